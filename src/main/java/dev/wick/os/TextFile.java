@@ -1,0 +1,131 @@
+package dev.wick.os;
+
+import java.nio.file.attribute.BasicFileAttributes;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.nio.file.Path;
+/**
+ * A file's bytes, seen as text whose line ends are all "\n". Changes are spliced into the original bytes, so
+ * everything outside them stays exactly as it was, even bytes that do not decode.
+ */
+public final class TextFile {
+    public static final int MAX_BYTES = 16 << 20;
+
+    /** Replaces the characters from {@code start} up to {@code end} of {@link #text()}. */
+    public record Change(int start, int end, String replacement) {}
+
+    private final byte[] bytes;
+    private final Encoding encoding;
+    /** The decoded content with its own line ends. */
+    private final String raw;
+    private final String text;
+    /** The line end that most lines have. */
+    private final String newline;
+private final boolean hasOneKindOfNewline;
+
+    private TextFile(byte[] bytes, Encoding encoding) {
+        this.bytes = bytes;
+        this.encoding = encoding;
+        this.raw = encoding.decode(bytes);
+        String unix = raw.replace("\r\n", "\n");
+        long lineEnds = unix.chars().filter(c -> c == '\n').count();
+        boolean classicMac = lineEnds == 0 && raw.contains("\r");
+        this.hasOneKindOfNewline = raw.length() == unix.length() || raw.length() - unix.length() == lineEnds;
+this.text = classicMac ? raw.replace('\r', '\n') : unix;
+        this.newline = classicMac ? "\r" : 2L * (raw.length() - unix.length()) > lineEnds ? "\r\n" : "\n";
+    }
+
+    /** Empty for binary content. */
+    public static Optional<TextFile> of(byte[] bytes) { return Encoding.detect(bytes).map(encoding -> new TextFile(bytes, encoding)); }
+
+    public static TextFile read(Path file) throws IOException {
+        return of(readBytes(file)).orElseThrow(() -> new FileSystemException(file.toString(), null, "a binary file, not text"));
+    }
+
+    /** Refuses what would block or exhaust memory: pipes, devices and files over {@link #MAX_BYTES}. */
+    public static byte[] readBytes(Path file) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw new FileSystemException(file.toString(), null, attributes.isDirectory() ? "a folder, not a file" : "not a regular file");
+        }
+        if (attributes.size() > MAX_BYTES) {
+            throw new FileSystemException(file.toString(), null, "larger than " + (MAX_BYTES >> 20) + " MB; work on it with head, grep or sed");
+        }
+        return Files.readAllBytes(file);
+    }
+
+    public String text() { return text; }
+
+    /** The text that this file would have with other bytes in it. */
+public String textOf(byte[] content) { return new TextFile(content, encoding).text; }
+
+    public Charset charset() { return encoding.charset(); }
+
+    /**
+     * Returns the file's bytes after {@code changes}, which are in order and do not overlap.
+     *
+     * @throws CharacterCodingException if the file's charset lacks a new character
+     */
+    public byte[] apply(List<Change> changes) throws CharacterCodingException {
+        ByteArrayOutputStream result = new ByteArrayOutputStream(bytes.length);
+        Cursor cursor = new Cursor();
+        int copied = 0;
+        for (Change wide : changes) {
+            Change change = narrowed(wide);
+            int start = cursor.advanceTo(change.start());
+            result.write(bytes, copied, start - copied);
+            String replacement = change.replacement().replace("\n", newlineAfter(cursor.inRaw));
+            ByteBuffer encoded = charset().newEncoder().encode(CharBuffer.wrap(replacement));
+            result.write(encoded.array(), 0, encoded.limit());
+            copied = cursor.advanceTo(change.end());
+        }
+        result.write(bytes, copied, bytes.length - copied);
+        return result.toByteArray();
+    }
+
+    /** Leaves out what the old and new text share at either end, never parting a surrogate pair. */
+    private Change narrowed(Change change) {
+        String replacement = change.replacement();
+        int shortest = Math.min(change.end() - change.start(), replacement.length());
+        int head = 0;
+        while (head < shortest && text.charAt(change.start() + head) == replacement.charAt(head)) { head++; }
+        if (head > 0 && Character.isHighSurrogate(replacement.charAt(head - 1))) { head--; }
+        int tail = 0;
+        while (head + tail < shortest && text.charAt(change.end() - 1 - tail) == replacement.charAt(replacement.length() - 1 - tail)) { tail++; }
+        if (tail > 0 && Character.isLowSurrogate(replacement.charAt(replacement.length() - tail))) { tail--; }
+        return new Change(change.start() + head, change.end() - tail, replacement.substring(head, replacement.length() - tail));
+    }
+
+    /** In a file of mixed line ends, new lines take after the line that they are put into. */
+    private String newlineAfter(int rawOffset) {
+        int next = hasOneKindOfNewline ? -1 : raw.indexOf('\n', rawOffset);
+        if (next < 0) { return newline; }
+        return next > 0 && raw.charAt(next - 1) == '\r' ? "\r\n" : "\n";
+    }
+
+    /** Walks forward through the text, the decoded content and the bytes in step. */
+    private final class Cursor {
+        private final CharsetDecoder decoder = charset().newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE);
+        private final ByteBuffer input = ByteBuffer.wrap(bytes).position(encoding.bomLength());
+        private int inText;
+        private int inRaw;
+
+        /** Returns the byte offset of {@code textOffset}. */
+        int advanceTo(int textOffset) {
+            int from = inRaw;
+            for (; inText < textOffset; inText++) { inRaw += raw.startsWith("\r\n", inRaw) ? 2 : 1; }
+            decoder.decode(input, CharBuffer.allocate(inRaw - from), true);
+            return input.position();
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.wick.protocol;
+
+/** What a front end can ask of the agent. The effects come back as events. */
+public sealed interface Command {
+    /** Starts a turn, or steers the running one at its next step. */
+    record Say(String text) implements Command {}
+
+    /** Runs the user's own command and shows its output to the model too. */
+    record RunShell(String command) implements Command {}
+
+    /** Ignored unless the question is still open: the first answer wins. */
+    record Respond(String questionId, Answer answer) implements Command {}
+
+    record Interrupt() implements Command {}
+
+    /** Hands the queued messages back. */
+    record TakeBack() implements Command {}
+
+    /** Also switches yes-to-all off. */
+    record SetMode(Mode mode) implements Command {}
+}

@@ -1,0 +1,58 @@
+package dev.wick.protocol;
+
+import java.util.List;
+/** Something that happened. The screen, a resumed session and the next request are all computed from these. */
+public sealed interface Event {
+    /** Fixes the system prompt and tools from here on. Reasoning from before it is no longer sent. */
+    record PrefixSet(String system, List<ToolSpec> tools) implements Event {}
+
+    /** {@code model} is "" until a local server has said which one it runs. */
+    record ModelSelected(String backend, String model, long contextWindow) implements Event {}
+
+    record ModeChanged(Mode mode, boolean yesToAll) implements Event {}
+
+    record TurnStarted() implements Event {}
+
+    record UserSaid(String text, List<Attachment> attachments) implements Event {}
+
+    /** Text for the model that the user did not write, such as the output of their own command. */
+    record ContextAdded(Source source, String label, String text) implements Event {
+        public enum Source { SHELL, INSTRUCTIONS }
+    }
+
+    /** Messages typed mid-turn: those that still wait, and those just handed back to the user unsent. */
+    record QueueChanged(List<String> waiting, List<String> returned) implements Event {}
+
+    record Replied(Message.Assistant message, Stop stop, Usage usage) implements Event {}
+
+    /** A call's turn has come; it has not been approved yet. */
+    record ToolCalled(String callId, String name, String subject, Preview preview) implements Event {}
+
+    /** A call is about to take effect. After a crash, one that started and never finished has an unknown outcome. */
+    record ToolStarted(String callId) implements Event {}
+
+    /** A call's one result. {@code brief} is a few words for the tool log. */
+    record ToolFinished(Message.ToolResult result, Status status, String brief, long millis) implements Event {
+        public enum Status { DONE, FAILED, REFUSED, INTERRUPTED }
+    }
+
+    record Asked(Question question) implements Event {}
+
+    record Answered(String questionId, Answer answer) implements Event {}
+
+    /** For the user only; never sent to the model. */
+    record Noticed(Level level, String text) implements Event {
+        public enum Level { INFO, WARNING, ERROR }
+    }
+
+    /** {@code summary} stands in for every message numbered below {@code keepFrom}. */
+    record Compacted(String summary, long keepFrom, Usage usage) implements Event {}
+
+    record TurnEnded(Outcome outcome, String message) implements Event {
+        public enum Outcome { DONE, FAILED, LIMIT, INTERRUPTED }
+    }
+
+    static Event info(String text) { return new Noticed(Noticed.Level.INFO, text); }
+
+    static Event warning(String text) { return new Noticed(Noticed.Level.WARNING, text); }
+}

@@ -1,0 +1,14 @@
+package dev.wick.protocol;
+
+import java.util.Optional;
+/** The reading side of the event bus. Each reader keeps its own position, so none can hold up another. */
+public interface Feed {
+    /** Returns a bounded batch of the entries numbered above {@code seq}, without waiting. */
+    Update read(long seq);
+
+    /** Waits until there is something that an {@link Update} with this revision did not hold. */
+    void await(long revision) throws InterruptedException;
+
+    /** Looks an earlier event up, so that readers need not keep large outputs. */
+    Optional<Event> event(long seq);
+}

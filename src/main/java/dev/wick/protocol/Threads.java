@@ -1,0 +1,13 @@
+package dev.wick.protocol;
+
+/** Starts wick's threads. All are daemons, so the program ends when {@code main} decides. */
+public final class Threads {
+    private Threads() {}
+
+    public static Thread start(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+}

@@ -1,0 +1,4 @@
+package dev.wick.protocol;
+
+/** A tool as the model sees it; {@code parameters} is a JSON Schema. */
+public record ToolSpec(String name, String description, Json parameters) {}

@@ -1,0 +1,93 @@
+package dev.wick.provider;
+
+import dev.wick.config.Backend;
+import dev.wick.protocol.Cancellation;
+import dev.wick.os.HeadAndTail;
+import java.io.IOException;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.JsonException;
+import dev.wick.config.ModelInfo;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.wick.config.Thinking;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** A model behind a streaming HTTP API. */
+final class HttpProvider implements Provider {
+    private static final int TRANSCRIPT_BYTES = 256 << 10;
+
+    private record Exchange(byte[] request, HeadAndTail response) {}
+
+    private final Backend backend;
+    private final ModelInfo model;
+    private final WireFormat format;
+    private final Connection connection;
+    private final Backoff backoff;
+    private volatile @Nullable Exchange last;
+
+    HttpProvider(Backend backend, ModelInfo model, Optional<Thinking> thinking, Connection connection, Backoff backoff) {
+        this.backend = backend;
+        this.model = model;
+        this.connection = connection;
+        this.backoff = backoff;
+        this.format = switch (backend.protocol()) {
+            case ANTHROPIC -> new AnthropicFormat(model, thinking);
+            case OPENAI -> new ChatFormat(backend.dialect(), model, thinking);
+            case RESPONSES -> new ResponsesFormat(model, thinking);
+        };
+    }
+
+    @Override public ModelInfo model() { return model; }
+
+    @Override public String origin() { return Json.of(backend.protocol()).text() + "/" + model.id(); }
+
+    @Override public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
+        byte[] request = format.request(prompt).toString().getBytes(UTF_8);
+        return backoff.retry(() -> {
+            HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);
+            last = new Exchange(request, response);
+            return connection.send(format.endpoint(), request, new Diagnosis(backend, model.id()), cancellation, response,
+                body -> decode(new SseReader(body, response), format.decoder(listener), cancellation));
+        }, listener, cancellation);
+    }
+
+    @Override public String lastExchange() {
+        Exchange exchange = last;
+        if (exchange == null) { return ""; }
+        StringBuilder text = new StringBuilder("POST " + backend.apiBase() + format.endpoint() + "\n");
+        connection.headers().forEach((name, value) -> text.append(name).append(": ").append(value).append('\n'));
+        return backend.mask(text + "\n" + new String(exchange.request(), UTF_8) + "\n\n--- reply ---\n" + exchange.response().text());
+    }
+
+    private Reply decode(SseReader events, WireFormat.Decoder decoder, Cancellation cancellation) throws IOException, ApiError, ProviderException {
+        boolean sawEvent = false;
+        try {
+            for (String data = events.next(); data != null; data = decoder.isDone() ? null : events.next()) {
+                if (cancellation.isCancelled()) { throw ProviderException.cancelled(); }
+                if (data.strip().equals("[DONE]")) { return decoder.finish(true).orElseThrow(this::cut); }
+                sawEvent = true;
+                decoder.accept(Json.parse(data));
+            }
+        } catch (JsonException e) {
+            throw new ProviderException(ProviderException.Kind.TRANSIENT, backend.name() + " sent a damaged stream");
+        } catch (IOException e) {
+            // The reply may be whole, with only its usage lost.
+            return decoder.finish(false).filter(reply -> !cancellation.isCancelled()).orElseThrow(() -> e);
+        }
+        if (!sawEvent && !events.otherText().isBlank()) { return decodeDocument(events.otherText(), decoder); }
+        return decoder.finish(false).orElseThrow(this::cut);
+    }
+
+    /** Some servers answer 200 with a plain JSON error, and some ignore {@code stream}. */
+    private Reply decodeDocument(String text, WireFormat.Decoder decoder) throws ApiError, ProviderException {
+        Json document = Json.parseOrAbsent(text);
+        if (document.get("choices").first().isPresent()) {
+            decoder.accept(document);
+            return decoder.finish(true).orElseThrow(this::cut);
+        }
+        if (document.get("error").or(document.get("base_resp")).isPresent()) { throw ApiError.from(200, document, text); }
+        throw new ProviderException(ProviderException.Kind.LASTING,
+            backend.apiBase() + format.endpoint() + " did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).");
+    }
+
+    private ProviderException cut() { return new ProviderException(ProviderException.Kind.TRANSIENT, "The reply from " + backend.name() + " was cut off"); }
+}

@@ -1,0 +1,17 @@
+package dev.wick.provider;
+
+import dev.wick.protocol.Cancellation;
+import dev.wick.config.ModelInfo;
+/** One model, ready to be asked. */
+public interface Provider {
+    ModelInfo model();
+
+    /** The value that this provider's replies carry as their {@code origin}. */
+    String origin();
+
+    /** Streams one reply. When cancelled, it throws at once, with the kind {@code CANCELLED}. */
+    Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException;
+
+    /** The last request and its raw reply, with keys masked; "" before the first. */
+    default String lastExchange() { return ""; }
+}

@@ -1,0 +1,59 @@
+package dev.wick.provider;
+
+import dev.wick.config.Backend;
+import dev.wick.protocol.Cancellation;
+import java.time.Duration;
+import dev.wick.os.Environment;
+import java.util.HashMap;
+import dev.wick.os.HeadAndTail;
+import dev.wick.protocol.Json;
+import java.util.List;
+import java.util.Map;
+import dev.wick.config.ModelTable;
+import java.util.Optional;
+import dev.wick.config.Thinking;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Makes providers, which share one connection pool per backend. */
+public final class Providers {
+    private static final int MAX_LIST_BYTES = 8 << 20;
+
+    private final ModelTable models;
+    private final Optional<Thinking> thinking;
+    private final Environment environment;
+    private final Duration stallTime;
+    private final Map<Backend, Connection> connections = new HashMap<>();
+
+    public Providers(ModelTable models, Optional<Thinking> thinking, Environment environment, Duration stallTime) {
+        this.models = models;
+        this.thinking = thinking;
+        this.environment = environment;
+        this.stallTime = stallTime;
+    }
+
+    /** If {@code model} is "", asks the server and takes the first that it lists. */
+    public Provider open(Backend backend, String model, Cancellation cancellation) throws ProviderException {
+        String id = model.isEmpty() ? firstListed(backend, cancellation) : model;
+        return new HttpProvider(backend, models.find(id), thinking, connection(backend), Backoff.STANDARD);
+    }
+
+    /** The ids of the models that the server offers. */
+    public List<String> list(Backend backend, Cancellation cancellation) throws ProviderException {
+        Json listing = connection(backend).send("/models", null, new Diagnosis(backend, "(none given)"), cancellation, new HeadAndTail(1024),
+            body -> Json.parseOrAbsent(new String(body.readNBytes(MAX_LIST_BYTES), UTF_8)));
+        return listing.get("data").or(listing).items().stream().map(entry -> entry.get("id").text()).filter(id -> !id.isEmpty()).toList();
+    }
+
+    private String firstListed(Backend backend, Cancellation cancellation) throws ProviderException {
+        return list(backend, cancellation).stream().findFirst().orElseThrow(() -> new ProviderException(ProviderException.Kind.LASTING,
+            backend.apiBase() + " lists no models.\nLoad one in the server, or name one with --model."));
+    }
+
+    private synchronized Connection connection(Backend backend) throws ProviderException {
+        Connection connection = connections.get(backend);
+        if (connection == null) {
+            connection = new Connection(backend, environment, stallTime);
+            connections.put(backend, connection);
+        }
+        return connection;
+    }
+}

@@ -1,0 +1,83 @@
+package dev.wick.provider;
+
+import java.io.ByteArrayOutputStream;
+import dev.wick.os.HeadAndTail;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** Reads the data of server-sent events. Lines may end in LF, CRLF or CR; event names and comments are skipped. */
+final class SseReader {
+    /** The most that one response may hold. The longest real replies, with their framing, are a fraction of it. */
+    static final int MAX_STREAM_BYTES = 128 << 20;
+    static final int MAX_EVENT_BYTES = 8 << 20;
+
+    /** The server sent more than the limits allow. */
+    static final class TooLarge extends IOException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private final InputStream in;
+    private final HeadAndTail transcript;
+    private final byte[] buffer = new byte[8192];
+    private final ByteArrayOutputStream line = new ByteArrayOutputStream();
+    private final StringBuilder otherText = new StringBuilder();
+    private int position;
+    private int limit;
+    private long total;
+    private boolean afterCarriageReturn;
+
+    /** Every byte read is also written to {@code transcript}. */
+    SseReader(InputStream in, HeadAndTail transcript) {
+        this.in = in;
+        this.transcript = transcript;
+    }
+
+    /** The next event's data, or null at the end of the stream. */
+    @Nullable String next() throws IOException {
+        StringBuilder data = new StringBuilder();
+        for (String text = readLine(); text != null; text = readLine()) {
+            if (text.startsWith("data:")) {
+                data.append(data.isEmpty() ? "" : "\n").append(text, text.startsWith("data: ") ? 6 : 5, text.length());
+            } else if (text.isEmpty() && !data.isEmpty()) {
+                break;
+            } else if (!text.isEmpty() && Stream.of(":", "event:", "id:", "retry:").noneMatch(text::startsWith)) {
+                otherText.append(text).append('\n');
+            }
+            if (data.length() + otherText.length() > MAX_EVENT_BYTES) { throw new TooLarge(); }
+        }
+        return data.isEmpty() ? null : data.toString();
+    }
+
+    /** The lines that were no part of any event: the whole body, if the server sent a plain document. */
+    String otherText() { return otherText.toString(); }
+
+    private @Nullable String readLine() throws IOException {
+        line.reset();
+        while (position < limit || fill()) {
+            byte b = buffer[position++];
+            boolean endOfCrLf = b == '\n' && afterCarriageReturn;
+            afterCarriageReturn = b == '\r';
+            if (endOfCrLf) { continue; }
+            if (b == '\n' || b == '\r') { return lineText(); }
+            line.write(b);
+        }
+        return line.size() == 0 ? null : lineText();
+    }
+
+    private String lineText() {
+        String text = line.toString(UTF_8);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    private boolean fill() throws IOException {
+        if (line.size() > MAX_EVENT_BYTES || total > MAX_STREAM_BYTES) { throw new TooLarge(); }
+        position = 0;
+        limit = 0;
+        limit = Math.max(0, in.read(buffer));
+        total += limit;
+        transcript.write(buffer, limit);
+        return limit > 0;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.wick.provider;
+
+/** Hears a reply as it arrives, for display only: the returned {@link Reply} is what counts. */
+public interface StreamListener {
+    default void text(String delta) {}
+
+    default void thinking(String delta) {}
+
+    default void callStarted(String toolName) {}
+
+    /** The attempt failed and another will follow. All that was heard of it is void. */
+    default void retrying(String notice) {}
+}

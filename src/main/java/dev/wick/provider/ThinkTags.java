@@ -1,0 +1,62 @@
+package dev.wick.provider;
+
+import java.util.function.Consumer;
+/** Parts reasoning from text where a server leaves {@code <think>} tags at the start of the content. */
+final class ThinkTags {
+    private static final String OPEN = "<think>";
+    private static final String CLOSE = "</think>";
+
+    private enum State { START, THINKING, AFTER_THINKING, TEXT }
+
+    private final boolean startsThinking;
+    private final Consumer<String> reasoning;
+    private final Consumer<String> text;
+    private State state = State.START;
+    /** Content that may be the first part of a tag. */
+    private String held = "";
+
+    ThinkTags(boolean startsThinking, Consumer<String> reasoning, Consumer<String> text) {
+        this.startsThinking = startsThinking;
+        this.reasoning = reasoning;
+        this.text = text;
+    }
+
+    void accept(String delta) {
+        held += delta;
+        if (state == State.START) {
+            String start = held.stripLeading();
+            if (start.startsWith(OPEN)) {
+                held = start.substring(OPEN.length());
+                state = State.THINKING;
+            } else if (!OPEN.startsWith(start)) {
+                state = startsThinking ? State.THINKING : State.TEXT;
+            }
+        }
+        if (state == State.THINKING) { readThinking(); }
+        if (state == State.AFTER_THINKING) {
+            held = held.stripLeading();
+            state = held.isEmpty() ? state : State.TEXT;
+        }
+        if (state == State.TEXT) { pass(text, held.length()); }
+    }
+
+    /** Passes on what was held back. */
+    void finish() { pass(state == State.THINKING ? reasoning : text, held.length()); }
+
+    private void readThinking() {
+        int close = held.indexOf(CLOSE);
+        if (close >= 0) {
+            pass(reasoning, close);
+            held = held.substring(CLOSE.length());
+            state = State.AFTER_THINKING;
+        } else {
+            int tag = held.lastIndexOf('<');
+            pass(reasoning, tag >= 0 && CLOSE.startsWith(held.substring(tag)) ? tag : held.length());
+        }
+    }
+
+    private void pass(Consumer<String> to, int length) {
+        if (length > 0) { to.accept(held.substring(0, length)); }
+        held = held.substring(length);
+    }
+}

@@ -1,0 +1,25 @@
+package dev.wick.tool;
+
+import java.util.ArrayList;
+import dev.wick.protocol.Json;
+import java.util.List;
+import dev.wick.protocol.ToolSpec;
+/** Builds a tool's description for the model, one parameter at a time. */
+final class Schema {
+    private final List<String> required = new ArrayList<>();
+    private Json properties = Json.object();
+
+    Schema required(String name, String type, String description) {
+        required.add(name);
+        return optional(name, type, description);
+    }
+
+    Schema optional(String name, String type, String description) {
+        properties = properties.with(name, Json.object("type", type, "description", description.isEmpty() ? null : description));
+        return this;
+    }
+
+    ToolSpec describing(String name, String description) {
+        return new ToolSpec(name, description, Json.object("type", "object", "properties", properties, "required", required.isEmpty() ? null : required));
+    }
+}
