@@ -45,8 +45,8 @@ public sealed interface Event {
         public enum Level { INFO, WARNING, ERROR }
     }
 
-    /** {@code summary} stands in for every message numbered below {@code keepFrom}. */
-    record Compacted(String summary, long keepFrom, Usage usage) implements Event {}
+    /** {@code summary} stands in for every message numbered below {@code keepFrom}, which leaves {@code tokensLeft}. */
+    record Compacted(String summary, long keepFrom, long tokensLeft, Usage usage) implements Event {}
 
     record TurnEnded(Outcome outcome, String message) implements Event {
         public enum Outcome { DONE, FAILED, LIMIT, INTERRUPTED }

@@ -48,8 +48,8 @@ public final class EventJson {
             e -> Json.object("level", e.level(), "text", e.text()),
             j -> new Event.Noticed(j.get("level").asEnum(Event.Noticed.Level.INFO), j.get("text").text())),
         new Form<>("compacted", Event.Compacted.class,
-            e -> Json.object("summary", e.summary(), "keep_from", e.keepFrom(), "usage", ValueJson.write(e.usage())),
-            j -> new Event.Compacted(j.get("summary").text(), j.get("keep_from").asLong(0), ValueJson.usage(j.get("usage")))),
+            e -> Json.object("summary", e.summary(), "keep_from", e.keepFrom(), "tokens_left", e.tokensLeft(), "usage", ValueJson.write(e.usage())),
+            j -> new Event.Compacted(j.get("summary").text(), j.get("keep_from").asLong(0), j.get("tokens_left").asLong(0), ValueJson.usage(j.get("usage")))),
         new Form<>("turn_ended", Event.TurnEnded.class,
             e -> Json.object("outcome", e.outcome(), "message", e.message()),
             j -> new Event.TurnEnded(j.get("outcome").asEnum(Event.TurnEnded.Outcome.FAILED), j.get("message").text())));

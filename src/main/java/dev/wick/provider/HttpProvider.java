@@ -40,7 +40,9 @@ final class HttpProvider implements Provider {
 
     @Override public String origin() { return Json.of(backend.protocol()).text() + "/" + model.id(); }
 
-    @Override public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
+    @Override public boolean bindsReasoning() { return backend.protocol() == Backend.Protocol.ANTHROPIC; }
+
+@Override public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
         byte[] request = format.request(prompt).toString().getBytes(UTF_8);
         return backoff.retry(() -> {
             HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);

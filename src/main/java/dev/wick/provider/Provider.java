@@ -9,7 +9,10 @@ public interface Provider {
     /** The value that this provider's replies carry as their {@code origin}. */
     String origin();
 
-    /** Streams one reply. When cancelled, it throws at once, with the kind {@code CANCELLED}. */
+    /** Whether the API refuses reasoning that was made under another system prompt, tool list or history. */
+default boolean bindsReasoning() { return false; }
+
+/** Streams one reply. When cancelled, it throws at once, with the kind {@code CANCELLED}. */
     Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException;
 
     /** The last request and its raw reply, with keys masked; "" before the first. */

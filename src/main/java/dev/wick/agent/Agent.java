@@ -1,0 +1,175 @@
+package dev.wick.agent;
+
+import dev.wick.tool.Bash;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Command;
+import dev.wick.config.ConfigException;
+import java.time.Duration;
+import dev.wick.protocol.Event;
+import dev.wick.session.EventBus;
+import dev.wick.protocol.Feed;
+import java.util.function.Function;
+import java.io.IOException;
+import dev.wick.os.IoErrors;
+import java.util.List;
+import dev.wick.knowledge.Memory;
+import dev.wick.protocol.Mode;
+import java.util.Optional;
+import dev.wick.tool.Output;
+import dev.wick.policy.Policy;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
+import dev.wick.provider.ProviderException;
+import dev.wick.session.Session;
+import dev.wick.os.Shell;
+import dev.wick.knowledge.SystemPrompt;
+import dev.wick.protocol.Threads;
+import dev.wick.protocol.Tokens;
+import dev.wick.tool.Tool;
+import dev.wick.tool.ToolException;
+import dev.wick.protocol.Event.TurnEnded.Outcome;
+/** One session's agent, as front ends see it: commands in, events out. */
+public final class Agent implements Port {
+    private static final Duration USER_COMMAND_TIME = Duration.ofHours(1);
+    private static final long COMPACTED_TOKENS = 20_000;
+    private static final Event.TurnEnded DONE = new Event.TurnEnded(Outcome.DONE, "");
+
+    /** What an agent works with. It closes {@code shell} when it is closed. */
+    public record Equipment(List<Tool> tools, Shell shell, SystemPrompt systemPrompt, Models models, Limits limits) {}
+
+    private final Session session;
+    private final Equipment equipment;
+    private final EventBus bus;
+    private final Approvals approvals;
+    private final ToolRunner runner;
+    private final Requester requester;
+    private final Jobs jobs;
+
+    public Agent(Session session, Equipment equipment, Mode mode) {
+        this.session = session;
+        this.equipment = equipment;
+        bus = session.bus();
+        approvals = new Approvals(bus, mode);
+        runner = new ToolRunner(equipment.tools(), approvals, bus);
+        requester = new Requester(session, equipment.models(), equipment.systemPrompt(), runner.specs(), equipment.limits());
+        jobs = new Jobs(bus, new Loop(bus, requester, runner, approvals, new Mentions(equipment.systemPrompt().workspace(), bus), equipment.limits()));
+        bus.publish(equipment.models().selected());
+    }
+
+    @Override public void send(Command command) {
+        if (command instanceof Command.Say say) {
+            jobs.say(say.text());
+        } else if (command instanceof Command.Respond respond) {
+            approvals.answer(respond.questionId(), respond.answer());
+        } else if (command instanceof Command.Interrupt) {
+            jobs.interrupt();
+        } else if (command instanceof Command.TakeBack) {
+            jobs.takeBack();
+        } else if (command instanceof Command.SetMode set) {
+            approvals.set(new Policy(set.mode(), false));
+        } else if (command instanceof Command.RunShell shell) {
+            enqueue("The command will run", cancellation -> runShell(shell.command(), cancellation));
+        } else if (command instanceof Command.Compact compact) {
+            enqueue("The conversation will be compacted", cancellation -> compact(compact.focus(), cancellation));
+        } else if (command instanceof Command.SelectModel select) {
+            if (jobs.isBusy()) { enqueue("The model will change", cancellation -> selectModel(select.name())); } else { selectModel(select.name()); }
+        } else if (command instanceof Command.Forget forget) {
+            forget(forget.memoryKey());
+        } else if (command instanceof Command.WarmUp) {
+            Threads.start("warm-up", this::warmUp);
+        }
+    }
+
+    @Override public String sessionId() { return session.id(); }
+
+    @Override public long resumedAt() { return session.resumedAt(); }
+
+    @Override public Feed feed() { return bus; }
+
+    @Override public String report(Topic topic) {
+        Reports reports = new Reports(session.conversation(), equipment.models());
+        return switch (topic) {
+            case COST -> reports.cost();
+            case CONTEXT -> reports.context(session.conversation().prefix().orElseGet(requester::freshPrefix));
+            case LAST_EXCHANGE -> Optional.of(requester.lastExchange()).filter(text -> !text.isEmpty()).orElse("No request has been sent since wick started.");
+            case MEMORY -> describeMemory();
+        };
+    }
+
+    @Override public List<String> suggestedModels() { return equipment.models().suggestions(); }
+
+    @Override public List<PromptCommand> promptCommands() { return equipment.systemPrompt().library().promptCommands(); }
+
+    @Override public void close() {
+        jobs.close();
+        equipment.shell().close();
+        bus.close();
+    }
+
+    private void enqueue(String promise, Function<Cancellation, Event.TurnEnded> work) {
+        if (jobs.isBusy()) { bus.publish(Event.info(promise + " when this turn ends.")); }
+        jobs.add(cancellation -> cancellation.isCancelled() ? Loop.ending(ProviderException.cancelled()) : work.apply(cancellation));
+    }
+
+    private Event.TurnEnded runShell(String command, Cancellation cancellation) {
+        try {
+            Output output = runner.execute(new Bash(equipment.shell()).prepare(command, USER_COMMAND_TIME), cancellation);
+            bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, command, output.text()));
+            return DONE;
+        } catch (ToolException e) {
+            return new Event.TurnEnded(Outcome.FAILED, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Event.TurnEnded compact(String focus, Cancellation cancellation) {
+        long present = session.conversation().items().stream().mapToLong(item -> Tokens.in(item.message())).sum();
+        try {
+            return requester.compact(Math.min(COMPACTED_TOKENS, present / 2), focus, cancellation) ? DONE : new Event.TurnEnded(Outcome.DONE, "There is nothing to compact yet.");
+        } catch (ProviderException e) {
+            return Loop.ending(e);
+        }
+    }
+
+    private Event.TurnEnded selectModel(String name) {
+        try {
+            equipment.models().select(name);
+            requester.announceModel();
+            send(new Command.WarmUp());
+        } catch (ConfigException e) {
+            bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, String.valueOf(e.getMessage())));
+        }
+        return DONE;
+    }
+
+    private void warmUp() {
+        try {
+            equipment.models().main(new Cancellation());
+            requester.announceModel();
+        } catch (ProviderException e) {
+            if (!jobs.isBusy()) { // a turn would report it itself
+                bus.publish(Event.warning(e.getMessage()));
+            }
+        }
+    }
+
+    private String describeMemory() {
+        Optional<Memory> memory = equipment.systemPrompt().memory();
+        try {
+            String notes = memory.isPresent() ? memory.get().recall("") : "";
+            return memory.isEmpty() ? "Memory is off (--no-memory)."
+                : notes.isEmpty() ? "Nothing is saved yet. Ask wick to remember something." : notes + "\n\n/memory forget KEY removes a note. They are kept in " + memory.get().file() + ".";
+        } catch (IOException e) {
+            return IoErrors.describe(e);
+        }
+    }
+
+    private void forget(String key) {
+        Optional<Memory> memory = equipment.systemPrompt().memory();
+        try {
+            boolean existed = memory.isPresent() && memory.get().save(key, "");
+            bus.publish(Event.info(existed ? "Forgot \"" + key + "\"." : "There is no note \"" + key + "\". /memory lists them."));
+        } catch (IOException e) {
+            bus.publish(Event.warning(IoErrors.describe(e)));
+        }
+    }
+}

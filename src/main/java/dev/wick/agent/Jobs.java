@@ -1,0 +1,115 @@
+package dev.wick.agent;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import dev.wick.protocol.Cancellation;
+import java.util.Deque;
+import java.time.Duration;
+import dev.wick.protocol.Event;
+import dev.wick.session.EventBus;
+import java.util.function.Function;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.wick.protocol.Threads;
+import dev.wick.protocol.Event.TurnEnded.Outcome;
+/** Runs one turn at a time on the agent's thread, and holds what the user says meanwhile. */
+final class Jobs {
+    private static final Duration WIND_DOWN = Duration.ofSeconds(3);
+
+    private record Job(Function<Cancellation, Event.TurnEnded> work, Cancellation cancellation) {}
+
+    private final EventBus bus;
+    private final Loop loop;
+    /** The first is running. */
+    private final Deque<Job> jobs = new ArrayDeque<>();
+    private final List<String> waiting = new ArrayList<>();
+    private @Nullable Thread worker;
+    private boolean closed;
+
+    Jobs(EventBus bus, Loop loop) {
+        this.bus = bus;
+        this.loop = loop;
+    }
+
+    synchronized boolean isBusy() { return jobs.stream().anyMatch(job -> !job.cancellation().isCancelled()); }
+
+    synchronized void say(String text) {
+        if (isBusy()) {
+            waiting.add(text);
+            bus.publish(new Event.QueueChanged(List.copyOf(waiting), List.of()));
+        } else {
+            startTurn(List.of(text));
+        }
+    }
+
+    synchronized void add(Function<Cancellation, Event.TurnEnded> work) {
+        if (closed) { return; }
+        jobs.add(new Job(work, new Cancellation()));
+        if (jobs.size() == 1) { worker = Threads.start("agent", this::work); }
+    }
+
+    synchronized void takeBack() {
+        if (!waiting.isEmpty()) {
+            bus.publish(new Event.QueueChanged(List.of(), List.copyOf(waiting)));
+            waiting.clear();
+        }
+    }
+
+    synchronized void interrupt() {
+        takeBack();
+        jobs.forEach(job -> job.cancellation().cancel());
+    }
+
+    /** Interrupts, and gives the running turn a moment to record how it ended. */
+    void close() {
+        Thread running;
+        synchronized (this) {
+            closed = true;
+            interrupt();
+            running = worker;
+        }
+        try {
+            if (running != null && !running.equals(Thread.currentThread())) { running.join(WIND_DOWN.toMillis()); }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void startTurn(List<String> texts) {
+        add(cancellation -> {
+            List<String> first = new ArrayList<>(texts);
+            return loop.run(() -> {
+                List<String> next = new ArrayList<>(first);
+                first.clear();
+                next.addAll(takeWaiting());
+                return next;
+            }, cancellation);
+        });
+    }
+
+    private synchronized List<String> takeWaiting() {
+        List<String> taken = List.copyOf(waiting);
+        waiting.clear();
+        if (!taken.isEmpty()) { bus.publish(new Event.QueueChanged(List.of(), List.of())); }
+        return taken;
+    }
+
+    private void work() {
+        for (Job job = first(); job != null; ) {
+            bus.publish(new Event.TurnStarted());
+            job = finish(job.work().apply(job.cancellation()));
+        }
+    }
+
+    private synchronized @Nullable Job first() { return jobs.peek(); }
+
+    /** Under one lock, so that a message is either part of this turn or the start of the next. Returns the next job. */
+    private synchronized @Nullable Job finish(Event.TurnEnded ending) {
+        if (jobs.size() == 1 && !waiting.isEmpty()) {
+            if (ending.outcome() == Outcome.DONE) { startTurn(takeWaiting()); } else { takeBack(); }
+        }
+        jobs.remove();
+        bus.publish(ending);
+        return jobs.peek();
+    }
+}

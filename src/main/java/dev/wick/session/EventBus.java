@@ -1,0 +1,155 @@
+package dev.wick.session;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import java.util.Deque;
+import dev.wick.protocol.Entry;
+import java.util.EnumMap;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Feed;
+import java.io.IOException;
+import dev.wick.os.IoErrors;
+import java.util.List;
+import dev.wick.protocol.Live;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.TreeMap;
+import dev.wick.protocol.Update;
+import static java.util.Objects.requireNonNull;
+/**
+ * The numbered log of one session, and the text that is still streaming. Publishing never waits for a reader, and no
+ * reader's code runs here. Events that are safely in the journal leave memory, so a long session stays small.
+ */
+public final class EventBus implements Feed, AutoCloseable {
+    private static final int CACHE_BYTES = 1 << 20;
+
+    /** At least one of {@code entry} and {@code place} is set. */
+    private static final class Slot {
+        @Nullable Entry entry;
+        Journal.@Nullable Place place;
+
+        int bytes() { return place == null ? 0 : place.length(); }
+    }
+
+    private final Journal journal;
+    private final NavigableMap<Long, Slot> slots = new TreeMap<>();
+    private final Deque<Slot> unsaved = new ArrayDeque<>();
+    private final Deque<Slot> cached = new ArrayDeque<>();
+    private final Map<Live.Kind, StringBuilder> streams = new EnumMap<>(Live.Kind.class);
+    private long cachedBytes;
+    private long revision;
+    /** False until the first turn, so that opening wick and quitting leaves no log and changes none. */
+    private boolean saving;
+    private boolean closed;
+
+    public EventBus(Journal journal) { this.journal = journal; }
+
+    /** Takes in a stored session, showing each event to {@code reader} on the way. Call it before publishing. */
+    public synchronized Journal.Damage load(Consumer<Entry> reader) throws IOException {
+        return journal.replay((stored, place) -> {
+            Slot slot = new Slot();
+            slot.place = place;
+            long seq = Math.max(stored.seq(), lastSeq() + 1); // a damaged number must not hide an event
+            slots.put(seq, slot);
+            reader.accept(numbered(stored, seq));
+        });
+    }
+
+    public synchronized void publish(Event event) {
+        Slot slot = new Slot();
+        slot.entry = new Entry(lastSeq() + 1, System.currentTimeMillis(), Entry.MAIN_AGENT, event);
+        slots.put(slot.entry.seq(), slot);
+        unsaved.add(slot);
+        if (event instanceof Event.Replied || event instanceof Event.ToolFinished || event instanceof Event.ContextAdded || event instanceof Event.TurnEnded) { streams.clear(); }
+        saving |= event instanceof Event.TurnStarted;
+        try {
+            save();
+        } catch (IOException e) {
+            // The event waits in memory. The agent calls save() before each step, and stops if it still fails.
+        }
+        changed();
+    }
+
+    /** Writes any events that are not yet in the journal. */
+    public synchronized void save() throws IOException {
+        while (saving && !closed && !unsaved.isEmpty()) {
+            Slot slot = unsaved.element();
+            slot.place = journal.append(requireNonNull(slot.entry));
+            cached.add(unsaved.remove());
+            cachedBytes += slot.bytes();
+        }
+        while (cachedBytes > CACHE_BYTES && cached.size() > 1) {
+            Slot oldest = cached.remove();
+            cachedBytes -= oldest.bytes();
+            oldest.entry = null;
+        }
+    }
+
+    public synchronized void appendLive(Live.Kind kind, String delta) {
+        streams.computeIfAbsent(kind, key -> new StringBuilder()).append(delta);
+        changed();
+    }
+
+    public synchronized void replaceLive(Live.Kind kind, String text) {
+        streams.put(kind, new StringBuilder(text));
+        changed();
+    }
+
+    public synchronized void clearLive() {
+        streams.clear();
+        changed();
+    }
+
+    public synchronized String live(Live.Kind kind) { return streams.getOrDefault(kind, new StringBuilder()).toString(); }
+
+    public synchronized long lastSeq() { return slots.isEmpty() ? 0 : slots.lastKey(); }
+
+    @Override public synchronized Update read(long seq) {
+        List<Entry> entries = new ArrayList<>();
+        long bytes = 0;
+        for (Map.Entry<Long, Slot> slot : slots.tailMap(seq, false).entrySet()) {
+            if (bytes > CACHE_BYTES) {
+                return new Update(-1, entries, List.of()); // no revision is -1, so await() will return at once
+            }
+            entries.add(entry(slot.getKey(), slot.getValue()));
+            bytes += slot.getValue().bytes();
+        }
+        List<Live> live = new ArrayList<>();
+        streams.forEach((kind, text) -> live.add(new Live(kind, text.toString())));
+        return new Update(revision, entries, live);
+    }
+
+    @Override public synchronized void await(long seen) throws InterruptedException {
+        while (revision == seen) { wait(); }
+    }
+
+    @Override public synchronized Optional<Event> event(long seq) { return Optional.ofNullable(slots.get(seq)).map(slot -> entry(seq, slot).event()); }
+
+    @Override public synchronized void close() {
+        closed = true;
+        try {
+            journal.close();
+        } catch (IOException e) {
+            // Nothing is buffered, so nothing is lost.
+        }
+    }
+
+    private Entry entry(long seq, Slot slot) {
+        if (slot.entry != null) { return slot.entry; }
+        try {
+            return numbered(journal.read(requireNonNull(slot.place)).orElseThrow(() -> new IOException("the file was changed")), seq);
+        } catch (IOException e) {
+            return new Entry(seq, 0, Entry.MAIN_AGENT, Event.warning("Cannot read event " + seq + " from " + journal.file() + ": " + IoErrors.describe(e)));
+        }
+    }
+
+    private static Entry numbered(Entry entry, long seq) { return new Entry(seq, entry.time(), entry.agent(), entry.event()); }
+
+    private void changed() {
+        revision++;
+        notifyAll();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.wick.session;
+
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import java.io.Closeable;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.EventJson;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.io.IOException;
+import dev.wick.protocol.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Path;
+import java.io.RandomAccessFile;
+import dev.wick.os.SafeFiles;
+import java.nio.file.StandardOpenOption;
+import static java.nio.charset.StandardCharsets.UTF_8;
+/** One session's log file: a header line, then a line per event. Only one process at a time may hold it open. */
+public final class Journal implements Closeable {
+    static final int VERSION = 1;
+
+    private static final String FORMAT = "wick-session";
+
+    record Place(long offset, int length) {}
+
+    /** Lines that did not read. Damage before the last line may have changed what later replies were based on. */
+    public record Damage(List<Integer> lines, boolean isOnlyAtTheEnd) {}
+
+    private final Path file;
+    private final Path workspace;
+    private @Nullable RandomAccessFile out;
+    /** A file of its own, because closing any descriptor of a file drops the process's locks on it. */
+    private @Nullable FileChannel lock;
+    private boolean needsHeader = true;
+
+    /** Touches nothing: a new log's file is made by the first {@link #append}. */
+    public Journal(Path file, Path workspace) {
+        this.file = file;
+        this.workspace = workspace;
+    }
+
+    public Path file() { return file; }
+
+    /** Locks an existing log and passes on each event in it. */
+    Damage replay(BiConsumer<Entry, Place> reader) throws IOException {
+        open();
+        List<Integer> damaged = new ArrayList<>();
+        int number = 0;
+        try (LogLines lines = new LogLines(file)) {
+            for (String line = lines.next(); line != null; line = lines.next()) {
+                number++;
+                Json json = Json.parseOrAbsent(line);
+                Optional<Entry> entry = EventJson.read(json);
+                if (json.get("version").asLong(0) > VERSION) {
+                    throw new FileSystemException(file.toString(), null, "it was written by a newer wick, in format " + json.get("version") + ". Upgrade wick to open it");
+                } else if (json.get("format").text().equals(FORMAT)) {
+                    needsHeader = false;
+                } else if (entry.isPresent()) {
+                    reader.accept(entry.get(), lines.place());
+                } else if (!line.isBlank()) {
+                    damaged.add(number);
+                }
+            }
+        }
+        return new Damage(damaged, damaged.equals(List.of(number)));
+    }
+
+    /** Writes the whole line or none of it. */
+    Place append(Entry entry) throws IOException {
+        if (needsHeader) {
+            appendLine(Json.object("format", FORMAT, "version", VERSION, "workspace", workspace.toString()));
+            needsHeader = false;
+        }
+        return appendLine(EventJson.write(entry));
+    }
+
+    Optional<Entry> read(Place place) throws IOException {
+        byte[] line = new byte[place.length()];
+        RandomAccessFile log = open();
+        log.seek(place.offset());
+        log.readFully(line);
+        return EventJson.read(Json.parseOrAbsent(new String(line, UTF_8)));
+    }
+
+    @Override public void close() throws IOException {
+        if (out != null) { out.close(); }
+        if (lock != null) { lock.close(); }
+    }
+
+    private Place appendLine(Json json) throws IOException {
+        RandomAccessFile log = open();
+        long end = log.length();
+        log.seek(Math.max(0, end - 1));
+        String afterTornLine = end > 0 && log.read() != '\n' ? "\n" : "";
+        byte[] line = (afterTornLine + json + "\n").getBytes(UTF_8);
+        try {
+            log.write(line);
+        } catch (IOException e) {
+            log.setLength(end);
+            throw e;
+        }
+        return new Place(end + afterTornLine.length(), line.length - afterTornLine.length());
+    }
+
+    private RandomAccessFile open() throws IOException {
+        if (out == null) {
+            if (lock == null) { lock = acquire(file.resolveSibling(file.getFileName() + ".lock")); }
+            SafeFiles.createPrivate(file);
+            out = new RandomAccessFile(file.toFile(), "rw");
+        }
+        return out;
+    }
+
+    private FileChannel acquire(Path lockFile) throws IOException {
+        SafeFiles.createPrivate(lockFile);
+        FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.WRITE);
+        try {
+            if (channel.tryLock() != null) { return channel; }
+        } catch (OverlappingFileLockException heldByThisProcess) {
+            // Reported below, like any other holder.
+        }
+        channel.close();
+        throw new FileSystemException(file.toString(), null, "another wick has this session open. Quit that one, or start a new session");
+    }
+}

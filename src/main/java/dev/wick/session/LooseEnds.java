@@ -1,0 +1,69 @@
+package dev.wick.session;
+
+import dev.wick.protocol.Answer;
+import java.util.ArrayList;
+import dev.wick.protocol.Event;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.wick.protocol.Message;
+import dev.wick.protocol.Part;
+import dev.wick.protocol.Preview;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.wick.protocol.Event.ToolFinished.Status;
+/** Follows a stored log to find what a killed process left open, and closes it. No call is ever run again. */
+public final class LooseEnds {
+    private final Map<String, Part.Call> unfinished = new LinkedHashMap<>();
+    private final Set<String> announced = new HashSet<>();
+    private final Set<String> started = new HashSet<>();
+    private final Set<String> questions = new LinkedHashSet<>();
+    private final Set<String> warnings = new HashSet<>();
+    private List<String> queued = List.of();
+    private boolean inTurn;
+
+    public void accept(Event event) {
+        if (event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
+            // Whatever is open at a turn's edge lost its closing line to damage; History covers for that.
+            inTurn = event instanceof Event.TurnStarted;
+            Stream.of(unfinished.keySet(), announced, started, questions).forEach(Set::clear);
+        } else if (event instanceof Event.Replied replied) {
+            unfinished.clear();
+            replied.message().calls().forEach(call -> unfinished.put(call.id(), call));
+        } else if (event instanceof Event.ToolCalled called) {
+            announced.add(called.callId());
+        } else if (event instanceof Event.ToolStarted start) {
+            started.add(start.callId());
+        } else if (event instanceof Event.ToolFinished finished) {
+            unfinished.remove(finished.result().callId());
+        } else if (event instanceof Event.Asked asked) {
+            questions.add(asked.question().id());
+        } else if (event instanceof Event.Answered answered) {
+            questions.remove(answered.questionId());
+        } else if (event instanceof Event.QueueChanged queue) {
+            queued = queue.waiting();
+        } else if (event instanceof Event.Noticed notice) {
+            warnings.add(notice.text());
+        }
+    }
+
+    /** Whether the log already holds this notice. */
+    public boolean hasNoticed(String text) { return warnings.contains(text); }
+
+    /** The events that close the log. If it is {@code damaged}, the record that a call started may be what was lost. */
+    public List<Event> closingEvents(boolean damaged) {
+        List<Event> events = new ArrayList<>();
+        questions.forEach(id -> events.add(new Event.Answered(id, Answer.of(Answer.Choice.ABORT))));
+        for (Part.Call call : unfinished.values()) {
+            if (!announced.contains(call.id())) { events.add(new Event.ToolCalled(call.id(), call.name(), "", Preview.text(""))); }
+            boolean mayHaveRun = started.contains(call.id()) || (damaged && announced.contains(call.id()));
+            String text = mayHaveRun ? "wick was stopped during this call: outcome unknown. Check its effects before you repeat it." : "wick was stopped before this call, so it did not run.";
+            events.add(new Event.ToolFinished(new Message.ToolResult(call.id(), text, List.of(), true), Status.INTERRUPTED, mayHaveRun ? "outcome unknown" : "not run", 0));
+        }
+        if (!queued.isEmpty()) { events.add(new Event.QueueChanged(List.of(), queued)); }
+        if (inTurn) { events.add(new Event.TurnEnded(Event.TurnEnded.Outcome.INTERRUPTED, "wick was stopped during this turn.")); }
+        return events;
+    }
+}
