@@ -117,6 +117,7 @@
             <goals><goal>shade</goal></goals>
             <configuration>
               <outputFile>${project.build.directory}/wick-whole.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

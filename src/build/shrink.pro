@@ -11,3 +11,4 @@
 -dontwarn okhttp3.internal.platform.**,okhttp3.internal.graal.**,org.codehaus.mojo.animal_sniffer.**
 -dontwarn org.jetbrains.annotations.**,org.jspecify.**,com.googlecode.lanterna.terminal.win32.**
 -dontwarn com.fasterxml.jackson.core.internal.shaded.**
+-dontwarn kotlin.**

@@ -1,33 +1,34 @@
 package dev.wick.agent;
 
-import dev.wick.tool.Bash;
+import dev.wick.config.ConfigException;
+import dev.wick.knowledge.Memory;
+import dev.wick.knowledge.SystemPrompt;
+import dev.wick.os.IoErrors;
+import dev.wick.os.Shell;
+import dev.wick.policy.Policy;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
-import dev.wick.config.ConfigException;
-import java.time.Duration;
 import dev.wick.protocol.Event;
-import dev.wick.session.EventBus;
+import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Feed;
-import java.util.function.Function;
-import java.io.IOException;
-import dev.wick.os.IoErrors;
-import java.util.List;
-import dev.wick.knowledge.Memory;
 import dev.wick.protocol.Mode;
-import java.util.Optional;
-import dev.wick.tool.Output;
-import dev.wick.policy.Policy;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
-import dev.wick.provider.ProviderException;
-import dev.wick.session.Session;
-import dev.wick.os.Shell;
-import dev.wick.knowledge.SystemPrompt;
 import dev.wick.protocol.Threads;
 import dev.wick.protocol.Tokens;
+import dev.wick.provider.ProviderException;
+import dev.wick.session.EventBus;
+import dev.wick.session.Session;
+import dev.wick.tool.Bash;
+import dev.wick.tool.Output;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
-import dev.wick.protocol.Event.TurnEnded.Outcome;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
 /** One session's agent, as front ends see it: commands in, events out. */
 public final class Agent implements Port {
     private static final Duration USER_COMMAND_TIME = Duration.ofHours(1);
@@ -51,12 +52,22 @@ public final class Agent implements Port {
         bus = session.bus();
         approvals = new Approvals(bus, mode);
         runner = new ToolRunner(equipment.tools(), approvals, bus);
-        requester = new Requester(session, equipment.models(), equipment.systemPrompt(), runner.specs(), equipment.limits());
-        jobs = new Jobs(bus, new Loop(bus, requester, runner, approvals, new Mentions(equipment.systemPrompt().workspace(), bus), equipment.limits()));
+        requester = new Requester(
+                session, equipment.models(), equipment.systemPrompt(), runner.specs(), equipment.limits());
+        jobs = new Jobs(
+                bus,
+                new Loop(
+                        bus,
+                        requester,
+                        runner,
+                        approvals,
+                        new Mentions(equipment.systemPrompt().workspace(), bus),
+                        equipment.limits()));
         bus.publish(equipment.models().selected());
     }
 
-    @Override public void send(Command command) {
+    @Override
+    public void send(Command command) {
         if (command instanceof Command.Say say) {
             jobs.say(say.text());
         } else if (command instanceof Command.Respond respond) {
@@ -72,7 +83,11 @@ public final class Agent implements Port {
         } else if (command instanceof Command.Compact compact) {
             enqueue("The conversation will be compacted", cancellation -> compact(compact.focus(), cancellation));
         } else if (command instanceof Command.SelectModel select) {
-            if (jobs.isBusy()) { enqueue("The model will change", cancellation -> selectModel(select.name())); } else { selectModel(select.name()); }
+            if (jobs.isBusy()) {
+                enqueue("The model will change", cancellation -> selectModel(select.name()));
+            } else {
+                selectModel(select.name());
+            }
         } else if (command instanceof Command.Forget forget) {
             forget(forget.memoryKey());
         } else if (command instanceof Command.WarmUp) {
@@ -80,40 +95,64 @@ public final class Agent implements Port {
         }
     }
 
-    @Override public String sessionId() { return session.id(); }
+    @Override
+    public String sessionId() {
+        return session.id();
+    }
 
-    @Override public long resumedAt() { return session.resumedAt(); }
+    @Override
+    public long resumedAt() {
+        return session.resumedAt();
+    }
 
-    @Override public Feed feed() { return bus; }
+    @Override
+    public Feed feed() {
+        return bus;
+    }
 
-    @Override public String report(Topic topic) {
+    @Override
+    public String report(Topic topic) {
         Reports reports = new Reports(session.conversation(), equipment.models());
         return switch (topic) {
             case COST -> reports.cost();
             case CONTEXT -> reports.context(session.conversation().prefix().orElseGet(requester::freshPrefix));
-            case LAST_EXCHANGE -> Optional.of(requester.lastExchange()).filter(text -> !text.isEmpty()).orElse("No request has been sent since wick started.");
+            case LAST_EXCHANGE ->
+                Optional.of(requester.lastExchange())
+                        .filter(text -> !text.isEmpty())
+                        .orElse("No request has been sent since wick started.");
             case MEMORY -> describeMemory();
         };
     }
 
-    @Override public List<String> suggestedModels() { return equipment.models().suggestions(); }
+    @Override
+    public List<String> suggestedModels() {
+        return equipment.models().suggestions();
+    }
 
-    @Override public List<PromptCommand> promptCommands() { return equipment.systemPrompt().library().promptCommands(); }
+    @Override
+    public List<PromptCommand> promptCommands() {
+        return equipment.systemPrompt().library().promptCommands();
+    }
 
-    @Override public void close() {
+    @Override
+    public void close() {
         jobs.close();
         equipment.shell().close();
         bus.close();
     }
 
     private void enqueue(String promise, Function<Cancellation, Event.TurnEnded> work) {
-        if (jobs.isBusy()) { bus.publish(Event.info(promise + " when this turn ends.")); }
-        jobs.add(cancellation -> cancellation.isCancelled() ? Loop.ending(ProviderException.cancelled()) : work.apply(cancellation));
+        if (jobs.isBusy()) {
+            bus.publish(Event.info(promise + " when this turn ends."));
+        }
+        jobs.add(cancellation ->
+                cancellation.isCancelled() ? Loop.ending(ProviderException.cancelled()) : work.apply(cancellation));
     }
 
     private Event.TurnEnded runShell(String command, Cancellation cancellation) {
         try {
-            Output output = runner.execute(new Bash(equipment.shell()).prepare(command, USER_COMMAND_TIME), cancellation);
+            Output output =
+                    runner.execute(new Bash(equipment.shell()).prepare(command, USER_COMMAND_TIME), cancellation);
             bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, command, output.text()));
             return DONE;
         } catch (ToolException e) {
@@ -122,9 +161,13 @@ public final class Agent implements Port {
     }
 
     private Event.TurnEnded compact(String focus, Cancellation cancellation) {
-        long present = session.conversation().items().stream().mapToLong(item -> Tokens.in(item.message())).sum();
+        long present = session.conversation().items().stream()
+                .mapToLong(item -> Tokens.in(item.message()))
+                .sum();
         try {
-            return requester.compact(Math.min(COMPACTED_TOKENS, present / 2), focus, cancellation) ? DONE : new Event.TurnEnded(Outcome.DONE, "There is nothing to compact yet.");
+            return requester.compact(Math.min(COMPACTED_TOKENS, present / 2), focus, cancellation)
+                    ? DONE
+                    : new Event.TurnEnded(Outcome.DONE, "There is nothing to compact yet.");
         } catch (ProviderException e) {
             return Loop.ending(e);
         }
@@ -156,8 +199,12 @@ public final class Agent implements Port {
         Optional<Memory> memory = equipment.systemPrompt().memory();
         try {
             String notes = memory.isPresent() ? memory.get().recall("") : "";
-            return memory.isEmpty() ? "Memory is off (--no-memory)."
-                : notes.isEmpty() ? "Nothing is saved yet. Ask wick to remember something." : notes + "\n\n/memory forget KEY removes a note. They are kept in " + memory.get().file() + ".";
+            return memory.isEmpty()
+                    ? "Memory is off (--no-memory)."
+                    : notes.isEmpty()
+                            ? "Nothing is saved yet. Ask wick to remember something."
+                            : notes + "\n\n/memory forget KEY removes a note. They are kept in "
+                                    + memory.get().file() + ".";
         } catch (IOException e) {
             return IoErrors.describe(e);
         }
@@ -167,7 +214,8 @@ public final class Agent implements Port {
         Optional<Memory> memory = equipment.systemPrompt().memory();
         try {
             boolean existed = memory.isPresent() && memory.get().save(key, "");
-            bus.publish(Event.info(existed ? "Forgot \"" + key + "\"." : "There is no note \"" + key + "\". /memory lists them."));
+            bus.publish(Event.info(
+                    existed ? "Forgot \"" + key + "\"." : "There is no note \"" + key + "\". /memory lists them."));
         } catch (IOException e) {
             bus.publish(Event.warning(IoErrors.describe(e)));
         }

@@ -1,17 +1,18 @@
 package dev.wick.agent;
 
+import dev.wick.policy.Policy;
+import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Cancellation;
-import java.util.concurrent.CompletableFuture;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Mode;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
 import dev.wick.session.EventBus;
 import java.util.HashMap;
 import java.util.Map;
-import dev.wick.protocol.Mode;
-import dev.wick.policy.Policy;
-import dev.wick.protocol.Preview;
-import dev.wick.protocol.Question;
-import dev.wick.policy.Verdict;
+import java.util.concurrent.CompletableFuture;
+
 /** The policy in force, and the questions that wait for the user. */
 final class Approvals {
     private final EventBus bus;
@@ -24,7 +25,9 @@ final class Approvals {
         bus.publish(new Event.ModeChanged(mode, false));
     }
 
-    synchronized Policy policy() { return policy; }
+    synchronized Policy policy() {
+        return policy;
+    }
 
     synchronized void set(Policy changed) {
         policy = changed;
@@ -40,10 +43,13 @@ final class Approvals {
             open.put(id, reply);
             bus.publish(new Event.Asked(new Question(id, title, verdict.caution(), verdict.allowedBy(), preview)));
         }
-        Cancellation.Registration registration = cancellation.onCancel(() -> answer(id, Answer.of(Answer.Choice.ABORT)));
+        Cancellation.Registration registration =
+                cancellation.onCancel(() -> answer(id, Answer.of(Answer.Choice.ABORT)));
         try (registration) {
             Answer answer = reply.join();
-            if (answer.choice() == Answer.Choice.ABORT) { cancellation.cancel(); }
+            if (answer.choice() == Answer.Choice.ABORT) {
+                cancellation.cancel();
+            }
             return answer;
         }
     }
@@ -53,7 +59,9 @@ final class Approvals {
         CompletableFuture<Answer> reply = open.remove(id);
         if (reply != null) {
             bus.publish(new Event.Answered(id, answer));
-            if (answer.choice() == Answer.Choice.ALL) { set(new Policy(policy.mode(), true)); }
+            if (answer.choice() == Answer.Choice.ALL) {
+                set(new Policy(policy.mode(), true));
+            }
             reply.complete(answer);
         }
     }

@@ -1,17 +1,18 @@
 package dev.wick.agent;
 
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Event.TurnEnded.Outcome;
+import dev.wick.protocol.Threads;
+import dev.wick.session.EventBus;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import dev.wick.protocol.Cancellation;
 import java.util.Deque;
-import java.time.Duration;
-import dev.wick.protocol.Event;
-import dev.wick.session.EventBus;
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import dev.wick.protocol.Threads;
-import dev.wick.protocol.Event.TurnEnded.Outcome;
+
 /** Runs one turn at a time on the agent's thread, and holds what the user says meanwhile. */
 final class Jobs {
     private static final Duration WIND_DOWN = Duration.ofSeconds(3);
@@ -22,6 +23,7 @@ final class Jobs {
     private final Loop loop;
     /** The first is running. */
     private final Deque<Job> jobs = new ArrayDeque<>();
+
     private final List<String> waiting = new ArrayList<>();
     private @Nullable Thread worker;
     private boolean closed;
@@ -31,7 +33,9 @@ final class Jobs {
         this.loop = loop;
     }
 
-    synchronized boolean isBusy() { return jobs.stream().anyMatch(job -> !job.cancellation().isCancelled()); }
+    synchronized boolean isBusy() {
+        return jobs.stream().anyMatch(job -> !job.cancellation().isCancelled());
+    }
 
     synchronized void say(String text) {
         if (isBusy()) {
@@ -43,9 +47,13 @@ final class Jobs {
     }
 
     synchronized void add(Function<Cancellation, Event.TurnEnded> work) {
-        if (closed) { return; }
+        if (closed) {
+            return;
+        }
         jobs.add(new Job(work, new Cancellation()));
-        if (jobs.size() == 1) { worker = Threads.start("agent", this::work); }
+        if (jobs.size() == 1) {
+            worker = Threads.start("agent", this::work);
+        }
     }
 
     synchronized void takeBack() {
@@ -69,7 +77,9 @@ final class Jobs {
             running = worker;
         }
         try {
-            if (running != null && !running.equals(Thread.currentThread())) { running.join(WIND_DOWN.toMillis()); }
+            if (running != null && !running.equals(Thread.currentThread())) {
+                running.join(WIND_DOWN.toMillis());
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -78,19 +88,23 @@ final class Jobs {
     private void startTurn(List<String> texts) {
         add(cancellation -> {
             List<String> first = new ArrayList<>(texts);
-            return loop.run(() -> {
-                List<String> next = new ArrayList<>(first);
-                first.clear();
-                next.addAll(takeWaiting());
-                return next;
-            }, cancellation);
+            return loop.run(
+                    () -> {
+                        List<String> next = new ArrayList<>(first);
+                        first.clear();
+                        next.addAll(takeWaiting());
+                        return next;
+                    },
+                    cancellation);
         });
     }
 
     private synchronized List<String> takeWaiting() {
         List<String> taken = List.copyOf(waiting);
         waiting.clear();
-        if (!taken.isEmpty()) { bus.publish(new Event.QueueChanged(List.of(), List.of())); }
+        if (!taken.isEmpty()) {
+            bus.publish(new Event.QueueChanged(List.of(), List.of()));
+        }
         return taken;
     }
 
@@ -101,12 +115,18 @@ final class Jobs {
         }
     }
 
-    private synchronized @Nullable Job first() { return jobs.peek(); }
+    private synchronized @Nullable Job first() {
+        return jobs.peek();
+    }
 
     /** Under one lock, so that a message is either part of this turn or the start of the next. Returns the next job. */
     private synchronized @Nullable Job finish(Event.TurnEnded ending) {
         if (jobs.size() == 1 && !waiting.isEmpty()) {
-            if (ending.outcome() == Outcome.DONE) { startTurn(takeWaiting()); } else { takeBack(); }
+            if (ending.outcome() == Outcome.DONE) {
+                startTurn(takeWaiting());
+            } else {
+                takeBack();
+            }
         }
         jobs.remove();
         bus.publish(ending);

@@ -1,8 +1,9 @@
 package dev.wick.agent;
 
+import dev.wick.protocol.Usage;
 import java.util.Locale;
 import java.util.Optional;
-import dev.wick.protocol.Usage;
+
 /** The caps from the command line; 0 means none. Requests count per message, tokens and dollars per run of wick. */
 public final class Limits {
     private final long maxRequests;
@@ -16,17 +17,26 @@ public final class Limits {
         this.maxDollars = maxDollars;
     }
 
-    synchronized void record(Usage usage) { spent = spent.plus(usage); }
+    synchronized void record(Usage usage) {
+        spent = spent.plus(usage);
+    }
 
-    boolean capsCost() { return maxDollars > 0; }
+    boolean capsCost() {
+        return maxDollars > 0;
+    }
 
     /** Why no further request may be made, after {@code requests} for the present message. */
     synchronized Optional<String> reached(long requests) {
         Double dollars = spent.dollars();
-        if (maxRequests > 0 && requests >= maxRequests) { return Optional.of("Stopped after " + requests + " requests, the limit set by --max-turns."); }
-        if (maxTokens > 0 && spent.tokens() >= maxTokens) { return Optional.of("Stopped after " + spent.tokens() + " tokens, at the limit set by --budget."); }
+        if (maxRequests > 0 && requests >= maxRequests) {
+            return Optional.of("Stopped after " + requests + " requests, the limit set by --max-turns.");
+        }
+        if (maxTokens > 0 && spent.tokens() >= maxTokens) {
+            return Optional.of("Stopped after " + spent.tokens() + " tokens, at the limit set by --budget.");
+        }
         if (capsCost() && dollars != null && dollars >= maxDollars) {
-            return Optional.of(String.format(Locale.ROOT, "Stopped after $%.4f, at the limit set by --max-cost.", dollars));
+            return Optional.of(
+                    String.format(Locale.ROOT, "Stopped after $%.4f, at the limit set by --max-cost.", dollars));
         }
         return Optional.empty();
     }

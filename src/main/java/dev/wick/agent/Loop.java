@@ -1,24 +1,26 @@
 package dev.wick.agent;
 
+import dev.wick.os.IoErrors;
+import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
-import dev.wick.session.EventBus;
-import java.io.IOException;
-import dev.wick.os.IoErrors;
-import java.util.List;
-import java.util.Optional;
-import dev.wick.tool.Output;
+import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
-import dev.wick.provider.ProviderException;
 import dev.wick.protocol.Stop;
-import java.util.function.Supplier;
+import dev.wick.provider.ProviderException;
+import dev.wick.session.EventBus;
+import dev.wick.tool.Output;
 import dev.wick.tool.ToolException;
-import dev.wick.policy.Verdict;
-import dev.wick.protocol.Event.TurnEnded.Outcome;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
 /** The agent loop: request, stream, run the tools, send their results, until the model ends its turn. */
-record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals approvals, Mentions mentions, Limits limits) {
+record Loop(
+        EventBus bus, Requester requester, ToolRunner tools, Approvals approvals, Mentions mentions, Limits limits) {
     private static final int MAX_REPEATS = 5;
 
     /** {@code inbox} gives the user's messages that have not been passed on yet. */
@@ -28,56 +30,82 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
         } catch (ProviderException e) {
             return ending(e);
         } catch (IOException e) {
-            return new Event.TurnEnded(Outcome.FAILED, "Cannot write the session log: " + IoErrors.describe(e) + "\nFree some disk space or mend the folder's permissions, then send a message to go on.");
+            return new Event.TurnEnded(
+                    Outcome.FAILED,
+                    "Cannot write the session log: " + IoErrors.describe(e)
+                            + "\nFree some disk space or mend the folder's permissions, then send a message to go on.");
         }
     }
 
     static Event.TurnEnded ending(ProviderException failure) {
-        return new Event.TurnEnded(failure.kind() == ProviderException.Kind.CANCELLED ? Outcome.INTERRUPTED : Outcome.FAILED, failure.getMessage());
+        return new Event.TurnEnded(
+                failure.kind() == ProviderException.Kind.CANCELLED ? Outcome.INTERRUPTED : Outcome.FAILED,
+                failure.getMessage());
     }
 
-    private Event.TurnEnded steps(Supplier<List<String>> inbox, Cancellation cancellation) throws ProviderException, IOException {
+    private Event.TurnEnded steps(Supplier<List<String>> inbox, Cancellation cancellation)
+            throws ProviderException, IOException {
         requester.updateInstructions();
         Repeats repeats = new Repeats();
         for (long requests = 0; ; requests++) {
             inbox.get().forEach(text -> bus.publish(new Event.UserSaid(text, mentions.attachments(text))));
             Optional<String> limit = limits.reached(requests);
-            if (limit.isPresent()) { return new Event.TurnEnded(Outcome.LIMIT, limit.get() + "\nThe conversation is saved: wick -c goes on from here."); }
+            if (limit.isPresent()) {
+                return new Event.TurnEnded(
+                        Outcome.LIMIT, limit.get() + "\nThe conversation is saved: wick -c goes on from here.");
+            }
             bus.save();
 
             Event.Replied reply = requester.next(cancellation);
             List<Part.Call> calls = reply.message().calls();
-            if (calls.isEmpty()) { return endingAfter(reply); }
+            if (calls.isEmpty()) {
+                return endingAfter(reply);
+            }
             for (Part.Call call : calls) {
                 boolean mayBeCut = reply.stop() == Stop.LENGTH && call.equals(calls.get(calls.size() - 1));
                 repeats.record(call, mayBeCut ? tools.skip(call, cutOff()) : tools.run(call, cancellation));
             }
-            if (cancellation.isCancelled()) { throw ProviderException.cancelled(); }
+            if (cancellation.isCancelled()) {
+                throw ProviderException.cancelled();
+            }
             if (repeats.count() >= MAX_REPEATS && !mayGoOn(repeats, cancellation)) {
-                return new Event.TurnEnded(Outcome.LIMIT, "Stopped: the model made the same call " + MAX_REPEATS + " times, with the same result.\nTell it what to do differently.");
+                return new Event.TurnEnded(
+                        Outcome.LIMIT,
+                        "Stopped: the model made the same call " + MAX_REPEATS
+                                + " times, with the same result.\nTell it what to do differently.");
             }
         }
     }
 
     private static Event.TurnEnded endingAfter(Event.Replied reply) {
         if (reply.stop() == Stop.LENGTH) {
-            return new Event.TurnEnded(Outcome.LIMIT, "The reply was cut off at the model's output limit.\nSay \"continue\", or raise the model's maxOutput in config.json.");
+            return new Event.TurnEnded(
+                    Outcome.LIMIT,
+                    "The reply was cut off at the model's output limit.\nSay \"continue\", or raise the model's maxOutput in config.json.");
         }
-        return new Event.TurnEnded(Outcome.DONE, reply.message().text().isBlank() ? "The model ended its turn without a reply." : "");
+        return new Event.TurnEnded(
+                Outcome.DONE, reply.message().text().isBlank() ? "The model ended its turn without a reply." : "");
     }
 
     private static Output cutOff() {
-        return ToolRunner.failure(new ToolException("Your reply reached the output limit during this call, so it did not run. Send it again in smaller pieces."));
+        return ToolRunner.failure(
+                new ToolException(
+                        "Your reply reached the output limit during this call, so it did not run. Send it again in smaller pieces."));
     }
 
     private boolean mayGoOn(Repeats repeats, Cancellation cancellation) throws ProviderException {
-        Preview preview = Preview.text("The model has made this call " + repeats.count() + " times in a row, with the same result:\n" + repeats.call());
-        Answer answer = approvals.ask("Let it go on?", new Verdict.Ask("the model seems stuck", ""), preview, cancellation);
+        Preview preview = Preview.text("The model has made this call " + repeats.count()
+                + " times in a row, with the same result:\n" + repeats.call());
+        Answer answer =
+                approvals.ask("Let it go on?", new Verdict.Ask("the model seems stuck", ""), preview, cancellation);
         repeats.reset();
-        if (cancellation.isCancelled()) { throw ProviderException.cancelled(); }
+        if (cancellation.isCancelled()) {
+            throw ProviderException.cancelled();
+        }
         if (!answer.reason().isBlank()) { // the user has said what to do instead
-bus.publish(new Event.UserSaid(answer.reason(), List.of()));
-return true; }
+            bus.publish(new Event.UserSaid(answer.reason(), List.of()));
+            return true;
+        }
         return answer.choice() != Answer.Choice.NO;
     }
 }

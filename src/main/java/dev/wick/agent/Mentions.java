@@ -1,45 +1,60 @@
 package dev.wick.agent;
 
-import dev.wick.tool.Arguments;
+import dev.wick.os.Workspace;
 import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
-import dev.wick.session.EventBus;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.wick.protocol.Json;
-import java.util.List;
+import dev.wick.session.EventBus;
+import dev.wick.tool.Arguments;
 import dev.wick.tool.ListDir;
-import java.util.Optional;
 import dev.wick.tool.Output;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.ReadFile;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
-import dev.wick.os.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
 /** Attaches the files and folders that a message names as {@code @path} or {@code @"path with spaces"}. */
 record Mentions(Workspace workspace, EventBus bus) {
     private static final int MAX_ATTACHMENTS = 20;
     /** Not after an ASCII letter, as in a mail address; Chinese and Japanese put no space before it. */
-    private static final Pattern MENTION = Pattern.compile("(?<![\\w.@])@(?:\"([^\"\\n]{1,300})\"|([^\\s\u3000@]{1,300}))");
+    private static final Pattern MENTION =
+            Pattern.compile("(?<![\\w.@])@(?:\"([^\"\\n]{1,300})\"|([^\\s\u3000@]{1,300}))");
 
     List<Attachment> attachments(String message) {
-        return MENTION.matcher(message).results().limit(1000)
-            .flatMap(mention -> (mention.group(1) != null ? existing(mention.group(1)) : longestExisting(mention.group(2))).stream())
-            .distinct().limit(MAX_ATTACHMENTS).flatMap(path -> attach(path).stream()).toList();
+        return MENTION.matcher(message)
+                .results()
+                .limit(1000)
+                .flatMap(mention -> (mention.group(1) != null
+                                ? existing(mention.group(1))
+                                : longestExisting(mention.group(2)))
+                        .stream())
+                .distinct()
+                .limit(MAX_ATTACHMENTS)
+                .flatMap(path -> attach(path).stream())
+                .toList();
     }
 
     /** A path may run straight into punctuation, or into the next word of a language without spaces. */
     private Optional<Path> longestExisting(String word) {
         for (int end = word.length(); end > 0; end--) {
             char next = end == word.length() ? ' ' : word.charAt(end);
-            boolean endsSentence = next == '.' && (end + 1 == word.length() || !Character.isLetterOrDigit(word.charAt(end + 1)));
+            boolean endsSentence =
+                    next == '.' && (end + 1 == word.length() || !Character.isLetterOrDigit(word.charAt(end + 1)));
             boolean atBoundary = endsSentence || next >= 0x2000 || " ,;:!?)]}'\"`".indexOf(next) >= 0;
             // Without the second test, a mistyped name would attach the folder that it is in.
-            Optional<Path> path = atBoundary && (end == word.length() || word.charAt(end - 1) != '/') ? existing(word.substring(0, end)) : Optional.empty();
-            if (path.isPresent()) { return path; }
+            Optional<Path> path = atBoundary && (end == word.length() || word.charAt(end - 1) != '/')
+                    ? existing(word.substring(0, end))
+                    : Optional.empty();
+            if (path.isPresent()) {
+                return path;
+            }
         }
         return Optional.empty();
     }
@@ -55,16 +70,19 @@ record Mentions(Workspace workspace, EventBus bus) {
     private Optional<Attachment> attach(Path path) {
         String name = workspace.describe(path);
         if (!workspace.contains(path)) { // pasted text can hold a mention too, so a mention is no approval
-            bus.publish(Event.warning(name + " is outside the workspace, so it was not attached. The model can ask to read it."));
+            bus.publish(Event.warning(
+                    name + " is outside the workspace, so it was not attached. The model can ask to read it."));
             return Optional.empty();
         }
         Tool reader = Files.isDirectory(path) ? new ListDir(workspace) : new ReadFile(workspace);
         try {
-            Prepared read = reader.prepare(Arguments.parse(reader.spec(), Json.object("path", path.toString()).toString()));
+            Prepared read = reader.prepare(Arguments.parse(
+                    reader.spec(), Json.object("path", path.toString()).toString()));
             Output output = read.body().run(new Prepared.Context(new Cancellation(), progress -> {}));
             return Optional.of(new Attachment(name, output.text(), output.images()));
         } catch (ToolException | IOException e) {
-            bus.publish(Event.warning(name + " was not attached. " + ToolRunner.failure(e).text()));
+            bus.publish(Event.warning(
+                    name + " was not attached. " + ToolRunner.failure(e).text()));
             return Optional.empty();
         }
     }

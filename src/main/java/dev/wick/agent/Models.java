@@ -1,11 +1,12 @@
 package dev.wick.agent;
 
-import dev.wick.protocol.Cancellation;
 import dev.wick.config.ConfigException;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
-import java.util.List;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
+import java.util.List;
+
 /** Which models a session talks to. */
 public interface Models {
     /** The main model as far as it is known without asking a server. */
@@ -14,21 +15,35 @@ public interface Models {
     Provider main(Cancellation cancellation) throws ProviderException;
 
     /** The model that the settings give this role, or else the main one. */
-    default Provider forRole(String role, Cancellation cancellation) throws ProviderException { return main(cancellation); }
+    default Provider forRole(String role, Cancellation cancellation) throws ProviderException {
+        return main(cancellation);
+    }
 
     /** Changes the main model to "ID", "BACKEND:ID" or "BACKEND". */
     void select(String name) throws ConfigException;
 
-    default List<String> suggestions() { return List.of(); }
+    default List<String> suggestions() {
+        return List.of();
+    }
 
     /** One model that cannot be changed. */
     static Models only(String backend, Provider provider) {
         return new Models() {
-            @Override public Event.ModelSelected selected() { return new Event.ModelSelected(backend, provider.model().id(), provider.model().contextWindow()); }
+            @Override
+            public Event.ModelSelected selected() {
+                return new Event.ModelSelected(
+                        backend, provider.model().id(), provider.model().contextWindow());
+            }
 
-            @Override public Provider main(Cancellation cancellation) { return provider; }
+            @Override
+            public Provider main(Cancellation cancellation) {
+                return provider;
+            }
 
-            @Override public void select(String name) throws ConfigException { throw new ConfigException("The " + backend + " has only one model. Start wick again to use another."); }
+            @Override
+            public void select(String name) throws ConfigException {
+                throw new ConfigException("The " + backend + " has only one model. Start wick again to use another.");
+            }
         };
     }
 }

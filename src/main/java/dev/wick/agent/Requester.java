@@ -1,30 +1,31 @@
 package dev.wick.agent;
 
-import java.util.ArrayList;
+import dev.wick.knowledge.SystemPrompt;
 import dev.wick.protocol.Cancellation;
-import dev.wick.session.Conversation;
 import dev.wick.protocol.Event;
-import dev.wick.session.EventBus;
-import java.util.HashSet;
-import dev.wick.session.History;
 import dev.wick.protocol.Json;
-import java.util.List;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.wick.protocol.Part;
+import dev.wick.protocol.Stop;
+import dev.wick.protocol.Tokens;
+import dev.wick.protocol.ToolSpec;
+import dev.wick.protocol.Usage;
 import dev.wick.provider.Prompt;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
 import dev.wick.provider.Reply;
+import dev.wick.session.Conversation;
+import dev.wick.session.EventBus;
+import dev.wick.session.History;
 import dev.wick.session.Session;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import dev.wick.protocol.Stop;
-import dev.wick.knowledge.SystemPrompt;
-import dev.wick.protocol.Tokens;
-import dev.wick.protocol.ToolSpec;
-import dev.wick.protocol.Usage;
+import org.jspecify.annotations.Nullable;
+
 /** Gets the model's next reply into the log, mending what the API objects to: size, stale reasoning or images. */
 final class Requester {
     private static final int MAX_MENDS = 8;
@@ -40,6 +41,7 @@ final class Requester {
     private final Compactor compactor;
     /** The origins of models that have refused images, and stale reasoning. */
     private final Set<String> refuseImages = new HashSet<>();
+
     private final Set<String> refuseStaleReasoning = new HashSet<>();
     private final Set<String> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
@@ -61,15 +63,21 @@ final class Requester {
             return;
         }
         String instructions = systemPrompt.instructions();
-        if (!conversation.follows(instructions)) { bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.INSTRUCTIONS, "instructions", instructions)); }
+        if (!conversation.follows(instructions)) {
+            bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.INSTRUCTIONS, "instructions", instructions));
+        }
     }
 
-    Event.PrefixSet freshPrefix() { return new Event.PrefixSet(systemPrompt.text(), tools); }
+    Event.PrefixSet freshPrefix() {
+        return new Event.PrefixSet(systemPrompt.text(), tools);
+    }
 
     /** Publishes the selected model, if the log does not have it yet. */
     synchronized void announceModel() {
         Event.ModelSelected selected = models.selected();
-        if (!conversation.model().equals(Optional.of(selected))) { bus.publish(selected); }
+        if (!conversation.model().equals(Optional.of(selected))) {
+            bus.publish(selected);
+        }
     }
 
     String lastExchange() {
@@ -90,16 +98,22 @@ final class Requester {
         Provider provider = models.main(cancellation);
         announceModel();
         long room = Compactor.room(provider.model());
-        if (conversation.contextTokens() > room && conversation.prefixTokens() < room) { compact((room - conversation.prefixTokens()) / 2, "", cancellation); }
+        if (conversation.contextTokens() > room && conversation.prefixTokens() < room) {
+            compact((room - conversation.prefixTokens()) / 2, "", cancellation);
+        }
         for (int mends = 0; ; mends++) {
             Prompt prompt = promptFor(provider);
             try {
                 lastAsked = provider;
                 return record(provider, prompt, provider.complete(prompt, new LiveReply(bus), cancellation));
             } catch (ProviderException e) {
-                if (e.kind() == ProviderException.Kind.CANCELLED) { keepInterruptedReply(provider); }
+                if (e.kind() == ProviderException.Kind.CANCELLED) {
+                    keepInterruptedReply(provider);
+                }
                 bus.clearLive();
-                if (mends == MAX_MENDS || !mend(e, provider, prompt, cancellation)) { throw withRemedy(e); }
+                if (mends == MAX_MENDS || !mend(e, provider, prompt, cancellation)) {
+                    throw withRemedy(e);
+                }
             }
         }
     }
@@ -111,21 +125,32 @@ final class Requester {
         if (!seesImages && conversation.items().stream().anyMatch(item -> hasImages(item.message()))) {
             warnOnce(provider.model().id() + " does not take images, so they are left out.");
         }
-        return new Prompt(prefix.system(), prefix.tools(), conversation.historyFor(new History.Reader(origin, provider.bindsReasoning() || refuseStaleReasoning.contains(origin), seesImages)));
+        return new Prompt(
+                prefix.system(),
+                prefix.tools(),
+                conversation.historyFor(new History.Reader(
+                        origin, provider.bindsReasoning() || refuseStaleReasoning.contains(origin), seesImages)));
     }
 
     /** Returns whether the next request will differ in a way that may help. */
-    private boolean mend(ProviderException failure, Provider provider, Prompt prompt, Cancellation cancellation) throws ProviderException {
+    private boolean mend(ProviderException failure, Provider provider, Prompt prompt, Cancellation cancellation)
+            throws ProviderException {
         return switch (failure.kind()) {
-            case OVERFLOW -> compact(prompt.messages().stream().mapToLong(Tokens::in).sum() / 2, "", cancellation);
-            case IMAGES_REFUSED -> prompt.messages().stream().anyMatch(Requester::hasImages) && refuseImages.add(provider.origin());
+            case OVERFLOW ->
+                compact(prompt.messages().stream().mapToLong(Tokens::in).sum() / 2, "", cancellation);
+            case IMAGES_REFUSED ->
+                prompt.messages().stream().anyMatch(Requester::hasImages) && refuseImages.add(provider.origin());
             case STALE_REASONING -> dropReasoning(provider, prompt);
             default -> false;
         };
     }
 
     private boolean dropReasoning(Provider provider, Prompt prompt) {
-        if (prompt.messages().stream().noneMatch(message -> message instanceof Message.Assistant reply && !reply.all(Part.Reasoning.class).isEmpty())) { return false; }
+        if (prompt.messages().stream()
+                .noneMatch(message -> message instanceof Message.Assistant reply
+                        && !reply.all(Part.Reasoning.class).isEmpty())) {
+            return false;
+        }
         refuseStaleReasoning.add(provider.origin());
         bus.publish(Event.warning("The server refused the model's earlier thinking, so it is left out from here on."));
         bus.publish(freshPrefix());
@@ -134,7 +159,8 @@ final class Requester {
 
     private static ProviderException withRemedy(ProviderException failure) {
         String remedy = switch (failure.kind()) {
-            case OVERFLOW -> "Nothing more can be left out. Send a shorter message, or give the model a larger context.";
+            case OVERFLOW ->
+                "Nothing more can be left out. Send a shorter message, or give the model a larger context.";
             case STALE_REASONING, IMAGES_REFUSED -> "Try /compact, or another model with /model.";
             default -> "";
         };
@@ -142,21 +168,32 @@ final class Requester {
     }
 
     private Event.Replied record(Provider provider, Prompt prompt, Reply reply) throws ProviderException {
-        List<Part> parts = reply.stop() == Stop.REFUSAL ? reply.parts().stream().filter(Part.Text.class::isInstance).toList() : withUniqueIds(reply.parts());
+        List<Part> parts = reply.stop() == Stop.REFUSAL
+                ? reply.parts().stream().filter(Part.Text.class::isInstance).toList()
+                : withUniqueIds(reply.parts());
         Message.Assistant message = new Message.Assistant(provider.origin(), parts);
         long estimate = prompt.estimatedTokens();
-        Usage usage = provider.model().priced(reply.usage().tokens() > 0 ? reply.usage() : new Usage(estimate, 0, 0, Tokens.in(message), null));
+        Usage usage = provider.model()
+                .priced(
+                        reply.usage().tokens() > 0
+                                ? reply.usage()
+                                : new Usage(estimate, 0, 0, Tokens.in(message), null));
         limits.record(usage);
         Event.Replied replied = new Event.Replied(message, reply.stop(), usage);
         bus.publish(replied);
         if (usage.dollars() == null && limits.capsCost()) {
-            warnOnce("--max-cost cannot count " + provider.model().id() + ", whose price is unknown. Give it a price under \"models\" in config.json.");
+            warnOnce("--max-cost cannot count " + provider.model().id()
+                    + ", whose price is unknown. Give it a price under \"models\" in config.json.");
         }
         if (usage.dollars() == null && estimate > SUSPECT_PROMPT_TOKENS && usage.input() < estimate / 2) {
-            warnOnce("The server counted far fewer tokens than were sent, so it may be trimming the prompt. Raise its context size (for Ollama, OLLAMA_CONTEXT_LENGTH).");
+            warnOnce(
+                    "The server counted far fewer tokens than were sent, so it may be trimming the prompt. Raise its context size (for Ollama, OLLAMA_CONTEXT_LENGTH).");
         }
         if (reply.stop() == Stop.REFUSAL) {
-            throw new ProviderException(ProviderException.Kind.LASTING, "The model declined to go on" + (reply.detail().isBlank() ? "." : ": " + reply.detail()) + "\nReword the request, or try another model.");
+            throw new ProviderException(
+                    ProviderException.Kind.LASTING,
+                    "The model declined to go on" + (reply.detail().isBlank() ? "." : ": " + reply.detail())
+                            + "\nReword the request, or try another model.");
         }
         return replied;
     }
@@ -166,23 +203,37 @@ final class Requester {
         Set<String> taken = new HashSet<>();
         List<Part> unique = new ArrayList<>();
         for (Part part : parts) {
-            boolean clashes = part instanceof Part.Call call && (call.id().isEmpty() || conversation.hasCall(call.id()) || !taken.add(call.id()));
-            unique.add(clashes && part instanceof Part.Call call ? new Part.Call("wick_" + bus.lastSeq() + "_" + unique.size(), call.name(), call.arguments(), call.payload()) : part);
+            boolean clashes = part instanceof Part.Call call
+                    && (call.id().isEmpty() || conversation.hasCall(call.id()) || !taken.add(call.id()));
+            unique.add(
+                    clashes && part instanceof Part.Call call
+                            ? new Part.Call(
+                                    "wick_" + bus.lastSeq() + "_" + unique.size(),
+                                    call.name(),
+                                    call.arguments(),
+                                    call.payload())
+                            : part);
         }
         return unique;
     }
 
     /** What the user has read stays. Its thinking is unsigned, so that is for display only. */
     private void keepInterruptedReply(Provider provider) {
-        List<Part> parts = List.of(new Part.Reasoning(bus.live(Live.Kind.THINKING), Json.ABSENT), new Part.Text(bus.live(Live.Kind.REPLY)));
+        List<Part> parts = List.of(
+                new Part.Reasoning(bus.live(Live.Kind.THINKING), Json.ABSENT),
+                new Part.Text(bus.live(Live.Kind.REPLY)));
         bus.publish(new Event.Replied(new Message.Assistant(provider.origin(), parts), Stop.INTERRUPTED, Usage.NONE));
     }
 
     private static boolean hasImages(Message message) {
-        return (message instanceof Message.User user && !user.images().isEmpty()) || (message instanceof Message.ToolResult result && !result.images().isEmpty());
+        return (message instanceof Message.User user && !user.images().isEmpty())
+                || (message instanceof Message.ToolResult result
+                        && !result.images().isEmpty());
     }
 
     private void warnOnce(String text) {
-        if (warnings.add(text)) { bus.publish(Event.warning(text)); }
+        if (warnings.add(text)) {
+            bus.publish(Event.warning(text));
+        }
     }
 }

@@ -1,30 +1,31 @@
 package dev.wick.agent;
 
+import dev.wick.os.HeadAndTail;
+import dev.wick.os.IoErrors;
+import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
-import dev.wick.tool.Arguments;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
-import dev.wick.session.EventBus;
-import dev.wick.os.HeadAndTail;
-import java.io.IOException;
-import dev.wick.os.IoErrors;
+import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Json;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.wick.protocol.Live;
-import java.util.Map;
 import dev.wick.protocol.Message;
-import java.util.Optional;
-import dev.wick.tool.Output;
 import dev.wick.protocol.Part;
-import dev.wick.tool.Prepared;
 import dev.wick.protocol.Preview;
-import java.util.concurrent.TimeUnit;
+import dev.wick.protocol.ToolSpec;
+import dev.wick.session.EventBus;
+import dev.wick.tool.Arguments;
+import dev.wick.tool.Output;
+import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
-import dev.wick.protocol.ToolSpec;
-import dev.wick.policy.Verdict;
-import dev.wick.protocol.Event.ToolFinished.Status;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
 /** Takes a call through prepare, judge, ask and run. Every call gets exactly one result, whatever happens. */
 final class ToolRunner {
     private static final int MAX_RESULT_BYTES = 64_000;
@@ -39,10 +40,14 @@ final class ToolRunner {
         this.bus = bus;
     }
 
-    List<ToolSpec> specs() { return tools.values().stream().map(Tool::spec).toList(); }
+    List<ToolSpec> specs() {
+        return tools.values().stream().map(Tool::spec).toList();
+    }
 
     Message.ToolResult run(Part.Call call, Cancellation cancellation) {
-        if (cancellation.isCancelled()) { return skip(call, notRun()); }
+        if (cancellation.isCancelled()) {
+            return skip(call, notRun());
+        }
         Prepared prepared;
         try {
             prepared = prepare(call);
@@ -51,7 +56,9 @@ final class ToolRunner {
         }
         bus.publish(new Event.ToolCalled(call.id(), call.name(), prepared.subject(), prepared.preview()));
         Optional<Output> refusal = seekApproval(call, prepared, cancellation);
-        if (refusal.isPresent() || cancellation.isCancelled()) { return finish(call, refusal.orElseGet(ToolRunner::notRun), 0); }
+        if (refusal.isPresent() || cancellation.isCancelled()) {
+            return finish(call, refusal.orElseGet(ToolRunner::notRun), 0);
+        }
         bus.publish(new Event.ToolStarted(call.id()));
         long start = System.nanoTime();
         Output output = execute(prepared, cancellation);
@@ -61,7 +68,11 @@ final class ToolRunner {
     /** Gives a call its result without preparing it. */
     Message.ToolResult skip(Part.Call call, Output output) {
         Json arguments = call.replayableArguments();
-        bus.publish(new Event.ToolCalled(call.id(), call.name(), arguments.get("path").or(arguments.get("command")).text(), Preview.text("")));
+        bus.publish(new Event.ToolCalled(
+                call.id(),
+                call.name(),
+                arguments.get("path").or(arguments.get("command")).text(),
+                Preview.text("")));
         return finish(call, output, 0);
     }
 
@@ -69,42 +80,71 @@ final class ToolRunner {
     Output execute(Prepared prepared, Cancellation cancellation) {
         try {
             bus.save(); // nothing takes effect that the log does not know of
-            return prepared.body().run(new Prepared.Context(cancellation, latest -> bus.replaceLive(Live.Kind.OUTPUT, latest)));
+            return prepared.body()
+                    .run(new Prepared.Context(cancellation, latest -> bus.replaceLive(Live.Kind.OUTPUT, latest)));
         } catch (ToolException | IOException | RuntimeException e) {
             return failure(e);
         }
     }
 
     static Output failure(Exception cause) {
-        String message = cause instanceof IOException io ? IoErrors.describe(io)
-            : cause instanceof ToolException ? String.valueOf(cause.getMessage()) : "The tool itself failed: " + cause;
+        String message = cause instanceof IOException io
+                ? IoErrors.describe(io)
+                : cause instanceof ToolException
+                        ? String.valueOf(cause.getMessage())
+                        : "The tool itself failed: " + cause;
         return new Output(Status.FAILED, "Error: " + message, List.of(), "failed");
     }
 
     private Prepared prepare(Part.Call call) throws ToolException, IOException {
         Tool tool = tools.get(call.name());
-        if (tool == null) { throw new ToolException("There is no tool \"" + call.name() + "\". The tools are: " + String.join(", ", tools.keySet()) + "."); }
+        if (tool == null) {
+            throw new ToolException("There is no tool \"" + call.name() + "\". The tools are: "
+                    + String.join(", ", tools.keySet()) + ".");
+        }
         return tool.prepare(Arguments.parse(tool.spec(), call.arguments()));
     }
 
     /** Empty if the call may run. */
     private Optional<Output> seekApproval(Part.Call call, Prepared prepared, Cancellation cancellation) {
-        if (!(approvals.policy().judge(prepared.effects()) instanceof Verdict.Ask verdict)) { return Optional.empty(); }
-        String title = prepared.preview().kind() == Preview.Kind.DIFF ? call.name() + " " + prepared.subject() : call.name();
+        if (!(approvals.policy().judge(prepared.effects()) instanceof Verdict.Ask verdict)) {
+            return Optional.empty();
+        }
+        String title =
+                prepared.preview().kind() == Preview.Kind.DIFF ? call.name() + " " + prepared.subject() : call.name();
         Answer answer = approvals.ask(title, verdict, prepared.preview(), cancellation);
         return switch (answer.choice()) {
             case YES, ALL -> Optional.empty();
-            case NO -> Optional.of(new Output(Status.REFUSED, "This call was refused and did not run. "
-                + (answer.reason().isBlank() ? "Do not retry it: go on without it, or ask the user what they want." : "Reason: " + answer.reason()), List.of(), "refused"));
-            case ABORT -> Optional.of(new Output(Status.REFUSED, "The user stopped the turn here, so this call did not run.", List.of(), "aborted"));
+            case NO ->
+                Optional.of(new Output(
+                        Status.REFUSED,
+                        "This call was refused and did not run. "
+                                + (answer.reason().isBlank()
+                                        ? "Do not retry it: go on without it, or ask the user what they want."
+                                        : "Reason: " + answer.reason()),
+                        List.of(),
+                        "refused"));
+            case ABORT ->
+                Optional.of(new Output(
+                        Status.REFUSED,
+                        "The user stopped the turn here, so this call did not run.",
+                        List.of(),
+                        "aborted"));
         };
     }
 
-    private static Output notRun() { return new Output(Status.INTERRUPTED, "The user stopped the turn before this call, so it did not run.", List.of(), "not run"); }
+    private static Output notRun() {
+        return new Output(
+                Status.INTERRUPTED,
+                "The user stopped the turn before this call, so it did not run.",
+                List.of(),
+                "not run");
+    }
 
     private Message.ToolResult finish(Part.Call call, Output output, long millis) {
         String text = output.text().isBlank() ? "(no output)" : HeadAndTail.cut(output.text(), MAX_RESULT_BYTES);
-        Message.ToolResult result = new Message.ToolResult(call.id(), text, output.images(), output.status() != Status.DONE);
+        Message.ToolResult result =
+                new Message.ToolResult(call.id(), text, output.images(), output.status() != Status.DONE);
         bus.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis));
         return result;
     }

@@ -10,9 +10,16 @@ public record ApiKey(String value, String source, boolean isToken) {
     private static final int SHORTEST_SECRET = 8;
 
     /** Whether {@code value} can be sent in an HTTP header. */
-    public static boolean isWellFormed(String value) { return !value.isEmpty() && value.chars().allMatch(c -> c > ' ' && c < 0x7F); }
+    public static boolean isWellFormed(String value) {
+        return !value.isEmpty() && value.chars().allMatch(c -> c > ' ' && c < 0x7F);
+    }
 
-    public String maskIn(String text) { return value.length() < SHORTEST_SECRET ? text : text.replace(value, "[key]"); }
+    public String maskIn(String text) {
+        return value.length() < SHORTEST_SECRET ? text : text.replace(value, "[key]");
+    }
 
-    @Override public String toString() { return "the key from " + source; }
+    @Override
+    public String toString() {
+        return "the key from " + source;
+    }
 }

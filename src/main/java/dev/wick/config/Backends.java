@@ -2,11 +2,12 @@ package dev.wick.config;
 
 import dev.wick.os.Environment;
 import dev.wick.protocol.Json;
+import dev.wick.protocol.Resources;
 import java.util.List;
 import java.util.Optional;
-import dev.wick.protocol.Resources;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /** The built-in and configured backends, with their addresses and keys. */
 public final class Backends {
     private static final List<String> FOUND_BY_ENVIRONMENT = List.of("anthropic", "deepseek", "openai");
@@ -25,57 +26,102 @@ public final class Backends {
         this.environment = environment;
     }
 
-    public Set<String> names() { return table.fields().keySet(); }
+    public Set<String> names() {
+        return table.fields().keySet();
+    }
 
     /** The variables that may hold keys, which commands must not inherit. */
     public List<String> keyVariables() {
-        return Stream.concat(Stream.of(ANTHROPIC_TOKEN), names().stream().map(this::keyVariable)).toList();
+        return Stream.concat(Stream.of(ANTHROPIC_TOKEN), names().stream().map(this::keyVariable))
+                .toList();
     }
 
     /** The backend to use when no flag names one; empty on a first run. {@code apiBase} is the flag's value, or "". */
     public Optional<String> defaultName(String apiBase) throws ConfigException {
-        if (!settings.text("backend").isEmpty()) { return Optional.of(settings.text("backend")); }
-        Optional<String> keyed = FOUND_BY_ENVIRONMENT.stream().filter(name -> key(name).isPresent()).findFirst();
-        if (keyed.isPresent()) { return keyed; }
-        if (!apiBase.isEmpty()) { return Optional.of(ApiBase.parse(apiBase).path().isEmpty() ? "anthropic" : "openai"); }
-        return FOUND_BY_ENVIRONMENT.stream().filter(name -> addressFromEnvironment(name).isPresent()).findFirst();
+        if (!settings.text("backend").isEmpty()) {
+            return Optional.of(settings.text("backend"));
+        }
+        Optional<String> keyed = FOUND_BY_ENVIRONMENT.stream()
+                .filter(name -> key(name).isPresent())
+                .findFirst();
+        if (keyed.isPresent()) {
+            return keyed;
+        }
+        if (!apiBase.isEmpty()) {
+            return Optional.of(ApiBase.parse(apiBase).path().isEmpty() ? "anthropic" : "openai");
+        }
+        return FOUND_BY_ENVIRONMENT.stream()
+                .filter(name -> addressFromEnvironment(name).isPresent())
+                .findFirst();
     }
 
     /** {@code apiBase} replaces the backend's address unless it is "". */
     public Backend resolve(String name, String apiBase) throws ConfigException {
         Json entry = table.get(name);
         if (!entry.isPresent()) {
-            throw new ConfigException("There is no backend \"" + name + "\". " + Spelling.suggest(name, names()) + "\nBackends: " + String.join(", ", names()) + ".");
+            throw new ConfigException("There is no backend \"" + name + "\". " + Spelling.suggest(name, names())
+                    + "\nBackends: " + String.join(", ", names()) + ".");
         }
-        String address = apiBase.isEmpty() ? addressFromEnvironment(name).orElse(entry.get("apiBase").text()) : apiBase;
-        if (address.isEmpty()) { throw new ConfigException("The backend \"" + name + "\" has no address. Give it an \"apiBase\" in config.json."); }
+        String address = apiBase.isEmpty()
+                ? addressFromEnvironment(name).orElse(entry.get("apiBase").text())
+                : apiBase;
+        if (address.isEmpty()) {
+            throw new ConfigException(
+                    "The backend \"" + name + "\" has no address. Give it an \"apiBase\" in config.json.");
+        }
         ApiBase base = ApiBase.parse(address);
         boolean atVendor = presets.get(name).get("apiBase").text().concat("/").startsWith(base.origin() + "/");
         Optional<ApiKey> key = key(name);
         if (key.isEmpty() && atVendor && !keyVariable(name).isEmpty()) {
-            throw new ConfigException("There is no API key for " + name + ". Set " + keyVariable(name) + ", or run wick --setup.");
+            throw new ConfigException(
+                    "There is no API key for " + name + ". Set " + keyVariable(name) + ", or run wick --setup.");
         }
         if (key.isPresent() && !ApiKey.isWellFormed(key.get().value())) {
-            throw new ConfigException("The key in " + key.get().source() + " holds a space or a character outside ASCII. Copy it again.");
+            throw new ConfigException(
+                    "The key in " + key.get().source() + " holds a space or a character outside ASCII. Copy it again.");
         }
         Backend.Protocol protocol = entry.get("protocol").asEnum(Backend.Protocol.OPENAI);
         if (protocol == Backend.Protocol.OPENAI && base.origin().equals("https://api.openai.com")) {
             protocol = Backend.Protocol.RESPONSES; // its current models cannot call tools through Chat Completions
         }
         // Another address under OpenAI's name is a compatible server, and one that needs no key is a local one.
-        boolean servesVendorModels = atVendor || (key.isPresent() && !keyVariable(name).equals(keyVariable("openai")));
-        String model = settings.values().get("backends").get(name).get("model").text(servesVendorModels ? entry.get("model").text() : "");
-        return new Backend(name, protocol, entry.get("dialect").asEnum(Backend.Dialect.STANDARD), base.under(protocol), key, keyVariable(name), model);
+        boolean servesVendorModels =
+                atVendor || (key.isPresent() && !keyVariable(name).equals(keyVariable("openai")));
+        String model = settings.values()
+                .get("backends")
+                .get(name)
+                .get("model")
+                .text(servesVendorModels ? entry.get("model").text() : "");
+        return new Backend(
+                name,
+                protocol,
+                entry.get("dialect").asEnum(Backend.Dialect.STANDARD),
+                base.under(protocol),
+                key,
+                keyVariable(name),
+                model);
     }
 
-    private String keyVariable(String name) { return table.get(name).get("apiKeyEnv").text(); }
+    private String keyVariable(String name) {
+        return table.get(name).get("apiKeyEnv").text();
+    }
 
-    private Optional<String> addressFromEnvironment(String name) { return environment.get(table.get(name).get("apiBaseEnv").text()); }
+    private Optional<String> addressFromEnvironment(String name) {
+        return environment.get(table.get(name).get("apiBaseEnv").text());
+    }
 
     private Optional<ApiKey> key(String name) {
         String saved = savedKeys.get(name).text().strip();
-        return environment.get(keyVariable(name)).map(value -> new ApiKey(value, keyVariable(name), false))
-            .or(() -> environment.get(ANTHROPIC_TOKEN).filter(token -> name.equals("anthropic")).map(token -> new ApiKey(token, ANTHROPIC_TOKEN, true)))
-            .or(() -> saved.isEmpty() ? Optional.empty() : Optional.of(new ApiKey(saved, SavedFile.credentials(environment).path().toString(), false)));
+        return environment
+                .get(keyVariable(name))
+                .map(value -> new ApiKey(value, keyVariable(name), false))
+                .or(() -> environment
+                        .get(ANTHROPIC_TOKEN)
+                        .filter(token -> name.equals("anthropic"))
+                        .map(token -> new ApiKey(token, ANTHROPIC_TOKEN, true)))
+                .or(() -> saved.isEmpty()
+                        ? Optional.empty()
+                        : Optional.of(new ApiKey(
+                                saved, SavedFile.credentials(environment).path().toString(), false)));
     }
 }

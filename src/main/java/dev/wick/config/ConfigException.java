@@ -4,5 +4,7 @@ package dev.wick.config;
 public final class ConfigException extends Exception {
     private static final long serialVersionUID = 1L;
 
-    public ConfigException(String message) { super(message); }
+    public ConfigException(String message) {
+        super(message);
+    }
 }

@@ -1,8 +1,9 @@
 package dev.wick.config;
 
 import dev.wick.protocol.Json;
-import java.util.List;
 import dev.wick.protocol.Resources;
+import java.util.List;
+
 /** Looks models up in {@code models.json} and the settings. Any id is accepted. */
 public final class ModelTable {
     private static final long DEFAULT_WINDOW = 128_000;
@@ -11,38 +12,59 @@ public final class ModelTable {
     private final Json builtIn = Resources.json("models.json");
     private final Json configured;
 
-    public ModelTable(Settings settings) { this.configured = settings.values().get("models"); }
+    public ModelTable(Settings settings) {
+        this.configured = settings.values().get("models");
+    }
 
     public ModelInfo find(String id) {
         Json entry = entry(id, 0);
-        return new ModelInfo(id, entry.get("contextWindow").asLong(DEFAULT_WINDOW), entry.get("maxOutput").asLong(0),
-            entry.get("thinking").asEnum(ModelInfo.Control.UNKNOWN), entry.get("thinkingOff").text(), entry.get("efforts").items(word -> word.asEnum(Effort.HIGH)),
-            entry.get("images").asBoolean(true), entry.get("startsThinking").asBoolean(false), entry.get("price"));
+        return new ModelInfo(
+                id,
+                entry.get("contextWindow").asLong(DEFAULT_WINDOW),
+                entry.get("maxOutput").asLong(0),
+                entry.get("thinking").asEnum(ModelInfo.Control.UNKNOWN),
+                entry.get("thinkingOff").text(),
+                entry.get("efforts").items(word -> word.asEnum(Effort.HIGH)),
+                entry.get("images").asBoolean(true),
+                entry.get("startsThinking").asBoolean(false),
+                entry.get("price"));
     }
 
     /** The listed ids that start with {@code prefix}. */
     public List<String> idsStartingWith(String prefix) {
-        return builtIn.fields().keySet().stream().filter(id -> id.startsWith(prefix) && !id.endsWith("*")).toList();
+        return builtIn.fields().keySet().stream()
+                .filter(id -> id.startsWith(prefix) && !id.endsWith("*"))
+                .toList();
     }
 
     private Json entry(String id, int depth) {
         Json own = configured.get(id);
-        Json base = own.get("like").isText() && depth < MAX_LIKE_DEPTH ? entry(own.get("like").text(), depth + 1) : builtInEntry(id);
+        Json base = own.get("like").isText() && depth < MAX_LIKE_DEPTH
+                ? entry(own.get("like").text(), depth + 1)
+                : builtInEntry(id);
         // A configured price stands alone: the vendor's cache rates would not fit it.
         return (own.get("price").isPresent() ? base.with("price", null) : base).overlaidBy(own);
     }
 
     private Json builtInEntry(String id) {
         Json entry = builtIn.get(id).or(builtIn.get(undated(id))).or(builtIn.get(familyOf(id)));
-        return entry.get("like").isText() ? builtInEntry(entry.get("like").text()).overlaidBy(entry) : entry;
+        return entry.get("like").isText()
+                ? builtInEntry(entry.get("like").text()).overlaidBy(entry)
+                : entry;
     }
 
-    private static String undated(String id) { return id.contains("-20") ? id.replaceFirst("-20\\d\\d-?\\d\\d-?\\d\\d$", "") : id; }
+    private static String undated(String id) {
+        return id.contains("-20") ? id.replaceFirst("-20\\d\\d-?\\d\\d-?\\d\\d$", "") : id;
+    }
 
     private String familyOf(String id) {
         String longest = "";
         for (String pattern : builtIn.fields().keySet()) {
-            if (pattern.endsWith("*") && pattern.length() > longest.length() && id.startsWith(pattern.substring(0, pattern.length() - 1))) { longest = pattern; }
+            if (pattern.endsWith("*")
+                    && pattern.length() > longest.length()
+                    && id.startsWith(pattern.substring(0, pattern.length() - 1))) {
+                longest = pattern;
+            }
         }
         return longest;
     }

@@ -1,11 +1,12 @@
 package dev.wick.config;
 
 import dev.wick.os.Environment;
-import java.io.IOException;
 import dev.wick.os.IoErrors;
-import dev.wick.protocol.Json;
-import java.nio.file.Path;
 import dev.wick.os.SafeFiles;
+import dev.wick.protocol.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+
 /**
  * A private file that wick itself writes in the settings folder. The user's {@code config.json} is never rewritten,
  * so its comments and layout are safe.
@@ -14,10 +15,14 @@ public record SavedFile(Path path) {
     private static final int VERSION = 1;
 
     /** API keys by backend name, under "keys". */
-    public static SavedFile credentials(Environment environment) { return new SavedFile(environment.configFolder().resolve("credentials.json")); }
+    public static SavedFile credentials(Environment environment) {
+        return new SavedFile(environment.configFolder().resolve("credentials.json"));
+    }
 
     /** Settings chosen on screen; {@code config.json} overrides them. */
-    public static SavedFile choices(Environment environment) { return new SavedFile(environment.configFolder().resolve("choices.json")); }
+    public static SavedFile choices(Environment environment) {
+        return new SavedFile(environment.configFolder().resolve("choices.json"));
+    }
 
     public Json read() throws ConfigException {
         Json content = JsonFile.read(path).content();
@@ -30,9 +35,15 @@ public record SavedFile(Path path) {
     /** Lays {@code changes} over what the file holds. */
     public void update(Json changes) throws ConfigException {
         try {
-            SafeFiles.writePrivate(path, Json.object("version", VERSION).overlaidBy(read()).overlaidBy(changes).pretty() + "\n");
+            SafeFiles.writePrivate(
+                    path,
+                    Json.object("version", VERSION)
+                                    .overlaidBy(read())
+                                    .overlaidBy(changes)
+                                    .pretty() + "\n");
         } catch (IOException e) {
-            throw new ConfigException("Cannot save " + IoErrors.describe(e) + ". Check that " + path.getParent() + " is writable.");
+            throw new ConfigException(
+                    "Cannot save " + IoErrors.describe(e) + ". Check that " + path.getParent() + " is writable.");
         }
     }
 }

@@ -1,11 +1,12 @@
 package dev.wick.config;
 
-import java.util.function.Consumer;
 import dev.wick.protocol.Json;
+import dev.wick.protocol.Resources;
 import java.util.List;
 import java.util.Map;
-import dev.wick.protocol.Resources;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+
 /** Checks a settings file against {@code settings-shape.json}: a wrong value is an error, an unknown key a warning. */
 final class ShapeCheck {
     private final JsonFile file;
@@ -23,21 +24,28 @@ final class ShapeCheck {
     }
 
     private void check(Json value, Json shape, List<String> keys) throws ConfigException {
-        if (!value.isPresent()) { return; }
+        if (!value.isPresent()) {
+            return;
+        }
         if (shape.isObject()) {
             require(value.isObject(), keys, "an object in { }");
             for (Map.Entry<String, Json> field : value.fields().entrySet()) {
-                List<String> path = Stream.concat(keys.stream(), Stream.of(field.getKey())).toList();
+                List<String> path =
+                        Stream.concat(keys.stream(), Stream.of(field.getKey())).toList();
                 Json fieldShape = shape.get(field.getKey()).or(shape.get("*"));
                 if (fieldShape.isPresent()) {
                     check(field.getValue(), fieldShape, path);
                 } else {
-                    warnings.accept(file.locate(path) + ": ignoring the unknown setting \"" + String.join(".", path) + "\". " + Spelling.suggest(field.getKey(), shape.fields().keySet()));
+                    warnings.accept(file.locate(path) + ": ignoring the unknown setting \"" + String.join(".", path)
+                            + "\". "
+                            + Spelling.suggest(field.getKey(), shape.fields().keySet()));
                 }
             }
         } else if (shape.isArray()) {
             require(value.isArray(), keys, "a list in [ ]");
-            for (Json item : value.items()) { check(item, shape.first(), keys); }
+            for (Json item : value.items()) {
+                check(item, shape.first(), keys);
+            }
         } else {
             checkPlain(value, shape.text(), keys);
         }
@@ -47,13 +55,24 @@ final class ShapeCheck {
         switch (kind) {
             case "text" -> require(value.isText(), keys, "text in double quotes");
             case "flag" -> require(value.isBoolean(), keys, "true or false, without quotes");
-            case "count" -> require(value.asLong(0) > 0 && value.asDouble(0) % 1 == 0, keys, "a whole number above 0, without quotes");
+            case "count" ->
+                require(
+                        value.asLong(0) > 0 && value.asDouble(0) % 1 == 0,
+                        keys,
+                        "a whole number above 0, without quotes");
             case "amount" -> require(value.asDouble(-1) >= 0, keys, "a number, 0 or more, without quotes");
-            default -> require(List.of(kind.split("\\|", -1)).contains(value.text()), keys, "one of " + kind.replace("|", ", "));
+            default ->
+                require(
+                        List.of(kind.split("\\|", -1)).contains(value.text()),
+                        keys,
+                        "one of " + kind.replace("|", ", "));
         }
     }
 
     private void require(boolean holds, List<String> keys, String wanted) throws ConfigException {
-        if (!holds) { throw new ConfigException(file.locate(keys) + ": \"" + String.join(".", keys) + "\" has a wrong value. Make it " + wanted + "."); }
+        if (!holds) {
+            throw new ConfigException(file.locate(keys) + ": \"" + String.join(".", keys)
+                    + "\" has a wrong value. Make it " + wanted + ".");
+        }
     }
 }

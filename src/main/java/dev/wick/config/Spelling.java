@@ -3,8 +3,9 @@ package dev.wick.config;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.stream.IntStream;
 import java.util.Locale;
+import java.util.stream.IntStream;
+
 /** Suggests what a mistyped name was meant to be. */
 public final class Spelling {
     private Spelling() {}
@@ -12,7 +13,10 @@ public final class Spelling {
     /** {@code Did you mean "x"?} with the nearest of {@code known}, which is not empty. */
     public static String suggest(String typed, Collection<String> known) {
         String lower = typed.toLowerCase(Locale.ROOT);
-        return "Did you mean \"" + Collections.min(known, Comparator.comparingInt(name -> distance(lower, name.toLowerCase(Locale.ROOT)))) + "\"?";
+        return "Did you mean \""
+                + Collections.min(
+                        known, Comparator.comparingInt(name -> distance(lower, name.toLowerCase(Locale.ROOT))))
+                + "\"?";
     }
 
     private static int distance(String a, String b) {

@@ -1,28 +1,30 @@
 package dev.wick.knowledge;
 
-import java.util.ArrayDeque;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import java.util.Deque;
+import static java.util.stream.Collectors.joining;
+
 import dev.wick.os.Environment;
-import java.io.File;
-import java.nio.file.Files;
 import dev.wick.os.HeadAndTail;
-import java.io.IOException;
 import dev.wick.os.IoErrors;
+import dev.wick.os.TextFile;
+import dev.wick.os.Workspace;
+import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Resources;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.wick.protocol.PromptCommand;
-import dev.wick.protocol.Resources;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.wick.os.TextFile;
 import java.util.TreeMap;
-import dev.wick.os.Workspace;
-import static java.util.stream.Collectors.joining;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /** Finds the instructions, skills and prompt commands of the user and the project. It reads them afresh each time. */
 public final class Library {
     private static final int MAX_FILE_BYTES = 100_000;
@@ -45,20 +47,29 @@ public final class Library {
     /** The user's AGENTS.md, then each from the repository's root down to the workspace. */
     String instructions() {
         return Stream.concat(Stream.of(environment.configFolder()), projectFolders().stream())
-            .map(folder -> folder.resolve(Files.exists(folder.resolve("AGENTS.md")) ? "AGENTS.md" : "CLAUDE.md"))
-            .flatMap(file -> read(file).stream().map(text -> "From " + workspace.describe(file) + ":\n" + text.strip())).collect(joining("\n\n"));
+                .map(folder -> folder.resolve(Files.exists(folder.resolve("AGENTS.md")) ? "AGENTS.md" : "CLAUDE.md"))
+                .flatMap(file ->
+                        read(file).stream().map(text -> "From " + workspace.describe(file) + ":\n" + text.strip()))
+                .collect(joining("\n\n"));
     }
 
     /** A line for each skill, with the path that the model reads when it needs the rest. */
     String skills() {
         Map<String, String> lines = new TreeMap<>();
-        List<Path> bases = Stream.concat(Stream.of(environment.home()), projectFolders().stream()).toList();
-        Stream<Path> shared = bases.stream().flatMap(base -> Stream.of(base.resolve(".claude/skills"), base.resolve(".agents/skills")));
-        for (Path folder : Stream.concat(Stream.of(environment.configFolder().resolve("skills")), shared).flatMap(Library::children).toList()) {
+        List<Path> bases = Stream.concat(Stream.of(environment.home()), projectFolders().stream())
+                .toList();
+        Stream<Path> shared = bases.stream()
+                .flatMap(base -> Stream.of(base.resolve(".claude/skills"), base.resolve(".agents/skills")));
+        for (Path folder : Stream.concat(Stream.of(environment.configFolder().resolve("skills")), shared)
+                .flatMap(Library::children)
+                .toList()) {
             Path file = folder.resolve("SKILL.md");
             read(file).map(FrontMatter::parse).ifPresent(skill -> {
                 String name = skill.fields().getOrDefault("name", String.valueOf(folder.getFileName()));
-                lines.put(name, "- " + name + " (" + workspace.describe(file) + "): " + HeadAndTail.cut(skill.description(), MAX_DESCRIPTION_BYTES));
+                lines.put(
+                        name,
+                        "- " + name + " (" + workspace.describe(file) + "): "
+                                + HeadAndTail.cut(skill.description(), MAX_DESCRIPTION_BYTES));
             });
         }
         return String.join("\n", lines.values());
@@ -67,20 +78,34 @@ public final class Library {
     /** /init and the Markdown files in the command folders. The project's win over the user's. */
     public List<PromptCommand> promptCommands() {
         Map<String, PromptCommand> commands = new TreeMap<>();
-        commands.put("init", new PromptCommand("init", "write an AGENTS.md for this project", Resources.text("prompts/init.md").strip()));
-        Stream<Path> project = projectFolders().stream().flatMap(base -> Stream.of(base.resolve(".claude/commands"), base.resolve(".wick/commands")));
-        for (Path file : Stream.concat(Stream.of(environment.configFolder().resolve("commands")), project).flatMap(Library::children).toList()) {
+        commands.put(
+                "init",
+                new PromptCommand(
+                        "init",
+                        "write an AGENTS.md for this project",
+                        Resources.text("prompts/init.md").strip()));
+        Stream<Path> project = projectFolders().stream()
+                .flatMap(base -> Stream.of(base.resolve(".claude/commands"), base.resolve(".wick/commands")));
+        for (Path file : Stream.concat(Stream.of(environment.configFolder().resolve("commands")), project)
+                .flatMap(Library::children)
+                .toList()) {
             String fileName = String.valueOf(file.getFileName());
             if (fileName.toLowerCase(Locale.ROOT).endsWith(".md")) {
-                String name = fileName.substring(0, fileName.length() - ".md".length()).replace(' ', '-');
-                read(file).map(FrontMatter::parse).ifPresent(prompt -> commands.put(name, new PromptCommand(name, prompt.description(), prompt.body())));
+                String name = fileName.substring(0, fileName.length() - ".md".length())
+                        .replace(' ', '-');
+                read(file)
+                        .map(FrontMatter::parse)
+                        .ifPresent(prompt ->
+                                commands.put(name, new PromptCommand(name, prompt.description(), prompt.body())));
             }
         }
         return List.copyOf(commands.values());
     }
 
     void warn(String text) {
-        if (warned.add(text)) { warnings.accept(text); }
+        if (warned.add(text)) {
+            warnings.accept(text);
+        }
     }
 
     /** From the repository's root down to the workspace; only the workspace, outside a repository. */
@@ -88,20 +113,27 @@ public final class Library {
         Deque<Path> folders = new ArrayDeque<>();
         for (Path folder = workspace.root(); folder != null; folder = folder.getParent()) {
             folders.addFirst(folder);
-            if (Files.exists(folder.resolve(".git"))) { return List.copyOf(folders); }
+            if (Files.exists(folder.resolve(".git"))) {
+                return List.copyOf(folders);
+            }
         }
         return List.of(workspace.root());
     }
 
     private Optional<String> read(Path file) {
-        if (!Files.isRegularFile(file)) { return Optional.empty(); }
+        if (!Files.isRegularFile(file)) {
+            return Optional.empty();
+        }
         try {
             Path project = projectFolders().get(0);
-            boolean usersOwn = file.startsWith(environment.configFolder()) || project.equals(environment.home()) || !file.startsWith(project);
+            boolean usersOwn = file.startsWith(environment.configFolder())
+                    || project.equals(environment.home())
+                    || !file.startsWith(project);
             if (!trusted && !usersOwn && !file.toRealPath().startsWith(project)) {
                 warn("Ignoring " + file + ", a link that leads out of the project. Pass --trust to follow it.");
             } else if (Files.size(file) > MAX_FILE_BYTES) {
-                warn("Ignoring " + file + ", which is over " + MAX_FILE_BYTES / 1000 + " KB. Shorten it, and move the details to files that it names.");
+                warn("Ignoring " + file + ", which is over " + MAX_FILE_BYTES / 1000
+                        + " KB. Shorten it, and move the details to files that it names.");
             } else {
                 return Optional.of(TextFile.read(file).text()).filter(text -> !text.isBlank());
             }
@@ -113,6 +145,8 @@ public final class Library {
 
     private static Stream<Path> children(Path folder) {
         File[] files = folder.toFile().listFiles();
-        return files == null ? Stream.empty() : Stream.of(files).map(File::toPath).sorted();
+        return files == null
+                ? Stream.empty()
+                : Stream.of(files).map(File::toPath).sorted();
     }
 }

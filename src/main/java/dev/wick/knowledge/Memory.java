@@ -1,20 +1,22 @@
 package dev.wick.knowledge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.os.SafeFiles;
+import dev.wick.os.TextFile;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.JsonException;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.IOException;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.JsonException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.wick.os.SafeFiles;
-import java.nio.file.StandardOpenOption;
-import dev.wick.os.TextFile;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+
 /** Notes that the model keeps from one conversation to the next, in one file for all workspaces. */
 public record Memory(Path file) {
     private static final int VERSION = 1;
@@ -23,21 +25,31 @@ public record Memory(Path file) {
 
     public Map<String, String> notes() throws IOException {
         Map<String, String> notes = new LinkedHashMap<>();
-        if (!Files.exists(file)) { return notes; }
+        if (!Files.exists(file)) {
+            return notes;
+        }
         try {
             Json stored = Json.parseRelaxed(TextFile.read(file).text());
-            if (stored.get("version").asLong(VERSION) > VERSION) { throw new FileSystemException(file.toString(), null, "written by a newer wick; upgrade wick to use it"); }
-            stored.get("notes").fields().forEach((key, value) -> notes.put(key, value.isText() ? value.text() : value.toString()));
+            if (stored.get("version").asLong(VERSION) > VERSION) {
+                throw new FileSystemException(file.toString(), null, "written by a newer wick; upgrade wick to use it");
+            }
+            stored.get("notes")
+                    .fields()
+                    .forEach((key, value) -> notes.put(key, value.isText() ? value.text() : value.toString()));
             return notes;
         } catch (JsonException e) {
-            throw new FileSystemException(file + ", line " + e.line(), null, e.getMessage() + "; mend the file, or move it away");
+            throw new FileSystemException(
+                    file + ", line " + e.line(), null, e.getMessage() + "; mend the file, or move it away");
         }
     }
 
     /** The notes that hold {@code query}, a line each. */
     public String recall(String query) throws IOException {
         String wanted = query.toLowerCase(Locale.ROOT);
-        return notes().entrySet().stream().map(note -> "- " + note.getKey() + ": " + note.getValue()).filter(line -> line.toLowerCase(Locale.ROOT).contains(wanted)).collect(joining("\n"));
+        return notes().entrySet().stream()
+                .map(note -> "- " + note.getKey() + ": " + note.getValue())
+                .filter(line -> line.toLowerCase(Locale.ROOT).contains(wanted))
+                .collect(joining("\n"));
     }
 
     /** A blank value removes the note. Returns whether there was a note of this key. */
@@ -50,11 +62,15 @@ public record Memory(Path file) {
                 Map<String, String> notes = notes();
                 String previous = value.isBlank() ? notes.remove(key) : notes.put(key, value);
                 Json stored = Json.object();
-                for (Map.Entry<String, String> note : notes.entrySet()) { stored = stored.with(note.getKey(), note.getValue()); }
-                if (!value.isBlank() && stored.toString().getBytes(UTF_8).length > MAX_BYTES) {
-                    throw new IOException("Memory would exceed " + MAX_BYTES + " bytes. Shorten this note, or remove others by saving an empty value.");
+                for (Map.Entry<String, String> note : notes.entrySet()) {
+                    stored = stored.with(note.getKey(), note.getValue());
                 }
-                SafeFiles.writePrivate(file, Json.object("version", VERSION, "notes", stored).pretty() + "\n");
+                if (!value.isBlank() && stored.toString().getBytes(UTF_8).length > MAX_BYTES) {
+                    throw new IOException("Memory would exceed " + MAX_BYTES
+                            + " bytes. Shorten this note, or remove others by saving an empty value.");
+                }
+                SafeFiles.writePrivate(
+                        file, Json.object("version", VERSION, "notes", stored).pretty() + "\n");
                 return previous != null;
             }
         }

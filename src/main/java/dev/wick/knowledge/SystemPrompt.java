@@ -1,24 +1,27 @@
 package dev.wick.knowledge;
 
-import java.io.IOException;
 import dev.wick.os.IoErrors;
+import dev.wick.os.Workspace;
+import dev.wick.protocol.Resources;
+import java.io.IOException;
 import java.time.LocalDate;
 import java.util.Optional;
-import dev.wick.protocol.Resources;
 import java.util.concurrent.TimeUnit;
-import dev.wick.os.Workspace;
+
 /** Writes the system prompt. A conversation keeps the one that it started with. */
 public record SystemPrompt(Workspace workspace, Library library, Optional<Memory> memory) {
     public String text() {
-        String date = LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(System.currentTimeMillis())).toString();
-        return Resources.text("prompts/system.md") + "\nWorkspace: " + workspace.root() + "\nSystem: " + System.getProperty("os.name") + "\nDate (UTC): " + date
-            + section("Your notes from earlier conversations:", notes()) + "\n\n" + instructions();
+        String date = LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(System.currentTimeMillis()))
+                .toString();
+        return Resources.text("prompts/system.md") + "\nWorkspace: " + workspace.root() + "\nSystem: "
+                + System.getProperty("os.name") + "\nDate (UTC): " + date
+                + section("Your notes from earlier conversations:", notes()) + "\n\n" + instructions();
     }
 
     /** The part of the prompt that comes from files which may change during a conversation. */
     public String instructions() {
         String text = section("Follow these; where they differ, the later one wins.", library.instructions())
-            + section("Skills. When one fits the task, read its file first and follow it:", library.skills());
+                + section("Skills. When one fits the task, read its file first and follow it:", library.skills());
         return "<instructions>\n" + (text.isEmpty() ? "None." : text.strip()) + "\n</instructions>";
     }
 
@@ -31,5 +34,7 @@ public record SystemPrompt(Workspace workspace, Library library, Optional<Memory
         }
     }
 
-    private static String section(String heading, String body) { return body.isEmpty() ? "" : "\n\n" + heading + "\n" + body; }
+    private static String section(String heading, String body) {
+        return body.isEmpty() ? "" : "\n\n" + heading + "\n" + body;
+    }
 }

@@ -1,14 +1,15 @@
 package dev.wick.os;
 
-import java.util.Collection;
 import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
+
 /** The process's environment variables, and the folders that follow from them. */
 public record Environment(Map<String, String> variables) {
     /** The launcher replaces LC_ALL for the JVM's sake and keeps the user's value here. */
@@ -19,21 +20,33 @@ public record Environment(Map<String, String> variables) {
         return Optional.ofNullable(variables.get(name)).map(String::strip).filter(value -> !value.isEmpty());
     }
 
-    public boolean has(String name) { return get(name).isPresent(); }
+    public boolean has(String name) {
+        return get(name).isPresent();
+    }
 
     /** $HOME comes first, because Java's {@code user.home} ignores it. */
-    public Path home() { return Path.of(get("HOME").orElseGet(() -> System.getProperty("user.home"))); }
+    public Path home() {
+        return Path.of(get("HOME").orElseGet(() -> System.getProperty("user.home")));
+    }
 
-    public Path configFolder() { return xdg("XDG_CONFIG_HOME", ".config"); }
+    public Path configFolder() {
+        return xdg("XDG_CONFIG_HOME", ".config");
+    }
 
-    public Path stateFolder() { return xdg("XDG_STATE_HOME", ".local/state"); }
+    public Path stateFolder() {
+        return xdg("XDG_STATE_HOME", ".local/state");
+    }
 
-    public Path tempFolder() { return Path.of(get("TMPDIR").orElseGet(() -> System.getProperty("java.io.tmpdir"))); }
+    public Path tempFolder() {
+        return Path.of(get("TMPDIR").orElseGet(() -> System.getProperty("java.io.tmpdir")));
+    }
 
     /** Looks a program up in PATH. Relative entries are skipped: a project must not get to supply it. */
     public Optional<Path> program(String name) {
-        return Stream.of(get("PATH").orElse("").split(File.pathSeparator, -1)).map(folder -> Path.of(folder, name))
-            .filter(file -> file.isAbsolute() && Files.isRegularFile(file) && Files.isExecutable(file)).findFirst();
+        return Stream.of(get("PATH").orElse("").split(File.pathSeparator, -1))
+                .map(folder -> Path.of(folder, name))
+                .filter(file -> file.isAbsolute() && Files.isRegularFile(file) && Files.isExecutable(file))
+                .findFirst();
     }
 
     public Environment without(Collection<String> names) {
@@ -57,13 +70,22 @@ public record Environment(Map<String, String> variables) {
 
     /** Shortens a path below the home folder to start with "~". */
     public String abbreviate(Path path) {
-        return path.startsWith(home()) && home().getNameCount() > 0 ? Path.of("~").resolve(home().relativize(path)).toString() : path.toString();
+        return path.startsWith(home()) && home().getNameCount() > 0
+                ? Path.of("~").resolve(home().relativize(path)).toString()
+                : path.toString();
     }
 
     private Path xdg(String variable, String belowHome) {
-        return get(variable).map(Path::of).filter(Path::isAbsolute).orElseGet(() -> home().resolve(belowHome)).resolve("wick");
+        return get(variable)
+                .map(Path::of)
+                .filter(Path::isAbsolute)
+                .orElseGet(() -> home().resolve(belowHome))
+                .resolve("wick");
     }
 
     /** Hides the values, which include keys. */
-    @Override public String toString() { return "Environment" + variables.keySet(); }
+    @Override
+    public String toString() {
+        return "Environment" + variables.keySet();
+    }
 }

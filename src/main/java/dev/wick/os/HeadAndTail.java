@@ -1,12 +1,15 @@
 package dev.wick.os;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+
 /** Keeps the start and the end of any amount of UTF-8 output in constant memory. Safe for one writer and any readers. */
 public final class HeadAndTail {
     private final byte[] head;
     /** A ring: byte n of the output, past the head, is at {@code (n - head.length) % tail.length}. */
     private final byte[] tail;
+
     private long total;
 
     /** Keeps {@code limit} bytes: a third from the start, and the rest from the end, where errors are. */
@@ -17,7 +20,9 @@ public final class HeadAndTail {
 
     public static String cut(String text, int limit) {
         byte[] bytes = text.getBytes(UTF_8);
-        if (bytes.length <= limit) { return text; }
+        if (bytes.length <= limit) {
+            return text;
+        }
         HeadAndTail kept = new HeadAndTail(limit);
         kept.write(bytes, bytes.length);
         return kept.text();
@@ -35,25 +40,36 @@ public final class HeadAndTail {
         }
     }
 
-    public synchronized long size() { return total; }
+    public synchronized long size() {
+        return total;
+    }
 
     /** All the output if it fits; otherwise its ends, cut between characters, around a note of what is missing. */
     public synchronized String text() {
-        if (total <= head.length + tail.length) { return new String(copy(0, total), UTF_8); }
+        if (total <= head.length + tail.length) {
+            return new String(copy(0, total), UTF_8);
+        }
         int lastStart = head.length - 1;
-        while (lastStart > 0 && lastStart > head.length - 4 && continues(head[lastStart])) { lastStart--; }
+        while (lastStart > 0 && lastStart > head.length - 4 && continues(head[lastStart])) {
+            lastStart--;
+        }
         int headLength = head[lastStart] < 0 ? lastStart : head.length;
         byte[] end = lastBytes(tail.length);
-        return new String(head, 0, headLength, UTF_8) + "\n[... " + (total - headLength - end.length) + " bytes left out ...]\n" + new String(end, UTF_8);
+        return new String(head, 0, headLength, UTF_8) + "\n[... " + (total - headLength - end.length)
+                + " bytes left out ...]\n" + new String(end, UTF_8);
     }
 
     /** About the last {@code count} bytes. */
-    public synchronized String latest(int count) { return new String(lastBytes(Math.min(count, tail.length)), UTF_8); }
+    public synchronized String latest(int count) {
+        return new String(lastBytes(Math.min(count, tail.length)), UTF_8);
+    }
 
     private byte[] lastBytes(int count) {
         byte[] bytes = copy(Math.max(0, total - count), total);
         int start = 0;
-        while (start < Math.min(3, bytes.length) && continues(bytes[start])) { start++; }
+        while (start < Math.min(3, bytes.length) && continues(bytes[start])) {
+            start++;
+        }
         return Arrays.copyOfRange(bytes, start, bytes.length);
     }
 
@@ -66,5 +82,7 @@ public final class HeadAndTail {
         return bytes;
     }
 
-    private static boolean continues(byte b) { return (b & 0xC0) == 0x80; }
+    private static boolean continues(byte b) {
+        return (b & 0xC0) == 0x80;
+    }
 }

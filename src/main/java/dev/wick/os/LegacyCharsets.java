@@ -3,10 +3,11 @@ package dev.wick.os;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import java.util.function.IntToDoubleFunction;
 import java.nio.charset.StandardCharsets;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
+
 /**
  * Tells GBK, Shift-JIS and Latin-1 apart. Many files decode under all three, so the reading that gives the most
  * everyday characters wins.
@@ -19,10 +20,14 @@ final class LegacyCharsets {
         Charset chinese = decodes(gbk, bytes) ? gbk : Charset.forName("GB18030");
         Charset japanese = Charset.forName("windows-31j");
         double asChinese = decodes(chinese, bytes) ? score(bytes, lead -> false, LegacyCharsets::gbkWeight) : 0;
-        double asJapanese = decodes(japanese, bytes) ? score(bytes, lead -> lead >= 0xA1 && lead <= 0xDF, LegacyCharsets::shiftJisWeight) : 0;
+        double asJapanese = decodes(japanese, bytes)
+                ? score(bytes, lead -> lead >= 0xA1 && lead <= 0xDF, LegacyCharsets::shiftJisWeight)
+                : 0;
         // European words rarely have three accented letters in a row; CJK text nearly always has three high bytes.
         double asLatin = hasHighRun(bytes) ? 0.1 : 0.5;
-        if (Math.max(asChinese, asJapanese) > asLatin) { return asChinese >= asJapanese ? chinese : japanese; }
+        if (Math.max(asChinese, asJapanese) > asLatin) {
+            return asChinese >= asJapanese ? chinese : japanese;
+        }
         Charset windows = Charset.forName("windows-1252");
         boolean usesWindowsRange = IntStream.range(0, bytes.length).anyMatch(i -> bytes[i] < (byte) 0xA0);
         return usesWindowsRange && decodes(windows, bytes) ? windows : StandardCharsets.ISO_8859_1;
@@ -44,13 +49,16 @@ final class LegacyCharsets {
         int endOfLast = -1;
         for (int i = 0; i < bytes.length; i++) {
             int lead = at(bytes, i);
-            if (lead < 0x80) { continue; }
+            if (lead < 0x80) {
+                continue;
+            }
             count++;
             if (standsAlone.test(lead)) {
                 total += 0.3;
             } else {
                 boolean lone = i != endOfLast && at(bytes, i + 2) < 0x80;
-                boolean inLatinWord = lone && (Character.isLetter(at(bytes, i - 1)) || Character.isLetter(at(bytes, i + 2)));
+                boolean inLatinWord =
+                        lone && (Character.isLetter(at(bytes, i - 1)) || Character.isLetter(at(bytes, i + 2)));
                 total += inLatinWord ? 0 : weightOfPair.applyAsDouble(lead << 8 | at(bytes, i + 1));
                 i++;
             }
@@ -62,16 +70,22 @@ final class LegacyCharsets {
     /** GB 2312 holds punctuation and the common characters below D8, and rarer ones above. */
     private static double gbkWeight(int pair) {
         int lead = pair >> 8;
-        if (lead < 0xA1 || (pair & 0xFF) < 0xA1) { return 0.2; }
+        if (lead < 0xA1 || (pair & 0xFF) < 0xA1) {
+            return 0.2;
+        }
         return lead < 0xD8 ? 1 : 0.4;
     }
 
     /** Punctuation, kana and the first level of kanji end at 9872. */
-    private static double shiftJisWeight(int pair) { return pair <= 0x9872 ? 1 : 0.25; }
+    private static double shiftJisWeight(int pair) {
+        return pair <= 0x9872 ? 1 : 0.25;
+    }
 
     private static boolean hasHighRun(byte[] bytes) {
         return IntStream.range(2, bytes.length).anyMatch(i -> bytes[i] < 0 && bytes[i - 1] < 0 && bytes[i - 2] < 0);
     }
 
-    private static int at(byte[] bytes, int index) { return index < 0 || index >= bytes.length ? 0 : bytes[index] & 0xFF; }
+    private static int at(byte[] bytes, int index) {
+        return index < 0 || index >= bytes.length ? 0 : bytes[index] & 0xFF;
+    }
 }

@@ -1,12 +1,13 @@
 package dev.wick.os;
 
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
+
 /**
  * A command and all that it started. No one way finds them all: parentage misses orphans and the process group
  * misses daemons, so each command also carries a tag in its environment.
@@ -18,7 +19,9 @@ record ProcessTree(Process leader, Process relay, String tag) {
 
     private static final Path PROC = Path.of("/proc");
 
-    static String newTag() { return ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime()); }
+    static String newTag() {
+        return ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime());
+    }
 
     void kill() {
         List<ProcessHandle> descendants = leader.descendants().toList();
@@ -30,21 +33,32 @@ record ProcessTree(Process leader, Process relay, String tag) {
 
     /** Kills what is left in these commands' sessions. A process id alone proves nothing, since ids are reused. */
     static void killSessions(List<ProcessTree> trees) {
-        if (trees.isEmpty()) { return; }
+        if (trees.isEmpty()) {
+            return;
+        }
         Map<String, ProcessTree> bySession = new HashMap<>();
         for (ProcessTree tree : trees) {
             bySession.put(Long.toString(tree.leader.pid()), tree);
-            if (tree.leader.isAlive()) { tree.kill(); } else if (tree.relay.isAlive()) { tree.killGroup(); }
+            if (tree.leader.isAlive()) {
+                tree.kill();
+            } else if (tree.relay.isAlive()) {
+                tree.killGroup();
+            }
         }
         ProcessHandle.allProcesses().forEach(process -> {
             ProcessTree tree = bySession.get(sessionOf(process));
-            if (tree != null && tree.carriesTag(process)) { process.destroyForcibly(); }
+            if (tree != null && tree.carriesTag(process)) {
+                process.destroyForcibly();
+            }
         });
     }
 
     private void killGroup() {
         try {
-            new ProcessBuilder("sh", "-c", "kill -s KILL -- -" + leader.pid()).redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor();
+            new ProcessBuilder("sh", "-c", "kill -s KILL -- -" + leader.pid())
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start()
+                    .waitFor();
         } catch (IOException e) {
             // Out of processes, perhaps. The callers' other ways to kill need none.
         } catch (InterruptedException e) {
@@ -52,7 +66,9 @@ record ProcessTree(Process leader, Process relay, String tag) {
         }
     }
 
-    private boolean carriesTag(ProcessHandle process) { return procFile(process, "environ").contains(TAG_VARIABLE + "=" + tag + "\0"); }
+    private boolean carriesTag(ProcessHandle process) {
+        return procFile(process, "environ").contains(TAG_VARIABLE + "=" + tag + "\0");
+    }
 
     private static String sessionOf(ProcessHandle process) {
         String stat = procFile(process, "stat");

@@ -1,22 +1,26 @@
 package dev.wick.os;
 
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.io.RandomAccessFile;
-import java.nio.file.StandardCopyOption;
-import java.util.concurrent.ThreadLocalRandom;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
 /** Writes files so that a crash at any moment leaves the old content or the new. */
 public final class SafeFiles {
-    private static final FileAttribute<?> PRIVATE_FILE = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
-    private static final FileAttribute<?> PRIVATE_FOLDER = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+    private static final FileAttribute<?> PRIVATE_FILE =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    private static final FileAttribute<?> PRIVATE_FOLDER =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
 
     private SafeFiles() {}
 
@@ -28,7 +32,9 @@ public final class SafeFiles {
             moveIntoPlace(Files.createFile(sibling(file, ".tmp")), file, content);
             return;
         }
-        if (!Files.isWritable(file)) { throw new AccessDeniedException(file.toString(), null, "the file is read-only"); }
+        if (!Files.isWritable(file)) {
+            throw new AccessDeniedException(file.toString(), null, "the file is read-only");
+        }
         if ((Integer) Files.getAttribute(file, "unix:nlink") == 1 && Files.isWritable(folder)) {
             Path twin = Files.createFile(sibling(file, ".tmp"), PRIVATE_FILE);
             if (copyOwnerAndMode(file, twin)) {
@@ -59,7 +65,9 @@ public final class SafeFiles {
     }
 
     private static void createPrivateFolder(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) { Files.createDirectories(folder, PRIVATE_FOLDER); }
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder, PRIVATE_FOLDER);
+        }
     }
 
     private static void moveIntoPlace(Path temporary, Path file, byte[] content) throws IOException {
@@ -74,7 +82,9 @@ public final class SafeFiles {
     /** A rename would part hard links or change the owner, so a backup guards the old content until the new is on disk. */
     private static void overwriteInPlace(Path file, byte[] content) throws IOException {
         byte[] old = Files.readAllBytes(file);
-        Path backup = Files.isWritable(folderOf(file)) ? Files.createFile(sibling(file, ".bak"), PRIVATE_FILE) : Files.createTempFile("wick-", ".bak");
+        Path backup = Files.isWritable(folderOf(file))
+                ? Files.createFile(sibling(file, ".bak"), PRIVATE_FILE)
+                : Files.createTempFile("wick-", ".bak");
         try {
             writeDurably(backup, old);
         } catch (IOException e) {
@@ -93,7 +103,9 @@ public final class SafeFiles {
         try {
             for (String attribute : List.of("unix:uid", "unix:gid", "unix:mode")) {
                 Object value = Files.getAttribute(from, attribute);
-                if (!value.equals(Files.getAttribute(to, attribute))) { Files.setAttribute(to, attribute, value); }
+                if (!value.equals(Files.getAttribute(to, attribute))) {
+                    Files.setAttribute(to, attribute, value);
+                }
             }
             return true;
         } catch (IOException notPermitted) {
@@ -110,8 +122,11 @@ public final class SafeFiles {
     }
 
     private static Path sibling(Path file, String suffix) {
-        return file.resolveSibling(".wick-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + suffix);
+        return file.resolveSibling(
+                ".wick-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + suffix);
     }
 
-    private static Path folderOf(Path file) { return requireNonNull(file.toAbsolutePath().getParent()); }
+    private static Path folderOf(Path file) {
+        return requireNonNull(file.toAbsolutePath().getParent());
+    }
 }

@@ -1,7 +1,7 @@
 package dev.wick.os;
 
-import java.nio.file.attribute.BasicFileAttributes;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -10,10 +10,11 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
+
 /**
  * A file's bytes, seen as text whose line ends are all "\n". Changes are spliced into the original bytes, so
  * everything outside them stays exactly as it was, even bytes that do not decode.
@@ -28,10 +29,12 @@ public final class TextFile {
     private final Encoding encoding;
     /** The decoded content with its own line ends. */
     private final String raw;
+
     private final String text;
     /** The line end that most lines have. */
     private final String newline;
-private final boolean hasOneKindOfNewline;
+
+    private final boolean hasOneKindOfNewline;
 
     private TextFile(byte[] bytes, Encoding encoding) {
         this.bytes = bytes;
@@ -41,35 +44,48 @@ private final boolean hasOneKindOfNewline;
         long lineEnds = unix.chars().filter(c -> c == '\n').count();
         boolean classicMac = lineEnds == 0 && raw.contains("\r");
         this.hasOneKindOfNewline = raw.length() == unix.length() || raw.length() - unix.length() == lineEnds;
-this.text = classicMac ? raw.replace('\r', '\n') : unix;
+        this.text = classicMac ? raw.replace('\r', '\n') : unix;
         this.newline = classicMac ? "\r" : 2L * (raw.length() - unix.length()) > lineEnds ? "\r\n" : "\n";
     }
 
     /** Empty for binary content. */
-    public static Optional<TextFile> of(byte[] bytes) { return Encoding.detect(bytes).map(encoding -> new TextFile(bytes, encoding)); }
+    public static Optional<TextFile> of(byte[] bytes) {
+        return Encoding.detect(bytes).map(encoding -> new TextFile(bytes, encoding));
+    }
 
     public static TextFile read(Path file) throws IOException {
-        return of(readBytes(file)).orElseThrow(() -> new FileSystemException(file.toString(), null, "a binary file, not text"));
+        return of(readBytes(file))
+                .orElseThrow(() -> new FileSystemException(file.toString(), null, "a binary file, not text"));
     }
 
     /** Refuses what would block or exhaust memory: pipes, devices and files over {@link #MAX_BYTES}. */
     public static byte[] readBytes(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
         if (!attributes.isRegularFile()) {
-            throw new FileSystemException(file.toString(), null, attributes.isDirectory() ? "a folder, not a file" : "not a regular file");
+            throw new FileSystemException(
+                    file.toString(), null, attributes.isDirectory() ? "a folder, not a file" : "not a regular file");
         }
         if (attributes.size() > MAX_BYTES) {
-            throw new FileSystemException(file.toString(), null, "larger than " + (MAX_BYTES >> 20) + " MB; work on it with head, grep or sed");
+            throw new FileSystemException(
+                    file.toString(),
+                    null,
+                    "larger than " + (MAX_BYTES >> 20) + " MB; work on it with head, grep or sed");
         }
         return Files.readAllBytes(file);
     }
 
-    public String text() { return text; }
+    public String text() {
+        return text;
+    }
 
     /** The text that this file would have with other bytes in it. */
-public String textOf(byte[] content) { return new TextFile(content, encoding).text; }
+    public String textOf(byte[] content) {
+        return new TextFile(content, encoding).text;
+    }
 
-    public Charset charset() { return encoding.charset(); }
+    public Charset charset() {
+        return encoding.charset();
+    }
 
     /**
      * Returns the file's bytes after {@code changes}, which are in order and do not overlap.
@@ -98,24 +114,39 @@ public String textOf(byte[] content) { return new TextFile(content, encoding).te
         String replacement = change.replacement();
         int shortest = Math.min(change.end() - change.start(), replacement.length());
         int head = 0;
-        while (head < shortest && text.charAt(change.start() + head) == replacement.charAt(head)) { head++; }
-        if (head > 0 && Character.isHighSurrogate(replacement.charAt(head - 1))) { head--; }
+        while (head < shortest && text.charAt(change.start() + head) == replacement.charAt(head)) {
+            head++;
+        }
+        if (head > 0 && Character.isHighSurrogate(replacement.charAt(head - 1))) {
+            head--;
+        }
         int tail = 0;
-        while (head + tail < shortest && text.charAt(change.end() - 1 - tail) == replacement.charAt(replacement.length() - 1 - tail)) { tail++; }
-        if (tail > 0 && Character.isLowSurrogate(replacement.charAt(replacement.length() - tail))) { tail--; }
-        return new Change(change.start() + head, change.end() - tail, replacement.substring(head, replacement.length() - tail));
+        while (head + tail < shortest
+                && text.charAt(change.end() - 1 - tail) == replacement.charAt(replacement.length() - 1 - tail)) {
+            tail++;
+        }
+        if (tail > 0 && Character.isLowSurrogate(replacement.charAt(replacement.length() - tail))) {
+            tail--;
+        }
+        return new Change(
+                change.start() + head, change.end() - tail, replacement.substring(head, replacement.length() - tail));
     }
 
     /** In a file of mixed line ends, new lines take after the line that they are put into. */
     private String newlineAfter(int rawOffset) {
         int next = hasOneKindOfNewline ? -1 : raw.indexOf('\n', rawOffset);
-        if (next < 0) { return newline; }
+        if (next < 0) {
+            return newline;
+        }
         return next > 0 && raw.charAt(next - 1) == '\r' ? "\r\n" : "\n";
     }
 
     /** Walks forward through the text, the decoded content and the bytes in step. */
     private final class Cursor {
-        private final CharsetDecoder decoder = charset().newDecoder().onMalformedInput(CodingErrorAction.REPLACE).onUnmappableCharacter(CodingErrorAction.REPLACE);
+        private final CharsetDecoder decoder = charset()
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE);
         private final ByteBuffer input = ByteBuffer.wrap(bytes).position(encoding.bomLength());
         private int inText;
         private int inRaw;
@@ -123,7 +154,9 @@ public String textOf(byte[] content) { return new TextFile(content, encoding).te
         /** Returns the byte offset of {@code textOffset}. */
         int advanceTo(int textOffset) {
             int from = inRaw;
-            for (; inText < textOffset; inText++) { inRaw += raw.startsWith("\r\n", inRaw) ? 2 : 1; }
+            for (; inText < textOffset; inText++) {
+                inRaw += raw.startsWith("\r\n", inRaw) ? 2 : 1;
+            }
             decoder.decode(input, CharBuffer.allocate(inRaw - from), true);
             return input.position();
         }

@@ -1,14 +1,16 @@
 package dev.wick.os;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.InvalidPathException;
-import java.util.Objects;
 import java.nio.file.Path;
-import static java.util.Objects.requireNonNull;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+
 /** The folder that the agent works in. Paths are judged by where they really lead. */
 public final class Workspace {
     private static final int MAX_LINKS = 40;
@@ -21,23 +23,31 @@ public final class Workspace {
         this.home = home;
     }
 
-    public Path root() { return root; }
+    public Path root() {
+        return root;
+    }
 
     /** The real path of {@code name}, which need not exist. Links are followed as the kernel would, dangling ones too. */
     public Path resolve(String name) throws IOException {
         try {
-            Path given = name.equals("~") || name.startsWith("~/") ? Path.of(home.toString(), name.substring(1)) : Path.of(name);
+            Path given = name.equals("~") || name.startsWith("~/")
+                    ? Path.of(home.toString(), name.substring(1))
+                    : Path.of(name);
             return followLinks(root.resolve(given));
         } catch (InvalidPathException e) {
             throw new FileSystemException(null, null, "not a valid path: " + e.getReason());
         }
     }
 
-    public boolean contains(Path realPath) { return realPath.startsWith(root); }
+    public boolean contains(Path realPath) {
+        return realPath.startsWith(root);
+    }
 
     /** Relative inside the workspace, absolute outside it. */
     public String describe(Path realPath) {
-        if (realPath.equals(root)) { return "."; }
+        if (realPath.equals(root)) {
+            return ".";
+        }
         return (contains(realPath) ? root.relativize(realPath) : realPath).toString();
     }
 
@@ -52,9 +62,13 @@ public final class Workspace {
                 real = next;
                 continue;
             }
-            if (++links > MAX_LINKS) { throw new FileSystemException(path.toString(), null, "too many levels of symbolic links"); }
+            if (++links > MAX_LINKS) {
+                throw new FileSystemException(path.toString(), null, "too many levels of symbolic links");
+            }
             Path target = Files.readSymbolicLink(next);
-            for (int i = target.getNameCount() - 1; i >= 0; i--) { remaining.addFirst(target.getName(i)); }
+            for (int i = target.getNameCount() - 1; i >= 0; i--) {
+                remaining.addFirst(target.getName(i));
+            }
             real = Objects.requireNonNullElse(target.getRoot(), real);
         }
         return real;

@@ -1,5 +1,6 @@
 package dev.wick.protocol;
 
 import java.util.List;
+
 /** A file that goes to the model with a user's message. */
 public record Attachment(String name, String text, List<Image> images) {}

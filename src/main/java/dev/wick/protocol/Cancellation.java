@@ -1,15 +1,17 @@
 package dev.wick.protocol;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+
 /** A one-way signal to stop. Interrupting a thread will not do: it frees no socket read, and it closes files. */
 public final class Cancellation {
     /** Undoes {@link #onCancel}. */
     public interface Registration extends AutoCloseable {
-        @Override void close();
+        @Override
+        void close();
     }
 
     private final CountDownLatch cancelled = new CountDownLatch(1);
@@ -17,15 +19,21 @@ public final class Cancellation {
 
     public void cancel() {
         cancelled.countDown();
-        for (Runnable action : actions) { runOnce(action); }
+        for (Runnable action : actions) {
+            runOnce(action);
+        }
     }
 
-    public boolean isCancelled() { return cancelled.getCount() == 0; }
+    public boolean isCancelled() {
+        return cancelled.getCount() == 0;
+    }
 
     /** Runs {@code action}, which must not block, on cancellation; at once if that has already happened. */
     public Registration onCancel(Runnable action) {
         actions.add(action);
-        if (isCancelled()) { runOnce(action); }
+        if (isCancelled()) {
+            runOnce(action);
+        }
         return () -> actions.remove(action);
     }
 
@@ -40,6 +48,8 @@ public final class Cancellation {
     }
 
     private void runOnce(Runnable action) {
-        if (actions.remove(action)) { action.run(); }
+        if (actions.remove(action)) {
+            action.run();
+        }
     }
 }

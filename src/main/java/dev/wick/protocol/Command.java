@@ -19,14 +19,14 @@ public sealed interface Command {
     /** Also switches yes-to-all off. */
     record SetMode(Mode mode) implements Command {}
 
-/** Takes effect between turns. {@code name} is "ID", "BACKEND:ID" or "BACKEND". */
-record SelectModel(String name) implements Command {}
+    /** Takes effect between turns. {@code name} is "ID", "BACKEND:ID" or "BACKEND". */
+    record SelectModel(String name) implements Command {}
 
-/** {@code focus} tells the summarizer what matters most, and may be "". */
-record Compact(String focus) implements Command {}
+    /** {@code focus} tells the summarizer what matters most, and may be "". */
+    record Compact(String focus) implements Command {}
 
-record Forget(String memoryKey) implements Command {}
+    record Forget(String memoryKey) implements Command {}
 
-/** A message is likely soon: load what a request needs. */
-record WarmUp() implements Command {}
+    /** A message is likely soon: load what a request needs. */
+    record WarmUp() implements Command {}
 }

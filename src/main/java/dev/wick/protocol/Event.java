@@ -1,6 +1,7 @@
 package dev.wick.protocol;
 
 import java.util.List;
+
 /** Something that happened. The screen, a resumed session and the next request are all computed from these. */
 public sealed interface Event {
     /** Fixes the system prompt and tools from here on. Reasoning from before it is no longer sent. */
@@ -17,7 +18,10 @@ public sealed interface Event {
 
     /** Text for the model that the user did not write, such as the output of their own command. */
     record ContextAdded(Source source, String label, String text) implements Event {
-        public enum Source { SHELL, INSTRUCTIONS }
+        public enum Source {
+            SHELL,
+            INSTRUCTIONS
+        }
     }
 
     /** Messages typed mid-turn: those that still wait, and those just handed back to the user unsent. */
@@ -33,7 +37,12 @@ public sealed interface Event {
 
     /** A call's one result. {@code brief} is a few words for the tool log. */
     record ToolFinished(Message.ToolResult result, Status status, String brief, long millis) implements Event {
-        public enum Status { DONE, FAILED, REFUSED, INTERRUPTED }
+        public enum Status {
+            DONE,
+            FAILED,
+            REFUSED,
+            INTERRUPTED
+        }
     }
 
     record Asked(Question question) implements Event {}
@@ -42,17 +51,30 @@ public sealed interface Event {
 
     /** For the user only; never sent to the model. */
     record Noticed(Level level, String text) implements Event {
-        public enum Level { INFO, WARNING, ERROR }
+        public enum Level {
+            INFO,
+            WARNING,
+            ERROR
+        }
     }
 
     /** {@code summary} stands in for every message numbered below {@code keepFrom}, which leaves {@code tokensLeft}. */
     record Compacted(String summary, long keepFrom, long tokensLeft, Usage usage) implements Event {}
 
     record TurnEnded(Outcome outcome, String message) implements Event {
-        public enum Outcome { DONE, FAILED, LIMIT, INTERRUPTED }
+        public enum Outcome {
+            DONE,
+            FAILED,
+            LIMIT,
+            INTERRUPTED
+        }
     }
 
-    static Event info(String text) { return new Noticed(Noticed.Level.INFO, text); }
+    static Event info(String text) {
+        return new Noticed(Noticed.Level.INFO, text);
+    }
 
-    static Event warning(String text) { return new Noticed(Noticed.Level.WARNING, text); }
+    static Event warning(String text) {
+        return new Noticed(Noticed.Level.WARNING, text);
+    }
 }

@@ -1,64 +1,162 @@
 package dev.wick.protocol;
 
-import java.util.function.Function;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+
 /** The stored form of events, one object each. Released logs must keep opening: add fields, never rename them. */
 public final class EventJson {
-    private record Form<E extends Event>(String type, Class<E> kind, Function<E, Json> writer, Function<Json, E> reader) {
-        Json write(Event event) { return Json.object("type", type).overlaidBy(writer.apply(kind.cast(event))); }
+    private record Form<E extends Event>(
+            String type, Class<E> kind, Function<E, Json> writer, Function<Json, E> reader) {
+        Json write(Event event) {
+            return Json.object("type", type).overlaidBy(writer.apply(kind.cast(event)));
+        }
     }
 
     private static final List<Form<?>> FORMS = List.of(
-        new Form<>("prefix_set", Event.PrefixSet.class,
-            e -> Json.object("system", e.system(), "tools", Json.array(e.tools(), ValueJson::write)),
-            j -> new Event.PrefixSet(j.get("system").text(), j.get("tools").items(ValueJson::toolSpec))),
-        new Form<>("model_selected", Event.ModelSelected.class,
-            e -> Json.object("backend", e.backend(), "model", e.model(), "context_window", e.contextWindow()),
-            j -> new Event.ModelSelected(j.get("backend").text(), j.get("model").text(), j.get("context_window").asLong(0))),
-        new Form<>("mode_changed", Event.ModeChanged.class,
-            e -> Json.object("mode", e.mode(), "yes_to_all", e.yesToAll()),
-            j -> new Event.ModeChanged(j.get("mode").asEnum(Mode.ASK), j.get("yes_to_all").asBoolean(false))),
-        new Form<>("turn_started", Event.TurnStarted.class, e -> Json.object(), j -> new Event.TurnStarted()),
-        new Form<>("user_said", Event.UserSaid.class,
-            e -> Json.object("text", e.text(), "attachments", Json.array(e.attachments(), ValueJson::write)),
-            j -> new Event.UserSaid(j.get("text").text(), j.get("attachments").items(ValueJson::attachment))),
-        new Form<>("context_added", Event.ContextAdded.class,
-            e -> Json.object("source", e.source(), "label", e.label(), "text", e.text()),
-            j -> new Event.ContextAdded(j.get("source").asEnum(Event.ContextAdded.Source.SHELL), j.get("label").text(), j.get("text").text())),
-        new Form<>("queue_changed", Event.QueueChanged.class,
-            e -> Json.object("waiting", e.waiting(), "returned", e.returned()),
-            j -> new Event.QueueChanged(j.get("waiting").items(Json::text), j.get("returned").items(Json::text))),
-        new Form<>("replied", Event.Replied.class,
-            e -> ValueJson.write(e.message()).with("stop", e.stop(), "usage", ValueJson.write(e.usage())),
-            j -> new Event.Replied(ValueJson.assistant(j), j.get("stop").asEnum(Stop.COMPLETE), ValueJson.usage(j.get("usage")))),
-        new Form<>("tool_called", Event.ToolCalled.class,
-            e -> Json.object("call_id", e.callId(), "name", e.name(), "subject", e.subject(), "preview", ValueJson.write(e.preview())),
-            j -> new Event.ToolCalled(j.get("call_id").text(), j.get("name").text(), j.get("subject").text(), ValueJson.preview(j.get("preview")))),
-        new Form<>("tool_started", Event.ToolStarted.class,
-            e -> Json.object("call_id", e.callId()), j -> new Event.ToolStarted(j.get("call_id").text())),
-        new Form<>("tool_finished", Event.ToolFinished.class,
-            e -> ValueJson.write(e.result()).with("status", e.status(), "brief", e.brief(), "millis", e.millis()),
-            j -> new Event.ToolFinished(ValueJson.toolResult(j), j.get("status").asEnum(Event.ToolFinished.Status.FAILED), j.get("brief").text(), j.get("millis").asLong(0))),
-        new Form<>("asked", Event.Asked.class, e -> ValueJson.write(e.question()), j -> new Event.Asked(ValueJson.question(j))),
-        new Form<>("answered", Event.Answered.class,
-            e -> Json.object("id", e.questionId(), "choice", e.answer().choice(), "reason", e.answer().reason()),
-            j -> new Event.Answered(j.get("id").text(), new Answer(j.get("choice").asEnum(Answer.Choice.NO), j.get("reason").text()))),
-        new Form<>("noticed", Event.Noticed.class,
-            e -> Json.object("level", e.level(), "text", e.text()),
-            j -> new Event.Noticed(j.get("level").asEnum(Event.Noticed.Level.INFO), j.get("text").text())),
-        new Form<>("compacted", Event.Compacted.class,
-            e -> Json.object("summary", e.summary(), "keep_from", e.keepFrom(), "tokens_left", e.tokensLeft(), "usage", ValueJson.write(e.usage())),
-            j -> new Event.Compacted(j.get("summary").text(), j.get("keep_from").asLong(0), j.get("tokens_left").asLong(0), ValueJson.usage(j.get("usage")))),
-        new Form<>("turn_ended", Event.TurnEnded.class,
-            e -> Json.object("outcome", e.outcome(), "message", e.message()),
-            j -> new Event.TurnEnded(j.get("outcome").asEnum(Event.TurnEnded.Outcome.FAILED), j.get("message").text())));
+            new Form<>(
+                    "prefix_set",
+                    Event.PrefixSet.class,
+                    e -> Json.object("system", e.system(), "tools", Json.array(e.tools(), ValueJson::write)),
+                    j -> new Event.PrefixSet(
+                            j.get("system").text(), j.get("tools").items(ValueJson::toolSpec))),
+            new Form<>(
+                    "model_selected",
+                    Event.ModelSelected.class,
+                    e -> Json.object("backend", e.backend(), "model", e.model(), "context_window", e.contextWindow()),
+                    j -> new Event.ModelSelected(
+                            j.get("backend").text(),
+                            j.get("model").text(),
+                            j.get("context_window").asLong(0))),
+            new Form<>(
+                    "mode_changed",
+                    Event.ModeChanged.class,
+                    e -> Json.object("mode", e.mode(), "yes_to_all", e.yesToAll()),
+                    j -> new Event.ModeChanged(
+                            j.get("mode").asEnum(Mode.ASK), j.get("yes_to_all").asBoolean(false))),
+            new Form<>("turn_started", Event.TurnStarted.class, e -> Json.object(), j -> new Event.TurnStarted()),
+            new Form<>(
+                    "user_said",
+                    Event.UserSaid.class,
+                    e -> Json.object("text", e.text(), "attachments", Json.array(e.attachments(), ValueJson::write)),
+                    j -> new Event.UserSaid(
+                            j.get("text").text(), j.get("attachments").items(ValueJson::attachment))),
+            new Form<>(
+                    "context_added",
+                    Event.ContextAdded.class,
+                    e -> Json.object("source", e.source(), "label", e.label(), "text", e.text()),
+                    j -> new Event.ContextAdded(
+                            j.get("source").asEnum(Event.ContextAdded.Source.SHELL),
+                            j.get("label").text(),
+                            j.get("text").text())),
+            new Form<>(
+                    "queue_changed",
+                    Event.QueueChanged.class,
+                    e -> Json.object("waiting", e.waiting(), "returned", e.returned()),
+                    j -> new Event.QueueChanged(
+                            j.get("waiting").items(Json::text),
+                            j.get("returned").items(Json::text))),
+            new Form<>(
+                    "replied",
+                    Event.Replied.class,
+                    e -> ValueJson.write(e.message()).with("stop", e.stop(), "usage", ValueJson.write(e.usage())),
+                    j -> new Event.Replied(
+                            ValueJson.assistant(j),
+                            j.get("stop").asEnum(Stop.COMPLETE),
+                            ValueJson.usage(j.get("usage")))),
+            new Form<>(
+                    "tool_called",
+                    Event.ToolCalled.class,
+                    e -> Json.object(
+                            "call_id",
+                            e.callId(),
+                            "name",
+                            e.name(),
+                            "subject",
+                            e.subject(),
+                            "preview",
+                            ValueJson.write(e.preview())),
+                    j -> new Event.ToolCalled(
+                            j.get("call_id").text(),
+                            j.get("name").text(),
+                            j.get("subject").text(),
+                            ValueJson.preview(j.get("preview")))),
+            new Form<>(
+                    "tool_started",
+                    Event.ToolStarted.class,
+                    e -> Json.object("call_id", e.callId()),
+                    j -> new Event.ToolStarted(j.get("call_id").text())),
+            new Form<>(
+                    "tool_finished",
+                    Event.ToolFinished.class,
+                    e -> ValueJson.write(e.result())
+                            .with("status", e.status(), "brief", e.brief(), "millis", e.millis()),
+                    j -> new Event.ToolFinished(
+                            ValueJson.toolResult(j),
+                            j.get("status").asEnum(Event.ToolFinished.Status.FAILED),
+                            j.get("brief").text(),
+                            j.get("millis").asLong(0))),
+            new Form<>(
+                    "asked",
+                    Event.Asked.class,
+                    e -> ValueJson.write(e.question()),
+                    j -> new Event.Asked(ValueJson.question(j))),
+            new Form<>(
+                    "answered",
+                    Event.Answered.class,
+                    e -> Json.object(
+                            "id",
+                            e.questionId(),
+                            "choice",
+                            e.answer().choice(),
+                            "reason",
+                            e.answer().reason()),
+                    j -> new Event.Answered(
+                            j.get("id").text(),
+                            new Answer(
+                                    j.get("choice").asEnum(Answer.Choice.NO),
+                                    j.get("reason").text()))),
+            new Form<>(
+                    "noticed",
+                    Event.Noticed.class,
+                    e -> Json.object("level", e.level(), "text", e.text()),
+                    j -> new Event.Noticed(
+                            j.get("level").asEnum(Event.Noticed.Level.INFO),
+                            j.get("text").text())),
+            new Form<>(
+                    "compacted",
+                    Event.Compacted.class,
+                    e -> Json.object(
+                            "summary",
+                            e.summary(),
+                            "keep_from",
+                            e.keepFrom(),
+                            "tokens_left",
+                            e.tokensLeft(),
+                            "usage",
+                            ValueJson.write(e.usage())),
+                    j -> new Event.Compacted(
+                            j.get("summary").text(),
+                            j.get("keep_from").asLong(0),
+                            j.get("tokens_left").asLong(0),
+                            ValueJson.usage(j.get("usage")))),
+            new Form<>(
+                    "turn_ended",
+                    Event.TurnEnded.class,
+                    e -> Json.object("outcome", e.outcome(), "message", e.message()),
+                    j -> new Event.TurnEnded(
+                            j.get("outcome").asEnum(Event.TurnEnded.Outcome.FAILED),
+                            j.get("message").text())));
 
     private EventJson() {}
 
     public static Json write(Entry entry) {
-        Form<?> form = FORMS.stream().filter(f -> f.kind().isInstance(entry.event())).findFirst().orElseThrow();
-        return Json.object("seq", entry.seq(), "time", entry.time(), "agent", entry.agent()).overlaidBy(form.write(entry.event()));
+        Form<?> form = FORMS.stream()
+                .filter(f -> f.kind().isInstance(entry.event()))
+                .findFirst()
+                .orElseThrow();
+        return Json.object("seq", entry.seq(), "time", entry.time(), "agent", entry.agent())
+                .overlaidBy(form.write(entry.event()));
     }
 
     /** Empty if {@code json} is not a numbered event of a known type. */
@@ -68,7 +166,8 @@ public final class EventJson {
         for (Form<?> form : FORMS) {
             if (seq > 0 && form.type().equals(type)) {
                 String agent = json.get("agent").text(Entry.MAIN_AGENT);
-                return Optional.of(new Entry(seq, json.get("time").asLong(0), agent, form.reader().apply(json)));
+                return Optional.of(new Entry(
+                        seq, json.get("time").asLong(0), agent, form.reader().apply(json)));
             }
         }
         return Optional.empty();

@@ -1,6 +1,7 @@
 package dev.wick.protocol;
 
 import java.util.Optional;
+
 /** The reading side of the event bus. Each reader keeps its own position, so none can hold up another. */
 public interface Feed {
     /** Returns a bounded batch of the entries numbered above {@code seq}, without waiting. */
@@ -9,6 +10,13 @@ public interface Feed {
     /** Waits until there is something that an {@link Update} with this revision did not hold. */
     void await(long revision) throws InterruptedException;
 
+    /** Waits for an entry numbered above {@code seq}, for a reader that does not show streams. */
+    void awaitEvent(long seq) throws InterruptedException;
+
     /** Looks an earlier event up, so that readers need not keep large outputs. */
     Optional<Event> event(long seq);
+
+    default <E extends Event> Optional<E> event(long seq, Class<E> kind) {
+        return event(seq).filter(kind::isInstance).map(kind::cast);
+    }
 }

@@ -12,5 +12,7 @@ public final class JsonException extends Exception {
     }
 
     /** Counted from 1. */
-    public int line() { return line; }
+    public int line() {
+        return line;
+    }
 }

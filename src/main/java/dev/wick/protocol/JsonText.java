@@ -1,13 +1,5 @@
 package dev.wick.protocol;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -15,11 +7,21 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
 /** Reads and writes {@link Json} with Jackson's streaming layer, which starts much faster than databind. */
 final class JsonText {
     private static final int MAX_DEPTH = 200;
     private static final JsonFactory FACTORY = JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
             .build();
 
     private JsonText() {}
@@ -29,14 +31,20 @@ final class JsonText {
             parser.configure(JsonReadFeature.ALLOW_JAVA_COMMENTS.mappedFeature(), relaxed);
             parser.configure(JsonReadFeature.ALLOW_YAML_COMMENTS.mappedFeature(), relaxed);
             parser.configure(JsonReadFeature.ALLOW_TRAILING_COMMA.mappedFeature(), relaxed);
-            if (parser.nextToken() == null) { return Json.ABSENT; }
+            if (parser.nextToken() == null) {
+                return Json.ABSENT;
+            }
             Json value = readValue(parser);
             if (parser.nextToken() != null) {
-                throw new JsonException("Unexpected text after the end", parser.currentLocation().getLineNr());
+                throw new JsonException(
+                        "Unexpected text after the end",
+                        parser.currentLocation().getLineNr());
             }
             return value;
         } catch (JsonProcessingException e) {
-            throw new JsonException(describe(e), e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr()));
+            throw new JsonException(
+                    describe(e),
+                    e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -44,8 +52,11 @@ final class JsonText {
 
     /** Jackson's words without its API advice, and without quoting a token, which may be an unquoted key. */
     private static String describe(JsonProcessingException e) {
-        String message = String.valueOf(e.getOriginalMessage()).lines().findFirst().orElse("");
-        if (message.startsWith("Unrecognized token")) { return "Text that is not in double quotes"; }
+        String message =
+                String.valueOf(e.getOriginalMessage()).lines().findFirst().orElse("");
+        if (message.startsWith("Unrecognized token")) {
+            return "Text that is not in double quotes";
+        }
         return message.replaceAll(" \\((code|start marker|for \\w+ starting)[^)]*\\)|, from `[^`]*`", "");
     }
 
@@ -61,12 +72,16 @@ final class JsonText {
             }
             case START_ARRAY -> {
                 List<Json> items = new ArrayList<>();
-                while (parser.nextToken() != JsonToken.END_ARRAY) { items.add(readValue(parser)); }
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    items.add(readValue(parser));
+                }
                 yield new Json(Collections.unmodifiableList(items));
             }
             case VALUE_STRING -> new Json(parser.getText());
-            case VALUE_NUMBER_INT -> parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
-                    ? new Json(parser.getDecimalValue()) : new Json(parser.getLongValue());
+            case VALUE_NUMBER_INT ->
+                parser.getNumberType() == JsonParser.NumberType.BIG_INTEGER
+                        ? new Json(parser.getDecimalValue())
+                        : new Json(parser.getLongValue());
             case VALUE_NUMBER_FLOAT -> new Json(parser.getDecimalValue());
             case VALUE_TRUE, VALUE_FALSE -> new Json(parser.getBooleanValue());
             default -> Json.ABSENT;
@@ -93,7 +108,9 @@ final class JsonText {
             generator.writeEndObject();
         } else if (json.isArray()) {
             generator.writeStartArray();
-            for (Json item : json.items()) { writeValue(generator, item); }
+            for (Json item : json.items()) {
+                writeValue(generator, item);
+            }
             generator.writeEndArray();
         } else {
             generator.writeObject(json.value());

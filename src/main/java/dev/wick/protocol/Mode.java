@@ -15,7 +15,11 @@ public enum Mode {
         this.meaning = meaning;
     }
 
-    public String label() { return label; }
+    public String label() {
+        return label;
+    }
 
-    public String meaning() { return meaning; }
+    public String meaning() {
+        return meaning;
+    }
 }

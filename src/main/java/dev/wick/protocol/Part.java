@@ -4,7 +4,9 @@ package dev.wick.protocol;
 public sealed interface Part {
     /** {@code payload} is vendor data to send back with the text, or absent. */
     record Text(String text, Json payload) implements Part {
-        public Text(String text) { this(text, Json.ABSENT); }
+        public Text(String text) {
+            this(text, Json.ABSENT);
+        }
     }
 
     /**

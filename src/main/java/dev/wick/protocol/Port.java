@@ -1,23 +1,29 @@
 package dev.wick.protocol;
 
 import java.util.List;
+
 /** All that a front end knows of a session. */
 public interface Port extends AutoCloseable {
     /** What a front end can ask to be told about. */
-enum Topic { COST, CONTEXT, LAST_EXCHANGE, MEMORY }
+    enum Topic {
+        COST,
+        CONTEXT,
+        LAST_EXCHANGE,
+        MEMORY
+    }
 
-String sessionId();
+    String sessionId();
 
-/** The number of the last event from before the session was opened; 0 for a new one. */
-long resumedAt();
+    /** The number of the last event from before the session was opened; 0 for a new one. */
+    long resumedAt();
 
-/** Plain text for the user. */
-String report(Topic topic);
+    /** Plain text for the user. */
+    String report(Topic topic);
 
-/** Names that {@link Command.SelectModel} would take. */
-List<String> suggestedModels();
+    /** Names that {@link Command.SelectModel} would take. */
+    List<String> suggestedModels();
 
-List<PromptCommand> promptCommands();
+    List<PromptCommand> promptCommands();
 
     Feed feed();
 
@@ -25,5 +31,6 @@ List<PromptCommand> promptCommands();
     void send(Command command);
 
     /** Interrupts what is running and closes the log. */
-    @Override void close();
+    @Override
+    void close();
 }

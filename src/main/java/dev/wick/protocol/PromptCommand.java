@@ -2,6 +2,7 @@ package dev.wick.protocol;
 
 import java.util.List;
 import java.util.Optional;
+
 /** A slash command that stands for a prompt. */
 public record PromptCommand(String name, String description, String template) {
     private static final String PLACEHOLDER = "$ARGUMENTS";
@@ -9,10 +10,15 @@ public record PromptCommand(String name, String description, String template) {
     /** The prompt for {@code line}, if it has the form "/name arguments" and names one of {@code commands}. */
     public static Optional<String> expand(String line, List<PromptCommand> commands) {
         String[] words = line.strip().split("[\\s\u3000]+", 2);
-        return commands.stream().filter(command -> words[0].equals("/" + command.name)).findFirst().map(command -> command.with(words.length > 1 ? words[1] : ""));
+        return commands.stream()
+                .filter(command -> words[0].equals("/" + command.name))
+                .findFirst()
+                .map(command -> command.with(words.length > 1 ? words[1] : ""));
     }
 
     private String with(String arguments) {
-        return template.contains(PLACEHOLDER) ? template.replace(PLACEHOLDER, arguments) : (template + "\n\n" + arguments).strip();
+        return template.contains(PLACEHOLDER)
+                ? template.replace(PLACEHOLDER, arguments)
+                : (template + "\n\n" + arguments).strip();
     }
 }

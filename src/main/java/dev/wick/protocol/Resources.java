@@ -1,10 +1,12 @@
 package dev.wick.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+
 /** Text files that ship in the jar. A missing or broken one is a fault of the build. */
 public final class Resources {
     private Resources() {}
@@ -19,6 +21,10 @@ public final class Resources {
     }
 
     public static Json json(String name) {
-        try { return Json.parseRelaxed(text(name)); } catch (JsonException e) { throw new IllegalStateException(name + ":" + e.line(), e); }
+        try {
+            return Json.parseRelaxed(text(name));
+        } catch (JsonException e) {
+            throw new IllegalStateException(name + ":" + e.line(), e);
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.wick.protocol;
 
 import java.util.List;
+
 /** Lets a front end move between the sessions of one workspace. */
 public interface Sessions {
     /** {@code title} is the start of the first message, and {@code modified} is in epoch milliseconds. */
@@ -10,7 +11,9 @@ public interface Sessions {
     final class Unavailable extends Exception {
         private static final long serialVersionUID = 1L;
 
-        public Unavailable(String message) { super(message); }
+        public Unavailable(String message) {
+            super(message);
+        }
     }
 
     /** Newest first. */

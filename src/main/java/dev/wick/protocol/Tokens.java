@@ -18,17 +18,22 @@ public final class Tokens {
         return (bytes + BYTES_PER_TOKEN - 1) / BYTES_PER_TOKEN;
     }
 
-    public static long in(ToolSpec tool) { return PER_MESSAGE + in(tool.name() + tool.description() + tool.parameters()); }
+    public static long in(ToolSpec tool) {
+        return PER_MESSAGE + in(tool.name() + tool.description() + tool.parameters());
+    }
 
     public static long in(Message message) {
         long total = PER_MESSAGE;
         if (message instanceof Message.User user) {
-            total += user.texts().stream().mapToLong(Tokens::in).sum() + (long) PER_IMAGE * user.images().size();
+            total += user.texts().stream().mapToLong(Tokens::in).sum()
+                    + (long) PER_IMAGE * user.images().size();
         } else if (message instanceof Message.ToolResult result) {
             total += in(result.text()) + (long) PER_IMAGE * result.images().size();
         } else if (message instanceof Message.Assistant reply) {
             total += in(reply.text()) + in(reply.thinking());
-            total += reply.calls().stream().mapToLong(call -> PER_MESSAGE + in(call.arguments())).sum();
+            total += reply.calls().stream()
+                    .mapToLong(call -> PER_MESSAGE + in(call.arguments()))
+                    .sum();
         }
         return total;
     }

@@ -1,11 +1,14 @@
 package dev.wick.protocol;
 
 import java.util.List;
+
 /** One batch from the bus: entries in order, and the streams open at {@code revision} once the reader has caught up. */
 public record Update(long revision, List<Entry> entries, List<Live> live) {
     public String liveText(Live.Kind kind) {
         for (Live stream : live) {
-            if (stream.kind() == kind) { return stream.text(); }
+            if (stream.kind() == kind) {
+                return stream.text();
+            }
         }
         return "";
     }

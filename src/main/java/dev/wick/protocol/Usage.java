@@ -1,22 +1,38 @@
 package dev.wick.protocol;
 
 import org.jspecify.annotations.Nullable;
+
 /**
  * What requests consumed.
  *
  * @param input the whole prompt in tokens, of which {@code cacheRead} and {@code cacheWrite} are parts
  * @param dollars null if the price is unknown
  */
-public record Usage(long input, long cacheRead, long cacheWrite, long output, @Nullable Double dollars) {
+public record Usage(
+        long input,
+        long cacheRead,
+        long cacheWrite,
+        long output,
+        @Nullable Double dollars) {
     public static final Usage NONE = new Usage(0, 0, 0, 0, null);
 
-    public long tokens() { return input + output; }
+    public long tokens() {
+        return input + output;
+    }
 
-    public Usage costing(@Nullable Double price) { return new Usage(input, cacheRead, cacheWrite, output, price); }
+    public Usage costing(@Nullable Double price) {
+        return new Usage(input, cacheRead, cacheWrite, output, price);
+    }
 
     /** The sum; its dollars cover the requests whose price is known. */
     public Usage plus(Usage other) {
-        Double sum = dollars == null ? other.dollars : Double.valueOf(dollars + (other.dollars == null ? 0 : other.dollars));
-        return new Usage(input + other.input, cacheRead + other.cacheRead, cacheWrite + other.cacheWrite, output + other.output, sum);
+        Double sum =
+                dollars == null ? other.dollars : Double.valueOf(dollars + (other.dollars == null ? 0 : other.dollars));
+        return new Usage(
+                input + other.input,
+                cacheRead + other.cacheRead,
+                cacheWrite + other.cacheWrite,
+                output + other.output,
+                sum);
     }
 }

@@ -1,75 +1,153 @@
 package dev.wick.protocol;
 
 import java.util.List;
+
 /** The stored form of the values inside events. */
 public final class ValueJson {
     private ValueJson() {}
 
     public static Json write(Usage usage) {
-        return Json.object("input_tokens", usage.input(), "cache_read_tokens", usage.cacheRead(), "cache_write_tokens", usage.cacheWrite(),
-            "output_tokens", usage.output(), "cost_usd", usage.dollars());
+        return Json.object(
+                "input_tokens",
+                usage.input(),
+                "cache_read_tokens",
+                usage.cacheRead(),
+                "cache_write_tokens",
+                usage.cacheWrite(),
+                "output_tokens",
+                usage.output(),
+                "cost_usd",
+                usage.dollars());
     }
 
     static Usage usage(Json json) {
         Json cost = json.get("cost_usd");
-        return new Usage(json.get("input_tokens").asLong(0), json.get("cache_read_tokens").asLong(0), json.get("cache_write_tokens").asLong(0),
-            json.get("output_tokens").asLong(0), cost.isNumber() ? cost.asDouble(0) : null);
+        return new Usage(
+                json.get("input_tokens").asLong(0),
+                json.get("cache_read_tokens").asLong(0),
+                json.get("cache_write_tokens").asLong(0),
+                json.get("output_tokens").asLong(0),
+                cost.isNumber() ? cost.asDouble(0) : null);
     }
 
-    static Json write(ToolSpec tool) { return Json.object("name", tool.name(), "description", tool.description(), "parameters", tool.parameters()); }
+    static Json write(ToolSpec tool) {
+        return Json.object("name", tool.name(), "description", tool.description(), "parameters", tool.parameters());
+    }
 
-    static ToolSpec toolSpec(Json json) { return new ToolSpec(json.get("name").text(), json.get("description").text(), json.get("parameters")); }
+    static ToolSpec toolSpec(Json json) {
+        return new ToolSpec(json.get("name").text(), json.get("description").text(), json.get("parameters"));
+    }
 
-    static Json write(Attachment file) { return Json.object("name", file.name(), "text", file.text(), "images", write(file.images())); }
+    static Json write(Attachment file) {
+        return Json.object("name", file.name(), "text", file.text(), "images", write(file.images()));
+    }
 
-    static Attachment attachment(Json json) { return new Attachment(json.get("name").text(), json.get("text").text(), images(json)); }
+    static Attachment attachment(Json json) {
+        return new Attachment(json.get("name").text(), json.get("text").text(), images(json));
+    }
 
-    static Json write(Message.Assistant message) { return Json.object("origin", message.origin(), "parts", Json.array(message.parts(), ValueJson::write)); }
+    static Json write(Message.Assistant message) {
+        return Json.object("origin", message.origin(), "parts", Json.array(message.parts(), ValueJson::write));
+    }
 
-    static Message.Assistant assistant(Json json) { return new Message.Assistant(json.get("origin").text(), json.get("parts").items(ValueJson::part)); }
+    static Message.Assistant assistant(Json json) {
+        return new Message.Assistant(
+                json.get("origin").text(), json.get("parts").items(ValueJson::part));
+    }
 
     static Json write(Message.ToolResult result) {
-        return Json.object("call_id", result.callId(), "text", result.text(), "images", write(result.images()), "failed", result.failed());
+        return Json.object(
+                "call_id",
+                result.callId(),
+                "text",
+                result.text(),
+                "images",
+                write(result.images()),
+                "failed",
+                result.failed());
     }
 
     static Message.ToolResult toolResult(Json json) {
-        return new Message.ToolResult(json.get("call_id").text(), json.get("text").text(), images(json), json.get("failed").asBoolean(false));
+        return new Message.ToolResult(
+                json.get("call_id").text(),
+                json.get("text").text(),
+                images(json),
+                json.get("failed").asBoolean(false));
     }
 
-    static Json write(Preview preview) { return Json.object("kind", preview.kind(), "text", preview.text()); }
+    static Json write(Preview preview) {
+        return Json.object("kind", preview.kind(), "text", preview.text());
+    }
 
-    static Preview preview(Json json) { return new Preview(json.get("kind").asEnum(Preview.Kind.TEXT), json.get("text").text()); }
+    static Preview preview(Json json) {
+        return new Preview(
+                json.get("kind").asEnum(Preview.Kind.TEXT), json.get("text").text());
+    }
 
     static Json write(Question question) {
-        return Json.object("id", question.id(), "title", question.title(), "caution", question.caution(), "allowed_by", question.allowedBy(), "preview", write(question.preview()));
+        return Json.object(
+                "id",
+                question.id(),
+                "title",
+                question.title(),
+                "caution",
+                question.caution(),
+                "allowed_by",
+                question.allowedBy(),
+                "preview",
+                write(question.preview()));
     }
 
     static Question question(Json json) {
-        return new Question(json.get("id").text(), json.get("title").text(), json.get("caution").text(), json.get("allowed_by").text(), preview(json.get("preview")));
+        return new Question(
+                json.get("id").text(),
+                json.get("title").text(),
+                json.get("caution").text(),
+                json.get("allowed_by").text(),
+                preview(json.get("preview")));
     }
 
     private static Json write(List<Image> images) {
-        return images.isEmpty() ? Json.ABSENT : Json.array(images, image -> Json.object("media_type", image.mediaType(), "base64", image.base64()));
+        return images.isEmpty()
+                ? Json.ABSENT
+                : Json.array(images, image -> Json.object("media_type", image.mediaType(), "base64", image.base64()));
     }
 
     private static List<Image> images(Json owner) {
-        return owner.get("images").items(image -> new Image(image.get("media_type").text(), image.get("base64").text()));
+        return owner.get("images")
+                .items(image -> new Image(
+                        image.get("media_type").text(), image.get("base64").text()));
     }
 
     private static Json write(Part part) {
         if (part instanceof Part.Call call) {
-            return Json.object("type", "call", "id", call.id(), "name", call.name(), "arguments", call.arguments(), "payload", call.payload());
+            return Json.object(
+                    "type",
+                    "call",
+                    "id",
+                    call.id(),
+                    "name",
+                    call.name(),
+                    "arguments",
+                    call.arguments(),
+                    "payload",
+                    call.payload());
         }
         if (part instanceof Part.Reasoning thought) {
             return Json.object("type", "reasoning", "text", thought.text(), "payload", thought.payload());
         }
         Part.Text text = (Part.Text) part;
-return Json.object("type", "text", "text", text.text(), "payload", text.payload());
+        return Json.object("type", "text", "text", text.text(), "payload", text.payload());
     }
 
     private static Part part(Json json) {
         return switch (json.get("type").text()) {
-            case "call" -> new Part.Call(json.get("id").text(), json.get("name").text(), json.get("arguments").text(), json.get("payload"));
+            case "call" ->
+                new Part.Call(
+                        json.get("id").text(),
+                        json.get("name").text(),
+                        json.get("arguments").text(),
+                        json.get("payload"));
             case "reasoning" -> new Part.Reasoning(json.get("text").text(), json.get("payload"));
             default -> new Part.Text(json.get("text").text(), json.get("payload"));
         };

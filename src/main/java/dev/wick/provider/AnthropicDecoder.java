@@ -1,24 +1,27 @@
 package dev.wick.provider;
 
 import dev.wick.protocol.Json;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.wick.protocol.Part;
-import java.util.SortedMap;
 import dev.wick.protocol.Stop;
-import java.util.TreeMap;
 import dev.wick.protocol.Usage;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
 /** Reads an Anthropic Messages stream. Event and block types that it does not know are skipped or kept raw. */
 final class AnthropicDecoder implements WireFormat.Decoder {
     private static final class Block {
         final Json start;
         /** The text, thinking or tool input so far. */
         final StringBuilder content;
+
         String signature;
 
         Block(Json start) {
             this.start = start;
-            this.content = new StringBuilder(start.get("text").or(start.get("thinking")).text());
+            this.content = new StringBuilder(
+                    start.get("text").or(start.get("thinking")).text());
             this.signature = start.get("signature").text();
         }
 
@@ -26,9 +29,16 @@ final class AnthropicDecoder implements WireFormat.Decoder {
             String text = content.toString();
             return switch (start.get("type").text()) {
                 case "text" -> new Part.Text(text);
-                case "tool_use" -> new Part.Call(start.get("id").text(), start.get("name").text(),
-                    text.isBlank() ? start.get("input").or(Json.object()).toString() : text, Json.ABSENT);
-                case "thinking" -> new Part.Reasoning(text, Json.object("type", "thinking", "thinking", text, "signature", signature));
+                case "tool_use" ->
+                    new Part.Call(
+                            start.get("id").text(),
+                            start.get("name").text(),
+                            text.isBlank()
+                                    ? start.get("input").or(Json.object()).toString()
+                                    : text,
+                            Json.ABSENT);
+                case "thinking" ->
+                    new Part.Reasoning(text, Json.object("type", "thinking", "thinking", text, "signature", signature));
                 default -> new Part.Reasoning("", start);
             };
         }
@@ -42,18 +52,26 @@ final class AnthropicDecoder implements WireFormat.Decoder {
     private boolean hasText;
     private boolean hasThinking;
 
-    AnthropicDecoder(StreamListener listener) { this.listener = listener; }
+    AnthropicDecoder(StreamListener listener) {
+        this.listener = listener;
+    }
 
-    @Override public void accept(Json event) throws ApiError {
+    @Override
+    public void accept(Json event) throws ApiError {
         switch (event.get("type").text()) {
-            case "message_start" -> usage = usage.overlaidBy(event.get("message").get("usage"));
-            case "content_block_start" -> open(event.get("index").asLong(blocks.size()), new Block(event.get("content_block")));
-            case "content_block_delta" -> extend(blocks.get(event.get("index").asLong(blocks.size() - 1L)), event.get("delta"));
+            case "message_start" ->
+                usage = usage.overlaidBy(event.get("message").get("usage"));
+            case "content_block_start" ->
+                open(event.get("index").asLong(blocks.size()), new Block(event.get("content_block")));
+            case "content_block_delta" ->
+                extend(blocks.get(event.get("index").asLong(blocks.size() - 1L)), event.get("delta"));
             case "message_delta" -> {
                 usage = usage.overlaidBy(event.get("usage")); // counts are cumulative
                 ending = ending.overlaidBy(event.get("delta"));
                 String reason = ending.get("stop_reason").text();
-                if (reason.equals("schema_enforcement_failed") || reason.equals("server_timeout")) { throw new ApiError(500, reason, "the reply ended with " + reason); }
+                if (reason.equals("schema_enforcement_failed") || reason.equals("server_timeout")) {
+                    throw new ApiError(500, reason, "the reply ended with " + reason);
+                }
             }
             case "message_stop" -> done = true;
             case "error" -> throw ApiError.from(200, event, "");
@@ -61,10 +79,16 @@ final class AnthropicDecoder implements WireFormat.Decoder {
         }
     }
 
-    @Override public boolean isDone() { return done; }
+    @Override
+    public boolean isDone() {
+        return done;
+    }
 
-    @Override public Optional<Reply> finish(boolean sawDoneMarker) {
-        if (!done) { return Optional.empty(); }
+    @Override
+    public Optional<Reply> finish(boolean sawDoneMarker) {
+        if (!done) {
+            return Optional.empty();
+        }
         Stop stop = switch (ending.get("stop_reason").text()) {
             case "max_tokens", "model_context_window_exceeded" -> Stop.LENGTH;
             case "refusal" -> Stop.REFUSAL;
@@ -73,8 +97,16 @@ final class AnthropicDecoder implements WireFormat.Decoder {
         long read = usage.get("cache_read_input_tokens").asLong(0);
         long written = usage.get("cache_creation_input_tokens").asLong(0);
         Json details = ending.get("stop_details");
-        return Optional.of(new Reply(blocks.values().stream().map(Block::toPart).toList(), stop, details.get("explanation").or(details.get("category")).text(),
-            new Usage(usage.get("input_tokens").asLong(0) + read + written, read, written, usage.get("output_tokens").asLong(0), null)));
+        return Optional.of(new Reply(
+                blocks.values().stream().map(Block::toPart).toList(),
+                stop,
+                details.get("explanation").or(details.get("category")).text(),
+                new Usage(
+                        usage.get("input_tokens").asLong(0) + read + written,
+                        read,
+                        written,
+                        usage.get("output_tokens").asLong(0),
+                        null)));
     }
 
     private void open(long index, Block block) {
@@ -94,7 +126,9 @@ final class AnthropicDecoder implements WireFormat.Decoder {
     }
 
     private void extend(@Nullable Block block, Json delta) {
-        if (block == null) { return; }
+        if (block == null) {
+            return;
+        }
         switch (delta.get("type").text()) {
             case "text_delta" -> {
                 block.content.append(delta.get("text").text());
@@ -104,7 +138,8 @@ final class AnthropicDecoder implements WireFormat.Decoder {
                 block.content.append(delta.get("thinking").text());
                 listener.thinking(delta.get("thinking").text());
             }
-            case "input_json_delta" -> block.content.append(delta.get("partial_json").text());
+            case "input_json_delta" ->
+                block.content.append(delta.get("partial_json").text());
             case "signature_delta" -> block.signature = delta.get("signature").text();
             default -> {}
         }

@@ -4,13 +4,33 @@ import dev.wick.config.Backend;
 import dev.wick.protocol.Json;
 import java.util.Locale;
 import java.util.Map;
+
 /** A failure as a server reported it, in a response's status or inside a stream. */
 final class ApiError extends Exception {
     private static final long serialVersionUID = 1L;
     private static final int MAX_LENGTH = 400;
 
-    private static final Map<String, Integer> STATUS_BY_TYPE = Map.of("invalid_request_error", 400, "invalid_prompt", 400, "authentication_error", 401,
-        "billing_error", 402, "permission_error", 403, "not_found_error", 404, "request_too_large", 413, "rate_limit_error", 429, "rate_limit_exceeded", 429, "overloaded_error", 529);
+    private static final Map<String, Integer> STATUS_BY_TYPE = Map.of(
+            "invalid_request_error",
+            400,
+            "invalid_prompt",
+            400,
+            "authentication_error",
+            401,
+            "billing_error",
+            402,
+            "permission_error",
+            403,
+            "not_found_error",
+            404,
+            "request_too_large",
+            413,
+            "rate_limit_error",
+            429,
+            "rate_limit_exceeded",
+            429,
+            "overloaded_error",
+            529);
 
     private final int status;
     private final String codes;
@@ -25,28 +45,46 @@ final class ApiError extends Exception {
     static ApiError from(int httpStatus, Json body, String fallbackText) {
         Json outer = body.isArray() ? body.first() : body;
         Json error = outer.get("error").or(outer.get("base_resp")).or(outer);
-        String message = error.text(error.get("message").or(error.get("status_msg")).or(error.get("detail")).text(fallbackText));
+        String message = error.text(error.get("message")
+                .or(error.get("status_msg"))
+                .or(error.get("detail"))
+                .text(fallbackText));
         String upstream = error.get("metadata").get("raw").text();
         Json code = error.get("code").or(error.get("status_code"));
-        String codes = String.join(" ", error.get("type").text(), code.isNumber() ? code.toString() : code.text(), error.get("details").get("error_code").text());
+        String codes = String.join(
+                " ",
+                error.get("type").text(),
+                code.isNumber() ? code.toString() : code.text(),
+                error.get("details").get("error_code").text());
         int status = httpStatus;
         if (status == 200) {
             long number = code.asLong(0);
-            int byName = STATUS_BY_TYPE.getOrDefault(error.get("type").text(), STATUS_BY_TYPE.getOrDefault(code.text(), outer.get("base_resp").isPresent() ? 400 : 500));
+            int byName = STATUS_BY_TYPE.getOrDefault(
+                    error.get("type").text(),
+                    STATUS_BY_TYPE.getOrDefault(
+                            code.text(), outer.get("base_resp").isPresent() ? 400 : 500));
             status = number >= 400 && number < 600 ? (int) number : byName;
         }
         return new ApiError(status, codes, (message + " " + upstream).strip());
     }
 
-    int status() { return status; }
+    int status() {
+        return status;
+    }
 
     /** The error's type, code and message in lower case, to be searched for known wordings. */
-    String wording() { return (codes + " " + getMessage()).toLowerCase(Locale.ROOT); }
+    String wording() {
+        return (codes + " " + getMessage()).toLowerCase(Locale.ROOT);
+    }
 
     /** The server's message on one short line. It is masked before it is cut, so that no part of a key is left. */
     String quote(Backend backend) {
         String line = backend.mask(String.valueOf(getMessage()));
-        line = (line.startsWith("<") ? line.replaceAll("<[^<>]*>", " ") : line).replaceAll("\\s+", " ").strip();
-        return line.codePointCount(0, line.length()) <= MAX_LENGTH ? line : line.substring(0, line.offsetByCodePoints(0, MAX_LENGTH)) + "…";
+        line = (line.startsWith("<") ? line.replaceAll("<[^<>]*>", " ") : line)
+                .replaceAll("\\s+", " ")
+                .strip();
+        return line.codePointCount(0, line.length()) <= MAX_LENGTH
+                ? line
+                : line.substring(0, line.offsetByCodePoints(0, MAX_LENGTH)) + "…";
     }
 }

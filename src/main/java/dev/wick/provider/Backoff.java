@@ -1,14 +1,15 @@
 package dev.wick.provider;
 
 import dev.wick.protocol.Cancellation;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.ThreadLocalRandom;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
 /** Repeats a request that failed for a passing reason, waiting twice as long each time. */
 record Backoff(Duration firstDelay) {
     static final Backoff STANDARD = new Backoff(Duration.ofMillis(500));
@@ -25,33 +26,57 @@ record Backoff(Duration firstDelay) {
             try {
                 return attempt.run();
             } catch (ProviderException e) {
-                if (e.kind() != ProviderException.Kind.TRANSIENT) { throw e; }
+                if (e.kind() != ProviderException.Kind.TRANSIENT) {
+                    throw e;
+                }
                 Duration delay = delayAfter(e, retries);
-                listener.retrying(String.format(Locale.ROOT, "%s. Retry %d of %d in %.1f s.", e.getMessage().replaceFirst("\\.$", ""), retries + 1, MAX_RETRIES, delay.toMillis() / 1000.0));
-                if (!cancellation.sleep(delay)) { throw ProviderException.cancelled(); }
+                listener.retrying(String.format(
+                        Locale.ROOT,
+                        "%s. Retry %d of %d in %.1f s.",
+                        e.getMessage().replaceFirst("\\.$", ""),
+                        retries + 1,
+                        MAX_RETRIES,
+                        delay.toMillis() / 1000.0));
+                if (!cancellation.sleep(delay)) {
+                    throw ProviderException.cancelled();
+                }
             }
         }
     }
 
     private Duration delayAfter(ProviderException failure, int retries) throws ProviderException {
         if (retries == MAX_RETRIES) {
-            throw new ProviderException(ProviderException.Kind.LASTING, failure.getMessage() + "\nGave up after " + MAX_RETRIES + " retries. Try again later.");
+            throw new ProviderException(
+                    ProviderException.Kind.LASTING,
+                    failure.getMessage() + "\nGave up after " + MAX_RETRIES + " retries. Try again later.");
         }
         if (failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
-            throw new ProviderException(ProviderException.Kind.LASTING, failure.getMessage() + "\nTry again in " + failure.retryAfter().toMinutes() + " minutes, as the server asks.");
+            throw new ProviderException(
+                    ProviderException.Kind.LASTING,
+                    failure.getMessage() + "\nTry again in "
+                            + failure.retryAfter().toMinutes() + " minutes, as the server asks.");
         }
         double jitter = 1 - ThreadLocalRandom.current().nextDouble(0.25);
-        return failure.retryAfter().isZero() ? Duration.ofMillis((long) ((firstDelay.toMillis() << retries) * jitter)) : failure.retryAfter();
+        return failure.retryAfter().isZero()
+                ? Duration.ofMillis((long) ((firstDelay.toMillis() << retries) * jitter))
+                : failure.retryAfter();
     }
 
     /** The wait that the headers {@code retry-after-ms} and {@code retry-after} ask for, or zero. */
     static Duration requested(@Nullable String millis, @Nullable String secondsOrDate) {
         String number = "\\d{1,12}(\\.\\d+)?";
-        if (millis != null && millis.matches(number)) { return Duration.ofMillis((long) Math.ceil(Double.parseDouble(millis))); }
-        if (secondsOrDate == null) { return Duration.ZERO; }
-        if (secondsOrDate.matches(number)) { return Duration.ofMillis((long) Math.ceil(1000 * Double.parseDouble(secondsOrDate))); }
+        if (millis != null && millis.matches(number)) {
+            return Duration.ofMillis((long) Math.ceil(Double.parseDouble(millis)));
+        }
+        if (secondsOrDate == null) {
+            return Duration.ZERO;
+        }
+        if (secondsOrDate.matches(number)) {
+            return Duration.ofMillis((long) Math.ceil(1000 * Double.parseDouble(secondsOrDate)));
+        }
         try {
-            Duration left = Duration.between(Instant.now(), ZonedDateTime.parse(secondsOrDate, DateTimeFormatter.RFC_1123_DATE_TIME));
+            Duration left = Duration.between(
+                    Instant.now(), ZonedDateTime.parse(secondsOrDate, DateTimeFormatter.RFC_1123_DATE_TIME));
             return left.isNegative() ? Duration.ZERO : left;
         } catch (DateTimeParseException e) {
             return Duration.ZERO;

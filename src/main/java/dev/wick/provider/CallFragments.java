@@ -1,9 +1,10 @@
 package dev.wick.provider;
 
-import java.util.ArrayList;
 import dev.wick.protocol.Json;
-import java.util.List;
 import dev.wick.protocol.Part;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Joins the fragments of streamed tool calls. Servers omit or repeat {@code index} and {@code id}, so both are weighed. */
 final class CallFragments {
     private static final long NO_INDEX = -1;
@@ -15,7 +16,9 @@ final class CallFragments {
         String name = "";
         Json extra = Json.ABSENT;
 
-        Pending(long index) { this.index = index; }
+        Pending(long index) {
+            this.index = index;
+        }
     }
 
     private final StreamListener listener;
@@ -23,7 +26,9 @@ final class CallFragments {
     /** Vendor data that came in a delta of its own, ahead of any call. */
     private Json earlyExtra = Json.ABSENT;
 
-    CallFragments(StreamListener listener) { this.listener = listener; }
+    CallFragments(StreamListener listener) {
+        this.listener = listener;
+    }
 
     void accept(Json fragment) {
         String id = fragment.get("id").text();
@@ -51,17 +56,28 @@ final class CallFragments {
     }
 
     List<Part.Call> finish() {
-        if (!calls.isEmpty()) { calls.get(0).extra = calls.get(0).extra.or(earlyExtra); }
-        return calls.stream().map(call -> new Part.Call(call.id, call.name, call.arguments.toString().isBlank() ? "{}" : call.arguments.toString(),
-            call.extra.isPresent() ? Json.object("extra_content", call.extra) : Json.ABSENT)).toList();
+        if (!calls.isEmpty()) {
+            calls.get(0).extra = calls.get(0).extra.or(earlyExtra);
+        }
+        return calls.stream()
+                .map(call -> new Part.Call(
+                        call.id,
+                        call.name,
+                        call.arguments.toString().isBlank() ? "{}" : call.arguments.toString(),
+                        call.extra.isPresent() ? Json.object("extra_content", call.extra) : Json.ABSENT))
+                .toList();
     }
 
     /** The latest call that neither index nor id contradicts, unless that one is whole and this fragment starts afresh. */
     private Pending callFor(long index, String id, boolean startsAfresh) {
         for (int i = calls.size() - 1; i >= 0; i--) {
             Pending call = calls.get(i);
-            if ((index == NO_INDEX || index == call.index) && (id.isEmpty() || call.id.isEmpty() || id.equals(call.id))) {
-                if (startsAfresh && Json.parseOrAbsent(call.arguments.toString()).isObject()) { break; }
+            if ((index == NO_INDEX || index == call.index)
+                    && (id.isEmpty() || call.id.isEmpty() || id.equals(call.id))) {
+                if (startsAfresh
+                        && Json.parseOrAbsent(call.arguments.toString()).isObject()) {
+                    break;
+                }
                 return call;
             }
         }

@@ -1,14 +1,15 @@
 package dev.wick.provider;
 
-import java.util.ArrayList;
 import dev.wick.protocol.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.wick.protocol.Part;
-import java.util.Set;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
 /** Reads a Chat Completions stream. On compatible servers no one sign of the end can be trusted, so any will do. */
 final class ChatDecoder implements WireFormat.Decoder {
     private static final List<String> REASONING_FIELDS = List.of("reasoning_content", "reasoning", "reasoning_text");
@@ -22,6 +23,7 @@ final class ChatDecoder implements WireFormat.Decoder {
     private final List<Json> reasoningDetails = new ArrayList<>();
     /** The name under which reasoning came, and must go back. */
     private @Nullable String reasoningField;
+
     private String finishReason = "";
     private String refusal = "";
     private Json usage = Json.ABSENT;
@@ -32,10 +34,13 @@ final class ChatDecoder implements WireFormat.Decoder {
         this.thinkTags = new ThinkTags(startsThinking, this::addReasoning, this::addText);
     }
 
-    @Override public void accept(Json event) throws ApiError {
+    @Override
+    public void accept(Json event) throws ApiError {
         Json choice = event.get("choices").first();
         for (Json holder : List.of(event, choice)) {
-            if (holder.get("error").isPresent()) { throw ApiError.from(200, holder, "an error without a message"); }
+            if (holder.get("error").isPresent()) {
+                throw ApiError.from(200, holder, "an error without a message");
+            }
         }
         usage = event.get("usage").or(choice.get("usage")).or(usage);
         Json delta = choice.get("delta").or(choice.get("message"));
@@ -52,23 +57,36 @@ final class ChatDecoder implements WireFormat.Decoder {
         delta.get("tool_calls").items().forEach(calls::accept);
         calls.acceptExtra(delta.get("extra_content"));
         String reason = choice.get("finish_reason").text();
-        if (SERVER_GAVE_UP.contains(reason)) { throw new ApiError(500, reason, "the reply ended with " + reason); }
-        if (reason.equals("model_context_window_exceeded") && text.isEmpty()) { throw new ApiError(400, reason, "the context window is full"); }
+        if (SERVER_GAVE_UP.contains(reason)) {
+            throw new ApiError(500, reason, "the reply ended with " + reason);
+        }
+        if (reason.equals("model_context_window_exceeded") && text.isEmpty()) {
+            throw new ApiError(400, reason, "the context window is full");
+        }
         finishReason = reason.isEmpty() ? finishReason : reason;
     }
 
     /** Usage may follow the finish reason, so only the stream's end will tell. */
-    @Override public boolean isDone() { return false; }
+    @Override
+    public boolean isDone() {
+        return false;
+    }
 
-    @Override public Optional<Reply> finish(boolean sawDoneMarker) {
-        if (finishReason.isEmpty() && !sawDoneMarker) { return Optional.empty(); }
+    @Override
+    public Optional<Reply> finish(boolean sawDoneMarker) {
+        if (finishReason.isEmpty() && !sawDoneMarker) {
+            return Optional.empty();
+        }
         thinkTags.finish();
         List<Part> parts = new ArrayList<>();
         if (!reasoning.isEmpty() || !reasoningDetails.isEmpty()) {
-            Json payload = Json.object("field", reasoningField, "details", reasoningDetails.isEmpty() ? null : reasoningDetails);
+            Json payload = Json.object(
+                    "field", reasoningField, "details", reasoningDetails.isEmpty() ? null : reasoningDetails);
             parts.add(new Part.Reasoning(reasoning.toString(), payload.fields().isEmpty() ? Json.ABSENT : payload));
         }
-        if (!text.isEmpty()) { parts.add(new Part.Text(text.toString())); }
+        if (!text.isEmpty()) {
+            parts.add(new Part.Text(text.toString()));
+        }
         parts.addAll(calls.finish());
         Stop stop = switch (finishReason) {
             case "length", "model_context_window_exceeded" -> Stop.LENGTH;
@@ -76,9 +94,19 @@ final class ChatDecoder implements WireFormat.Decoder {
             default -> refusal.isEmpty() ? Stop.COMPLETE : Stop.REFUSAL;
         };
         Json details = usage.get("prompt_tokens_details");
-        return Optional.of(new Reply(parts, stop, refusal, new Usage(usage.get("prompt_tokens").asLong(0),
-            usage.get("prompt_cache_hit_tokens").or(details.get("cached_tokens")).or(usage.get("cached_tokens")).asLong(0), details.get("cache_write_tokens").asLong(0),
-            usage.get("completion_tokens").asLong(0), usage.get("cost").isNumber() ? usage.get("cost").asDouble(0) : null)));
+        return Optional.of(new Reply(
+                parts,
+                stop,
+                refusal,
+                new Usage(
+                        usage.get("prompt_tokens").asLong(0),
+                        usage.get("prompt_cache_hit_tokens")
+                                .or(details.get("cached_tokens"))
+                                .or(usage.get("cached_tokens"))
+                                .asLong(0),
+                        details.get("cache_write_tokens").asLong(0),
+                        usage.get("completion_tokens").asLong(0),
+                        usage.get("cost").isNumber() ? usage.get("cost").asDouble(0) : null)));
     }
 
     private void addText(String delta) {
@@ -95,9 +123,17 @@ final class ChatDecoder implements WireFormat.Decoder {
     private void addDetail(Json fragment) {
         for (int i = 0; i < reasoningDetails.size(); i++) {
             Json known = reasoningDetails.get(i);
-            if (!fragment.get("data").isPresent() && known.get("type").equals(fragment.get("type")) && known.get("index").equals(fragment.get("index"))) {
+            if (!fragment.get("data").isPresent()
+                    && known.get("type").equals(fragment.get("type"))
+                    && known.get("index").equals(fragment.get("index"))) {
                 String field = known.get("summary").isText() ? "summary" : "text";
-                reasoningDetails.set(i, known.overlaidBy(fragment).with(field, known.get(field).text() + fragment.get(field).text()));
+                reasoningDetails.set(
+                        i,
+                        known.overlaidBy(fragment)
+                                .with(
+                                        field,
+                                        known.get(field).text()
+                                                + fragment.get(field).text()));
                 return;
             }
         }

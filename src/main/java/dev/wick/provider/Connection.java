@@ -1,18 +1,18 @@
 package dev.wick.provider;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.wick.config.Backend;
-import dev.wick.protocol.Cancellation;
-import java.time.Duration;
 import dev.wick.os.Environment;
 import dev.wick.os.HeadAndTail;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Json;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.wick.protocol.Json;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import okhttp3.Call;
 import okhttp3.ConnectionSpec;
 import okhttp3.Credentials;
@@ -22,6 +22,8 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
+
 /** HTTP to one backend. Making one loads OkHttp and TLS, which is slow, so it waits until after the first frame. */
 final class Connection {
     /** Reads a successful response's body. */
@@ -38,10 +40,17 @@ final class Connection {
 
     Connection(Backend backend, Environment environment, Duration stallTime) throws ProviderException {
         HttpUrl url = HttpUrl.parse(backend.apiBase());
-        if (url == null) { throw new ProviderException(ProviderException.Kind.LASTING, backend.apiBase() + " is not a valid address. Check --api-base."); }
+        if (url == null) {
+            throw new ProviderException(
+                    ProviderException.Kind.LASTING, backend.apiBase() + " is not a valid address. Check --api-base.");
+        }
         Proxies.Choice proxy = Proxies.choose(environment, url.isHttps(), url.host(), url.port());
-        OkHttpClient.Builder builder = new OkHttpClient.Builder().connectTimeout(CONNECT_TIME).readTimeout(stallTime).writeTimeout(stallTime)
-            .followRedirects(false).proxy(proxy.proxy());
+        OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                .connectTimeout(CONNECT_TIME)
+                .readTimeout(stallTime)
+                .writeTimeout(stallTime)
+                .followRedirects(false)
+                .proxy(proxy.proxy());
         if (!url.isHttps()) {
             builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)); // spares loading TLS
         }
@@ -49,7 +58,11 @@ final class Connection {
             String[] parts = proxy.credentials().split(":", 2);
             String basic = Credentials.basic(parts[0], parts.length > 1 ? parts[1] : "", UTF_8);
             builder.proxyAuthenticator((route, response) -> response.request().header("Proxy-Authorization") != null
-                ? null : response.request().newBuilder().header("Proxy-Authorization", basic).build());
+                    ? null
+                    : response.request()
+                            .newBuilder()
+                            .header("Proxy-Authorization", basic)
+                            .build());
         }
         this.backend = backend;
         this.client = builder.build();
@@ -59,33 +72,56 @@ final class Connection {
         Map<String, String> headers = new LinkedHashMap<>();
         boolean anthropic = backend.protocol() == Backend.Protocol.ANTHROPIC;
         headers.put("User-Agent", "wick");
-        if (anthropic) { headers.put("anthropic-version", "2023-06-01"); }
+        if (anthropic) {
+            headers.put("anthropic-version", "2023-06-01");
+        }
         backend.key().ifPresent(key -> {
-            if (anthropic && !key.isToken()) { headers.put("x-api-key", key.value()); } else { headers.put("Authorization", "Bearer " + key.value()); }
+            if (anthropic && !key.isToken()) {
+                headers.put("x-api-key", key.value());
+            } else {
+                headers.put("Authorization", "Bearer " + key.value());
+            }
         });
         return headers;
     }
 
     /** Posts {@code json}, or gets if it is null. The body of an error response is copied to {@code errorBody}. */
-    <T> T send(String endpoint, byte @Nullable [] json, Diagnosis diagnosis, Cancellation cancellation, HeadAndTail errorBody, BodyReader<T> reader) throws ProviderException {
+    <T> T send(
+            String endpoint,
+            byte @Nullable [] json,
+            Diagnosis diagnosis,
+            Cancellation cancellation,
+            HeadAndTail errorBody,
+            BodyReader<T> reader)
+            throws ProviderException {
         Request.Builder request = new Request.Builder().url(backend.apiBase() + endpoint);
         headers().forEach(request::header);
-        if (json != null) { request.post(RequestBody.create(json, MediaType.get("application/json"))); }
+        if (json != null) {
+            request.post(RequestBody.create(json, MediaType.get("application/json")));
+        }
         Call call = client.newCall(request.build());
         Cancellation.Registration registration = cancellation.onCancel(call::cancel);
-        try (registration; Response response = call.execute()) {
+        try (registration;
+                Response response = call.execute()) {
             hasAnswered = true;
-            if (response.isSuccessful()) { return reader.read(response.body().byteStream()); }
+            if (response.isSuccessful()) {
+                return reader.read(response.body().byteStream());
+            }
             byte[] bytes = response.body().byteStream().readNBytes(MAX_ERROR_BYTES);
             errorBody.write(bytes, bytes.length);
             String text = new String(bytes, UTF_8);
-            throw diagnosis.of(ApiError.from(response.code(), Json.parseOrAbsent(text), text),
-                Backoff.requested(response.header("retry-after-ms"), response.header("retry-after")), response.header("x-should-retry"));
+            throw diagnosis.of(
+                    ApiError.from(response.code(), Json.parseOrAbsent(text), text),
+                    Backoff.requested(response.header("retry-after-ms"), response.header("retry-after")),
+                    response.header("x-should-retry"));
         } catch (ApiError e) {
             throw diagnosis.of(e, Duration.ZERO, null);
         } catch (SseReader.TooLarge e) {
-            throw new ProviderException(ProviderException.Kind.LASTING, backend.name() + " sent more than " + (SseReader.MAX_EVENT_BYTES >> 20)
-                + " MB in one event or " + (SseReader.MAX_STREAM_BYTES >> 20) + " MB in one reply.\nCheck that --api-base names a model server.");
+            throw new ProviderException(
+                    ProviderException.Kind.LASTING,
+                    backend.name() + " sent more than " + (SseReader.MAX_EVENT_BYTES >> 20) + " MB in one event or "
+                            + (SseReader.MAX_STREAM_BYTES >> 20)
+                            + " MB in one reply.\nCheck that --api-base names a model server.");
         } catch (IOException e) {
             throw cancellation.isCancelled() ? ProviderException.cancelled() : diagnosis.of(e, hasAnswered);
         }

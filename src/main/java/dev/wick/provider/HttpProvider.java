@@ -1,16 +1,18 @@
 package dev.wick.provider;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.wick.config.Backend;
-import dev.wick.protocol.Cancellation;
+import dev.wick.config.ModelInfo;
+import dev.wick.config.Thinking;
 import dev.wick.os.HeadAndTail;
-import java.io.IOException;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.JsonException;
-import dev.wick.config.ModelInfo;
-import org.jspecify.annotations.Nullable;
+import java.io.IOException;
 import java.util.Optional;
-import dev.wick.config.Thinking;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** A model behind a streaming HTTP API. */
 final class HttpProvider implements Provider {
     private static final int TRANSCRIPT_BYTES = 256 << 10;
@@ -24,7 +26,8 @@ final class HttpProvider implements Provider {
     private final Backoff backoff;
     private volatile @Nullable Exchange last;
 
-    HttpProvider(Backend backend, ModelInfo model, Optional<Thinking> thinking, Connection connection, Backoff backoff) {
+    HttpProvider(
+            Backend backend, ModelInfo model, Optional<Thinking> thinking, Connection connection, Backoff backoff) {
         this.backend = backend;
         this.model = model;
         this.connection = connection;
@@ -36,36 +39,66 @@ final class HttpProvider implements Provider {
         };
     }
 
-    @Override public ModelInfo model() { return model; }
+    @Override
+    public ModelInfo model() {
+        return model;
+    }
 
-    @Override public String origin() { return Json.of(backend.protocol()).text() + "/" + model.id(); }
+    @Override
+    public String origin() {
+        return Json.of(backend.protocol()).text() + "/" + model.id();
+    }
 
-    @Override public boolean bindsReasoning() { return backend.protocol() == Backend.Protocol.ANTHROPIC; }
+    @Override
+    public boolean bindsReasoning() {
+        return backend.protocol() == Backend.Protocol.ANTHROPIC;
+    }
 
-@Override public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
+    @Override
+    public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
         byte[] request = format.request(prompt).toString().getBytes(UTF_8);
-        return backoff.retry(() -> {
-            HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);
-            last = new Exchange(request, response);
-            return connection.send(format.endpoint(), request, new Diagnosis(backend, model.id()), cancellation, response,
-                body -> decode(new SseReader(body, response), format.decoder(listener), cancellation));
-        }, listener, cancellation);
+        return backoff.retry(
+                () -> {
+                    HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);
+                    last = new Exchange(request, response);
+                    return connection.send(
+                            format.endpoint(),
+                            request,
+                            new Diagnosis(backend, model.id()),
+                            cancellation,
+                            response,
+                            body -> decode(new SseReader(body, response), format.decoder(listener), cancellation));
+                },
+                listener,
+                cancellation);
     }
 
-    @Override public String lastExchange() {
+    @Override
+    public String lastExchange() {
         Exchange exchange = last;
-        if (exchange == null) { return ""; }
+        if (exchange == null) {
+            return "";
+        }
         StringBuilder text = new StringBuilder("POST " + backend.apiBase() + format.endpoint() + "\n");
-        connection.headers().forEach((name, value) -> text.append(name).append(": ").append(value).append('\n'));
-        return backend.mask(text + "\n" + new String(exchange.request(), UTF_8) + "\n\n--- reply ---\n" + exchange.response().text());
+        connection
+                .headers()
+                .forEach((name, value) ->
+                        text.append(name).append(": ").append(value).append('\n'));
+        return backend.mask(text + "\n" + new String(exchange.request(), UTF_8) + "\n\n--- reply ---\n"
+                + exchange.response().text());
     }
 
-    private Reply decode(SseReader events, WireFormat.Decoder decoder, Cancellation cancellation) throws IOException, ApiError, ProviderException {
+    private Reply decode(SseReader events, WireFormat.Decoder decoder, Cancellation cancellation)
+            throws IOException, ApiError, ProviderException {
         boolean sawEvent = false;
         try {
             for (String data = events.next(); data != null; data = decoder.isDone() ? null : events.next()) {
-                if (cancellation.isCancelled()) { throw ProviderException.cancelled(); }
-                if (data.strip().equals("[DONE]")) { return decoder.finish(true).orElseThrow(this::cut); }
+                if (cancellation.isCancelled()) {
+                    throw ProviderException.cancelled();
+                }
+                if (data.strip().equals("[DONE]")) {
+                    return decoder.finish(true).orElseThrow(this::cut);
+                }
                 sawEvent = true;
                 decoder.accept(Json.parse(data));
             }
@@ -73,9 +106,13 @@ final class HttpProvider implements Provider {
             throw new ProviderException(ProviderException.Kind.TRANSIENT, backend.name() + " sent a damaged stream");
         } catch (IOException e) {
             // The reply may be whole, with only its usage lost.
-            return decoder.finish(false).filter(reply -> !cancellation.isCancelled()).orElseThrow(() -> e);
+            return decoder.finish(false)
+                    .filter(reply -> !cancellation.isCancelled())
+                    .orElseThrow(() -> e);
         }
-        if (!sawEvent && !events.otherText().isBlank()) { return decodeDocument(events.otherText(), decoder); }
+        if (!sawEvent && !events.otherText().isBlank()) {
+            return decodeDocument(events.otherText(), decoder);
+        }
         return decoder.finish(false).orElseThrow(this::cut);
     }
 
@@ -86,10 +123,17 @@ final class HttpProvider implements Provider {
             decoder.accept(document);
             return decoder.finish(true).orElseThrow(this::cut);
         }
-        if (document.get("error").or(document.get("base_resp")).isPresent()) { throw ApiError.from(200, document, text); }
-        throw new ProviderException(ProviderException.Kind.LASTING,
-            backend.apiBase() + format.endpoint() + " did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).");
+        if (document.get("error").or(document.get("base_resp")).isPresent()) {
+            throw ApiError.from(200, document, text);
+        }
+        throw new ProviderException(
+                ProviderException.Kind.LASTING,
+                backend.apiBase() + format.endpoint()
+                        + " did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).");
     }
 
-    private ProviderException cut() { return new ProviderException(ProviderException.Kind.TRANSIENT, "The reply from " + backend.name() + " was cut off"); }
+    private ProviderException cut() {
+        return new ProviderException(
+                ProviderException.Kind.TRANSIENT, "The reply from " + backend.name() + " was cut off");
+    }
 }

@@ -1,7 +1,8 @@
 package dev.wick.provider;
 
-import dev.wick.protocol.Cancellation;
 import dev.wick.config.ModelInfo;
+import dev.wick.protocol.Cancellation;
+
 /** One model, ready to be asked. */
 public interface Provider {
     ModelInfo model();
@@ -10,11 +11,15 @@ public interface Provider {
     String origin();
 
     /** Whether the API refuses reasoning that was made under another system prompt, tool list or history. */
-default boolean bindsReasoning() { return false; }
+    default boolean bindsReasoning() {
+        return false;
+    }
 
-/** Streams one reply. When cancelled, it throws at once, with the kind {@code CANCELLED}. */
+    /** Streams one reply. When cancelled, it throws at once, with the kind {@code CANCELLED}. */
     Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException;
 
     /** The last request and its raw reply, with keys masked; "" before the first. */
-    default String lastExchange() { return ""; }
+    default String lastExchange() {
+        return "";
+    }
 }

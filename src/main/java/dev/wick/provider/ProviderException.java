@@ -1,6 +1,7 @@
 package dev.wick.provider;
 
 import java.time.Duration;
+
 /** A request that gave no reply. The message names the cause and, if the failure will last, the remedy. */
 public final class ProviderException extends Exception {
     private static final long serialVersionUID = 1L;
@@ -23,7 +24,9 @@ public final class ProviderException extends Exception {
     private final Kind kind;
     private final Duration retryAfter;
 
-    public ProviderException(Kind kind, String message) { this(kind, message, Duration.ZERO); }
+    public ProviderException(Kind kind, String message) {
+        this(kind, message, Duration.ZERO);
+    }
 
     ProviderException(Kind kind, String message, Duration retryAfter) {
         super(message);
@@ -31,12 +34,21 @@ public final class ProviderException extends Exception {
         this.retryAfter = retryAfter;
     }
 
-    public static ProviderException cancelled() { return new ProviderException(Kind.CANCELLED, "Interrupted."); }
+    public static ProviderException cancelled() {
+        return new ProviderException(Kind.CANCELLED, "Interrupted.");
+    }
 
-    public Kind kind() { return kind; }
+    public Kind kind() {
+        return kind;
+    }
 
-    @Override public String getMessage() { return String.valueOf(super.getMessage()); }
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
 
     /** How long the server asked to be left alone; zero if it did not say. */
-    Duration retryAfter() { return retryAfter; }
+    Duration retryAfter() {
+        return retryAfter;
+    }
 }

@@ -1,18 +1,20 @@
 package dev.wick.provider;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.wick.config.Backend;
-import dev.wick.protocol.Cancellation;
-import java.time.Duration;
+import dev.wick.config.ModelTable;
+import dev.wick.config.Thinking;
 import dev.wick.os.Environment;
-import java.util.HashMap;
 import dev.wick.os.HeadAndTail;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.wick.config.ModelTable;
 import java.util.Optional;
-import dev.wick.config.Thinking;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** Makes providers, which share one connection pool per backend. */
 public final class Providers {
     private static final int MAX_LIST_BYTES = 8 << 20;
@@ -38,14 +40,26 @@ public final class Providers {
 
     /** The ids of the models that the server offers. */
     public List<String> list(Backend backend, Cancellation cancellation) throws ProviderException {
-        Json listing = connection(backend).send("/models", null, new Diagnosis(backend, "(none given)"), cancellation, new HeadAndTail(1024),
-            body -> Json.parseOrAbsent(new String(body.readNBytes(MAX_LIST_BYTES), UTF_8)));
-        return listing.get("data").or(listing).items().stream().map(entry -> entry.get("id").text()).filter(id -> !id.isEmpty()).toList();
+        Json listing = connection(backend)
+                .send(
+                        "/models",
+                        null,
+                        new Diagnosis(backend, "(none given)"),
+                        cancellation,
+                        new HeadAndTail(1024),
+                        body -> Json.parseOrAbsent(new String(body.readNBytes(MAX_LIST_BYTES), UTF_8)));
+        return listing.get("data").or(listing).items().stream()
+                .map(entry -> entry.get("id").text())
+                .filter(id -> !id.isEmpty())
+                .toList();
     }
 
     private String firstListed(Backend backend, Cancellation cancellation) throws ProviderException {
-        return list(backend, cancellation).stream().findFirst().orElseThrow(() -> new ProviderException(ProviderException.Kind.LASTING,
-            backend.apiBase() + " lists no models.\nLoad one in the server, or name one with --model."));
+        return list(backend, cancellation).stream()
+                .findFirst()
+                .orElseThrow(() -> new ProviderException(
+                        ProviderException.Kind.LASTING,
+                        backend.apiBase() + " lists no models.\nLoad one in the server, or name one with --model."));
     }
 
     private synchronized Connection connection(Backend backend) throws ProviderException {

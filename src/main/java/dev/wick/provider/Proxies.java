@@ -2,13 +2,14 @@ package dev.wick.provider;
 
 import dev.wick.os.Environment;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.net.Proxy;
 import java.util.stream.Stream;
-import java.net.URI;
-import java.net.URISyntaxException;
+
 /** The proxy that the environment names for an address. */
 final class Proxies {
     /** {@code credentials} is "user:password", or "". */
@@ -19,25 +20,38 @@ final class Proxies {
     private Proxies() {}
 
     static Choice choose(Environment environment, boolean https, String host, int port) throws ProviderException {
-        Optional<String> address = variable(environment, https ? "HTTPS_PROXY" : "HTTP_PROXY").or(() -> variable(environment, "ALL_PROXY"));
+        Optional<String> address = variable(environment, https ? "HTTPS_PROXY" : "HTTP_PROXY")
+                .or(() -> variable(environment, "ALL_PROXY"));
         boolean loopback = host.equals("localhost") || host.equals("::1") || host.matches("127(\\.\\d+){3}");
-        if (address.isEmpty() || loopback || isExempt(variable(environment, "NO_PROXY").orElse(""), host, port)) { return DIRECT; }
+        if (address.isEmpty()
+                || loopback
+                || isExempt(variable(environment, "NO_PROXY").orElse(""), host, port)) {
+            return DIRECT;
+        }
         try {
-            URI uri = new URI(address.get().contains("://") ? address.get() : "http://" + address.get()).parseServerAuthority();
+            URI uri = new URI(address.get().contains("://") ? address.get() : "http://" + address.get())
+                    .parseServerAuthority();
             boolean socks = uri.getScheme().startsWith("socks");
-            if (!socks && !uri.getScheme().equalsIgnoreCase("http")) { throw new URISyntaxException("", "unsupported scheme"); }
-            InetSocketAddress server = InetSocketAddress.createUnresolved(uri.getHost(), uri.getPort() > 0 ? uri.getPort() : socks ? 1080 : 80);
-            return new Choice(new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, server), Objects.requireNonNullElse(uri.getUserInfo(), ""));
+            if (!socks && !uri.getScheme().equalsIgnoreCase("http")) {
+                throw new URISyntaxException("", "unsupported scheme");
+            }
+            InetSocketAddress server = InetSocketAddress.createUnresolved(
+                    uri.getHost(), uri.getPort() > 0 ? uri.getPort() : socks ? 1080 : 80);
+            return new Choice(
+                    new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, server),
+                    Objects.requireNonNullElse(uri.getUserInfo(), ""));
         } catch (URISyntaxException | IllegalArgumentException e) {
-            throw new ProviderException(ProviderException.Kind.LASTING,
-                "The proxy address in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not valid.\nWrite it like http://host:8080 or socks5://host:1080.");
+            throw new ProviderException(
+                    ProviderException.Kind.LASTING,
+                    "The proxy address in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not valid.\nWrite it like http://host:8080 or socks5://host:1080.");
         }
     }
 
     private static boolean isExempt(String list, String host, int port) {
         return Stream.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+", -1))
-            .map(entry -> entry.replaceFirst("^\\*?\\.", "").replaceFirst(":" + port + "$", ""))
-            .anyMatch(entry -> entry.equals("*") || host.equals(entry) || (!entry.isEmpty() && host.endsWith("." + entry)));
+                .map(entry -> entry.replaceFirst("^\\*?\\.", "").replaceFirst(":" + port + "$", ""))
+                .anyMatch(entry ->
+                        entry.equals("*") || host.equals(entry) || (!entry.isEmpty() && host.endsWith("." + entry)));
     }
 
     private static Optional<String> variable(Environment environment, String name) {

@@ -1,8 +1,9 @@
 package dev.wick.provider;
 
-import java.util.List;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
+import java.util.List;
+
 /** A finished reply. {@code detail} is the vendor's explanation of a refusal, or "". */
 public record Reply(List<Part> parts, Stop stop, String detail, Usage usage) {}

@@ -1,13 +1,15 @@
 package dev.wick.provider;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import dev.wick.protocol.Json;
-import java.util.List;
-import java.util.Optional;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
-import static java.util.stream.Collectors.joining;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
 /** Reads a Responses stream. Deltas are only for display; the reply is made of the finished items. */
 final class ResponsesDecoder implements WireFormat.Decoder {
     private final StreamListener listener;
@@ -15,51 +17,88 @@ final class ResponsesDecoder implements WireFormat.Decoder {
     private Json response = Json.ABSENT;
     private boolean hasSummary;
 
-    ResponsesDecoder(StreamListener listener) { this.listener = listener; }
+    ResponsesDecoder(StreamListener listener) {
+        this.listener = listener;
+    }
 
-    @Override public void accept(Json event) throws ApiError {
+    @Override
+    public void accept(Json event) throws ApiError {
         switch (event.get("type").text()) {
-            case "response.output_text.delta" -> listener.text(event.get("delta").text());
-            case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" -> listener.thinking(event.get("delta").text());
+            case "response.output_text.delta" ->
+                listener.text(event.get("delta").text());
+            case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" ->
+                listener.thinking(event.get("delta").text());
             case "response.reasoning_summary_part.added" -> {
                 listener.thinking(hasSummary ? "\n\n" : "");
                 hasSummary = true;
             }
             case "response.output_item.added" -> {
-                if (event.get("item").get("name").isText()) { listener.callStarted(event.get("item").get("name").text()); }
+                if (event.get("item").get("name").isText()) {
+                    listener.callStarted(event.get("item").get("name").text());
+                }
             }
             case "response.output_item.done" -> items.add(event.get("item"));
-            case "response.completed", "response.incomplete" -> response = event.get("response").or(Json.object());
+            case "response.completed", "response.incomplete" ->
+                response = event.get("response").or(Json.object());
             case "response.failed" -> throw ApiError.from(200, event.get("response"), "the response failed");
             case "error" -> throw ApiError.from(200, event, "");
             default -> {}
         }
     }
 
-    @Override public boolean isDone() { return response.isPresent(); }
+    @Override
+    public boolean isDone() {
+        return response.isPresent();
+    }
 
-    @Override public Optional<Reply> finish(boolean sawDoneMarker) {
-        if (!isDone()) { return Optional.empty(); }
+    @Override
+    public Optional<Reply> finish(boolean sawDoneMarker) {
+        if (!isDone()) {
+            return Optional.empty();
+        }
         List<Json> output = items.isEmpty() ? response.get("output").items() : items;
-        String refusal = output.stream().map(item -> joined(item.get("content"), "refusal")).collect(joining());
+        String refusal = output.stream()
+                .map(item -> joined(item.get("content"), "refusal"))
+                .collect(joining());
         String incomplete = response.get("incomplete_details").get("reason").text();
-        Stop stop = !refusal.isEmpty() || incomplete.equals("content_filter") ? Stop.REFUSAL : incomplete.isEmpty() ? Stop.COMPLETE : Stop.LENGTH;
+        Stop stop = !refusal.isEmpty() || incomplete.equals("content_filter")
+                ? Stop.REFUSAL
+                : incomplete.isEmpty() ? Stop.COMPLETE : Stop.LENGTH;
         Json usage = response.get("usage");
         Json cache = usage.get("input_tokens_details");
-        return Optional.of(new Reply(output.stream().map(ResponsesDecoder::part).toList(), stop, refusal, new Usage(usage.get("input_tokens").asLong(0),
-            cache.get("cached_tokens").asLong(0), cache.get("cache_write_tokens").asLong(0), usage.get("output_tokens").asLong(0), null)));
+        return Optional.of(new Reply(
+                output.stream().map(ResponsesDecoder::part).toList(),
+                stop,
+                refusal,
+                new Usage(
+                        usage.get("input_tokens").asLong(0),
+                        cache.get("cached_tokens").asLong(0),
+                        cache.get("cache_write_tokens").asLong(0),
+                        usage.get("output_tokens").asLong(0),
+                        null)));
     }
 
     private static Part part(Json item) {
         Json identity = Json.object("id", item.get("id"), "phase", item.get("phase"));
         return switch (item.get("type").text()) {
-            case "function_call" -> new Part.Call(item.get("call_id").text(), item.get("name").text(), item.get("arguments").text().isBlank() ? "{}" : item.get("arguments").text(), identity);
+            case "function_call" ->
+                new Part.Call(
+                        item.get("call_id").text(),
+                        item.get("name").text(),
+                        item.get("arguments").text().isBlank()
+                                ? "{}"
+                                : item.get("arguments").text(),
+                        identity);
             case "message" -> new Part.Text(joined(item.get("content"), "text"), identity);
-            default -> new Part.Reasoning(joined(item.get("summary"), "text") + joined(item.get("content"), "text"), item);
+            default ->
+                new Part.Reasoning(joined(item.get("summary"), "text") + joined(item.get("content"), "text"), item);
         };
     }
 
     private static String joined(Json parts, String field) {
-        return parts.items().stream().map(part -> part.get(field).text()).filter(text -> !text.isEmpty()).collect(joining("\n\n"));
+        return parts.items().stream()
+                .map(part -> part.get(field).text())
+                .filter(text -> !text.isEmpty())
+                .collect(joining("\n\n"));
     }
 }

@@ -1,16 +1,19 @@
 package dev.wick.provider;
 
-import java.io.ByteArrayOutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.wick.os.HeadAndTail;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** Reads the data of server-sent events. Lines may end in LF, CRLF or CR; event names and comments are skipped. */
 final class SseReader {
     /** The most that one response may hold. The longest real replies, with their framing, are a fraction of it. */
     static final int MAX_STREAM_BYTES = 128 << 20;
+
     static final int MAX_EVENT_BYTES = 8 << 20;
 
     /** The server sent more than the limits allow. */
@@ -35,23 +38,29 @@ final class SseReader {
     }
 
     /** The next event's data, or null at the end of the stream. */
-    @Nullable String next() throws IOException {
+    @Nullable
+    String next() throws IOException {
         StringBuilder data = new StringBuilder();
         for (String text = readLine(); text != null; text = readLine()) {
             if (text.startsWith("data:")) {
                 data.append(data.isEmpty() ? "" : "\n").append(text, text.startsWith("data: ") ? 6 : 5, text.length());
             } else if (text.isEmpty() && !data.isEmpty()) {
                 break;
-            } else if (!text.isEmpty() && Stream.of(":", "event:", "id:", "retry:").noneMatch(text::startsWith)) {
+            } else if (!text.isEmpty()
+                    && Stream.of(":", "event:", "id:", "retry:").noneMatch(text::startsWith)) {
                 otherText.append(text).append('\n');
             }
-            if (data.length() + otherText.length() > MAX_EVENT_BYTES) { throw new TooLarge(); }
+            if (data.length() + otherText.length() > MAX_EVENT_BYTES) {
+                throw new TooLarge();
+            }
         }
         return data.isEmpty() ? null : data.toString();
     }
 
     /** The lines that were no part of any event: the whole body, if the server sent a plain document. */
-    String otherText() { return otherText.toString(); }
+    String otherText() {
+        return otherText.toString();
+    }
 
     private @Nullable String readLine() throws IOException {
         line.reset();
@@ -59,8 +68,12 @@ final class SseReader {
             byte b = buffer[position++];
             boolean endOfCrLf = b == '\n' && afterCarriageReturn;
             afterCarriageReturn = b == '\r';
-            if (endOfCrLf) { continue; }
-            if (b == '\n' || b == '\r') { return lineText(); }
+            if (endOfCrLf) {
+                continue;
+            }
+            if (b == '\n' || b == '\r') {
+                return lineText();
+            }
             line.write(b);
         }
         return line.size() == 0 ? null : lineText();
@@ -72,7 +85,9 @@ final class SseReader {
     }
 
     private boolean fill() throws IOException {
-        if (line.size() > MAX_EVENT_BYTES || total > MAX_STREAM_BYTES) { throw new TooLarge(); }
+        if (line.size() > MAX_EVENT_BYTES || total > MAX_STREAM_BYTES) {
+            throw new TooLarge();
+        }
         position = 0;
         limit = 0;
         limit = Math.max(0, in.read(buffer));

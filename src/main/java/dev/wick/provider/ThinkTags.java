@@ -1,12 +1,18 @@
 package dev.wick.provider;
 
 import java.util.function.Consumer;
+
 /** Parts reasoning from text where a server leaves {@code <think>} tags at the start of the content. */
 final class ThinkTags {
     private static final String OPEN = "<think>";
     private static final String CLOSE = "</think>";
 
-    private enum State { START, THINKING, AFTER_THINKING, TEXT }
+    private enum State {
+        START,
+        THINKING,
+        AFTER_THINKING,
+        TEXT
+    }
 
     private final boolean startsThinking;
     private final Consumer<String> reasoning;
@@ -32,16 +38,22 @@ final class ThinkTags {
                 state = startsThinking ? State.THINKING : State.TEXT;
             }
         }
-        if (state == State.THINKING) { readThinking(); }
+        if (state == State.THINKING) {
+            readThinking();
+        }
         if (state == State.AFTER_THINKING) {
             held = held.stripLeading();
             state = held.isEmpty() ? state : State.TEXT;
         }
-        if (state == State.TEXT) { pass(text, held.length()); }
+        if (state == State.TEXT) {
+            pass(text, held.length());
+        }
     }
 
     /** Passes on what was held back. */
-    void finish() { pass(state == State.THINKING ? reasoning : text, held.length()); }
+    void finish() {
+        pass(state == State.THINKING ? reasoning : text, held.length());
+    }
 
     private void readThinking() {
         int close = held.indexOf(CLOSE);
@@ -56,7 +68,9 @@ final class ThinkTags {
     }
 
     private void pass(Consumer<String> to, int length) {
-        if (length > 0) { to.accept(held.substring(0, length)); }
+        if (length > 0) {
+            to.accept(held.substring(0, length));
+        }
         held = held.substring(length);
     }
 }

@@ -2,6 +2,7 @@ package dev.wick.provider;
 
 import dev.wick.protocol.Json;
 import java.util.Optional;
+
 /** One API's way to write a request and read its stream. */
 interface WireFormat {
     /** Appended to the backend's base address. */

@@ -1,21 +1,22 @@
 package dev.wick.session;
 
-import java.util.ArrayList;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
-import java.util.HashSet;
 import dev.wick.protocol.Json;
-import java.util.List;
 import dev.wick.protocol.Message;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.wick.protocol.Part;
-import java.util.Set;
 import dev.wick.protocol.Stop;
-import java.util.stream.Stream;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.Usage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** What the log says the model has been told. It reads the bus like any other reader, catching up on each call. */
 public final class Conversation {
     /** A message, and the number of the event that it came from. */
@@ -29,17 +30,21 @@ public final class Conversation {
     private Event.@Nullable ModelSelected model;
     /** Reasoning from before this event was made under another prefix. */
     private long prefixSeq;
+
     private String changedInstructions = "";
     private Landmarks landmarks = new Landmarks("", "", "");
     private Usage usage = Usage.NONE;
     /** The server's count for the last request and its reply, or 0 if there is none that still holds. */
     private long reportedTokens;
+
     private long tokensSinceReport;
 
     /** What must outlive any compaction; each is "" if there is none. {@code todo} is the last todo call's arguments. */
     public record Landmarks(String firstTask, String latestRequest, String todo) {}
 
-    public Conversation(Feed feed) { this.feed = feed; }
+    public Conversation(Feed feed) {
+        this.feed = feed;
+    }
 
     public synchronized Optional<Event.PrefixSet> prefix() {
         catchUp();
@@ -56,12 +61,16 @@ public final class Conversation {
         return List.copyOf(items);
     }
 
-    public synchronized List<Message> historyFor(History.Reader reader) { return History.legalFor(reader, items(), prefixSeq); }
+    public synchronized List<Message> historyFor(History.Reader reader) {
+        return History.legalFor(reader, items(), prefixSeq);
+    }
 
     /** Whether {@code instructions} are the latest that the model was given. */
     public synchronized boolean follows(String instructions) {
         catchUp();
-        return changedInstructions.isEmpty() ? prefix != null && prefix.system().contains(instructions) : changedInstructions.equals(instructions);
+        return changedInstructions.isEmpty()
+                ? prefix != null && prefix.system().contains(instructions)
+                : changedInstructions.equals(instructions);
     }
 
     public synchronized boolean hasCall(String id) {
@@ -83,11 +92,18 @@ public final class Conversation {
     /** The size of the next request: what the server last counted, and an estimate for the rest. */
     public synchronized long contextTokens() {
         catchUp();
-        return reportedTokens > 0 ? reportedTokens + tokensSinceReport : prefixTokens() + items.stream().mapToLong(item -> Tokens.in(item.message())).sum();
+        return reportedTokens > 0
+                ? reportedTokens + tokensSinceReport
+                : prefixTokens()
+                        + items.stream()
+                                .mapToLong(item -> Tokens.in(item.message()))
+                                .sum();
     }
 
     public synchronized long prefixTokens() {
-        return prefix().map(set -> Tokens.in(set.system()) + set.tools().stream().mapToLong(Tokens::in).sum()).orElse(0L);
+        return prefix().map(set -> Tokens.in(set.system())
+                        + set.tools().stream().mapToLong(Tokens::in).sum())
+                .orElse(0L);
     }
 
     /** Takes the next entry. Passing a stored log through here as it loads spares reading it twice. */
@@ -103,7 +119,10 @@ public final class Conversation {
             model = selected;
         } else if (event instanceof Event.UserSaid said) {
             add(messageOf(said));
-            landmarks = new Landmarks(landmarks.firstTask().isEmpty() ? said.text() : landmarks.firstTask(), said.text(), landmarks.todo());
+            landmarks = new Landmarks(
+                    landmarks.firstTask().isEmpty() ? said.text() : landmarks.firstTask(),
+                    said.text(),
+                    landmarks.todo());
         } else if (event instanceof Event.ContextAdded added) {
             addContext(added);
         } else if (event instanceof Event.Replied replied) {
@@ -120,7 +139,11 @@ public final class Conversation {
     }
 
     private void catchUp() {
-        for (List<Entry> batch = feed.read(seq).entries(); !batch.isEmpty(); batch = feed.read(seq).entries()) { batch.forEach(this::accept); }
+        for (List<Entry> batch = feed.read(seq).entries();
+                !batch.isEmpty();
+                batch = feed.read(seq).entries()) {
+            batch.forEach(this::accept);
+        }
     }
 
     private void addContext(Event.ContextAdded added) {
@@ -136,14 +159,18 @@ public final class Conversation {
         add(replied.message());
         for (Part.Call call : replied.message().calls()) {
             callIds.add(call.id());
-            if (call.name().equals("todo")) { landmarks = new Landmarks(landmarks.firstTask(), landmarks.latestRequest(), call.arguments()); }
+            if (call.name().equals("todo")) {
+                landmarks = new Landmarks(landmarks.firstTask(), landmarks.latestRequest(), call.arguments());
+            }
         }
         usage = usage.plus(replied.usage());
         if (replied.usage().input() > 0) {
             reportedTokens = replied.usage().tokens();
             tokensSinceReport = 0;
         }
-        if (replied.stop() == Stop.INTERRUPTED) { add(Message.User.of("[The user interrupted this reply.]")); }
+        if (replied.stop() == Stop.INTERRUPTED) {
+            add(Message.User.of("[The user interrupted this reply.]"));
+        }
     }
 
     private void add(Message message) {
@@ -152,7 +179,12 @@ public final class Conversation {
     }
 
     private static Message messageOf(Event.UserSaid said) {
-        Stream<String> files = said.attachments().stream().map(file -> "<attached path=" + Json.of(file.name()) + ">\n" + file.text() + "\n</attached>");
-        return new Message.User(Stream.concat(Stream.of(said.text()), files).toList(), said.attachments().stream().flatMap(file -> file.images().stream()).toList());
+        Stream<String> files = said.attachments().stream()
+                .map(file -> "<attached path=" + Json.of(file.name()) + ">\n" + file.text() + "\n</attached>");
+        return new Message.User(
+                Stream.concat(Stream.of(said.text()), files).toList(),
+                said.attachments().stream()
+                        .flatMap(file -> file.images().stream())
+                        .toList());
     }
 }

@@ -1,24 +1,26 @@
 package dev.wick.session;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.Deque;
+import static java.util.Objects.requireNonNull;
+
+import dev.wick.os.IoErrors;
 import dev.wick.protocol.Entry;
-import java.util.EnumMap;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
-import java.io.IOException;
-import dev.wick.os.IoErrors;
-import java.util.List;
 import dev.wick.protocol.Live;
+import dev.wick.protocol.Update;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.TreeMap;
-import dev.wick.protocol.Update;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The numbered log of one session, and the text that is still streaming. Publishing never waits for a reader, and no
  * reader's code runs here. Events that are safely in the journal leave memory, so a long session stays small.
@@ -28,10 +30,14 @@ public final class EventBus implements Feed, AutoCloseable {
 
     /** At least one of {@code entry} and {@code place} is set. */
     private static final class Slot {
-        @Nullable Entry entry;
+        @Nullable
+        Entry entry;
+
         Journal.@Nullable Place place;
 
-        int bytes() { return place == null ? 0 : place.length(); }
+        int bytes() {
+            return place == null ? 0 : place.length();
+        }
     }
 
     private final Journal journal;
@@ -43,9 +49,12 @@ public final class EventBus implements Feed, AutoCloseable {
     private long revision;
     /** False until the first turn, so that opening wick and quitting leaves no log and changes none. */
     private boolean saving;
+
     private boolean closed;
 
-    public EventBus(Journal journal) { this.journal = journal; }
+    public EventBus(Journal journal) {
+        this.journal = journal;
+    }
 
     /** Takes in a stored session, showing each event to {@code reader} on the way. Call it before publishing. */
     public synchronized Journal.Damage load(Consumer<Entry> reader) throws IOException {
@@ -63,7 +72,12 @@ public final class EventBus implements Feed, AutoCloseable {
         slot.entry = new Entry(lastSeq() + 1, System.currentTimeMillis(), Entry.MAIN_AGENT, event);
         slots.put(slot.entry.seq(), slot);
         unsaved.add(slot);
-        if (event instanceof Event.Replied || event instanceof Event.ToolFinished || event instanceof Event.ContextAdded || event instanceof Event.TurnEnded) { streams.clear(); }
+        if (event instanceof Event.Replied
+                || event instanceof Event.ToolFinished
+                || event instanceof Event.ContextAdded
+                || event instanceof Event.TurnEnded) {
+            streams.clear();
+        }
         saving |= event instanceof Event.TurnStarted;
         try {
             save();
@@ -103,11 +117,16 @@ public final class EventBus implements Feed, AutoCloseable {
         changed();
     }
 
-    public synchronized String live(Live.Kind kind) { return streams.getOrDefault(kind, new StringBuilder()).toString(); }
+    public synchronized String live(Live.Kind kind) {
+        return streams.getOrDefault(kind, new StringBuilder()).toString();
+    }
 
-    public synchronized long lastSeq() { return slots.isEmpty() ? 0 : slots.lastKey(); }
+    public synchronized long lastSeq() {
+        return slots.isEmpty() ? 0 : slots.lastKey();
+    }
 
-    @Override public synchronized Update read(long seq) {
+    @Override
+    public synchronized Update read(long seq) {
         List<Entry> entries = new ArrayList<>();
         long bytes = 0;
         for (Map.Entry<Long, Slot> slot : slots.tailMap(seq, false).entrySet()) {
@@ -122,13 +141,27 @@ public final class EventBus implements Feed, AutoCloseable {
         return new Update(revision, entries, live);
     }
 
-    @Override public synchronized void await(long seen) throws InterruptedException {
-        while (revision == seen) { wait(); }
+    @Override
+    public synchronized void await(long seen) throws InterruptedException {
+        while (revision == seen) {
+            wait();
+        }
     }
 
-    @Override public synchronized Optional<Event> event(long seq) { return Optional.ofNullable(slots.get(seq)).map(slot -> entry(seq, slot).event()); }
+    @Override
+    public synchronized void awaitEvent(long seq) throws InterruptedException {
+        while (lastSeq() <= seq) {
+            wait();
+        }
+    }
 
-    @Override public synchronized void close() {
+    @Override
+    public synchronized Optional<Event> event(long seq) {
+        return Optional.ofNullable(slots.get(seq)).map(slot -> entry(seq, slot).event());
+    }
+
+    @Override
+    public synchronized void close() {
         closed = true;
         try {
             journal.close();
@@ -138,15 +171,26 @@ public final class EventBus implements Feed, AutoCloseable {
     }
 
     private Entry entry(long seq, Slot slot) {
-        if (slot.entry != null) { return slot.entry; }
+        if (slot.entry != null) {
+            return slot.entry;
+        }
         try {
-            return numbered(journal.read(requireNonNull(slot.place)).orElseThrow(() -> new IOException("the file was changed")), seq);
+            return numbered(
+                    journal.read(requireNonNull(slot.place)).orElseThrow(() -> new IOException("the file was changed")),
+                    seq);
         } catch (IOException e) {
-            return new Entry(seq, 0, Entry.MAIN_AGENT, Event.warning("Cannot read event " + seq + " from " + journal.file() + ": " + IoErrors.describe(e)));
+            return new Entry(
+                    seq,
+                    0,
+                    Entry.MAIN_AGENT,
+                    Event.warning(
+                            "Cannot read event " + seq + " from " + journal.file() + ": " + IoErrors.describe(e)));
         }
     }
 
-    private static Entry numbered(Entry entry, long seq) { return new Entry(seq, entry.time(), entry.agent(), entry.event()); }
+    private static Entry numbered(Entry entry, long seq) {
+        return new Entry(seq, entry.time(), entry.agent(), entry.event());
+    }
 
     private void changed() {
         revision++;

@@ -1,23 +1,25 @@
 package dev.wick.session;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.io.Closeable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.EventJson;
-import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
-import java.io.IOException;
 import dev.wick.protocol.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.Path;
+import java.io.Closeable;
+import java.io.IOException;
 import java.io.RandomAccessFile;
-import dev.wick.os.SafeFiles;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** One session's log file: a header line, then a line per event. Only one process at a time may hold it open. */
 public final class Journal implements Closeable {
     static final int VERSION = 1;
@@ -34,6 +36,7 @@ public final class Journal implements Closeable {
     private @Nullable RandomAccessFile out;
     /** A file of its own, because closing any descriptor of a file drops the process's locks on it. */
     private @Nullable FileChannel lock;
+
     private boolean needsHeader = true;
 
     /** Touches nothing: a new log's file is made by the first {@link #append}. */
@@ -42,7 +45,9 @@ public final class Journal implements Closeable {
         this.workspace = workspace;
     }
 
-    public Path file() { return file; }
+    public Path file() {
+        return file;
+    }
 
     /** Locks an existing log and passes on each event in it. */
     Damage replay(BiConsumer<Entry, Place> reader) throws IOException {
@@ -55,7 +60,11 @@ public final class Journal implements Closeable {
                 Json json = Json.parseOrAbsent(line);
                 Optional<Entry> entry = EventJson.read(json);
                 if (json.get("version").asLong(0) > VERSION) {
-                    throw new FileSystemException(file.toString(), null, "it was written by a newer wick, in format " + json.get("version") + ". Upgrade wick to open it");
+                    throw new FileSystemException(
+                            file.toString(),
+                            null,
+                            "it was written by a newer wick, in format " + json.get("version")
+                                    + ". Upgrade wick to open it");
                 } else if (json.get("format").text().equals(FORMAT)) {
                     needsHeader = false;
                 } else if (entry.isPresent()) {
@@ -85,9 +94,14 @@ public final class Journal implements Closeable {
         return EventJson.read(Json.parseOrAbsent(new String(line, UTF_8)));
     }
 
-    @Override public void close() throws IOException {
-        if (out != null) { out.close(); }
-        if (lock != null) { lock.close(); }
+    @Override
+    public void close() throws IOException {
+        if (out != null) {
+            out.close();
+        }
+        if (lock != null) {
+            lock.close();
+        }
     }
 
     private Place appendLine(Json json) throws IOException {
@@ -107,7 +121,9 @@ public final class Journal implements Closeable {
 
     private RandomAccessFile open() throws IOException {
         if (out == null) {
-            if (lock == null) { lock = acquire(file.resolveSibling(file.getFileName() + ".lock")); }
+            if (lock == null) {
+                lock = acquire(file.resolveSibling(file.getFileName() + ".lock"));
+            }
             SafeFiles.createPrivate(file);
             out = new RandomAccessFile(file.toFile(), "rw");
         }
@@ -118,11 +134,14 @@ public final class Journal implements Closeable {
         SafeFiles.createPrivate(lockFile);
         FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.WRITE);
         try {
-            if (channel.tryLock() != null) { return channel; }
+            if (channel.tryLock() != null) {
+                return channel;
+            }
         } catch (OverlappingFileLockException heldByThisProcess) {
             // Reported below, like any other holder.
         }
         channel.close();
-        throw new FileSystemException(file.toString(), null, "another wick has this session open. Quit that one, or start a new session");
+        throw new FileSystemException(
+                file.toString(), null, "another wick has this session open. Quit that one, or start a new session");
     }
 }

@@ -1,13 +1,15 @@
 package dev.wick.session;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /** Reads a log line by line in constant memory, telling where in the file each line is. */
 final class LogLines implements Closeable {
     /** A longer line is cut, and so reads as damaged. No event comes near it. */
@@ -21,28 +23,40 @@ final class LogLines implements Closeable {
     private long offset;
     private long nextOffset;
 
-    LogLines(Path file) throws IOException { this.in = new FileInputStream(file.toFile()); }
+    LogLines(Path file) throws IOException {
+        this.in = new FileInputStream(file.toFile());
+    }
 
     /** The next line without its line end, or null at the end of the file. */
-    @Nullable String next() throws IOException {
+    @Nullable
+    String next() throws IOException {
         line.reset();
         offset = nextOffset;
         while (position < limit || fill()) {
             int end = position;
-            while (end < limit && buffer[end] != '\n') { end++; }
+            while (end < limit && buffer[end] != '\n') {
+                end++;
+            }
             line.write(buffer, position, Math.min(end - position, MAX_LINE_BYTES - line.size()));
             boolean complete = end < limit;
             nextOffset += end - position + (complete ? 1 : 0);
             position = end + 1;
-            if (complete) { return line.toString(UTF_8); }
+            if (complete) {
+                return line.toString(UTF_8);
+            }
         }
         return line.size() == 0 ? null : line.toString(UTF_8);
     }
 
     /** Where the line last returned is. */
-    Journal.Place place() { return new Journal.Place(offset, line.size()); }
+    Journal.Place place() {
+        return new Journal.Place(offset, line.size());
+    }
 
-    @Override public void close() throws IOException { in.close(); }
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
 
     private boolean fill() throws IOException {
         position = 0;

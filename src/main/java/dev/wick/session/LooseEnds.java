@@ -1,19 +1,20 @@
 package dev.wick.session;
 
 import dev.wick.protocol.Answer;
-import java.util.ArrayList;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Event.ToolFinished.Status;
+import dev.wick.protocol.Message;
+import dev.wick.protocol.Part;
+import dev.wick.protocol.Preview;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.wick.protocol.Message;
-import dev.wick.protocol.Part;
-import dev.wick.protocol.Preview;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.wick.protocol.Event.ToolFinished.Status;
+
 /** Follows a stored log to find what a killed process left open, and closes it. No call is ever run again. */
 public final class LooseEnds {
     private final Map<String, Part.Call> unfinished = new LinkedHashMap<>();
@@ -50,20 +51,34 @@ public final class LooseEnds {
     }
 
     /** Whether the log already holds this notice. */
-    public boolean hasNoticed(String text) { return warnings.contains(text); }
+    public boolean hasNoticed(String text) {
+        return warnings.contains(text);
+    }
 
     /** The events that close the log. If it is {@code damaged}, the record that a call started may be what was lost. */
     public List<Event> closingEvents(boolean damaged) {
         List<Event> events = new ArrayList<>();
         questions.forEach(id -> events.add(new Event.Answered(id, Answer.of(Answer.Choice.ABORT))));
         for (Part.Call call : unfinished.values()) {
-            if (!announced.contains(call.id())) { events.add(new Event.ToolCalled(call.id(), call.name(), "", Preview.text(""))); }
+            if (!announced.contains(call.id())) {
+                events.add(new Event.ToolCalled(call.id(), call.name(), "", Preview.text("")));
+            }
             boolean mayHaveRun = started.contains(call.id()) || (damaged && announced.contains(call.id()));
-            String text = mayHaveRun ? "wick was stopped during this call: outcome unknown. Check its effects before you repeat it." : "wick was stopped before this call, so it did not run.";
-            events.add(new Event.ToolFinished(new Message.ToolResult(call.id(), text, List.of(), true), Status.INTERRUPTED, mayHaveRun ? "outcome unknown" : "not run", 0));
+            String text = mayHaveRun
+                    ? "wick was stopped during this call: outcome unknown. Check its effects before you repeat it."
+                    : "wick was stopped before this call, so it did not run.";
+            events.add(new Event.ToolFinished(
+                    new Message.ToolResult(call.id(), text, List.of(), true),
+                    Status.INTERRUPTED,
+                    mayHaveRun ? "outcome unknown" : "not run",
+                    0));
         }
-        if (!queued.isEmpty()) { events.add(new Event.QueueChanged(List.of(), queued)); }
-        if (inTurn) { events.add(new Event.TurnEnded(Event.TurnEnded.Outcome.INTERRUPTED, "wick was stopped during this turn.")); }
+        if (!queued.isEmpty()) {
+            events.add(new Event.QueueChanged(List.of(), queued));
+        }
+        if (inTurn) {
+            events.add(new Event.TurnEnded(Event.TurnEnded.Outcome.INTERRUPTED, "wick was stopped during this turn."));
+        }
         return events;
     }
 }

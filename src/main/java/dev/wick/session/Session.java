@@ -1,8 +1,10 @@
 package dev.wick.session;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.wick.protocol.Event;
 import java.io.IOException;
-import static java.util.stream.Collectors.joining;
+
 /** An open session: its bus, and the conversation that follows from it. */
 public record Session(String id, EventBus bus, Conversation conversation, long resumedAt) {
     private static final int LINES_NAMED = 5;
@@ -40,7 +42,9 @@ public record Session(String id, EventBus bus, Conversation conversation, long r
 
     private static String describe(Journal.Damage damage) {
         int count = damage.lines().size();
-        String numbers = damage.lines().stream().limit(LINES_NAMED).map(String::valueOf).collect(joining(", "));
-        return "Skipped " + (count == 1 ? "a damaged line" : count + " damaged lines") + " in this session's log (" + numbers + (count > LINES_NAMED ? ", …" : "") + "). The rest is intact.";
+        String numbers =
+                damage.lines().stream().limit(LINES_NAMED).map(String::valueOf).collect(joining(", "));
+        return "Skipped " + (count == 1 ? "a damaged line" : count + " damaged lines") + " in this session's log ("
+                + numbers + (count > LINES_NAMED ? ", …" : "") + "). The rest is intact.";
     }
 }

@@ -1,38 +1,46 @@
 package dev.wick.session;
 
-import java.util.zip.CRC32;
-import java.util.Comparator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.EventJson;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.wick.protocol.Json;
+import dev.wick.protocol.Sessions;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.wick.os.SafeFiles;
-import dev.wick.protocol.Sessions;
-import java.util.stream.Stream;
 import java.util.concurrent.ThreadLocalRandom;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+
 /** Where logs are kept: a folder per workspace, a file per session. */
 public record SessionStore(Path root, Path workspace) {
     private static final String SUFFIX = ".jsonl";
     private static final int TITLE_SEARCH_LINES = 50;
     private static final int TITLE_LENGTH = 100;
 
-    public static String idOf(Journal journal) { return idOf(journal.file()); }
+    public static String idOf(Journal journal) {
+        return idOf(journal.file());
+    }
 
-    public Journal create() { return new Journal(newFile(), workspace); }
+    public Journal create() {
+        return new Journal(newFile(), workspace);
+    }
 
     /** Takes an id, or the start of just one. */
     public Journal find(String id) throws Sessions.Unavailable {
-        List<Path> matches = logs().stream().filter(file -> idOf(file).startsWith(id)).toList();
+        List<Path> matches =
+                logs().stream().filter(file -> idOf(file).startsWith(id)).toList();
         if (matches.size() != 1) {
-            throw new Sessions.Unavailable((matches.isEmpty() ? "No session" : "More than one session") + " of this folder has an id that starts with \"" + id + "\". Run wick sessions to list them.");
+            throw new Sessions.Unavailable((matches.isEmpty() ? "No session" : "More than one session")
+                    + " of this folder has an id that starts with \"" + id + "\". Run wick sessions to list them.");
         }
         return new Journal(matches.get(0), workspace);
     }
@@ -50,17 +58,31 @@ public record SessionStore(Path root, Path workspace) {
         return new Journal(copy, workspace);
     }
 
-    public Optional<String> latestId() { return logs().stream().findFirst().map(SessionStore::idOf); }
+    public boolean has(String id) {
+        return Files.exists(folder().resolve(id + SUFFIX));
+    }
+
+    public Optional<String> latestId() {
+        return logs().stream().findFirst().map(SessionStore::idOf);
+    }
 
     /** Newest first. */
-    public List<Sessions.Summary> list() { return logs().stream().map(file -> new Sessions.Summary(idOf(file), title(file), file.toFile().lastModified())).toList(); }
+    public List<Sessions.Summary> list() {
+        return logs().stream()
+                .map(file -> new Sessions.Summary(
+                        idOf(file), title(file), file.toFile().lastModified()))
+                .toList();
+    }
 
     /** Named so that a person can find it, with a checksum of the whole path to tell namesakes apart. */
     private Path folder() {
         CRC32 checksum = new CRC32();
         checksum.update(workspace.toString().getBytes(UTF_8));
         StringBuilder name = new StringBuilder();
-        String.valueOf(workspace.getFileName()).codePoints().limit(40).forEach(c -> name.appendCodePoint(Character.isLetterOrDigit(c) ? c : '-'));
+        String.valueOf(workspace.getFileName())
+                .codePoints()
+                .limit(40)
+                .forEach(c -> name.appendCodePoint(Character.isLetterOrDigit(c) ? c : '-'));
         return root.resolve(name + "-" + Long.toHexString(checksum.getValue()));
     }
 
@@ -70,7 +92,12 @@ public record SessionStore(Path root, Path workspace) {
 
     private List<Path> logs() {
         File[] files = folder().toFile().listFiles((parent, name) -> name.endsWith(SUFFIX));
-        return files == null ? List.of() : Stream.of(files).sorted(Comparator.comparingLong(File::lastModified).reversed()).map(File::toPath).toList();
+        return files == null
+                ? List.of()
+                : Stream.of(files)
+                        .sorted(Comparator.comparingLong(File::lastModified).reversed())
+                        .map(File::toPath)
+                        .toList();
     }
 
     private static String idOf(Path file) {
@@ -82,8 +109,14 @@ public record SessionStore(Path root, Path workspace) {
         try (LogLines lines = new LogLines(file)) {
             String line = lines.next();
             for (int i = 0; line != null && i < TITLE_SEARCH_LINES; i++, line = lines.next()) {
-                if (EventJson.read(Json.parseOrAbsent(line)).map(Entry::event).orElse(null) instanceof Event.UserSaid said) {
-                    int[] start = said.text().strip().codePoints().limit(TITLE_LENGTH).map(c -> Character.isWhitespace(c) ? ' ' : c).toArray();
+                if (EventJson.read(Json.parseOrAbsent(line)).map(Entry::event).orElse(null)
+                        instanceof Event.UserSaid said) {
+                    int[] start = said.text()
+                            .strip()
+                            .codePoints()
+                            .limit(TITLE_LENGTH)
+                            .map(c -> Character.isWhitespace(c) ? ' ' : c)
+                            .toArray();
                     return new String(start, 0, start.length);
                 }
             }

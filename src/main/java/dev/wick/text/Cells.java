@@ -7,23 +7,36 @@ public final class Cells {
 
     private Cells() {}
 
-    public static void setAmbiguousWide(boolean wide) { ambiguousIsWide = wide; }
+    public static void setAmbiguousWide(boolean wide) {
+        ambiguousIsWide = wide;
+    }
 
-    static boolean ambiguousIsWide() { return ambiguousIsWide; }
+    static boolean ambiguousIsWide() {
+        return ambiguousIsWide;
+    }
 
     public static int width(int codePoint) {
-        if (codePoint < 0xA1) { return 1; }
+        if (codePoint < 0xA1) {
+            return 1;
+        }
         int type = Character.getType(codePoint);
-        boolean joinsHangul = (codePoint >= 0x1160 && codePoint <= 0x11FF) || (codePoint >= 0xD7B0 && codePoint <= 0xD7FF);
-        if (type == Character.NON_SPACING_MARK || type == Character.ENCLOSING_MARK || joinsHangul) { return 0; }
+        boolean joinsHangul =
+                (codePoint >= 0x1160 && codePoint <= 0x11FF) || (codePoint >= 0xD7B0 && codePoint <= 0xD7FF);
+        if (type == Character.NON_SPACING_MARK || type == Character.ENCLOSING_MARK || joinsHangul) {
+            return 0;
+        }
         return WidthTable.isWide(codePoint) || (ambiguousIsWide && WidthTable.isAmbiguous(codePoint)) ? 2 : 1;
     }
 
-    public static int width(String text) { return width(text, 0, text.length()); }
+    public static int width(String text) {
+        return width(text, 0, text.length());
+    }
 
     public static int width(String text, int from, int to) {
         int cells = 0;
-        for (int i = from; i < to; i = text.offsetByCodePoints(i, 1)) { cells += width(text.codePointAt(i)); }
+        for (int i = from; i < to; i = text.offsetByCodePoints(i, 1)) {
+            cells += width(text.codePointAt(i));
+        }
         return cells;
     }
 
@@ -31,8 +44,12 @@ public final class Cells {
     public static int glyphEnd(String text, int start) {
         int first = text.codePointAt(start);
         int end = start + Character.charCount(first);
-        if (isFlagHalf(first) && end < text.length() && isFlagHalf(text.codePointAt(end))) { end += 2; }
-        while (end < text.length() && width(text.codePointAt(end)) == 0) { end += Character.charCount(text.codePointAt(end)); }
+        if (isFlagHalf(first) && end < text.length() && isFlagHalf(text.codePointAt(end))) {
+            end += 2;
+        }
+        while (end < text.length() && width(text.codePointAt(end)) == 0) {
+            end += Character.charCount(text.codePointAt(end));
+        }
         return end;
     }
 
@@ -42,11 +59,15 @@ public final class Cells {
         for (int used = 0; end < text.length(); ) {
             int next = glyphEnd(text, end);
             used += width(text, end, next);
-            if (used > cells) { break; }
+            if (used > cells) {
+                break;
+            }
             end = next;
         }
         return end;
     }
 
-    private static boolean isFlagHalf(int codePoint) { return codePoint >= 0x1F1E6 && codePoint <= 0x1F1FF; }
+    private static boolean isFlagHalf(int codePoint) {
+        return codePoint >= 0x1F1E6 && codePoint <= 0x1F1FF;
+    }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Lays out the hunks of a unified diff, with line numbers and with invisible characters shown as escapes. */
 public final class DiffLines {
     private static final Pattern HUNK = Pattern.compile("@@ -(\\d{1,9})(?:,\\d+)? \\+(\\d{1,9})(?:,\\d+)? @@");
@@ -15,7 +16,10 @@ public final class DiffLines {
 
     public static List<Line> render(String hunks, int width) {
         List<Row> rows = rows(hunks);
-        int digits = width < NUMBERS_FROM_WIDTH ? 0 : String.valueOf(rows.stream().mapToInt(Row::number).max().orElse(0)).length();
+        int digits = width < NUMBERS_FROM_WIDTH
+                ? 0
+                : String.valueOf(rows.stream().mapToInt(Row::number).max().orElse(0))
+                        .length();
         List<Line> lines = new ArrayList<>();
         for (Row row : rows) {
             Role role = switch (row.sign()) {
@@ -25,8 +29,12 @@ public final class DiffLines {
                 default -> Role.MUTED;
             };
             String number = row.number() == 0 ? "" : String.valueOf(row.number());
-            Line gutter = (digits == 0 ? Line.EMPTY : Line.spaces(digits - number.length()).plus(number + " ", Role.MUTED)).plus(row.sign() + " ", role);
-            lines.addAll(Wrapper.hanging(gutter, Wrapper.exact(Line.of(row.text(), role), Math.max(2, width - gutter.width()))));
+            Line gutter = (digits == 0
+                            ? Line.EMPTY
+                            : Line.spaces(digits - number.length()).plus(number + " ", Role.MUTED))
+                    .plus(row.sign() + " ", role);
+            lines.addAll(Wrapper.hanging(
+                    gutter, Wrapper.exact(Line.of(row.text(), role), Math.max(2, width - gutter.width()))));
         }
         return lines;
     }
@@ -36,13 +44,16 @@ public final class DiffLines {
         List<Row> rows = new ArrayList<>();
         int oldNumber = 1;
         int newNumber = 1;
-        for (String line : Sanitizer.escaped(hunks).lines().filter(text -> !text.isEmpty()).toList()) {
+        for (String line :
+                Sanitizer.escaped(hunks).lines().filter(text -> !text.isEmpty()).toList()) {
             Matcher hunk = HUNK.matcher(line);
             char sign = line.charAt(0);
             if (hunk.lookingAt()) {
                 oldNumber = Math.max(1, Integer.parseInt(hunk.group(1)));
                 newNumber = Math.max(1, Integer.parseInt(hunk.group(2)));
-                if (!rows.isEmpty()) { rows.add(new Row(0, '⋮', "")); }
+                if (!rows.isEmpty()) {
+                    rows.add(new Row(0, '⋮', ""));
+                }
             } else {
                 rows.add(new Row(sign == '\\' ? 0 : sign == '-' ? oldNumber : newNumber, sign, line.substring(1)));
                 oldNumber += sign == '-' || sign == ' ' ? 1 : 0;

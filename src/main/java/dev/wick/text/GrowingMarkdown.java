@@ -3,8 +3,9 @@ package dev.wick.text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Cuts streaming Markdown into chunks that parse on their own: at block ends, and inside very long blocks. */
 final class GrowingMarkdown extends GrowingText {
     private static final int LONG_CHUNK_LINES = 64;
@@ -14,13 +15,17 @@ final class GrowingMarkdown extends GrowingText {
 
     /** What the next chunk needs in front to parse as a continuation: an opening fence, or a table's head. */
     private String carried = "";
+
     private boolean carriesFence;
     private boolean needsGap;
     private int codeBlocks;
 
-    GrowingMarkdown(int width) { super(width); }
+    GrowingMarkdown(int width) {
+        super(width);
+    }
 
-    @Override int settle(String text, int from, List<Line> out) {
+    @Override
+    int settle(String text, int from, List<Line> out) {
         int start = from;
         for (Cut cut = nextCut(text, start); cut != null; cut = nextCut(text, start)) {
             Markdown markdown = new Markdown(codeBlocks, carriesFence);
@@ -35,11 +40,16 @@ final class GrowingMarkdown extends GrowingText {
         return start;
     }
 
-    @Override List<Line> draft(String rest) { return render(new Markdown(codeBlocks, carriesFence), rest); }
+    @Override
+    List<Line> draft(String rest) {
+        return render(new Markdown(codeBlocks, carriesFence), rest);
+    }
 
     private List<Line> render(Markdown markdown, String source) {
         List<Line> lines = new ArrayList<>(markdown.render(carried + source, width()));
-        if (needsGap && !lines.isEmpty()) { lines.add(0, Line.EMPTY); }
+        if (needsGap && !lines.isEmpty()) {
+            lines.add(0, Line.EMPTY);
+        }
         return lines;
     }
 
@@ -52,7 +62,9 @@ final class GrowingMarkdown extends GrowingText {
         String previous = "\n";
         boolean inList = false;
         int count = 0;
-        for (int at = from, end = text.indexOf('\n', at); end >= 0; at = end + 1, end = text.indexOf('\n', at), count++) {
+        for (int at = from, end = text.indexOf('\n', at);
+                end >= 0;
+                at = end + 1, end = text.indexOf('\n', at), count++) {
             String line = text.substring(at, end + 1);
             boolean isLong = count >= LONG_CHUNK_LINES;
             if (!fence.isEmpty()) {
@@ -79,6 +91,8 @@ final class GrowingMarkdown extends GrowingText {
     private static boolean closes(String opening, String line) {
         Matcher fence = FENCE.matcher(opening);
         String marks = line.strip();
-        return fence.lookingAt() && marks.startsWith(fence.group(1)) && marks.chars().allMatch(c -> c == marks.charAt(0));
+        return fence.lookingAt()
+                && marks.startsWith(fence.group(1))
+                && marks.chars().allMatch(c -> c == marks.charAt(0));
     }
 }

@@ -3,6 +3,7 @@ package dev.wick.text;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Colours keywords, strings, comments and numbers, a line at a time. It is a lexer only, and never changes the text. */
 public final class Highlighter {
     private static final int LONGEST_LINE = 1000;
@@ -18,25 +19,38 @@ public final class Highlighter {
     }
 
     public static Highlighter of(String languageName) {
-        return new Highlighter(Language.named(languageName).orElse(null), languageName.equals("diff") || languageName.equals("patch"));
+        return new Highlighter(
+                Language.named(languageName).orElse(null), languageName.equals("diff") || languageName.equals("patch"));
     }
 
     public Line next(String line) {
-        if (isDiff) { return Line.of(line, line.startsWith("+") ? Role.ADDED : line.startsWith("-") ? Role.REMOVED : line.startsWith("@@") ? Role.MUTED : Role.TEXT); }
-        if (language == null || line.length() > LONGEST_LINE) { return Line.of(line, Role.TEXT); }
+        if (isDiff) {
+            return Line.of(
+                    line,
+                    line.startsWith("+")
+                            ? Role.ADDED
+                            : line.startsWith("-") ? Role.REMOVED : line.startsWith("@@") ? Role.MUTED : Role.TEXT);
+        }
+        if (language == null || line.length() > LONGEST_LINE) {
+            return Line.of(line, Role.TEXT);
+        }
         List<Line.Span> spans = new ArrayList<>();
         for (int at = 0; at < line.length(); ) {
             Line.Span token = closer.isEmpty() ? token(language, line, at) : enclosed(line, at, at);
             spans.add(token);
             at += token.text().length();
         }
-        closer = closer.equals("\"") || closer.equals("'") ? "" : closer; // a stray quote must not colour the lines below
+        closer = closer.equals("\"") || closer.equals("'")
+                ? ""
+                : closer; // a stray quote must not colour the lines below
         return Line.of(spans);
     }
 
     private Line.Span token(Language syntax, String line, int at) {
         boolean startsWord = at == 0 || Character.isWhitespace(line.charAt(at - 1));
-        if (startsWord && line.startsWith(syntax.lineComment(), at)) { return new Line.Span(line.substring(at), Role.COMMENT.style()); }
+        if (startsWord && line.startsWith(syntax.lineComment(), at)) {
+            return new Line.Span(line.substring(at), Role.COMMENT.style());
+        }
         if (syntax.blockComments() && line.startsWith("/*", at)) {
             closer = "*/";
             return enclosed(line, at, at + 2);
@@ -48,9 +62,16 @@ public final class Highlighter {
             }
         }
         int end = at;
-        while (end < line.length() && isWordPart(line.charAt(end))) { end++; }
+        while (end < line.length() && isWordPart(line.charAt(end))) {
+            end++;
+        }
         String word = line.substring(at, Math.max(end, at + 1));
-        return new Line.Span(word, (Character.isDigit(word.charAt(0)) ? Role.NUMBER : syntax.keywords().contains(word) ? Role.KEYWORD : Role.TEXT).style());
+        return new Line.Span(
+                word,
+                (Character.isDigit(word.charAt(0))
+                                ? Role.NUMBER
+                                : syntax.keywords().contains(word) ? Role.KEYWORD : Role.TEXT)
+                        .style());
     }
 
     /** From {@code start} to the closer, which is looked for from {@code from}, or to the end of the line. */
@@ -67,5 +88,7 @@ public final class Highlighter {
     }
 
     /** Everything outside ASCII counts, so that no token ends inside a glyph. */
-    private static boolean isWordPart(char c) { return c >= 0x80 || c == '_' || Character.isLetterOrDigit(c); }
+    private static boolean isWordPart(char c) {
+        return c >= 0x80 || c == '_' || Character.isLetterOrDigit(c);
+    }
 }

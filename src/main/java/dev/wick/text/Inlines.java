@@ -15,10 +15,12 @@ import org.commonmark.node.Node;
 import org.commonmark.node.SoftLineBreak;
 import org.commonmark.node.StrongEmphasis;
 import org.commonmark.node.Text;
+
 /** Styles the content of a Markdown paragraph. Line breaks stay where the model put them, as in a chat. */
 final class Inlines {
     /** CommonMark leaves {@code **注意：**这里} unstyled, because no space follows the closing stars. */
-    private static final Pattern CJK_BOLD = Pattern.compile("\\*\\*([^*]{0,200}[\\u3000-\\u9fff\\uff00-\\uffef”][^*]{0,200})\\*\\*");
+    private static final Pattern CJK_BOLD =
+            Pattern.compile("\\*\\*([^*]{0,200}[\\u3000-\\u9fff\\uff00-\\uffef”][^*]{0,200})\\*\\*");
 
     private final List<Line> lines = new ArrayList<>();
     private final List<Line.Span> spans = new ArrayList<>();
@@ -26,7 +28,9 @@ final class Inlines {
     private Inlines() {}
 
     static List<Line> wrapped(Node block, Style style, int width) {
-        return lines(block, style).stream().flatMap(line -> Wrapper.words(line, width).stream()).toList();
+        return lines(block, style).stream()
+                .flatMap(line -> Wrapper.words(line, width).stream())
+                .toList();
     }
 
     static List<Line> lines(Node block, Style style) {
@@ -37,7 +41,9 @@ final class Inlines {
     }
 
     private void addChildren(Node parent, Style style) {
-        for (Node child : Markdown.children(parent)) { add(child, style); }
+        for (Node child : Markdown.children(parent)) {
+            add(child, style);
+        }
     }
 
     private void add(Node node, Style style) {
@@ -48,13 +54,19 @@ final class Inlines {
         } else if (node instanceof SoftLineBreak || node instanceof HardLineBreak) {
             endLine();
         } else if (node instanceof HtmlInline html) {
-            if (html.getLiteral().matches("<br ?/?>")) { endLine(); } else { spans.add(new Line.Span(html.getLiteral(), style)); }
+            if (html.getLiteral().matches("<br ?/?>")) {
+                endLine();
+            } else {
+                spans.add(new Line.Span(html.getLiteral(), style));
+            }
         } else if (node instanceof Link link) {
             addLink(node, link.getDestination(), style);
         } else if (node instanceof Image image) {
             addLink(node, image.getDestination(), style);
         } else {
-            int attribute = node instanceof StrongEmphasis ? Style.BOLD : node instanceof Emphasis ? Style.ITALIC : node instanceof Strikethrough ? Style.STRIKE : 0;
+            int attribute = node instanceof StrongEmphasis
+                    ? Style.BOLD
+                    : node instanceof Emphasis ? Style.ITALIC : node instanceof Strikethrough ? Style.STRIKE : 0;
             addChildren(node, style.with(attribute));
         }
     }
@@ -71,7 +83,9 @@ final class Inlines {
     /** The address is always shown: a label must not hide where a link leads. */
     private void addLink(Node link, String address, Style style) {
         addChildren(link, style.as(Role.LINK));
-        if (!(link.getFirstChild() instanceof Text label && label.getLiteral().equals(address))) { spans.add(new Line.Span(" (" + address + ")", Role.MUTED.style())); }
+        if (!(link.getFirstChild() instanceof Text label && label.getLiteral().equals(address))) {
+            spans.add(new Line.Span(" (" + address + ")", Role.MUTED.style()));
+        }
     }
 
     private void endLine() {

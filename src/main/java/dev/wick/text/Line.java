@@ -3,8 +3,9 @@ package dev.wick.text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
 /** One row of styled text. Everything put into it passes through {@link Sanitizer#drawable}, so any line is safe to draw. */
 public final class Line {
     public static final Line EMPTY = new Line(List.of(), 0);
@@ -19,11 +20,17 @@ public final class Line {
         this.width = width;
     }
 
-    public static Line of(String text, Role role) { return EMPTY.plus(text, role); }
+    public static Line of(String text, Role role) {
+        return EMPTY.plus(text, role);
+    }
 
-    public static Line of(String text, Style style) { return EMPTY.plus(text, style); }
+    public static Line of(String text, Style style) {
+        return EMPTY.plus(text, style);
+    }
 
-    public static Line spaces(int count) { return of(" ".repeat(Math.max(0, count)), Role.TEXT); }
+    public static Line spaces(int count) {
+        return of(" ".repeat(Math.max(0, count)), Role.TEXT);
+    }
 
     /** Joins many spans at once. */
     public static Line of(List<Span> spans) {
@@ -31,23 +38,33 @@ public final class Line {
         int width = 0;
         for (Span span : spans) {
             String text = Sanitizer.drawable(span.text(), width);
-            if (!text.isEmpty()) { drawable.add(new Span(text, span.style())); }
+            if (!text.isEmpty()) {
+                drawable.add(new Span(text, span.style()));
+            }
             width += Cells.width(text);
         }
         return new Line(drawable, width);
     }
 
-    public List<Span> spans() { return Collections.unmodifiableList(spans); }
+    public List<Span> spans() {
+        return Collections.unmodifiableList(spans);
+    }
 
-    public int width() { return width; }
+    public int width() {
+        return width;
+    }
 
     public String text() {
         StringBuilder text = new StringBuilder();
-        for (Span span : spans) { text.append(span.text()); }
+        for (Span span : spans) {
+            text.append(span.text());
+        }
         return text.toString();
     }
 
-    public Line plus(String text, Role role) { return plus(text, role.style()); }
+    public Line plus(String text, Role role) {
+        return plus(text, role.style());
+    }
 
     public Line plus(String text, Style style) {
         String drawable = Sanitizer.drawable(text, width);
@@ -55,7 +72,9 @@ public final class Line {
     }
 
     public Line plus(Line other) {
-        if (spans.isEmpty() || other.spans.isEmpty()) { return spans.isEmpty() ? other : this; }
+        if (spans.isEmpty() || other.spans.isEmpty()) {
+            return spans.isEmpty() ? other : this;
+        }
         List<Span> joined = new ArrayList<>(spans);
         joined.addAll(other.spans);
         return new Line(joined, width + other.width);
@@ -81,7 +100,9 @@ public final class Line {
 
     /** At most {@code cells} wide, ending in an ellipsis if something was cut. */
     public Line truncated(int cells) {
-        if (width <= cells) { return this; }
+        if (width <= cells) {
+            return this;
+        }
         return cells < 1 ? EMPTY : slice(0, Cells.fit(text(), 0, cells - 1)).plus("…", Role.MUTED);
     }
 
@@ -93,16 +114,31 @@ public final class Line {
 
     /** This line on the left and {@code right} on the right of {@code cells}; the left one gives way. */
     public Line spread(Line right, int cells) {
-        return right.width == 0 || right.width + 2 > cells ? truncated(cells) : fitted(cells - right.width - 1).plus(spaces(1)).plus(right);
+        return right.width == 0 || right.width + 2 > cells
+                ? truncated(cells)
+                : fitted(cells - right.width - 1).plus(spaces(1)).plus(right);
     }
 
     public Line restyled(UnaryOperator<Style> change) {
-        return new Line(spans.stream().map(span -> new Span(span.text(), change.apply(span.style()))).toList(), width);
+        return new Line(
+                spans.stream()
+                        .map(span -> new Span(span.text(), change.apply(span.style())))
+                        .toList(),
+                width);
     }
 
-    @Override public boolean equals(@Nullable Object other) { return this == other || (other instanceof Line line && width == line.width && spans.equals(line.spans)); }
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (other instanceof Line line && width == line.width && spans.equals(line.spans));
+    }
 
-    @Override public int hashCode() { return spans.hashCode(); }
+    @Override
+    public int hashCode() {
+        return spans.hashCode();
+    }
 
-    @Override public String toString() { return text(); }
+    @Override
+    public String toString() {
+        return text();
+    }
 }

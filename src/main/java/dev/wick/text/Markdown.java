@@ -19,13 +19,17 @@ import org.commonmark.node.OrderedList;
 import org.commonmark.node.Paragraph;
 import org.commonmark.node.ThematicBreak;
 import org.commonmark.parser.Parser;
+
 /** Lays out Markdown blocks as lines, numbering the fenced code blocks. */
 public final class Markdown {
     private static final int MAX_NESTING = 24;
     /** Nested blocks stop indenting when less than this is left. */
     private static final int MIN_WIDTH = 8;
-    private static final Parser PARSER = Parser.builder().maxOpenBlockParsers(MAX_NESTING)
-        .extensions(List.of(TablesExtension.create(), StrikethroughExtension.create())).build();
+
+    private static final Parser PARSER = Parser.builder()
+            .maxOpenBlockParsers(MAX_NESTING)
+            .extensions(List.of(TablesExtension.create(), StrikethroughExtension.create()))
+            .build();
 
     private int codeBlocks;
     private boolean continuesCode;
@@ -40,12 +44,17 @@ public final class Markdown {
     public static List<String> codeIn(String source) {
         List<String> blocks = new ArrayList<>();
         PARSER.parse(source).accept(new AbstractVisitor() {
-            @Override public void visit(FencedCodeBlock block) { blocks.add(block.getLiteral()); }
+            @Override
+            public void visit(FencedCodeBlock block) {
+                blocks.add(block.getLiteral());
+            }
         });
         return blocks;
     }
 
-    int codeBlocks() { return codeBlocks; }
+    int codeBlocks() {
+        return codeBlocks;
+    }
 
     List<Line> render(String source, int width) {
         try {
@@ -57,14 +66,18 @@ public final class Markdown {
 
     static List<Node> children(Node parent) {
         List<Node> children = new ArrayList<>();
-        for (Node child = parent.getFirstChild(); child != null; child = child.getNext()) { children.add(child); }
+        for (Node child = parent.getFirstChild(); child != null; child = child.getNext()) {
+            children.add(child);
+        }
         return children;
     }
 
     private List<Line> blocks(Node parent, Style style, int width, boolean tight) {
         List<Line> lines = new ArrayList<>();
         for (Node child : children(parent)) {
-            if (!lines.isEmpty() && (!tight || child instanceof Paragraph)) { lines.add(Line.EMPTY); }
+            if (!lines.isEmpty() && (!tight || child instanceof Paragraph)) {
+                lines.add(Line.EMPTY);
+            }
             lines.addAll(block(child, style, width));
         }
         return lines;
@@ -72,27 +85,42 @@ public final class Markdown {
 
     private List<Line> block(Node node, Style style, int width) {
         if (node instanceof Heading heading) {
-            return Inlines.wrapped(node, Role.HEADING.bold().with(heading.getLevel() == 1 ? Style.UNDERLINE : 0), width);
+            return Inlines.wrapped(
+                    node, Role.HEADING.bold().with(heading.getLevel() == 1 ? Style.UNDERLINE : 0), width);
         }
-        if (node instanceof ListBlock) { return list(node, style, width); }
+        if (node instanceof ListBlock) {
+            return list(node, style, width);
+        }
         if (node instanceof BlockQuote) {
             Line bar = width < MIN_WIDTH ? Line.EMPTY : Line.of("│ ", Role.BORDER);
             return Wrapper.prefixed(bar, bar, blocks(node, style.as(Role.QUOTE), width - bar.width(), false));
         }
-        if (node instanceof FencedCodeBlock code) { return fenced(code, width); }
-        if (node instanceof IndentedCodeBlock code) { return code(code.getLiteral(), "", width); }
-        if (node instanceof TableBlock) { return Tables.render(node, width); }
-        if (node instanceof ThematicBreak) { return List.of(Line.of("─".repeat(Math.min(width, 24)), Role.BORDER)); }
-        if (node instanceof HtmlBlock html) { return Wrapper.paragraphs(html.getLiteral(), style, width); }
+        if (node instanceof FencedCodeBlock code) {
+            return fenced(code, width);
+        }
+        if (node instanceof IndentedCodeBlock code) {
+            return code(code.getLiteral(), "", width);
+        }
+        if (node instanceof TableBlock) {
+            return Tables.render(node, width);
+        }
+        if (node instanceof ThematicBreak) {
+            return List.of(Line.of("─".repeat(Math.min(width, 24)), Role.BORDER));
+        }
+        if (node instanceof HtmlBlock html) {
+            return Wrapper.paragraphs(html.getLiteral(), style, width);
+        }
         if (node instanceof LinkReferenceDefinition link) {
-            return Wrapper.words(Line.of("[" + link.getLabel() + "]: ", Role.MUTED).plus(link.getDestination(), Role.LINK), width);
+            return Wrapper.words(
+                    Line.of("[" + link.getLabel() + "]: ", Role.MUTED).plus(link.getDestination(), Role.LINK), width);
         }
         return Inlines.wrapped(node, style, width);
     }
 
     private List<Line> list(Node list, Style style, int width) {
         List<Line> lines = new ArrayList<>();
-        int number = list instanceof OrderedList ordered ? Objects.requireNonNullElse(ordered.getMarkerStartNumber(), 1) : 0;
+        int number =
+                list instanceof OrderedList ordered ? Objects.requireNonNullElse(ordered.getMarkerStartNumber(), 1) : 0;
         for (Node item : children(list)) {
             Line marker = Line.of(list instanceof OrderedList ? number++ + ". " : "• ", Role.ACCENT);
             boolean indents = width - marker.width() >= MIN_WIDTH;
@@ -110,7 +138,11 @@ public final class Markdown {
     private List<Line> fenced(FencedCodeBlock block, int width) {
         String language = block.getInfo().split(" ", 2)[0];
         List<Line> lines = new ArrayList<>();
-        if (!continuesCode) { lines.add(Line.of("── ", Role.BORDER).plus((language.isEmpty() ? "code" : language) + " #" + ++codeBlocks, Role.MUTED).truncated(width)); }
+        if (!continuesCode) {
+            lines.add(Line.of("── ", Role.BORDER)
+                    .plus((language.isEmpty() ? "code" : language) + " #" + ++codeBlocks, Role.MUTED)
+                    .truncated(width));
+        }
         continuesCode = false;
         lines.addAll(code(block.getLiteral(), language, width));
         return lines;
@@ -121,7 +153,9 @@ public final class Markdown {
         Line indent = Line.spaces(width < MIN_WIDTH ? 0 : 2);
         Highlighter highlighter = Highlighter.of(language);
         List<Line> lines = new ArrayList<>();
-        source.lines().forEach(line -> lines.addAll(Wrapper.hanging(indent, Wrapper.exact(highlighter.next(line), width - indent.width()))));
+        source.lines()
+                .forEach(line -> lines.addAll(
+                        Wrapper.hanging(indent, Wrapper.exact(highlighter.next(line), width - indent.width()))));
         return lines;
     }
 }

@@ -1,13 +1,16 @@
 package dev.wick.text;
 
 import java.util.Locale;
+
 /** The one place where text from a model, file or command is made harmless to a terminal. */
 public final class Sanitizer {
     private static final char ESC = 0x1B;
     private static final int ZERO_WIDTH_JOINER = 0x200D;
+    private static final int ZERO_WIDTH_NON_JOINER = 0x200C;
     private static final int TAB_STOP = 4;
     /** wick's own ornaments are of ambiguous width; where that means two cells, these stand in for them. */
     private static final String ORNAMENTS = "─│┌┐└┘╭╮╰╯┼┬┴├┤·•…↑↓▌●○◆›";
+
     private static final String PLAIN_ORNAMENTS = "-|+++++++++++++.*~^v|*o*>";
 
     private Sanitizer() {}
@@ -32,7 +35,7 @@ public final class Sanitizer {
                 returned = false;
             } else if (c == '\b') {
                 out.setLength(out.length() > lineStart ? out.offsetByCodePoints(out.length(), -1) : lineStart);
-            } else if (c == '\t' || c == ZERO_WIDTH_JOINER || !isInvisible(c)) {
+            } else if (c == '\t' || c == ZERO_WIDTH_JOINER || c == ZERO_WIDTH_NON_JOINER || !isInvisible(c)) {
                 out.setLength(returned ? lineStart : out.length());
                 returned = false;
                 out.appendCodePoint(c);
@@ -61,7 +64,9 @@ public final class Sanitizer {
      * on, so an emoji sequence is drawn as its first character.
      */
     public static String drawable(String text, int column) {
-        if (isPlainAscii(text)) { return text; }
+        if (isPlainAscii(text)) {
+            return text;
+        }
         StringBuilder out = new StringBuilder(text.length());
         int cells = column;
         int previous = 0;
@@ -86,7 +91,9 @@ public final class Sanitizer {
 
     private static boolean isPlainAscii(String text) {
         for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < ' ' || text.charAt(i) > '~') { return false; }
+            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+                return false;
+            }
         }
         return true;
     }
@@ -94,7 +101,11 @@ public final class Sanitizer {
     /** Controls, direction marks and other formatting characters, and halves of surrogate pairs. */
     private static boolean isInvisible(int c) {
         return switch (Character.getType(c)) {
-            case Character.CONTROL, Character.FORMAT, Character.SURROGATE, Character.LINE_SEPARATOR, Character.PARAGRAPH_SEPARATOR -> true;
+            case Character.CONTROL,
+                    Character.FORMAT,
+                    Character.SURROGATE,
+                    Character.LINE_SEPARATOR,
+                    Character.PARAGRAPH_SEPARATOR -> true;
             default -> false;
         };
     }
@@ -104,12 +115,16 @@ public final class Sanitizer {
         int i = start;
         char kind = i < text.length() ? text.charAt(i) : '\n';
         if ("]PX^_".indexOf(kind) >= 0) {
-            while (i < text.length() && text.charAt(i) != 7 && text.charAt(i) != ESC && text.charAt(i) != '\n') { i++; }
+            while (i < text.length() && text.charAt(i) != 7 && text.charAt(i) != ESC && text.charAt(i) != '\n') {
+                i++;
+            }
             return i; // the terminator is dropped in its turn
         }
         i += kind == '[' ? 1 : 0;
         char lastParameter = kind == '[' ? '?' : '/';
-        while (i < text.length() && text.charAt(i) >= ' ' && text.charAt(i) <= lastParameter) { i++; }
+        while (i < text.length() && text.charAt(i) >= ' ' && text.charAt(i) <= lastParameter) {
+            i++;
+        }
         return i < text.length() && text.charAt(i) > ' ' && text.charAt(i) <= '~' ? i + 1 : i;
     }
 }

@@ -9,7 +9,11 @@ public record Style(Role role, int attributes) {
     public static final int REVERSE = 16;
     public static final int STRIKE = 32;
 
-    public Style with(int more) { return new Style(role, attributes | more); }
+    public Style with(int more) {
+        return new Style(role, attributes | more);
+    }
 
-    public Style as(Role other) { return new Style(other, attributes); }
+    public Style as(Role other) {
+        return new Style(other, attributes);
+    }
 }

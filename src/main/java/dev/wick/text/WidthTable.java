@@ -2,6 +2,7 @@ package dev.wick.text;
 
 import java.util.Arrays;
 import java.util.StringTokenizer;
+
 /**
  * Code point ranges from the East Asian Width property of Unicode 14. The wide ranges also cover the emoji and
  * ideographs added since, and the few symbols that glibc, and so tmux, counts as wide.
@@ -47,9 +48,13 @@ final class WidthTable {
 
     private WidthTable() {}
 
-    static boolean isWide(int codePoint) { return contains(WIDE, codePoint); }
+    static boolean isWide(int codePoint) {
+        return contains(WIDE, codePoint);
+    }
 
-    static boolean isAmbiguous(int codePoint) { return contains(AMBIGUOUS, codePoint); }
+    static boolean isAmbiguous(int codePoint) {
+        return contains(AMBIGUOUS, codePoint);
+    }
 
     private static boolean contains(int[] bounds, int codePoint) {
         int found = Arrays.binarySearch(bounds, codePoint);
@@ -60,7 +65,9 @@ final class WidthTable {
     private static int[] parse(String ranges) {
         StringTokenizer numbers = new StringTokenizer(ranges, " -\n");
         int[] bounds = new int[numbers.countTokens()];
-        for (int i = 0; i < bounds.length; i++) { bounds[i] = Integer.parseInt(numbers.nextToken(), 16); }
+        for (int i = 0; i < bounds.length; i++) {
+            bounds[i] = Integer.parseInt(numbers.nextToken(), 16);
+        }
         return bounds;
     }
 }

@@ -2,6 +2,7 @@ package dev.wick.text;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** Breaks lines to a width. Every result has at least one line; none is too wide unless a single glyph is. */
 public final class Wrapper {
     private static final String NO_LINE_START = "、。，．：；！？）］｝〕〉》」』】〙〗・ー々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ…‥”’,.:;!?)]}%";
@@ -12,35 +13,49 @@ public final class Wrapper {
     /** Cleans {@code text} and wraps each of its lines. */
     public static List<Line> paragraphs(String text, Style style, int width) {
         List<Line> lines = new ArrayList<>();
-        for (String paragraph : Sanitizer.clean(text).split("\n", -1)) { lines.addAll(words(Line.of(paragraph, style), width)); }
+        for (String paragraph : Sanitizer.clean(text).split("\n", -1)) {
+            lines.addAll(words(Line.of(paragraph, style), width));
+        }
         return lines;
     }
 
     /** Breaks at spaces, which it drops there, and between CJK characters except around their punctuation. */
-    public static List<Line> words(Line line, int width) { return wrap(line, width, true); }
+    public static List<Line> words(Line line, int width) {
+        return wrap(line, width, true);
+    }
 
     /** Breaks at the edge and drops nothing, for code and commands. */
-    public static List<Line> exact(Line line, int width) { return wrap(line, width, false); }
+    public static List<Line> exact(Line line, int width) {
+        return wrap(line, width, false);
+    }
 
     /** Puts {@code first} before the first line and {@code rest} before the others. */
     public static List<Line> prefixed(Line first, Line rest, List<Line> lines) {
         List<Line> result = new ArrayList<>(lines.size());
-        for (Line line : lines) { result.add((result.isEmpty() ? first : rest).plus(line)); }
+        for (Line line : lines) {
+            result.add((result.isEmpty() ? first : rest).plus(line));
+        }
         return result;
     }
 
     /** Puts {@code marker} before the first line and indents the others to match. */
-    public static List<Line> hanging(Line marker, List<Line> lines) { return prefixed(marker, Line.spaces(marker.width()), lines); }
+    public static List<Line> hanging(Line marker, List<Line> lines) {
+        return prefixed(marker, Line.spaces(marker.width()), lines);
+    }
 
     /** Whether a line may break between these two characters. */
     public static boolean mayBreak(int before, int after) {
-        if (before == ' ' || after == ' ') { return true; }
+        if (before == ' ' || after == ' ') {
+            return true;
+        }
         boolean cjk = Cells.width(before) == 2 || Cells.width(after) == 2;
         return cjk && Cells.width(after) > 0 && NO_LINE_START.indexOf(after) < 0 && NO_LINE_END.indexOf(before) < 0;
     }
 
     private static List<Line> wrap(Line line, int width, boolean atWords) {
-        if (line.width() <= width) { return List.of(line); }
+        if (line.width() <= width) {
+            return List.of(line);
+        }
         String text = line.text();
         List<Line> lines = new ArrayList<>();
         for (int start = 0; start < text.length(); ) {
@@ -48,16 +63,22 @@ public final class Wrapper {
             int end = atWords && edge < text.length() ? lastBreak(text, start, edge) : edge;
             lines.add(line.slice(start, end));
             start = end;
-            while (atWords && start < text.length() && text.charAt(start) == ' ') { start++; }
+            while (atWords && start < text.length() && text.charAt(start) == ' ') {
+                start++;
+            }
         }
         return lines;
     }
 
     private static int lastBreak(String text, int start, int edge) {
         int firstWord = start;
-        while (firstWord < edge && text.charAt(firstWord) == ' ') { firstWord++; }
+        while (firstWord < edge && text.charAt(firstWord) == ' ') {
+            firstWord++;
+        }
         for (int at = edge; at > firstWord; at = text.offsetByCodePoints(at, -1)) {
-            if (mayBreak(text.codePointBefore(at), text.codePointAt(at))) { return at; }
+            if (mayBreak(text.codePointBefore(at), text.codePointAt(at))) {
+                return at;
+            }
         }
         return edge;
     }

@@ -1,11 +1,13 @@
 package dev.wick.tool;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.wick.protocol.Json;
 import dev.wick.protocol.JsonException;
+import dev.wick.protocol.ToolSpec;
 import java.util.List;
 import java.util.Locale;
-import dev.wick.protocol.ToolSpec;
-import static java.util.stream.Collectors.joining;
+
 /** A call's arguments. Numbers and flags may come as strings, as small models often send them. */
 public final class Arguments {
     private final ToolSpec tool;
@@ -19,47 +21,63 @@ public final class Arguments {
     public static Arguments parse(ToolSpec tool, String text) throws ToolException {
         try {
             Json values = Json.parse(text).or(Json.object());
-            if (!values.isObject()) { throw new ToolException("The arguments must be one JSON object. " + usage(tool)); }
+            if (!values.isObject()) {
+                throw new ToolException("The arguments must be one JSON object. " + usage(tool));
+            }
             return new Arguments(tool, values);
         } catch (JsonException e) {
-            throw new ToolException("The arguments are not valid JSON (" + e.getMessage() + "), so nothing was run. " + usage(tool));
+            throw new ToolException(
+                    "The arguments are not valid JSON (" + e.getMessage() + "), so nothing was run. " + usage(tool));
         }
     }
 
     public String text(String name) throws ToolException {
-        if (!values.get(name).isPresent()) { throw new ToolException("The argument \"" + name + "\" is missing. " + usage(tool)); }
+        if (!values.get(name).isPresent()) {
+            throw new ToolException("The argument \"" + name + "\" is missing. " + usage(tool));
+        }
         return text(name, "");
     }
 
     public String text(String name, String fallback) throws ToolException {
         Json value = values.get(name);
-        if (value.isPresent() && !value.isText()) { throw wrong(name, "a string"); }
+        if (value.isPresent() && !value.isText()) {
+            throw wrong(name, "a string");
+        }
         return value.text(fallback);
     }
 
     /** A whole number that is not negative. */
     public long count(String name, long fallback) throws ToolException {
         Json value = unquoted(name);
-        if (value.isPresent() && value.asDouble(-1) < 0) { throw wrong(name, "a whole number, 0 or more"); }
+        if (value.isPresent() && value.asDouble(-1) < 0) {
+            throw wrong(name, "a whole number, 0 or more");
+        }
         return (long) Math.ceil(value.asDouble((double) fallback));
     }
 
     public boolean flag(String name) throws ToolException {
         Json value = unquoted(name);
-        if (value.isPresent() && !value.isBoolean()) { throw wrong(name, "true or false"); }
+        if (value.isPresent() && !value.isBoolean()) {
+            throw wrong(name, "true or false");
+        }
         return value.asBoolean(false);
     }
 
     private Json unquoted(String name) {
         Json value = values.get(name);
-        return value.isText() ? Json.parseOrAbsent(value.text().toLowerCase(Locale.ROOT)).or(value) : value;
+        return value.isText()
+                ? Json.parseOrAbsent(value.text().toLowerCase(Locale.ROOT)).or(value)
+                : value;
     }
 
-    private ToolException wrong(String name, String wanted) { return new ToolException("The argument \"" + name + "\" must be " + wanted + ". " + usage(tool)); }
+    private ToolException wrong(String name, String wanted) {
+        return new ToolException("The argument \"" + name + "\" must be " + wanted + ". " + usage(tool));
+    }
 
     private static String usage(ToolSpec tool) {
         List<String> required = tool.parameters().get("required").items(Json::text);
-        return tool.parameters().get("properties").fields().keySet().stream().map(name -> required.contains(name) ? name : name + "?")
-            .collect(joining(", ", "Call it as " + tool.name() + "(", ")."));
+        return tool.parameters().get("properties").fields().keySet().stream()
+                .map(name -> required.contains(name) ? name : name + "?")
+                .collect(joining(", ", "Call it as " + tool.name() + "(", ")."));
     }
 }

@@ -1,16 +1,18 @@
 package dev.wick.tool;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import static java.util.stream.Collectors.joining;
+
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** The hunks of a unified diff, and how many lines they add and remove. */
 public record Diff(String hunks, int added, int removed) {
     private static final int CONTEXT_LINES = 3;
@@ -21,10 +23,17 @@ public record Diff(String hunks, int added, int removed) {
         List<String> old = lines(before);
         List<String> changed = lines(after);
         Patch<String> patch = differInBulk(old, changed) ? wholesale(old, changed) : DiffUtils.diff(old, changed);
-        String hunks = UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT_LINES).stream().skip(2)
-            .map(line -> line.startsWith("@@") ? line + "\n" : line.endsWith("\n") ? line : line + "\n\\ No newline at end of file\n").collect(joining());
+        String hunks = UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT_LINES).stream()
+                .skip(2)
+                .map(line -> line.startsWith("@@")
+                        ? line + "\n"
+                        : line.endsWith("\n") ? line : line + "\n\\ No newline at end of file\n")
+                .collect(joining());
         List<AbstractDelta<String>> deltas = patch.getDeltas();
-        return new Diff(hunks, deltas.stream().mapToInt(delta -> delta.getTarget().size()).sum(), deltas.stream().mapToInt(delta -> delta.getSource().size()).sum());
+        return new Diff(
+                hunks,
+                deltas.stream().mapToInt(delta -> delta.getTarget().size()).sum(),
+                deltas.stream().mapToInt(delta -> delta.getSource().size()).sum());
     }
 
     /** Each line with its line end, so that a change to the last one shows. */

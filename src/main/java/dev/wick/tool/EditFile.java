@@ -1,39 +1,61 @@
 package dev.wick.tool;
 
-import java.util.ArrayList;
-import java.io.IOException;
-import java.util.List;
 import dev.wick.os.TextFile;
-import dev.wick.protocol.ToolSpec;
 import dev.wick.os.Workspace;
+import dev.wick.protocol.ToolSpec;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Replaces exact text in a file. */
 public record EditFile(Workspace workspace) implements Tool {
-    @Override public ToolSpec spec() {
-        return new Schema().required("path", "string", "").required("old_string", "string", "Exact text, without line numbers").required("new_string", "string", "")
-            .optional("replace_all", "boolean", "Replace every occurrence")
-            .describing("edit_file", "Replace text in a file that you have read. old_string must occur exactly once, indentation included: add nearby lines until it does. The file's encoding and line ends are kept.");
+    @Override
+    public ToolSpec spec() {
+        return new Schema()
+                .required("path", "string", "")
+                .required("old_string", "string", "Exact text, without line numbers")
+                .required("new_string", "string", "")
+                .optional("replace_all", "boolean", "Replace every occurrence")
+                .describing(
+                        "edit_file",
+                        "Replace text in a file that you have read. old_string must occur exactly once, indentation included: add nearby lines until it does. The file's encoding and line ends are kept.");
     }
 
-    @Override public Prepared prepare(Arguments arguments) throws ToolException, IOException {
+    @Override
+    public Prepared prepare(Arguments arguments) throws ToolException, IOException {
         Target target = Target.of(workspace, arguments.text("path"));
         String old = arguments.text("old_string").replace("\r\n", "\n");
         String replacement = arguments.text("new_string").replace("\r\n", "\n");
         boolean all = arguments.flag("replace_all");
-        if (old.isEmpty()) { throw new ToolException("old_string is empty. To insert text, repeat a nearby line in both strings; to create a file, use write_file."); }
-        if (old.equals(replacement)) { throw new ToolException("old_string and new_string are the same, so there is nothing to change."); }
+        if (old.isEmpty()) {
+            throw new ToolException(
+                    "old_string is empty. To insert text, repeat a nearby line in both strings; to create a file, use write_file.");
+        }
+        if (old.equals(replacement)) {
+            throw new ToolException("old_string and new_string are the same, so there is nothing to change.");
+        }
         return FileChange.prepare(target, (file, exists) -> {
             target.requireExists();
             // Overlapping occurrences make a single replacement ambiguous too.
             List<Integer> starts = occurrences(file.text(), old, all ? old.length() : 1);
-            if (starts.isEmpty()) { throw new ToolException("old_string is not in " + target.name() + ". " + MatchHints.forAbsent(file.text(), old)); }
-            if (starts.size() > 1 && !all) { throw new ToolException(MatchHints.forAmbiguous(file.text(), starts)); }
-            return starts.stream().map(start -> new TextFile.Change(start, start + old.length(), replacement)).toList();
+            if (starts.isEmpty()) {
+                throw new ToolException(
+                        "old_string is not in " + target.name() + ". " + MatchHints.forAbsent(file.text(), old));
+            }
+            if (starts.size() > 1 && !all) {
+                throw new ToolException(MatchHints.forAmbiguous(file.text(), starts));
+            }
+            return starts.stream()
+                    .map(start -> new TextFile.Change(start, start + old.length(), replacement))
+                    .toList();
         });
     }
 
     private static List<Integer> occurrences(String text, String wanted, int step) {
         List<Integer> starts = new ArrayList<>();
-        for (int at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) { starts.add(at); }
+        for (int at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) {
+            starts.add(at);
+        }
         return starts;
     }
 }

@@ -1,15 +1,16 @@
 package dev.wick.tool;
 
-import java.util.Arrays;
+import dev.wick.os.SafeFiles;
+import dev.wick.os.TextFile;
+import dev.wick.protocol.Preview;
+import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetEncoder;
 import java.nio.file.Files;
-import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import dev.wick.protocol.Preview;
-import dev.wick.os.SafeFiles;
-import dev.wick.os.TextFile;
+
 /** Prepares a change to one file: the diff that the user sees is of exactly the bytes that will be written. */
 final class FileChange {
     /** Works out a file's changes from its present content, which is empty if the file is new. */
@@ -23,29 +24,45 @@ final class FileChange {
         try {
             return preview(target, plan);
         } catch (ToolException | IOException e) {
-            if (!target.isOutside()) { throw e; }
+            if (!target.isOutside()) {
+                throw e;
+            }
             // The error may quote the file, which the model may not see without approval.
-            return new Prepared(target.name(), target.writing(), Preview.text(target.name() + "\nThis change will fail: " + e.getMessage()), context -> { throw e; });
+            return new Prepared(
+                    target.name(),
+                    target.writing(),
+                    Preview.text(target.name() + "\nThis change will fail: " + e.getMessage()),
+                    context -> {
+                        throw e;
+                    });
         }
     }
 
     private static Prepared preview(Target target, Plan plan) throws ToolException, IOException {
         boolean exists = Files.exists(target.path());
         byte[] before = exists ? TextFile.readBytes(target.path()) : new byte[0];
-        TextFile file = TextFile.of(before).orElseThrow(() -> new ToolException(target.name() + " is a binary file. Replace it with a command, if that is what you mean to do."));
+        TextFile file = TextFile.of(before)
+                .orElseThrow(() -> new ToolException(target.name()
+                        + " is a binary file. Replace it with a command, if that is what you mean to do."));
         List<TextFile.Change> changes = plan.changes(file, exists);
         byte[] after = encode(target, file, changes);
         Diff diff = Diff.between(file.text(), file.textOf(after));
         return new Prepared(target.name(), target.writing(), new Preview(Preview.Kind.DIFF, diff.hunks()), context -> {
             target.requireUnmoved();
-            if (Files.exists(target.path()) != exists || (exists && !Arrays.equals(before, TextFile.readBytes(target.path())))) {
-                throw new ToolException(target.name() + " changed after this call was prepared, so it was not written. Read it again, then redo the change.");
+            if (Files.exists(target.path()) != exists
+                    || (exists && !Arrays.equals(before, TextFile.readBytes(target.path())))) {
+                throw new ToolException(
+                        target.name()
+                                + " changed after this call was prepared, so it was not written. Read it again, then redo the change.");
             }
-            if (exists && Arrays.equals(before, after)) { return Output.done(target.name() + " already has this content.", "unchanged"); }
+            if (exists && Arrays.equals(before, after)) {
+                return Output.done(target.name() + " already has this content.", "unchanged");
+            }
             SafeFiles.write(target.path(), after);
             String counts = "+" + diff.added() + " -" + diff.removed();
             String places = changes.size() > 1 ? " in " + changes.size() + " places" : "";
-            return Output.done((exists ? "Changed " : "Created ") + target.name() + places + " (" + counts + " lines).", counts);
+            return Output.done(
+                    (exists ? "Changed " : "Created ") + target.name() + places + " (" + counts + " lines).", counts);
         });
     }
 
@@ -54,9 +71,17 @@ final class FileChange {
             return file.apply(changes);
         } catch (CharacterCodingException e) {
             CharsetEncoder encoder = file.charset().newEncoder();
-            int lacking = changes.stream().flatMapToInt(change -> change.replacement().codePoints()).filter(c -> !encoder.canEncode(Character.toString(c))).findFirst().orElse(0xFFFD);
-            throw new ToolException(String.format(Locale.ROOT, "%s is stored as %s, which has no U+%04X, so nothing was written. Use another character or an escape, or ask the user whether to convert the file.",
-                target.name(), file.charset(), lacking));
+            int lacking = changes.stream()
+                    .flatMapToInt(change -> change.replacement().codePoints())
+                    .filter(c -> !encoder.canEncode(Character.toString(c)))
+                    .findFirst()
+                    .orElse(0xFFFD);
+            throw new ToolException(String.format(
+                    Locale.ROOT,
+                    "%s is stored as %s, which has no U+%04X, so nothing was written. Use another character or an escape, or ask the user whether to convert the file.",
+                    target.name(),
+                    file.charset(),
+                    lacking));
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.wick.tool;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.wick.os.HeadAndTail;
 import java.util.List;
-import static java.util.stream.Collectors.joining;
+
 /** Tells a model why its {@code old_string} did not pick out one place, so that the next try can. */
 final class MatchHints {
     private static final int MAX_PLACES = 8;
@@ -13,37 +15,56 @@ final class MatchHints {
     private MatchHints() {}
 
     static String forAmbiguous(String text, List<Integer> starts) {
-        String lines = starts.stream().limit(MAX_PLACES).map(start -> 1 + text.chars().limit(start).filter(c -> c == '\n').count()).distinct().map(String::valueOf).collect(joining(", "));
-        return "old_string occurs " + starts.size() + " times (line " + lines + (starts.size() > MAX_PLACES ? ", ..." : "")
-            + "), so nothing was changed. Add nearby lines to make it unique, or set replace_all.";
+        String lines = starts.stream()
+                .limit(MAX_PLACES)
+                .map(start ->
+                        1 + text.chars().limit(start).filter(c -> c == '\n').count())
+                .distinct()
+                .map(String::valueOf)
+                .collect(joining(", "));
+        return "old_string occurs " + starts.size() + " times (line " + lines
+                + (starts.size() > MAX_PLACES ? ", ..." : "")
+                + "), so nothing was changed. Add nearby lines to make it unique, or set replace_all.";
     }
 
     static String forAbsent(String text, String old) {
-        if (old.lines().allMatch(line -> line.matches("\\s*\\d+\t.*"))) { return "Leave out the line numbers and tabs that read_file puts before each line."; }
+        if (old.lines().allMatch(line -> line.matches("\\s*\\d+\t.*"))) {
+            return "Leave out the line numbers and tabs that read_file puts before each line.";
+        }
         List<String> lines = text.lines().toList();
-        List<String> wanted = old.strip().lines().map(String::strip).limit(MAX_QUOTED_LINES).toList();
+        List<String> wanted =
+                old.strip().lines().map(String::strip).limit(MAX_QUOTED_LINES).toList();
         int best = 0;
         int bestScore = 0;
         for (int start = 0; start < lines.size(); start++) {
             int score = 0;
-            for (int i = 0; i < wanted.size() && start + i < lines.size(); i++) { score += shared(lines.get(start + i).strip(), wanted.get(i)); }
+            for (int i = 0; i < wanted.size() && start + i < lines.size(); i++) {
+                score += shared(lines.get(start + i).strip(), wanted.get(i));
+            }
             if (score > bestScore) {
                 best = start;
                 bestScore = score;
             }
         }
-        if (bestScore == 0 || bestScore < Math.min(MIN_SHARED_CHARS, old.strip().length())) { return "Read the file again and copy the text exactly."; }
+        if (bestScore == 0 || bestScore < Math.min(MIN_SHARED_CHARS, old.strip().length())) {
+            return "Read the file again and copy the text exactly.";
+        }
         String nearest = String.join("\n", lines.subList(best, Math.min(lines.size(), best + wanted.size())));
-        return "The nearest text, from line " + (best + 1) + ", is below. Copy it exactly, with its spaces and tabs:\n" + HeadAndTail.cut(nearest, MAX_QUOTED_BYTES);
+        return "The nearest text, from line " + (best + 1) + ", is below. Copy it exactly, with its spaces and tabs:\n"
+                + HeadAndTail.cut(nearest, MAX_QUOTED_BYTES);
     }
 
     /** How many characters the two have in common at their starts and ends. */
     private static int shared(String a, String b) {
         int shortest = Math.min(a.length(), b.length());
         int head = 0;
-        while (head < shortest && a.charAt(head) == b.charAt(head)) { head++; }
+        while (head < shortest && a.charAt(head) == b.charAt(head)) {
+            head++;
+        }
         int tail = 0;
-        while (head + tail < shortest && a.charAt(a.length() - 1 - tail) == b.charAt(b.length() - 1 - tail)) { tail++; }
+        while (head + tail < shortest && a.charAt(a.length() - 1 - tail) == b.charAt(b.length() - 1 - tail)) {
+            tail++;
+        }
         return head + tail;
     }
 }

@@ -1,12 +1,17 @@
 package dev.wick.tool;
 
+import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Image;
 import java.util.List;
-import dev.wick.protocol.Event.ToolFinished.Status;
+
 /** What a call produced: {@code text} and {@code images} for the model, and a few words for the tool log. */
 public record Output(Status status, String text, List<Image> images, String brief) {
-    public static Output done(String text, String brief) { return new Output(Status.DONE, text, List.of(), brief); }
+    public static Output done(String text, String brief) {
+        return new Output(Status.DONE, text, List.of(), brief);
+    }
 
     /** "1 line", "2 lines". */
-    static String count(long number, String noun) { return number + " " + noun + (number == 1 ? "" : "s"); }
+    static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
 }

@@ -1,16 +1,18 @@
 package dev.wick.tool;
 
-import java.util.Base64;
+import dev.wick.protocol.Image;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import dev.wick.protocol.Image;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.Locale;
 import java.util.Optional;
-import java.nio.charset.StandardCharsets;
+
 /** An image file in a format that models take, known by its content. A side is 0 if the header does not give it. */
 record Picture(String format, int width, int height, ByteBuffer bytes) {
     /** 5 MB once in base64. */
     private static final int MAX_BYTES = 5 * 1024 * 1024 / 4 * 3;
+
     private static final int MAX_SIDE = 8000;
 
     static Optional<Picture> of(byte[] content) {
@@ -18,22 +20,33 @@ record Picture(String format, int width, int height, ByteBuffer bytes) {
         ByteBuffer big = ByteBuffer.wrap(content);
         ByteBuffer little = ByteBuffer.wrap(content).order(ByteOrder.LITTLE_ENDIAN);
         try {
-            if (head.startsWith("\u0089PNG\r\n")) { return Optional.of(new Picture("png", big.getInt(16), big.getInt(20), big)); }
-            if (head.startsWith("GIF87a") || head.startsWith("GIF89a")) { return Optional.of(new Picture("gif", little.getChar(6), little.getChar(8), big)); }
-            if (head.startsWith("\u00ff\u00d8\u00ff")) { return Optional.of(jpeg(big)); }
-            if (head.startsWith("RIFF") && head.startsWith("WEBPVP8", 8)) { return Optional.of(webp(little)); }
+            if (head.startsWith("\u0089PNG\r\n")) {
+                return Optional.of(new Picture("png", big.getInt(16), big.getInt(20), big));
+            }
+            if (head.startsWith("GIF87a") || head.startsWith("GIF89a")) {
+                return Optional.of(new Picture("gif", little.getChar(6), little.getChar(8), big));
+            }
+            if (head.startsWith("\u00ff\u00d8\u00ff")) {
+                return Optional.of(jpeg(big));
+            }
+            if (head.startsWith("RIFF") && head.startsWith("WEBPVP8", 8)) {
+                return Optional.of(webp(little));
+            }
             return Optional.empty();
         } catch (IndexOutOfBoundsException truncated) {
             return Optional.empty();
         }
     }
 
-    String describe() { return format.toUpperCase(Locale.ROOT) + " image, " + width + "x" + height; }
+    String describe() {
+        return format.toUpperCase(Locale.ROOT) + " image, " + width + "x" + height;
+    }
 
     Image toImage() throws ToolException {
         if (bytes.limit() > MAX_BYTES || Math.max(width, height) > MAX_SIDE) {
-            throw new ToolException("The " + describe() + ", of " + bytes.limit() / 1024 + " KB, is too large to send: the limits are "
-                + MAX_BYTES / 1024 + " KB and " + MAX_SIDE + " pixels a side. Scale it down first.");
+            throw new ToolException(
+                    "The " + describe() + ", of " + bytes.limit() / 1024 + " KB, is too large to send: the limits are "
+                            + MAX_BYTES / 1024 + " KB and " + MAX_SIDE + " pixels a side. Scale it down first.");
         }
         return new Image("image/" + format, Base64.getEncoder().encodeToString(bytes.array()));
     }
@@ -52,7 +65,8 @@ record Picture(String format, int width, int height, ByteBuffer bytes) {
     private static Picture webp(ByteBuffer bytes) {
         return switch (bytes.get(15)) {
             case 'X' -> new Picture("webp", 1 + (bytes.getInt(23) >>> 8), 1 + (bytes.getInt(26) >>> 8), bytes);
-            case 'L' -> new Picture("webp", 1 + (bytes.getInt(21) & 0x3FFF), 1 + ((bytes.getInt(21) >> 14) & 0x3FFF), bytes);
+            case 'L' ->
+                new Picture("webp", 1 + (bytes.getInt(21) & 0x3FFF), 1 + ((bytes.getInt(21) >> 14) & 0x3FFF), bytes);
             default -> new Picture("webp", bytes.getChar(26) & 0x3FFF, bytes.getChar(28) & 0x3FFF, bytes);
         };
     }

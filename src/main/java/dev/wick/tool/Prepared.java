@@ -1,11 +1,12 @@
 package dev.wick.tool;
 
 import dev.wick.protocol.Cancellation;
-import java.util.function.Consumer;
 import dev.wick.protocol.Effect;
+import dev.wick.protocol.Preview;
 import java.io.IOException;
 import java.util.List;
-import dev.wick.protocol.Preview;
+import java.util.function.Consumer;
+
 /**
  * A call that is ready to be judged and run.
  *

@@ -1,43 +1,64 @@
 package dev.wick.tool;
 
-import dev.wick.protocol.Event;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import dev.wick.protocol.Preview;
 import dev.wick.os.TextFile;
+import dev.wick.os.Workspace;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Preview;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolSpec;
-import dev.wick.os.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Optional;
+
 /** Shows the model a range of a text file's lines, or a picture. */
 public record ReadFile(Workspace workspace) implements Tool {
     private static final int DEFAULT_LINES = 2000;
     private static final int MAX_LINE_CHARS = 2000;
     private static final int MAX_TOKENS = 16_000;
 
-    @Override public ToolSpec spec() {
-        return new Schema().required("path", "string", "").optional("offset", "integer", "First line, from 1").optional("limit", "integer", "Number of lines, 2000 by default")
-            .describing("read_file", "Read a text file, or look at a PNG, JPEG, GIF or WebP image. Each line comes after its number and a tab, which are not part of the file.");
+    @Override
+    public ToolSpec spec() {
+        return new Schema()
+                .required("path", "string", "")
+                .optional("offset", "integer", "First line, from 1")
+                .optional("limit", "integer", "Number of lines, 2000 by default")
+                .describing(
+                        "read_file",
+                        "Read a text file, or look at a PNG, JPEG, GIF or WebP image. Each line comes after its number and a tab, which are not part of the file.");
     }
 
-    @Override public Prepared prepare(Arguments arguments) throws ToolException, IOException {
+    @Override
+    public Prepared prepare(Arguments arguments) throws ToolException, IOException {
         Target target = Target.of(workspace, arguments.text("path"));
         long offset = Math.max(1, arguments.count("offset", 1));
         long limit = arguments.count("limit", 0);
-        return new Prepared(target.name(), target.reading(), Preview.text(target.name()), context -> read(target, offset, limit == 0 ? DEFAULT_LINES : limit));
+        return new Prepared(
+                target.name(),
+                target.reading(),
+                Preview.text(target.name()),
+                context -> read(target, offset, limit == 0 ? DEFAULT_LINES : limit));
     }
 
     private static Output read(Target target, long offset, long limit) throws ToolException, IOException {
         target.requireUnmoved();
         target.requireExists();
-        if (Files.isDirectory(target.path())) { throw new ToolException(target.name() + " is a folder. Use list_dir."); }
+        if (Files.isDirectory(target.path())) {
+            throw new ToolException(target.name() + " is a folder. Use list_dir.");
+        }
         byte[] bytes = TextFile.readBytes(target.path());
         Optional<Picture> picture = Picture.of(bytes);
         if (picture.isPresent()) {
-            return new Output(Event.ToolFinished.Status.DONE, target.name() + ": " + picture.get().describe(), List.of(picture.get().toImage()), picture.get().describe());
+            return new Output(
+                    Event.ToolFinished.Status.DONE,
+                    target.name() + ": " + picture.get().describe(),
+                    List.of(picture.get().toImage()),
+                    picture.get().describe());
         }
-        String text = TextFile.of(bytes).orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + bytes.length + " bytes. Examine it with a command such as file or od.")).text();
+        String text = TextFile.of(bytes)
+                .orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + bytes.length
+                        + " bytes. Examine it with a command such as file or od."))
+                .text();
         return text.isEmpty() ? Output.done("(empty file)", "empty") : numbered(text, offset, limit);
     }
 
@@ -56,13 +77,20 @@ public record ReadFile(Workspace workspace) implements Tool {
             }
             start = end + 1;
         }
-        if (offset > lines) { throw new ToolException("The file has only " + Output.count(lines, "line") + ". Use a smaller offset."); }
-        if (last < lines) { shown.append("[Lines " + offset + "-" + last + " of " + lines + ". Continue with offset " + (last + 1) + ".]"); }
+        if (offset > lines) {
+            throw new ToolException("The file has only " + Output.count(lines, "line") + ". Use a smaller offset.");
+        }
+        if (last < lines) {
+            shown.append(
+                    "[Lines " + offset + "-" + last + " of " + lines + ". Continue with offset " + (last + 1) + ".]");
+        }
         return Output.done(shown.toString(), Output.count(last - offset + 1, "line"));
     }
 
     private static String shortened(String line) {
-        if (line.length() <= MAX_LINE_CHARS) { return line; }
+        if (line.length() <= MAX_LINE_CHARS) {
+            return line;
+        }
         int end = Character.isLowSurrogate(line.charAt(MAX_LINE_CHARS)) ? MAX_LINE_CHARS - 1 : MAX_LINE_CHARS;
         return line.substring(0, end) + "[... " + (line.length() - end) + " more characters; see them with bash ...]";
     }

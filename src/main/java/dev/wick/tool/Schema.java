@@ -1,9 +1,10 @@
 package dev.wick.tool;
 
-import java.util.ArrayList;
 import dev.wick.protocol.Json;
-import java.util.List;
 import dev.wick.protocol.ToolSpec;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Builds a tool's description for the model, one parameter at a time. */
 final class Schema {
     private final List<String> required = new ArrayList<>();
@@ -15,11 +16,16 @@ final class Schema {
     }
 
     Schema optional(String name, String type, String description) {
-        properties = properties.with(name, Json.object("type", type, "description", description.isEmpty() ? null : description));
+        properties = properties.with(
+                name, Json.object("type", type, "description", description.isEmpty() ? null : description));
         return this;
     }
 
     ToolSpec describing(String name, String description) {
-        return new ToolSpec(name, description, Json.object("type", "object", "properties", properties, "required", required.isEmpty() ? null : required));
+        return new ToolSpec(
+                name,
+                description,
+                Json.object(
+                        "type", "object", "properties", properties, "required", required.isEmpty() ? null : required));
     }
 }

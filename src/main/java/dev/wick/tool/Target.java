@@ -1,29 +1,45 @@
 package dev.wick.tool;
 
-import dev.wick.protocol.Effect;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.wick.os.Workspace;
+import dev.wick.protocol.Effect;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
 /** The file or folder that a call names, resolved to where it really is. */
 record Target(Workspace workspace, String given, Path path) {
-    static Target of(Workspace workspace, String given) throws IOException { return new Target(workspace, given, workspace.resolve(given)); }
+    static Target of(Workspace workspace, String given) throws IOException {
+        return new Target(workspace, given, workspace.resolve(given));
+    }
 
-    String name() { return workspace.describe(path); }
+    String name() {
+        return workspace.describe(path);
+    }
 
-    boolean isOutside() { return !workspace.contains(path); }
+    boolean isOutside() {
+        return !workspace.contains(path);
+    }
 
-    List<Effect> reading() { return List.of(new Effect(isOutside() ? Effect.Kind.READ_OUTSIDE : Effect.Kind.READ, name())); }
+    List<Effect> reading() {
+        return List.of(new Effect(isOutside() ? Effect.Kind.READ_OUTSIDE : Effect.Kind.READ, name()));
+    }
 
-    List<Effect> writing() { return List.of(new Effect(isOutside() ? Effect.Kind.WRITE_OUTSIDE : Effect.Kind.WRITE, name())); }
+    List<Effect> writing() {
+        return List.of(new Effect(isOutside() ? Effect.Kind.WRITE_OUTSIDE : Effect.Kind.WRITE, name()));
+    }
 
     /** A link may have been changed while the user was deciding. */
     void requireUnmoved() throws IOException, ToolException {
-        if (!workspace.resolve(given).equals(path)) { throw new ToolException(given + " now leads to another place, so nothing was done. Send the call again."); }
+        if (!workspace.resolve(given).equals(path)) {
+            throw new ToolException(given + " now leads to another place, so nothing was done. Send the call again.");
+        }
     }
 
     void requireExists() throws ToolException {
-        if (!Files.exists(path)) { throw new ToolException(name() + " does not exist. Relative paths start at " + workspace.root() + "; list_dir shows what is there."); }
+        if (!Files.exists(path)) {
+            throw new ToolException(name() + " does not exist. Relative paths start at " + workspace.root()
+                    + "; list_dir shows what is there.");
+        }
     }
 }

@@ -1,7 +1,8 @@
 package dev.wick.tool;
 
-import java.io.IOException;
 import dev.wick.protocol.ToolSpec;
+import java.io.IOException;
+
 /** One thing that the model can call. */
 public interface Tool {
     ToolSpec spec();

@@ -4,5 +4,7 @@ package dev.wick.tool;
 public final class ToolException extends Exception {
     private static final long serialVersionUID = 1L;
 
-    public ToolException(String message) { super(message); }
+    public ToolException(String message) {
+        super(message);
+    }
 }

@@ -1,0 +1,71 @@
+package dev.wick;
+
+import dev.wick.os.Environment;
+import dev.wick.os.SafeFiles;
+import dev.wick.protocol.Cancellation;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.Stream;
+
+/** What must be undone on every way out, whether by return, signal or crash: last added, first closed. */
+final class Cleanup implements AutoCloseable {
+    private static final long LAST_WORDS_MILLIS = 150;
+
+    private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
+
+    <T extends AutoCloseable> T add(T resource) {
+        resources.push(resource);
+        return resource;
+    }
+
+    /** Makes signals and uncaught exceptions clean up too. */
+    void installFor(Host host) {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::closeAfterSignal, "cleanup"));
+        Thread.setDefaultUncaughtExceptionHandler((thread, crash) -> {
+            close(); // first, or the message would vanish with the alternate screen
+            Runtime.getRuntime()
+                    .halt(host.fail(Main.FAILED, "crashed: " + crash + "\n" + saveTrace(host.environment(), crash)));
+        });
+    }
+
+    @Override
+    public synchronized void close() {
+        for (AutoCloseable resource = resources.poll(); resource != null; resource = resources.poll()) {
+            try {
+                resource.close();
+            } catch (Exception e) {
+                // The rest must still be closed, the terminal above all.
+            }
+        }
+    }
+
+    /** Lets the main thread print how the turn ended before the JVM stops. */
+    private void closeAfterSignal() {
+        boolean wasRunning = !resources.isEmpty();
+        close();
+        if (wasRunning) {
+            new Cancellation().sleep(Duration.ofMillis(LAST_WORDS_MILLIS));
+        }
+    }
+
+    private static String saveTrace(Environment environment, Throwable crash) {
+        StringWriter trace = new StringWriter();
+        crash.printStackTrace(new PrintWriter(trace));
+        Path file = environment.stateFolder().resolve("crash.log");
+        try {
+            SafeFiles.writePrivate(file, trace.toString());
+            return "This is a bug; the details are in " + file + ". wick -c resumes the conversation.";
+        } catch (IOException e) {
+            return "This is a bug, at "
+                    + Stream.of(crash.getStackTrace())
+                            .findFirst()
+                            .map(String::valueOf)
+                            .orElse("an unknown place") + ".";
+        }
+    }
+}

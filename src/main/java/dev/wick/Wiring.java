@@ -1,0 +1,180 @@
+package dev.wick;
+
+import dev.wick.agent.Agent;
+import dev.wick.agent.Limits;
+import dev.wick.agent.Models;
+import dev.wick.config.ConfigException;
+import dev.wick.config.Settings;
+import dev.wick.demo.RecordedModel;
+import dev.wick.knowledge.Library;
+import dev.wick.knowledge.Memory;
+import dev.wick.knowledge.SystemPrompt;
+import dev.wick.os.Environment;
+import dev.wick.os.IoErrors;
+import dev.wick.os.Shell;
+import dev.wick.os.Workspace;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
+import dev.wick.session.Journal;
+import dev.wick.session.Session;
+import dev.wick.session.SessionStore;
+import dev.wick.tool.Bash;
+import dev.wick.tool.EditFile;
+import dev.wick.tool.ListDir;
+import dev.wick.tool.ReadFile;
+import dev.wick.tool.RecallMemory;
+import dev.wick.tool.SaveMemory;
+import dev.wick.tool.Tool;
+import dev.wick.tool.WriteFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Builds a session's agent from its parts, by constructors. */
+final class Wiring implements Sessions {
+    private static final Duration DEMO_PACE = Duration.ofMillis(14);
+
+    private final Host host;
+    private final Options options;
+    private final Workspace workspace;
+    private final ModelChoice choice;
+    private final Optional<RecordedModel> demo;
+    private final SessionStore store;
+    private final Limits limits;
+
+    private Wiring(Host host, Options options, Workspace workspace, ModelChoice choice, Optional<RecordedModel> demo) {
+        this.host = host;
+        this.options = options;
+        this.workspace = workspace;
+        this.choice = choice;
+        this.demo = demo;
+        this.store = store(host.environment(), workspace.root());
+        this.limits = options.limits();
+    }
+
+    /** The demo works in a new temporary folder. */
+    static Wiring of(Host host, Options options, Settings settings, boolean demo) throws ConfigException, IOException {
+        Environment environment = host.environment();
+        Path folder = demo ? Files.createTempDirectory(environment.tempFolder(), "wick-demo-") : host.folder();
+        return new Wiring(
+                host,
+                options,
+                new Workspace(folder, environment.home()),
+                ModelChoice.of(options, settings, environment),
+                demo ? Optional.of(new RecordedModel(DEMO_PACE)) : Optional.empty());
+    }
+
+    static SessionStore store(Environment environment, Path workspace) {
+        return new SessionStore(environment.stateFolder().resolve("sessions"), workspace);
+    }
+
+    Path workspace() {
+        return workspace.root();
+    }
+
+    Optional<String> demoTask() {
+        return demo.map(RecordedModel::task);
+    }
+
+    /** The session that the flags ask for. */
+    Port openFirst() throws Unavailable {
+        String id = options.has(Flag.CONTINUE)
+                ? store.latestId()
+                        .orElseThrow(() ->
+                                new Unavailable("This folder has no session to continue. Start one by leaving out -c."))
+                : options.text(Flag.RESUME, "");
+        Session session = id.isEmpty() ? Session.create(store.create()) : load(store.find(id));
+        choice.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(warning)));
+        if (demo.isPresent()) {
+            session.bus()
+                    .publish(Event.info(
+                            "Demo: the model is a recording. The loop, tools and approvals are real, and work in "
+                                    + workspace.root() + "."));
+        }
+        return agentFor(session);
+    }
+
+    /** What to print after the screen has closed. */
+    Optional<String> farewell(Port port) {
+        if (demo.isPresent()) {
+            return Optional.of("The demo's files are in " + workspace.root());
+        }
+        return store.has(port.sessionId()) ? Optional.of("To go on: wick -r " + port.sessionId()) : Optional.empty();
+    }
+
+    @Override
+    public List<Summary> list() {
+        return store.list();
+    }
+
+    @Override
+    public Port create() throws Unavailable {
+        return agentFor(Session.create(store.create()));
+    }
+
+    @Override
+    public Port resume(String id) throws Unavailable {
+        return agentFor(load(store.find(id)));
+    }
+
+    @Override
+    public Port fork(String id) throws Unavailable {
+        if (!store.has(id)) {
+            throw new Unavailable("There is nothing to fork yet. Send a message first.");
+        }
+        try {
+            return agentFor(load(store.copyOf(id)));
+        } catch (IOException e) {
+            throw new Unavailable("Cannot copy the session: " + IoErrors.describe(e) + ".");
+        }
+    }
+
+    private Port agentFor(Session session) throws Unavailable {
+        Environment environment = host.environment();
+        Shell shell = new Shell(
+                workspace.root(), environment.without(choice.backends().keyVariables()));
+        Optional<Memory> memory = options.has(Flag.NO_MEMORY)
+                ? Optional.empty()
+                : Optional.of(new Memory(environment.stateFolder().resolve("memory.json")));
+        Library library = new Library(
+                workspace,
+                environment,
+                options.has(Flag.TRUST),
+                warning -> session.bus().publish(Event.warning(warning)));
+
+        List<Tool> tools = new ArrayList<>(List.of(
+                new ReadFile(workspace),
+                new WriteFile(workspace),
+                new EditFile(workspace),
+                new ListDir(workspace),
+                new Bash(shell)));
+        memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
+        try {
+            Models models = demo.isPresent()
+                    ? Models.only("demo", demo.get())
+                    : choice.models(session.conversation().model());
+            return host.cleanup()
+                    .add(new Agent(
+                            session,
+                            new Agent.Equipment(
+                                    tools, shell, new SystemPrompt(workspace, library, memory), models, limits),
+                            options.mode()));
+        } catch (ConfigException e) {
+            session.bus().close();
+            throw new Unavailable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Session load(Journal journal) throws Unavailable {
+        try {
+            return Session.resume(journal);
+        } catch (IOException e) {
+            throw new Unavailable("Cannot open " + IoErrors.describe(e) + ".");
+        }
+    }
+}

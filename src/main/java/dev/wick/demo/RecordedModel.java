@@ -1,0 +1,92 @@
+package dev.wick.demo;
+
+import dev.wick.config.ModelInfo;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Message;
+import dev.wick.protocol.Part;
+import dev.wick.protocol.Resources;
+import dev.wick.protocol.Stop;
+import dev.wick.protocol.Usage;
+import dev.wick.provider.Prompt;
+import dev.wick.provider.Provider;
+import dev.wick.provider.ProviderException;
+import dev.wick.provider.Reply;
+import dev.wick.provider.StreamListener;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Plays {@code demo.json} back. It reads the results of its calls, so it never claims what did not happen. */
+public final class RecordedModel implements Provider {
+    public static final String ID = "recorded-demo";
+
+    private static final int CHARS_PER_DELTA = 4;
+
+    private final Json script = Resources.json("demo.json");
+    private final Duration pace;
+
+    /** {@code pace} is the pause between deltas. */
+    public RecordedModel(Duration pace) {
+        this.pace = pace;
+    }
+
+    public String task() {
+        return script.get("task").text();
+    }
+
+    @Override
+    public ModelInfo model() {
+        return new ModelInfo(ID, 128_000, 0, ModelInfo.Control.NONE, "", List.of(), false, false, Json.ABSENT);
+    }
+
+    @Override
+    public String origin() {
+        return "demo/" + ID;
+    }
+
+    @Override
+    public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
+        Json step = nextStep(prompt.messages());
+        play(step.get("thinking").text(), listener::thinking, cancellation);
+        play(step.get("text").text(), listener::text, cancellation);
+        List<Part> parts = new ArrayList<>(List.of(
+                new Part.Reasoning(step.get("thinking").text(), Json.ABSENT),
+                new Part.Text(step.get("text").text())));
+        if (step.get("tool").isPresent()) {
+            parts.add(new Part.Call(
+                    "", step.get("tool").text(), step.get("arguments").toString(), Json.ABSENT));
+        }
+        return new Reply(parts, Stop.COMPLETE, "", Usage.NONE);
+    }
+
+    private Json nextStep(List<Message> messages) {
+        List<Json> steps = script.get("steps").items();
+        int done = 0;
+        boolean derailed = false;
+        for (Message message : messages) {
+            derailed = false;
+            if (message instanceof Message.ToolResult result) {
+                derailed = steps.get(done).get("fails").asBoolean(false)
+                        ? !result.text().contains("FAIL")
+                        : result.failed();
+                done += derailed ? 0 : 1;
+            } else if (message instanceof Message.Assistant reply
+                    && reply.text()
+                            .equals(steps.get(steps.size() - 1).get("text").text())) {
+                return Json.object("text", script.get("finished"));
+            }
+        }
+        return derailed ? Json.object("text", script.get("derailed")) : steps.get(done);
+    }
+
+    private void play(String text, Consumer<String> to, Cancellation cancellation) throws ProviderException {
+        for (int at = 0; at < text.length(); at += CHARS_PER_DELTA) {
+            if (!cancellation.sleep(pace)) {
+                throw ProviderException.cancelled();
+            }
+            to.accept(text.substring(at, Math.min(text.length(), at + CHARS_PER_DELTA)));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.wick.front.headless;
+
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.EventJson;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.Stop;
+import dev.wick.protocol.Usage;
+import dev.wick.protocol.ValueJson;
+import dev.wick.text.Sanitizer;
+import java.io.PrintStream;
+import java.util.Optional;
+
+/** Runs one turn and prints it. */
+public final class Headless {
+    public enum Format {
+        TEXT,
+        JSON,
+        STREAM_JSON
+    }
+
+    /** Puts a question to a person, and waits. */
+    public interface Asker {
+        Answer ask(Question question);
+    }
+
+    private final Port port;
+    private final Format format;
+    private final PrintStream out;
+    private final Progress progress;
+    private final Optional<Asker> asker;
+    private Usage usage = Usage.NONE;
+    private String result = "";
+
+    /** Without an {@code asker}, whatever would ask is refused. */
+    public Headless(Port port, Format format, PrintStream out, Progress progress, Optional<Asker> asker) {
+        this.port = port;
+        this.format = format;
+        this.out = out;
+        this.progress = progress;
+        this.asker = asker;
+    }
+
+    public Event.TurnEnded.Outcome run(String task) throws InterruptedException {
+        port.send(new Command.Say(
+                task.startsWith("/")
+                        ? PromptCommand.expand(task, port.promptCommands()).orElse(task)
+                        : task));
+        long seq = port.resumedAt();
+        boolean started = false; // until then, events close what an earlier run left open
+        while (true) {
+            for (Entry entry : port.feed().read(seq).entries()) {
+                seq = entry.seq();
+                started |= entry.event() instanceof Event.TurnStarted;
+                if (format == Format.STREAM_JSON) {
+                    out.println(EventJson.write(entry));
+                }
+                if (started || entry.event() instanceof Event.Noticed) {
+                    show(entry.event());
+                }
+                if (started && entry.event() instanceof Event.TurnEnded ended) {
+                    report(ended);
+                    return ended.outcome();
+                }
+            }
+            port.feed().awaitEvent(seq);
+        }
+    }
+
+    private void show(Event event) {
+        progress.show(event);
+        if (event instanceof Event.Replied replied) {
+            usage = usage.plus(replied.usage());
+            if (replied.stop() != Stop.INTERRUPTED && !replied.message().text().isBlank()) {
+                result = replied.message().text();
+                if (format == Format.TEXT) {
+                    out.println(Sanitizer.clean(result).stripTrailing());
+                }
+            }
+        } else if (event instanceof Event.Compacted compacted) {
+            usage = usage.plus(compacted.usage());
+        } else if (event instanceof Event.Asked asked) {
+            port.send(new Command.Respond(
+                    asked.question().id(),
+                    asker.map(person -> person.ask(asked.question())).orElseGet(() -> refuse(asked.question()))));
+        }
+    }
+
+    private Answer refuse(Question question) {
+        if (question.allowedBy().isEmpty()) {
+            return Answer.of(Answer.Choice.NO);
+        }
+        progress.always("Refused " + question.title() + ": there is no terminal to ask on. It is allowed by "
+                + question.allowedBy() + ".");
+        return new Answer(
+                Answer.Choice.NO,
+                "it needs approval, and nobody can be asked in this run. The user can allow it by "
+                        + question.allowedBy() + ".");
+    }
+
+    private void report(Event.TurnEnded ended) {
+        if (format != Format.TEXT) {
+            boolean done = ended.outcome() == Event.TurnEnded.Outcome.DONE;
+            out.println(Json.object(
+                            "type",
+                            "result",
+                            "outcome",
+                            ended.outcome(),
+                            "result",
+                            result,
+                            "error",
+                            done ? null : ended.message(),
+                            "session_id",
+                            port.sessionId(),
+                            "usage",
+                            ValueJson.write(usage).with("cost_usd", null))
+                    .withNullable("cost_usd", Json.of(usage.dollars())));
+        }
+    }
+}

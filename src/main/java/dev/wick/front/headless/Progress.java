@@ -1,0 +1,49 @@
+package dev.wick.front.headless;
+
+import dev.wick.protocol.Event;
+import dev.wick.text.Figures;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import java.io.PrintStream;
+
+/** Tells on stderr what is happening. When {@code quiet}, only what went wrong. */
+public final class Progress {
+    private static final int SUBJECT_CELLS = 100;
+
+    private final PrintStream err;
+    private final boolean quiet;
+
+    public Progress(PrintStream err, boolean quiet) {
+        this.err = err;
+        this.quiet = quiet;
+    }
+
+    void show(Event event) {
+        if (event instanceof Event.ToolCalled called) {
+            note(Line.of("> " + called.name() + " " + Sanitizer.escaped(called.subject()), Role.TEXT)
+                    .truncated(SUBJECT_CELLS)
+                    .text());
+        } else if (event instanceof Event.ToolFinished finished) {
+            note("  " + finished.brief() + (finished.millis() > 0 ? ", " + Figures.duration(finished.millis()) : ""));
+        } else if (event instanceof Event.Noticed notice) {
+            note(notice.text());
+        } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {
+            if (ended.outcome() == Event.TurnEnded.Outcome.DONE) {
+                note(ended.message());
+            } else {
+                always(ended.message());
+            }
+        }
+    }
+
+    void always(String text) {
+        err.println("wick: " + Sanitizer.clean(text));
+    }
+
+    public void note(String text) {
+        if (!quiet) {
+            err.println(Sanitizer.clean(text));
+        }
+    }
+}

@@ -1,0 +1,191 @@
+package dev.wick.front.tui;
+
+import dev.wick.front.tui.term.Key;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Question;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One question's dialog, and the rules that keep anything but a deliberate key from answering it. An answer is a lone
+ * key, pressed while the dialog has the focus, and followed by silence or Enter.
+ */
+final class Approval {
+    static final long READING_TIME = 400;
+    static final long TYPING_PAUSE = 1000;
+    static final long SILENCE = 350;
+
+    private static final long NEVER = Long.MAX_VALUE / 2;
+
+    enum Stage {
+        CHOOSING,
+        CONFIRMING_ALL,
+        GIVING_REASON,
+        ANSWERED
+    }
+
+    /** The draft, as far as the dialog must know it. */
+    interface Typing {
+        boolean isIdle();
+
+        long lastTypedAt();
+
+        void type(String text, long time);
+
+        /** Empties the draft and returns its text. */
+        String take();
+    }
+
+    private enum Focus {
+        AUTOMATIC,
+        DIALOG,
+        DRAFT
+    }
+
+    private final Question question;
+    private final Typing typing;
+    private final Consumer<Answer> answers;
+    private Stage stage = Stage.CHOOSING;
+    private Focus focus = Focus.AUTOMATIC;
+    private long shownAt = NEVER;
+    /** The key that will take effect unless more follows. */
+    private @Nullable Key chosen;
+
+    Approval(Question question, Typing typing, Consumer<Answer> answers) {
+        this.question = question;
+        this.typing = typing;
+        this.answers = answers;
+    }
+
+    Question question() {
+        return question;
+    }
+
+    Stage stage() {
+        return stage;
+    }
+
+    /** The pending answer as one of "yna!r", or a space. */
+    char chosenLetter() {
+        return chosen == null ? ' ' : letterOf(chosen);
+    }
+
+    /** The reading time runs from when the dialog was written to the terminal, not from when it was asked. */
+    void shown(long now) {
+        shownAt = Math.min(shownAt, now);
+    }
+
+    boolean hasFocus(long now) {
+        return now - shownAt >= READING_TIME && !yieldsToDraft(now);
+    }
+
+    /** Whether typing goes to the draft for some other reason than that the dialog has only just opened. */
+    boolean yieldsToDraft(long now) {
+        if (stage == Stage.GIVING_REASON || focus != Focus.AUTOMATIC) {
+            return stage == Stage.GIVING_REASON || focus == Focus.DRAFT;
+        }
+        return !typing.isIdle() || now - typing.lastTypedAt() < TYPING_PAUSE;
+    }
+
+    /** Returns whether the key was used up. */
+    boolean handle(Key key) {
+        if (stage == Stage.ANSWERED) {
+            return false;
+        }
+        if (chosen != null) {
+            return afterChoice(chosen, key);
+        }
+        if (stage == Stage.GIVING_REASON) {
+            return inReason(key);
+        }
+        if (key.is("tab")) {
+            focus = yieldsToDraft(key.time()) ? Focus.DIALOG : Focus.DRAFT;
+            return true;
+        }
+        boolean focused = hasFocus(key.time());
+        if (focused
+                && key.kind() == Key.Kind.TYPED
+                && (stage == Stage.CHOOSING ? "yna!r" : "yna").indexOf(letterOf(key)) >= 0) {
+            chosen = key;
+            return true;
+        }
+        if (key.isText()) {
+            focus = focus == Focus.DIALOG ? Focus.AUTOMATIC : focus;
+        }
+        return focus == Focus.DIALOG && key.is("enter");
+    }
+
+    /** Call this only when no input is waiting to be decoded. */
+    void tick(long now) {
+        if (chosen != null && now - chosen.time() >= SILENCE) {
+            commit(letterOf(chosen));
+        }
+    }
+
+    /** The next time at which the dialog acts or looks different without a key. */
+    long deadline(long now) {
+        return LongStream.of(
+                        chosen == null ? NEVER : Math.max(now + 5, chosen.time() + SILENCE),
+                        shownAt + READING_TIME,
+                        typing.lastTypedAt() + TYPING_PAUSE)
+                .filter(time -> time > now && time < NEVER)
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    private boolean afterChoice(Key first, Key next) {
+        chosen = null;
+        if (next.is("enter")) {
+            commit(letterOf(first));
+        } else if (next.isText() || next.is("ctrl+j") || next.is("alt+enter")) {
+            typing.type(first.text(), first.time());
+            focus = Focus.AUTOMATIC;
+        }
+        return next.is("enter") || next.is("backspace");
+    }
+
+    private boolean inReason(Key key) {
+        if (key.is("enter") && !typing.isIdle()) {
+            answer(new Answer(Answer.Choice.NO, typing.take()));
+        } else if (key.is("esc") || key.is("tab")) {
+            enter(Stage.CHOOSING);
+            focus = Focus.DIALOG;
+        }
+        return key.is("enter") || key.is("esc") || key.is("tab");
+    }
+
+    private void commit(char letter) {
+        chosen = null;
+        boolean confirming = stage == Stage.CONFIRMING_ALL;
+        switch (letter) {
+            case 'y' -> answer(Answer.of(confirming ? Answer.Choice.ALL : Answer.Choice.YES));
+            case 'a' -> answer(Answer.of(Answer.Choice.ABORT));
+            case '!' -> enter(Stage.CONFIRMING_ALL);
+            case 'r' -> enter(Stage.GIVING_REASON);
+            default -> {
+                if (confirming) {
+                    enter(Stage.CHOOSING);
+                } else {
+                    answer(Answer.of(Answer.Choice.NO));
+                }
+            }
+        }
+    }
+
+    private void enter(Stage next) {
+        stage = next;
+        shownAt = NEVER;
+    }
+
+    private void answer(Answer answer) {
+        stage = Stage.ANSWERED;
+        answers.accept(answer);
+    }
+
+    /** Phone keyboards start with a capital, and input methods give full-width letters. */
+    private static char letterOf(Key key) {
+        char c = key.text().charAt(0);
+        return Character.toLowerCase(c >= '！' && c <= '～' ? (char) (c - '！' + '!') : c);
+    }
+}

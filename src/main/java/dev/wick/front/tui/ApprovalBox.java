@@ -1,0 +1,145 @@
+package dev.wick.front.tui;
+
+import dev.wick.front.tui.pane.Block;
+import dev.wick.front.tui.pane.Blocks;
+import dev.wick.front.tui.pane.Rules;
+import dev.wick.front.tui.pane.Scroller;
+import dev.wick.protocol.Question;
+import dev.wick.text.Cells;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import dev.wick.text.Wrapper;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Draws an {@link Approval}. Its keys are always visible; its body scrolls, and hidden lines are counted. */
+final class ApprovalBox {
+    private static final int FRAME_WIDTH = 4;
+
+    private final Approval approval;
+    private final Block content;
+    private final Scroller body;
+    private boolean overflows;
+
+    ApprovalBox(Approval approval) {
+        this.approval = approval;
+        this.content = Block.of(this::layOut);
+        this.body = new Scroller(List.of(content), false);
+    }
+
+    Approval approval() {
+        return approval;
+    }
+
+    /** The body, if it does not fit. */
+    Optional<Scroller> scrollableBody() {
+        return overflows ? Optional.of(body) : Optional.empty();
+    }
+
+    /** At least one line, and at most {@code maxRows}. */
+    List<Line> lines(int width, int maxRows, long now) {
+        int inner = Math.max(2, width - FRAME_WIDTH);
+        Role border = approval.hasFocus(now) ? Role.ACCENT : Role.BORDER;
+        List<Line> note = note(inner, now);
+        int noteRows = Math.max(0, Math.min(note.size(), maxRows - 3));
+        int total = content.lines(inner).size();
+        List<Line> inside = new ArrayList<>(body.view(inner, Math.min(total, maxRows - 2 - noteRows)));
+        int above = inside.isEmpty() ? 0 : body.linesAbove();
+        int below = total - above - inside.size();
+        overflows = above + below > 0;
+        inside.addAll(note.subList(0, noteRows));
+
+        List<Line> lines = new ArrayList<>();
+        if (maxRows > 1) {
+            Line hidden = Line.of(
+                    !overflows
+                            ? ""
+                            : (above > 0 ? "↑" + above + " " : "") + (below > 0 ? "↓" + below + " " : "") + "more",
+                    Role.WARNING);
+            Line heading = noteRows == 0 && !note.isEmpty() ? note.get(0) : Line.of(title(), Role.TEXT.bold());
+            lines.add(Line.of("╭", border)
+                    .plus(Rules.labelled(
+                            heading.truncated(width - 5 - (overflows ? hidden.width() + 3 : 0)),
+                            hidden,
+                            border,
+                            width - 2))
+                    .plus("╮", border));
+        }
+        inside.forEach(
+                line -> lines.add(Line.of("│ ", border).plus(line.fitted(inner)).plus(" │", border)));
+        Line keys = keys(width - 5, now);
+        lines.add(
+                keys.width() + 5 > width
+                        ? keys
+                        : Line.of("╰", border)
+                                .plus(Rules.labelled(keys, Line.EMPTY, border, width - 2))
+                                .plus("╯", border));
+        return lines;
+    }
+
+    private String title() {
+        return Sanitizer.escaped(approval.question().title()).replace("\n", "\\n");
+    }
+
+    private List<Line> layOut(int width) {
+        Question question = approval.question();
+        List<Line> lines = new ArrayList<>();
+        if (Cells.width(title()) > width - 1
+                || (Cells.width(title()) > width - 16
+                        && question.preview().text().lines().count() > 3)) { // it may be cut in the border
+            lines.addAll(Wrapper.exact(Line.of(title(), Role.TEXT.bold()), width));
+        }
+        if (!question.caution().isEmpty()) {
+            lines.addAll(Wrapper.words(Line.of("! " + question.caution(), Role.WARNING.bold()), width));
+        }
+        lines.addAll(Blocks.preview(question.preview(), width));
+        return lines;
+    }
+
+    private List<Line> note(int width, long now) {
+        if (approval.stage() == Approval.Stage.GIVING_REASON) {
+            return Wrapper.words(Line.of("Tell the model why not, below.", Role.WARNING), width);
+        }
+        if (approval.yieldsToDraft(now)) {
+            return List.of(
+                    Line.of("Typing a draft. Tab to answer.", Role.WARNING).truncated(width));
+        }
+        return approval.stage() != Approval.Stage.CONFIRMING_ALL
+                ? List.of()
+                : Wrapper.words(
+                        Line.of(
+                                "Approve this and all that follows? Shift+Tab or /mode switches it off.",
+                                Role.WARNING.bold()),
+                        width);
+    }
+
+    private Line keys(int room, long now) {
+        if (approval.stage() == Approval.Stage.GIVING_REASON) {
+            return Line.of("Enter refuses · Esc back", Role.TEXT);
+        }
+        List<String> all = approval.stage() == Approval.Stage.CONFIRMING_ALL
+                ? List.of("[y]es to all", "[n]o, back", "[a]bort")
+                : List.of("[y]es", "[n]o", "[a]bort", "[!]all", "[r]eason");
+        List<String> essential = all.subList(0, Math.min(all.size(), 4));
+        List<String> labels = Stream.of(all, essential)
+                .filter(list -> String.join(" ", list).length() <= room)
+                .findFirst()
+                .orElseGet(() -> essential.stream()
+                        .map(label -> room < 15 ? label.substring(1, 2) : label.substring(0, 3))
+                        .toList());
+        Line line = Line.EMPTY;
+        for (String label : labels) {
+            int keyEnd = Math.min(3, label.length());
+            boolean chosen = label.charAt(keyEnd / 2) == approval.chosenLetter();
+            Line key = approval.hasFocus(now)
+                    ? Line.of(label.substring(0, keyEnd), Role.ACCENT.bold()).plus(label.substring(keyEnd), Role.TEXT)
+                    : Line.of(label, Role.MUTED);
+            line = line.plus(line.width() == 0 ? "" : " ", Role.TEXT)
+                    .plus(chosen ? Line.of(label, Role.SELECTED.bold()) : key);
+        }
+        return line;
+    }
+}

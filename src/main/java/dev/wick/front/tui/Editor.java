@@ -1,0 +1,106 @@
+package dev.wick.front.tui;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.front.tui.edit.Completion;
+import dev.wick.front.tui.edit.Draft;
+import dev.wick.front.tui.edit.DraftLayout;
+import dev.wick.front.tui.edit.FileIndex;
+import dev.wick.front.tui.edit.InputHistory;
+import dev.wick.front.tui.edit.Recall;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** The prompt: a draft with its history and completion, and when it was last typed in. */
+final class Editor implements Approval.Typing {
+    private static final int MAX_CHARS = 4_000_000;
+
+    private final Draft draft = new Draft();
+    private final Recall recall;
+    private final Completion completion;
+    private final Consumer<String> complaints;
+    private long lastTypedAt = Long.MIN_VALUE / 2;
+    private int width = 80;
+
+    Editor(
+            InputHistory history,
+            FileIndex files,
+            Supplier<List<Completion.Option>> commands,
+            Consumer<String> complaints) {
+        this.recall = new Recall(draft, history);
+        this.completion = new Completion(draft, commands, files);
+        this.complaints = complaints;
+    }
+
+    Draft draft() {
+        return draft;
+    }
+
+    Recall recall() {
+        return recall;
+    }
+
+    Completion completion() {
+        return completion;
+    }
+
+    DraftLayout layout(int columns) {
+        width = columns;
+        return new DraftLayout(draft, columns);
+    }
+
+    /** Returns false at the top or bottom of the draft. */
+    boolean moveRows(int distance) {
+        OptionalInt offset = layout(width).offsetRowsAway(distance);
+        offset.ifPresent(draft::moveTo);
+        return offset.isPresent();
+    }
+
+    void step(int entries) {
+        recall.step(entries);
+        completion.dismiss(); // or a recalled command's list would take the arrow keys
+    }
+
+    /** Puts messages that were not sent back in front of the draft. */
+    void restore(List<String> messages) {
+        draft.set(Stream.concat(messages.stream(), Stream.of(draft.text()))
+                .filter(text -> !text.isEmpty())
+                .collect(joining("\n")));
+    }
+
+    void touched(long time) {
+        lastTypedAt = time;
+    }
+
+    @Override
+    public boolean isIdle() {
+        return draft.isEmpty() && !recall.isSearching();
+    }
+
+    @Override
+    public long lastTypedAt() {
+        return lastTypedAt;
+    }
+
+    @Override
+    public void type(String text, long time) {
+        touched(time);
+        if (draft.text().length() + text.length() > MAX_CHARS) {
+            complaints.accept(
+                    "That paste would make the message longer than 4 million characters, so it was left out. Save it to a file, and name the file.");
+        } else {
+            draft.insert(text);
+        }
+    }
+
+    @Override
+    public String take() {
+        String text = draft.text();
+        recall.remember(text);
+        draft.set("");
+        return text;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.wick.front.tui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.os.IoErrors;
+import dev.wick.os.Workspace;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Preview;
+import dev.wick.text.Sanitizer;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Writes a session as Markdown. It never overwrites a file. */
+final class Export {
+    private Export() {}
+
+    static void write(Ui ui, String argument) {
+        Port port = ui.session().port();
+        try {
+            Workspace workspace = new Workspace(
+                    ui.surroundings().workspace(),
+                    ui.surroundings().environment().home());
+            Path file = workspace.resolve(argument.isEmpty() ? "wick-" + port.sessionId() + ".md" : argument);
+            if (Files.exists(file)) {
+                ui.warn(workspace.describe(file) + " exists already. Give another name: /export FILE.");
+                return;
+            }
+            try (Writer out =
+                    new OutputStreamWriter(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW), UTF_8)) {
+                out.write("# wick session " + port.sessionId() + "\n");
+                for (List<Entry> batch = port.feed().read(0).entries();
+                        !batch.isEmpty();
+                        batch = port.feed()
+                                .read(batch.get(batch.size() - 1).seq())
+                                .entries()) {
+                    for (Entry entry : batch) {
+                        out.write(markdown(entry.event()));
+                    }
+                }
+            }
+            ui.inform("Wrote " + workspace.describe(file) + ".");
+        } catch (IOException e) {
+            ui.warn("Cannot export: " + IoErrors.describe(e) + ". Give another name: /export FILE.");
+        }
+    }
+
+    private static String markdown(Event event) {
+        if (event instanceof Event.UserSaid said) {
+            return "\n## You\n\n" + said.text().strip() + "\n";
+        }
+        if (event instanceof Event.Replied replied) {
+            String thinking = replied.message()
+                    .thinking()
+                    .strip()
+                    .lines()
+                    .map(line -> "> " + line + "\n")
+                    .collect(joining());
+            return "\n## wick\n" + (thinking.isEmpty() ? "" : "\n" + thinking)
+                    + (replied.message().text().isBlank()
+                            ? ""
+                            : "\n" + replied.message().text().strip() + "\n");
+        }
+        if (event instanceof Event.ToolCalled called) {
+            boolean diff = called.preview().kind() == Preview.Kind.DIFF;
+            return "\n**" + called.name() + "**\n"
+                    + fenced(
+                            diff ? "diff" : "",
+                            diff || called.preview().text().isEmpty()
+                                    ? called.subject() + "\n" + called.preview().text()
+                                    : called.preview().text());
+        }
+        if (event instanceof Event.ToolFinished finished) {
+            return fenced("", finished.result().text());
+        }
+        return event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.SHELL
+                ? fenced("console", "$ " + added.label() + "\n" + added.text())
+                : "";
+    }
+
+    private static String fenced(String language, String text) {
+        String fence = "`"
+                .repeat(Math.max(
+                        3,
+                        1
+                                + Pattern.compile("`+")
+                                        .matcher(text)
+                                        .results()
+                                        .mapToInt(run -> run.end() - run.start())
+                                        .max()
+                                        .orElse(0)));
+        return "\n" + fence + language + "\n" + Sanitizer.clean(text).stripTrailing() + "\n" + fence + "\n";
+    }
+}

@@ -1,0 +1,188 @@
+package dev.wick.front.tui;
+
+import dev.wick.front.tui.edit.Draft;
+import dev.wick.front.tui.pane.Overlay;
+import dev.wick.front.tui.pane.Pager;
+import dev.wick.front.tui.term.Key;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Mode;
+import java.util.List;
+
+/** Decides who gets a key: the dialog, a history search, the draft or a binding. It also holds the actions of keys. */
+final class Input {
+    private static final long QUIT_WITHIN_MILLIS = 2000;
+    private static final List<Mode> MODE_CYCLE = List.of(Mode.ASK, Mode.AUTO_EDIT, Mode.ASK_ALL);
+
+    private final Ui ui;
+    private final Editor editor;
+    private long time;
+    /** When Ctrl+C was pressed, if it was the last key. */
+    private long cancelledAt = Long.MIN_VALUE / 2;
+
+    Input(Ui ui) {
+        this.ui = ui;
+        this.editor = ui.editor();
+    }
+
+    Ui ui() {
+        return ui;
+    }
+
+    void handle(Key key) {
+        time = key.time();
+        cancelledAt = key.is("ctrl+c") ? cancelledAt : Long.MIN_VALUE / 2;
+        ui.warmUp();
+        if (ui.dialog().filter(box -> box.approval().handle(key)).isPresent()) {
+            return;
+        }
+        String before = editor.draft().text();
+        if (editor.recall().handle(key)) {
+            editor.touched(time);
+        } else if (key.kind() == Key.Kind.TYPED
+                && key.text().equals("?")
+                && editor.isIdle()
+                && ui.overlay().isEmpty()) {
+            Help.show(ui);
+        } else if (key.isText()) {
+            editor.type(key.text(), time);
+        } else {
+            Bindings.find(key).ifPresent(action -> action.accept(this));
+        }
+        if (!before.equals(editor.draft().text())) {
+            editor.touched(time);
+        }
+    }
+
+    void enter() {
+        Draft draft = editor.draft();
+        if (draft.text().isBlank()) {
+            draft.set("");
+            if (!ui.reading().query().isEmpty()) {
+                ViewCommands.findNext(ui);
+            } else {
+                ui.overlay().ifPresent(Overlay::choose);
+            }
+        } else if (draft.caret() > 0
+                && draft.text().charAt(draft.caret() - 1) == '\\'
+                && draft.caret() == draft.lineEnd()) {
+            draft.replace(draft.caret() - 1, draft.caret(), "\n");
+        } else if (completing() && editor.completion().isForCommand()) {
+            editor.completion().accept();
+            submit();
+        } else if (completing() && editor.completion().wasBrowsed()) {
+            editor.completion().accept();
+        } else {
+            submit();
+        }
+    }
+
+    void complete() {
+        if (completing()) {
+            editor.completion().accept();
+        }
+    }
+
+    void escape() {
+        if (completing()) {
+            editor.completion().dismiss();
+        } else if (!ui.reading().query().isEmpty()) {
+            ui.reading().search("");
+        } else if (ui.overlay().isPresent()) {
+            if (ui.overlay().get() instanceof Pager pager) {
+                pager.scroller().follow();
+            }
+            ui.closeOverlay();
+        } else if (ui.session().isRunning()) {
+            ui.send(new Command.Interrupt());
+        } else {
+            ui.showLatest();
+            ui.send(new Command.Interrupt()); // a turn may have started since the last frame
+        }
+    }
+
+    void cancel() {
+        if (time - cancelledAt < QUIT_WITHIN_MILLIS) {
+            ui.quit();
+        }
+        cancelledAt = time;
+        if (!ui.session().isRunning()) {
+            editor.draft().killAll();
+        }
+        ui.send(new Command.Interrupt());
+        ui.flash("Ctrl+C again quits");
+    }
+
+    void deleteOrQuit() {
+        if (editor.draft().isEmpty()) {
+            ui.quit();
+        } else {
+            editor.draft().deleteTo(editor.draft().after(editor.draft().caret()));
+        }
+    }
+
+    /** {@code direction} is -1 for up. On a phone a swipe arrives as these keys, so there they scroll. */
+    void arrow(int direction) {
+        boolean phone = ui.terminal().size().columns() < Layout.PHONE_BELOW_COLUMNS
+                || ui.surroundings().environment().has("TERMUX_VERSION");
+        boolean reading = ui.overlay().isPresent()
+                || ui.dialog().isPresent()
+                || !ui.session().transcript().chat().isFollowing();
+        if (completing()) {
+            editor.completion().move(direction);
+        } else if (editor.moveRows(direction)) {
+            editor.touched(time);
+        } else if (reading || (phone && !ui.terminal().capturesMouse())) {
+            scroll(direction, false);
+        } else if (direction < 0 && editor.isIdle() && !ui.session().queued().isEmpty()) {
+            ui.send(new Command.TakeBack());
+        } else {
+            editor.step(-direction);
+        }
+    }
+
+    /** Scrolls the overlay, else a dialog that does not fit, else the conversation. */
+    void scroll(int direction, boolean byPage) {
+        Overlay target = ui.overlay()
+                .orElseGet(() -> new Pager(
+                        "",
+                        ui.dialog()
+                                .flatMap(ApprovalBox::scrollableBody)
+                                .orElse(ui.session().transcript().chat())));
+        target.move(direction * (byPage ? target.pageSize() : 1));
+    }
+
+    void cycleMode() {
+        Event.ModeChanged now = ui.session().status().mode();
+        Mode next =
+                now.yesToAll() ? now.mode() : MODE_CYCLE.get((MODE_CYCLE.indexOf(now.mode()) + 1) % MODE_CYCLE.size());
+        ui.send(new Command.SetMode(next));
+    }
+
+    void startFind() {
+        if (editor.isIdle()) {
+            editor.draft().set("/find ");
+        } else {
+            ui.flash("Send or clear the draft first");
+        }
+    }
+
+    private boolean completing() {
+        return ui.dialog().isEmpty() && editor.completion().isOpen();
+    }
+
+    private void submit() {
+        String line = editor.draft().text().stripTrailing();
+        boolean oneLine = !line.contains("\n");
+        if (oneLine && SlashCommands.looksLikeOne(line)) {
+            SlashCommands.run(ui, line);
+            return;
+        }
+        ui.showLatest();
+        String text = editor.take();
+        ui.send(
+                oneLine && line.length() > 1 && (line.startsWith("!") || line.startsWith("！"))
+                        ? new Command.RunShell(line.substring(1).strip())
+                        : new Command.Say(text));
+    }
+}

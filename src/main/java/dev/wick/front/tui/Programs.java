@@ -1,0 +1,77 @@
+package dev.wick.front.tui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.os.Environment;
+import dev.wick.os.IoErrors;
+import dev.wick.os.Stty;
+import dev.wick.os.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import sun.misc.Signal;
+import sun.misc.SignalHandler;
+
+/** Hands the terminal to the user's editor or shell, and takes it back. */
+final class Programs {
+    private Programs() {}
+
+    static void editDraft(Ui ui) {
+        Environment environment = ui.surroundings().environment();
+        Optional<String> editor = environment
+                .get("VISUAL")
+                .or(() -> environment.get("EDITOR"))
+                .or(() -> Stream.of("nano", "vi")
+                        .filter(name -> environment.program(name).isPresent())
+                        .findFirst());
+        if (editor.isEmpty()) {
+            ui.warn("There is no editor. Set EDITOR to the one that you use.");
+            return;
+        }
+        try {
+            Path file = Files.createTempFile(environment.tempFolder(), "wick-", ".md");
+            Files.write(file, ui.editor().draft().text().getBytes(UTF_8));
+            // The variable may hold arguments, so a shell reads it; the file's name stays an argument.
+            int status =
+                    lend(ui, environment.child(List.of("sh", "-c", editor.get() + " \"$1\"", "sh", file.toString())));
+            if (status == 0) {
+                ui.editor().draft().set(TextFile.read(file).text().stripTrailing());
+            } else {
+                ui.warn(editor.get() + " ended with status " + status
+                        + ", so the draft is unchanged. VISUAL or EDITOR chooses the editor.");
+            }
+            Files.delete(file);
+        } catch (IOException e) {
+            ui.warn("Cannot edit the draft: " + IoErrors.describe(e) + ". Check TMPDIR and EDITOR.");
+        }
+    }
+
+    /** Stops the whole process group, the launcher included, as Ctrl+Z does outside raw mode. */
+    static void suspend(Ui ui) {
+        try {
+            lend(ui, new ProcessBuilder("sh", "-c", "kill -s TSTP 0"));
+        } catch (IOException e) {
+            ui.warn("Cannot suspend: " + IoErrors.describe(e));
+        }
+    }
+
+    private static int lend(Ui ui, ProcessBuilder program) throws IOException {
+        AtomicInteger status = new AtomicInteger();
+        Signal interrupt = new Signal("INT");
+        SignalHandler usual = Signal.handle(interrupt, signal -> {}); // Ctrl+C is for the other program
+        try {
+            ui.terminal()
+                    .lend(() -> status.set(program.inheritIO()
+                            .redirectInput(Stty.input())
+                            .start()
+                            .waitFor()));
+        } finally {
+            Signal.handle(interrupt, usual);
+        }
+        return status.get();
+    }
+}

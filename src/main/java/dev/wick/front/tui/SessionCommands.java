@@ -1,0 +1,125 @@
+package dev.wick.front.tui;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.front.tui.pane.Picker;
+import dev.wick.front.tui.term.Terminal;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Mode;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
+import dev.wick.text.Figures;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
+/** The commands that change the session, or move to another. */
+final class SessionCommands {
+    private interface Opener {
+        Port open(Sessions sessions) throws Sessions.Unavailable;
+    }
+
+    private SessionCommands() {}
+
+    static void create(Ui ui) {
+        switchTo(ui, Sessions::create);
+    }
+
+    static void fork(Ui ui) {
+        String original = ui.session().port().sessionId();
+        if (switchTo(ui, sessions -> sessions.fork(original))) {
+            ui.catchUp(Terminal.now());
+            ui.inform("This is a copy. The original is " + original + ".");
+        }
+    }
+
+    static void resume(Ui ui, String id) {
+        if (ui.session().port().sessionId().equals(id)) {
+            ui.inform("That is this session.");
+        } else if (!id.isEmpty()) {
+            switchTo(ui, sessions -> sessions.resume(id));
+        } else {
+            long now = System.currentTimeMillis();
+            pick(
+                    ui,
+                    "sessions",
+                    ui.surroundings().sessions().list(),
+                    0,
+                    (session, width) -> Line.of(Sanitizer.clean(session.title()), Role.TEXT)
+                            .spread(Line.of(Figures.age(now - session.modified()), Role.MUTED), width),
+                    session -> resume(ui, session.id()));
+        }
+    }
+
+    static void model(Ui ui, String name) {
+        if (name.isEmpty()) {
+            pick(
+                    ui,
+                    "model",
+                    ui.session().port().suggestedModels(),
+                    0,
+                    (model, width) -> Line.of(model, Role.TEXT)
+                            .plus(model.endsWith(":") ? " the first that it lists" : "", Role.MUTED),
+                    model -> model(ui, model));
+        } else {
+            ui.send(new Command.SelectModel(name));
+        }
+    }
+
+    static void mode(Ui ui, String name) {
+        List<Mode> modes = List.of(Mode.values());
+        if (name.isEmpty()) {
+            pick(
+                    ui,
+                    "mode",
+                    modes,
+                    modes.indexOf(ui.session().status().mode().mode()),
+                    (mode, width) -> Line.of(mode.label(), Role.TEXT).fitted(11).plus(mode.meaning(), Role.MUTED),
+                    mode -> mode(ui, mode.label()));
+            return;
+        }
+        modes.stream()
+                .filter(mode -> mode.label().equals(name))
+                .findFirst()
+                .ifPresentOrElse(
+                        mode -> ui.send(new Command.SetMode(mode)),
+                        () -> ui.warn("There is no mode \"" + name + "\". The modes are "
+                                + modes.stream().map(Mode::label).collect(joining(", ")) + "."));
+    }
+
+    static void memory(Ui ui, String arguments) {
+        if (arguments.startsWith("forget ")) {
+            ui.send(new Command.Forget(arguments.substring("forget ".length()).strip()));
+        } else {
+            ViewCommands.report(ui, "memory", Port.Topic.MEMORY);
+        }
+    }
+
+    private static <T> void pick(
+            Ui ui, String title, List<T> list, int selected, BiFunction<T, Integer, Line> look, Consumer<T> action) {
+        ui.open(new Picker(
+                title,
+                Picker.items(list, look, item -> {
+                    ui.closeOverlay();
+                    action.accept(item);
+                }),
+                selected));
+    }
+
+    private static boolean switchTo(Ui ui, Opener opener) {
+        if (ui.session().isRunning()) {
+            ui.warn("A turn is running. Wait for it, or stop it with Esc.");
+            return false;
+        }
+        try {
+            ui.switchTo(opener.open(ui.surroundings().sessions()));
+            return true;
+        } catch (Sessions.Unavailable e) {
+            ui.warn(String.valueOf(e.getMessage()));
+            return false;
+        }
+    }
+}

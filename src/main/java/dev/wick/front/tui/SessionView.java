@@ -1,0 +1,132 @@
+package dev.wick.front.tui;
+
+import dev.wick.front.tui.pane.StatusLine;
+import dev.wick.front.tui.pane.ToolLog;
+import dev.wick.front.tui.pane.Transcript;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Feed;
+import dev.wick.protocol.Live;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.Update;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the screen shows of one session, computed from its log. */
+final class SessionView {
+    private final Port port;
+    private final Transcript transcript;
+    private final ToolLog tools;
+    private final StatusLine status = new StatusLine();
+    private final Map<String, Question> questions = new LinkedHashMap<>();
+    private List<String> queued = List.of();
+    private long seq;
+    private boolean running;
+    private long runningSince;
+    private String activity = "";
+    private @Nullable List<PromptCommand> promptCommands;
+
+    SessionView(Port port) {
+        this.port = port;
+        this.transcript = new Transcript(port.feed());
+        this.tools = new ToolLog(port.feed());
+    }
+
+    /** Reads all that is new and returns the feed's revision. Events since the session was opened also go to {@code news}. */
+    long catchUp(long now, Consumer<Event> news) {
+        Update update;
+        do {
+            update = port.feed().read(seq);
+            for (Entry entry : update.entries()) {
+                accept(entry, now);
+                if (entry.seq() > port.resumedAt()) {
+                    news.accept(entry.event());
+                }
+            }
+        } while (!update.entries().isEmpty());
+        transcript.stream(update);
+        tools.stream(update);
+        String call = update.liveText(Live.Kind.CALL);
+        activity = !call.isEmpty()
+                ? "preparing " + call
+                : !update.liveText(Live.Kind.REPLY).isEmpty()
+                        ? "writing"
+                        : !update.liveText(Live.Kind.THINKING).isEmpty() ? "thinking" : "working";
+        return update.revision();
+    }
+
+    Port port() {
+        return port;
+    }
+
+    Feed feed() {
+        return port.feed();
+    }
+
+    Transcript transcript() {
+        return transcript;
+    }
+
+    ToolLog tools() {
+        return tools;
+    }
+
+    StatusLine status() {
+        return status;
+    }
+
+    /** The oldest open question. */
+    Optional<Question> question() {
+        return questions.values().stream().findFirst();
+    }
+
+    List<String> queued() {
+        return queued;
+    }
+
+    boolean isRunning() {
+        return running;
+    }
+
+    long runningSince() {
+        return runningSince;
+    }
+
+    String activity() {
+        return activity;
+    }
+
+    /** Read from disk once per turn, since a turn may have written one. */
+    List<PromptCommand> promptCommands() {
+        if (promptCommands == null) {
+            promptCommands = port.promptCommands();
+        }
+        return promptCommands;
+    }
+
+    private void accept(Entry entry, long now) {
+        seq = entry.seq();
+        Event event = entry.event();
+        transcript.accept(entry);
+        tools.accept(entry);
+        status.accept(event);
+        if (event instanceof Event.Asked asked) {
+            questions.put(asked.question().id(), asked.question());
+        } else if (event instanceof Event.Answered answered) {
+            questions.remove(answered.questionId());
+        } else if (event instanceof Event.QueueChanged queue) {
+            queued = queue.waiting();
+        } else if (event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
+            running = event instanceof Event.TurnStarted;
+            runningSince = now;
+            questions.clear();
+            promptCommands = null;
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package dev.wick.front.tui;
+
+import dev.wick.config.ApiBase;
+import dev.wick.config.ApiKey;
+import dev.wick.config.ConfigException;
+import dev.wick.front.tui.edit.Draft;
+import dev.wick.front.tui.pane.Picker;
+import dev.wick.front.tui.term.Frame;
+import dev.wick.front.tui.term.Key;
+import dev.wick.front.tui.term.Terminal;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Wrapper;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The first run: choose a backend and enter its key, give a local server's address, or take the demo. */
+public final class SetupScreen {
+    public static final String LOCAL = "local";
+    public static final String DEMO = "demo";
+
+    /** {@code value} is a key, or an address for {@link #LOCAL}, or "" for {@link #DEMO}. */
+    public record Choice(String backend, String value) {}
+
+    private record Option(String backend, String label, String note) {}
+
+    private static final String LOCAL_ADDRESS = "http://localhost:11434/v1";
+    private static final List<Option> OPTIONS = List.of(
+            new Option("anthropic", "Claude", "Anthropic API key"),
+            new Option("deepseek", "DeepSeek", "API key"),
+            new Option("openai", "OpenAI", "API key"),
+            new Option(LOCAL, "Local server", "Ollama, llama.cpp…"),
+            new Option(DEMO, "Try the demo", "no key, no network"),
+            new Option("qwen", "Qwen", "DashScope API key"),
+            new Option("kimi", "Kimi", "Moonshot API key"),
+            new Option("glm", "GLM", "Z.ai API key"),
+            new Option("gemini", "Gemini", "API key"));
+
+    private final Terminal terminal;
+    private final String keyFile;
+    private final Draft draft = new Draft();
+    private final Picker picker;
+    private @Nullable Option chosen;
+    private @Nullable Choice result;
+    private String problem = "";
+    private boolean cancelled;
+
+    /** {@code keyFile} is where the caller will store a key. */
+    public SetupScreen(Terminal terminal, String keyFile) {
+        this.terminal = terminal;
+        this.keyFile = keyFile;
+        this.picker = new Picker(
+                "",
+                Picker.items(
+                        OPTIONS,
+                        (option, width) -> Line.of(OPTIONS.indexOf(option) + 1 + " ", Role.MUTED)
+                                .plus(Line.of(option.label(), Role.TEXT).fitted(14))
+                                .plus(option.note(), Role.MUTED),
+                        this::choose),
+                0);
+    }
+
+    /** Empty if the user left. */
+    public Optional<Choice> run() throws InterruptedException {
+        while (result == null && !cancelled && !terminal.hasHungUp()) {
+            terminal.draw(chosen == null ? listFrame() : entryFrame(chosen));
+            for (Key key : terminal.await(Long.MAX_VALUE)) {
+                cancelled |= key.is("ctrl+c") || key.is("ctrl+d");
+                if (chosen == null) {
+                    inList(key);
+                } else {
+                    inEntry(chosen, key);
+                }
+            }
+        }
+        return Optional.ofNullable(result);
+    }
+
+    private void choose(Option option) {
+        chosen = option;
+        problem = "";
+        draft.set("");
+        if (option.backend().equals(DEMO)) {
+            result = new Choice(DEMO, "");
+        }
+    }
+
+    private void inList(Key key) {
+        if (key.kind() == Key.Kind.TYPED && Character.digit(key.text().charAt(0), 10) > 0) {
+            choose(OPTIONS.get(Character.digit(key.text().charAt(0), 10) - 1));
+        } else if (key.is("enter")) {
+            picker.choose();
+        } else {
+            picker.move(
+                    key.is("down") || key.is("wheel-down") || key.is("tab")
+                            ? 1
+                            : key.is("up") || key.is("wheel-up") ? -1 : 0);
+            cancelled |= key.is("esc");
+        }
+    }
+
+    private void inEntry(Option option, Key key) {
+        if (key.isText()) {
+            draft.replace(draft.caret(), draft.caret(), key.text().strip());
+        } else if (key.is("backspace")) {
+            draft.deleteTo(draft.before(draft.caret()));
+        } else if (key.is("ctrl+u") || key.is("ctrl+w")) {
+            draft.set("");
+        } else if (key.is("esc")) {
+            chosen = null;
+        } else if (key.is("enter")) {
+            accept(option, draft.text());
+        }
+    }
+
+    private void accept(Option option, String value) {
+        try {
+            if (option.backend().equals(LOCAL)) {
+                String address = value.isEmpty() ? LOCAL_ADDRESS : value;
+                ApiBase.parse(address);
+                result = new Choice(LOCAL, address);
+            } else if (ApiKey.isWellFormed(value)) {
+                result = new Choice(option.backend(), value);
+            } else {
+                problem = value.isEmpty()
+                        ? "Paste the key first."
+                        : "A key has no spaces and only ASCII characters. Ctrl+U clears it.";
+            }
+        } catch (ConfigException e) {
+            problem = String.valueOf(e.getMessage());
+        }
+    }
+
+    private Frame listFrame() {
+        List<Line> rows = heading("Where does your model run?");
+        int top = rows.size();
+        rows.addAll(picker.lines(width(), Math.max(1, terminal.size().rows() - top - 1)));
+        int caretRow = IntStream.range(top, rows.size())
+                .filter(y -> rows.get(y).text().startsWith("▸"))
+                .findFirst()
+                .orElse(top);
+        if (rows.size() + 1 < terminal.size().rows()) {
+            rows.add(Line.EMPTY);
+        }
+        rows.add(Line.of("↑↓ and Enter, or a digit · Esc quits", Role.MUTED));
+        return frame(rows, 0, caretRow);
+    }
+
+    private Frame entryFrame(Option option) {
+        boolean local = option.backend().equals(LOCAL);
+        List<Line> rows = heading(local ? "The server's address:" : "Paste your " + option.label() + " API key:");
+        String shown = local ? draft.text() : "*".repeat(draft.text().length());
+        Line entry = Line.of("› ", Role.ACCENT.bold())
+                .plus(shown.substring(Math.max(0, shown.length() - Math.max(1, width() - 3))), Role.TEXT);
+        int caretRow = rows.size();
+        rows.add(entry.plus(local && shown.isEmpty() ? LOCAL_ADDRESS : "", Role.MUTED));
+        rows.addAll(Wrapper.paragraphs(problem, Role.ERROR.style(), width()));
+        String note = local
+                ? "Ollama listens on port 11434, llama.cpp on 8080, LM Studio on 1234 and vLLM on 8000."
+                : "It will be kept in " + keyFile + ", which only you can read.";
+        rows.addAll(Wrapper.paragraphs(note + "\nEnter saves · Esc goes back", Role.MUTED.style(), width()));
+        return frame(rows, entry.width(), caretRow);
+    }
+
+    private List<Line> heading(String question) {
+        Line name = Line.of("wick", Role.ACCENT.bold()).plus("  set-up", Role.MUTED);
+        Line ask = Line.of(question, Role.TEXT.bold());
+        return new ArrayList<>(
+                terminal.size().rows() >= 14 ? List.of(name, Line.EMPTY, ask, Line.EMPTY) : List.of(name, ask));
+    }
+
+    private int width() {
+        return Math.max(4, terminal.size().columns() - 1);
+    }
+
+    private static Frame frame(List<Line> rows, int caretColumn, int caretRow) {
+        return new Frame(Wrapper.hanging(Line.spaces(1), rows), caretColumn + 1, caretRow, 0, List.of());
+    }
+}

@@ -1,0 +1,96 @@
+package dev.wick.front.tui;
+
+import dev.wick.config.Spelling;
+import dev.wick.front.tui.edit.Completion;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The slash commands. This table is also the help's and completion's. */
+final class SlashCommands {
+    record Slash(String name, String arguments, String meaning, BiConsumer<Ui, String> action) {}
+
+    /** One word with no further slash or dot, so that a message may start with a path. */
+    private static final Pattern SHAPE = Pattern.compile("/[^\\s/.\u3000]+([\\s\u3000].*)?");
+
+    static final List<Slash> ALL = List.of(
+            plain("help", "commands and keys", Help::show),
+            new Slash("model", "[NAME]", "switch model, as ID or BACKEND:ID", SessionCommands::model),
+            new Slash("mode", "[NAME]", "choose what needs approval", SessionCommands::mode),
+            plain("stop", "stop the turn", ui -> ui.send(new Command.Interrupt())),
+            plain("unqueue", "take queued messages back", ui -> ui.send(new Command.TakeBack())),
+            plain("new", "start a new session", SessionCommands::create),
+            new Slash("resume", "[ID]", "open an earlier session", SessionCommands::resume),
+            plain("fork", "go on in a copy of this session", SessionCommands::fork),
+            new Slash(
+                    "compact", "[FOCUS]", "summarise older steps", (ui, focus) -> ui.send(new Command.Compact(focus))),
+            plain("context", "what fills the window", ui -> ViewCommands.report(ui, "context", Port.Topic.CONTEXT)),
+            plain("cost", "tokens and dollars", ui -> ViewCommands.report(ui, "cost", Port.Topic.COST)),
+            plain(
+                    "inspect",
+                    "the last request and raw reply",
+                    ui -> ViewCommands.report(ui, "last request", Port.Topic.LAST_EXCHANGE)),
+            new Slash("memory", "[forget KEY]", "saved notes", SessionCommands::memory),
+            plain("tools", "zoom the tool log, and open a call", ViewCommands::zoomTools),
+            plain("thinking", "zoom the thinking", ViewCommands::zoomThinking),
+            plain("chat", "zoom the conversation", ViewCommands::zoomChat),
+            new Slash("find", "TEXT", "search the conversation", ViewCommands::find),
+            new Slash("copy", "[N]", "copy the last reply, or its code block N", Clipboard::copyReply),
+            new Slash("export", "[FILE]", "write the conversation as Markdown", Export::write),
+            plain("editor", "write a message in $EDITOR", Programs::editDraft),
+            plain(
+                    "history",
+                    "search earlier messages",
+                    ui -> ui.editor().recall().search()),
+            new Slash("theme", "[NAME]", "choose colours", ViewCommands::theme),
+            plain("mouse", "switch the mouse wheel on or off", ViewCommands::toggleMouse),
+            plain("redraw", "redraw the screen", ui -> ui.terminal().redraw()),
+            plain("suspend", "go to the shell; fg comes back", Programs::suspend),
+            plain("quit", "leave; wick -c comes back", Ui::quit));
+
+    private SlashCommands() {}
+
+    static boolean looksLikeOne(String line) {
+        return SHAPE.matcher(line).matches();
+    }
+
+    /** Runs the draft, which is {@code line}. An unknown command stays in the draft. */
+    static void run(Ui ui, String line) {
+        String[] words = line.substring(1).split("[\\s\u3000]+", 2);
+        String name = words[0].equals("exit") ? "quit" : words[0];
+        Optional<Slash> slash =
+                ALL.stream().filter(command -> command.name().equals(name)).findFirst();
+        if (slash.isEmpty()
+                && PromptCommand.expand(line, ui.session().promptCommands()).isEmpty()) {
+            List<String> names =
+                    options(ui.session()).stream().map(Completion.Option::text).toList();
+            ui.warn("There is no command /" + name + ". " + Spelling.suggest("/" + name, names)
+                    + " To send it as a message, start with a space.");
+            return;
+        }
+        ui.editor().take();
+        if (!name.equals("find")) {
+            ui.showLatest();
+        }
+        slash.ifPresentOrElse(
+                command -> command.action().accept(ui, words.length > 1 ? words[1] : ""), () -> ui.say(line));
+    }
+
+    static List<Completion.Option> options(SessionView session) {
+        return Stream.concat(
+                        ALL.stream().map(slash -> new Completion.Option("/" + slash.name(), slash.meaning())),
+                        session.promptCommands().stream()
+                                .map(prompt -> new Completion.Option("/" + prompt.name(), prompt.description())))
+                .toList();
+    }
+
+    private static Slash plain(String name, String meaning, Consumer<Ui> action) {
+        return new Slash(name, "", meaning, (ui, arguments) -> action.accept(ui));
+    }
+}

@@ -1,0 +1,11 @@
+package dev.wick.front.tui;
+
+import dev.wick.config.Settings;
+import dev.wick.front.tui.term.Themes;
+import dev.wick.os.Environment;
+import dev.wick.protocol.Sessions;
+import java.nio.file.Path;
+
+/** What the screen needs besides a terminal and a session. */
+public record Surroundings(
+        Path workspace, Environment environment, Settings settings, Themes themes, Sessions sessions) {}

@@ -1,0 +1,71 @@
+package dev.wick.front.tui;
+
+import dev.wick.front.tui.term.Device;
+import dev.wick.front.tui.term.Key;
+import dev.wick.front.tui.term.Terminal;
+import dev.wick.protocol.Port;
+import java.util.List;
+
+/** The full screen's loop: read events, draw, wait, take keys. It draws only when something has happened. */
+public final class Tui {
+    /** Streamed text is drawn at most this often; keys are drawn at once. */
+    private static final long FRAME_MILLIS = 50;
+
+    private static final long SLOWEST_FRAME_MILLIS = 500;
+
+    private final Terminal terminal;
+    private final Ui ui;
+
+    public Tui(Terminal terminal, Surroundings surroundings, Port port) {
+        this.terminal = terminal;
+        this.ui = new Ui(terminal, surroundings, port);
+    }
+
+    /** Sends a message as if the user had typed it. */
+    public void send(String task) {
+        ui.say(task);
+    }
+
+    /** Opens the list of sessions, with {@code draft} waiting in the prompt. */
+    public void pickSession(String draft) {
+        ui.editor().draft().set(draft);
+        SessionCommands.resume(ui, "");
+    }
+
+    /** Returns the session that was open when the user quit or the terminal went away. */
+    public Port run() throws InterruptedException {
+        Input input = new Input(ui);
+        long nextFrame = 0;
+        try (FeedWatcher watcher = new FeedWatcher(terminal::wake)) {
+            while (!ui.hasQuit() && !terminal.hasHungUp()) {
+                boolean behind = !watcher.isWaitingOn(ui.session().feed());
+                if (behind && Terminal.now() >= nextFrame) {
+                    watcher.watch(ui.session().feed(), ui.catchUp(Terminal.now()));
+                    long start = Terminal.now();
+                    draw();
+                    // A write blocks when the link is full. Leaving it idle as long again drops frames, not input.
+                    nextFrame = Terminal.now()
+                            + Math.min(SLOWEST_FRAME_MILLIS, Math.max(FRAME_MILLIS, Terminal.now() - start));
+                }
+                long deadline = ui.deadline(Terminal.now());
+                Device.Size size = terminal.size();
+                List<Key> keys = terminal.await(
+                        watcher.isWaitingOn(ui.session().feed()) ? deadline : Math.min(deadline, nextFrame));
+                keys.forEach(input::handle);
+                if (!terminal.hasPendingInput()) {
+                    ui.tick(Terminal.now());
+                }
+                boolean feedIsNext = !watcher.isWaitingOn(ui.session().feed());
+                if (!keys.isEmpty() || !feedIsNext || !size.equals(terminal.size())) {
+                    draw();
+                }
+            }
+        }
+        return ui.session().port();
+    }
+
+    private void draw() {
+        ui.draw(Terminal.now());
+        ui.drawn(Terminal.now());
+    }
+}

@@ -1,0 +1,218 @@
+package dev.wick.front.tui;
+
+import dev.wick.front.tui.edit.FileIndex;
+import dev.wick.front.tui.edit.InputHistory;
+import dev.wick.front.tui.pane.Blocks;
+import dev.wick.front.tui.pane.Overlay;
+import dev.wick.front.tui.pane.Pager;
+import dev.wick.front.tui.pane.Scroller;
+import dev.wick.front.tui.term.Terminal;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Question;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that the screen shows, and the operations that keys and slash commands share. */
+final class Ui {
+    static final long TICK_MILLIS = 500;
+
+    private static final long HINT_MILLIS = 2000;
+
+    private final Terminal terminal;
+    private final Surroundings surroundings;
+    private final Editor editor;
+    private final Deque<Overlay> overlays = new ArrayDeque<>();
+    private SessionView session;
+    private @Nullable ApprovalBox dialog;
+    private String hint = "";
+    private long hintUntil;
+    private boolean warmedUp;
+    private boolean quit;
+
+    Ui(Terminal terminal, Surroundings surroundings, Port port) {
+        this.terminal = terminal;
+        this.surroundings = surroundings;
+        this.editor = new Editor(
+                new InputHistory(surroundings.environment().stateFolder().resolve("history.jsonl")),
+                new FileIndex(surroundings.workspace(), terminal::wake),
+                () -> SlashCommands.options(session()),
+                this::warn);
+        this.session = viewOf(port, surroundings);
+    }
+
+    Terminal terminal() {
+        return terminal;
+    }
+
+    Surroundings surroundings() {
+        return surroundings;
+    }
+
+    Editor editor() {
+        return editor;
+    }
+
+    SessionView session() {
+        return session;
+    }
+
+    Optional<ApprovalBox> dialog() {
+        return Optional.ofNullable(dialog);
+    }
+
+    Optional<Overlay> overlay() {
+        return Optional.ofNullable(overlays.peek());
+    }
+
+    /** The pane that searching applies to. */
+    Scroller reading() {
+        return overlays.peek() instanceof Pager pager
+                ? pager.scroller()
+                : session.transcript().chat();
+    }
+
+    /** A passing message for the status line, or "". */
+    String hint(long now) {
+        return now < hintUntil ? hint : "";
+    }
+
+    boolean hasQuit() {
+        return quit;
+    }
+
+    /** Reads the session's new events, and returns the feed's revision. */
+    long catchUp(long now) {
+        long revision = session.catchUp(now, this::react);
+        Optional<Question> question = session.question();
+        if (!question.equals(dialog().map(box -> box.approval().question()))) {
+            dialog = question.map(open -> new ApprovalBox(
+                            new Approval(open, editor, answer -> send(new Command.Respond(open.id(), answer)))))
+                    .orElse(null);
+        }
+        return revision;
+    }
+
+    void tick(long now) {
+        dialog().ifPresent(box -> box.approval().tick(now));
+    }
+
+    /** When the screen will next change by itself; {@link Long#MAX_VALUE} when it is idle. */
+    long deadline(long now) {
+        long next = dialog != null
+                ? dialog.approval().deadline(now)
+                : session.isRunning()
+                        ? now + TICK_MILLIS - (now - session.runningSince()) % TICK_MILLIS
+                        : Long.MAX_VALUE;
+        return now < hintUntil ? Math.min(next, hintUntil) : next;
+    }
+
+    void draw(long now) {
+        String state = dialog != null ? "waiting for you" : session.isRunning() ? "working" : "ready";
+        terminal.setTitle("wick: " + state + " - " + surroundings.workspace().getFileName());
+        terminal.draw(new Layout(this, terminal.size(), now).frame());
+    }
+
+    void drawn(long now) {
+        dialog().ifPresent(box -> box.approval().shown(now));
+        if (session.status().model().model().isEmpty()) {
+            warmUp();
+        }
+    }
+
+    /** Loads the HTTP client while the user types, rather than before the first frame or after Enter. */
+    void warmUp() {
+        if (!warmedUp) {
+            send(new Command.WarmUp());
+        }
+        warmedUp = true;
+    }
+
+    void send(Command command) {
+        session.port().send(command);
+    }
+
+    void say(String text) {
+        warmedUp = true;
+        send(new Command.Say(
+                text.startsWith("/")
+                        ? PromptCommand.expand(text, session.promptCommands()).orElse(text)
+                        : text));
+    }
+
+    /** Closes the present session and shows another. */
+    void switchTo(Port port) {
+        session.port().close();
+        closeOverlays();
+        session = viewOf(port, surroundings);
+        dialog = null;
+        warmedUp = false;
+    }
+
+    void open(Overlay overlay) {
+        overlays.push(overlay);
+    }
+
+    void closeOverlay() {
+        overlays.pop().closed();
+    }
+
+    /** Also ends a search, and goes back to the end of the conversation. */
+    void showLatest() {
+        closeOverlays();
+        session.transcript().chat().search("");
+        session.transcript().chat().follow();
+    }
+
+    void closeOverlays() {
+        while (!overlays.isEmpty()) {
+            closeOverlay();
+        }
+        session.transcript().thinking().search("");
+        session.transcript().thinking().follow();
+    }
+
+    void flash(String text) {
+        hint = text;
+        hintUntil = Terminal.now() + HINT_MILLIS;
+    }
+
+    void inform(String text) {
+        notice(Event.Noticed.Level.INFO, text);
+    }
+
+    void warn(String text) {
+        notice(Event.Noticed.Level.WARNING, text);
+    }
+
+    void quit() {
+        quit = true;
+    }
+
+    private void notice(Event.Noticed.Level level, String text) {
+        showLatest();
+        session.transcript().add(Blocks.notice(level, text));
+    }
+
+    private void react(Event event) {
+        if (event instanceof Event.QueueChanged queue && !queue.returned().isEmpty()) {
+            editor.restore(queue.returned());
+        }
+        boolean finished =
+                event instanceof Event.TurnEnded ended && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED;
+        if ((finished || event instanceof Event.Asked)
+                && surroundings.settings().bell()) {
+            terminal.ring();
+        }
+    }
+
+    private static SessionView viewOf(Port port, Surroundings surroundings) {
+        SessionView view = new SessionView(port);
+        view.transcript().add(Blocks.welcome(surroundings.environment().abbreviate(surroundings.workspace())));
+        return view;
+    }
+}

@@ -1,0 +1,170 @@
+package dev.wick.front.tui;
+
+import dev.wick.config.ConfigException;
+import dev.wick.config.SavedFile;
+import dev.wick.config.Settings;
+import dev.wick.front.tui.pane.Blocks;
+import dev.wick.front.tui.pane.Overlay;
+import dev.wick.front.tui.pane.Pager;
+import dev.wick.front.tui.pane.Picker;
+import dev.wick.front.tui.pane.ToolLog;
+import dev.wick.front.tui.term.Theme;
+import dev.wick.os.Environment;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Port;
+import dev.wick.text.Highlighter;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import java.util.List;
+
+/** The commands that change what is shown. */
+final class ViewCommands {
+    private static final String TOOLS = "tools";
+    private static final String THINKING = "thinking";
+    private static final String CHAT = "conversation";
+
+    private ViewCommands() {}
+
+    static void cycleZoom(Ui ui) {
+        String current = ui.overlay().map(Overlay::title).orElse("");
+        ui.closeOverlays();
+        switch (current) {
+            case "" -> zoomTools(ui);
+            case TOOLS -> zoomThinking(ui);
+            case THINKING -> zoomChat(ui);
+            default -> {}
+        }
+    }
+
+    static void zoomTools(Ui ui) {
+        ToolLog log = ui.session().tools();
+        ui.open(new Picker(
+                TOOLS,
+                new Picker.Items() {
+                    @Override
+                    public int size() {
+                        return log.size();
+                    }
+
+                    @Override
+                    public Line line(int index, int width) {
+                        return log.line(index, width);
+                    }
+
+                    @Override
+                    public void chosen(int index) {
+                        ui.open(Pager.of("call " + (index + 1) + " of " + log.size(), log.details(index)));
+                    }
+                },
+                log.size() - 1));
+    }
+
+    static void zoomThinking(Ui ui) {
+        ui.open(new Pager(THINKING, ui.session().transcript().thinking()));
+    }
+
+    static void zoomChat(Ui ui) {
+        ui.open(new Pager(CHAT, ui.session().transcript().chat()));
+    }
+
+    static void report(Ui ui, String title, Port.Topic topic) {
+        String text = ui.session().port().report(topic);
+        ui.open(Pager.of(
+                title, List.of(topic == Port.Topic.LAST_EXCHANGE ? Blocks.verbatim(text) : Blocks.prose(text))));
+    }
+
+    static void find(Ui ui, String text) {
+        if (text.isBlank()) {
+            ui.editor().draft().set("/find ");
+        } else if (!ui.reading().search(text)) {
+            ui.reading().search("");
+            ui.flash("Not found");
+        }
+    }
+
+    /** Starts again from the end when there is no further match. */
+    static void findNext(Ui ui) {
+        if (!ui.reading().findNext()) {
+            ui.reading().search(ui.reading().query());
+            ui.flash("Search wrapped");
+        }
+    }
+
+    static void toggleMouse(Ui ui) {
+        boolean on = !ui.terminal().capturesMouse();
+        ui.terminal().captureMouse(on);
+        ui.inform(
+                on
+                        ? "The mouse wheel scrolls. Hold Shift to select text; in Termux, a tap no longer opens the keyboard."
+                        : "Mouse capture is off.");
+    }
+
+    static void theme(Ui ui, String name) {
+        if (!name.isEmpty()) {
+            keepTheme(ui, name);
+            return;
+        }
+        List<String> names = ui.surroundings().themes().names();
+        Theme before = ui.terminal().theme();
+        ui.open(new Picker(
+                "theme",
+                new Picker.Items() {
+                    @Override
+                    public int size() {
+                        return names.size();
+                    }
+
+                    @Override
+                    public Line line(int index, int width) {
+                        Line name = Line.of(names.get(index), Role.TEXT);
+                        return names.get(index).equals(ui.terminal().theme().name())
+                                ? name.fitted(Math.max(name.width() + 1, 14)).plus(sample())
+                                : name;
+                    }
+
+                    @Override
+                    public void highlighted(int index) {
+                        try {
+                            ui.terminal().setTheme(ui.surroundings().themes().load(names.get(index)));
+                        } catch (ConfigException e) {
+                            ui.flash("Broken theme; Enter says why");
+                        }
+                    }
+
+                    @Override
+                    public void chosen(int index) {
+                        ui.closeOverlay();
+                        keepTheme(ui, names.get(index));
+                    }
+
+                    @Override
+                    public void closed() {
+                        ui.terminal().setTheme(before);
+                    }
+                },
+                names.indexOf(before.name())));
+    }
+
+    private static Line sample() {
+        return Line.of("thinking ", Role.THINKING)
+                .plus("+add ", Role.ADDED)
+                .plus("-cut ", Role.REMOVED)
+                .plus("Heading ", Role.HEADING.bold())
+                .plus("code ", Role.CODE)
+                .plus(Highlighter.of("python").next("if n > 42: say(\"hi\") # note"));
+    }
+
+    private static void keepTheme(Ui ui, String name) {
+        Environment environment = ui.surroundings().environment();
+        try {
+            ui.terminal().setTheme(ui.surroundings().themes().load(name));
+            SavedFile.choices(environment).update(Json.object("theme", name));
+            boolean overridden = !Settings.load(environment, ui.surroundings().workspace(), false)
+                    .text("theme")
+                    .equals(name);
+            ui.inform("Theme: " + name + (overridden ? ", until you quit, since config.json sets another." : "."));
+        } catch (ConfigException e) {
+            ui.warn(String.valueOf(e.getMessage()));
+        }
+    }
+}

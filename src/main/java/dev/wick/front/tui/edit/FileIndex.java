@@ -1,0 +1,97 @@
+package dev.wick.front.tui.edit;
+
+import dev.wick.protocol.Threads;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/** The workspace's paths, for completing a mention. It is gathered in the background, nearest the root first. */
+public final class FileIndex {
+    private static final int MAX_PATHS = 50_000;
+    private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final Set<String> SKIPPED =
+            Set.of(".git", ".hg", ".svn", ".venv", ".gradle", ".cache", "node_modules", "__pycache__", "target");
+
+    private final Path root;
+    private final Runnable whenGathered;
+    private volatile List<String> paths = List.of();
+    private volatile long gatheredAt = System.nanoTime() - FRESH_NANOS;
+    private volatile boolean gathering;
+
+    public FileIndex(Path root, Runnable whenGathered) {
+        this.root = root;
+        this.whenGathered = whenGathered;
+    }
+
+    /** The paths that hold the characters of {@code query} in order, best first. */
+    List<String> matching(String query, int limit) {
+        if (!gathering && System.nanoTime() - gatheredAt >= FRESH_NANOS) {
+            gathering = true;
+            Threads.start("file index", this::gather);
+        }
+        record Match(String path, int cost) {}
+        String wanted = query.toLowerCase(Locale.ROOT);
+        return paths.stream()
+                .map(path -> new Match(path, cost(path.toLowerCase(Locale.ROOT), wanted)))
+                .filter(match -> match.cost() >= 0)
+                .sorted(Comparator.comparingInt(Match::cost))
+                .limit(limit)
+                .map(Match::path)
+                .toList();
+    }
+
+    /** Lower is better: the start of the name, then any run of the path, then scattered characters. -1 for no match. */
+    private static int cost(String path, String query) {
+        int nameStart = path.lastIndexOf('/', path.length() - 2) + 1;
+        if (query.isEmpty()) {
+            return 0;
+        }
+        if (path.startsWith(query, nameStart) || path.startsWith(query)) {
+            return path.length();
+        }
+        if (path.contains(query)) {
+            return 1000 + path.length();
+        }
+        int at = path.length();
+        for (int i = query.length() - 1; i >= 0 && at >= 0; i--) {
+            at = path.lastIndexOf(query.charAt(i), at - 1);
+        }
+        return at < 0 ? -1 : 2000 + 4 * (path.length() - at) + path.length();
+    }
+
+    private void gather() {
+        List<String> found = new ArrayList<>();
+        Deque<String> folders = new ArrayDeque<>(List.of(""));
+        while (!folders.isEmpty() && found.size() < MAX_PATHS) {
+            String folder = folders.remove();
+            File[] files = Objects.requireNonNullElse(
+                    new File(root.toFile(), folder).listFiles((parent, name) -> !SKIPPED.contains(name)), new File[0]);
+            Arrays.sort(files);
+            for (File file : files) {
+                String path = folder + file.getName() + (file.isDirectory() ? "/" : "");
+                found.add(path);
+                if (path.endsWith("/") && !Files.isSymbolicLink(file.toPath())) {
+                    folders.add(path);
+                }
+            }
+        }
+        paths = found;
+        gatheredAt = System.nanoTime();
+        gathering = false;
+        whenGathered.run();
+    }
+
+    long generation() {
+        return gatheredAt;
+    }
+}

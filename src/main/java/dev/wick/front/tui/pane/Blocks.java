@@ -1,0 +1,106 @@
+package dev.wick.front.tui.pane;
+
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Preview;
+import dev.wick.text.DiffLines;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import dev.wick.text.Wrapper;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How each kind of item looks in the transcript and in pagers. */
+public final class Blocks {
+    private static final int USER_LINES = 40;
+
+    private Blocks() {}
+
+    public static Block welcome(String place) {
+        return Block.of(width -> {
+            List<Line> lines = new ArrayList<>(List.of(Line.of("wick", Role.ACCENT.bold())
+                    .plus("  " + place, Role.MUTED)
+                    .truncated(width)));
+            lines.addAll(Wrapper.words(Line.of("? help · / commands · @ files · ! shell", Role.MUTED), width));
+            return lines;
+        });
+    }
+
+    public static Block notice(Event.Noticed.Level level, String text) {
+        return switch (level) {
+            case INFO -> marked("· ", Role.MUTED, text);
+            case WARNING -> marked("! ", Role.WARNING, text);
+            case ERROR -> marked("✗ ", Role.ERROR, text);
+        };
+    }
+
+    /** Hides nothing: every character is there, if need be as an escape. */
+    public static Block verbatim(String text) {
+        return Block.of(width -> exact(Sanitizer.escaped(text), Role.TEXT, width));
+    }
+
+    public static Block prose(String text) {
+        return Block.of(width -> Wrapper.paragraphs(text, Role.TEXT.style(), width));
+    }
+
+    /** What a call will do, whole. */
+    public static List<Line> preview(Preview preview, int width) {
+        if (preview.kind() == Preview.Kind.DIFF) {
+            return preview.text().isEmpty()
+                    ? List.of(Line.of("(no lines change)", Role.MUTED))
+                    : DiffLines.render(preview.text(), width);
+        }
+        if (preview.kind() == Preview.Kind.TEXT) {
+            return Sanitizer.escaped(preview.text())
+                    .lines()
+                    .flatMap(line -> Wrapper.words(Line.of(line, Role.TEXT), width).stream())
+                    .toList();
+        }
+        // A wrapped line is marked, because to a shell it differs from a new one. Nothing is dimmed as a comment.
+        List<Line> lines = new ArrayList<>();
+        for (String line : Sanitizer.escaped(preview.text()).lines().toList()) {
+            lines.addAll(Wrapper.prefixed(
+                    Line.of(lines.isEmpty() ? "$ " : "  ", Role.MUTED),
+                    Line.of("↪ ", Role.MUTED),
+                    Wrapper.exact(Line.of(line, Role.TEXT.bold()), Math.max(2, width - 2))));
+        }
+        return lines;
+    }
+
+    static List<Line> user(Event.UserSaid said, int width) {
+        List<String> all = said.text().strip().lines().toList();
+        List<Line> lines = new ArrayList<>(Wrapper.paragraphs(
+                String.join("\n", all.subList(0, Math.min(all.size(), USER_LINES))),
+                Role.USER.style(),
+                Math.max(2, width - 2)));
+        if (all.size() > USER_LINES) {
+            lines.add(Line.of("… and " + (all.size() - USER_LINES) + " more lines", Role.MUTED));
+        }
+        said.attachments()
+                .forEach(file -> lines.add(
+                        Line.of("+ attached " + file.name(), Role.MUTED).truncated(width - 2)));
+        return Wrapper.hanging(Line.of("› ", Role.ACCENT.bold()), lines);
+    }
+
+    static List<Line> shell(Event.ContextAdded ran, int width) {
+        List<Line> lines = new ArrayList<>(preview(new Preview(Preview.Kind.COMMAND, ran.label()), width));
+        lines.addAll(output(ran.text(), width));
+        return lines;
+    }
+
+    /** A command's output as a terminal would have left it. */
+    static List<Line> output(String text, int width) {
+        return exact(Sanitizer.clean(text), Role.TEXT, width);
+    }
+
+    private static List<Line> exact(String text, Role role, int width) {
+        return text.lines()
+                .flatMap(line -> Wrapper.exact(Line.of(line, role), width).stream())
+                .toList();
+    }
+
+    private static Block marked(String marker, Role role, String text) {
+        return Block.of(width ->
+                Wrapper.hanging(Line.of(marker, role), Wrapper.paragraphs(text, role.style(), Math.max(2, width - 2))));
+    }
+}

@@ -1,0 +1,108 @@
+package dev.wick.front.tui.pane;
+
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Style;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** A list to choose from. */
+public final class Picker implements Overlay {
+    /** The list, which may grow, and what to do with its items. */
+    public interface Items {
+        int size();
+
+        Line line(int index, int width);
+
+        void chosen(int index);
+
+        default void highlighted(int index) {}
+
+        default void closed() {}
+    }
+
+    private final String title;
+    private final Items items;
+    private int selected;
+    private int first;
+    private int height = 1;
+
+    public Picker(String title, Items items, int selected) {
+        this.title = title;
+        this.items = items;
+        this.selected = Math.max(0, selected);
+    }
+
+    public static <T> Items items(List<T> list, BiFunction<T, Integer, Line> look, Consumer<T> chosen) {
+        return new Items() {
+            @Override
+            public int size() {
+                return list.size();
+            }
+
+            @Override
+            public Line line(int index, int width) {
+                return look.apply(list.get(index), width);
+            }
+
+            @Override
+            public void chosen(int index) {
+                chosen.accept(list.get(index));
+            }
+        };
+    }
+
+    @Override
+    public String title() {
+        return title;
+    }
+
+    @Override
+    public String hint() {
+        return "↑↓ · Enter · Esc back";
+    }
+
+    @Override
+    public List<Line> lines(int width, int rows) {
+        height = rows;
+        if (items.size() == 0) {
+            return rows > 0 ? List.of(Line.of("Nothing yet.", Role.MUTED)) : List.of();
+        }
+        first = Math.max(0, Math.min(Math.max(Math.min(first, selected), selected - rows + 1), items.size() - rows));
+        return IntStream.range(first, Math.min(items.size(), first + rows))
+                .mapToObj(i -> {
+                    Line line = items.line(i, width - 2).truncated(width - 2);
+                    return i == selected
+                            ? Line.of("▸ ", Role.ACCENT).plus(line.restyled(style -> style.with(Style.BOLD)))
+                            : Line.spaces(2).plus(line);
+                })
+                .toList();
+    }
+
+    @Override
+    public void move(int distance) {
+        selected = Math.max(0, Math.min(items.size() - 1, selected + distance));
+        if (items.size() > 0) {
+            items.highlighted(selected);
+        }
+    }
+
+    @Override
+    public int pageSize() {
+        return Math.max(1, height - 1);
+    }
+
+    @Override
+    public void choose() {
+        if (items.size() > 0) {
+            items.chosen(selected);
+        }
+    }
+
+    @Override
+    public void closed() {
+        items.closed();
+    }
+}

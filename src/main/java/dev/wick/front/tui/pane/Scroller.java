@@ -1,0 +1,217 @@
+package dev.wick.front.tui.pane;
+
+import dev.wick.text.Line;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A window on a list of blocks, with a blank line between them. It follows the end until it is scrolled; then it is
+ * anchored to a place in the text, which neither new lines nor a new width can move. It lays out only what it shows.
+ */
+public final class Scroller {
+    /** Line -1 is the blank one before a block. */
+    private record Place(int block, int line) implements Comparable<Place> {
+        @Override
+        public int compareTo(Place other) {
+            return block != other.block ? Integer.compare(block, other.block) : Integer.compare(line, other.line);
+        }
+    }
+
+    private static final Place START = new Place(0, 0);
+
+    private final List<Block> blocks;
+    private final boolean followsEnd;
+    private final Set<Block> laidOut = new HashSet<>();
+    private int width = 80;
+    private int height = 1;
+    private boolean following;
+    private Place top = START;
+    /** The letters in the top block above the window, which is the same at any width. */
+    private int lettersAbove;
+    /** The end of the content when new lines were last counted. */
+    private Place counted = START;
+
+    private int newLines;
+    private String query = "";
+    private @Nullable Place match;
+
+    /** {@code blocks} may grow at its end. */
+    public Scroller(List<Block> blocks, boolean followsEnd) {
+        this.blocks = blocks;
+        this.followsEnd = followsEnd;
+        this.following = followsEnd;
+    }
+
+    /** At most {@code rows} lines. */
+    public List<Line> view(int columns, int rows) {
+        boolean resized = columns != width;
+        width = columns;
+        height = Math.max(1, rows);
+        if (blocks.isEmpty() || rows < 1) {
+            return List.of();
+        }
+        if (following || top.block() >= blocks.size()) {
+            top = lastTop();
+        } else if (resized) {
+            top = new Place(top.block(), TextSearch.lineAfterLetters(lines(top.block()), lettersAbove));
+            match = null;
+        }
+        countNewLines(resized);
+        List<Line> shown = new ArrayList<>();
+        Place last = top;
+        for (Place at = top; at != null && shown.size() < rows; at = next(at)) {
+            Line line = at.line() < 0 || at.line() >= lines(at.block()).size()
+                    ? Line.EMPTY
+                    : lines(at.block()).get(at.line());
+            shown.add(query.isEmpty() ? line : TextSearch.highlighted(line, query, at.equals(match)));
+            last = at;
+        }
+        releaseOutside(top.block(), last.block());
+        return shown;
+    }
+
+    public void scroll(int distance) {
+        if (blocks.isEmpty()) {
+            return;
+        }
+        Place end = lastTop();
+        moveTo(moved(following ? end : top, distance), end);
+    }
+
+    public int pageSize() {
+        return Math.max(1, height - 1);
+    }
+
+    public boolean isFollowing() {
+        return following;
+    }
+
+    public void follow() {
+        following = followsEnd;
+    }
+
+    /** How many lines have been added since the window left the end. */
+    public int newLines() {
+        return newLines;
+    }
+
+    /** The lines above the window; meant for a single block. */
+    public int linesAbove() {
+        return Math.max(0, top.line());
+    }
+
+    public String query() {
+        return query;
+    }
+
+    /** Starts a search from the end, or from the start in a pane that does not follow. "" ends it. */
+    public boolean search(String text) {
+        query = text;
+        match = null;
+        return findNext();
+    }
+
+    /** Shows the next match, and returns false if there is none. */
+    public boolean findNext() {
+        int direction = followsEnd ? -1 : 1;
+        Place from = match != null ? match : direction < 0 ? new Place(blocks.size(), 0) : new Place(0, -1);
+        for (int block = Math.min(from.block(), blocks.size() - 1);
+                !query.isEmpty() && block >= 0 && block < blocks.size();
+                block += direction) {
+            int index = block;
+            Optional<Place> found = TextSearch.linesWith(lines(block), query).stream()
+                    .map(line -> new Place(index, line))
+                    .filter(place -> place.compareTo(from) * direction > 0)
+                    .min(direction > 0 ? Comparator.<Place>naturalOrder() : Comparator.<Place>reverseOrder());
+            if (found.isPresent()) {
+                match = found.get();
+                moveTo(moved(found.get(), -height / 2), lastTop());
+                return true;
+            }
+            releaseOutside(top.block(), top.block());
+        }
+        return false;
+    }
+
+    private void moveTo(Place wanted, Place end) {
+        boolean atEnd = wanted.compareTo(end) >= 0;
+        top = atEnd ? end : wanted;
+        following = atEnd && followsEnd;
+        lettersAbove = TextSearch.lettersIn(lines(top.block())
+                .subList(0, Math.max(0, Math.min(top.line(), lines(top.block()).size()))));
+    }
+
+    private void countNewLines(boolean resized) {
+        if (!followsEnd) {
+            return;
+        }
+        Place end = end();
+        if (following) {
+            newLines = 0;
+        } else if (!resized) {
+            for (Place at = counted; at != null && at.compareTo(end) < 0; at = next(at)) {
+                newLines++;
+            }
+        }
+        counted = end;
+    }
+
+    private Place end() {
+        return new Place(blocks.size() - 1, Math.max(0, lines(blocks.size() - 1).size() - 1));
+    }
+
+    private Place lastTop() {
+        return moved(end(), 1 - height);
+    }
+
+    private Place moved(Place from, int distance) {
+        Place at = from.block() < blocks.size() ? from : end();
+        for (int i = 0; i < Math.abs(distance); i++) {
+            Place step = distance > 0 ? next(at) : previous(at);
+            if (step == null) {
+                break;
+            }
+            at = step;
+        }
+        return at;
+    }
+
+    private @Nullable Place next(Place at) {
+        if (at.line() + 1 < lines(at.block()).size()) {
+            return new Place(at.block(), at.line() + 1);
+        }
+        return at.block() + 1 < blocks.size() ? new Place(at.block() + 1, -1) : null;
+    }
+
+    private @Nullable Place previous(Place at) {
+        if (at.block() == 0) {
+            return at.line() > 0 ? new Place(0, at.line() - 1) : null;
+        }
+        return at.line() >= 0
+                ? new Place(at.block(), at.line() - 1)
+                : new Place(at.block() - 1, lines(at.block() - 1).size() - 1);
+    }
+
+    private List<Line> lines(int block) {
+        laidOut.add(blocks.get(block));
+        return blocks.get(block).lines(width);
+    }
+
+    private void releaseOutside(int first, int last) {
+        List<Block> near =
+                blocks.subList(Math.min(blocks.size(), Math.max(0, first - 1)), Math.min(blocks.size(), last + 2));
+        for (Iterator<Block> held = laidOut.iterator(); held.hasNext(); ) {
+            Block block = held.next();
+            if (!near.contains(block) && !block.equals(blocks.get(blocks.size() - 1))) {
+                block.release();
+                held.remove();
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.wick.front.tui.pane;
+
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Mode;
+import dev.wick.protocol.Usage;
+import dev.wick.text.Figures;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Style;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The session's state in one row: the model always, then mode, context and cost as they fit. */
+public final class StatusLine {
+    private Event.ModelSelected model = new Event.ModelSelected("", "", 0);
+    private Event.ModeChanged mode = new Event.ModeChanged(Mode.ASK, false);
+    private Usage usage = Usage.NONE;
+    private long contextTokens;
+
+    public void accept(Event event) {
+        if (event instanceof Event.ModelSelected selected) {
+            model = selected;
+        } else if (event instanceof Event.ModeChanged changed) {
+            mode = changed;
+        } else if (event instanceof Event.Replied replied && replied.usage().tokens() > 0) {
+            usage = usage.plus(replied.usage());
+            contextTokens = replied.usage().tokens();
+        } else if (event instanceof Event.Compacted compacted) {
+            usage = usage.plus(compacted.usage());
+            contextTokens = compacted.tokensLeft();
+        }
+    }
+
+    public Event.ModeChanged mode() {
+        return mode;
+    }
+
+    public Event.ModelSelected model() {
+        return model;
+    }
+
+    /** {@code hint} goes on the right, if there is room left. */
+    public Line line(int width, String hint) {
+        boolean unasked = mode.yesToAll() || mode.mode() == Mode.YOLO;
+        Line modeLabel = separated(
+                mode.yesToAll() ? "yes-to-all" : mode.mode().label(),
+                unasked ? Role.WARNING.bold() : Role.MUTED.style());
+        Line name = Line.of(model.model().isEmpty() ? model.backend() : model.model(), Role.TEXT);
+        // That nothing is being asked matters more than the end of a long model id.
+        Line line = unasked && width > 2 * modeLabel.width()
+                ? name.truncated(width - modeLabel.width())
+                : name.truncated(width);
+        for (Line part : Stream.concat(
+                        Stream.of(modeLabel), figures().stream().map(text -> separated(text, Role.MUTED.style())))
+                .toList()) {
+            if (line.width() + part.width() > width) {
+                break;
+            }
+            line = line.plus(part);
+        }
+        return line.width() + hint.length() + 3 <= width ? line.spread(Line.of(hint, Role.MUTED), width) : line;
+    }
+
+    private List<String> figures() {
+        List<String> figures = new ArrayList<>();
+        Double dollars = usage.dollars();
+        if (usage.tokens() > 0) {
+            figures.add(100 * contextTokens / Math.max(1, model.contextWindow()) + "%");
+            if (dollars != null) {
+                figures.add(Figures.dollars(dollars));
+            }
+            figures.add("↑" + Figures.tokens(usage.input()) + " ↓" + Figures.tokens(usage.output()));
+        }
+        if (usage.cacheRead() > 0) {
+            figures.add(100 * usage.cacheRead() / Math.max(1, usage.input()) + "% cached");
+        }
+        return figures;
+    }
+
+    private static Line separated(String text, Style style) {
+        return Line.of(" · ", Role.BORDER).plus(text, style);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.wick.front.tui.pane;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wick.text.GrowingText;
+import dev.wick.text.Line;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A reply or a thought: it grows while it streams, and is read back from the log once it is finished. */
+final class StreamBlock implements Block {
+    private final IntFunction<GrowingText> layouts;
+    private @Nullable GrowingText layout;
+    private @Nullable Supplier<String> stored;
+    /** Null only when {@code stored} can bring it back. */
+    private @Nullable String text = "";
+
+    StreamBlock(IntFunction<GrowingText> layouts) {
+        this.layouts = layouts;
+    }
+
+    void grow(String longer) {
+        if (text == null || !longer.startsWith(text)) {
+            layout = null;
+        }
+        text = longer;
+    }
+
+    void finish(String whole, Supplier<String> source) {
+        grow(whole);
+        stored = source;
+        if (layout == null) {
+            release();
+        }
+    }
+
+    @Override
+    public List<Line> lines(int width) {
+        if (text == null) {
+            text = requireNonNull(stored).get();
+        }
+        if (layout == null || layout.width() != width) {
+            layout = layouts.apply(width);
+        }
+        return layout.lines(text);
+    }
+
+    @Override
+    public void release() {
+        if (stored != null) {
+            layout = null;
+            text = null;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.wick.front.tui.pane;
+
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Feed;
+import dev.wick.protocol.Live;
+import dev.wick.protocol.Message;
+import dev.wick.protocol.Update;
+import dev.wick.text.GrowingText;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** The conversation pane and the thinking pane, as they follow from the log. Long texts stay in the log until shown. */
+public final class Transcript {
+    private final Feed feed;
+    private final Streams chat = new Streams(GrowingText::markdown);
+    private final Streams thoughts = new Streams(width -> GrowingText.plain(Role.THINKING.style(), width));
+    private final Scroller chatView = new Scroller(chat.blocks(), true);
+    private final Scroller thinkingView = new Scroller(thoughts.blocks(), true);
+    private long lastReplySeq;
+
+    public Transcript(Feed feed) {
+        this.feed = feed;
+    }
+
+    public Scroller chat() {
+        return chatView;
+    }
+
+    public Scroller thinking() {
+        return thinkingView;
+    }
+
+    public boolean hasThinking() {
+        return !thoughts.blocks().isEmpty();
+    }
+
+    /** The source of the latest finished reply, or "". */
+    public String lastReply() {
+        return reply(lastReplySeq).map(Message.Assistant::text).orElse("");
+    }
+
+    /** Adds something that is on this screen only. */
+    public void add(Block block) {
+        chat.add(block);
+    }
+
+    public void stream(Update update) {
+        chat.stream(update.liveText(Live.Kind.REPLY));
+        thoughts.stream(update.liveText(Live.Kind.THINKING).stripLeading());
+    }
+
+    public void accept(Entry entry) {
+        long seq = entry.seq();
+        Event event = entry.event();
+        if (event instanceof Event.UserSaid) {
+            addStored(seq, Event.UserSaid.class, Blocks::user);
+        } else if (event instanceof Event.Replied replied) {
+            chat.finish(
+                    replied.message().text(),
+                    () -> reply(seq).map(Message.Assistant::text).orElse(""));
+            thoughts.finish(
+                    replied.message().thinking().stripLeading(),
+                    () -> reply(seq).map(Message.Assistant::thinking).orElse("").stripLeading());
+            lastReplySeq = replied.message().text().isBlank() ? lastReplySeq : seq;
+        } else if (event instanceof Event.ContextAdded added) {
+            if (added.source() == Event.ContextAdded.Source.SHELL) {
+                addStored(seq, Event.ContextAdded.class, Blocks::shell);
+            } else {
+                add(Blocks.notice(
+                        Event.Noticed.Level.INFO, "The instructions or skills have changed, and the model was told."));
+            }
+        } else if (event instanceof Event.Noticed notice) {
+            add(Blocks.notice(notice.level(), notice.text()));
+        } else if (event instanceof Event.Compacted compacted) {
+            add(Blocks.notice(Event.Noticed.Level.INFO, "Compacted to about " + compacted.tokensLeft() + " tokens."));
+        } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {
+            add(Blocks.notice(
+                    switch (ended.outcome()) {
+                        case FAILED -> Event.Noticed.Level.ERROR;
+                        case LIMIT -> Event.Noticed.Level.WARNING;
+                        case DONE, INTERRUPTED -> Event.Noticed.Level.INFO;
+                    },
+                    ended.message()));
+        }
+    }
+
+    private <E extends Event> void addStored(long seq, Class<E> kind, BiFunction<E, Integer, List<Line>> layout) {
+        add(Block.of(width ->
+                feed.event(seq, kind).map(event -> layout.apply(event, width)).orElse(List.of())));
+    }
+
+    private Optional<Message.Assistant> reply(long seq) {
+        return feed.event(seq, Event.Replied.class).map(Event.Replied::message);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.wick.front.tui.term;
+
+import java.io.IOException;
+
+/** The operating system's side of a terminal. */
+public interface Device {
+    record Size(int columns, int rows) {}
+
+    /** Called on the device's own threads. */
+    interface Listener {
+        void received(byte[] bytes);
+
+        void resized();
+
+        void hungUp();
+    }
+
+    /** Switches to raw mode and starts to read. */
+    void acquire(Listener listener) throws IOException;
+
+    /** Stops reading and puts the modes back. */
+    void release();
+
+    Size size();
+
+    void write(byte[] bytes) throws IOException;
+}

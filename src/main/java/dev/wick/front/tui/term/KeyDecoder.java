@@ -1,0 +1,156 @@
+package dev.wick.front.tui.term;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Turns bytes into keys, the same however a link splits or joins them. Only a lone Esc depends on time. */
+final class KeyDecoder {
+    /** How long an ESC waits for the rest of an arrow key. */
+    static final long ESCAPE_WAIT = 250;
+
+    /** After this gap, ESC and a letter are two keys rather than Alt and the letter. */
+    private static final long ALT_WAIT = 60;
+
+    private static final long SEQUENCE_WAIT = 3000;
+    private static final int MAX_SEQUENCE = 64;
+    private static final char ESC = 0x1B;
+    private static final String PASTE_END = ESC + "[201~";
+
+    private enum State {
+        GROUND,
+        ESCAPE,
+        SEQUENCE,
+        PASTE
+    }
+
+    private final CharsetDecoder utf8 = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
+    private final StringBuilder pending = new StringBuilder();
+    private final List<Key> keys = new ArrayList<>();
+    private ByteBuffer partialCharacter = ByteBuffer.allocate(0);
+    private State state = State.GROUND;
+    private long lastInput;
+    /** Whether the last key was an ESC that timed out, so that its sequence may yet follow. */
+    private boolean escapeTimedOut;
+
+    List<Key> feed(byte[] bytes, long now) {
+        ByteBuffer input = ByteBuffer.allocate(partialCharacter.remaining() + bytes.length)
+                .put(partialCharacter)
+                .put(bytes)
+                .flip();
+        CharBuffer decoded = CharBuffer.allocate(input.remaining());
+        utf8.decode(input, decoded, false);
+        partialCharacter = input;
+        String text = decoded.flip().toString();
+        boolean continuesEscape = text.startsWith("[") || text.startsWith("O");
+        if (state == State.ESCAPE && now - lastInput > ALT_WAIT && !continuesEscape) {
+            named("esc", lastInput);
+        } else if (escapeTimedOut
+                && now - lastInput < SEQUENCE_WAIT
+                && text.matches("(?s)(\\[[A-DHFZ]|O[A-D]|\\[[\\d;]+[~A-D]).*")) {
+            state = State.ESCAPE;
+        }
+        escapeTimedOut = false;
+        lastInput = now;
+        text.codePoints().forEach(this::accept);
+        return drain();
+    }
+
+    /** When {@link #expire} has something to do; {@link Long#MAX_VALUE} if never. */
+    long deadline() {
+        return state == State.GROUND
+                ? Long.MAX_VALUE
+                : lastInput + (state == State.ESCAPE ? ESCAPE_WAIT : SEQUENCE_WAIT);
+    }
+
+    boolean isMidKey() {
+        return state != State.GROUND || partialCharacter.hasRemaining();
+    }
+
+    /** Gives up waiting for the rest of a sequence or paste. */
+    List<Key> expire() {
+        if (state == State.ESCAPE) {
+            named("esc", lastInput);
+            escapeTimedOut = true;
+        } else if (state == State.PASTE) {
+            endPaste();
+        }
+        state = State.GROUND;
+        return drain();
+    }
+
+    private void accept(int c) {
+        switch (state) {
+            case GROUND -> {
+                if (c == ESC) {
+                    state = State.ESCAPE;
+                } else if (c < ' ' || c == 0x7F) {
+                    named(KeyNames.control(c), lastInput);
+                } else {
+                    keys.add(new Key(Key.Kind.TYPED, Character.toString(c), lastInput));
+                }
+            }
+            case ESCAPE -> afterEscape(c);
+            case SEQUENCE -> inSequence(c);
+            case PASTE -> {
+                pending.appendCodePoint(c);
+                if (c == '~' && pending.indexOf(PASTE_END, pending.length() - PASTE_END.length()) >= 0) {
+                    pending.setLength(pending.length() - PASTE_END.length());
+                    endPaste();
+                }
+            }
+        }
+    }
+
+    private void afterEscape(int c) {
+        if (c == '[' || c == 'O') {
+            pending.setLength(0);
+            pending.appendCodePoint(c);
+            state = State.SEQUENCE;
+        } else if (c == ESC || c > 0x7F) {
+            named("esc", lastInput);
+            accept(c);
+        } else {
+            named("alt+" + (c < ' ' || c == 0x7F ? KeyNames.control(c) : Character.toString(c)), lastInput);
+        }
+    }
+
+    private void inSequence(int c) {
+        if (c < ' ' || c > '~' || pending.length() > MAX_SEQUENCE) {
+            state = State.GROUND;
+            accept(c);
+        } else if (pending.appendCodePoint(c).toString().equals("[200~")) {
+            pending.setLength(0);
+            state = State.PASTE;
+        } else if (c >= '@') {
+            named(KeyNames.sequence(pending.toString()), lastInput);
+        }
+    }
+
+    private void endPaste() {
+        keys.add(new Key(
+                Key.Kind.PASTED, pending.toString().replace("\r\n", "\n").replace('\r', '\n'), lastInput));
+        pending.setLength(0);
+        pending.trimToSize();
+        state = State.GROUND;
+    }
+
+    /** An unknown key, whose name is "", is dropped. */
+    private void named(String name, long time) {
+        if (!name.isEmpty()) {
+            keys.add(new Key(Key.Kind.NAMED, name, time));
+        }
+        state = State.GROUND;
+    }
+
+    private List<Key> drain() {
+        List<Key> drained = List.copyOf(keys);
+        keys.clear();
+        return drained;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.wick.front.tui.term;
+
+import dev.wick.config.ConfigException;
+import dev.wick.config.JsonFile;
+import dev.wick.config.Spelling;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Resources;
+import dev.wick.text.Role;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The themes in the jar, and the user's own in {@code folder}, which win. */
+public record Themes(Path folder, ColorDepth depth) {
+    public static final String DEFAULT = "dark";
+
+    static final List<String> BUILT_IN =
+            List.of(DEFAULT, "light", "high-contrast", "mono", "catppuccin", "dracula", "gruvbox");
+
+    /** In the order of their bits in {@link Style}. */
+    private static final List<String> ATTRIBUTES = List.of("bold", "dim", "italic", "underline", "reverse", "strike");
+
+    public List<String> names() {
+        String[] files = folder.toFile().list((parent, name) -> name.endsWith(".json"));
+        Stream<String> own = files == null
+                ? Stream.empty()
+                : Stream.of(files)
+                        .map(file -> file.substring(0, file.length() - ".json".length()))
+                        .sorted();
+        return Stream.concat(BUILT_IN.stream(), own).distinct().toList();
+    }
+
+    /** A user's theme takes the roles that it leaves out from the built-in one that it "extends". */
+    public Theme load(String name) throws ConfigException {
+        if (!names().contains(name)) {
+            throw new ConfigException("There is no theme \"" + name + "\". " + Spelling.suggest(name, names())
+                    + "\nThemes: " + String.join(", ", names()) + ".");
+        }
+        JsonFile file = JsonFile.read(folder.resolve(name + ".json"));
+        String base = file.content().get("extends").text(BUILT_IN.contains(name) ? name : DEFAULT);
+        if (!BUILT_IN.contains(base)) {
+            throw new ConfigException(file.locate(List.of("extends")) + ": \"extends\" must be one of "
+                    + String.join(", ", BUILT_IN) + ".");
+        }
+        Json styles = Resources.json("themes/" + base + ".json")
+                .get("styles")
+                .overlaidBy(file.content().get("styles"));
+        Map<Role, Pen> pens = new EnumMap<>(Role.class);
+        for (Map.Entry<String, Json> style : styles.fields().entrySet()) {
+            Role role = Json.of(style.getKey()).asEnum(Role.TEXT);
+            if (!role.name().equalsIgnoreCase(style.getKey())) {
+                throw new ConfigException(file.locate(List.of(style.getKey())) + ": there is no role \""
+                        + style.getKey() + "\". "
+                        + Spelling.suggest(
+                                style.getKey(), Json.of(List.of(Role.values())).items(Json::text)));
+            }
+            pens.put(
+                    role,
+                    pen(style.getValue().text("?"))
+                            .orElseThrow(
+                                    () -> new ConfigException(
+                                            file.locate(List.of(style.getKey())) + ": " + style.getValue()
+                                                    + " is not a style. Write it like \"bold #ffaf5f\" or \"white on blue\".")));
+        }
+        return new Theme(name, pens);
+    }
+
+    private Optional<Pen> pen(String description) {
+        Pen pen = Pen.PLAIN;
+        boolean background = false;
+        for (String word : description.toLowerCase(Locale.ROOT).split(" ", -1)) {
+            Optional<String> color = depth.parameters(word, background);
+            if (color.isPresent()) {
+                pen = background
+                        ? new Pen(pen.foreground(), color.get(), pen.attributes())
+                        : new Pen(color.get(), pen.background(), pen.attributes());
+            } else if (ATTRIBUTES.contains(word)) {
+                pen = new Pen(pen.foreground(), pen.background(), pen.attributes() | (1 << ATTRIBUTES.indexOf(word)));
+            } else if (!word.isEmpty() && !word.equals("on")) {
+                return Optional.empty();
+            }
+            background |= word.equals("on");
+        }
+        return Optional.of(pen);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.wick.front.tui.term;
+
+import dev.wick.os.Stty;
+import dev.wick.protocol.Threads;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import sun.misc.Signal;
+
+/** The real terminal. The launcher has usually set raw mode and measured it already, which spares three processes. */
+public final class Tty implements Device {
+    private static final Size FALLBACK = new Size(80, 24);
+    private static final int MAX_SIDE = 1000;
+
+    private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+    private String savedModes = System.getProperty("wick.stty", "");
+    private boolean isRaw = !savedModes.isEmpty();
+    private String sizeFromLauncher = System.getProperty("wick.size", "");
+    private @Nullable FileChannel input;
+
+    @Override
+    public synchronized void acquire(Listener listener) throws IOException {
+        if (!isRaw) {
+            savedModes = Stty.run("-g");
+            Stty.run("raw", "-echo", "-iexten", "opost");
+            isRaw = true;
+        }
+        // Closing a channel frees its blocked read, so that an editor can have the keyboard to itself.
+        FileChannel channel =
+                new FileInputStream(Stty.input().file() == null ? new File("/dev/stdin") : Stty.TERMINAL).getChannel();
+        input = channel;
+        Threads.start("keyboard", () -> read(channel, listener));
+        Signal.handle(new Signal("WINCH"), signal -> listener.resized());
+    }
+
+    @Override
+    public synchronized void release() {
+        try {
+            if (input != null) {
+                input.close();
+            }
+        } catch (IOException e) {
+            // It was only read from.
+        }
+        if (isRaw) {
+            Stty.restore(savedModes);
+        }
+        isRaw = false;
+    }
+
+    @Override
+    public synchronized Size size() {
+        try {
+            String text = sizeFromLauncher.isEmpty() ? Stty.run("size") : sizeFromLauncher;
+            sizeFromLauncher = "";
+            String[] rowsAndColumns = text.split(" ", 2);
+            Size size = new Size(
+                    Math.min(MAX_SIDE, Integer.parseInt(rowsAndColumns[rowsAndColumns.length - 1])),
+                    Math.min(MAX_SIDE, Integer.parseInt(rowsAndColumns[0])));
+            return size.columns() > 0 && size.rows() > 0 ? size : FALLBACK;
+        } catch (IOException | NumberFormatException e) {
+            return FALLBACK;
+        }
+    }
+
+    @Override
+    public void write(byte[] bytes) throws IOException {
+        out.write(bytes);
+    }
+
+    private static void read(FileChannel channel, Listener listener) {
+        ByteBuffer buffer = ByteBuffer.allocate(16_384);
+        try {
+            while (channel.read(buffer.clear()) >= 0) {
+                listener.received(Arrays.copyOf(buffer.array(), buffer.position()));
+            }
+        } catch (IOException e) {
+            // Either released, or the line has dropped.
+        }
+        if (channel.isOpen()) {
+            listener.hungUp();
+        }
+    }
+}
