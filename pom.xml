@@ -12,9 +12,9 @@
   </licenses>
 
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <skipTests>false</skipTests>
+    <failOnWarning>true</failOnWarning>
     <okhttp.version>5.5.1</okhttp.version>
     <commonmark.version>0.33.0</commonmark.version>
     <!-- The newest releases of these two that run on JDK 17. -->
@@ -66,6 +66,8 @@
           <compilerArgs><arg>-XDstringConcat=inline</arg></compilerArgs>
         </configuration>
         <executions>
+          <execution><id>default-compile</id><configuration><release>17</release></configuration></execution>
+          <execution><id>default-testCompile</id><configuration><release>17</release></configuration></execution>
           <!-- A compilation of its own, so that building wick never depends on Error Prone knowing the JDK. -->
           <execution>
             <id>type-check</id>
@@ -75,11 +77,17 @@
               <skipMain>${skipTests}</skipMain>
               <outputDirectory>${project.build.directory}/type-check</outputDirectory>
               <showWarnings>true</showWarnings>
+              <failOnWarning>${failOnWarning}</failOnWarning>
+              <!-- Under "release", nothing can silence the warning about sun.misc.Signal, the only way to SIGWINCH. -->
+              <forceLegacyJavacApi>true</forceLegacyJavacApi>
+              <source>17</source>
+              <target>17</target>
               <compilerArgs>
-                <arg>-Werror</arg>
+                <arg>-XDignore.symbol.file</arg>
+                <arg>-Xlint:all,-options,-processing</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
+                <arg>-Xplugin:ErrorProne -Xep:ArrayRecordComponent:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true</arg>
               </compilerArgs>
               <annotationProcessorPaths>
                 <path><groupId>com.google.errorprone</groupId><artifactId>error_prone_core</artifactId><version>${errorprone.version}</version></path>

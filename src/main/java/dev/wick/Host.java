@@ -23,7 +23,8 @@ record Host(
         boolean outIsTerminal,
         Device device,
         Cleanup cleanup) {
-    static Host ofThisProcess() {
+    @SuppressWarnings("SystemConsoleNull") // only a guess for "java -jar"; the launcher knows
+static Host ofThisProcess() {
         // Java can only tell whether both streams are terminals, so the launcher says which are.
         String terminals = System.getProperty("wick.terminals");
         terminals = terminals != null ? terminals : System.console() != null ? "in,out" : "";

@@ -41,7 +41,7 @@ public final class Rehearsal {
             new Cancellation().sleep(Duration.ofMinutes(3));
             Runtime.getRuntime().halt(Main.FAILED);
         });
-        try (ServerSocket server = new ServerSocket(0, 4, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 4, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             Threads.start("rehearsal server", () -> serve(server));
             String address = "://127.0.0.1:" + server.getLocalPort();
             int status = play(

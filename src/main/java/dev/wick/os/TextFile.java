@@ -102,7 +102,7 @@ public final class TextFile {
             result.write(bytes, copied, start - copied);
             String replacement = change.replacement().replace("\n", newlineAfter(cursor.inRaw));
             ByteBuffer encoded = charset().newEncoder().encode(CharBuffer.wrap(replacement));
-            result.write(encoded.array(), 0, encoded.limit());
+            result.write(encoded.array(), encoded.arrayOffset(), encoded.limit());
             copied = cursor.advanceTo(change.end());
         }
         result.write(bytes, copied, bytes.length - copied);

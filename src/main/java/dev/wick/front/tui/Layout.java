@@ -222,9 +222,7 @@ final class Layout {
                     .toList());
         }
         if (free() > MIN_CHAT_ROWS && session.transcript().hasThinking()) {
-            stack(session.transcript().thinking().view(Math.max(2, width - 2 * margin - 2), 1).stream()
-                    .map(line -> indented(Line.of("~ ", Role.THINKING).plus(line)))
-                    .toList());
+            stack(List.of(indented(Line.of("~ ", Role.THINKING).plus(session.transcript().latestThought(width - 2 * margin - 2)))));
         }
     }
 

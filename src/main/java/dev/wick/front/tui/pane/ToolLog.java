@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** A row for each tool call. Arguments and output stay in the log until a row is opened. */
 public final class ToolLog {
     private static final int SUBJECT_CHARS = 200;
-    private static final int BRIEF_FROM_WIDTH = 50;
+    private static final int BRIEF_FROM_WIDTH = 42;
+private static final int TALL_FROM_ROWS = 9;
+private static final int KEPT_OUTPUT_CHARS = 2000;
 
     private static final class Row {
         final String callId;
@@ -31,6 +33,7 @@ public final class ToolLog {
         final String subject;
         final long replySeq;
         final long calledSeq;
+final boolean isCommand;
         long finishedSeq;
         boolean started;
 
@@ -48,13 +51,18 @@ public final class ToolLog {
                     .replace("\n", " ↵ ");
             this.replySeq = replySeq;
             this.calledSeq = calledSeq;
+this.isCommand = called.preview().kind() == Preview.Kind.COMMAND;
         }
+
+boolean isWaiting() { return !started && status == null; }
     }
 
     private final Feed feed;
     private final List<Row> rows = new ArrayList<>();
     private long replySeq;
     private String liveOutput = "";
+private @Nullable Row lastCommand;
+private String lastOutput = "";
 
     public ToolLog(Feed feed) {
         this.feed = feed;
@@ -73,6 +81,11 @@ public final class ToolLog {
                 row.status = finished.status();
                 row.brief = finished.brief();
                 row.millis = finished.millis();
+if (row.isCommand && row.started) {
+    String text = finished.result().text();
+    lastCommand = row;
+    lastOutput = text.substring(Math.max(0, text.length() - KEPT_OUTPUT_CHARS));
+}
             });
         }
     }
@@ -89,25 +102,26 @@ public final class ToolLog {
         return rows.isEmpty() && liveOutput.isBlank();
     }
 
-    /** The latest rows, then the latest output of a running command: at most {@code height} lines. */
-    public List<Line> tail(int width, int height) {
-        List<String> output = liveOutput.isEmpty()
-                ? List.of()
-                : Sanitizer.clean(liveOutput)
-                        .lines()
-                        .filter(line -> !line.isBlank())
-                        .toList();
-        int outputRows = Math.min(output.size(), Math.max(0, height - Math.min(rows.size(), Math.max(1, height / 3))));
-        List<Line> lines = new ArrayList<>();
-        for (int i = Math.max(0, rows.size() - (height - outputRows)); i < rows.size(); i++) {
-            lines.add(line(i, width));
-        }
-        output.stream()
-                .skip(output.size() - (long) outputRows)
-                .forEach(line -> lines.add(
-                        Line.of("│ ", Role.BORDER).plus(line, Role.MUTED).truncated(width)));
-        return lines;
+    /**
+ * At most {@code height} lines: the latest rows, then the latest output of a running command. A tall pane also keeps
+ * the end of the last command's output; a single line leaves a call that waits to its dialog.
+ */
+public List<Line> tail(int width, int height) {
+    int end = height == 1 && !rows.isEmpty() && rows.get(rows.size() - 1).isWaiting() ? rows.size() - 1 : rows.size();
+    List<Line> live = outputLines(liveOutput, Math.max(0, height - Math.min(end, Math.max(1, height / 3))), width);
+    List<Line> lines = new ArrayList<>();
+    for (int i = Math.max(0, end - height); i < end; i++) {
+        lines.add(line(i, width));
+        if (rows.get(i).equals(lastCommand) && height >= TALL_FROM_ROWS && live.isEmpty()) { lines.addAll(outputLines(lastOutput, height / 3, width)); }
     }
+    lines.addAll(live);
+    return lines.subList(Math.max(0, lines.size() - height), lines.size());
+}
+
+private static List<Line> outputLines(String output, int limit, int width) {
+    List<String> lines = Sanitizer.clean(output).lines().filter(line -> !line.isBlank() && !line.startsWith("[exit status ")).toList();
+    return lines.stream().skip(Math.max(0, lines.size() - limit)).map(line -> Line.of("  " + line, Role.MUTED).truncated(width)).toList();
+}
 
     public boolean hasLiveOutput() {
         return !liveOutput.isBlank();

@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import dev.wick.text.Cells;
+import dev.wick.text.Sanitizer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -15,12 +17,15 @@ import java.util.function.BiFunction;
 
 /** The conversation pane and the thinking pane, as they follow from the log. Long texts stay in the log until shown. */
 public final class Transcript {
-    private final Feed feed;
+    private static final int THOUGHT_END_CHARS = 300;
+
+private final Feed feed;
     private final Streams chat = new Streams(GrowingText::markdown);
     private final Streams thoughts = new Streams(width -> GrowingText.plain(Role.THINKING.style(), width));
     private final Scroller chatView = new Scroller(chat.blocks(), true);
     private final Scroller thinkingView = new Scroller(thoughts.blocks(), true);
     private long lastReplySeq;
+private String thoughtEnd = "";
 
     public Transcript(Feed feed) {
         this.feed = feed;
@@ -38,7 +43,18 @@ public final class Transcript {
         return !thoughts.blocks().isEmpty();
     }
 
-    /** The source of the latest finished reply, or "". */
+    /** The end of the latest thought, on one line. */
+public Line latestThought(int width) {
+    Line line = Line.of(Sanitizer.clean(thoughtEnd).strip(), Role.THINKING);
+    String text = line.text();
+    int start = 0;
+    for (int excess = line.width() - width + 1; line.width() > width && excess > 0 && start < text.length(); start = Cells.glyphEnd(text, start)) {
+        excess -= Cells.width(text, start, Cells.glyphEnd(text, start));
+    }
+    return Line.of(start == 0 ? "" : "…", Role.THINKING).plus(line.slice(start, text.length()));
+}
+
+/** The source of the latest finished reply, or "". */
     public String lastReply() {
         return reply(lastReplySeq).map(Message.Assistant::text).orElse("");
     }
@@ -51,6 +67,7 @@ public final class Transcript {
     public void stream(Update update) {
         chat.stream(update.liveText(Live.Kind.REPLY));
         thoughts.stream(update.liveText(Live.Kind.THINKING).stripLeading());
+keepEndOf(update.liveText(Live.Kind.THINKING));
     }
 
     public void accept(Entry entry) {
@@ -65,7 +82,8 @@ public final class Transcript {
             thoughts.finish(
                     replied.message().thinking().stripLeading(),
                     () -> reply(seq).map(Message.Assistant::thinking).orElse("").stripLeading());
-            lastReplySeq = replied.message().text().isBlank() ? lastReplySeq : seq;
+            keepEndOf(replied.message().thinking());
+lastReplySeq = replied.message().text().isBlank() ? lastReplySeq : seq;
         } else if (event instanceof Event.ContextAdded added) {
             if (added.source() == Event.ContextAdded.Source.SHELL) {
                 addStored(seq, Event.ContextAdded.class, Blocks::shell);
@@ -88,7 +106,11 @@ public final class Transcript {
         }
     }
 
-    private <E extends Event> void addStored(long seq, Class<E> kind, BiFunction<E, Integer, List<Line>> layout) {
+    private void keepEndOf(String thought) {
+    if (!thought.isBlank()) { thoughtEnd = thought.substring(Math.max(0, thought.length() - THOUGHT_END_CHARS)); }
+}
+
+private <E extends Event> void addStored(long seq, Class<E> kind, BiFunction<E, Integer, List<Line>> layout) {
         add(Block.of(width ->
                 feed.event(seq, kind).map(event -> layout.apply(event, width)).orElse(List.of())));
     }
