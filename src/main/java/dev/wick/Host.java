@@ -24,7 +24,7 @@ record Host(
         Device device,
         Cleanup cleanup) {
     @SuppressWarnings("SystemConsoleNull") // only a guess for "java -jar"; the launcher knows
-static Host ofThisProcess() {
+    static Host ofThisProcess() {
         // Java can only tell whether both streams are terminals, so the launcher says which are.
         String terminals = System.getProperty("wick.terminals");
         terminals = terminals != null ? terminals : System.console() != null ? "in,out" : "";

@@ -1,6 +1,7 @@
 package dev.wick.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.wick.protocol.Image;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -49,7 +50,9 @@ record Picture(String format, int width, int height, ByteBuffer bytes) {
                     "The " + describe() + ", of " + bytes.limit() / 1024 + " KB, is too large to send: the limits are "
                             + MAX_BYTES / 1024 + " KB and " + MAX_SIDE + " pixels a side. Scale it down first.");
         }
-        return new Image("image/" + format, UTF_8.decode(Base64.getEncoder().encode(bytes.duplicate())).toString());
+        return new Image(
+                "image/" + format,
+                UTF_8.decode(Base64.getEncoder().encode(bytes.duplicate())).toString());
     }
 
     /** Skips from segment to segment until a frame header. */

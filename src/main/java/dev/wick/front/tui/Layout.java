@@ -222,7 +222,8 @@ final class Layout {
                     .toList());
         }
         if (free() > MIN_CHAT_ROWS && session.transcript().hasThinking()) {
-            stack(List.of(indented(Line.of("~ ", Role.THINKING).plus(session.transcript().latestThought(width - 2 * margin - 2)))));
+            stack(List.of(indented(
+                    Line.of("~ ", Role.THINKING).plus(session.transcript().latestThought(width - 2 * margin - 2)))));
         }
     }
 

@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class ToolLog {
     private static final int SUBJECT_CHARS = 200;
     private static final int BRIEF_FROM_WIDTH = 42;
-private static final int TALL_FROM_ROWS = 9;
-private static final int KEPT_OUTPUT_CHARS = 2000;
+    private static final int TALL_FROM_ROWS = 9;
+    private static final int KEPT_OUTPUT_CHARS = 2000;
 
     private static final class Row {
         final String callId;
@@ -33,7 +33,7 @@ private static final int KEPT_OUTPUT_CHARS = 2000;
         final String subject;
         final long replySeq;
         final long calledSeq;
-final boolean isCommand;
+        final boolean isCommand;
         long finishedSeq;
         boolean started;
 
@@ -51,18 +51,20 @@ final boolean isCommand;
                     .replace("\n", " ↵ ");
             this.replySeq = replySeq;
             this.calledSeq = calledSeq;
-this.isCommand = called.preview().kind() == Preview.Kind.COMMAND;
+            this.isCommand = called.preview().kind() == Preview.Kind.COMMAND;
         }
 
-boolean isWaiting() { return !started && status == null; }
+        boolean isWaiting() {
+            return !started && status == null;
+        }
     }
 
     private final Feed feed;
     private final List<Row> rows = new ArrayList<>();
     private long replySeq;
     private String liveOutput = "";
-private @Nullable Row lastCommand;
-private String lastOutput = "";
+    private @Nullable Row lastCommand;
+    private String lastOutput = "";
 
     public ToolLog(Feed feed) {
         this.feed = feed;
@@ -81,11 +83,11 @@ private String lastOutput = "";
                 row.status = finished.status();
                 row.brief = finished.brief();
                 row.millis = finished.millis();
-if (row.isCommand && row.started) {
-    String text = finished.result().text();
-    lastCommand = row;
-    lastOutput = text.substring(Math.max(0, text.length() - KEPT_OUTPUT_CHARS));
-}
+                if (row.isCommand && row.started) {
+                    String text = finished.result().text();
+                    lastCommand = row;
+                    lastOutput = text.substring(Math.max(0, text.length() - KEPT_OUTPUT_CHARS));
+                }
             });
         }
     }
@@ -103,25 +105,34 @@ if (row.isCommand && row.started) {
     }
 
     /**
- * At most {@code height} lines: the latest rows, then the latest output of a running command. A tall pane also keeps
- * the end of the last command's output; a single line leaves a call that waits to its dialog.
- */
-public List<Line> tail(int width, int height) {
-    int end = height == 1 && !rows.isEmpty() && rows.get(rows.size() - 1).isWaiting() ? rows.size() - 1 : rows.size();
-    List<Line> live = outputLines(liveOutput, Math.max(0, height - Math.min(end, Math.max(1, height / 3))), width);
-    List<Line> lines = new ArrayList<>();
-    for (int i = Math.max(0, end - height); i < end; i++) {
-        lines.add(line(i, width));
-        if (rows.get(i).equals(lastCommand) && height >= TALL_FROM_ROWS && live.isEmpty()) { lines.addAll(outputLines(lastOutput, height / 3, width)); }
+     * At most {@code height} lines: the latest rows, then the latest output of a running command. A tall pane also keeps
+     * the end of the last command's output; a single line leaves a call that waits to its dialog.
+     */
+    public List<Line> tail(int width, int height) {
+        int end =
+                height == 1 && !rows.isEmpty() && rows.get(rows.size() - 1).isWaiting() ? rows.size() - 1 : rows.size();
+        List<Line> live = outputLines(liveOutput, Math.max(0, height - Math.min(end, Math.max(1, height / 3))), width);
+        List<Line> lines = new ArrayList<>();
+        for (int i = Math.max(0, end - height); i < end; i++) {
+            lines.add(line(i, width));
+            if (rows.get(i).equals(lastCommand) && height >= TALL_FROM_ROWS && live.isEmpty()) {
+                lines.addAll(outputLines(lastOutput, height / 3, width));
+            }
+        }
+        lines.addAll(live);
+        return lines.subList(Math.max(0, lines.size() - height), lines.size());
     }
-    lines.addAll(live);
-    return lines.subList(Math.max(0, lines.size() - height), lines.size());
-}
 
-private static List<Line> outputLines(String output, int limit, int width) {
-    List<String> lines = Sanitizer.clean(output).lines().filter(line -> !line.isBlank() && !line.startsWith("[exit status ")).toList();
-    return lines.stream().skip(Math.max(0, lines.size() - limit)).map(line -> Line.of("  " + line, Role.MUTED).truncated(width)).toList();
-}
+    private static List<Line> outputLines(String output, int limit, int width) {
+        List<String> lines = Sanitizer.clean(output)
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("[exit status "))
+                .toList();
+        return lines.stream()
+                .skip(Math.max(0, lines.size() - limit))
+                .map(line -> Line.of("  " + line, Role.MUTED).truncated(width))
+                .toList();
+    }
 
     public boolean hasLiveOutput() {
         return !liveOutput.isBlank();

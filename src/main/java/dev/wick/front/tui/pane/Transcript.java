@@ -1,16 +1,16 @@
 package dev.wick.front.tui.pane;
 
-import dev.wick.text.Cells;
-import dev.wick.text.Sanitizer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Update;
+import dev.wick.text.Cells;
 import dev.wick.text.GrowingText;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -19,13 +19,13 @@ import java.util.function.BiFunction;
 public final class Transcript {
     private static final int THOUGHT_END_CHARS = 300;
 
-private final Feed feed;
+    private final Feed feed;
     private final Streams chat = new Streams(GrowingText::markdown);
     private final Streams thoughts = new Streams(width -> GrowingText.plain(Role.THINKING.style(), width));
     private final Scroller chatView = new Scroller(chat.blocks(), true);
     private final Scroller thinkingView = new Scroller(thoughts.blocks(), true);
     private long lastReplySeq;
-private String thoughtEnd = "";
+    private String thoughtEnd = "";
 
     public Transcript(Feed feed) {
         this.feed = feed;
@@ -44,17 +44,19 @@ private String thoughtEnd = "";
     }
 
     /** The end of the latest thought, on one line. */
-public Line latestThought(int width) {
-    Line line = Line.of(Sanitizer.clean(thoughtEnd).strip(), Role.THINKING);
-    String text = line.text();
-    int start = 0;
-    for (int excess = line.width() - width + 1; line.width() > width && excess > 0 && start < text.length(); start = Cells.glyphEnd(text, start)) {
-        excess -= Cells.width(text, start, Cells.glyphEnd(text, start));
+    public Line latestThought(int width) {
+        Line line = Line.of(Sanitizer.clean(thoughtEnd).strip(), Role.THINKING);
+        String text = line.text();
+        int start = 0;
+        for (int excess = line.width() - width + 1;
+                line.width() > width && excess > 0 && start < text.length();
+                start = Cells.glyphEnd(text, start)) {
+            excess -= Cells.width(text, start, Cells.glyphEnd(text, start));
+        }
+        return Line.of(start == 0 ? "" : "…", Role.THINKING).plus(line.slice(start, text.length()));
     }
-    return Line.of(start == 0 ? "" : "…", Role.THINKING).plus(line.slice(start, text.length()));
-}
 
-/** The source of the latest finished reply, or "". */
+    /** The source of the latest finished reply, or "". */
     public String lastReply() {
         return reply(lastReplySeq).map(Message.Assistant::text).orElse("");
     }
@@ -67,7 +69,7 @@ public Line latestThought(int width) {
     public void stream(Update update) {
         chat.stream(update.liveText(Live.Kind.REPLY));
         thoughts.stream(update.liveText(Live.Kind.THINKING).stripLeading());
-keepEndOf(update.liveText(Live.Kind.THINKING));
+        keepEndOf(update.liveText(Live.Kind.THINKING));
     }
 
     public void accept(Entry entry) {
@@ -83,7 +85,7 @@ keepEndOf(update.liveText(Live.Kind.THINKING));
                     replied.message().thinking().stripLeading(),
                     () -> reply(seq).map(Message.Assistant::thinking).orElse("").stripLeading());
             keepEndOf(replied.message().thinking());
-lastReplySeq = replied.message().text().isBlank() ? lastReplySeq : seq;
+            lastReplySeq = replied.message().text().isBlank() ? lastReplySeq : seq;
         } else if (event instanceof Event.ContextAdded added) {
             if (added.source() == Event.ContextAdded.Source.SHELL) {
                 addStored(seq, Event.ContextAdded.class, Blocks::shell);
@@ -107,10 +109,12 @@ lastReplySeq = replied.message().text().isBlank() ? lastReplySeq : seq;
     }
 
     private void keepEndOf(String thought) {
-    if (!thought.isBlank()) { thoughtEnd = thought.substring(Math.max(0, thought.length() - THOUGHT_END_CHARS)); }
-}
+        if (!thought.isBlank()) {
+            thoughtEnd = thought.substring(Math.max(0, thought.length() - THOUGHT_END_CHARS));
+        }
+    }
 
-private <E extends Event> void addStored(long seq, Class<E> kind, BiFunction<E, Integer, List<Line>> layout) {
+    private <E extends Event> void addStored(long seq, Class<E> kind, BiFunction<E, Integer, List<Line>> layout) {
         add(Block.of(width ->
                 feed.event(seq, kind).map(event -> layout.apply(event, width)).orElse(List.of())));
     }

@@ -1,0 +1,70 @@
+package dev.wick;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.wick");
+
+    /** The table in docs/architecture.md. */
+    @ParameterizedTest
+    @CsvSource({
+        "protocol,''",
+        "text,''",
+        "os,protocol",
+        "policy,protocol",
+        "config,protocol os",
+        "knowledge,protocol os",
+        "session,protocol os",
+        "provider,protocol os config",
+        "tool,protocol os knowledge",
+        "demo,protocol config provider",
+        "agent,protocol os policy config knowledge session provider tool",
+        "front.headless,protocol text os",
+        "front.tui,protocol text os config"
+    })
+    void aPackageImportsOnlyWhatItMay(String name, String allowed) {
+        List<String> prefixes = Stream.of((name + " " + allowed).strip().split(" "))
+                .map(part -> "dev.wick." + part + ".")
+                .toList();
+        noClasses()
+                .that()
+                .resideInAPackage("dev.wick." + name + "..")
+                .should()
+                .dependOnClassesThat(DescribedPredicate.describe(
+                        "belong to other packages of wick",
+                        (JavaClass type) -> type.getName().startsWith("dev.wick.")
+                                && prefixes.stream().noneMatch(type.getName()::startsWith)))
+                .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheTerminalLayerKnowsLanternaAndOnlyProvidersKnowOkHttp() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..front.tui.term")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.googlecode.lanterna..")
+                .check(CLASSES);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..provider")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("okhttp3..")
+                .check(CLASSES);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.wick.agent;
+
+import dev.wick.config.Backends;
+import dev.wick.config.ModelTable;
+import dev.wick.config.Settings;
+import dev.wick.knowledge.Library;
+import dev.wick.knowledge.SystemPrompt;
+import dev.wick.os.Environment;
+import dev.wick.os.Shell;
+import dev.wick.os.Workspace;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Mode;
+import dev.wick.provider.Providers;
+import dev.wick.session.Journal;
+import dev.wick.session.Session;
+import dev.wick.testing.ModelServer;
+import dev.wick.testing.Scratch;
+import dev.wick.tool.Bash;
+import dev.wick.tool.ListDir;
+import dev.wick.tool.WriteFile;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** A real agent, with real tools in a scratch folder, talking to a loopback server. */
+final class Rig implements AutoCloseable {
+    final Scratch scratch = new Scratch();
+    final ModelServer server = new ModelServer();
+    final Journal journal = new Journal(scratch.home.resolve("log.jsonl"), scratch.work);
+    Agent agent;
+    private long seq;
+
+    /** Resumes the log if there is one. */
+    Agent start(String backendName, Mode mode) throws Exception {
+        scratch.configure("{'backends': {'box': {'apiBase': '" + server.url() + "'}}}");
+        Environment environment = scratch.environment();
+        Settings settings = Settings.load(environment, scratch.work, false);
+        Backends backends = new Backends(settings, environment);
+        ModelTable table = new ModelTable(settings);
+        Models models = new ConfiguredModels(
+                backends.resolve(backendName, server.url()),
+                "m",
+                settings,
+                backends,
+                table,
+                new Providers(table, Optional.empty(), environment, Duration.ofMinutes(1)));
+        Workspace workspace = scratch.workspace();
+        Shell shell = new Shell(scratch.work, environment);
+        Session session = Files.exists(journal.file()) ? Session.resume(journal) : Session.create(journal);
+        seq = session.bus().lastSeq();
+        agent = new Agent(
+                session,
+                new Agent.Equipment(
+                        List.of(new ListDir(workspace), new WriteFile(workspace), new Bash(shell)),
+                        shell,
+                        new SystemPrompt(
+                                workspace, new Library(workspace, environment, false, warning -> {}), Optional.empty()),
+                        models,
+                        new Limits(0, 0, 0)),
+                mode);
+        return agent;
+    }
+
+    Event next() throws InterruptedException {
+        agent.feed().awaitEvent(seq);
+        Entry entry = agent.feed().read(seq).entries().get(0);
+        seq = entry.seq();
+        return entry.event();
+    }
+
+    <E extends Event> E next(Class<E> kind) throws InterruptedException {
+        Event event = next();
+        return kind.isInstance(event) ? kind.cast(event) : next(kind);
+    }
+
+    void answer(Answer.Choice choice) throws InterruptedException {
+        agent.send(new Command.Respond(next(Event.Asked.class).question().id(), Answer.of(choice)));
+    }
+
+    @Override
+    public void close() {
+        if (agent != null) {
+            agent.close();
+        }
+        server.close();
+        scratch.close();
+    }
+}

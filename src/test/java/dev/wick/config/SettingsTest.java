@@ -1,0 +1,157 @@
+package dev.wick.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Usage;
+import dev.wick.testing.Jsons;
+import dev.wick.testing.Scratch;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    private final Scratch scratch = new Scratch();
+
+    @AfterEach
+    void close() {
+        scratch.close();
+    }
+
+    private Settings load() throws ConfigException {
+        return Settings.load(scratch.environment(), scratch.work, false);
+    }
+
+    private Backends backends() throws ConfigException {
+        return new Backends(load(), scratch.environment());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8,true", "UTF-8,false", "UTF-16LE,true", "UTF-16BE,true", "UTF-16LE,false", "GBK,false"})
+    void filesLoadAsPeopleSaveThem(String charset, boolean bom) throws ConfigException {
+        scratch.write(
+                "../.config/wick/config.json",
+                ((bom ? "\uFEFF" : "") + "// 我的设置\r\n{ /* a */ \"model\": \"模型\", # b\r\n}\r\n")
+                        .getBytes(Charset.forName(charset)));
+        assertThat(load()).isEqualTo(new Settings(Json.object("model", "模型"), List.of()));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "{~'model': }|line 2|Mend",
+                "{~~'bell': 'no'}|line 3|true or false",
+                "{'models': {'a': {~'contextWindow': '32k'}}}|line 2|whole number",
+                "{'backends': {'a': {'protocol': 'grpc'}}}|line 1|anthropic, openai, responses",
+                "[]|line 1|object",
+                "{~'model': sk-secret}|line 2|double quotes"
+            })
+    void anErrorNamesFileLineAndRemedy(String content, String line, String remedy) {
+        Path file = scratch.configure(content.replace('~', '\n'));
+        assertThatThrownBy(this::load)
+                .hasMessageStartingWith(file + ", " + line + ":")
+                .hasMessageContaining(remedy)
+                .hasMessageNotContaining("secret");
+    }
+
+    @Test
+    void anUnknownKeyGetsTheNearestKnownOne() throws ConfigException {
+        scratch.configure("{'modle': 'x',\n'backends': {'box': {'api_base': 'y'}}}");
+        assertThat(load().warnings())
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("line 1", "Did you mean \"model\""),
+                        second -> assertThat(second).contains("line 2", "Did you mean \"apiBase\""));
+    }
+
+    @Test
+    void aProjectCannotRedirectRequestsUntilTrusted() throws ConfigException {
+        scratch.configure("{'model': 'user', 'theme': 'light'}");
+        scratch.write(".wick/config.json", "{\"model\": \"project\", \"backend\": \"elsewhere\"}");
+        assertThat(load().values()).isEqualTo(Json.object("model", "project", "theme", "light"));
+        assertThat(load().warnings()).singleElement().asString().contains("--trust");
+        assertThat(Settings.load(scratch.environment(), scratch.work, true).text("backend"))
+                .isEqualTo("elsewhere");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "anthropic,http://h:1,http://h:1/v1",
+        "anthropic,http://h/v1/,http://h/v1",
+        "anthropic,https://h/anthropic,https://h/anthropic/v1",
+        "openai,localhost:8080,http://localhost:8080/v1",
+        "openai,h.test/api/v4/,https://h.test/api/v4",
+        "openai,http://[::1]:9/v1/chat/completions,http://[::1]:9/v1"
+    })
+    void addressesAreTakenInAnySpelling(String backend, String given, String expected) throws ConfigException {
+        assertThat(backends().resolve(backend, given).apiBase()).isEqualTo(expected);
+    }
+
+    @Test
+    void theDefaultBackendIsTheConfiguredOneElseTheFirstWithAKey() throws ConfigException {
+        assertThat(backends().defaultName("")).isEmpty();
+        assertThat(backends().defaultName("http://h:1")).contains("anthropic");
+        assertThat(backends().defaultName("http://h:1/v1")).contains("openai");
+        scratch.variables.putAll(Map.of("OPENAI_API_KEY", "o", "DEEPSEEK_API_KEY", "d", "ANTHROPIC_API_KEY", " "));
+        assertThat(backends().defaultName("")).contains("deepseek");
+        scratch.configure("{'backend': 'ollama'}");
+        assertThat(backends().defaultName("")).contains("ollama");
+    }
+
+    @Test
+    void aKeyGoesOnlyToItsOwnBackend() throws ConfigException {
+        scratch.variables.putAll(Map.of(
+                "OPENAI_API_KEY", "o", "ANTHROPIC_AUTH_TOKEN", "t", "ANTHROPIC_BASE_URL", "http://gateway.test"));
+        scratch.configure("{'backends': {'box': {'apiBase': 'http://box.test'}}}");
+        assertThat(backends().resolve("box", "").key()).isEmpty();
+        assertThat(backends().resolve("anthropic", "").key()).contains(new ApiKey("t", "ANTHROPIC_AUTH_TOKEN", true));
+        assertThat(backends().resolve("anthropic", "").apiBase()).isEqualTo("http://gateway.test/v1");
+        assertThatThrownBy(() -> backends().resolve("deepseek", "")).hasMessageContaining("DEEPSEEK_API_KEY");
+    }
+
+    @Test
+    void openAisOwnEndpointSpeaksResponses() throws ConfigException {
+        scratch.variables.put("OPENAI_API_KEY", "o");
+        assertThat(backends().resolve("openai", "").protocol()).isEqualTo(Backend.Protocol.RESPONSES);
+        assertThat(backends().resolve("openai", "http://box.test").protocol()).isEqualTo(Backend.Protocol.OPENAI);
+    }
+
+    @Test
+    void savedFilesArePrivateAndANewerOneIsLeftAlone() throws Exception {
+        SavedFile credentials = SavedFile.credentials(scratch.environment());
+        credentials.update(Jsons.json("{'keys': {'deepseek': 'd'}}"));
+        credentials.update(Jsons.json("{'keys': {'glm': 'g'}}"));
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(credentials.path())))
+                .isEqualTo("rw-------");
+        assertThat(Json.parse(Files.readString(credentials.path())))
+                .isEqualTo(Jsons.json("{'version': 1, 'keys': {'deepseek': 'd', 'glm': 'g'}}"));
+        assertThat(backends().resolve("deepseek", "").key().map(ApiKey::value)).contains("d");
+        Files.writeString(credentials.path(), "{\"version\": 2}");
+        assertThatThrownBy(() -> credentials.update(Json.object())).hasMessageContaining("newer wick");
+        assertThat(credentials.path()).hasContent("{\"version\": 2}");
+    }
+
+    @Test
+    void pricesCoverCacheAndLongPromptsAndAreAbsentForUnknownModels() throws ConfigException {
+        ModelTable table = new ModelTable(load());
+        assertThat(table.find("claude-sonnet-5-6")
+                        .priced(new Usage(3_000_000, 1_000_000, 1_000_000, 1_000_000, null))
+                        .dollars())
+                .isEqualTo(2 + 0.1 + 2.5 + 10);
+        assertThat(table.find("gpt-6.2-sol")
+                        .priced(new Usage(1_000_000, 0, 0, 1_000_000, null))
+                        .dollars())
+                .isEqualTo(2 * 2 + 10 * 1.5);
+        assertThat(table.find("claude-next").priced(new Usage(1, 0, 0, 1, null)).dollars())
+                .isNull();
+    }
+}

@@ -1,0 +1,18 @@
+package dev.wick.testing;
+
+import dev.wick.protocol.Json;
+import dev.wick.protocol.JsonException;
+
+/** JSON literals for tests. */
+public final class Jsons {
+    private Jsons() {}
+
+    /** Single quotes stand for double ones. */
+    public static Json json(String text) {
+        try {
+            return Json.parse(text.replace('\'', '"'));
+        } catch (JsonException e) {
+            throw new AssertionError(text, e);
+        }
+    }
+}

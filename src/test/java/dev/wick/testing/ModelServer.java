@@ -1,0 +1,126 @@
+package dev.wick.testing;
+
+import dev.wick.protocol.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLSocketFactory;
+import mockwebserver3.Dispatcher;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
+import mockwebserver3.RecordedRequest;
+
+/** A model server on loopback. It answers in order, and refuses any history that the real APIs would. */
+public final class ModelServer implements AutoCloseable {
+    private final MockWebServer server = new MockWebServer();
+    private final Queue<Function<String, MockResponse>> answers = new ConcurrentLinkedQueue<>();
+    private final List<RecordedRequest> requests = new CopyOnWriteArrayList<>();
+    private int chunkSize = 4096;
+
+    public ModelServer() {
+        this(null);
+    }
+
+    /** Speaks HTTPS if {@code tls} is not null. */
+    public ModelServer(SSLSocketFactory tls) {
+        server.setDispatcher(new Dispatcher() {
+            @Override
+            public MockResponse dispatch(RecordedRequest request) {
+                String path = request.getUrl().encodedPath();
+                if (path.endsWith("/models")) {
+                    return new MockResponse.Builder()
+                            .body("{\"data\":[{\"id\":\"first\"},{\"id\":\"second\"}]}")
+                            .build();
+                }
+                requests.add(request);
+                String fault = Legality.faultIn(request(requests.size() - 1));
+                Function<String, MockResponse> answer = answers.poll();
+                return !fault.isEmpty() || answer == null
+                        ? error(400, "the test server refuses: " + (answer == null ? "one request too many" : fault))
+                                .build()
+                        : answer.apply(path);
+            }
+        });
+        try {
+            if (tls != null) {
+                server.useHttps(tls);
+            }
+            server.start(InetAddress.getByAddress("127.0.0.1", new byte[] {127, 0, 0, 1}), 0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static MockResponse.Builder error(int status, String message) {
+        return new MockResponse.Builder()
+                .code(status)
+                .body(Json.object("error", Json.object("message", message)).toString());
+    }
+
+    public String url() {
+        return server.url("/").scheme() + "://127.0.0.1:" + server.getPort();
+    }
+
+    /** Sends each byte of a stream as an HTTP chunk of its own, so that each read returns one. */
+    public ModelServer splittingEveryByte() {
+        chunkSize = 1;
+        return this;
+    }
+
+    public ModelServer then(Script... scripts) {
+        Stream.of(scripts)
+                .forEach(script ->
+                        answers.add(path -> streaming(script.stream(path)).build()));
+        return this;
+    }
+
+    public ModelServer then(MockResponse.Builder response) {
+        answers.add(path -> response.build());
+        return this;
+    }
+
+    public ModelServer thenRaw(String stream) {
+        return then(streaming(stream));
+    }
+
+    public MockResponse.Builder streaming(String stream) {
+        return new MockResponse.Builder()
+                .setHeader("Content-Type", "text/event-stream")
+                .chunkedBody(stream, chunkSize);
+    }
+
+    public int count() {
+        return requests.size();
+    }
+
+    public RecordedRequest recorded(int index) {
+        return requests.get(index);
+    }
+
+    public Json request(int index) {
+        return Json.parseOrAbsent(requests.get(index).getBody().utf8());
+    }
+
+    public Json last() {
+        return request(count() - 1);
+    }
+
+    /** The tool results in the last request, which must be a Chat Completions one. */
+    public List<String> results() {
+        return last().get("messages").items().stream()
+                .filter(message -> message.get("role").text().equals("tool"))
+                .map(message -> message.get("content").text())
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+}
