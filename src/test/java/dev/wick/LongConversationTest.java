@@ -116,6 +116,39 @@ class LongConversationTest {
     }
 
     @Test
+    void whatTheModelHasNotReadYetSurvivesCompactionWhole() {
+        cli.scratch.configure("{'models': {'deepseek-flash': {'contextWindow': 16000, 'maxOutput': 2000}}}");
+        cli.scratch.write("big", "a line of the big file\n".repeat(1900));
+        cli.server
+                .then(Script.call("read_file", "path", "big"))
+                .thenRaw(Script.say("read").stream("/chat").replace("\"prompt_tokens\":100", "\"prompt_tokens\":9000"))
+                .then(Script.say("SUMMARY"), Script.say("done"));
+        cli.deepseek("go");
+        assertThat(cli.server.results())
+                .singleElement()
+                .asString()
+                .hasSizeLessThan(20_000)
+                .contains("Continue with offset")
+                .doesNotContain("left out");
+        String message = "start " + "middle ".repeat(3000) + "end";
+        assertThat(cli.deepseek("-c", message).out()).isEqualTo("done\n");
+        assertThat(cli.server.last().toString()).contains("SUMMARY", message);
+    }
+
+    @Test
+    void aResultTooLargeForTheServersRealWindowIsDroppedAndTheNextIsSmaller() {
+        cli.scratch.write("big", "a line of the big file\n".repeat(1500));
+        cli.server
+                .then(Script.call("read_file", "path", "big"))
+                .then(ModelServer.error(400, "exceeds the available context size"))
+                .then(Script.say("SUMMARY"), Script.call("read_file", "path", "big"), Script.say("done"));
+        assertThat(cli.on("openai", "go").status()).isZero();
+        assertThat(cli.server.last().toString()).contains("too large to show");
+        assertThat(cli.server.recorded(4).getBodySize())
+                .isLessThan(cli.server.recorded(1).getBodySize() * 2 / 3);
+    }
+
+    @Test
     void oneMessageThatCannotFitIsRefusedRatherThanCut() {
         cli.server.then(ModelServer.error(400, "exceeds the available context size"));
         Cli.Result result = cli.deepseek("go");

@@ -151,8 +151,10 @@ public final class Agent implements Port {
 
     private Event.TurnEnded runShell(String command, Cancellation cancellation) {
         try {
-            Output output =
-                    runner.execute(new Bash(equipment.shell()).prepare(command, USER_COMMAND_TIME), cancellation);
+            Output output = runner.execute(
+                    new Bash(equipment.shell()).prepare(command, USER_COMMAND_TIME),
+                    requester.roomForResults(),
+                    cancellation);
             bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, command, output.text()));
             return DONE;
         } catch (ToolException e) {
@@ -165,7 +167,8 @@ public final class Agent implements Port {
                 .mapToLong(item -> Tokens.in(item.message()))
                 .sum();
         try {
-            return requester.compact(Math.min(COMPACTED_TOKENS, present / 2), focus, cancellation)
+            return requester.compact(
+                            Compactor.Goal.onRequest(Math.min(COMPACTED_TOKENS, present / 2), focus), cancellation)
                     ? DONE
                     : new Event.TurnEnded(Outcome.DONE, "There is nothing to compact yet.");
         } catch (ProviderException e) {

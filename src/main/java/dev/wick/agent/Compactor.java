@@ -21,10 +21,33 @@ import java.util.List;
 /** Replaces the older steps of a conversation with a summary. A call and its result stay or go together. */
 record Compactor(Session session, Models models, Limits limits) {
     private static final long DEFAULT_OUTPUT = 4096;
-    private static final int BYTES_PER_TOKEN = 3;
+
     private static final int MIN_QUOTE_BYTES = 1500;
     private static final int MAX_RESULT_BYTES = 3000;
     private static final int MAX_ATTEMPTS = 8;
+
+    /**
+     * How far to compact.
+     *
+     * @param tokens what the messages should come down to
+     * @param ceiling how large the latest step may be and still be kept whole, since the model has yet to read it
+     * @param required whether to drop steps if they cannot be summarised
+     */
+    record Goal(long tokens, long ceiling, boolean required, String focus) {
+        static Goal toFit(long room) {
+            return new Goal(room / 2, room, true, "");
+        }
+
+        static Goal onRequest(long tokens, String focus) {
+            return new Goal(tokens, tokens, false, focus);
+        }
+    }
+
+    enum Result {
+        NOTHING_TO_DO,
+        COMPACTED,
+        DROPPED_LATEST_STEP
+    }
 
     private record Summary(String text, Usage usage) {}
 
@@ -33,13 +56,16 @@ record Compactor(Session session, Models models, Limits limits) {
         return (model.contextWindow() - model.outputLimit(DEFAULT_OUTPUT)) * 85 / 100;
     }
 
-    /** Brings the messages down to about {@code tokens}. Returns false if there is only the user's one message. */
-    boolean shrinkTo(long tokens, String focus, Cancellation cancellation) throws ProviderException {
+    Result compact(Goal goal, Cancellation cancellation) throws ProviderException {
         List<Conversation.Item> items = session.conversation().items();
-        if (items.size() < 2 && (items.isEmpty() || items.get(0).seq() > 0)) {
-            return false;
+        int keepFrom = items.isEmpty() ? 0 : startOfTail(items, goal);
+        boolean startsWithSummary = keepFrom > 0 && items.get(0).seq() == 0;
+        if (keepFrom == 0
+                || (keepFrom == 1 && startsWithSummary && Tokens.in(items.get(0).message()) <= goal.tokens() / 2)) {
+            return Result.NOTHING_TO_DO;
         }
-        int keepFrom = startOfTail(items, tokens / 2);
+        boolean dropsLatest =
+                keepFrom == items.size() && items.get(keepFrom - 1).message() instanceof Message.ToolResult;
         List<Message> old = items.subList(0, keepFrom).stream()
                 .map(Conversation.Item::message)
                 .toList();
@@ -48,8 +74,8 @@ record Compactor(Session session, Models models, Limits limits) {
                 .toList();
         session.bus().publish(Event.info("Compacting the conversation…"));
 
-        int quoteBytes = (int) Math.max(MIN_QUOTE_BYTES, tokens * BYTES_PER_TOKEN / 5);
-        Summary summary = summarizeOrDrop(old, items.get(0).seq() == 0, focus, cancellation);
+        int quoteBytes = (int) Math.max(MIN_QUOTE_BYTES, goal.tokens() * Tokens.BYTES_PER_TOKEN / 5);
+        Summary summary = summarizeOrDrop(old, startsWithSummary, goal, cancellation);
         Conversation.Landmarks landmarks = session.conversation().landmarks();
         boolean latestIsKept = kept.stream()
                 .anyMatch(message ->
@@ -57,6 +83,12 @@ record Compactor(Session session, Models models, Limits limits) {
         String text = "[The earlier steps of this conversation were compacted. Carry on from here.]"
                 + quote("The user's first message", landmarks.firstTask(), quoteBytes)
                 + quote("Summary", summary.text(), 2 * quoteBytes)
+                + quote(
+                        "Note",
+                        dropsLatest
+                                ? "The results of your last calls were too large to show. Ask for less at a time."
+                                : "",
+                        quoteBytes)
                 + quote("Todo list", landmarks.todo(), quoteBytes)
                 + quote(
                         "The user's latest message",
@@ -75,30 +107,35 @@ record Compactor(Session session, Models models, Limits limits) {
                                 : items.get(keepFrom).seq(),
                         left,
                         summary.usage()));
-        return true;
+        return dropsLatest ? Result.DROPPED_LATEST_STEP : Result.COMPACTED;
     }
 
-    /** The index of the oldest whole step that still fits in {@code tokens}; at least 1. */
-    private static int startOfTail(List<Conversation.Item> items, long tokens) {
-        int start = items.size();
+    /** The index of the first message to keep. A message from the user that has no reply yet is never cut. */
+    private static int startOfTail(List<Conversation.Item> items, Goal goal) {
+        int last = items.size() - 1;
+        int start = items.get(last).message() instanceof Message.User ? last : items.size();
         long total = 0;
-        for (int i = items.size() - 1; i >= 1; i--) {
-            total += Tokens.in(items.get(i).message());
-            if (total > tokens) {
+        boolean unread = true;
+        for (int i = last; i >= 1; i--) {
+            Message message = items.get(i).message();
+            unread &= !(message instanceof Message.Assistant reply
+                    && reply.calls().isEmpty());
+            total += Tokens.in(message);
+            if (total > (unread ? goal.ceiling() : goal.tokens() / 2)) {
                 break;
             }
-            start = items.get(i).message() instanceof Message.ToolResult ? start : i;
+            start = message instanceof Message.ToolResult ? start : i;
+            unread &= !(message instanceof Message.Assistant);
         }
         return start;
     }
 
-    private Summary summarizeOrDrop(
-            List<Message> old, boolean startsWithSummary, String focus, Cancellation cancellation)
+    private Summary summarizeOrDrop(List<Message> old, boolean startsWithSummary, Goal goal, Cancellation cancellation)
             throws ProviderException {
         try {
-            return summarize(transcript(old), focus, cancellation);
+            return summarize(transcript(old), goal.focus(), cancellation);
         } catch (ProviderException e) {
-            if (e.kind() == ProviderException.Kind.CANCELLED) {
+            if (e.kind() == ProviderException.Kind.CANCELLED || !goal.required()) {
                 throw e;
             }
             session.bus()
@@ -125,7 +162,8 @@ record Compactor(Session session, Models models, Limits limits) {
         };
         long tokens = Math.min(Tokens.in(transcript), room(summarizer.model()) - Tokens.in(system));
         for (int attempt = 1; ; attempt++, tokens /= 2) {
-            String fitted = HeadAndTail.cut(transcript, (int) Math.max(MIN_QUOTE_BYTES, tokens * BYTES_PER_TOKEN));
+            String fitted =
+                    HeadAndTail.cut(transcript, (int) Math.max(MIN_QUOTE_BYTES, tokens * Tokens.BYTES_PER_TOKEN));
             try {
                 Reply reply = summarizer.complete(
                         new Prompt(
@@ -142,7 +180,7 @@ record Compactor(Session session, Models models, Limits limits) {
             } catch (ProviderException e) {
                 if (e.kind() != ProviderException.Kind.OVERFLOW
                         || attempt == MAX_ATTEMPTS
-                        || tokens * BYTES_PER_TOKEN <= MIN_QUOTE_BYTES) {
+                        || tokens * Tokens.BYTES_PER_TOKEN <= MIN_QUOTE_BYTES) {
                     throw e;
                 }
             }

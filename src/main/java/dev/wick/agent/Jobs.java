@@ -73,7 +73,7 @@ final class Jobs {
         Thread running;
         synchronized (this) {
             closed = true;
-            interrupt();
+            jobs.forEach(job -> job.cancellation().cancel()); // what waits stays in the log, and resuming hands it back
             running = worker;
         }
         try {
@@ -121,7 +121,7 @@ final class Jobs {
 
     /** Under one lock, so that a message is either part of this turn or the start of the next. Returns the next job. */
     private synchronized @Nullable Job finish(Event.TurnEnded ending) {
-        if (jobs.size() == 1 && !waiting.isEmpty()) {
+        if (!closed && jobs.size() == 1 && !waiting.isEmpty()) {
             if (ending.outcome() == Outcome.DONE) {
                 startTurn(takeWaiting());
             } else {

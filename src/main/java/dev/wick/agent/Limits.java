@@ -6,6 +6,8 @@ import java.util.Optional;
 
 /** The caps from the command line; 0 means none. Requests count per message, tokens and dollars per run of wick. */
 public final class Limits {
+    private static final String RESTART = "\nThe limit holds for this run of wick. To go on, start it again with -c.";
+
     private final long maxRequests;
     private final long maxTokens;
     private final double maxDollars;
@@ -29,14 +31,16 @@ public final class Limits {
     synchronized Optional<String> reached(long requests) {
         Double dollars = spent.dollars();
         if (maxRequests > 0 && requests >= maxRequests) {
-            return Optional.of("Stopped after " + requests + " requests, the limit set by --max-turns.");
+            return Optional.of("Stopped after " + requests
+                    + " requests, the limit set by --max-turns.\nAnother message goes on from here, as does wick -c.");
         }
         if (maxTokens > 0 && spent.tokens() >= maxTokens) {
-            return Optional.of("Stopped after " + spent.tokens() + " tokens, at the limit set by --budget.");
+            return Optional.of("Stopped after " + spent.tokens() + " tokens, at the limit set by --budget." + RESTART);
         }
         if (capsCost() && dollars != null && dollars >= maxDollars) {
             return Optional.of(
-                    String.format(Locale.ROOT, "Stopped after $%.4f, at the limit set by --max-cost.", dollars));
+                    String.format(Locale.ROOT, "Stopped after $%.4f, at the limit set by --max-cost.", dollars)
+                            + RESTART);
         }
         return Optional.empty();
     }

@@ -51,8 +51,7 @@ record Loop(
             inbox.get().forEach(text -> bus.publish(new Event.UserSaid(text, mentions.attachments(text))));
             Optional<String> limit = limits.reached(requests);
             if (limit.isPresent()) {
-                return new Event.TurnEnded(
-                        Outcome.LIMIT, limit.get() + "\nThe conversation is saved: wick -c goes on from here.");
+                return new Event.TurnEnded(Outcome.LIMIT, limit.get());
             }
             bus.save();
 
@@ -63,7 +62,11 @@ record Loop(
             }
             for (Part.Call call : calls) {
                 boolean mayBeCut = reply.stop() == Stop.LENGTH && call.equals(calls.get(calls.size() - 1));
-                repeats.record(call, mayBeCut ? tools.skip(call, cutOff()) : tools.run(call, cancellation));
+                repeats.record(
+                        call,
+                        mayBeCut
+                                ? tools.skip(call, cutOff())
+                                : tools.run(call, requester.roomForResults() / calls.size(), cancellation));
             }
             if (cancellation.isCancelled()) {
                 throw ProviderException.cancelled();

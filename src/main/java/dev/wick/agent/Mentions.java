@@ -2,7 +2,6 @@ package dev.wick.agent;
 
 import dev.wick.os.Workspace;
 import dev.wick.protocol.Attachment;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
 import dev.wick.session.EventBus;
@@ -78,7 +77,7 @@ record Mentions(Workspace workspace, EventBus bus) {
         try {
             Prepared read = reader.prepare(Arguments.parse(
                     reader.spec(), Json.object("path", path.toString()).toString()));
-            Output output = read.body().run(new Prepared.Context(new Cancellation(), progress -> {}));
+            Output output = read.body().run(Prepared.Context.detached());
             return Optional.of(new Attachment(name, output.text(), output.images()));
         } catch (ToolException | IOException e) {
             bus.publish(Event.warning(

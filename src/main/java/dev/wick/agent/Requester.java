@@ -45,6 +45,8 @@ final class Requester {
     private final Set<String> refuseStaleReasoning = new HashSet<>();
     private final Set<String> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
+    /** Lowered when a server's window turns out to be smaller than the model table says. */
+    private long stepTokens = Long.MAX_VALUE;
 
     Requester(Session session, Models models, SystemPrompt systemPrompt, List<ToolSpec> tools, Limits limits) {
         this.bus = session.bus();
@@ -86,12 +88,23 @@ final class Requester {
     }
 
     /** Returns false if there is nothing to compact. */
-    boolean compact(long messageTokens, String focus, Cancellation cancellation) throws ProviderException {
-        boolean compacted = compactor.shrinkTo(messageTokens, focus, cancellation);
-        if (compacted) {
+    boolean compact(Compactor.Goal goal, Cancellation cancellation) throws ProviderException {
+        Compactor.Result result = compactor.compact(goal, cancellation);
+        if (result == Compactor.Result.DROPPED_LATEST_STEP) {
+            stepTokens = Math.min(stepTokens, goal.tokens());
+        }
+        if (result != Compactor.Result.NOTHING_TO_DO) {
             bus.publish(freshPrefix()); // the cache is lost anyway, so this is the moment to bring it up to date
         }
-        return compacted;
+        return result != Compactor.Result.NOTHING_TO_DO;
+    }
+
+    /** How many tokens the results of one reply may take, so that the model will get to see them. */
+    long roomForResults() {
+        Provider provider = lastAsked;
+        return provider == null
+                ? stepTokens
+                : Math.min(stepTokens, (Compactor.room(provider.model()) - conversation.prefixTokens()) * 3 / 5);
     }
 
     Event.Replied next(Cancellation cancellation) throws ProviderException {
@@ -99,7 +112,7 @@ final class Requester {
         announceModel();
         long room = Compactor.room(provider.model());
         if (conversation.contextTokens() > room && conversation.prefixTokens() < room) {
-            compact((room - conversation.prefixTokens()) / 2, "", cancellation);
+            compact(Compactor.Goal.toFit(room - conversation.prefixTokens()), cancellation);
         }
         for (int mends = 0; ; mends++) {
             Prompt prompt = promptFor(provider);
@@ -137,7 +150,10 @@ final class Requester {
             throws ProviderException {
         return switch (failure.kind()) {
             case OVERFLOW ->
-                compact(prompt.messages().stream().mapToLong(Tokens::in).sum() / 2, "", cancellation);
+                compact(
+                        Compactor.Goal.toFit(
+                                prompt.messages().stream().mapToLong(Tokens::in).sum() * 4 / 5),
+                        cancellation);
             case IMAGES_REFUSED ->
                 prompt.messages().stream().anyMatch(Requester::hasImages) && refuseImages.add(provider.origin());
             case STALE_REASONING -> dropReasoning(provider, prompt);
@@ -179,7 +195,8 @@ final class Requester {
                                 ? reply.usage()
                                 : new Usage(estimate, 0, 0, Tokens.in(message), null));
         limits.record(usage);
-        Event.Replied replied = new Event.Replied(message, reply.stop(), usage);
+        Event.Replied replied = new Event.Replied(
+                message, reply.stop(), usage, conversation.items().size());
         bus.publish(replied);
         if (usage.dollars() == null && limits.capsCost()) {
             warnOnce("--max-cost cannot count " + provider.model().id()
@@ -222,7 +239,11 @@ final class Requester {
         List<Part> parts = List.of(
                 new Part.Reasoning(bus.live(Live.Kind.THINKING), Json.ABSENT),
                 new Part.Text(bus.live(Live.Kind.REPLY)));
-        bus.publish(new Event.Replied(new Message.Assistant(provider.origin(), parts), Stop.INTERRUPTED, Usage.NONE));
+        bus.publish(new Event.Replied(
+                new Message.Assistant(provider.origin(), parts),
+                Stop.INTERRUPTED,
+                Usage.NONE,
+                conversation.items().size()));
     }
 
     private static boolean hasImages(Message message) {

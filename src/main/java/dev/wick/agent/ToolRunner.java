@@ -12,6 +12,7 @@ import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.session.EventBus;
 import dev.wick.tool.Arguments;
@@ -28,7 +29,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Takes a call through prepare, judge, ask and run. Every call gets exactly one result, whatever happens. */
 final class ToolRunner {
-    private static final int MAX_RESULT_BYTES = 64_000;
+    private static final int MIN_RESULT_BYTES = 1500;
 
     private final Map<String, Tool> tools = new LinkedHashMap<>();
     private final Approvals approvals;
@@ -44,7 +45,8 @@ final class ToolRunner {
         return tools.values().stream().map(Tool::spec).toList();
     }
 
-    Message.ToolResult run(Part.Call call, Cancellation cancellation) {
+    /** {@code room} is how many tokens the result may take. */
+    Message.ToolResult run(Part.Call call, long room, Cancellation cancellation) {
         if (cancellation.isCancelled()) {
             return skip(call, notRun());
         }
@@ -61,7 +63,7 @@ final class ToolRunner {
         }
         bus.publish(new Event.ToolStarted(call.id()));
         long start = System.nanoTime();
-        Output output = execute(prepared, cancellation);
+        Output output = execute(prepared, room, cancellation);
         return finish(call, output, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
     }
 
@@ -77,11 +79,15 @@ final class ToolRunner {
     }
 
     /** Runs a body that needs no approval, or has it. */
-    Output execute(Prepared prepared, Cancellation cancellation) {
+    Output execute(Prepared prepared, long room, Cancellation cancellation) {
+        int maxBytes = (int) Math.max(
+                MIN_RESULT_BYTES, Math.min(room, Output.MAX_BYTES / Tokens.BYTES_PER_TOKEN) * Tokens.BYTES_PER_TOKEN);
         try {
             bus.save(); // nothing takes effect that the log does not know of
-            return prepared.body()
-                    .run(new Prepared.Context(cancellation, latest -> bus.replaceLive(Live.Kind.OUTPUT, latest)));
+            Output output = prepared.body()
+                    .run(new Prepared.Context(
+                            cancellation, latest -> bus.replaceLive(Live.Kind.OUTPUT, latest), maxBytes));
+            return output.withText(HeadAndTail.cut(output.text(), maxBytes));
         } catch (ToolException | IOException | RuntimeException e) {
             return failure(e);
         }
@@ -142,7 +148,7 @@ final class ToolRunner {
     }
 
     private Message.ToolResult finish(Part.Call call, Output output, long millis) {
-        String text = output.text().isBlank() ? "(no output)" : HeadAndTail.cut(output.text(), MAX_RESULT_BYTES);
+        String text = output.text().isBlank() ? "(no output)" : output.text();
         Message.ToolResult result =
                 new Message.ToolResult(call.id(), text, output.images(), output.status() != Status.DONE);
         bus.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis));

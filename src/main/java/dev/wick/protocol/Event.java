@@ -27,7 +27,8 @@ public sealed interface Event {
     /** Messages typed mid-turn: those that still wait, and those just handed back to the user unsent. */
     record QueueChanged(List<String> waiting, List<String> returned) implements Event {}
 
-    record Replied(Message.Assistant message, Stop stop, Usage usage) implements Event {}
+    /** {@code follows} counts the messages before it, which shows on resuming whether any of them has been lost. */
+    record Replied(Message.Assistant message, Stop stop, Usage usage, long follows) implements Event {}
 
     /** A call's turn has come; it has not been approved yet. */
     record ToolCalled(String callId, String name, String subject, Preview preview) implements Event {}

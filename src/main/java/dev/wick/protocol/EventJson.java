@@ -59,11 +59,13 @@ public final class EventJson {
             new Form<>(
                     "replied",
                     Event.Replied.class,
-                    e -> ValueJson.write(e.message()).with("stop", e.stop(), "usage", ValueJson.write(e.usage())),
+                    e -> ValueJson.write(e.message())
+                            .with("stop", e.stop(), "usage", ValueJson.write(e.usage()), "follows", e.follows()),
                     j -> new Event.Replied(
                             ValueJson.assistant(j),
                             j.get("stop").asEnum(Stop.COMPLETE),
-                            ValueJson.usage(j.get("usage")))),
+                            ValueJson.usage(j.get("usage")),
+                            j.get("follows").asLong(0))),
             new Form<>(
                     "tool_called",
                     Event.ToolCalled.class,

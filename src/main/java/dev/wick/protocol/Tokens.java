@@ -2,7 +2,7 @@ package dev.wick.protocol;
 
 /** Estimates token counts where no server has reported them. */
 public final class Tokens {
-    private static final int BYTES_PER_TOKEN = 3;
+    public static final int BYTES_PER_TOKEN = 3;
     private static final int PER_IMAGE = 1600;
     private static final int PER_MESSAGE = 30;
 

@@ -3,6 +3,7 @@ package dev.wick.provider;
 import dev.wick.config.Backend;
 import dev.wick.os.IoErrors;
 import dev.wick.provider.ProviderException.Kind;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -87,9 +88,11 @@ record Diagnosis(Backend backend, String model) {
     ProviderException of(IOException failure, boolean hasEverAnswered) {
         String what = failure instanceof SocketTimeoutException
                 ? "it stayed silent too long"
-                : failure instanceof UnknownHostException
-                        ? "the host name is unknown"
-                        : backend.mask(IoErrors.describe(failure));
+                : failure instanceof EOFException
+                        ? "it hung up"
+                        : failure instanceof UnknownHostException
+                                ? "the host name is unknown"
+                                : backend.mask(IoErrors.describe(failure));
         if (hasEverAnswered) {
             return new ProviderException(Kind.TRANSIENT, "The connection to " + backend.name() + " failed: " + what);
         }

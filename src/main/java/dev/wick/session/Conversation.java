@@ -19,8 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the log says the model has been told. It reads the bus like any other reader, catching up on each call. */
 public final class Conversation {
-    /** A message, and the number of the event that it came from. */
-    public record Item(long seq, Message message) {}
+    /**
+     * A message, and the number of the event that it came from.
+     *
+     * @param lostItsBasis whether it is a reply to a history of which damage to the log has taken a part
+     */
+    public record Item(long seq, Message message, boolean lostItsBasis) {}
 
     private final Feed feed;
     private final List<Item> items = new ArrayList<>();
@@ -131,7 +135,7 @@ public final class Conversation {
             add(finished.result());
         } else if (event instanceof Event.Compacted compacted) {
             items.removeIf(item -> item.seq() < compacted.keepFrom());
-            items.add(0, new Item(0, Message.User.of(compacted.summary())));
+            items.add(0, new Item(0, Message.User.of(compacted.summary()), false));
             usage = usage.plus(compacted.usage());
             prefixSeq = seq;
             reportedTokens = 0;
@@ -156,7 +160,7 @@ public final class Conversation {
     }
 
     private void addReply(Event.Replied replied) {
-        add(replied.message());
+        add(new Item(seq, replied.message(), replied.follows() != items.size()));
         for (Part.Call call : replied.message().calls()) {
             callIds.add(call.id());
             if (call.name().equals("todo")) {
@@ -174,8 +178,12 @@ public final class Conversation {
     }
 
     private void add(Message message) {
-        items.add(new Item(seq, message));
-        tokensSinceReport += Tokens.in(message);
+        add(new Item(seq, message, false));
+    }
+
+    private void add(Item item) {
+        items.add(item);
+        tokensSinceReport += Tokens.in(item.message());
     }
 
     private static Message messageOf(Event.UserSaid said) {

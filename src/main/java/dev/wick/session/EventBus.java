@@ -56,8 +56,8 @@ public final class EventBus implements Feed, AutoCloseable {
         this.journal = journal;
     }
 
-    /** Takes in a stored session, showing each event to {@code reader} on the way. Call it before publishing. */
-    public synchronized Journal.Damage load(Consumer<Entry> reader) throws IOException {
+    /** Takes in a stored session before anything is published, showing each event to {@code reader}. Returns the damaged lines. */
+    synchronized List<Integer> load(Consumer<Entry> reader) throws IOException {
         return journal.replay((stored, place) -> {
             Slot slot = new Slot();
             slot.place = place;

@@ -48,7 +48,7 @@ public final class History {
             if (item.message() instanceof Message.User user) {
                 history.addUser(user);
             } else if (item.message() instanceof Message.Assistant reply) {
-                history.addStep(reply, reader.bindsReasoning() && item.seq() < prefixSeq);
+                history.addStep(reply, reader.bindsReasoning() && (item.seq() < prefixSeq || item.lostItsBasis()));
             }
         }
         return history.messages;

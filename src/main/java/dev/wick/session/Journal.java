@@ -28,9 +28,6 @@ public final class Journal implements Closeable {
 
     record Place(long offset, int length) {}
 
-    /** Lines that did not read. Damage before the last line may have changed what later replies were based on. */
-    public record Damage(List<Integer> lines, boolean isOnlyAtTheEnd) {}
-
     private final Path file;
     private final Path workspace;
     private @Nullable RandomAccessFile out;
@@ -49,8 +46,8 @@ public final class Journal implements Closeable {
         return file;
     }
 
-    /** Locks an existing log and passes on each event in it. */
-    Damage replay(BiConsumer<Entry, Place> reader) throws IOException {
+    /** Locks an existing log and passes on each event in it. Returns the numbers of the damaged lines. */
+    List<Integer> replay(BiConsumer<Entry, Place> reader) throws IOException {
         open();
         List<Integer> damaged = new ArrayList<>();
         int number = 0;
@@ -74,7 +71,7 @@ public final class Journal implements Closeable {
                 }
             }
         }
-        return new Damage(damaged, damaged.equals(List.of(number)));
+        return damaged;
     }
 
     /** Writes the whole line or none of it. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.wick.protocol.Event;
 import java.io.IOException;
+import java.util.List;
 
 /** An open session: its bus, and the conversation that follows from it. */
 public record Session(String id, EventBus bus, Conversation conversation, long resumedAt) {
@@ -19,7 +20,7 @@ public record Session(String id, EventBus bus, Conversation conversation, long r
         EventBus bus = new EventBus(journal);
         Conversation conversation = new Conversation(bus);
         LooseEnds looseEnds = new LooseEnds();
-        Journal.Damage damage;
+        List<Integer> damage;
         try {
             damage = bus.load(entry -> {
                 conversation.accept(entry);
@@ -30,20 +31,16 @@ public record Session(String id, EventBus bus, Conversation conversation, long r
             throw e;
         }
         Session session = new Session(SessionStore.idOf(journal), bus, conversation, bus.lastSeq());
-        looseEnds.closingEvents(!damage.lines().isEmpty()).forEach(bus::publish);
-        String notice = describe(damage);
-        if (!damage.lines().isEmpty() && !looseEnds.hasNoticed(notice)) {
-            bus.publish(Event.warning(notice));
-            // Later reasoning may be signed over what was lost. Setting the prefix again leaves it out.
-            conversation.prefix().filter(prefix -> !damage.isOnlyAtTheEnd()).ifPresent(bus::publish);
+        looseEnds.closingEvents(!damage.isEmpty()).forEach(bus::publish);
+        if (!damage.isEmpty() && !looseEnds.hasNoticed(describe(damage))) {
+            bus.publish(Event.warning(describe(damage)));
         }
         return session;
     }
 
-    private static String describe(Journal.Damage damage) {
-        int count = damage.lines().size();
-        String numbers =
-                damage.lines().stream().limit(LINES_NAMED).map(String::valueOf).collect(joining(", "));
+    private static String describe(List<Integer> damage) {
+        int count = damage.size();
+        String numbers = damage.stream().limit(LINES_NAMED).map(String::valueOf).collect(joining(", "));
         return "Skipped " + (count == 1 ? "a damaged line" : count + " damaged lines") + " in this session's log ("
                 + numbers + (count > LINES_NAMED ? ", …" : "") + "). The rest is intact.";
     }

@@ -34,9 +34,15 @@ public final class DiffLines {
                             : Line.spaces(digits - number.length()).plus(number + " ", Role.MUTED))
                     .plus(row.sign() + " ", role);
             lines.addAll(Wrapper.hanging(
-                    gutter, Wrapper.exact(Line.of(row.text(), role), Math.max(2, width - gutter.width()))));
+                    gutter, Wrapper.exact(content(row, role), Math.max(2, width - gutter.width()))));
         }
         return lines;
+    }
+
+    /** Trailing spaces on a changed line may be the whole change. */
+    private static Line content(Row row, Role role) {
+        String text = row.sign() == ' ' ? row.text() : row.text().stripTrailing();
+        return Line.of(text, role).plus("·".repeat(row.text().length() - text.length()), Role.MUTED);
     }
 
     /** A removed line has its number in the old file; the others have theirs in the new. */

@@ -6,6 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.commonmark.ext.gfm.strikethrough.Strikethrough;
 import org.commonmark.node.Code;
+import org.commonmark.node.Delimited;
 import org.commonmark.node.Emphasis;
 import org.commonmark.node.HardLineBreak;
 import org.commonmark.node.HtmlInline;
@@ -63,12 +64,25 @@ final class Inlines {
             addLink(node, link.getDestination(), style);
         } else if (node instanceof Image image) {
             addLink(node, image.getDestination(), style);
+        } else if (node instanceof Delimited delimited && isCode(node, delimited.getOpeningDelimiter())) {
+            spans.add(new Line.Span(delimited.getOpeningDelimiter(), style));
+            addChildren(node, style);
+            spans.add(new Line.Span(delimited.getClosingDelimiter(), style));
         } else {
             int attribute = node instanceof StrongEmphasis
                     ? Style.BOLD
                     : node instanceof Emphasis ? Style.ITALIC : node instanceof Strikethrough ? Style.STRIKE : 0;
             addChildren(node, style.with(attribute));
         }
+    }
+
+    /** To CommonMark, {@code __init__.py} and {@code 2*3*4} hold emphasis. From a coding agent they do not. */
+    private static boolean isCode(Node emphasis, String delimiter) {
+        boolean oneWord = emphasis.getFirstChild() instanceof Text text
+                && text.getLiteral().matches("\\w+");
+        boolean afterWord = emphasis.getPrevious() instanceof Text before
+                && before.getLiteral().matches("(?s).*[\\w)]");
+        return (delimiter.equals("__") && oneWord) || (delimiter.equals("*") && afterWord);
     }
 
     private void addText(String text, Style style) {

@@ -6,6 +6,13 @@ import java.util.List;
 
 /** What a call produced: {@code text} and {@code images} for the model, and a few words for the tool log. */
 public record Output(Status status, String text, List<Image> images, String brief) {
+    /** The most text that one result may hold, however large the model's window. */
+    public static final int MAX_BYTES = 50_000;
+
+    public Output withText(String changed) {
+        return new Output(status, changed, images, brief);
+    }
+
     public static Output done(String text, String brief) {
         return new Output(Status.DONE, text, List.of(), brief);
     }

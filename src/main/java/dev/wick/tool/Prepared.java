@@ -17,6 +17,16 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
         Output run(Context context) throws ToolException, IOException;
     }
 
-    /** What a running body is given. {@code progress} takes its latest output, in place of what it took before. */
-    public record Context(Cancellation cancellation, Consumer<String> progress) {}
+    /**
+     * What a running body is given.
+     *
+     * @param progress takes the latest output, in place of what it took before
+     * @param maxBytes where the runner will cut the result; a tool that can page should stop sooner
+     */
+    public record Context(Cancellation cancellation, Consumer<String> progress, int maxBytes) {
+        /** For a body that is run outside a turn's steps. */
+        public static Context detached() {
+            return new Context(new Cancellation(), progress -> {}, Output.MAX_BYTES);
+        }
+    }
 }

@@ -1,10 +1,11 @@
 package dev.wick.tool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.wick.os.TextFile;
 import dev.wick.os.Workspace;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
-import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolSpec;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,7 +16,7 @@ import java.util.Optional;
 public record ReadFile(Workspace workspace) implements Tool {
     private static final int DEFAULT_LINES = 2000;
     private static final int MAX_LINE_CHARS = 2000;
-    private static final int MAX_TOKENS = 16_000;
+    private static final int FOOTER_BYTES = 100;
 
     @Override
     public ToolSpec spec() {
@@ -37,10 +38,10 @@ public record ReadFile(Workspace workspace) implements Tool {
                 target.name(),
                 target.reading(),
                 Preview.text(target.name()),
-                context -> read(target, offset, limit == 0 ? DEFAULT_LINES : limit));
+                context -> read(target, offset, limit == 0 ? DEFAULT_LINES : limit, context.maxBytes()));
     }
 
-    private static Output read(Target target, long offset, long limit) throws ToolException, IOException {
+    private static Output read(Target target, long offset, long limit, int maxBytes) throws ToolException, IOException {
         target.requireUnmoved();
         target.requireExists();
         if (Files.isDirectory(target.path())) {
@@ -59,21 +60,23 @@ public record ReadFile(Workspace workspace) implements Tool {
                 .orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + bytes.length
                         + " bytes. Examine it with a command such as file or od."))
                 .text();
-        return text.isEmpty() ? Output.done("(empty file)", "empty") : numbered(text, offset, limit);
+        return text.isEmpty() ? Output.done("(empty file)", "empty") : numbered(text, offset, limit, maxBytes);
     }
 
-    private static Output numbered(String text, long offset, long limit) throws ToolException {
+    private static Output numbered(String text, long offset, long limit, int maxBytes) throws ToolException {
         StringBuilder shown = new StringBuilder();
         long lines = 0;
         long last = offset - 1;
-        long tokens = 0;
+        long bytes = FOOTER_BYTES;
         for (int start = 0; start < text.length(); ) {
             int end = text.indexOf('\n', start) < 0 ? text.length() : text.indexOf('\n', start);
-            if (++lines >= offset && lines - offset < limit && tokens < MAX_TOKENS) {
+            if (++lines >= offset && lines - offset < limit && bytes <= maxBytes) {
                 String line = lines + "\t" + shortened(text.substring(start, end)) + "\n";
-                shown.append(line);
-                tokens += Tokens.in(line);
-                last = lines;
+                bytes += line.getBytes(UTF_8).length;
+                if (bytes <= maxBytes || lines == offset) {
+                    shown.append(line);
+                    last = lines;
+                }
             }
             start = end + 1;
         }

@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
+import dev.wick.session.Journal;
+import dev.wick.session.Session;
 import dev.wick.session.SessionTest;
 import dev.wick.testing.Legality;
 import dev.wick.testing.ModelServer;
@@ -115,6 +118,34 @@ class AgentTest {
         assertThat(rig.agent.report(Port.Topic.COST))
                 .containsPattern("input +300\n")
                 .contains("No price");
+    }
+
+    @Test
+    void aFailedCompactOnRequestLosesNothing() throws Exception {
+        rig.server
+                .then(Script.say("KEPT"))
+                .then(ModelServer.error(401, "bad key"))
+                .then(Script.say("ok"));
+        rig.start("deepseek", Mode.ASK);
+        for (Command command : List.of(new Command.Say("go"), new Command.Compact(""), new Command.Say("more"))) {
+            rig.agent.send(command);
+            assertThat(outcome()).isEqualTo(command instanceof Command.Compact ? Outcome.FAILED : Outcome.DONE);
+        }
+        assertThat(rig.server.last().toString()).contains("KEPT").doesNotContain("compacted");
+    }
+
+    @Test
+    void aQueuedMessageComesBackAfterAHangUp() throws Exception {
+        rig.server.then(write("a"));
+        rig.start("deepseek", Mode.ASK).send(new Command.Say("go"));
+        rig.next(Event.Asked.class);
+        rig.agent.send(new Command.Say("unsent"));
+        rig.agent.close();
+        Session resumed = Session.resume(new Journal(rig.journal.file(), rig.scratch.work));
+        assertThat(resumed.bus().read(resumed.resumedAt()).entries())
+                .extracting(Entry::event)
+                .containsExactly(new Event.QueueChanged(List.of(), List.of("unsent")));
+        resumed.bus().close();
     }
 
     @Property(tries = 40, seed = "1")

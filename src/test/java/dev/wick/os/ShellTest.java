@@ -2,11 +2,11 @@ package dev.wick.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.wick.protocol.Cancellation;
 import dev.wick.testing.Await;
 import dev.wick.testing.Scratch;
+import dev.wick.testing.Tmux;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
@@ -49,7 +49,7 @@ class ShellTest {
 
     @Test
     void cancellingKillsChildrenOrphansAndDaemonsAndKeepsTheOutput() throws IOException {
-        assumeTrue(scratch.environment().program("setsid").isPresent(), "setsid is not installed");
+        Tmux.need("setsid");
         Shell.Result result = shell.run(
                 "sleep 600 & echo $! >child; (sleep 600 & echo $! >orphan); (setsid sleep 600 & echo $! >daemon); sleep 0.2; echo begun; wait",
                 Duration.ofMinutes(2),

@@ -97,6 +97,19 @@ public class SessionTest {
     }
 
     @Test
+    void onlyReasoningThatFollowedALostMessageIsLeftOut() throws IOException {
+        for (int damaged : List.of(5, 7, 17)) {
+            List<String> lines = new ArrayList<>(Files.readAllLines(FIXTURE).subList(0, 19));
+            lines.set(damaged, "garbage");
+            Session session = resume(lines);
+            assertThat(session.conversation().historyFor(READER).toString().contains("signed:"))
+                    .as("line %d", damaged)
+                    .isEqualTo(damaged != 5);
+            session.bus().close();
+        }
+    }
+
+    @Test
     void aLogFromANewerFormatIsRefusedUntouched() throws IOException {
         List<String> lines = List.of("{\"format\":\"wick-session\",\"version\":2}", "who knows");
         assertThatThrownBy(() -> resume(lines)).hasMessageContaining("newer wick");

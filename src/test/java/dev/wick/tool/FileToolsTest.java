@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Image;
 import dev.wick.protocol.Json;
@@ -39,7 +38,7 @@ class FileToolsTest {
     }
 
     private static Output run(Prepared prepared) throws Exception {
-        return prepared.body().run(new Prepared.Context(new Cancellation(), progress -> {}));
+        return prepared.body().run(Prepared.Context.detached());
     }
 
     private Output replace(String path, String old, String replacement) throws Exception {

@@ -65,6 +65,11 @@ public final class Headless {
                 }
                 if (started && entry.event() instanceof Event.TurnEnded ended) {
                     report(ended);
+                    if (out.checkError()) {
+                        progress.always("Cannot write to standard output. The reply is kept in session "
+                                + port.sessionId() + ".");
+                        return Event.TurnEnded.Outcome.FAILED;
+                    }
                     return ended.outcome();
                 }
             }

@@ -73,6 +73,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
                     && List.of("y", "yes", "ｙ").contains(read("Approve this and all that follows? [y]es [n]o? "))) {
                 return Answer.Choice.ALL;
             }
+            err.println("Not answered. Press one of the keys, and nothing else.");
         }
     }
 

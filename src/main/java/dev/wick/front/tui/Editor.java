@@ -93,6 +93,9 @@ final class Editor implements Approval.Typing {
                     "That paste would make the message longer than 4 million characters, so it was left out. Save it to a file, and name the file.");
         } else {
             draft.insert(text);
+            if (text.strip().chars().anyMatch(Character::isWhitespace)) {
+                completion.dismiss(); // Enter must send a paste as it is, even if it ends like a mention
+            }
         }
     }
 

@@ -67,11 +67,12 @@ final class Input {
                 && draft.text().charAt(draft.caret() - 1) == '\\'
                 && draft.caret() == draft.lineEnd()) {
             draft.replace(draft.caret() - 1, draft.caret(), "\n");
-        } else if (completing() && editor.completion().isForCommand()) {
+        } else if (completing() && !editor.completion().isSpelledOut()) {
+            boolean runs = editor.completion().namesOneCommand();
             editor.completion().accept();
-            submit();
-        } else if (completing() && editor.completion().wasBrowsed()) {
-            editor.completion().accept();
+            if (runs) {
+                submit();
+            }
         } else {
             submit();
         }
@@ -180,9 +181,7 @@ final class Input {
         }
         ui.showLatest();
         String text = editor.take();
-        ui.send(
-                oneLine && line.length() > 1 && (line.startsWith("!") || line.startsWith("！"))
-                        ? new Command.RunShell(line.substring(1).strip())
-                        : new Command.Say(text));
+        boolean shell = !text.contains("\n") && line.length() > 1 && (line.startsWith("!") || line.startsWith("！"));
+        ui.send(shell ? new Command.RunShell(line.substring(1).strip()) : new Command.Say(text));
     }
 }

@@ -115,7 +115,9 @@ final class Layout {
         String search = ui.reading().query();
         if (!hint.isEmpty() || !search.isEmpty()) {
             Line text = hint.isEmpty()
-                    ? Line.of("find: " + search + " · Enter next · Esc", Role.ACCENT)
+                    ? Line.of(
+                            (width < PHONE_BELOW_COLUMNS ? "" : "find: " + search + " · ") + "Enter next · Esc done",
+                            Role.ACCENT)
                     : Line.of(hint, Role.WARNING);
             return session.status()
                     .line(Math.max(width / 3, width - 2 * margin - text.width() - 2), "")

@@ -49,7 +49,17 @@ final class SessionCommands {
                     ui.surroundings().sessions().list(),
                     0,
                     (session, width) -> Line.of(Sanitizer.clean(session.title()), Role.TEXT)
-                            .spread(Line.of(Figures.age(now - session.modified()), Role.MUTED), width),
+                            .spread(
+                                    Line.of(
+                                            session.id()
+                                                            .equals(ui.session()
+                                                                    .port()
+                                                                    .sessionId())
+                                                    ? "this one"
+                                                    : (width < Layout.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ")
+                                                            + Figures.age(now - session.modified()),
+                                            Role.MUTED),
+                                    width),
                     session -> resume(ui, session.id()));
         }
     }

@@ -120,6 +120,7 @@ final class SessionView {
             questions.put(asked.question().id(), asked.question());
         } else if (event instanceof Event.Answered answered) {
             questions.remove(answered.questionId());
+            runningSince = now;
         } else if (event instanceof Event.QueueChanged queue) {
             queued = queue.waiting();
         } else if (event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {

@@ -61,6 +61,7 @@ public final class Tui {
                 }
             }
         }
+        ui.editor().take(); // an unsent draft goes into the history
         return ui.session().port();
     }
 

@@ -52,12 +52,17 @@ public final class Completion {
         return !options().isEmpty();
     }
 
-    public boolean isForCommand() {
-        return isOpen() && word.startsWith("/");
+    /** Whether the word is already one of the options, and the user has not moved to another. */
+    public boolean isSpelledOut() {
+        return !browsed
+                && options().stream()
+                        .anyMatch(option ->
+                                option.text().equals(word) || option.text().equals(word + "/"));
     }
 
-    public boolean wasBrowsed() {
-        return isOpen() && browsed;
+    /** Whether there is no doubt which command is meant. */
+    public boolean namesOneCommand() {
+        return word.startsWith("/") && (browsed || options().size() == 1);
     }
 
     public void move(int distance) {

@@ -47,7 +47,7 @@ public final class Blocks {
     public static List<Line> preview(Preview preview, int width) {
         if (preview.kind() == Preview.Kind.DIFF) {
             return preview.text().isEmpty()
-                    ? List.of(Line.of("(no lines change)", Role.MUTED))
+                    ? List.of(Line.of("(an empty file, or no change)", Role.MUTED))
                     : DiffLines.render(preview.text(), width);
         }
         if (preview.kind() == Preview.Kind.TEXT) {

@@ -26,6 +26,7 @@ public final class Transcript {
     private final Scroller thinkingView = new Scroller(thoughts.blocks(), true);
     private long lastReplySeq;
     private String thoughtEnd = "";
+    private String liveThoughtEnd = "";
 
     public Transcript(Feed feed) {
         this.feed = feed;
@@ -45,7 +46,10 @@ public final class Transcript {
 
     /** The end of the latest thought, on one line. */
     public Line latestThought(int width) {
-        Line line = Line.of(Sanitizer.clean(thoughtEnd).strip(), Role.THINKING);
+        Line line = Line.of(
+                Sanitizer.clean(liveThoughtEnd.isBlank() ? thoughtEnd : liveThoughtEnd)
+                        .strip(),
+                Role.THINKING);
         String text = line.text();
         int start = 0;
         for (int excess = line.width() - width + 1;
@@ -69,7 +73,7 @@ public final class Transcript {
     public void stream(Update update) {
         chat.stream(update.liveText(Live.Kind.REPLY));
         thoughts.stream(update.liveText(Live.Kind.THINKING).stripLeading());
-        keepEndOf(update.liveText(Live.Kind.THINKING));
+        liveThoughtEnd = endOf(update.liveText(Live.Kind.THINKING));
     }
 
     public void accept(Entry entry) {
@@ -84,7 +88,9 @@ public final class Transcript {
             thoughts.finish(
                     replied.message().thinking().stripLeading(),
                     () -> reply(seq).map(Message.Assistant::thinking).orElse("").stripLeading());
-            keepEndOf(replied.message().thinking());
+            thoughtEnd = replied.message().thinking().isBlank()
+                    ? thoughtEnd
+                    : endOf(replied.message().thinking());
             lastReplySeq = replied.message().text().isBlank() ? lastReplySeq : seq;
         } else if (event instanceof Event.ContextAdded added) {
             if (added.source() == Event.ContextAdded.Source.SHELL) {
@@ -108,10 +114,8 @@ public final class Transcript {
         }
     }
 
-    private void keepEndOf(String thought) {
-        if (!thought.isBlank()) {
-            thoughtEnd = thought.substring(Math.max(0, thought.length() - THOUGHT_END_CHARS));
-        }
+    private static String endOf(String thought) {
+        return thought.substring(Math.max(0, thought.length() - THOUGHT_END_CHARS));
     }
 
     private <E extends Event> void addStored(long seq, Class<E> kind, BiFunction<E, Integer, List<Line>> layout) {

@@ -55,6 +55,10 @@ final class KeyDecoder {
                 && text.matches("(?s)(\\[[A-DHFZ]|O[A-D]|\\[[\\d;]+[~A-D]).*")) {
             state = State.ESCAPE;
         }
+        if (state == State.PASTE && text.equals("\003") && now - lastInput > ESCAPE_WAIT) {
+            endPaste(); // the way out, should the end of a paste never come
+            text = "";
+        }
         escapeTimedOut = false;
         lastInput = now;
         text.codePoints().forEach(this::accept);
@@ -63,22 +67,22 @@ final class KeyDecoder {
 
     /** When {@link #expire} has something to do; {@link Long#MAX_VALUE} if never. */
     long deadline() {
-        return state == State.GROUND
-                ? Long.MAX_VALUE
-                : lastInput + (state == State.ESCAPE ? ESCAPE_WAIT : SEQUENCE_WAIT);
+        return switch (state) {
+            case ESCAPE -> lastInput + ESCAPE_WAIT;
+            case SEQUENCE -> lastInput + SEQUENCE_WAIT;
+            case GROUND, PASTE -> Long.MAX_VALUE; // however long a link stalls, the rest of a paste is still paste
+        };
     }
 
     boolean isMidKey() {
         return state != State.GROUND || partialCharacter.hasRemaining();
     }
 
-    /** Gives up waiting for the rest of a sequence or paste. */
+    /** Gives up waiting for the rest of a sequence. */
     List<Key> expire() {
         if (state == State.ESCAPE) {
             named("esc", lastInput);
             escapeTimedOut = true;
-        } else if (state == State.PASTE) {
-            endPaste();
         }
         state = State.GROUND;
         return drain();

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The themes in the jar, and the user's own in {@code folder}, which win. */
@@ -21,6 +22,7 @@ public record Themes(Path folder, ColorDepth depth) {
     static final List<String> BUILT_IN =
             List.of(DEFAULT, "light", "high-contrast", "mono", "catppuccin", "dracula", "gruvbox");
 
+    private static final Set<String> KEYS = Set.of("$schema", "description", "extends", "styles");
     /** In the order of their bits in {@link Style}. */
     private static final List<String> ATTRIBUTES = List.of("bold", "dim", "italic", "underline", "reverse", "strike");
 
@@ -41,6 +43,12 @@ public record Themes(Path folder, ColorDepth depth) {
                     + "\nThemes: " + String.join(", ", names()) + ".");
         }
         JsonFile file = JsonFile.read(folder.resolve(name + ".json"));
+        for (String key : file.content().fields().keySet()) {
+            if (!KEYS.contains(key)) {
+                throw new ConfigException(file.locate(List.of(key)) + ": a theme has no key \"" + key
+                        + "\". Put the roles under \"styles\"; the other keys are \"extends\" and \"description\".");
+            }
+        }
         String base = file.content().get("extends").text(BUILT_IN.contains(name) ? name : DEFAULT);
         if (!BUILT_IN.contains(base)) {
             throw new ConfigException(file.locate(List.of("extends")) + ": \"extends\" must be one of "

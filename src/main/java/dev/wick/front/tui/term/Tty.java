@@ -28,7 +28,8 @@ public final class Tty implements Device {
     @Override
     public synchronized void acquire(Listener listener) throws IOException {
         if (!isRaw) {
-            savedModes = Stty.run("-g");
+            // Only the first time: after bg, the modes found would be those of the shell's line editor.
+            savedModes = savedModes.isEmpty() ? Stty.run("-g") : savedModes;
             Stty.run("raw", "-echo", "-iexten", "opost");
             isRaw = true;
         }

@@ -1,0 +1,116 @@
+package dev.wick;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.testing.Await;
+import dev.wick.testing.ModelServer;
+import dev.wick.testing.Scratch;
+import dev.wick.testing.Script;
+import dev.wick.testing.Tmux;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.KeyStore;
+import java.util.List;
+import java.util.stream.Stream;
+import okhttp3.tls.HandshakeCertificates;
+import okhttp3.tls.HeldCertificate;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The shipped jar and launcher, headless. */
+class LauncherIT {
+    private final Scratch scratch = new Scratch();
+
+    @BeforeEach
+    void useThisJava() {
+        scratch.variables.put("JAVA_HOME", System.getProperty("java.home"));
+        scratch.variables.put(
+                "XDG_CACHE_HOME", Path.of("target/test-cache").toAbsolutePath().toString());
+    }
+
+    @AfterEach
+    void close() {
+        scratch.close();
+    }
+
+    private Process start(List<String> command) throws IOException {
+        return scratch.environment()
+                .child(command)
+                .directory(scratch.work.toFile())
+                .redirectInput(new File("/dev/null"))
+                .redirectErrorStream(true)
+                .start();
+    }
+
+    private String output(List<String> command) throws IOException {
+        return new String(start(command).getInputStream().readAllBytes(), UTF_8);
+    }
+
+    @Test
+    void runsThroughALinkFromAFolderWithSpacesAndBuildsAnArchiveThatJavaAccepts() throws IOException {
+        Path folder = Files.createDirectory(scratch.root.resolve("my apps"));
+        Files.copy(Path.of("target/wick.jar"), folder.resolve("wick.jar"));
+        Path link = Files.createSymbolicLink(
+                scratch.work.resolve("w"),
+                Files.copy(Path.of(Tmux.LAUNCHER), folder.resolve("wick"), StandardCopyOption.COPY_ATTRIBUTES));
+        scratch.variables.remove("XDG_CACHE_HOME");
+        assertThat(output(List.of(link.toString(), "--help")))
+                .contains(Stream.of(Flag.values()).map(Flag::longName).toList());
+        File cache = scratch.home.resolve(".cache/wick").toFile();
+        Await.until(
+                () -> cache.isDirectory() && Stream.of(cache.list()).anyMatch(name -> !name.endsWith(".work")),
+                () -> "the archive");
+        scratch.variables.put("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded");
+        assertThat(output(List.of(link.toString(), "--version"))).containsPattern("wick \\d+\\.\\d+");
+        assertThat(scratch.read("loaded")).contains("dev.wick.Main source: shared objects file");
+    }
+
+    @Test
+    void theShrunkJarSpeaksHttps() throws Exception {
+        HeldCertificate certificate = new HeldCertificate.Builder()
+                .addSubjectAlternativeName("127.0.0.1")
+                .build();
+        KeyStore trusted = KeyStore.getInstance("JKS");
+        trusted.load(null, null);
+        trusted.setCertificateEntry("test", certificate.certificate());
+        try (OutputStream out = Files.newOutputStream(scratch.work.resolve("trusted"))) {
+            trusted.store(out, "secret".toCharArray());
+        }
+        try (ModelServer server = new ModelServer(new HandshakeCertificates.Builder()
+                .heldCertificate(certificate)
+                .build()
+                .sslSocketFactory())) {
+            assertThat(output(Tmux.command(server, "go"))).contains("certificate that Java trusts");
+            scratch.variables.put("JAVA_TOOL_OPTIONS", "-Djavax.net.ssl.trustStore=trusted");
+            assertThat(output(Tmux.command(server.then(Script.say("SECURE")), "go")))
+                    .endsWith("SECURE\n");
+        }
+    }
+
+    @Test
+    void aKilledSessionResumesAndALiveOneIsNotWrittenTwice() throws Exception {
+        try (ModelServer server = new ModelServer()
+                .then(
+                        Script.bash("echo KEPT").andCall("bash", "command", "echo $$ >>pid; exec sleep 600"),
+                        Script.say("RESUMED"))) {
+            Process first = start(Tmux.command(server, "--yolo", "go"));
+            Await.until(() -> scratch.read("pid").endsWith("\n"), () -> "the second command");
+            String refusal = output(Tmux.command(server, "-c", "too"));
+            first.destroyForcibly().waitFor();
+            ProcessHandle.of(Long.parseLong(scratch.read("pid").strip())).ifPresent(ProcessHandle::destroyForcibly);
+            assertThat(refusal).contains("another wick has this session open");
+            assertThat(output(Tmux.command(server, "-c", "--yolo", "go on"))).endsWith("RESUMED\n");
+            assertThat(server.results())
+                    .satisfiesExactly(
+                            kept -> assertThat(kept).startsWith("KEPT"),
+                            lost -> assertThat(lost).contains("outcome unknown"));
+            assertThat(scratch.read("pid")).hasLineCount(1);
+        }
+    }
+}

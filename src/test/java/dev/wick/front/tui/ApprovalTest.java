@@ -1,0 +1,127 @@
+package dev.wick.front.tui;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Answer.Choice;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Preview;
+import dev.wick.text.Role;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ApprovalTest {
+    private static final Preview COMMAND = new Preview(Preview.Kind.COMMAND, "touch m");
+
+    private final Desk desk = new Desk(80, 24).ask("bash", COMMAND);
+
+    @AfterEach
+    void close() {
+        desk.close();
+    }
+
+    private static Command answer(Choice choice) {
+        return new Command.Respond("q", Answer.of(choice));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"y,YES", "Y,YES", "ｙ,YES", "n,NO", "ｎ,NO", "a,ABORT"})
+    void aLoneKeyShowsAtOnceAndCountsAfterSilence(String key, Choice choice) {
+        desk.pause(400).press(key);
+        assertThat(desk.frame().rows())
+                .anyMatch(line ->
+                        line.spans().stream().anyMatch(span -> span.style().role() == Role.SELECTED));
+        assertThat(desk.pause(149).commands).isEmpty();
+        assertThat(desk.pause(1).commands).containsExactly(answer(choice));
+    }
+
+    @Test
+    void enterHastensAnAnswerButIsNoneItself() {
+        assertThat(desk.pause(400).press("\r").commands).isEmpty();
+        desk.press("y").arrive("\r");
+        assertThat(desk.commands).containsExactly(answer(Choice.YES));
+    }
+
+    @Test
+    void aKeyBeforeTheDialogCouldBeReadIsText() {
+        assertThat(desk.pause(399).press("y").pause(2000).commands).isEmpty();
+        assertThat(desk.draft()).isEqualTo("y");
+        assertThat(desk.screen()).contains("Tab to answer");
+    }
+
+    @Test
+    void tabMovesTheFocusEitherWay() {
+        desk.pause(400).press("\t", "y").pause(2000);
+        assertThat(desk.draft()).isEqualTo("y");
+        assertThat(desk.press("\t", "\r", "n").pause(200).commands).containsExactly(answer(Choice.NO));
+        assertThat(desk.draft()).isEqualTo("y");
+    }
+
+    @Test
+    void aKeyJustAfterTypingIsTextEvenInAnEmptyDraft() {
+        assertThat(desk.pause(400).press("x", "\177", "y").pause(2000).commands).isEmpty();
+    }
+
+    @Test
+    void backspaceWithdrawsAChoice() {
+        assertThat(desk.pause(400).press("y", "\177").pause(2000).commands).isEmpty();
+        assertThat(desk.draft()).isEmpty();
+    }
+
+    @Test
+    void yesToAllAsksOnceMore() {
+        assertThat(desk.pause(400).press("!").pause(200).screen()).contains("all that follows");
+        assertThat(desk.pause(400)
+                        .press("n")
+                        .pause(200)
+                        .pause(400)
+                        .press("！")
+                        .pause(200)
+                        .pause(400)
+                        .commands)
+                .isEmpty();
+        assertThat(desk.press("y").pause(200).commands).containsExactly(answer(Choice.ALL));
+    }
+
+    @Test
+    void aRefusalCanCarryAReason() {
+        desk.pause(400).press("r").pause(600).type("y not").press("\r");
+        assertThat(desk.commands).containsExactly(new Command.Respond("q", new Answer(Choice.NO, "y not")));
+    }
+
+    @Property(seed = "1", tries = 300)
+    void noProsePasteOrBurstAnswers(@ForAll long seed) {
+        Random random = new Random(seed);
+        String prose = random.ints(2 + random.nextInt(12), 0, 9)
+                .mapToObj(i -> "yna!rｙ 好e".substring(i, i + 1))
+                .collect(joining());
+        try (Desk fresh = new Desk(80, 24)) {
+            List<String> reads = switch (random.nextInt(4)) {
+                case 0 -> List.of("\033[200~" + prose.charAt(0) + (random.nextBoolean() ? "\r" : "") + "\033[201~");
+                case 1 -> List.of(prose.charAt(0) + "\r", "\t" + prose);
+                case 2 -> List.of(prose);
+                default -> List.of(prose.split(""));
+            };
+            int opensAt = random.nextInt(reads.size());
+            for (int i = 0; i < reads.size(); i++) {
+                if (i == opensAt) {
+                    fresh.ask("bash", COMMAND).pause(i == 0 ? random.nextInt(2000) : 0);
+                }
+                fresh.arrive(reads.get(i));
+                fresh.pause(random.nextInt(340));
+            }
+            assertThat(fresh.pause(2000).commands).isEmpty();
+            assertThat(fresh.draft())
+                    .isEqualTo(String.join("", reads)
+                            .replaceAll("\033\\[20[01]~", "")
+                            .replace('\r', '\n'));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package dev.wick.front.tui;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.config.ConfigException;
+import dev.wick.config.Settings;
+import dev.wick.front.tui.term.ColorDepth;
+import dev.wick.front.tui.term.Device;
+import dev.wick.front.tui.term.Frame;
+import dev.wick.front.tui.term.Keyboard;
+import dev.wick.front.tui.term.Terminal;
+import dev.wick.front.tui.term.Themes;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Feed;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Message;
+import dev.wick.protocol.Part;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.Stop;
+import dev.wick.protocol.Usage;
+import dev.wick.session.EventBus;
+import dev.wick.session.Journal;
+import dev.wick.testing.FakeDevice;
+import dev.wick.testing.Scratch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The screen without a terminal or an agent: the test publishes events, presses keys and moves the clock. */
+final class Desk implements Port, AutoCloseable {
+    final Scratch scratch = new Scratch();
+    final EventBus bus = new EventBus(new Journal(scratch.home.resolve("log.jsonl"), scratch.work));
+    final List<Command> commands = new ArrayList<>();
+    final FakeDevice device = new FakeDevice();
+    final Ui ui;
+    private final Keyboard keyboard = new Keyboard();
+    private final Input input;
+    private Device.Size size;
+    private long now = 1_000_000;
+
+    Desk(int columns, int rows) {
+        device.columns = columns;
+        size = new Device.Size(columns, rows);
+        Themes themes = new Themes(scratch.home, ColorDepth.INDEXED_256);
+        try {
+            ui = new Ui(
+                    new Terminal(device, themes.load("dark")),
+                    new Surroundings(
+                            scratch.work, scratch.environment(), new Settings(Json.ABSENT, List.of()), themes, null),
+                    this);
+        } catch (IOException | ConfigException e) {
+            throw new AssertionError(e);
+        }
+        input = new Input(ui);
+        publish(new Event.ModelSelected("deepseek", "deepseek-flash", 100_000));
+    }
+
+    Desk publish(Event... events) {
+        Stream.of(events).forEach(bus::publish);
+        frame();
+        return this;
+    }
+
+    Desk reply(String thinking, String text, Part... calls) {
+        List<Part> parts = Stream.concat(
+                        Stream.of(new Part.Reasoning(thinking, Json.ABSENT), new Part.Text(text)), Stream.of(calls))
+                .toList();
+        return publish(new Event.Replied(
+                new Message.Assistant("", parts), Stop.COMPLETE, new Usage(12_000, 9000, 0, 300, 0.002), 0));
+    }
+
+    Desk ask(String title, Preview preview) {
+        return publish(new Event.Asked(new Question("q", title, "", "", preview)));
+    }
+
+    /** Each argument is one read from the terminal, a fifth of a second after the last. */
+    Desk press(String... reads) {
+        for (String read : reads) {
+            arrive(read);
+            pause(200);
+        }
+        return this;
+    }
+
+    Desk type(String text) {
+        return press(text.codePoints().mapToObj(Character::toString).toArray(String[]::new));
+    }
+
+    Desk enter(String line) {
+        return press(line, "\r");
+    }
+
+    void arrive(String read) {
+        keyboard.feed(read.getBytes(UTF_8), now).forEach(input::handle);
+    }
+
+    Desk pause(long millis) {
+        for (long end = now + millis; now < end; ) {
+            now = Math.min(end, now + 25);
+            keyboard.tick(now).forEach(input::handle);
+            if (!keyboard.isMidKey()) {
+                ui.tick(now);
+            }
+        }
+        frame();
+        return this;
+    }
+
+    Desk resize(int columns, int rows) {
+        size = new Device.Size(columns, rows);
+        frame();
+        return this;
+    }
+
+    Frame frame() {
+        ui.catchUp(now);
+        Frame frame = new Layout(ui, size, now).frame();
+        ui.drawn(now);
+        return frame;
+    }
+
+    String screen() {
+        return frame().rows().stream()
+                .map(row -> row.text().stripTrailing() + "\n")
+                .collect(joining());
+    }
+
+    String draft() {
+        return ui.editor().draft().text();
+    }
+
+    /** What reaches the terminal with the next frame. */
+    String output() {
+        device.written.setLength(0);
+        ui.draw(now);
+        return device.written.toString();
+    }
+
+    @Override
+    public void send(Command command) {
+        if (!(command instanceof Command.WarmUp)) {
+            commands.add(command);
+        }
+    }
+
+    @Override
+    public String sessionId() {
+        return "id";
+    }
+
+    @Override
+    public long resumedAt() {
+        return 0;
+    }
+
+    @Override
+    public Feed feed() {
+        return bus;
+    }
+
+    @Override
+    public String report(Topic topic) {
+        return "report on " + topic;
+    }
+
+    @Override
+    public List<String> suggestedModels() {
+        return List.of("a:one", "b:two");
+    }
+
+    @Override
+    public List<PromptCommand> promptCommands() {
+        return List.of(new PromptCommand("review", "review it", "Review $ARGUMENTS"));
+    }
+
+    @Override
+    public void close() {
+        bus.close();
+        scratch.close();
+    }
+}
