@@ -107,14 +107,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
-        <configuration>
-          <archive>
-            <manifest>
-              <mainClass>dev.wick.Main</mainClass>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
-        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -136,13 +128,23 @@
                     <exclude>META-INF/proguard/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/services/**</exclude>
-                    <exclude>META-INF/LICENSE.txt</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>**/*.kotlin_*</exclude>
                     <exclude>multilang/**</exclude>
                     <exclude>*-theme.properties</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>org.commonmark:commonmark-ext-*</artifact>
+                  <excludes><exclude>META-INF/LICENSE.txt</exclude></excludes>
+                </filter>
               </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>dev.wick.Main</mainClass>
+                  <manifestEntries><Implementation-Version>${project.version}</Implementation-Version></manifestEntries>
+                </transformer>
+              </transformers>
             </configuration>
           </execution>
         </executions>

@@ -64,11 +64,16 @@ class LauncherIT {
                 .contains(Stream.of(Flag.values()).map(Flag::longName).toList());
         File cache = scratch.home.resolve(".cache/wick").toFile();
         Await.until(
-                () -> cache.isDirectory() && Stream.of(cache.list()).anyMatch(name -> !name.endsWith(".work")),
+                () -> cache.isDirectory() && cache.list().length == 1 && !cache.list()[0].endsWith(".work"),
                 () -> "the archive");
         scratch.variables.put("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded");
+        assertThat(cache.list()).singleElement().asString().endsWith(".jsa");
         assertThat(output(List.of(link.toString(), "--version"))).containsPattern("wick \\d+\\.\\d+");
-        assertThat(scratch.read("loaded")).contains("dev.wick.Main source: shared objects file");
+        assertThat(output(List.of(link.toString(), "--demo"))).contains("recording");
+        // A class that the JDK's own archive lacks. wick's classes would not do: JDK 17 archives none from a path with
+        // a space.
+        assertThat(scratch.read("loaded"))
+                .contains("java.nio.file.attribute.PosixFilePermissions source: shared objects file");
     }
 
     @Test

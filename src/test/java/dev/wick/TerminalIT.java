@@ -52,8 +52,8 @@ class TerminalIT {
                 Script.say("**完成**"));
         tmux = Tmux.wick(scratch, server, 40, 12).say("写一个文件").see("𠮷");
         assertThat(tmux.screen().lines().filter(line -> line.startsWith("│")))
-                .singleElement()
-                .satisfies(line -> assertThat(Cells.width(line)).isEqualTo(40));
+                .isNotEmpty()
+                .allSatisfy(line -> assertThat(Cells.width(line)).isEqualTo(40));
         tmux.answer("说明.txt", "y")
                 .answer("touch no", "n")
                 .answer("cat 说明", "y")

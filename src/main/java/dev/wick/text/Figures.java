@@ -27,10 +27,12 @@ public final class Figures {
     }
 
     public static String dollars(double amount) {
-        return "$"
-                + BigDecimal.valueOf(amount)
-                        .setScale(amount < 0.001 ? 4 : amount < 1 ? 3 : 2, RoundingMode.HALF_UP)
-                        .toPlainString();
+        return amount > 0 && amount < 0.0001
+                ? "<$0.0001"
+                : "$"
+                        + BigDecimal.valueOf(amount)
+                                .setScale(amount < 0.001 ? 4 : amount < 1 ? 3 : 2, RoundingMode.HALF_UP)
+                                .toPlainString();
     }
 
     /** How long ago, in its largest unit. */

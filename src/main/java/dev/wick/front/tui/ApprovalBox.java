@@ -18,11 +18,13 @@ import java.util.stream.Stream;
 /** Draws an {@link Approval}. Its keys are always visible; its body scrolls, and hidden lines are counted. */
 final class ApprovalBox {
     private static final int FRAME_WIDTH = 4;
+    private static final int COUNT_WIDTH = " ↑99 ↓99 more ─".length();
 
     private final Approval approval;
     private final Block content;
     private final Scroller body;
     private boolean overflows;
+    private boolean repeatsTitle;
 
     ApprovalBox(Approval approval) {
         this.approval = approval;
@@ -45,8 +47,17 @@ final class ApprovalBox {
         Role border = approval.hasFocus(now) ? Role.ACCENT : Role.BORDER;
         List<Line> note = note(inner, now);
         int noteRows = Math.max(0, Math.min(note.size(), maxRows - 3));
+        int visible = maxRows - 2 - noteRows;
+        // The count of hidden lines shares the border with the title. A title that is cut there is repeated in the
+        // body.
+        boolean titleIsCut =
+                Cells.width(title()) > inner - 1 - (content.lines(inner).size() > visible ? COUNT_WIDTH : 0);
+        if (titleIsCut && !repeatsTitle) {
+            repeatsTitle = true;
+            content.release();
+        }
         int total = content.lines(inner).size();
-        List<Line> inside = new ArrayList<>(body.view(inner, Math.min(total, maxRows - 2 - noteRows)));
+        List<Line> inside = new ArrayList<>(body.view(inner, Math.min(total, visible)));
         int above = inside.isEmpty() ? 0 : body.linesAbove();
         int below = total - above - inside.size();
         overflows = above + below > 0;
@@ -87,9 +98,7 @@ final class ApprovalBox {
     private List<Line> layOut(int width) {
         Question question = approval.question();
         List<Line> lines = new ArrayList<>();
-        if (Cells.width(title()) > width - 1
-                || (Cells.width(title()) > width - 16
-                        && question.preview().text().lines().count() > 3)) { // it may be cut in the border
+        if (repeatsTitle) {
             lines.addAll(Wrapper.exact(Line.of(title(), Role.TEXT.bold()), width));
         }
         if (!question.caution().isEmpty()) {
@@ -105,7 +114,7 @@ final class ApprovalBox {
         }
         if (approval.yieldsToDraft(now)) {
             return List.of(
-                    Line.of("Typing a draft. Tab to answer.", Role.WARNING).truncated(width));
+                    Line.of("Keys go to the draft. Tab switches.", Role.WARNING).truncated(width));
         }
         return approval.stage() != Approval.Stage.CONFIRMING_ALL
                 ? List.of()

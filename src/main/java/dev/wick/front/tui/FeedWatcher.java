@@ -4,53 +4,41 @@ import dev.wick.protocol.Feed;
 import dev.wick.protocol.Threads;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
-/** Waits for news on a feed, on a thread of its own, so that the screen's loop can wait for keys and events at once. */
+/** Waits for news on one feed, on a thread of its own, so that the screen's loop can wait for keys and events at once. */
 final class FeedWatcher implements AutoCloseable {
-    private record Watch(Feed feed, long revision) {}
-
-    private final BlockingQueue<Watch> requests = new LinkedBlockingQueue<>();
-    private final AtomicReference<@Nullable Watch> current = new AtomicReference<>();
+    private final BlockingQueue<Long> revisions = new LinkedBlockingQueue<>();
     private final Thread thread;
-    private volatile boolean closed;
+    private volatile boolean hasNews = true;
 
-    FeedWatcher(Runnable onNews) {
-        thread = Threads.start("feed watcher", () -> run(onNews));
+    FeedWatcher(Feed feed, Runnable onNews) {
+        thread = Threads.start("feed watcher", () -> run(feed, onNews));
     }
 
-    /** Calls back once, when {@code feed} has moved on from {@code revision}. */
-    void watch(Feed feed, long revision) {
-        Watch watch = new Watch(feed, revision);
-        if (current.getAndSet(watch) != null) {
-            thread.interrupt(); // it is still waiting on the previous session
-        }
-        requests.add(watch);
+    boolean hasNews() {
+        return hasNews;
     }
 
-    /** False if {@code feed} has news, or is not being watched. */
-    boolean isWaitingOn(Feed feed) {
-        Watch watch = current.get();
-        return watch != null && watch.feed().equals(feed);
+    /** The news has been read, up to {@code revision}. */
+    void caughtUp(long revision) {
+        hasNews = false;
+        revisions.add(revision);
     }
 
     @Override
     public void close() {
-        closed = true;
         thread.interrupt();
     }
 
-    private void run(Runnable onNews) {
-        while (!closed) {
-            try {
-                Watch watch = requests.take();
-                watch.feed().await(watch.revision());
-                current.compareAndSet(watch, null);
-            } catch (InterruptedException replaced) {
-                current.set(null); // the loop will read the feed and ask again
+    private void run(Feed feed, Runnable onNews) {
+        try {
+            while (true) {
+                feed.await(revisions.take());
+                hasNews = true;
+                onNews.run();
             }
-            onNews.run();
+        } catch (InterruptedException closed) {
+            // The screen has moved to another session, or ended.
         }
     }
 }

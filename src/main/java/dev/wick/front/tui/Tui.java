@@ -1,6 +1,5 @@
 package dev.wick.front.tui;
 
-import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Key;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Port;
@@ -35,34 +34,40 @@ public final class Tui {
     /** Returns the session that was open when the user quit or the terminal went away. */
     public Port run() throws InterruptedException {
         Input input = new Input(ui);
+        while (isOpen()) {
+            show(ui.session(), input);
+        }
+        ui.editor().take(); // an unsent draft goes into the history
+        return ui.session().port();
+    }
+
+    private void show(SessionView session, Input input) throws InterruptedException {
         long nextFrame = 0;
-        try (FeedWatcher watcher = new FeedWatcher(terminal::wake)) {
-            while (!ui.hasQuit() && !terminal.hasHungUp()) {
-                boolean behind = !watcher.isWaitingOn(ui.session().feed());
-                if (behind && Terminal.now() >= nextFrame) {
-                    watcher.watch(ui.session().feed(), ui.catchUp(Terminal.now()));
+        try (FeedWatcher watcher = new FeedWatcher(session.feed(), terminal::wake)) {
+            while (isOpen() && ui.session().equals(session)) {
+                if (watcher.hasNews() && Terminal.now() >= nextFrame) {
+                    watcher.caughtUp(ui.catchUp(Terminal.now()));
                     long start = Terminal.now();
                     draw();
                     // A write blocks when the link is full. Leaving it idle as long again drops frames, not input.
                     nextFrame = Terminal.now()
                             + Math.min(SLOWEST_FRAME_MILLIS, Math.max(FRAME_MILLIS, Terminal.now() - start));
                 }
-                long deadline = ui.deadline(Terminal.now());
-                Device.Size size = terminal.size();
                 List<Key> keys = terminal.await(
-                        watcher.isWaitingOn(ui.session().feed()) ? deadline : Math.min(deadline, nextFrame));
+                        Math.min(ui.deadline(Terminal.now()), watcher.hasNews() ? nextFrame : Long.MAX_VALUE));
                 keys.forEach(input::handle);
                 if (!terminal.hasPendingInput()) {
                     ui.tick(Terminal.now());
                 }
-                boolean feedIsNext = !watcher.isWaitingOn(ui.session().feed());
-                if (!keys.isEmpty() || !feedIsNext || !size.equals(terminal.size())) {
+                if (ui.session().equals(session) && (!keys.isEmpty() || !watcher.hasNews())) {
                     draw();
                 }
             }
         }
-        ui.editor().take(); // an unsent draft goes into the history
-        return ui.session().port();
+    }
+
+    private boolean isOpen() {
+        return !ui.hasQuit() && !terminal.hasHungUp();
     }
 
     private void draw() {

@@ -53,7 +53,7 @@ class ApprovalTest {
     void aKeyBeforeTheDialogCouldBeReadIsText() {
         assertThat(desk.pause(399).press("y").pause(2000).commands).isEmpty();
         assertThat(desk.draft()).isEqualTo("y");
-        assertThat(desk.screen()).contains("Tab to answer");
+        assertThat(desk.screen()).contains("Tab switches");
     }
 
     @Test
