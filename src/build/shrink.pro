@@ -2,11 +2,9 @@
 -dontobfuscate
 -dontoptimize
 -dontnote
--keepattributes *
+-keepattributes SourceFile,LineNumberTable,Signature,InnerClasses,EnclosingMethod,Record,PermittedSubclasses
 -keep class dev.wick.** { *; }
 -keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
-# picocli finds its help options and converters by reflection.
--keep class picocli.CommandLine$AutoHelpMixin { *; }
 # Optional integrations that the libraries probe for.
 -dontwarn okhttp3.internal.platform.**,okhttp3.internal.graal.**,org.codehaus.mojo.animal_sniffer.**
 -dontwarn org.jetbrains.annotations.**,org.jspecify.**,com.googlecode.lanterna.terminal.win32.**

@@ -52,6 +52,7 @@ final class Doctor {
         checkProgram(List.of("stty"), true, "The full screen cannot start. Install coreutils.");
         checkProgram(List.of("setsid", "perl"), false, "Commands could draw over the screen. Install util-linux.");
         checkProgram(List.of("git"), false, "The model cannot use git.");
+        checkProgram(List.of("bwrap", "sandbox-exec"), false, "--sandbox will not start. Install bubblewrap.");
         return failed ? Main.FAILED : Main.DONE;
     }
 

@@ -1,12 +1,14 @@
 package dev.wick;
 
 import dev.wick.config.ConfigException;
+import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.front.headless.Headless;
 import dev.wick.front.headless.LineAsker;
 import dev.wick.front.headless.Progress;
 import dev.wick.front.tui.SetupScreen;
 import dev.wick.front.tui.Surroundings;
+import dev.wick.front.tui.TrustScreen;
 import dev.wick.front.tui.Tui;
 import dev.wick.front.tui.term.ColorDepth;
 import dev.wick.front.tui.term.Terminal;
@@ -14,6 +16,7 @@ import dev.wick.front.tui.term.Theme;
 import dev.wick.front.tui.term.Themes;
 import dev.wick.os.Environment;
 import dev.wick.os.IoErrors;
+import dev.wick.protocol.Answer;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import dev.wick.text.Cells;
@@ -71,8 +74,7 @@ public final class Main {
             return listSessions();
         }
         Settings settings = Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
-        boolean headless = options.has(Flag.PRINT) || options.has(Flag.OUTPUT_FORMAT) || !host.outIsTerminal();
-        return headless && !options.has(Flag.INTERACTIVE) ? runHeadless(settings) : runScreen(settings);
+        return options.isHeadless(host) ? runHeadless(settings) : runScreen(settings);
     }
 
     private int runHeadless(Settings settings)
@@ -112,6 +114,17 @@ public final class Main {
         Terminal terminal = host.cleanup().add(new Terminal(host.device(), theme));
 
         Settings settings = loaded;
+        if (loaded.untrusted().isPresent()) {
+            Answer.Choice choice = new TrustScreen(terminal, loaded.untrusted().get()).run();
+            if (choice == Answer.Choice.ABORT) {
+                return INTERRUPTED;
+            }
+            if (choice == Answer.Choice.YES) {
+                new ProjectRecord(environment, host.folder())
+                        .trust(loaded.untrusted().get());
+                settings = Settings.load(environment, host.folder(), false);
+            }
+        }
         boolean demo = options.has(Flag.DEMO);
         if (!demo && FirstRun.isNeeded(options, settings, environment)) {
             Optional<SetupScreen.Choice> choice = FirstRun.ask(terminal, environment);
@@ -125,7 +138,7 @@ public final class Main {
         Wiring wiring = Wiring.of(host, options, settings, demo);
         Tui tui = new Tui(
                 terminal,
-                new Surroundings(wiring.workspace(), environment, settings, themes, wiring),
+                new Surroundings(wiring.workspace(), environment, settings, themes, wiring, wiring.secrets()),
                 wiring.openFirst());
         task = wiring.demoTask().orElse(task);
         if (options.picksSession()) {

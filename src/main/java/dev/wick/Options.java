@@ -53,6 +53,10 @@ record Options(Map<Flag, String> values, List<String> words) {
         return words.equals(List.of(name)) && !has(Flag.PRINT) && !has(Flag.INTERACTIVE);
     }
 
+    boolean isHeadless(Host host) {
+        return !has(Flag.INTERACTIVE) && (has(Flag.PRINT) || has(Flag.OUTPUT_FORMAT) || !host.outIsTerminal());
+    }
+
     boolean picksSession() {
         return "".equals(values.get(Flag.RESUME));
     }

@@ -3,30 +3,49 @@ package dev.wick;
 import dev.wick.agent.Agent;
 import dev.wick.agent.Limits;
 import dev.wick.agent.Models;
+import dev.wick.agent.Permissions;
+import dev.wick.agent.Toolbox;
+import dev.wick.agent.WorkspacePlaces;
 import dev.wick.config.ConfigException;
+import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.demo.RecordedModel;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.SystemPrompt;
+import dev.wick.os.Desktop;
 import dev.wick.os.Environment;
 import dev.wick.os.IoErrors;
+import dev.wick.os.Sandbox;
 import dev.wick.os.Shell;
 import dev.wick.os.Workspace;
+import dev.wick.policy.Policy;
+import dev.wick.policy.Rules;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Sessions;
 import dev.wick.session.Journal;
 import dev.wick.session.Session;
 import dev.wick.session.SessionStore;
+import dev.wick.tool.AskUser;
 import dev.wick.tool.Bash;
+import dev.wick.tool.DesktopTools;
 import dev.wick.tool.EditFile;
+import dev.wick.tool.Git;
+import dev.wick.tool.GlobFiles;
+import dev.wick.tool.GrepFiles;
+import dev.wick.tool.HttpTool;
 import dev.wick.tool.ListDir;
+import dev.wick.tool.Processes;
 import dev.wick.tool.ReadFile;
 import dev.wick.tool.RecallMemory;
 import dev.wick.tool.SaveMemory;
+import dev.wick.tool.Todo;
 import dev.wick.tool.Tool;
+import dev.wick.tool.UndoTools;
 import dev.wick.tool.WriteFile;
+import dev.wick.undo.Checkpoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,8 +65,10 @@ final class Wiring implements Sessions {
     private final Optional<RecordedModel> demo;
     private final SessionStore store;
     private final Limits limits;
+    private final Optional<Sandbox> sandbox;
 
-    private Wiring(Host host, Options options, Workspace workspace, ModelChoice choice, Optional<RecordedModel> demo) {
+    private Wiring(Host host, Options options, Workspace workspace, ModelChoice choice, Optional<RecordedModel> demo)
+            throws ConfigException {
         this.host = host;
         this.options = options;
         this.workspace = workspace;
@@ -55,6 +76,13 @@ final class Wiring implements Sessions {
         this.demo = demo;
         this.store = store(host.environment(), workspace.root());
         this.limits = options.limits();
+        try {
+            this.sandbox = options.has(Flag.SANDBOX)
+                    ? Optional.of(host.cleanup().add(Sandbox.open(workspace.root(), host.environment())))
+                    : Optional.empty();
+        } catch (IOException e) {
+            throw new ConfigException(IoErrors.describe(e));
+        }
     }
 
     /** The demo works in a new temporary folder. */
@@ -75,6 +103,10 @@ final class Wiring implements Sessions {
 
     Path workspace() {
         return workspace.root();
+    }
+
+    Secrets secrets() {
+        return choice.backends().secrets();
     }
 
     Optional<String> demoTask() {
@@ -136,8 +168,6 @@ final class Wiring implements Sessions {
 
     private Port agentFor(Session session) throws Unavailable {
         Environment environment = host.environment();
-        Shell shell = new Shell(
-                workspace.root(), environment.without(choice.backends().keyVariables()));
         Optional<Memory> memory = options.has(Flag.NO_MEMORY)
                 ? Optional.empty()
                 : Optional.of(new Memory(environment.stateFolder().resolve("memory.json")));
@@ -146,28 +176,78 @@ final class Wiring implements Sessions {
                 environment,
                 options.has(Flag.TRUST),
                 warning -> session.bus().publish(Event.warning(warning)));
+        Policy policy = new Policy(
+                options.mode(),
+                false,
+                options.has(Flag.PLAN),
+                options.has(Flag.ALLOW_HTTP),
+                Rules.from(choice.settings().values().get("permissions")));
+        try {
+            Models models = demo.isPresent()
+                    ? Models.only("demo", demo.get())
+                    : choice.models(session.conversation().model());
+            Permissions permissions = new Permissions(
+                    policy,
+                    new WorkspacePlaces(workspace, environment),
+                    new ProjectRecord(environment, workspace.root()));
+            return host.cleanup()
+                    .add(new Agent(
+                            session,
+                            new Agent.Equipment(
+                                    toolbox(session, memory),
+                                    permissions,
+                                    new SystemPrompt(workspace, library, memory),
+                                    models,
+                                    limits)));
+        } catch (ConfigException e) {
+            session.bus().close();
+            throw new Unavailable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Toolbox toolbox(Session session, Optional<Memory> memory) {
+        Environment environment = host.environment().without(choice.backends().keyVariables());
+        session.bus().conceal(secrets());
+        Shell shell = new Shell(workspace.root(), environment, sandbox);
+        Processes processes = new Processes(shell);
+        Path stored = environment
+                .stateFolder()
+                .resolve("checkpoints")
+                .resolve(store.folder().getFileName());
+        Checkpoints checkpoints =
+                new Checkpoints(workspace, environment, stored, session.bus(), session.bus()::publish);
+        Desktop desktop = new Desktop(environment);
 
         List<Tool> tools = new ArrayList<>(List.of(
                 new ReadFile(workspace),
                 new WriteFile(workspace),
                 new EditFile(workspace),
                 new ListDir(workspace),
-                new Bash(shell)));
+                new GlobFiles(workspace, environment),
+                new GrepFiles(workspace, environment),
+                new Bash(shell),
+                new Git(new Bash(shell)),
+                processes.startTool(),
+                processes.statusTool(),
+                processes.stopTool(),
+                new HttpTool(environment, false),
+                new HttpTool(environment, true),
+                new Todo(),
+                new AskUser(),
+                new DesktopTools.Notify(desktop),
+                new DesktopTools.ClipboardGet(desktop),
+                new DesktopTools.ClipboardSet(desktop),
+                new UndoTools.Checkpoint(checkpoints),
+                new UndoTools.Undo(checkpoints)));
         memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
-        try {
-            Models models = demo.isPresent()
-                    ? Models.only("demo", demo.get())
-                    : choice.models(session.conversation().model());
-            return host.cleanup()
-                    .add(new Agent(
-                            session,
-                            new Agent.Equipment(
-                                    tools, shell, new SystemPrompt(workspace, library, memory), models, limits),
-                            options.mode()));
-        } catch (ConfigException e) {
-            session.bus().close();
-            throw new Unavailable(String.valueOf(e.getMessage()));
-        }
+        return new Toolbox(
+                tools,
+                shell,
+                processes,
+                checkpoints,
+                secrets(),
+                !options.has(Flag.NO_PARALLEL),
+                !options.isHeadless(host));
     }
 
     private static Session load(Journal journal) throws Unavailable {

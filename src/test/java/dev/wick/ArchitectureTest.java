@@ -25,13 +25,15 @@ class ArchitectureTest {
         "text,''",
         "os,protocol",
         "policy,protocol",
-        "config,protocol os",
+        "config,protocol os policy",
         "knowledge,protocol os",
         "session,protocol os",
-        "provider,protocol os config",
-        "tool,protocol os knowledge",
+        "net,os",
+        "undo,protocol os",
+        "provider,protocol os net config",
+        "tool,protocol os net policy knowledge undo",
         "demo,protocol config provider",
-        "agent,protocol os policy config knowledge session provider tool",
+        "agent,protocol os policy config knowledge session undo provider tool",
         "front.headless,protocol text os",
         "front.tui,protocol text os config"
     })
@@ -51,7 +53,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheTerminalLayerKnowsLanternaAndOnlyProvidersKnowOkHttp() {
+    void onlyTheTerminalLayerKnowsLanternaAndNoFrontEndKnowsOkHttp() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("..front.tui.term")
@@ -61,7 +63,7 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..provider")
+                .resideOutsideOfPackages("..net", "..provider", "..tool")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("okhttp3..")

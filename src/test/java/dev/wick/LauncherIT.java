@@ -17,6 +17,8 @@ import java.nio.file.StandardCopyOption;
 import java.security.KeyStore;
 import java.util.List;
 import java.util.stream.Stream;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.AfterEach;
@@ -95,6 +97,28 @@ class LauncherIT {
             scratch.variables.put("JAVA_TOOL_OPTIONS", "-Djavax.net.ssl.trustStore=trusted");
             assertThat(output(Tmux.command(server.then(Script.say("SECURE")), "go")))
                     .endsWith("SECURE\n");
+        }
+    }
+
+    @Test
+    void theShrunkJarReadsPagesAndSearches() throws IOException {
+        scratch.write("f", "needle");
+        try (MockWebServer site = new MockWebServer();
+                ModelServer server = new ModelServer()) {
+            site.enqueue(new MockResponse.Builder()
+                    .setHeader("Content-Type", "text/html")
+                    .body("<p>a &amp; &eacute;")
+                    .build());
+            site.start();
+            server.then(
+                    Script.call("http_get", "url", site.url("/").toString())
+                            .andCall("grep_files", "pattern", "\\p{Ll}e+d"),
+                    Script.say("ok"));
+            output(Tmux.command(server, "--allow-http", "go"));
+            assertThat(server.results())
+                    .satisfiesExactly(
+                            page -> assertThat(page).endsWith("a & é"),
+                            found -> assertThat(found).isEqualTo("f:1:needle"));
         }
     }
 

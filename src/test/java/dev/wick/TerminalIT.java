@@ -54,11 +54,8 @@ class TerminalIT {
         assertThat(tmux.screen().lines().filter(line -> line.startsWith("│")))
                 .isNotEmpty()
                 .allSatisfy(line -> assertThat(Cells.width(line)).isEqualTo(40));
-        tmux.answer("说明.txt", "y")
-                .answer("touch no", "n")
-                .answer("cat 说明", "y")
-                .see("完成")
-                .press("C-d");
+        tmux.answer("说明.txt", "y").answer("touch no", "n").see("完成").press("C-d");
+
         assertThat(tmux.exitStatus()).isZero();
         assertThat(tmux.isRestored()).isTrue();
         assertThat(server.results().get(2)).startsWith("𠮷 ✅ e\u0301 👍🏽\nzh_XX.UTF-8");
@@ -156,6 +153,19 @@ class TerminalIT {
         assertThat(PosixFilePermissions.toString(
                         Files.getPosixFilePermissions(scratch.home.resolve(".config/wick/credentials.json"))))
                 .isEqualTo("rw-------");
+    }
+
+    @Test
+    void aProjectsSettingsAreShownAndTakeEffectOnceAccepted() throws IOException {
+        scratch.write(".wick/config.json", "{\"permissions\": {\"allow\": [\"Bash(touch *)\"]}}");
+        server.then(Script.bash("touch m"), Script.say("FINISHED"));
+        tmux = new Tmux(scratch, 44, 20, Tmux.command(server, "go"))
+                .answer("Bash(touch *)", "y")
+                .see("FINISHED")
+                .say("/undo")
+                .answer("remove m", "y")
+                .see("Undid");
+        assertThat(scratch.has("m")).isFalse();
     }
 
     @Test

@@ -4,14 +4,11 @@ import dev.wick.config.ConfigException;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.SystemPrompt;
 import dev.wick.os.IoErrors;
-import dev.wick.os.Shell;
-import dev.wick.policy.Policy;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Feed;
-import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Threads;
@@ -21,7 +18,6 @@ import dev.wick.session.EventBus;
 import dev.wick.session.Session;
 import dev.wick.tool.Bash;
 import dev.wick.tool.Output;
-import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import java.io.IOException;
 import java.time.Duration;
@@ -35,8 +31,9 @@ public final class Agent implements Port {
     private static final long COMPACTED_TOKENS = 20_000;
     private static final Event.TurnEnded DONE = new Event.TurnEnded(Outcome.DONE, "");
 
-    /** What an agent works with. It closes {@code shell} when it is closed. */
-    public record Equipment(List<Tool> tools, Shell shell, SystemPrompt systemPrompt, Models models, Limits limits) {}
+    /** What an agent works with. It closes {@code toolbox} when it is closed. */
+    public record Equipment(
+            Toolbox toolbox, Permissions permissions, SystemPrompt systemPrompt, Models models, Limits limits) {}
 
     private final Session session;
     private final Equipment equipment;
@@ -44,32 +41,29 @@ public final class Agent implements Port {
     private final Approvals approvals;
     private final ToolRunner runner;
     private final Requester requester;
+    private final Rewinder rewinder;
     private final Jobs jobs;
 
-    public Agent(Session session, Equipment equipment, Mode mode) {
+    public Agent(Session session, Equipment equipment) {
         this.session = session;
         this.equipment = equipment;
         bus = session.bus();
-        approvals = new Approvals(bus, mode);
-        runner = new ToolRunner(equipment.tools(), approvals, bus);
+        approvals = new Approvals(bus, equipment.permissions());
+        runner = new ToolRunner(equipment.toolbox(), approvals, equipment.permissions(), bus);
         requester = new Requester(
                 session, equipment.models(), equipment.systemPrompt(), runner.specs(), equipment.limits());
-        jobs = new Jobs(
-                bus,
-                new Loop(
-                        bus,
-                        requester,
-                        runner,
-                        approvals,
-                        new Mentions(equipment.systemPrompt().workspace(), bus),
-                        equipment.limits()));
+        rewinder = new Rewinder(bus, equipment.toolbox().checkpoints(), approvals);
+        Mentions mentions = new Mentions(equipment.systemPrompt().workspace(), equipment.permissions()::hides, bus);
+        jobs = new Jobs(bus, new Loop(bus, requester, runner, approvals, mentions, equipment.limits()));
         bus.publish(equipment.models().selected());
     }
 
     @Override
     public void send(Command command) {
         if (command instanceof Command.Say say) {
-            jobs.say(say.text());
+            if (!approvals.answerInWords(say.text())) {
+                jobs.say(say.text());
+            }
         } else if (command instanceof Command.Respond respond) {
             approvals.answer(respond.questionId(), respond.answer());
         } else if (command instanceof Command.Interrupt) {
@@ -77,7 +71,17 @@ public final class Agent implements Port {
         } else if (command instanceof Command.TakeBack) {
             jobs.takeBack();
         } else if (command instanceof Command.SetMode set) {
-            approvals.set(new Policy(set.mode(), false));
+            approvals.setMode(set.mode());
+        } else if (command instanceof Command.SetPlanning set) {
+            approvals.setPlanning(set.on());
+        } else if (command instanceof Command.RemoveRule remove) {
+            bus.publish(Event.info(equipment.permissions().remove(remove.rule())));
+        } else if (command instanceof Command.Undo) {
+            enqueue("Undo will ask", rewinder::undo);
+        } else if (command instanceof Command.Redo) {
+            enqueue("Redo will ask", rewinder::redo);
+        } else if (command instanceof Command.Rewind rewind) {
+            enqueue("Rewinding will start", cancellation -> rewinder.rewind(rewind, cancellation));
         } else if (command instanceof Command.RunShell shell) {
             enqueue("The command will run", cancellation -> runShell(shell.command(), cancellation));
         } else if (command instanceof Command.Compact compact) {
@@ -121,6 +125,10 @@ public final class Agent implements Port {
                         .filter(text -> !text.isEmpty())
                         .orElse("No request has been sent since wick started.");
             case MEMORY -> describeMemory();
+            case PERMISSIONS -> equipment.permissions().describe();
+            case AUDIT -> Audit.of(bus);
+            case PROCESSES -> equipment.toolbox().processes().describe();
+            case DIFF -> equipment.toolbox().checkpoints().sessionDiff().text();
         };
     }
 
@@ -137,7 +145,7 @@ public final class Agent implements Port {
     @Override
     public void close() {
         jobs.close();
-        equipment.shell().close();
+        equipment.toolbox().close();
         bus.close();
     }
 
@@ -152,7 +160,8 @@ public final class Agent implements Port {
     private Event.TurnEnded runShell(String command, Cancellation cancellation) {
         try {
             Output output = runner.execute(
-                    new Bash(equipment.shell()).prepare(command, USER_COMMAND_TIME),
+                    "bash",
+                    new Bash(equipment.toolbox().shell()).prepare(command, USER_COMMAND_TIME),
                     requester.roomForResults(),
                     cancellation);
             bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, command, output.text()));

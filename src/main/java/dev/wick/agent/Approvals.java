@@ -1,47 +1,52 @@
 package dev.wick.agent;
 
 import dev.wick.policy.Policy;
-import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
-import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.session.EventBus;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** The policy in force, and the questions that wait for the user. */
+/** The questions that wait for the user, and the changes of mode that answers and commands bring. */
 final class Approvals {
+    private record Open(Question question, CompletableFuture<Answer> reply) {}
+
     private final EventBus bus;
-    private final Map<String, CompletableFuture<Answer>> open = new HashMap<>();
-    private Policy policy;
+    private final Permissions permissions;
+    private final Map<String, Open> open = new LinkedHashMap<>();
 
-    Approvals(EventBus bus, Mode mode) {
+    Approvals(EventBus bus, Permissions permissions) {
         this.bus = bus;
-        this.policy = new Policy(mode, false);
-        bus.publish(new Event.ModeChanged(mode, false));
+        this.permissions = permissions;
+        setMode(permissions.policy().mode());
     }
 
-    synchronized Policy policy() {
-        return policy;
+    Policy policy() {
+        return permissions.policy();
     }
 
-    synchronized void set(Policy changed) {
-        policy = changed;
-        bus.publish(new Event.ModeChanged(changed.mode(), changed.yesToAll()));
+    /** Also ends yes-to-all. */
+    synchronized void setMode(Mode mode) {
+        change(mode, false, permissions.policy().planning());
+    }
+
+    synchronized void setPlanning(boolean on) {
+        change(policy().mode(), policy().yesToAll(), on);
     }
 
     /** Waits for the answer. Abort cancels the turn, and cancelling the turn counts as abort. */
-    Answer ask(String title, Verdict.Ask verdict, Preview preview, Cancellation cancellation) {
+    Answer ask(Question question, Cancellation cancellation) {
         CompletableFuture<Answer> reply = new CompletableFuture<>();
         String id;
         synchronized (this) {
             id = "q" + bus.lastSeq();
-            open.put(id, reply);
-            bus.publish(new Event.Asked(new Question(id, title, verdict.caution(), verdict.allowedBy(), preview)));
+            open.put(id, new Open(question, reply));
+            bus.publish(new Event.Asked(question.withId(id)));
         }
         Cancellation.Registration registration =
                 cancellation.onCancel(() -> answer(id, Answer.of(Answer.Choice.ABORT)));
@@ -56,13 +61,35 @@ final class Approvals {
 
     /** The first answer wins. */
     synchronized void answer(String id, Answer answer) {
-        CompletableFuture<Answer> reply = open.remove(id);
-        if (reply != null) {
-            bus.publish(new Event.Answered(id, answer));
-            if (answer.choice() == Answer.Choice.ALL) {
-                set(new Policy(policy.mode(), true));
-            }
-            reply.complete(answer);
+        Open asked = open.remove(id);
+        if (asked == null) {
+            return;
         }
+        bus.publish(new Event.Answered(id, answer));
+        if (answer.choice() == Answer.Choice.ALL) {
+            change(policy().mode(), true, policy().planning());
+        } else if (answer.choice() == Answer.Choice.ALWAYS) {
+            bus.publish(Event.info(permissions.remember(asked.question().offers())));
+        }
+        asked.reply().complete(answer);
+    }
+
+    /** Returns false unless the oldest question takes a message for an answer. Words never approve anything. */
+    synchronized boolean answerInWords(String text) {
+        Optional<Map.Entry<String, Open>> oldest = open.entrySet().stream().findFirst();
+        Question.Kind kind =
+                oldest.map(entry -> entry.getValue().question().kind()).orElse(Question.Kind.APPROVAL);
+        boolean takesWords = kind == Question.Kind.OPEN || kind == Question.Kind.PROPOSAL;
+        if (takesWords) {
+            answer(
+                    oldest.orElseThrow().getKey(),
+                    new Answer(kind == Question.Kind.OPEN ? Answer.Choice.YES : Answer.Choice.NO, text));
+        }
+        return takesWords;
+    }
+
+    private void change(Mode mode, boolean yesToAll, boolean planning) {
+        permissions.change(mode, yesToAll, planning);
+        bus.publish(new Event.ModeChanged(mode, yesToAll, planning));
     }
 }

@@ -1,18 +1,17 @@
 package dev.wick.agent;
 
 import dev.wick.os.IoErrors;
-import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
+import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
 import dev.wick.protocol.Stop;
 import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
-import dev.wick.tool.Output;
-import dev.wick.tool.ToolException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -49,6 +48,7 @@ record Loop(
         Repeats repeats = new Repeats();
         for (long requests = 0; ; requests++) {
             inbox.get().forEach(text -> bus.publish(new Event.UserSaid(text, mentions.attachments(text))));
+            requester.announcePlanning(approvals.policy().planning());
             Optional<String> limit = limits.reached(requests);
             if (limit.isPresent()) {
                 return new Event.TurnEnded(Outcome.LIMIT, limit.get());
@@ -57,16 +57,13 @@ record Loop(
 
             Event.Replied reply = requester.next(cancellation);
             List<Part.Call> calls = reply.message().calls();
-            if (calls.isEmpty()) {
+            if (calls.isEmpty() && !goesOnWithPlan(reply, cancellation)) {
                 return endingAfter(reply);
             }
-            for (Part.Call call : calls) {
-                boolean mayBeCut = reply.stop() == Stop.LENGTH && call.equals(calls.get(calls.size() - 1));
-                repeats.record(
-                        call,
-                        mayBeCut
-                                ? tools.skip(call, cutOff())
-                                : tools.run(call, requester.roomForResults() / calls.size(), cancellation));
+            List<Message.ToolResult> results =
+                    tools.run(calls, reply.stop() == Stop.LENGTH, requester.roomForResults(), cancellation);
+            for (int i = 0; i < calls.size(); i++) {
+                repeats.record(calls.get(i), results.get(i));
             }
             if (cancellation.isCancelled()) {
                 throw ProviderException.cancelled();
@@ -90,17 +87,36 @@ record Loop(
                 Outcome.DONE, reply.message().text().isBlank() ? "The model ended its turn without a reply." : "");
     }
 
-    private static Output cutOff() {
-        return ToolRunner.failure(
-                new ToolException(
-                        "Your reply reached the output limit during this call, so it did not run. Send it again in smaller pieces."));
+    /** In plan mode a reply is a proposal. The turn goes on if the user accepts it, or says what to change. */
+    private boolean goesOnWithPlan(Event.Replied reply, Cancellation cancellation) {
+        if (!approvals.policy().planning()
+                || reply.stop() != Stop.COMPLETE
+                || reply.message().text().isBlank()) {
+            return false;
+        }
+        Answer answer = approvals.ask(
+                Question.of(
+                        Question.Kind.PROPOSAL,
+                        "Accept the plan?",
+                        "",
+                        Preview.text("Yes leaves plan mode and carries it out. Or type what to change.")),
+                cancellation);
+        boolean accepted = answer.choice() == Answer.Choice.YES;
+        if (accepted) {
+            approvals.setPlanning(false);
+        }
+        if (accepted || !answer.reason().isBlank()) {
+            bus.publish(new Event.UserSaid(accepted ? "Carry out the plan." : answer.reason(), List.of()));
+        }
+        return accepted || !answer.reason().isBlank();
     }
 
     private boolean mayGoOn(Repeats repeats, Cancellation cancellation) throws ProviderException {
         Preview preview = Preview.text("The model has made this call " + repeats.count()
                 + " times in a row, with the same result:\n" + repeats.call());
-        Answer answer =
-                approvals.ask("Let it go on?", new Verdict.Ask("the model seems stuck", ""), preview, cancellation);
+        Answer answer = approvals.ask(
+                Question.of(Question.Kind.CONFIRMATION, "Let it go on?", "the model seems stuck", preview),
+                cancellation);
         repeats.reset();
         if (cancellation.isCancelled()) {
             throw ProviderException.cancelled();

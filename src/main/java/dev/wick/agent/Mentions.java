@@ -17,10 +17,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Attaches the files and folders that a message names as {@code @path} or {@code @"path with spaces"}. */
-record Mentions(Workspace workspace, EventBus bus) {
+record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
     private static final int MAX_ATTACHMENTS = 20;
     /** Not after an ASCII letter, as in a mail address; Chinese and Japanese put no space before it. */
     private static final Pattern MENTION =
@@ -60,7 +61,9 @@ record Mentions(Workspace workspace, EventBus bus) {
 
     private Optional<Path> existing(String name) {
         try {
-            return Optional.of(workspace.resolve(name)).filter(Files::exists);
+            Path real = workspace.resolve(name);
+            Path spelled = workspace.root().resolve(name).normalize();
+            return Optional.of(hidden.test(spelled) ? spelled : real).filter(Files::exists);
         } catch (IOException notAPath) {
             return Optional.empty();
         }
@@ -73,11 +76,16 @@ record Mentions(Workspace workspace, EventBus bus) {
                     name + " is outside the workspace, so it was not attached. The model can ask to read it."));
             return Optional.empty();
         }
+        if (hidden.test(path)) {
+            bus.publish(Event.warning(
+                    name + " was not attached, because a Read rule covers it. /permissions lists the rules."));
+            return Optional.empty();
+        }
         Tool reader = Files.isDirectory(path) ? new ListDir(workspace) : new ReadFile(workspace);
         try {
             Prepared read = reader.prepare(Arguments.parse(
                     reader.spec(), Json.object("path", path.toString()).toString()));
-            Output output = read.body().run(Prepared.Context.detached());
+            Output output = read.body().run(Prepared.Context.detached(hidden));
             return Optional.of(new Attachment(name, output.text(), output.images()));
         } catch (ToolException | IOException e) {
             bus.publish(Event.warning(

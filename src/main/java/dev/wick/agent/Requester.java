@@ -7,6 +7,7 @@ import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
+import dev.wick.protocol.Resources;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolSpec;
@@ -67,6 +68,15 @@ final class Requester {
         String instructions = systemPrompt.instructions();
         if (!conversation.follows(instructions)) {
             bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.INSTRUCTIONS, "instructions", instructions));
+        }
+    }
+
+    void announcePlanning(boolean on) {
+        if (on != conversation.knowsOfPlanning()) {
+            bus.publish(new Event.ContextAdded(
+                    Event.ContextAdded.Source.PLANNING,
+                    on ? "on" : "off",
+                    on ? Resources.text("prompts/plan.md").strip() : "Plan mode is off. You may change files again."));
         }
     }
 

@@ -1,10 +1,13 @@
 package dev.wick.agent;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.wick.os.HeadAndTail;
 import dev.wick.os.IoErrors;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Json;
@@ -12,6 +15,7 @@ import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Threads;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.session.EventBus;
@@ -20,24 +24,42 @@ import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
+import dev.wick.tool.UndoTools;
+import dev.wick.undo.Checkpoints;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
-/** Takes a call through prepare, judge, ask and run. Every call gets exactly one result, whatever happens. */
+/** Takes calls through prepare, judge, ask, checkpoint and run. Every call gets exactly one result, whatever happens. */
 final class ToolRunner {
     private static final int MIN_RESULT_BYTES = 1500;
+    private static final int MAX_PARALLEL = 8;
+
+    private record Judged(Part.Call call, Prepared prepared, Verdict verdict) {
+        boolean isFreeRead() {
+            return verdict instanceof Verdict.Allow allow
+                    && allow.readOnly()
+                    && !prepared.effects().isEmpty();
+        }
+    }
 
     private final Map<String, Tool> tools = new LinkedHashMap<>();
+    private final Toolbox toolbox;
     private final Approvals approvals;
+    private final Permissions permissions;
     private final EventBus bus;
 
-    ToolRunner(List<Tool> tools, Approvals approvals, EventBus bus) {
-        tools.forEach(tool -> this.tools.put(tool.spec().name(), tool));
+    ToolRunner(Toolbox toolbox, Approvals approvals, Permissions permissions, EventBus bus) {
+        toolbox.tools().forEach(tool -> tools.put(tool.spec().name(), tool));
+        this.toolbox = toolbox;
         this.approvals = approvals;
+        this.permissions = permissions;
         this.bus = bus;
     }
 
@@ -45,49 +67,62 @@ final class ToolRunner {
         return tools.values().stream().map(Tool::spec).toList();
     }
 
-    /** {@code room} is how many tokens the result may take. */
-    Message.ToolResult run(Part.Call call, long room, Cancellation cancellation) {
-        if (cancellation.isCancelled()) {
-            return skip(call, notRun());
+    /**
+     * Returns the results in the order of the calls.
+     *
+     * @param lastIsCut whether the reply ran into the output limit
+     * @param room how many tokens the results may take together
+     */
+    List<Message.ToolResult> run(List<Part.Call> calls, boolean lastIsCut, long room, Cancellation cancellation) {
+        Map<String, Message.ToolResult> results = new ConcurrentHashMap<>();
+        List<Judged> reads = new ArrayList<>();
+        long share = room / Math.max(1, calls.size());
+        for (int i = 0; i < calls.size(); i++) {
+            Part.Call call = calls.get(i);
+            try {
+                Judged judged = judge(call, lastIsCut && i == calls.size() - 1);
+                boolean joins = toolbox.parallel() && judged.isFreeRead();
+                if (!joins || reads.size() == MAX_PARALLEL) {
+                    runTogether(reads, share, cancellation, results);
+                }
+                if (joins) {
+                    reads.add(judged);
+                } else {
+                    results.put(call.id(), runOne(judged, share, cancellation));
+                }
+            } catch (ToolException | IOException | RuntimeException e) {
+                runTogether(reads, share, cancellation, results);
+                Json arguments = call.replayableArguments();
+                bus.publish(new Event.ToolCalled(
+                        call.id(),
+                        call.name(),
+                        arguments.get("path").or(arguments.get("command")).text(),
+                        Preview.text("")));
+                results.put(call.id(), finish(call, failure(e), 0));
+            }
         }
-        Prepared prepared;
-        try {
-            prepared = prepare(call);
-        } catch (ToolException | IOException | RuntimeException e) {
-            return skip(call, failure(e));
-        }
-        bus.publish(new Event.ToolCalled(call.id(), call.name(), prepared.subject(), prepared.preview()));
-        Optional<Output> refusal = seekApproval(call, prepared, cancellation);
-        if (refusal.isPresent() || cancellation.isCancelled()) {
-            return finish(call, refusal.orElseGet(ToolRunner::notRun), 0);
-        }
-        bus.publish(new Event.ToolStarted(call.id()));
-        long start = System.nanoTime();
-        Output output = execute(prepared, room, cancellation);
-        return finish(call, output, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
-    }
-
-    /** Gives a call its result without preparing it. */
-    Message.ToolResult skip(Part.Call call, Output output) {
-        Json arguments = call.replayableArguments();
-        bus.publish(new Event.ToolCalled(
-                call.id(),
-                call.name(),
-                arguments.get("path").or(arguments.get("command")).text(),
-                Preview.text("")));
-        return finish(call, output, 0);
+        runTogether(reads, share, cancellation, results);
+        return calls.stream()
+                .map(call -> requireNonNull(results.get(call.id())))
+                .toList();
     }
 
     /** Runs a body that needs no approval, or has it. */
-    Output execute(Prepared prepared, long room, Cancellation cancellation) {
+    Output execute(String tool, Prepared prepared, long room, Cancellation cancellation) {
         int maxBytes = (int) Math.max(
                 MIN_RESULT_BYTES, Math.min(room, Output.MAX_BYTES / Tokens.BYTES_PER_TOKEN) * Tokens.BYTES_PER_TOKEN);
+        Prepared.Person person = new UserOfCall(
+                tool, approvals, permissions, toolbox.hasScreen() ? Optional.of(bus) : Optional.empty(), cancellation);
         try {
             bus.save(); // nothing takes effect that the log does not know of
             Output output = prepared.body()
                     .run(new Prepared.Context(
-                            cancellation, latest -> bus.replaceLive(Live.Kind.OUTPUT, latest), maxBytes));
-            return output.withText(HeadAndTail.cut(output.text(), maxBytes));
+                            cancellation,
+                            latest -> bus.replaceLive(Live.Kind.OUTPUT, latest),
+                            maxBytes,
+                            permissions::hides,
+                            person));
+            return output.withText(HeadAndTail.cut(toolbox.secrets().mask(output.text()), maxBytes));
         } catch (ToolException | IOException | RuntimeException e) {
             return failure(e);
         }
@@ -102,55 +137,129 @@ final class ToolRunner {
         return new Output(Status.FAILED, "Error: " + message, List.of(), "failed");
     }
 
-    private Prepared prepare(Part.Call call) throws ToolException, IOException {
+    private Judged judge(Part.Call call, boolean isCut) throws ToolException, IOException {
         Tool tool = tools.get(call.name());
+        Optional<String> mask =
+                toolbox.secrets().maskIn(call.replayableArguments().toString());
+        if (isCut) {
+            throw new ToolException(
+                    "Your reply reached the output limit during this call, so it did not run. Send it again in smaller pieces.");
+        }
         if (tool == null) {
             throw new ToolException("There is no tool \"" + call.name() + "\". The tools are: "
                     + String.join(", ", tools.keySet()) + ".");
         }
-        return tool.prepare(Arguments.parse(tool.spec(), call.arguments()));
-    }
-
-    /** Empty if the call may run. */
-    private Optional<Output> seekApproval(Part.Call call, Prepared prepared, Cancellation cancellation) {
-        if (!(approvals.policy().judge(prepared.effects()) instanceof Verdict.Ask verdict)) {
-            return Optional.empty();
+        if (mask.isPresent()) {
+            throw new ToolException(
+                    mask.get()
+                            + " stands for a secret that you cannot see, and writing it would destroy the secret. Use edit_file on the text around it.");
         }
-        String title =
-                prepared.preview().kind() == Preview.Kind.DIFF ? call.name() + " " + prepared.subject() : call.name();
-        Answer answer = approvals.ask(title, verdict, prepared.preview(), cancellation);
-        return switch (answer.choice()) {
-            case YES, ALL -> Optional.empty();
-            case NO ->
-                Optional.of(new Output(
-                        Status.REFUSED,
-                        "This call was refused and did not run. "
-                                + (answer.reason().isBlank()
-                                        ? "Do not retry it: go on without it, or ask the user what they want."
-                                        : "Reason: " + answer.reason()),
-                        List.of(),
-                        "refused"));
-            case ABORT ->
-                Optional.of(new Output(
-                        Status.REFUSED,
-                        "The user stopped the turn here, so this call did not run.",
-                        List.of(),
-                        "aborted"));
-        };
+        Prepared prepared = tool.prepare(Arguments.parse(tool.spec(), call.arguments()));
+        return new Judged(call, prepared, permissions.judge(call.name(), prepared.effects()));
     }
 
-    private static Output notRun() {
-        return new Output(
-                Status.INTERRUPTED,
-                "The user stopped the turn before this call, so it did not run.",
-                List.of(),
-                "not run");
+    /** Empties {@code reads}. */
+    private void runTogether(
+            List<Judged> reads, long room, Cancellation cancellation, Map<String, Message.ToolResult> results) {
+        boolean parallel = reads.size() > 1;
+        List<CompletableFuture<Void>> running = new ArrayList<>();
+        for (Judged read : reads) {
+            announce(read);
+            running.add(CompletableFuture.runAsync(
+                    () -> results.put(read.call().id(), proceed(read, parallel, room, cancellation)),
+                    parallel ? work -> Threads.start("tool", work) : Runnable::run));
+        }
+        running.forEach(CompletableFuture::join);
+        reads.clear();
+    }
+
+    private Message.ToolResult runOne(Judged judged, long room, Cancellation cancellation) {
+        announce(judged);
+        return proceed(judged, false, room, cancellation);
+    }
+
+    private void announce(Judged judged) {
+        bus.publish(new Event.ToolCalled(
+                judged.call().id(),
+                judged.call().name(),
+                judged.prepared().subject(),
+                judged.prepared().preview()));
+    }
+
+    private Message.ToolResult proceed(Judged judged, boolean parallel, long room, Cancellation cancellation) {
+        Part.Call call = judged.call();
+        Prepared prepared = judged.prepared();
+        if (judged.verdict() instanceof Verdict.Deny deny) {
+            return finish(call, refused("This call did not run. " + deny.reason(), "denied"), 0);
+        }
+        if (judged.verdict() instanceof Verdict.Ask ask && !cancellation.isCancelled()) {
+            boolean namesFile = prepared.preview().kind() == Preview.Kind.DIFF;
+            Answer answer = approvals.ask(
+                    UserOfCall.approval(
+                            namesFile ? call.name() + " " + prepared.subject() : call.name(), ask, prepared.preview()),
+                    cancellation);
+            if (answer.choice() == Answer.Choice.NO) {
+                return finish(
+                        call,
+                        refused(
+                                "This call was refused and did not run. "
+                                        + (answer.reason().isBlank()
+                                                ? "Do not retry it: go on without it, or ask the user what they want."
+                                                : "Reason: " + answer.reason()),
+                                "refused"),
+                        0);
+            }
+            if (answer.choice() == Answer.Choice.ABORT) {
+                return finish(call, refused("The user stopped the turn here, so this call did not run.", "aborted"), 0);
+            }
+        }
+        Checkpoints.Recording recording = cancellation.isCancelled() ? () -> {} : checkpoint(judged);
+        if (cancellation.isCancelled()) {
+            return finish(
+                    call,
+                    new Output(
+                            Status.INTERRUPTED,
+                            "The user stopped the turn before this call, so it did not run.",
+                            List.of(),
+                            "not run"),
+                    0);
+        }
+        bus.publish(new Event.ToolStarted(
+                call.id(), judged.verdict() instanceof Verdict.Allow allow ? allow.by() : "you", parallel));
+        long start = System.nanoTime();
+        Output output = execute(call.name(), prepared, room, cancellation);
+        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        recording.finish();
+        return finish(call, output, millis);
+    }
+
+    private Checkpoints.Recording checkpoint(Judged judged) {
+        List<Effect> effects = judged.prepared().effects();
+        boolean readOnly = judged.verdict() instanceof Verdict.Allow allow
+                ? allow.readOnly()
+                : judged.verdict() instanceof Verdict.Ask ask && ask.readOnly();
+        if (readOnly || tools.get(judged.call().name()) instanceof UndoTools.Undo) {
+            return () -> {};
+        } // an undo makes its own record
+        return effects.stream().anyMatch(effect -> effect.kind() == Effect.Kind.RUN)
+                ? toolbox.checkpoints().beforeCommand()
+                : toolbox.checkpoints()
+                        .beforeWriting(effects.stream()
+                                .filter(effect -> effect.kind() == Effect.Kind.WRITE)
+                                .map(effect -> permissions.realPath(effect.target()))
+                                .toList());
+    }
+
+    private static Output refused(String text, String brief) {
+        return new Output(Status.REFUSED, text, List.of(), brief);
     }
 
     private Message.ToolResult finish(Part.Call call, Output output, long millis) {
-        String text = output.text().isBlank() ? "(no output)" : output.text();
-        Message.ToolResult result =
-                new Message.ToolResult(call.id(), text, output.images(), output.status() != Status.DONE);
+        Message.ToolResult result = new Message.ToolResult(
+                call.id(),
+                output.text().isBlank() ? "(no output)" : output.text(),
+                output.images(),
+                output.status() != Status.DONE);
         bus.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis));
         return result;
     }

@@ -3,7 +3,10 @@ package dev.wick.config;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Resources;
+import dev.wick.protocol.Secrets;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,8 +35,19 @@ public final class Backends {
 
     /** The variables that may hold keys, which commands must not inherit. */
     public List<String> keyVariables() {
-        return Stream.concat(Stream.of(ANTHROPIC_TOKEN), names().stream().map(this::keyVariable))
+        return Stream.concat(
+                        Stream.of(ANTHROPIC_TOKEN, "TELEGRAM_BOT_TOKEN"),
+                        names().stream().map(this::keyVariable))
                 .toList();
+    }
+
+    public Secrets secrets() {
+        Map<String, String> values = new LinkedHashMap<>();
+        keyVariables().forEach(name -> environment.get(name).ifPresent(value -> values.put(name, value)));
+        savedKeys
+                .fields()
+                .forEach((name, value) -> values.put(name + "-key", value.text().strip()));
+        return new Secrets(values);
     }
 
     /** The backend to use when no flag names one; empty on a first run. {@code apiBase} is the flag's value, or "". */

@@ -6,14 +6,25 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** The settings files, merged: choices made on screen, then the user's file, then the project's. Later ones win. */
-public record Settings(Json values, List<String> warnings) {
+/**
+ * The settings files, merged: choices made on screen, then the user's file, then the project's. Later ones win, except
+ * that permission rules add up.
+ *
+ * @param untrusted the project's file, if part of it was held back
+ */
+public record Settings(Json values, List<String> warnings, Optional<JsonFile> untrusted) {
     /** What a project may set without being trusted: nothing that redirects a request or loosens a limit. */
     private static final Set<String> HARMLESS = Set.of("$schema", "model", "theme", "bell", "ambiguousWidth");
 
     private static final int DEFAULT_STALL_SECONDS = 300;
+
+    public Settings(Json values, List<String> warnings) {
+        this(values, warnings, Optional.empty());
+    }
 
     public static Settings load(Environment environment, Path workspace, boolean trustProject) throws ConfigException {
         List<String> warnings = new ArrayList<>();
@@ -22,19 +33,39 @@ public record Settings(Json values, List<String> warnings) {
         ShapeCheck.run(user, warnings::add);
         ShapeCheck.run(project, warnings::add);
 
-        Json accepted = project.content();
-        List<String> held = accepted.fields().keySet().stream()
-                .filter(key -> !trustProject && !HARMLESS.contains(key))
-                .toList();
-        for (String key : held) {
-            accepted = accepted.with(key, null);
+        Json harmless = harmlessPartOf(project.content());
+        boolean held = !trustProject
+                && !harmless.equals(project.content())
+                && !new ProjectRecord(environment, workspace).trusts(project);
+        if (held) {
+            warnings.add("Parts of " + project.path()
+                    + " are ignored until you trust it. Accept it when the full screen starts, or pass --trust.");
         }
-        if (!held.isEmpty()) {
-            warnings.add("Ignoring " + String.join(", ", held) + " in " + project.path()
-                    + ". Read the file, then pass --trust to accept it.");
+        Json accepted = held ? harmless : project.content();
+        Json merged =
+                SavedFile.choices(environment).read().overlaidBy(user.content()).overlaidBy(accepted);
+        for (String list : List.of("allow", "ask", "deny")) {
+            List<Json> rules = Stream.of(user.content(), accepted)
+                    .flatMap(file -> file.get("permissions").get(list).items().stream())
+                    .toList();
+            merged = rules.isEmpty() ? merged : merged.overlaidBy(Json.object("permissions", Json.object(list, rules)));
         }
-        return new Settings(
-                SavedFile.choices(environment).read().overlaidBy(user.content()).overlaidBy(accepted), warnings);
+        return new Settings(merged, warnings, held ? Optional.of(project) : Optional.empty());
+    }
+
+    /** Ask and deny rules only tighten, so they need no trust either. */
+    private static Json harmlessPartOf(Json project) {
+        Json harmless = project;
+        for (String key : project.fields().keySet()) {
+            if (!HARMLESS.contains(key)) {
+                harmless = harmless.with(
+                        key, key.equals("permissions") ? project.get(key).with("allow", null) : null);
+            }
+        }
+        return harmless.get("permissions").fields().isEmpty()
+                        && !project.get("permissions").fields().isEmpty()
+                ? harmless.with("permissions", null)
+                : harmless;
     }
 
     /** A top-level text setting, or "". */

@@ -1,5 +1,6 @@
 package dev.wick.config;
 
+import dev.wick.policy.Rule;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Resources;
 import java.util.List;
@@ -54,6 +55,11 @@ final class ShapeCheck {
     private void checkPlain(Json value, String kind, List<String> keys) throws ConfigException {
         switch (kind) {
             case "text" -> require(value.isText(), keys, "text in double quotes");
+            case "rule" ->
+                require(
+                        Rule.parse(value.text()).isPresent(),
+                        keys,
+                        "a list of rules such as \"Bash(git diff *)\"; " + value + " is not one");
             case "flag" -> require(value.isBoolean(), keys, "true or false, without quotes");
             case "count" ->
                 require(

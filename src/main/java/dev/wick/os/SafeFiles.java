@@ -3,6 +3,7 @@ package dev.wick.os;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.AccessDeniedException;
@@ -64,7 +65,16 @@ public final class SafeFiles {
         }
     }
 
-    private static void createPrivateFolder(Path folder) throws IOException {
+    /** Deletes what it can of a folder of wick's own, without following links. */
+    public static void deleteTree(Path path) {
+        File[] children = Files.isSymbolicLink(path) ? null : path.toFile().listFiles();
+        for (File child : children == null ? new File[0] : children) {
+            deleteTree(child.toPath());
+        }
+        path.toFile().delete();
+    }
+
+    public static void createPrivateFolder(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder, PRIVATE_FOLDER);
         }

@@ -3,34 +3,74 @@ package dev.wick.policy;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.function.Predicate;
 
-/** The approval rules in force. */
-public record Policy(Mode mode, boolean yesToAll) {
-    public Verdict judge(List<Effect> effects) {
-        if (yesToAll || allows(mode, effects)) {
-            return new Verdict.Allow();
-        }
-        boolean outside = effects.stream()
-                .map(Effect::kind)
-                .anyMatch(kind -> kind == Effect.Kind.READ_OUTSIDE || kind == Effect.Kind.WRITE_OUTSIDE);
-        return new Verdict.Ask(outside ? "outside the workspace" : "", flagsAllowing(effects));
+/** The approval rules in force. This is the one place that decides whether a call runs, asks or is refused. */
+public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allowHttp, Rules rules) {
+    public Policy with(Mode changed, boolean all, boolean plan) {
+        return new Policy(changed, all, plan, allowHttp, rules);
     }
 
-    private static String flagsAllowing(List<Effect> effects) {
-        if (allows(Mode.ASK, effects)) {
-            return "leaving out --approve";
-        }
-        return allows(Mode.AUTO_EDIT, effects) ? "--approve-bash or --yolo" : "--yolo";
+    public Policy with(Rules changed) {
+        return new Policy(mode, yesToAll, planning, allowHttp, changed);
     }
 
-    private static boolean allows(Mode mode, List<Effect> effects) {
-        Stream<Effect.Kind> kinds = effects.stream().map(Effect::kind);
-        return switch (mode) {
+    public Verdict judge(String tool, List<Effect> effects, Places places) {
+        Assessment call = new Assessment(tool, effects, rules, places);
+        if (call.deniedBy.isPresent()) {
+            return new Verdict.Deny("The user's rule " + call.deniedBy.get().text()
+                    + " forbids it. Do not try to reach the same thing another way.");
+        }
+        if (planning && !call.readOnly) {
+            return new Verdict.Deny(
+                    "Plan mode is on, so nothing may change, and only plainly read-only commands run. Finish exploring, then reply with your plan.");
+        }
+        if (!call.dangers.isEmpty()) {
+            return new Verdict.Ask("dangerous: " + String.join("; ", call.dangers), "", List.of(), call.readOnly);
+        }
+        if (yesToAll) {
+            return new Verdict.Allow("yes-to-all", call.readOnly);
+        }
+        if (call.askedBy.isPresent()) {
+            return new Verdict.Ask("your rule " + call.askedBy.get().text() + " asks", "", List.of(), call.readOnly);
+        }
+        if (allows(mode, call)) {
+            return new Verdict.Allow(whatAllowed(call), call.readOnly);
+        }
+        boolean canRemember = mode != Mode.ASK_ALL && !call.suggestions.contains("");
+        return new Verdict.Ask(
+                String.join("; ", call.cautions),
+                flagsAllowing(call),
+                canRemember ? List.copyOf(call.suggestions) : List.of(),
+                call.readOnly);
+    }
+
+    private boolean allows(Mode candidate, Assessment call) {
+        Predicate<Assessment.Need> webAllowed = need -> need == Assessment.Need.WEB && allowHttp;
+        return switch (candidate) {
             case ASK_ALL -> false;
-            case ASK -> kinds.allMatch(kind -> kind == Effect.Kind.READ);
-            case AUTO_EDIT -> kinds.allMatch(kind -> kind == Effect.Kind.READ || kind == Effect.Kind.WRITE);
+            case ASK -> call.needs.stream().allMatch(webAllowed);
+            case AUTO_EDIT ->
+                !call.runsUnruledCommand
+                        && call.needs.stream().allMatch(webAllowed.or(need -> need == Assessment.Need.EDIT));
             case YOLO -> true;
         };
+    }
+
+    private String whatAllowed(Assessment call) {
+        if (call.needs.isEmpty()) {
+            return !call.allowingRules.isEmpty() ? "rule " + String.join(", ", call.allowingRules) : "read-only";
+        }
+        return allows(Mode.ASK, call) ? "--allow-http" : mode.label() + " mode";
+    }
+
+    private String flagsAllowing(Assessment call) {
+        if (allows(Mode.ASK, call)) {
+            return mode == Mode.ASK_ALL ? "leaving out --approve" : "leaving out --approve-bash";
+        }
+        return call.needs.equals(Set.of(Assessment.Need.WEB))
+                ? "--allow-http or --yolo"
+                : allows(Mode.AUTO_EDIT, call) ? "--approve-bash or --yolo" : "--yolo";
     }
 }

@@ -1,9 +1,15 @@
 package dev.wick.policy;
 
-/** Whether a call may run unasked. */
-public sealed interface Verdict {
-    record Allow() implements Verdict {}
+import java.util.List;
 
-    /** The fields are those of a {@code Question}. */
-    record Ask(String caution, String allowedBy) implements Verdict {}
+/** Whether a call may run. */
+public sealed interface Verdict {
+    /** {@code by} names what allowed it, for the audit. */
+    record Allow(String by, boolean readOnly) implements Verdict {}
+
+    /** The first three fields are those of a {@code Question}. */
+    record Ask(String caution, String allowedBy, List<String> rules, boolean readOnly) implements Verdict {}
+
+    /** {@code reason} is for the model. */
+    record Deny(String reason) implements Verdict {}
 }

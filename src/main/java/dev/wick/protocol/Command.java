@@ -25,6 +25,19 @@ public sealed interface Command {
     /** {@code focus} tells the summarizer what matters most, and may be "". */
     record Compact(String focus) implements Command {}
 
+    record SetPlanning(boolean on) implements Command {}
+
+    /** Like {@link Redo} and {@link Rewind}, it shows what would change and asks first. */
+    record Undo() implements Command {}
+
+    record Redo() implements Command {}
+
+    /** Goes back to just before the user's message numbered {@code seq}. */
+    record Rewind(long seq, boolean conversation, boolean files) implements Command {}
+
+    /** Takes a remembered rule, or its number in the report. */
+    record RemoveRule(String rule) implements Command {}
+
     record Forget(String memoryKey) implements Command {}
 
     /** A message is likely soon: load what a request needs. */

@@ -3,10 +3,17 @@ package dev.wick.protocol;
 /** Something that a prepared tool call would do; policy judges these, never the tool itself. */
 public record Effect(Kind kind, String target) {
     public enum Kind {
+        /** The target is a path, as the model gave it. */
         READ,
-        READ_OUTSIDE,
         WRITE,
-        WRITE_OUTSIDE,
-        RUN
+        /** The target is a shell command line. */
+        RUN,
+        /** The target is a URL. */
+        FETCH,
+        SEND,
+        /** Reads something personal that is no file, such as the clipboard. */
+        PEEK,
+        /** Changes something that is no file of the project. */
+        ALTER
     }
 }

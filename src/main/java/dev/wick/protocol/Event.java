@@ -10,7 +10,7 @@ public sealed interface Event {
     /** {@code model} is "" until a local server has said which one it runs. */
     record ModelSelected(String backend, String model, long contextWindow) implements Event {}
 
-    record ModeChanged(Mode mode, boolean yesToAll) implements Event {}
+    record ModeChanged(Mode mode, boolean yesToAll, boolean planning) implements Event {}
 
     record TurnStarted() implements Event {}
 
@@ -20,7 +20,10 @@ public sealed interface Event {
     record ContextAdded(Source source, String label, String text) implements Event {
         public enum Source {
             SHELL,
-            INSTRUCTIONS
+            INSTRUCTIONS,
+            /** The label is "on" or "off". */
+            PLANNING,
+            UNDO
         }
     }
 
@@ -34,7 +37,34 @@ public sealed interface Event {
     record ToolCalled(String callId, String name, String subject, Preview preview) implements Event {}
 
     /** A call is about to take effect. After a crash, one that started and never finished has an unknown outcome. */
-    record ToolStarted(String callId) implements Event {}
+    record ToolStarted(String callId, String approvedBy, boolean parallel) implements Event {}
+
+    /** A point inside a turn that undo stops at. The start of each turn is one without this event. */
+    record Checkpointed(String label) implements Event {}
+
+    /**
+     * Files were changed by a call, or by undoing or redoing the events numbered in {@code steps}.
+     *
+     * @param skipped what changed without being recorded, each with the reason
+     */
+    record FilesChanged(Cause cause, List<Long> steps, List<FileDelta> changes, List<String> skipped) implements Event {
+        public enum Cause {
+            CALL,
+            UNDO,
+            REDO
+        }
+    }
+
+    /** The conversation goes on from just before the event numbered {@code to}. */
+    record Rewound(long to) implements Event {}
+
+    /** Asks the user's terminal to do something, since over SSH only it is on the user's machine. */
+    record Relayed(Action action, String text) implements Event {
+        public enum Action {
+            NOTIFY,
+            COPY
+        }
+    }
 
     /** A call's one result. {@code brief} is a few words for the tool log. */
     record ToolFinished(Message.ToolResult result, Status status, String brief, long millis) implements Event {

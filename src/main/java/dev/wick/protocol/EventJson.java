@@ -31,9 +31,11 @@ public final class EventJson {
             new Form<>(
                     "mode_changed",
                     Event.ModeChanged.class,
-                    e -> Json.object("mode", e.mode(), "yes_to_all", e.yesToAll()),
+                    e -> Json.object("mode", e.mode(), "yes_to_all", e.yesToAll(), "planning", e.planning()),
                     j -> new Event.ModeChanged(
-                            j.get("mode").asEnum(Mode.ASK), j.get("yes_to_all").asBoolean(false))),
+                            j.get("mode").asEnum(Mode.ASK),
+                            j.get("yes_to_all").asBoolean(false),
+                            j.get("planning").asBoolean(false))),
             new Form<>("turn_started", Event.TurnStarted.class, e -> Json.object(), j -> new Event.TurnStarted()),
             new Form<>(
                     "user_said",
@@ -86,8 +88,45 @@ public final class EventJson {
             new Form<>(
                     "tool_started",
                     Event.ToolStarted.class,
-                    e -> Json.object("call_id", e.callId()),
-                    j -> new Event.ToolStarted(j.get("call_id").text())),
+                    e -> Json.object("call_id", e.callId(), "approved_by", e.approvedBy(), "parallel", e.parallel()),
+                    j -> new Event.ToolStarted(
+                            j.get("call_id").text(),
+                            j.get("approved_by").text(),
+                            j.get("parallel").asBoolean(false))),
+            new Form<>(
+                    "checkpointed",
+                    Event.Checkpointed.class,
+                    e -> Json.object("label", e.label()),
+                    j -> new Event.Checkpointed(j.get("label").text())),
+            new Form<>(
+                    "files_changed",
+                    Event.FilesChanged.class,
+                    e -> Json.object(
+                            "cause",
+                            e.cause(),
+                            "steps",
+                            e.steps(),
+                            "changes",
+                            Json.array(e.changes(), ValueJson::write),
+                            "skipped",
+                            e.skipped()),
+                    j -> new Event.FilesChanged(
+                            j.get("cause").asEnum(Event.FilesChanged.Cause.CALL),
+                            j.get("steps").items(step -> step.asLong(0)),
+                            j.get("changes").items(ValueJson::fileDelta),
+                            j.get("skipped").items(Json::text))),
+            new Form<>(
+                    "rewound",
+                    Event.Rewound.class,
+                    e -> Json.object("to", e.to()),
+                    j -> new Event.Rewound(j.get("to").asLong(Long.MAX_VALUE))),
+            new Form<>(
+                    "relayed",
+                    Event.Relayed.class,
+                    e -> Json.object("action", e.action(), "text", e.text()),
+                    j -> new Event.Relayed(
+                            j.get("action").asEnum(Event.Relayed.Action.NOTIFY),
+                            j.get("text").text())),
             new Form<>(
                     "tool_finished",
                     Event.ToolFinished.class,

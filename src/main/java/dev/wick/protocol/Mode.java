@@ -2,10 +2,10 @@ package dev.wick.protocol;
 
 /** Which tool calls need the user's approval. */
 public enum Mode {
-    ASK("ask", "ask before changes, commands and paths outside the workspace"),
-    AUTO_EDIT("auto-edit", "like ask, but edit files in the workspace freely"),
+    ASK("ask", "ask before changes, the network and paths outside the workspace"),
+    AUTO_EDIT("auto-edit", "edit the workspace freely, but ask before every command"),
     ASK_ALL("ask-all", "ask before every tool call"),
-    YOLO("yolo", "run everything without asking");
+    YOLO("yolo", "ask only before what is dangerous");
 
     private final String label;
     private final String meaning;

@@ -9,7 +9,12 @@ public interface Port extends AutoCloseable {
         COST,
         CONTEXT,
         LAST_EXCHANGE,
-        MEMORY
+        MEMORY,
+        PERMISSIONS,
+        AUDIT,
+        PROCESSES,
+        /** The text is that of a diff {@link Preview}. */
+        DIFF
     }
 
     String sessionId();

@@ -88,6 +88,8 @@ public final class ValueJson {
         return Json.object(
                 "id",
                 question.id(),
+                "kind",
+                question.kind(),
                 "title",
                 question.title(),
                 "caution",
@@ -95,16 +97,31 @@ public final class ValueJson {
                 "allowed_by",
                 question.allowedBy(),
                 "preview",
-                write(question.preview()));
+                write(question.preview()),
+                "offers",
+                question.offers());
     }
 
     static Question question(Json json) {
         return new Question(
                 json.get("id").text(),
+                json.get("kind").asEnum(Question.Kind.APPROVAL),
                 json.get("title").text(),
                 json.get("caution").text(),
                 json.get("allowed_by").text(),
-                preview(json.get("preview")));
+                preview(json.get("preview")),
+                json.get("offers").items(Json::text));
+    }
+
+    static Json write(FileDelta delta) {
+        return Json.object("path", delta.path(), "before", delta.before(), "after", delta.after());
+    }
+
+    static FileDelta fileDelta(Json json) {
+        return new FileDelta(
+                json.get("path").text(),
+                json.get("before").text(),
+                json.get("after").text());
     }
 
     private static Json write(List<Image> images) {

@@ -3,19 +3,18 @@ package dev.wick.provider;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.config.Backend;
+import dev.wick.net.HttpClients;
 import dev.wick.os.Environment;
 import dev.wick.os.HeadAndTail;
+import dev.wick.os.IoErrors;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import okhttp3.Call;
-import okhttp3.ConnectionSpec;
-import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
@@ -31,7 +30,6 @@ final class Connection {
         T read(InputStream body) throws IOException, ApiError, ProviderException;
     }
 
-    private static final Duration CONNECT_TIME = Duration.ofSeconds(15);
     private static final int MAX_ERROR_BYTES = 64 << 10;
 
     private final Backend backend;
@@ -44,28 +42,15 @@ final class Connection {
             throw new ProviderException(
                     ProviderException.Kind.LASTING, backend.apiBase() + " is not a valid address. Check --api-base.");
         }
-        Proxies.Choice proxy = Proxies.choose(environment, url.isHttps(), url.host(), url.port());
-        OkHttpClient.Builder builder = new OkHttpClient.Builder()
-                .connectTimeout(CONNECT_TIME)
-                .readTimeout(stallTime)
-                .writeTimeout(stallTime)
-                .followRedirects(false)
-                .proxy(proxy.proxy());
-        if (!url.isHttps()) {
-            builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)); // spares loading TLS
-        }
-        if (!proxy.credentials().isEmpty()) {
-            String[] parts = proxy.credentials().split(":", 2);
-            String basic = Credentials.basic(parts[0], parts.length > 1 ? parts[1] : "", UTF_8);
-            builder.proxyAuthenticator((route, response) -> response.request().header("Proxy-Authorization") != null
-                    ? null
-                    : response.request()
-                            .newBuilder()
-                            .header("Proxy-Authorization", basic)
-                            .build());
+        try {
+            this.client = HttpClients.forUrl(url, environment)
+                    .readTimeout(stallTime)
+                    .writeTimeout(stallTime)
+                    .build();
+        } catch (IOException e) {
+            throw new ProviderException(ProviderException.Kind.LASTING, IoErrors.describe(e));
         }
         this.backend = backend;
-        this.client = builder.build();
     }
 
     Map<String, String> headers() {

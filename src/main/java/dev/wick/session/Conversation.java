@@ -12,8 +12,10 @@ import dev.wick.protocol.Usage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,10 @@ public final class Conversation {
     private final Feed feed;
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
+    /** From the number of each rewind to the number of the first event that it took out. */
+    private final NavigableMap<Long, Long> rewoundRanges = new TreeMap<>();
+
+    private boolean planning;
     private long seq;
     private Event.@Nullable PrefixSet prefix;
     private Event.@Nullable ModelSelected model;
@@ -75,6 +81,12 @@ public final class Conversation {
         return changedInstructions.isEmpty()
                 ? prefix != null && prefix.system().contains(instructions)
                 : changedInstructions.equals(instructions);
+    }
+
+    /** Whether the model was last told that plan mode is on. */
+    public synchronized boolean knowsOfPlanning() {
+        catchUp();
+        return planning;
     }
 
     public synchronized boolean hasCall(String id) {
@@ -133,7 +145,10 @@ public final class Conversation {
             addReply(replied);
         } else if (event instanceof Event.ToolFinished finished) {
             add(finished.result());
+        } else if (event instanceof Event.Rewound rewound) {
+            rewind(Math.min(rewound.to(), seq));
         } else if (event instanceof Event.Compacted compacted) {
+            planning = false; // the message that said so may be gone
             items.removeIf(item -> item.seq() < compacted.keepFrom());
             items.add(0, new Item(0, Message.User.of(compacted.summary()), false));
             usage = usage.plus(compacted.usage());
@@ -143,19 +158,40 @@ public final class Conversation {
     }
 
     private void catchUp() {
-        for (List<Entry> batch = feed.read(seq).entries();
-                !batch.isEmpty();
-                batch = feed.read(seq).entries()) {
-            batch.forEach(this::accept);
-        }
+        feed.forEachAfter(seq, this::accept);
+    }
+
+    /** What compaction dropped is still in the log, so the conversation is read again without the rewound parts. */
+    private void rewind(long to) {
+        long now = seq;
+        Usage spent = usage;
+        rewoundRanges.put(now, to);
+        items.clear();
+        prefix = null;
+        planning = false;
+        landmarks = new Landmarks("", "", "");
+        feed.forEachAfter(0, entry -> {
+            boolean rewound =
+                    rewoundRanges.tailMap(entry.seq(), true).values().stream().anyMatch(start -> start <= entry.seq());
+            if (entry.seq() < now && (!rewound || entry.event() instanceof Event.ModelSelected)) {
+                accept(entry);
+            }
+        });
+        seq = now;
+        usage = spent;
     }
 
     private void addContext(Event.ContextAdded added) {
         if (added.source() == Event.ContextAdded.Source.INSTRUCTIONS) {
             changedInstructions = added.text();
             add(Message.User.of("[The instructions have changed. These replace the earlier ones.]\n" + added.text()));
-        } else {
+        } else if (added.source() == Event.ContextAdded.Source.SHELL) {
             add(Message.User.of("[The user ran a command.]\n$ " + added.label() + "\n" + added.text()));
+        } else {
+            planning = added.source() == Event.ContextAdded.Source.PLANNING
+                    ? added.label().equals("on")
+                    : planning;
+            add(Message.User.of("[" + added.text() + "]"));
         }
     }
 

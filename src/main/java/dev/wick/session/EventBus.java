@@ -7,6 +7,7 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Live;
+import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Update;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -45,6 +46,7 @@ public final class EventBus implements Feed, AutoCloseable {
     private final Deque<Slot> unsaved = new ArrayDeque<>();
     private final Deque<Slot> cached = new ArrayDeque<>();
     private final Map<Live.Kind, StringBuilder> streams = new EnumMap<>(Live.Kind.class);
+    private Secrets secrets = Secrets.NONE;
     private long cachedBytes;
     private long revision;
     /** False until the first turn, so that opening wick and quitting leaves no log and changes none. */
@@ -67,9 +69,14 @@ public final class EventBus implements Feed, AutoCloseable {
         });
     }
 
+    /** Masks these in all that is published from now on, and so in the log, on screen and in requests. */
+    public synchronized void conceal(Secrets known) {
+        secrets = known;
+    }
+
     public synchronized void publish(Event event) {
         Slot slot = new Slot();
-        slot.entry = new Entry(lastSeq() + 1, System.currentTimeMillis(), Entry.MAIN_AGENT, event);
+        slot.entry = secrets.mask(new Entry(lastSeq() + 1, System.currentTimeMillis(), Entry.MAIN_AGENT, event));
         slots.put(slot.entry.seq(), slot);
         unsaved.add(slot);
         if (event instanceof Event.Replied
@@ -137,7 +144,7 @@ public final class EventBus implements Feed, AutoCloseable {
             bytes += slot.getValue().bytes();
         }
         List<Live> live = new ArrayList<>();
-        streams.forEach((kind, text) -> live.add(new Live(kind, text.toString())));
+        streams.forEach((kind, text) -> live.add(new Live(kind, secrets.mask(text.toString()))));
         return new Update(revision, entries, live);
     }
 

@@ -74,8 +74,8 @@ public record SessionStore(Path root, Path workspace) {
                 .toList();
     }
 
-    /** Named so that a person can find it, with a checksum of the whole path to tell namesakes apart. */
-    private Path folder() {
+    /** This workspace's. It is named so that a person can find it, with a checksum of the path to tell namesakes apart. */
+    public Path folder() {
         CRC32 checksum = new CRC32();
         checksum.update(workspace.toString().getBytes(UTF_8));
         StringBuilder name = new StringBuilder();

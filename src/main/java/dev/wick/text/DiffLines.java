@@ -22,6 +22,13 @@ public final class DiffLines {
                         .length();
         List<Line> lines = new ArrayList<>();
         for (Row row : rows) {
+            if (row.sign() == '#' || row.sign() == '!' || row.sign() == '\\') {
+                Style style = row.sign() == '#'
+                        ? Role.HEADING.bold()
+                        : row.sign() == '!' ? Role.WARNING.style() : Role.MUTED.style();
+                lines.addAll(Wrapper.words(Line.of(row.text().strip(), style), width));
+                continue;
+            }
             Role role = switch (row.sign()) {
                 case '+' -> Role.ADDED;
                 case '-' -> Role.REMOVED;
@@ -57,7 +64,7 @@ public final class DiffLines {
             if (hunk.lookingAt()) {
                 oldNumber = Math.max(1, Integer.parseInt(hunk.group(1)));
                 newNumber = Math.max(1, Integer.parseInt(hunk.group(2)));
-                if (!rows.isEmpty()) {
+                if (!rows.isEmpty() && rows.get(rows.size() - 1).sign() != '#') {
                     rows.add(new Row(0, '⋮', ""));
                 }
             } else {

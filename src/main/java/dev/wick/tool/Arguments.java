@@ -63,6 +63,19 @@ public final class Arguments {
         return value.asBoolean(false);
     }
 
+    /** A string as it is, or any other value as JSON; "" if there is none. */
+    public String textOrJson(String name) {
+        return values.get(name).isPresent()
+                ? values.get(name).text(values.get(name).toString())
+                : "";
+    }
+
+    /** A list or object, also if it came as JSON in a string. */
+    public Json structure(String name) {
+        Json parsed = Json.parseOrAbsent(values.get(name).text());
+        return parsed.isArray() || parsed.isObject() ? parsed : values.get(name);
+    }
+
     private Json unquoted(String name) {
         Json value = values.get(name);
         return value.isText()
@@ -70,7 +83,7 @@ public final class Arguments {
                 : value;
     }
 
-    private ToolException wrong(String name, String wanted) {
+    ToolException wrong(String name, String wanted) {
         return new ToolException("The argument \"" + name + "\" must be " + wanted + ". " + usage(tool));
     }
 

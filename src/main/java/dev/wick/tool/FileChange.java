@@ -1,5 +1,6 @@
 package dev.wick.tool;
 
+import dev.wick.os.Diff;
 import dev.wick.os.SafeFiles;
 import dev.wick.os.TextFile;
 import dev.wick.protocol.Preview;
@@ -24,13 +25,11 @@ final class FileChange {
         try {
             return preview(target, plan);
         } catch (ToolException | IOException e) {
-            if (!target.isOutside()) {
-                throw e;
-            }
-            // The error may quote the file, which the model may not see without approval.
+            // The error may quote the file, so it waits until the call has been judged. Inside the workspace that is as
+            // a read.
             return new Prepared(
                     target.name(),
-                    target.writing(),
+                    target.isOutside() ? target.writing() : target.reading(),
                     Preview.text(target.name() + "\nThis change will fail: " + e.getMessage()),
                     context -> {
                         throw e;

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Lists one folder. */
@@ -25,10 +26,14 @@ public record ListDir(Workspace workspace) implements Tool {
     @Override
     public Prepared prepare(Arguments arguments) throws ToolException, IOException {
         Target target = Target.of(workspace, arguments.text("path", "."));
-        return new Prepared(target.name(), target.reading(), Preview.text(target.name()), context -> list(target));
+        return new Prepared(
+                target.name(),
+                target.reading(),
+                Preview.text(target.name()),
+                context -> list(target, context.hidden()));
     }
 
-    private static Output list(Target target) throws ToolException, IOException {
+    private static Output list(Target target, Predicate<Path> hidden) throws ToolException, IOException {
         target.requireUnmoved();
         target.requireExists();
         if (!Files.isDirectory(target.path())) {
@@ -36,7 +41,7 @@ public record ListDir(Workspace workspace) implements Tool {
         }
         List<Path> entries;
         try (Stream<Path> listing = Files.list(target.path())) {
-            entries = listing.sorted().toList();
+            entries = listing.filter(hidden.negate()).sorted().toList();
         }
         String text = entries.stream().limit(MAX_ENTRIES).map(ListDir::describe).collect(joining("\n"));
         if (entries.size() > MAX_ENTRIES) {

@@ -2,10 +2,14 @@ package dev.wick.tool;
 
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * A call that is ready to be judged and run.
@@ -22,11 +26,30 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
      *
      * @param progress takes the latest output, in place of what it took before
      * @param maxBytes where the runner will cut the result; a tool that can page should stop sooner
+     * @param hidden the files that the rules keep out of searches and listings
      */
-    public record Context(Cancellation cancellation, Consumer<String> progress, int maxBytes) {
+    public record Context(
+            Cancellation cancellation, Consumer<String> progress, int maxBytes, Predicate<Path> hidden, Person person) {
         /** For a body that is run outside a turn's steps. */
-        public static Context detached() {
-            return new Context(new Cancellation(), progress -> {}, Output.MAX_BYTES);
+        public static Context detached(Predicate<Path> hidden) {
+            return new Context(new Cancellation(), progress -> {}, Output.MAX_BYTES, hidden, new Person() {});
+        }
+    }
+
+    /** The way to the user from a running body. By default nobody is there. */
+    public interface Person {
+        default Optional<String> ask(String question, List<String> options) {
+            return Optional.empty();
+        }
+
+        /** Judges an effect that only turned up while running, asking if need be. */
+        default boolean approves(Effect effect, Preview preview) {
+            return false;
+        }
+
+        /** Returns false if there is no terminal to do it. */
+        default boolean relay(Event.Relayed request) {
+            return false;
         }
     }
 }

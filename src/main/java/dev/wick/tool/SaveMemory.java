@@ -25,9 +25,7 @@ public record SaveMemory(Memory memory) implements Tool {
         if (key.isEmpty()) {
             throw new ToolException("The key is empty. Give the note a short name.");
         }
-        // A note reaches every later prompt, so it is judged like a write outside the workspace.
-        List<Effect> effects =
-                List.of(new Effect(Effect.Kind.WRITE_OUTSIDE, memory.file().toString()));
+        List<Effect> effects = List.of(new Effect(Effect.Kind.ALTER, "memory")); // a note reaches every later prompt
         return new Prepared(
                 key, effects, Preview.text(value.isEmpty() ? "Forget " + key : key + ": " + value), context -> {
                     memory.save(key, value);

@@ -21,6 +21,15 @@ final class Schema {
         return this;
     }
 
+    /** For a parameter whose schema is more than a type. */
+    Schema with(String name, Json schema, boolean isRequired) {
+        if (isRequired) {
+            required.add(name);
+        }
+        properties = properties.with(name, schema);
+        return this;
+    }
+
     ToolSpec describing(String name, String description) {
         return new ToolSpec(
                 name,

@@ -22,11 +22,11 @@ record Target(Workspace workspace, String given, Path path) {
     }
 
     List<Effect> reading() {
-        return List.of(new Effect(isOutside() ? Effect.Kind.READ_OUTSIDE : Effect.Kind.READ, name()));
+        return List.of(new Effect(Effect.Kind.READ, given));
     }
 
     List<Effect> writing() {
-        return List.of(new Effect(isOutside() ? Effect.Kind.WRITE_OUTSIDE : Effect.Kind.WRITE, name()));
+        return List.of(new Effect(Effect.Kind.WRITE, given));
     }
 
     /** A link may have been changed while the user was deciding. */

@@ -141,7 +141,7 @@ class AgentTest {
         rig.next(Event.Asked.class);
         rig.agent.send(new Command.Say("unsent"));
         rig.agent.close();
-        Session resumed = Session.resume(new Journal(rig.journal.file(), rig.scratch.work));
+        Session resumed = Session.resume(new Journal(rig.log, rig.scratch.work));
         assertThat(resumed.bus().read(resumed.resumedAt()).entries())
                 .extracting(Entry::event)
                 .containsExactly(new Event.QueueChanged(List.of(), List.of("unsent")));
@@ -200,7 +200,7 @@ class AgentTest {
         Random random = new Random(seed);
         byte[] log = Files.readAllBytes(SessionTest.FIXTURE);
         try (Rig fresh = new Rig()) {
-            Files.write(fresh.journal.file(), Arrays.copyOf(log, random.nextInt(log.length + 1)));
+            Files.write(fresh.log, Arrays.copyOf(log, random.nextInt(log.length + 1)));
             fresh.server.then(Script.say("ok"));
             fresh.start(List.of("anthropic", "deepseek", "responses").get(random.nextInt(3)), Mode.YOLO)
                     .send(new Command.Say("go on"));

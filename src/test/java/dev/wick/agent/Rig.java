@@ -2,26 +2,38 @@ package dev.wick.agent;
 
 import dev.wick.config.Backends;
 import dev.wick.config.ModelTable;
+import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.SystemPrompt;
+import dev.wick.os.Desktop;
 import dev.wick.os.Environment;
 import dev.wick.os.Shell;
 import dev.wick.os.Workspace;
+import dev.wick.policy.Policy;
+import dev.wick.policy.Rules;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
+import dev.wick.protocol.Secrets;
 import dev.wick.provider.Providers;
 import dev.wick.session.Journal;
 import dev.wick.session.Session;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Scratch;
+import dev.wick.tool.AskUser;
 import dev.wick.tool.Bash;
+import dev.wick.tool.DesktopTools;
+import dev.wick.tool.HttpTool;
 import dev.wick.tool.ListDir;
+import dev.wick.tool.Processes;
+import dev.wick.tool.Tool;
 import dev.wick.tool.WriteFile;
+import dev.wick.undo.Checkpoints;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +42,7 @@ import java.util.Optional;
 final class Rig implements AutoCloseable {
     final Scratch scratch = new Scratch();
     final ModelServer server = new ModelServer();
-    final Journal journal = new Journal(scratch.home.resolve("log.jsonl"), scratch.work);
+    final Path log = scratch.home.resolve("log.jsonl");
     Agent agent;
     private long seq;
 
@@ -49,19 +61,31 @@ final class Rig implements AutoCloseable {
                 table,
                 new Providers(table, Optional.empty(), environment, Duration.ofMinutes(1)));
         Workspace workspace = scratch.workspace();
-        Shell shell = new Shell(scratch.work, environment);
-        Session session = Files.exists(journal.file()) ? Session.resume(journal) : Session.create(journal);
+        Shell shell = new Shell(scratch.work, environment, Optional.empty());
+        Journal journal = new Journal(log, scratch.work);
+        Session session = Files.exists(log) ? Session.resume(journal) : Session.create(journal);
         seq = session.bus().lastSeq();
+        Checkpoints checkpoints = new Checkpoints(
+                workspace, environment, scratch.root.resolve("checkpoints/w"), session.bus(), session.bus()::publish);
+        List<Tool> tools = List.of(
+                new ListDir(workspace),
+                new WriteFile(workspace),
+                new Bash(shell),
+                new AskUser(),
+                new HttpTool(environment, true),
+                new DesktopTools.ClipboardSet(new Desktop(environment)));
         agent = new Agent(
                 session,
                 new Agent.Equipment(
-                        List.of(new ListDir(workspace), new WriteFile(workspace), new Bash(shell)),
-                        shell,
+                        new Toolbox(tools, shell, new Processes(shell), checkpoints, Secrets.NONE, true, true),
+                        new Permissions(
+                                new Policy(mode, false, false, false, Rules.NONE),
+                                new WorkspacePlaces(workspace, environment),
+                                new ProjectRecord(environment, scratch.work)),
                         new SystemPrompt(
                                 workspace, new Library(workspace, environment, false, warning -> {}), Optional.empty()),
                         models,
-                        new Limits(0, 0, 0)),
-                mode);
+                        new Limits(0, 0, 0)));
         return agent;
     }
 

@@ -64,6 +64,7 @@ public final class Benchmarks {
         resume(10_000);
         resume(100_000);
         memory();
+        TreeBenchmarks.run(Benchmarks::row);
         row("Jar, without the JRE", "%.1f MB".formatted(Files.size(Path.of("target/wick.jar")) / 1e6));
     }
 
@@ -116,7 +117,7 @@ public final class Benchmarks {
                     Stream.of(
                                     new Event.Replied(new Message.Assistant("", parts), Stop.COMPLETE, Usage.NONE, 0),
                                     new Event.ToolCalled(id, "bash", "make", Preview.text("make")),
-                                    new Event.ToolStarted(id),
+                                    new Event.ToolStarted(id, "you", false),
                                     new Event.ToolFinished(
                                             new Message.ToolResult(
                                                     id, "a line of output\n".repeat(60), List.of(), false),

@@ -10,6 +10,7 @@ import dev.wick.testing.Tmux;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class ShellTest {
     private final Scratch scratch = new Scratch();
-    private final Shell shell = new Shell(scratch.work, scratch.environment());
+    private final Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty());
     private final Cancellation cancellation = new Cancellation();
 
     @AfterEach
@@ -71,7 +72,13 @@ class ShellTest {
     @Test
     void commandsGetTheUsersOwnLocale() throws IOException {
         scratch.variables.putAll(Map.of("LC_ALL", "C.UTF-8", "WICK_LC_ALL", ""));
-        assertThat(run("echo \"${LC_ALL-unset} ${WICK_LC_ALL-unset}\"").output())
+        Shell launched = new Shell(scratch.work, scratch.environment(), Optional.empty());
+        assertThat(launched.run(
+                                "echo \"${LC_ALL-unset} ${WICK_LC_ALL-unset}\"",
+                                Duration.ofMinutes(1),
+                                cancellation,
+                                output -> {})
+                        .output())
                 .isEqualTo("unset unset\n");
     }
 

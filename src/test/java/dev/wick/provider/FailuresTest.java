@@ -3,12 +3,14 @@ package dev.wick.provider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.config.Backend.Protocol;
+import dev.wick.net.Proxies;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.provider.ProviderException.Kind;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.time.Duration;
@@ -188,7 +190,7 @@ class FailuresTest {
                 "api.example.com|*|false",
                 "127.0.0.1||false"
             })
-    void proxiesFollowTheEnvironment(String host, String exempt, boolean proxied) throws ProviderException {
+    void proxiesFollowTheEnvironment(String host, String exempt, boolean proxied) throws IOException {
         Environment environment = new Environment(
                 Map.of("https_proxy", "http://me:p%40ss@proxy.test:3128", "NO_PROXY", exempt == null ? "" : exempt));
         assertThat(Proxies.choose(environment, true, host, 443))

@@ -79,13 +79,13 @@ public class SessionTest {
 
     @Test
     void aDamagedLineCostsOnlyItselfWithOneNoticeEver() throws IOException {
-        for (int damaged = 0; damaged < 25; damaged++) {
+        for (int damaged = 0; damaged < Files.readAllLines(FIXTURE).size(); damaged++) {
             List<String> lines = new ArrayList<>(Files.readAllLines(FIXTURE));
             lines.set(damaged, lines.get(damaged).substring(0, 20) + "\0\0");
             Session first = resume(lines);
             assertThat(first.bus().read(0).entries())
                     .filteredOn(entry -> entry.time() / 1000 == 1_798_178_400)
-                    .hasSize(damaged == 0 ? 24 : 23);
+                    .hasSize(lines.size() - (damaged == 0 ? 1 : 2));
             first.bus().publish(new Event.TurnStarted());
             first.bus().close();
             Session second = Session.resume(journal());

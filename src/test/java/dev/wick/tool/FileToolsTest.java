@@ -38,7 +38,7 @@ class FileToolsTest {
     }
 
     private static Output run(Prepared prepared) throws Exception {
-        return prepared.body().run(Prepared.Context.detached());
+        return prepared.body().run(Prepared.Context.detached(path -> false));
     }
 
     private Output replace(String path, String old, String replacement) throws Exception {
@@ -151,20 +151,18 @@ class FileToolsTest {
         Files.createSymbolicLink(scratch.work.resolve("dangling"), Path.of("../nowhere"));
         for (String path : List.of(
                 "lib/f", "lib/../g", "dangling", "missing/../../g", "~/g", "../project-2/g", "missing/../lib/f")) {
-            assertThat(prepare(write, "path", path, "content", "y").effects())
+            assertThat(Target.of(scratch.workspace(), path).isOutside())
                     .as(path)
-                    .extracting(Effect::kind)
-                    .containsExactly(Effect.Kind.WRITE_OUTSIDE);
+                    .isTrue();
         }
-        assertThat(prepare(read, "path", "../project/a/../f").effects())
-                .containsExactly(new Effect(Effect.Kind.READ, "f"));
+        assertThat(prepare(read, "path", "../project/a/../f").subject()).isEqualTo("f");
     }
 
     @Test
     void aFailedEditOutsideRevealsNothingBeforeApproval() throws Exception {
         scratch.write("../secret", "password=hunter2");
         Prepared prepared = prepare(edit, "path", "../secret", "old_string", "password=x", "new_string", "y");
-        assertThat(prepared.effects()).extracting(Effect::kind).containsExactly(Effect.Kind.WRITE_OUTSIDE);
+        assertThat(prepared.effects()).extracting(Effect::kind).containsExactly(Effect.Kind.WRITE);
         assertThatThrownBy(() -> run(prepared)).hasMessageContaining("not in");
     }
 

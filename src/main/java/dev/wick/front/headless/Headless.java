@@ -97,15 +97,14 @@ public final class Headless {
     }
 
     private Answer refuse(Question question) {
-        if (question.allowedBy().isEmpty()) {
+        if (question.kind() != Question.Kind.APPROVAL) {
             return Answer.of(Answer.Choice.NO);
         }
-        progress.always("Refused " + question.title() + ": there is no terminal to ask on. It is allowed by "
-                + question.allowedBy() + ".");
-        return new Answer(
-                Answer.Choice.NO,
-                "it needs approval, and nobody can be asked in this run. The user can allow it by "
-                        + question.allowedBy() + ".");
+        String remedy = question.allowedBy().isEmpty()
+                ? "No flag allows it (" + question.caution() + ")."
+                : "It is allowed by " + question.allowedBy() + ".";
+        progress.always("Refused " + question.title() + ": there is no terminal to ask on. " + remedy);
+        return new Answer(Answer.Choice.NO, "it needs approval, and nobody can be asked in this run. " + remedy);
     }
 
     private void report(Event.TurnEnded ended) {

@@ -14,6 +14,7 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 
 /** Asks on the terminal, without taking the screen. An answer is one key, and then silence or Enter. */
 public final class LineAsker implements Headless.Asker, AutoCloseable {
@@ -33,12 +34,17 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
     @Override
     public Answer ask(Question question) {
         try {
+            if (question.kind() == Question.Kind.OPEN) {
+                return inWords(question);
+            }
             savedModes.set(Stty.run("-g"));
             Stty.run("-icanon", "min", "1", "time", "0");
             in.readNBytes(in.available()); // typed before the question was there to be read
             err.println(Sanitizer.escaped(question.preview().text()).stripTrailing());
-            return Answer.of(choose(Sanitizer.escaped(question.title())
-                    + (question.caution().isEmpty() ? "" : " (" + question.caution() + ")")));
+            return Answer.of(choose(
+                    question.kind() == Question.Kind.APPROVAL,
+                    Sanitizer.escaped(question.title())
+                            + (question.caution().isEmpty() ? "" : " (" + question.caution() + ")")));
         } catch (IOException e) {
             return Answer.of(Answer.Choice.ABORT);
         } catch (InterruptedException e) {
@@ -57,9 +63,23 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
         }
     }
 
-    private Answer.Choice choose(String title) throws IOException, InterruptedException {
+    private Answer inWords(Question question) throws IOException {
+        err.println(Sanitizer.escaped(question.preview().text()));
+        IntStream.range(0, question.offers().size())
+                .forEach(i -> err.println(
+                        (i + 1) + " " + Sanitizer.escaped(question.offers().get(i))));
+        err.print("Your answer: ");
+        err.flush();
+        ByteArrayOutputStream line = new ByteArrayOutputStream();
+        for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
+            line.write(next);
+        }
+        return new Answer(Answer.Choice.YES, line.toString(UTF_8));
+    }
+
+    private Answer.Choice choose(boolean offersAll, String title) throws IOException, InterruptedException {
         while (true) {
-            String answer = read(title + ": [y]es [n]o [a]bort [!]all? ");
+            String answer = read(title + ": [y]es [n]o [a]bort" + (offersAll ? " [!]all? " : "? "));
             if (List.of("y", "yes", "ｙ").contains(answer)) {
                 return Answer.Choice.YES;
             }
@@ -69,7 +89,8 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
             if (List.of("a", "abort", "ａ").contains(answer)) {
                 return Answer.Choice.ABORT;
             }
-            if (List.of("!", "！").contains(answer)
+            if (offersAll
+                    && List.of("!", "！").contains(answer)
                     && List.of("y", "yes", "ｙ").contains(read("Approve this and all that follows? [y]es [n]o? "))) {
                 return Answer.Choice.ALL;
             }

@@ -21,6 +21,7 @@ final class Approval {
     enum Stage {
         CHOOSING,
         CONFIRMING_ALL,
+        CONFIRMING_RULE,
         GIVING_REASON,
         ANSWERED
     }
@@ -66,7 +67,20 @@ final class Approval {
         return stage;
     }
 
-    /** The pending answer as one of "yna!r", or a space. */
+    /** The keys that answer now. An open question takes a message instead. */
+    String letters() {
+        if (question.kind() == Question.Kind.OPEN) {
+            return "";
+        }
+        if (stage != Stage.CHOOSING) {
+            return "yna";
+        }
+        return question.kind() != Question.Kind.APPROVAL
+                ? "yna"
+                : question.offers().isEmpty() ? "yna!r" : "yna!rs";
+    }
+
+    /** The pending answer as one of {@link #letters}, or a space. */
     char chosenLetter() {
         return chosen == null ? ' ' : letterOf(chosen);
     }
@@ -90,7 +104,7 @@ final class Approval {
 
     /** Returns whether the key was used up. */
     boolean handle(Key key) {
-        if (stage == Stage.ANSWERED) {
+        if (stage == Stage.ANSWERED || letters().isEmpty()) {
             return false;
         }
         if (chosen != null) {
@@ -104,9 +118,7 @@ final class Approval {
             return true;
         }
         boolean focused = hasFocus(key.time());
-        if (focused
-                && key.kind() == Key.Kind.TYPED
-                && (stage == Stage.CHOOSING ? "yna!r" : "yna").indexOf(letterOf(key)) >= 0) {
+        if (focused && key.kind() == Key.Kind.TYPED && letters().indexOf(letterOf(key)) >= 0) {
             chosen = key;
             return true;
         }
@@ -157,9 +169,14 @@ final class Approval {
 
     private void commit(char letter) {
         chosen = null;
-        boolean confirming = stage == Stage.CONFIRMING_ALL;
+        boolean confirming = stage != Stage.CHOOSING;
         switch (letter) {
-            case 'y' -> answer(Answer.of(confirming ? Answer.Choice.ALL : Answer.Choice.YES));
+            case 'y' ->
+                answer(Answer.of(
+                        !confirming
+                                ? Answer.Choice.YES
+                                : stage == Stage.CONFIRMING_ALL ? Answer.Choice.ALL : Answer.Choice.ALWAYS));
+            case 's' -> enter(Stage.CONFIRMING_RULE);
             case 'a' -> answer(Answer.of(Answer.Choice.ABORT));
             case '!' -> enter(Stage.CONFIRMING_ALL);
             case 'r' -> enter(Stage.GIVING_REASON);

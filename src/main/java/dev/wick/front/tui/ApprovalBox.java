@@ -2,8 +2,9 @@ package dev.wick.front.tui;
 
 import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Blocks;
-import dev.wick.front.tui.pane.Rules;
+import dev.wick.front.tui.pane.Dividers;
 import dev.wick.front.tui.pane.Scroller;
+import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
@@ -25,6 +26,7 @@ final class ApprovalBox {
     private final Scroller body;
     private boolean overflows;
     private boolean repeatsTitle;
+    private boolean showsRules;
 
     ApprovalBox(Approval approval) {
         this.approval = approval;
@@ -45,6 +47,12 @@ final class ApprovalBox {
     List<Line> lines(int width, int maxRows, long now) {
         int inner = Math.max(2, width - FRAME_WIDTH);
         Role border = approval.hasFocus(now) ? Role.ACCENT : Role.BORDER;
+        if (showsRules != (approval.stage() == Approval.Stage.CONFIRMING_RULE)) {
+            showsRules = !showsRules;
+            content.release();
+            body.view(inner, 1);
+            body.scroll(Integer.MIN_VALUE / 2);
+        }
         List<Line> note = note(inner, now);
         int noteRows = Math.max(0, Math.min(note.size(), maxRows - 3));
         int visible = maxRows - 2 - noteRows;
@@ -72,7 +80,7 @@ final class ApprovalBox {
                     Role.WARNING);
             Line heading = noteRows == 0 && !note.isEmpty() ? note.get(0) : Line.of(title(), Role.TEXT.bold());
             lines.add(Line.of("╭", border)
-                    .plus(Rules.labelled(
+                    .plus(Dividers.labelled(
                             heading.truncated(width - 5 - (overflows ? hidden.width() + 3 : 0)),
                             hidden,
                             border,
@@ -86,7 +94,7 @@ final class ApprovalBox {
                 keys.width() + 5 > width
                         ? keys
                         : Line.of("╰", border)
-                                .plus(Rules.labelled(keys, Line.EMPTY, border, width - 2))
+                                .plus(Dividers.labelled(keys, Line.EMPTY, border, width - 2))
                                 .plus("╯", border));
         return lines;
     }
@@ -96,6 +104,13 @@ final class ApprovalBox {
     }
 
     private List<Line> layOut(int width) {
+        if (showsRules) {
+            String rules = "Run it, and from now on allow this in this folder?\n"
+                    + String.join("\n", approval.question().offers());
+            return Blocks.preview(Preview.text(rules), width).stream()
+                    .map(line -> line.restyled(style -> Role.WARNING.style()))
+                    .toList();
+        }
         Question question = approval.question();
         List<Line> lines = new ArrayList<>();
         if (repeatsTitle) {
@@ -105,10 +120,20 @@ final class ApprovalBox {
             lines.addAll(Wrapper.words(Line.of("! " + question.caution(), Role.WARNING.bold()), width));
         }
         lines.addAll(Blocks.preview(question.preview(), width));
+        for (int i = 0;
+                question.kind() == Question.Kind.OPEN && i < question.offers().size();
+                i++) {
+            lines.addAll(Wrapper.hanging(
+                    Line.of((i + 1) + " ", Role.ACCENT.bold()),
+                    Wrapper.paragraphs(question.offers().get(i), Role.TEXT.style(), Math.max(2, width - 3))));
+        }
         return lines;
     }
 
     private List<Line> note(int width, long now) {
+        if (approval.letters().isEmpty()) {
+            return List.of();
+        }
         if (approval.stage() == Approval.Stage.GIVING_REASON) {
             return Wrapper.words(Line.of("Tell the model why not, below.", Role.WARNING), width);
         }
@@ -120,7 +145,7 @@ final class ApprovalBox {
                 ? List.of()
                 : Wrapper.words(
                         Line.of(
-                                "Approve this and all that follows? Shift+Tab or /mode switches it off.",
+                                "Approve this and all that follows, unless it is dangerous? Shift+Tab or /mode switches that off.",
                                 Role.WARNING.bold()),
                         width);
     }
@@ -129,11 +154,24 @@ final class ApprovalBox {
         if (approval.stage() == Approval.Stage.GIVING_REASON) {
             return Line.of("Enter refuses · Esc back", Role.TEXT);
         }
-        List<String> all = approval.stage() == Approval.Stage.CONFIRMING_ALL
-                ? List.of("[y]es to all", "[n]o, back", "[a]bort")
-                : List.of("[y]es", "[n]o", "[a]bort", "[!]all", "[r]eason");
+        if (approval.letters().isEmpty()) {
+            return Line.of(
+                    approval.question().offers().isEmpty() ? "Type your answer" : "Type a number or an answer",
+                    Role.TEXT);
+        }
+        List<String> all = switch (approval.stage()) {
+            case CONFIRMING_ALL -> List.of("[y]es to all", "[n]o, back", "[a]bort");
+            case CONFIRMING_RULE -> List.of("[y]es, save", "[n]o, back", "[a]bort");
+            default ->
+                List.of("[y]es", "[n]o", "[a]bort", "[!]all", "[r]eason", "[s]ave rule")
+                        .subList(0, approval.letters().length());
+        };
+        // As room runs out, the rarer keys lose their words, then go; then the others lose theirs.
         List<String> essential = all.subList(0, Math.min(all.size(), 4));
-        List<String> labels = Stream.of(all, essential)
+        List<String> shortened = all.stream()
+                .map(label -> essential.contains(label) ? label : label.substring(0, 3))
+                .toList();
+        List<String> labels = Stream.of(all, shortened, essential)
                 .filter(list -> String.join(" ", list).length() <= room)
                 .findFirst()
                 .orElseGet(() -> essential.stream()

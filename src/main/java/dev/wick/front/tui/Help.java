@@ -22,6 +22,7 @@ final class Help {
             new Row("!command", "run it, and show the model"),
             new Row("y n a", "at a dialog: yes, no, abort the turn"),
             new Row("r", "at a dialog: refuse with a reason"),
+            new Row("s", "at a dialog: save a rule that allows it"),
             new Row("!", "at a dialog: yes to all"));
 
     private Help() {}

@@ -1,8 +1,8 @@
 package dev.wick.front.tui;
 
 import dev.wick.front.tui.edit.DraftLayout;
+import dev.wick.front.tui.pane.Dividers;
 import dev.wick.front.tui.pane.Overlay;
-import dev.wick.front.tui.pane.Rules;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Frame;
@@ -30,6 +30,7 @@ final class Layout {
     private static final int MIN_CHAT_ROWS = 3;
     private static final int MAX_COMPLETIONS = 6;
     private static final int MAX_QUEUED = 3;
+    private static final int MAX_TODO_ROWS = 6;
     private static final String SPINNER = "⠋⠙⠸⠴⠦⠇";
 
     private final Ui ui;
@@ -81,6 +82,16 @@ final class Layout {
             stack(List.of(Line.of("─".repeat(width), Role.BORDER)));
         }
         stack(queued());
+        if (ui.overlay().isEmpty() && free() > MIN_CHAT_ROWS) {
+            stack(session
+                    .todo()
+                    .lines(
+                            width - 2 * margin,
+                            width < PHONE_BELOW_COLUMNS ? 1 : Math.max(1, Math.min(MAX_TODO_ROWS, free() / 4)))
+                    .stream()
+                    .map(this::indented)
+                    .toList());
+        }
 
         List<Line> rows = new ArrayList<>(ui.overlay().map(this::overlay).orElseGet(this::panes));
         rows.addAll(bottom);
@@ -168,7 +179,7 @@ final class Layout {
     private List<Line> overlay(Overlay overlay) {
         List<Line> rows = new ArrayList<>();
         if (free() > 1) {
-            rows.add(Rules.labelled(
+            rows.add(Dividers.labelled(
                     Line.of(overlay.title(), Role.ACCENT.bold()),
                     Line.of(overlay.hint(), Role.MUTED),
                     Role.BORDER,
@@ -254,7 +265,7 @@ final class Layout {
     }
 
     private static Line heading(String name, Role role, int columns) {
-        return Rules.labelled(Line.of(name, role), Line.EMPTY, Role.BORDER, columns);
+        return Dividers.labelled(Line.of(name, role), Line.EMPTY, Role.BORDER, columns);
     }
 
     private static List<Line> bordered(List<Line> lines, int rows) {

@@ -3,6 +3,7 @@ package dev.wick.front.tui;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.front.tui.pane.Picker;
+import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Mode;
@@ -98,6 +99,37 @@ final class SessionCommands {
                         mode -> ui.send(new Command.SetMode(mode)),
                         () -> ui.warn("There is no mode \"" + name + "\". The modes are "
                                 + modes.stream().map(Mode::label).collect(joining(", ")) + "."));
+    }
+
+    static void rewind(Ui ui) {
+        record Scope(String label, boolean conversation, boolean files) {}
+        List<Scope> scopes = List.of(
+                new Scope("conversation and files", true, true),
+                new Scope("conversation only", true, false),
+                new Scope("files only", false, true));
+        List<Transcript.Mark> messages = ui.session().transcript().messages();
+        pick(
+                ui,
+                "rewind to before",
+                messages,
+                messages.size() - 1,
+                (message, width) -> Line.of(Sanitizer.clean(message.start()), Role.TEXT),
+                message -> pick(
+                        ui,
+                        "rewind what?",
+                        scopes,
+                        0,
+                        (scope, width) -> Line.of(scope.label(), Role.TEXT),
+                        scope -> ui.send(new Command.Rewind(message.seq(), scope.conversation(), scope.files()))));
+    }
+
+    static void permissions(Ui ui, String arguments) {
+        if (arguments.startsWith("remove ")) {
+            ui.send(new Command.RemoveRule(
+                    arguments.substring("remove ".length()).strip()));
+        } else {
+            ViewCommands.report(ui, "permissions", Port.Topic.PERMISSIONS);
+        }
     }
 
     static void memory(Ui ui, String arguments) {

@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import dev.wick.front.tui.pane.StatusLine;
+import dev.wick.front.tui.pane.TodoList;
 import dev.wick.front.tui.pane.ToolLog;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.protocol.Entry;
@@ -24,6 +25,7 @@ final class SessionView {
     private final Transcript transcript;
     private final ToolLog tools;
     private final StatusLine status = new StatusLine();
+    private final TodoList todo = new TodoList();
     private final Map<String, Question> questions = new LinkedHashMap<>();
     private List<String> queued = List.of();
     private long seq;
@@ -81,6 +83,10 @@ final class SessionView {
         return status;
     }
 
+    TodoList todo() {
+        return todo;
+    }
+
     /** The oldest open question. */
     Optional<Question> question() {
         return questions.values().stream().findFirst();
@@ -116,6 +122,7 @@ final class SessionView {
         transcript.accept(entry);
         tools.accept(entry);
         status.accept(event);
+        todo.accept(event);
         if (event instanceof Event.Asked asked) {
             questions.put(asked.question().id(), asked.question());
         } else if (event instanceof Event.Answered answered) {

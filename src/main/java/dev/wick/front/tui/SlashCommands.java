@@ -23,6 +23,21 @@ final class SlashCommands {
             plain("help", "commands and keys", Help::show),
             new Slash("model", "[NAME]", "switch model, as ID or BACKEND:ID", SessionCommands::model),
             new Slash("mode", "[NAME]", "choose what needs approval", SessionCommands::mode),
+            plain(
+                    "plan",
+                    "switch plan mode on or off",
+                    ui -> ui.send(new Command.SetPlanning(
+                            !ui.session().status().mode().planning()))),
+            plain("undo", "take back the last turn's changes", ui -> ui.send(new Command.Undo())),
+            plain("redo", "make undone changes again", ui -> ui.send(new Command.Redo())),
+            plain("rewind", "go back to an earlier message", SessionCommands::rewind),
+            plain(
+                    "diff",
+                    "what the agent has changed",
+                    ui -> ViewCommands.report(ui, "changes in this session", Port.Topic.DIFF)),
+            new Slash("permissions", "[remove N]", "the rules", SessionCommands::permissions),
+            plain("audit", "who approved each call", ui -> ViewCommands.report(ui, "audit", Port.Topic.AUDIT)),
+            plain("ps", "background processes", ui -> ViewCommands.report(ui, "processes", Port.Topic.PROCESSES)),
             plain("stop", "stop the turn", ui -> ui.send(new Command.Interrupt())),
             plain("unqueue", "take queued messages back", ui -> ui.send(new Command.TakeBack())),
             plain("new", "start a new session", SessionCommands::create),
@@ -43,7 +58,7 @@ final class SlashCommands {
             new Slash("find", "TEXT", "search the conversation", ViewCommands::find),
             new Slash("copy", "[N]", "copy the last reply, or its code block N", Clipboard::copyReply),
             new Slash("export", "[FILE]", "write the conversation as Markdown", Export::write),
-            plain("editor", "write a message in $EDITOR", Programs::editDraft),
+            plain("editor", "write a message in $EDITOR", Handover::editDraft),
             plain(
                     "history",
                     "search earlier messages",
@@ -51,7 +66,7 @@ final class SlashCommands {
             new Slash("theme", "[NAME]", "choose colours", ViewCommands::theme),
             plain("mouse", "switch the mouse wheel on or off", ViewCommands::toggleMouse),
             plain("redraw", "redraw the screen", ui -> ui.terminal().redraw()),
-            plain("suspend", "go to the shell; fg comes back", Programs::suspend),
+            plain("suspend", "go to the shell; fg comes back", Handover::suspend),
             plain("quit", "leave; wick -c comes back", Ui::quit));
 
     private SlashCommands() {}

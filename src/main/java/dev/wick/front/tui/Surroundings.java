@@ -3,9 +3,15 @@ package dev.wick.front.tui;
 import dev.wick.config.Settings;
 import dev.wick.front.tui.term.Themes;
 import dev.wick.os.Environment;
+import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Sessions;
 import java.nio.file.Path;
 
 /** What the screen needs besides a terminal and a session. */
 public record Surroundings(
-        Path workspace, Environment environment, Settings settings, Themes themes, Sessions sessions) {}
+        Path workspace,
+        Environment environment,
+        Settings settings,
+        Themes themes,
+        Sessions sessions,
+        Secrets secrets) {}

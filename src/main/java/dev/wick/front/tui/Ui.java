@@ -7,6 +7,7 @@ import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
+import dev.wick.os.FileTree;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
@@ -38,8 +39,9 @@ final class Ui {
         this.terminal = terminal;
         this.surroundings = surroundings;
         this.editor = new Editor(
-                new InputHistory(surroundings.environment().stateFolder().resolve("history.jsonl")),
-                new FileIndex(surroundings.workspace(), terminal::wake),
+                new InputHistory(
+                        surroundings.environment().stateFolder().resolve("history.jsonl"), surroundings.secrets()),
+                new FileIndex(surroundings.workspace(), new FileTree(surroundings.environment()), terminal::wake),
                 () -> SlashCommands.options(session()),
                 this::warn);
         this.session = viewOf(port, surroundings);
@@ -201,6 +203,13 @@ final class Ui {
     private void react(Event event) {
         if (event instanceof Event.QueueChanged queue && !queue.returned().isEmpty()) {
             editor.restore(queue.returned());
+        }
+        if (event instanceof Event.Relayed relayed) {
+            if (relayed.action() == Event.Relayed.Action.COPY) {
+                Clipboard.copy(this, relayed.text());
+            } else {
+                terminal.notifyUser(relayed.text());
+            }
         }
         boolean finished =
                 event instanceof Event.TurnEnded ended && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED;

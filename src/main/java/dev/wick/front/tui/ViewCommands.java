@@ -3,6 +3,7 @@ package dev.wick.front.tui;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
 import dev.wick.config.Settings;
+import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Blocks;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
@@ -12,6 +13,7 @@ import dev.wick.front.tui.term.Theme;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Port;
+import dev.wick.text.DiffLines;
 import dev.wick.text.Highlighter;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -69,8 +71,15 @@ final class ViewCommands {
 
     static void report(Ui ui, String title, Port.Topic topic) {
         String text = ui.session().port().report(topic);
-        ui.open(Pager.of(
-                title, List.of(topic == Port.Topic.LAST_EXCHANGE ? Blocks.verbatim(text) : Blocks.prose(text))));
+        Block content = switch (topic) {
+            case LAST_EXCHANGE, AUDIT -> Blocks.verbatim(text);
+            case DIFF ->
+                text.isEmpty()
+                        ? Blocks.prose("The agent has changed no file.")
+                        : Block.of(width -> DiffLines.render(text, width));
+            default -> Blocks.prose(text);
+        };
+        ui.open(Pager.of(title, List.of(content)));
     }
 
     static void find(Ui ui, String text) {

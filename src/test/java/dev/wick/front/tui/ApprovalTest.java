@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
 import dev.wick.text.Role;
 import java.util.List;
 import java.util.Random;
@@ -88,6 +90,28 @@ class ApprovalTest {
                         .commands)
                 .isEmpty();
         assertThat(desk.press("y").pause(200).commands).containsExactly(answer(Choice.ALL));
+    }
+
+    @Test
+    void aRuleIsShownBeforeItIsSaved() {
+        try (Desk fresh = new Desk(40, 12)) {
+            fresh.publish(new Event.Asked(
+                    new Question("q", Question.Kind.APPROVAL, "bash", "", "", COMMAND, List.of("Bash(touch *)"))));
+            assertThat(fresh.pause(400).screen()).contains("[!]all [r] [s]");
+            assertThat(fresh.press("s").pause(200).screen()).contains("Bash(touch *)");
+            assertThat(fresh.commands).isEmpty();
+            assertThat(fresh.pause(400).press("y").pause(200).commands).containsExactly(answer(Choice.ALWAYS));
+        }
+    }
+
+    @Test
+    void anOpenQuestionTakesTheDraftAndNoKeyAnswersIt() {
+        try (Desk fresh = new Desk(40, 12)) {
+            fresh.publish(new Event.Asked(
+                    new Question("q", Question.Kind.OPEN, "question", "", "", Preview.text("Which?"), List.of("red"))));
+            assertThat(fresh.pause(400).screen()).contains("1 red").doesNotContain("[y]es");
+            assertThat(fresh.press("y").pause(600).press("\r").commands).containsExactly(new Command.Say("y"));
+        }
     }
 
     @Test

@@ -21,6 +21,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
 import dev.wick.session.EventBus;
@@ -52,7 +53,12 @@ final class Desk implements Port, AutoCloseable {
             ui = new Ui(
                     new Terminal(device, themes.load("dark")),
                     new Surroundings(
-                            scratch.work, scratch.environment(), new Settings(Json.ABSENT, List.of()), themes, null),
+                            scratch.work,
+                            scratch.environment(),
+                            new Settings(Json.ABSENT, List.of()),
+                            themes,
+                            null,
+                            Secrets.NONE),
                     this);
         } catch (IOException | ConfigException e) {
             throw new AssertionError(e);
@@ -76,7 +82,8 @@ final class Desk implements Port, AutoCloseable {
     }
 
     Desk ask(String title, Preview preview) {
-        return publish(new Event.Asked(new Question("q", title, "", "", preview)));
+        return publish(new Event.Asked(
+                Question.of(Question.Kind.APPROVAL, title, "", preview).withId("q")));
     }
 
     /** Each argument is one read from the terminal, a fifth of a second after the last. */

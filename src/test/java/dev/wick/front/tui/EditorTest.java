@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.front.tui.edit.InputHistory;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Secrets;
 import dev.wick.testing.Await;
 import java.util.List;
 import java.util.stream.Stream;
@@ -88,6 +89,7 @@ class EditorTest {
     void pathsCompleteFuzzily() {
         Stream.of("src/main/Parser.java", "docs/my notes.md", "node_modules/parser.js")
                 .forEach(name -> desk.scratch.write(name, ""));
+        desk.scratch.write(".gitignore", "node_modules\n");
         desk.type("看@prsr");
         Await.until(() -> desk.screen().contains("@src/main/Parser.java"), desk::screen);
         assertThat(desk.screen()).doesNotContain("node_modules");
@@ -98,7 +100,8 @@ class EditorTest {
     @Test
     void historyIsKeptAcrossRunsAndSearchedWithoutLosingTheDraft() {
         desk.enter("first\rmessage").enter("第二").press("unsent");
-        assertThat(new InputHistory(desk.scratch.environment().stateFolder().resolve("history.jsonl")).entries())
+        assertThat(new InputHistory(desk.scratch.environment().stateFolder().resolve("history.jsonl"), Secrets.NONE)
+                        .entries())
                 .containsExactly("first\nmessage", "第二");
         assertThat(desk.press("\033[A").draft()).isEqualTo("第二");
         assertThat(desk.press("\033[B").draft()).isEqualTo("unsent");

@@ -49,7 +49,7 @@ class ScreenTest {
                         name,
                         subject,
                         new Preview(name.equals("bash") ? Preview.Kind.COMMAND : Preview.Kind.TEXT, subject)),
-                new Event.ToolStarted(subject),
+                new Event.ToolStarted(subject, "you", false),
                 new Event.ToolFinished(new Message.ToolResult(subject, output, List.of(), false), status, brief, 1234));
     }
 
@@ -155,6 +155,32 @@ class ScreenTest {
     }
 
     @Test
+    void theTodoListShowsTheItemInHandOnAPhoneAndAllWithRoom() {
+        desk.publish(new Event.ToolCalled(
+                "t", "todo", "", new Preview(Preview.Kind.CHECKLIST, "[x] read\n[>] fix\n[ ] test")));
+        assertThat(desk.screen()).containsPattern("▸ fix +todo 1/3").doesNotContain("○ test");
+        assertThat(desk.resize(100, 30).screen()).containsSubsequence("✓ read", "▸ fix", "○ test");
+    }
+
+    @Test
+    void rewindPicksAMessageAndAScopeAndClearsWhatFollowed() {
+        desk.publish(new Event.UserSaid("first", List.of()), new Event.UserSaid("second", List.of()))
+                .reply("", "ANSWER");
+        assertThat(desk.enter("/rewind").press("\r", "\033[B", "\r").commands)
+                .containsExactly(new Command.Rewind(3, true, false));
+        assertThat(desk.publish(new Event.Rewound(3)).screen())
+                .contains("first")
+                .doesNotContain("second", "ANSWER");
+    }
+
+    @Test
+    void aNotificationReachesTheTerminalAsTextOnly() {
+        assertThat(desk.publish(new Event.Relayed(Event.Relayed.Action.NOTIFY, "done\007\033]52;c;x"))
+                        .output())
+                .contains("\033]9;wick: done]52;c;x\033\\");
+    }
+
+    @Test
     void aFailedAttemptLeavesTheScreen() {
         desk.bus.appendLive(Live.Kind.REPLY, "HALF");
         desk.bus.appendLive(Live.Kind.THINKING, "MUSING");
@@ -253,7 +279,7 @@ class ScreenTest {
         desk.resize(40, 12)
                 .publish(
                         new Event.ModelSelected("b", "vendor/a-very-long-model-id-with-a-date-20261225", 1),
-                        new Event.ModeChanged(Mode.AUTO_EDIT, true));
+                        new Event.ModeChanged(Mode.AUTO_EDIT, true, false));
         assertThat(desk.screen()).endsWith("… · yes-to-all\n");
         assertThat(desk.press("\033[Z").commands).containsExactly(new Command.SetMode(Mode.AUTO_EDIT));
     }

@@ -1,34 +1,27 @@
 package dev.wick.front.tui.edit;
 
+import dev.wick.os.FileTree;
 import dev.wick.protocol.Threads;
-import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** The workspace's paths, for completing a mention. It is gathered in the background, nearest the root first. */
+/** The workspace's paths, for completing a mention. It is gathered in the background, without ignored files. */
 public final class FileIndex {
     private static final int MAX_PATHS = 50_000;
     private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
-    private static final Set<String> SKIPPED =
-            Set.of(".git", ".hg", ".svn", ".venv", ".gradle", ".cache", "node_modules", "__pycache__", "target");
-
     private final Path root;
+    private final FileTree tree;
     private final Runnable whenGathered;
     private volatile List<String> paths = List.of();
     private volatile long gatheredAt = System.nanoTime() - FRESH_NANOS;
     private volatile boolean gathering;
 
-    public FileIndex(Path root, Runnable whenGathered) {
+    public FileIndex(Path root, FileTree tree, Runnable whenGathered) {
+        this.tree = tree;
         this.root = root;
         this.whenGathered = whenGathered;
     }
@@ -71,20 +64,12 @@ public final class FileIndex {
 
     private void gather() {
         List<String> found = new ArrayList<>();
-        Deque<String> folders = new ArrayDeque<>(List.of(""));
-        while (!folders.isEmpty() && found.size() < MAX_PATHS) {
-            String folder = folders.remove();
-            File[] files = Objects.requireNonNullElse(
-                    new File(root.toFile(), folder).listFiles((parent, name) -> !SKIPPED.contains(name)), new File[0]);
-            Arrays.sort(files);
-            for (File file : files) {
-                String path = folder + file.getName() + (file.isDirectory() ? "/" : "");
-                found.add(path);
-                if (path.endsWith("/") && !Files.isSymbolicLink(file.toPath())) {
-                    folders.add(path);
-                }
-            }
-        }
+        tree.walk(
+                root,
+                (path, attributes) -> found.add(root.relativize(path) + (attributes.isDirectory() ? "/" : ""))
+                        && found.size() < MAX_PATHS);
+        found.sort(Comparator.comparingLong(path ->
+                path.chars().limit(path.length() - 1L).filter(c -> c == '/').count()));
         paths = found;
         gatheredAt = System.nanoTime();
         gathering = false;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Json;
+import dev.wick.protocol.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,12 +21,14 @@ public final class InputHistory {
     private static final long TRIM_FROM_BYTES = 2 << 20;
 
     private final Path file;
+    private final Secrets secrets;
     /** Oldest first; read on first use, which keeps it out of start-up. */
     private @Nullable List<String> entries;
 
     private boolean writable = true;
 
-    public InputHistory(Path file) {
+    public InputHistory(Path file, Secrets secrets) {
+        this.secrets = secrets;
         this.file = file;
     }
 
@@ -74,7 +77,7 @@ public final class InputHistory {
         }
     }
 
-    private static String newestLines(List<String> texts) {
+    private String newestLines(List<String> texts) {
         StringBuilder lines = new StringBuilder();
         for (int i = texts.size() - 1; i >= 0 && lines.length() < TRIM_FROM_BYTES / 8; i--) {
             lines.insert(0, texts.get(i).length() > MAX_ENTRY_CHARS ? "" : line(texts.get(i)));
@@ -82,7 +85,7 @@ public final class InputHistory {
         return lines.toString();
     }
 
-    private static String line(String text) {
-        return Json.object("text", text) + "\n";
+    private String line(String text) {
+        return Json.object("text", secrets.mask(text)) + "\n";
     }
 }

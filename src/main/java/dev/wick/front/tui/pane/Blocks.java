@@ -50,7 +50,7 @@ public final class Blocks {
                     ? List.of(Line.of("(an empty file, or no change)", Role.MUTED))
                     : DiffLines.render(preview.text(), width);
         }
-        if (preview.kind() == Preview.Kind.TEXT) {
+        if (preview.kind() != Preview.Kind.COMMAND) {
             return Sanitizer.escaped(preview.text())
                     .lines()
                     .flatMap(line -> Wrapper.words(Line.of(line, Role.TEXT), width).stream())

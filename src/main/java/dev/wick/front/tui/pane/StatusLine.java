@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** The session's state in one row: the model always, then mode, context and cost as they fit. */
 public final class StatusLine {
     private Event.ModelSelected model = new Event.ModelSelected("", "", 0);
-    private Event.ModeChanged mode = new Event.ModeChanged(Mode.ASK, false);
+    private Event.ModeChanged mode = new Event.ModeChanged(Mode.ASK, false, false);
     private Usage usage = Usage.NONE;
     private long contextTokens;
 
@@ -42,9 +42,10 @@ public final class StatusLine {
 
     /** {@code hint} goes on the right, if there is room left. */
     public Line line(int width, String hint) {
-        boolean unasked = mode.yesToAll() || mode.mode() == Mode.YOLO;
+        boolean unasked = mode.planning() || mode.yesToAll() || mode.mode() == Mode.YOLO;
         Line modeLabel = separated(
-                mode.yesToAll() ? "yes-to-all" : mode.mode().label(),
+                (mode.planning() ? "plan · " : "")
+                        + (mode.yesToAll() ? "yes-to-all" : mode.mode().label()),
                 unasked ? Role.WARNING.bold() : Role.MUTED.style());
         Line name = Line.of(model.model().isEmpty() ? model.backend() : model.model(), Role.TEXT);
         // That nothing is being asked matters more than the end of a long model id.

@@ -21,9 +21,18 @@ final class Streams {
         return blocks;
     }
 
+    int finishedCount() {
+        return blocks.size() - (live == null ? 0 : 1);
+    }
+
     /** Adds an item ahead of the streaming one. */
     void add(Block block) {
-        blocks.add(blocks.size() - (live == null ? 0 : 1), block);
+        blocks.add(finishedCount(), block);
+    }
+
+    /** Keeps the first {@code count} finished items. */
+    void truncate(int count) {
+        blocks.subList(Math.min(count, finishedCount()), finishedCount()).clear();
     }
 
     /** Blank text means that nothing is streaming, as after a failed attempt. */

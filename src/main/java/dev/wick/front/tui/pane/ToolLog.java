@@ -36,6 +36,7 @@ public final class ToolLog {
         final boolean isCommand;
         long finishedSeq;
         boolean started;
+        boolean parallel;
 
         @Nullable
         Status status;
@@ -76,7 +77,10 @@ public final class ToolLog {
         } else if (entry.event() instanceof Event.ToolCalled called) {
             rows.add(new Row(called, replySeq, entry.seq()));
         } else if (entry.event() instanceof Event.ToolStarted started) {
-            find(started.callId()).ifPresent(row -> row.started = true);
+            find(started.callId()).ifPresent(row -> {
+                row.started = true;
+                row.parallel = started.parallel();
+            });
         } else if (entry.event() instanceof Event.ToolFinished finished) {
             find(finished.result().callId()).ifPresent(row -> {
                 row.finishedSeq = entry.seq();
@@ -155,7 +159,8 @@ public final class ToolLog {
                 : status == Status.DONE && width < BRIEF_FROM_WIDTH ? "" : row.brief;
         Line note = Line.of(brief, status == Status.FAILED ? Role.ERROR : Role.MUTED)
                 .plus(brief.isEmpty() || time.isEmpty() ? time : " · " + time, Role.MUTED);
-        return mark.plus(row.name, Role.TEXT)
+        return mark.plus(row.parallel ? "‖ " : "", Role.ACCENT)
+                .plus(row.name, Role.TEXT)
                 .plus(" " + row.subject, Role.MUTED)
                 .spread(note, width);
     }

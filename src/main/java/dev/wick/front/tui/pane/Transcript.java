@@ -12,13 +12,21 @@ import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 
 /** The conversation pane and the thinking pane, as they follow from the log. Long texts stay in the log until shown. */
 public final class Transcript {
     private static final int THOUGHT_END_CHARS = 300;
 
+    private static final int MARK_CHARS = 200;
+
+    /** One of the user's messages, as a place to rewind to. */
+    public record Mark(long seq, String start, int blocksBefore) {}
+
+    private final NavigableMap<Long, Mark> messages = new TreeMap<>();
     private final Feed feed;
     private final Streams chat = new Streams(GrowingText::markdown);
     private final Streams thoughts = new Streams(width -> GrowingText.plain(Role.THINKING.style(), width));
@@ -38,6 +46,11 @@ public final class Transcript {
 
     public Scroller thinking() {
         return thinkingView;
+    }
+
+    /** Oldest first. */
+    public List<Mark> messages() {
+        return List.copyOf(messages.values());
     }
 
     public boolean hasThinking() {
@@ -79,7 +92,22 @@ public final class Transcript {
     public void accept(Entry entry) {
         long seq = entry.seq();
         Event event = entry.event();
-        if (event instanceof Event.UserSaid) {
+        if (event instanceof Event.Rewound rewound) {
+            Mark mark = messages.get(rewound.to());
+            if (mark != null) {
+                chat.truncate(mark.blocksBefore());
+            }
+            messages.tailMap(rewound.to(), true).clear();
+            lastReplySeq = 0;
+        } else if (event instanceof Event.Relayed relayed && relayed.action() == Event.Relayed.Action.NOTIFY) {
+            add(Blocks.notice(Event.Noticed.Level.WARNING, relayed.text()));
+        } else if (event instanceof Event.UserSaid said) {
+            messages.put(
+                    seq,
+                    new Mark(
+                            seq,
+                            said.text().substring(0, Math.min(said.text().length(), MARK_CHARS)),
+                            chat.finishedCount()));
             addStored(seq, Event.UserSaid.class, Blocks::user);
         } else if (event instanceof Event.Replied replied) {
             chat.finish(
@@ -95,7 +123,9 @@ public final class Transcript {
         } else if (event instanceof Event.ContextAdded added) {
             if (added.source() == Event.ContextAdded.Source.SHELL) {
                 addStored(seq, Event.ContextAdded.class, Blocks::shell);
-            } else {
+            } else if (added.source() == Event.ContextAdded.Source.UNDO) {
+                add(Blocks.notice(Event.Noticed.Level.INFO, added.label()));
+            } else if (added.source() == Event.ContextAdded.Source.INSTRUCTIONS) {
                 add(Blocks.notice(
                         Event.Noticed.Level.INFO, "The instructions or skills have changed, and the model was told."));
             }

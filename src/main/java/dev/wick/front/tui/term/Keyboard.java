@@ -63,7 +63,8 @@ public final class Keyboard {
             lastText = key.isText() ? key.time() : lastText;
             return;
         }
-        boolean followsText = !burst.isEmpty() || key.time() - lastText < BURST_GAP;
+        // Taking a Tab for a key does no harm, so it needs a burst under way; a quick Enter must never submit.
+        boolean followsText = !burst.isEmpty() || (key.time() - lastText < BURST_GAP && !key.is("tab"));
         lastText = key.time();
         if (arrivedAlone && !followsText) {
             ready.add(key);

@@ -2,6 +2,8 @@ package dev.wick.front.tui.term;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.text.Line;
+import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -127,6 +129,13 @@ public final class Terminal implements AutoCloseable {
 
     public void ring() {
         extras.append('\007');
+    }
+
+    /** Rings, and asks the terminal for a desktop notification (OSC 9). The name in front keeps the text from being a subcommand. */
+    public void notifyUser(String text) {
+        extras.append("\033]9;wick: ")
+                .append(Line.of(text, Role.TEXT).truncated(500).text())
+                .append("\033\\\007");
     }
 
     /** Asks the terminal to put {@code text} on its clipboard (OSC 52). */

@@ -119,6 +119,12 @@ class KeyboardTest {
     }
 
     @Test
+    void aTabRightAfterOneKeyIsAKeyButAnEnterIsNot() {
+        assertThat(keys(4, "y", "\t", "\033[D", "", "", "y", "\r"))
+                .containsExactly("y", "<tab>", "<left>", "y", "[\n]");
+    }
+
+    @Test
     void aStalledBracketedPasteNeverSubmits() {
         assertThat(keys(30_000, "\033[200~one", "\r", "two\033[201~")).containsExactly("[one\ntwo]");
     }

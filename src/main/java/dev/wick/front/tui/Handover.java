@@ -17,8 +17,8 @@ import sun.misc.Signal;
 import sun.misc.SignalHandler;
 
 /** Hands the terminal to the user's editor or shell, and takes it back. */
-final class Programs {
-    private Programs() {}
+final class Handover {
+    private Handover() {}
 
     static void editDraft(Ui ui) {
         Environment environment = ui.surroundings().environment();

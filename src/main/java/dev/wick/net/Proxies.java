@@ -1,6 +1,7 @@
-package dev.wick.provider;
+package dev.wick.net;
 
 import dev.wick.os.Environment;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
@@ -11,15 +12,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The proxy that the environment names for an address. */
-final class Proxies {
+public final class Proxies {
     /** {@code credentials} is "user:password", or "". */
-    record Choice(Proxy proxy, String credentials) {}
+    public record Choice(Proxy proxy, String credentials) {}
 
     private static final Choice DIRECT = new Choice(Proxy.NO_PROXY, "");
 
     private Proxies() {}
 
-    static Choice choose(Environment environment, boolean https, String host, int port) throws ProviderException {
+    public static Choice choose(Environment environment, boolean https, String host, int port) throws IOException {
         Optional<String> address = variable(environment, https ? "HTTPS_PROXY" : "HTTP_PROXY")
                 .or(() -> variable(environment, "ALL_PROXY"));
         boolean loopback = host.equals("localhost") || host.equals("::1") || host.matches("127(\\.\\d+){3}");
@@ -41,8 +42,7 @@ final class Proxies {
                     new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, server),
                     Objects.requireNonNullElse(uri.getUserInfo(), ""));
         } catch (URISyntaxException | IllegalArgumentException e) {
-            throw new ProviderException(
-                    ProviderException.Kind.LASTING,
+            throw new IOException(
                     "The proxy address in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not valid.\nWrite it like http://host:8080 or socks5://host:1080.");
         }
     }

@@ -1,4 +1,4 @@
-package dev.wick.tool;
+package dev.wick.os;
 
 import static java.util.stream.Collectors.joining;
 
@@ -22,7 +22,7 @@ public record Diff(String hunks, int added, int removed) {
     public static Diff between(String before, String after) {
         List<String> old = lines(before);
         List<String> changed = lines(after);
-        Patch<String> patch = differInBulk(old, changed) ? wholesale(old, changed) : DiffUtils.diff(old, changed);
+        Patch<String> patch = patch(old, changed);
         String hunks = UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT_LINES).stream()
                 .skip(2)
                 .map(line -> line.startsWith("@@")
@@ -36,8 +36,12 @@ public record Diff(String hunks, int added, int removed) {
                 deltas.stream().mapToInt(delta -> delta.getSource().size()).sum());
     }
 
+    public static Patch<String> patch(List<String> old, List<String> changed) {
+        return differInBulk(old, changed) ? wholesale(old, changed) : DiffUtils.diff(old, changed);
+    }
+
     /** Each line with its line end, so that a change to the last one shows. */
-    static List<String> lines(String text) {
+    public static List<String> lines(String text) {
         List<String> lines = new ArrayList<>();
         for (int start = 0; start < text.length(); ) {
             int end = text.indexOf('\n', start) < 0 ? text.length() : text.indexOf('\n', start) + 1;

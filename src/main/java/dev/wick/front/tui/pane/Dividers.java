@@ -4,8 +4,8 @@ import dev.wick.text.Line;
 import dev.wick.text.Role;
 
 /** Horizontal lines with a label at each end. */
-public final class Rules {
-    private Rules() {}
+public final class Dividers {
+    private Dividers() {}
 
     /** Exactly {@code width} cells. The right label gives way first. */
     public static Line labelled(Line left, Line right, Role role, int width) {

@@ -1,0 +1,109 @@
+package dev.wick.agent;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.config.ConfigException;
+import dev.wick.config.ProjectRecord;
+import dev.wick.policy.Places;
+import dev.wick.policy.Policy;
+import dev.wick.policy.Rule;
+import dev.wick.policy.Rules;
+import dev.wick.policy.Verdict;
+import dev.wick.protocol.Effect;
+import dev.wick.protocol.Mode;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A session's policy: the flags, the configured rules, and the rules that the user has had remembered. */
+public final class Permissions {
+    private final Places places;
+    private final ProjectRecord project;
+    private final Rules configured;
+    private List<String> remembered;
+    private Policy policy;
+
+    public Permissions(Policy initial, Places places, ProjectRecord project) throws ConfigException {
+        this.places = places;
+        this.project = project;
+        this.configured = initial.rules();
+        this.remembered = project.rememberedRules();
+        this.policy = initial.with(configured.alsoAllowing(remembered));
+    }
+
+    synchronized Policy policy() {
+        return policy;
+    }
+
+    synchronized void change(Mode mode, boolean yesToAll, boolean planning) {
+        policy = policy.with(mode, yesToAll, planning);
+    }
+
+    Verdict judge(String tool, List<Effect> effects) {
+        return policy().judge(tool, effects, places);
+    }
+
+    Path realPath(String path) {
+        return Path.of(places.find(path).real());
+    }
+
+    /** {@code path} is absolute. */
+    boolean hides(Path path) {
+        return configured.hide(path.toString(), places);
+    }
+
+    /** Returns what to tell the user. */
+    synchronized String remember(List<String> rules) {
+        return store(
+                stored -> Stream.concat(stored.stream(), rules.stream())
+                        .distinct()
+                        .toList(),
+                "Now allowed in this folder: " + String.join(", ", rules) + ". /permissions lists the rules.");
+    }
+
+    synchronized String remove(String ruleOrNumber) {
+        int index = ruleOrNumber.matches("\\d{1,6}")
+                ? Integer.parseInt(ruleOrNumber) - 1
+                : remembered.indexOf(ruleOrNumber);
+        if (index < 0 || index >= remembered.size()) {
+            return "There is no remembered rule " + ruleOrNumber
+                    + ". /permissions lists them; those from config.json are removed there.";
+        }
+        String rule = remembered.get(index);
+        return store(
+                stored -> stored.stream().filter(other -> !other.equals(rule)).toList(), "Removed " + rule + ".");
+    }
+
+    synchronized String describe() {
+        String numbered = IntStream.range(0, remembered.size())
+                .mapToObj(i -> (i + 1) + "  allow  " + remembered.get(i) + "\n")
+                .collect(joining());
+        String fixed = listed("deny ", configured.deny())
+                + listed("ask  ", configured.ask())
+                + listed("allow", configured.allow());
+        return "Remembered for this folder\n"
+                + (numbered.isEmpty()
+                        ? "None. At a dialog, s saves one.\n"
+                        : numbered + "/permissions remove N removes one.\n")
+                + "\nFrom config.json\n" + (fixed.isEmpty() ? "None." : fixed);
+    }
+
+    /** Reads the file again first, since another wick may have changed it. */
+    private String store(UnaryOperator<List<String>> change, String success) {
+        try {
+            List<String> changed = change.apply(project.rememberedRules());
+            project.setRememberedRules(changed);
+            remembered = changed;
+            policy = policy.with(configured.alsoAllowing(changed));
+            return success;
+        } catch (ConfigException e) {
+            return String.valueOf(e.getMessage());
+        }
+    }
+
+    private static String listed(String kind, List<Rule> rules) {
+        return rules.stream().map(rule -> kind + "  " + rule.text() + "\n").collect(joining());
+    }
+}

@@ -1,0 +1,28 @@
+package dev.wick.agent;
+
+import dev.wick.os.Shell;
+import dev.wick.protocol.Secrets;
+import dev.wick.tool.Processes;
+import dev.wick.tool.Tool;
+import dev.wick.undo.Checkpoints;
+import java.util.List;
+
+/**
+ * A session's tools, and what running them takes.
+ *
+ * @param parallel whether neighbouring read-only calls run together
+ * @param hasScreen whether a front end can pass requests on to the user's terminal
+ */
+public record Toolbox(
+        List<Tool> tools,
+        Shell shell,
+        Processes processes,
+        Checkpoints checkpoints,
+        Secrets secrets,
+        boolean parallel,
+        boolean hasScreen) {
+    void close() {
+        shell.close();
+        checkpoints.close();
+    }
+}

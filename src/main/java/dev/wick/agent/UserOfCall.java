@@ -1,0 +1,49 @@
+package dev.wick.agent;
+
+import dev.wick.policy.Verdict;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Effect;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.session.EventBus;
+import dev.wick.tool.Prepared;
+import java.util.List;
+import java.util.Optional;
+
+/** The user, as one running call can reach them. {@code screen} is empty in a headless run. */
+record UserOfCall(
+        String tool, Approvals approvals, Permissions permissions, Optional<EventBus> screen, Cancellation cancellation)
+        implements Prepared.Person {
+    static Question approval(String title, Verdict.Ask verdict, Preview preview) {
+        return new Question(
+                "", Question.Kind.APPROVAL, title, verdict.caution(), verdict.allowedBy(), preview, verdict.rules());
+    }
+
+    @Override
+    public Optional<String> ask(String question, List<String> options) {
+        Answer answer = approvals.ask(
+                new Question("", Question.Kind.OPEN, "question", "", "", Preview.text(question), options),
+                cancellation);
+        return Optional.of(answer.reason().strip())
+                .filter(words -> answer.choice() == Answer.Choice.YES && !words.isEmpty());
+    }
+
+    @Override
+    public boolean approves(Effect effect, Preview preview) {
+        Verdict verdict = permissions.judge(tool, List.of(effect));
+        if (!(verdict instanceof Verdict.Ask ask)) {
+            return verdict instanceof Verdict.Allow;
+        }
+        Answer.Choice choice =
+                approvals.ask(approval(tool, ask, preview), cancellation).choice();
+        return choice != Answer.Choice.NO && choice != Answer.Choice.ABORT;
+    }
+
+    @Override
+    public boolean relay(Event.Relayed request) {
+        screen.ifPresent(bus -> bus.publish(request));
+        return screen.isPresent();
+    }
+}

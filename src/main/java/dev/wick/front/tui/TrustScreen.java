@@ -1,0 +1,80 @@
+package dev.wick.front.tui;
+
+import dev.wick.config.JsonFile;
+import dev.wick.front.tui.term.Frame;
+import dev.wick.front.tui.term.Key;
+import dev.wick.front.tui.term.Terminal;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.text.Line;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a project's settings before they take effect, and asks whether they may. */
+public final class TrustScreen implements Approval.Typing {
+    private final Terminal terminal;
+    private final ApprovalBox box;
+    private Answer.@Nullable Choice choice;
+    private long lastTypedAt = Long.MIN_VALUE / 2;
+
+    public TrustScreen(Terminal terminal, JsonFile settings) {
+        this.terminal = terminal;
+        Question question = Question.of(
+                Question.Kind.CONFIRMATION,
+                "Do you trust this project's settings?",
+                "they can allow commands and redirect requests; no goes on without them",
+                Preview.text(settings.path() + "\n" + settings.content().pretty()));
+        this.box = new ApprovalBox(new Approval(question, this, answer -> choice = answer.choice()));
+    }
+
+    public Answer.Choice run() throws InterruptedException {
+        while (choice == null && !terminal.hasHungUp()) {
+            List<Line> rows =
+                    box.lines(terminal.size().columns(), terminal.size().rows(), Terminal.now());
+            terminal.draw(new Frame(rows, 0, rows.size() - 1, 0, List.of()));
+            box.approval().shown(Terminal.now());
+            terminal.await(box.approval().deadline(Terminal.now())).forEach(this::handle);
+            if (!terminal.hasPendingInput()) {
+                box.approval().tick(Terminal.now());
+            }
+        }
+        return choice == null ? Answer.Choice.ABORT : choice;
+    }
+
+    private void handle(Key key) {
+        if (box.approval().handle(key)) {
+            return;
+        }
+        if (key.isText()) {
+            type(key.text(), key.time());
+        } else if (key.is("esc") || key.is("ctrl+c") || key.is("ctrl+d")) {
+            choice = Answer.Choice.ABORT;
+        } else {
+            box.scrollableBody()
+                    .ifPresent(body -> body.scroll((key.text().endsWith("up") ? -1 : 1)
+                            * (key.text().startsWith("pg") ? body.pageSize() : 1)));
+        }
+    }
+
+    /** There is no draft here: typed text only holds the focus off for a moment. */
+    @Override
+    public boolean isIdle() {
+        return true;
+    }
+
+    @Override
+    public long lastTypedAt() {
+        return lastTypedAt;
+    }
+
+    @Override
+    public void type(String text, long time) {
+        lastTypedAt = time;
+    }
+
+    @Override
+    public String take() {
+        return "";
+    }
+}

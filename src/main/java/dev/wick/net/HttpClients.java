@@ -1,0 +1,41 @@
+package dev.wick.net;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.os.Environment;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import okhttp3.ConnectionSpec;
+import okhttp3.Credentials;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+
+/** Starts a client for one server. It follows no redirect, since each caller has its own rules for those. */
+public final class HttpClients {
+    private static final Duration CONNECT_TIME = Duration.ofSeconds(15);
+
+    private HttpClients() {}
+
+    public static OkHttpClient.Builder forUrl(HttpUrl url, Environment environment) throws IOException {
+        Proxies.Choice proxy = Proxies.choose(environment, url.isHttps(), url.host(), url.port());
+        OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                .connectTimeout(CONNECT_TIME)
+                .followRedirects(false)
+                .proxy(proxy.proxy());
+        if (!url.isHttps()) {
+            builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)); // spares loading TLS
+        }
+        if (!proxy.credentials().isEmpty()) {
+            String[] parts = proxy.credentials().split(":", 2);
+            String basic = Credentials.basic(parts[0], parts.length > 1 ? parts[1] : "", UTF_8);
+            builder.proxyAuthenticator((route, response) -> response.request().header("Proxy-Authorization") != null
+                    ? null
+                    : response.request()
+                            .newBuilder()
+                            .header("Proxy-Authorization", basic)
+                            .build());
+        }
+        return builder;
+    }
+}

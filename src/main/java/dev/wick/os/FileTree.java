@@ -1,0 +1,111 @@
+package dev.wick.os;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Walks a folder as git sees it, whether or not it is in a repository. Links are not followed. */
+public final class FileTree {
+    public interface Visitor {
+        /** Takes each file, link and folder, in order of name and a folder before its content. Returns whether to go on. */
+        boolean visit(Path path, PosixFileAttributes attributes);
+
+        /** Takes what is ignored or cannot be read. */
+        default void skipped(Path path) {}
+    }
+
+    private static final Pattern EXCLUDES_FILE =
+            Pattern.compile("(?im)^\\s*excludesfile\\s*=\\s*\"?([^\"\\n]+?)\"?\\s*$");
+
+    private final Environment environment;
+
+    public FileTree(Environment environment) {
+        this.environment = environment;
+    }
+
+    /** {@code top} is a real path. Returns false if the visitor stopped the walk. */
+    public boolean walk(Path top, Visitor visitor) {
+        return walk(top, rulesAbove(top), visitor);
+    }
+
+    /** Whether a walk from {@code top} would skip {@code path}, which is below it and need not exist. */
+    public boolean ignores(Path top, Path path) {
+        IgnoreRules rules = rulesAbove(top);
+        Path at = top;
+        for (Path name : top.relativize(path)) {
+            rules = rules.plus(at.resolve(".gitignore"), at);
+            at = at.resolve(name);
+            if (name.toString().equals(".git")
+                    || rules.ignores(at.toString(), name.toString(), !at.equals(path) || Files.isDirectory(at))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean walk(Path folder, IgnoreRules outer, Visitor visitor) {
+        String[] names = folder.toFile().list();
+        if (names == null) {
+            visitor.skipped(folder);
+            return true;
+        }
+        Arrays.sort(names);
+        IgnoreRules rules =
+                Arrays.binarySearch(names, ".gitignore") < 0 ? outer : outer.plus(folder.resolve(".gitignore"), folder);
+        for (String name : names) {
+            Path path = folder.resolve(name);
+            try {
+                PosixFileAttributes attributes =
+                        Files.readAttributes(path, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                if (name.equals(".git") || rules.ignores(path.toString(), name, attributes.isDirectory())) {
+                    visitor.skipped(path);
+                } else if (!visitor.visit(path, attributes)
+                        || (attributes.isDirectory() && !walk(path, rules, visitor))) {
+                    return false;
+                }
+            } catch (IOException e) {
+                visitor.skipped(path);
+            }
+        }
+        return true;
+    }
+
+    /** The user's and the repository's excludes, and the .gitignore files from the repository's root down to the parent. */
+    private IgnoreRules rulesAbove(Path top) {
+        Deque<Path> folders = new ArrayDeque<>(List.of(top));
+        while (!Files.exists(folders.getFirst().resolve(".git"))) {
+            Path parent = folders.getFirst().getParent();
+            if (parent == null) {
+                return IgnoreRules.NONE;
+            }
+            folders.addFirst(parent);
+        }
+        Path root = folders.getFirst();
+        IgnoreRules rules = IgnoreRules.NONE.plus(usersExcludes(), root).plus(root.resolve(".git/info/exclude"), root);
+        folders.removeLast();
+        for (Path folder : folders) {
+            rules = rules.plus(folder.resolve(".gitignore"), folder);
+        }
+        return rules;
+    }
+
+    private Path usersExcludes() {
+        Path usual = environment.configFolder().resolveSibling("git/ignore");
+        try {
+            Matcher setting = EXCLUDES_FILE.matcher(
+                    TextFile.read(environment.home().resolve(".gitconfig")).text());
+            return setting.find() ? environment.home().resolve(setting.group(1).replaceFirst("^~/", "")) : usual;
+        } catch (IOException | InvalidPathException none) {
+            return usual;
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.wick.policy;
+
+import dev.wick.protocol.Effect;
+import dev.wick.protocol.Glob;
+import java.util.EnumSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** What a call's effects come to under the rules, before the mode has its say. */
+final class Assessment {
+    /** What a call wants that no rule has allowed. */
+    enum Need {
+        EDIT,
+        WEB,
+        OTHER
+    }
+
+    final Rules rules;
+    final Places places;
+    final Set<Need> needs = EnumSet.noneOf(Need.class);
+    final Set<String> allowingRules = new LinkedHashSet<>();
+    /** The rules that would meet the needs. */
+    final Set<String> suggestions = new LinkedHashSet<>();
+    /** Reasons to ask in every mode. */
+    final Set<String> dangers = new LinkedHashSet<>();
+
+    final Set<String> cautions = new LinkedHashSet<>();
+    Optional<Rule> deniedBy = Optional.empty();
+    Optional<Rule> askedBy = Optional.empty();
+    boolean readOnly = true;
+    /** Whether it runs a command that no rule allows, though the command may be a read-only one. */
+    boolean runsUnruledCommand;
+
+    private final String tool;
+
+    Assessment(String tool, List<Effect> effects, Rules rules, Places places) {
+        this.tool = tool;
+        this.rules = rules;
+        this.places = places;
+        restrict(rule -> rule.coversTool(tool));
+        effects.forEach(this::add);
+        if (allows(rule -> rule.coversTool(tool))) {
+            needs.clear();
+            runsUnruledCommand = false;
+        }
+    }
+
+    /** Notes any deny or ask rule that {@code covers}. */
+    void restrict(Predicate<Rule> covers) {
+        deniedBy = deniedBy.or(() -> rules.deny().stream().filter(covers).findFirst());
+        askedBy = askedBy.or(() -> rules.ask().stream().filter(covers).findFirst());
+    }
+
+    boolean allows(Predicate<Rule> covers) {
+        Optional<Rule> rule = rules.allow().stream().filter(covers).findFirst();
+        rule.ifPresent(found -> allowingRules.add(found.text()));
+        return rule.isPresent();
+    }
+
+    /** {@code suggestion} is "" if no sensible rule would meet the need. */
+    void need(Need need, String suggestion) {
+        needs.add(need);
+        suggestions.add(suggestion);
+    }
+
+    /** Applies the deny and ask rules, and the guard on git's and wick's own files. */
+    void restrict(String kind, Places.Place place) {
+        restrict(rule -> rule.coversPath(kind, place.real(), places) || rule.coversPath(kind, place.spelled(), places));
+        if (kind.equals(Rule.WRITE) && place.guarded()) {
+            dangers.add("it writes where git or wick keeps settings, which can start programs");
+        }
+    }
+
+    boolean isFreeToRead(Places.Place place) {
+        return place.inside() || allows(rule -> rule.coversPath(Rule.READ, place.real(), places));
+    }
+
+    void read(Places.Place place) {
+        restrict(Rule.READ, place);
+        if (!isFreeToRead(place)) {
+            cautions.add("outside the workspace");
+            need(Need.OTHER, "Read(/" + Glob.quote(place.real()) + ")");
+        }
+    }
+
+    void write(Places.Place place) {
+        readOnly = false;
+        restrict(Rule.WRITE, place);
+        if (allows(rule -> rule.coversPath(Rule.WRITE, place.real(), places))) {
+            return;
+        }
+        if (place.inside()) {
+            String relative = place.real()
+                    .substring(Math.min(place.real().length(), places.root().length()))
+                    .replaceFirst("^/", "");
+            need(
+                    Need.EDIT,
+                    "Edit("
+                            + (relative.contains("/")
+                                    ? Glob.quote(relative.substring(0, relative.indexOf('/'))) + "/**"
+                                    : "./" + Glob.quote(relative))
+                            + ")");
+        } else {
+            cautions.add("outside the workspace");
+            need(Need.OTHER, "Edit(/" + Glob.quote(place.real()) + ")");
+        }
+    }
+
+    private void add(Effect effect) {
+        switch (effect.kind()) {
+            case READ -> read(places.find(effect.target()));
+            case WRITE -> {
+                restrict(Rule.READ, places.find(effect.target())); // an edit's hints and diff show the file
+                write(places.find(effect.target()));
+            }
+            case RUN -> new CommandAssessment(this, effect.target()).run();
+            case FETCH, SEND -> web(effect);
+            case PEEK, ALTER -> {
+                readOnly &= effect.kind() == Effect.Kind.PEEK;
+                need(Need.OTHER, tool);
+            }
+        }
+    }
+
+    private void web(Effect effect) {
+        readOnly &= effect.kind() == Effect.Kind.FETCH;
+        restrict(rule -> rule.coversUrl(tool, effect.target()));
+        if (WebAddress.isLinkLocal(effect.target())) {
+            dangers.add("a link-local address, where cloud machines keep their credentials");
+        }
+        if (!allows(rule -> rule.coversUrl(tool, effect.target()))) {
+            need(Need.WEB, tool + "(domain:" + WebAddress.hostOf(effect.target()) + ")");
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package dev.wick.policy;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every program that a command line would start, with wrappers such as env, xargs and {@code sh -c} seen through. A
+ * wrapper that adds nothing of its own leaves only its redirections behind.
+ */
+final class ShellLine {
+    static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "zsh", "ksh", "ash", "fish");
+
+    private static final int MAX_DEPTH = 12;
+    private static final Set<String> FIND_ACTIONS = Set.of("-exec", "-execdir", "-ok", "-okdir");
+
+    /**
+     * @param valued the options that take a value
+     * @param harmless if not null, the wrapper is transparent as long as its options match this
+     * @param operands how many words come between the options and the command
+     * @param viaShell whether it joins the command's words and gives them to a shell
+     */
+    private record Wrapper(String valued, @Nullable String harmless, int operands, boolean viaShell) {}
+
+    private static final Wrapper PLAIN = new Wrapper("", null, 0, false);
+    private static final Map<String, Wrapper> WRAPPERS = Map.ofEntries(
+            Map.entry("env", new Wrapper("-u -C -a --unset --chdir", "", 0, false)),
+            Map.entry(
+                    "timeout",
+                    new Wrapper("-s -k --signal --kill-after", "-[sk].*|--foreground|--preserve-status", 1, false)),
+            Map.entry("nice", new Wrapper("-n --adjustment", "-n?-?\\d*", 0, false)),
+            Map.entry("command", new Wrapper("", "", 0, false)),
+            Map.entry(
+                    "xargs",
+                    new Wrapper(
+                            "-I -n -P -L -d -a -E -s --max-args --max-procs --delimiter --arg-file",
+                            "-[0rt]+|-[InPLd].*",
+                            0,
+                            false)),
+            Map.entry("time", new Wrapper("-f -o", "-p", 0, false)),
+            Map.entry("exec", new Wrapper("-a", null, 0, false)),
+            Map.entry("stdbuf", new Wrapper("-i -o -e", null, 0, false)),
+            Map.entry("ionice", new Wrapper("-c -n", null, 0, false)),
+            Map.entry("strace", new Wrapper("-e -o -p -s", null, 0, false)),
+            Map.entry("sudo", new Wrapper("-u -g -h -p -C -D -R -T -U --user", null, 0, false)),
+            Map.entry("doas", new Wrapper("-u", null, 0, false)),
+            Map.entry("flock", new Wrapper("-w -E", null, 1, true)),
+            Map.entry("chroot", new Wrapper("", null, 1, false)),
+            Map.entry("taskset", new Wrapper("", null, 1, false)),
+            Map.entry("watch", new Wrapper("-n --interval", null, 0, true)),
+            Map.entry("parallel", new Wrapper("-j", null, 0, true)),
+            Map.entry("ssh", new Wrapper("-b -c -D -E -e -F -i -J -L -l -m -O -o -p -R -S -W -w", null, 1, true)),
+            Map.entry("eval", new Wrapper("", null, 0, true)),
+            Map.entry("trap", new Wrapper("", null, 0, true)),
+            Map.entry("nohup", PLAIN),
+            Map.entry("setsid", PLAIN),
+            Map.entry("builtin", PLAIN),
+            Map.entry("busybox", PLAIN));
+
+    private final List<Invocation> parts = new ArrayList<>();
+    private boolean obscure;
+    private boolean repeats;
+
+    ShellLine(String line) {
+        addLine(line, null, 0);
+    }
+
+    List<Invocation> parts() {
+        return parts;
+    }
+
+    /** Whether the line may do more than its parts say. */
+    boolean isObscure() {
+        return obscure;
+    }
+
+    boolean hasLoop() {
+        return repeats;
+    }
+
+    private void addLine(String line, @Nullable Invocation runner, int depth) {
+        ShellParser.Findings findings = ShellParser.parse(line);
+        obscure |= findings.obscure;
+        repeats |= findings.repeats;
+        for (Invocation found : findings.invocations) {
+            add(
+                    runner == null
+                            ? found
+                            : new Invocation(
+                                    found.words(),
+                                    Stream.concat(runner.assigned().stream(), found.assigned().stream())
+                                            .toList(),
+                                    found.reads(),
+                                    found.writes(),
+                                    found.inputs(),
+                                    found.piped(),
+                                    true),
+                    depth + 1);
+        }
+    }
+
+    private void add(Invocation invocation, int depth) {
+        Wrapper wrapper = WRAPPERS.get(invocation.program());
+        boolean onlyLooksUp = invocation.program().equals("command")
+                && invocation.argumentTexts().stream().limit(1).anyMatch(word -> word.matches("-[vV]"));
+        if (depth > MAX_DEPTH) {
+            parts.add(invocation.withWords(List.of(new Word(Word.UNKNOWN, true, false))));
+        } else if (wrapper != null && !onlyLooksUp) {
+            unwrap(invocation, wrapper, depth);
+        } else if (SHELLS.contains(invocation.program())) {
+            unwrapShell(invocation, depth);
+        } else if (invocation.program().equals("find")) {
+            unwrapFind(invocation, depth);
+        } else {
+            parts.add(invocation);
+        }
+    }
+
+    private void unwrap(Invocation outer, Wrapper wrapper, int depth) {
+        List<Word> words = outer.arguments();
+        List<String> variables = new ArrayList<>();
+        boolean transparent = wrapper.harmless() != null && outer.isSystemProgram();
+        String placeholder = "{}";
+        int at = 0;
+        for (int operands = wrapper.operands(); at < words.size(); at++) {
+            String word = words.get(at).text();
+            if (outer.program().equals("env") && word.matches("-[a-z]*S.*|--split-string.*")) {
+                addLine(
+                        words.subList(at, words.size()).stream()
+                                .map(Word::text)
+                                .collect(joining(" "))
+                                .replaceFirst("^(-[a-z]*S|--split-string=?)", ""),
+                        outer,
+                        depth);
+                at = words.size() - 1;
+                transparent = false;
+            } else if (word.startsWith("-")) {
+                transparent &= word.matches(Objects.requireNonNullElse(wrapper.harmless(), ""));
+                at += List.of(wrapper.valued().split(" ", -1)).contains(word) && at + 1 < words.size() ? 1 : 0;
+                placeholder = word.startsWith("-I") ? words.get(at).text().replaceFirst("^-I", "") : placeholder;
+            } else if (word.matches("(?s)\\w+=.*") && !wrapper.viaShell()) {
+                variables.add(word.substring(0, word.indexOf('=')));
+            } else if (operands-- == 0) {
+                break;
+            }
+        }
+        List<Word> inner = words.subList(at, words.size());
+        transparent &= !inner.isEmpty() && words.subList(0, at).stream().allMatch(Word::isLiteral);
+        parts.add(transparent ? outer.withWords(List.of()) : outer);
+        if (wrapper.viaShell()) {
+            addLine(inner.stream().map(Word::text).collect(joining(" ")), outer, depth);
+        } else if (!inner.isEmpty()) {
+            boolean fed = outer.program().equals("xargs");
+            add(
+                    outer.starting(
+                            fed
+                                    ? Stream.concat(
+                                                    filledIn(inner, placeholder).stream(),
+                                                    Stream.of(new Word(Word.UNKNOWN, true, false)))
+                                            .toList()
+                                    : inner,
+                            variables),
+                    depth + 1);
+        }
+    }
+
+    private void unwrapShell(Invocation shell, int depth) {
+        List<Word> words = shell.arguments();
+        int flag = IntStream.range(0, words.size())
+                .filter(i -> words.get(i).text().matches("-[a-z]*c[a-z]*"))
+                .findFirst()
+                .orElse(words.size());
+        Optional<Word> script = words.stream()
+                .skip(flag + 1L)
+                .filter(word -> !word.text().startsWith("-"))
+                .findFirst();
+        boolean transparent = shell.isSystemProgram()
+                && List.of("sh", "bash", "dash").contains(shell.program())
+                && words.size() == 2
+                && words.get(0).text().equals("-c")
+                && script.filter(Word::isLiteral).isPresent();
+        parts.add(transparent ? shell.withWords(List.of()) : shell);
+        script.map(word -> List.of(word.text())).orElse(shell.inputs()).forEach(text -> addLine(text, shell, depth));
+    }
+
+    private void unwrapFind(Invocation find, int depth) {
+        List<Word> own = new ArrayList<>();
+        List<Word> words = find.words();
+        for (int at = 0; at < words.size(); at++) {
+            if (!FIND_ACTIONS.contains(words.get(at).text())) {
+                own.add(words.get(at));
+                continue;
+            }
+            obscure |= !words.get(at).text().equals("-exec");
+            int start = ++at;
+            while (at < words.size()
+                    && !words.get(at).text().equals(";")
+                    && !(words.get(at).text().equals("+")
+                            && words.get(at - 1).text().equals("{}"))) {
+                at++;
+            }
+            List<Word> inner = words.subList(start, at);
+            obscure |= !inner.stream().allMatch(Word::isLiteral); // an expansion could end the action early
+            add(find.starting(filledIn(inner, "{}"), List.of()), depth + 1);
+        }
+        parts.add(find.withWords(own));
+    }
+
+    private static List<Word> filledIn(List<Word> words, String placeholder) {
+        return words.stream()
+                .map(word -> word.text().contains(placeholder)
+                        ? new Word(word.text().replace(placeholder, Word.UNKNOWN), true, false)
+                        : word)
+                .toList();
+    }
+}

@@ -1,0 +1,36 @@
+package dev.wick.tool;
+
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.ToolSpec;
+import java.util.List;
+
+/** Puts a question to the user and waits. */
+public record AskUser() implements Tool {
+    @Override
+    public ToolSpec spec() {
+        return new Schema()
+                .required("question", "string", "")
+                .with("options", Json.object("type", "array", "items", Json.object("type", "string")), false)
+                .describing(
+                        "ask_user",
+                        "Ask the user something that only they can decide. They pick an option or type an answer.");
+    }
+
+    @Override
+    public Prepared prepare(Arguments arguments) throws ToolException {
+        String question = arguments.text("question");
+        List<String> options = arguments
+                .structure("options")
+                .items(option -> option.text(option.get("label").text(option.toString())));
+        return new Prepared(question, List.of(), Preview.text(question), context -> {
+            String answer = context.person()
+                    .ask(question, options)
+                    .orElseThrow(() -> new ToolException(
+                            "Nobody answered. Choose what is most sensible, and say what you assumed."));
+            int number = answer.matches("\\p{Nd}{1,3}") && !options.contains(answer) ? Integer.parseInt(answer) : 0;
+            String chosen = number >= 1 && number <= options.size() ? options.get(number - 1) : answer;
+            return Output.done("The user answered: " + chosen, "answered");
+        });
+    }
+}

@@ -1,0 +1,36 @@
+# Defined in the shell of every command. Reading a repository needs no approval, so the settings by which a
+# repository could start a program while it is read are switched off. Other subcommands run as they are.
+git() (
+  while :; do
+    case ${1:-} in
+      --no-pager) shift ;;
+      -C) cd -P -- "${2:-.}" && shift 2 || exit ;;
+      *) break ;;
+    esac
+  done
+  subcommand=${1:-}
+  case $subcommand in
+    status) shift && set -- status --ignore-submodules=dirty "$@" ;;
+    diff) shift && set -- diff --no-ext-diff --no-textconv --ignore-submodules=dirty "$@" ;;
+    log | show) shift && set -- "$subcommand" --no-ext-diff --no-textconv "$@" ;;
+    blame) shift && set -- blame --no-textconv "$@" ;;
+    ls-files | rev-parse) ;;
+    *) command git "$@"; exit ;;
+  esac
+  filters=$(command git config --show-scope --name-only --get-regexp '^filter\.' 2>/dev/null)
+  [ $? -le 1 ] || filters=$(command git config --name-only --get-regexp '^filter\.' 2>/dev/null)
+  set -f
+  IFS='
+'
+  for key in $filters; do
+    case $key in
+      global* | system*) ;;
+      *=*) echo "wick: this repository has a filter that cannot be switched off: $key" >&2; exit 1 ;;
+      *) set -- -c "filter.${key#*filter.}=" "$@" ;;
+    esac
+  done
+  export GIT_OPTIONAL_LOCKS=0 GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none
+  command git -c core.fsmonitor= -c core.hooksPath=/dev/null -c diff.submodule=short -c status.submoduleSummary=false \
+    -c log.showSignature=false -c log.diffMerges=separate -c gpg.program=false -c gpg.openpgp.program=false \
+    -c gpg.ssh.program=false -c gpg.x509.program=false "$@"
+)

@@ -1,0 +1,174 @@
+package dev.wick.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.protocol.Answer.Choice;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Mode;
+import dev.wick.protocol.Port;
+import dev.wick.testing.Script;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** The questions that are not plain approvals. */
+class DecisionsTest {
+    private final Rig rig = new Rig();
+
+    @AfterEach
+    void close() {
+        rig.close();
+    }
+
+    private String endOf(Command command) throws InterruptedException {
+        rig.agent.send(command);
+        return rig.next(Event.TurnEnded.class).message();
+    }
+
+    @Test
+    void aRememberedRuleOutlivesTheSessionShowsInTheAuditAndCanBeRemoved() throws Exception {
+        rig.server.then(
+                Script.bash("touch a"),
+                Script.say("ok"),
+                Script.bash("touch b"),
+                Script.say("ok"),
+                Script.bash("touch c"));
+        rig.start("deepseek", Mode.ASK).send(new Command.Say("go"));
+        rig.answer(Choice.ALWAYS);
+        rig.next(Event.TurnEnded.class);
+        rig.agent.close();
+        rig.start("deepseek", Mode.ASK);
+        endOf(new Command.Say("again"));
+        assertThat(rig.agent.report(Port.Topic.AUDIT))
+                .containsSubsequence("touch a\n  approved by: you", "touch b\n  approved by: rule Bash(touch *)");
+        assertThat(rig.agent.report(Port.Topic.PERMISSIONS)).contains("1  allow  Bash(touch *)");
+        Stream.of(new Command.RemoveRule("1"), new Command.Say("more")).forEach(rig.agent::send);
+        assertThat(rig.next(Event.Asked.class).question().offers()).containsExactly("Bash(touch *)");
+    }
+
+    @Test
+    void aPlanIsRevisedInWordsAndAcceptedWithAKey() throws Exception {
+        rig.server.then(
+                Script.bash("touch early"),
+                Script.say("plan A"),
+                Script.say("plan B"),
+                Script.bash("touch late"),
+                Script.say("done"));
+        rig.start("deepseek", Mode.YOLO).send(new Command.SetPlanning(true));
+        rig.agent.send(new Command.Say("go"));
+        rig.next(Event.Asked.class);
+        rig.agent.send(new Command.Say("yes, but smaller"));
+        rig.answer(Choice.YES);
+        rig.next(Event.TurnEnded.class);
+        assertThat(rig.scratch.work.toFile().list()).containsExactly("late");
+        assertThat(rig.server.last().toString())
+                .containsSubsequence("Plan mode is on", "plan A", "smaller", "plan B", "Carry out", "Plan mode is off");
+    }
+
+    @Test
+    void anOpenQuestionTakesANumberOrWordsButAnApprovalTakesNeither() throws Exception {
+        Script question = Script.call("ask_user", "question", "Which?", "options", List.of("red", "teal"));
+        rig.server.then(
+                question.andCall("ask_user", "question", "Why?").andCall("bash", "command", "touch m"),
+                Script.say("ok"));
+        rig.start("deepseek", Mode.ASK).send(new Command.Say("go"));
+        for (String words : List.of("２", "because", "yes")) {
+            rig.next(Event.Asked.class);
+            rig.agent.send(new Command.Say(words));
+        }
+        assertThat(rig.next(Event.QueueChanged.class).waiting()).containsExactly("yes");
+        assertThat(rig.agent.feed().read(0).entries().toString()).contains("answered: teal", "answered: because");
+        assertThat(rig.scratch.has("m")).isFalse();
+    }
+
+    @Test
+    void undoAsksEvenUnderYoloAndTheModelIsTold() throws Exception {
+        rig.server.then(Script.bash("touch m"), Script.say("ok"), Script.say("ok"));
+        rig.start("deepseek", Mode.YOLO);
+        endOf(new Command.Say("go"));
+        for (Choice choice : List.of(Choice.NO, Choice.YES)) {
+            rig.agent.send(new Command.Undo());
+            rig.answer(choice);
+            rig.next(Event.TurnEnded.class);
+            assertThat(rig.scratch.has("m")).isEqualTo(choice == Choice.NO);
+        }
+        assertThat(endOf(new Command.Undo())).contains("no file");
+        endOf(new Command.Say("next"));
+        assertThat(rig.server.last().toString()).contains("Undid the changes to m");
+    }
+
+    @Test
+    void rewindingGoesBackThroughACompactionAndHoldsAfterResuming() throws Exception {
+        rig.server.then(
+                Script.say("FIRST").thinking("early"),
+                Script.bash("touch m"),
+                Script.say("SECOND"),
+                Script.say("SUMMARY"),
+                Script.say("ok"));
+        rig.start("anthropic", Mode.YOLO);
+        endOf(new Command.Say("one"));
+        endOf(new Command.Say("two"));
+        endOf(new Command.Compact(""));
+        long second = rig.agent.feed().read(0).entries().stream()
+                .filter(entry -> entry.event().equals(new Event.UserSaid("two", List.of())))
+                .findFirst()
+                .orElseThrow()
+                .seq();
+        rig.agent.send(new Command.Rewind(second, true, true));
+        rig.answer(Choice.YES);
+        assertThat(rig.next(Event.QueueChanged.class).returned()).containsExactly("two");
+        rig.agent.close();
+        rig.start("anthropic", Mode.YOLO);
+        endOf(new Command.Say("three"));
+        assertThat(rig.server.last().get("messages").toString())
+                .contains("FIRST", "signed:early")
+                .doesNotContain("two", "SECOND", "SUMMARY");
+        assertThat(rig.scratch.has("m")).isFalse();
+    }
+
+    @Test
+    void aRedirectToAnotherServerIsJudgedAfreshAndGetsNoHeaders() throws Exception {
+        try (MockWebServer first = new MockWebServer();
+                MockWebServer second = new MockWebServer()) {
+            first.start();
+            second.start();
+            second.enqueue(new MockResponse.Builder().body("arrived").build());
+            Supplier<Script> request = () -> {
+                first.enqueue(new MockResponse.Builder()
+                        .code(307)
+                        .setHeader("Location", second.url("/"))
+                        .build());
+                return Script.call(
+                        "http_request",
+                        "method",
+                        "post",
+                        "url",
+                        first.url("/").toString(),
+                        "body",
+                        "data",
+                        "headers",
+                        Json.object("X-Token", "t"));
+            };
+            rig.server.then(request.get(), request.get(), Script.say("ok"));
+            rig.start("deepseek", Mode.ASK).send(new Command.Say("go"));
+            for (Choice choice : List.of(Choice.YES, Choice.NO, Choice.YES, Choice.YES)) {
+                rig.answer(choice);
+            }
+            rig.next(Event.TurnEnded.class);
+            assertThat(rig.server.results())
+                    .satisfiesExactly(
+                            refused -> assertThat(refused).contains("not approved"),
+                            followed -> assertThat(followed).endsWith("arrived"));
+            assertThat(second.getRequestCount()).isOne();
+            assertThat(Stream.of(first.takeRequest(), second.takeRequest())
+                            .map(sent -> sent.getHeaders().get("X-Token")))
+                    .containsExactly("t", null);
+        }
+    }
+}
