@@ -1,5 +1,5 @@
 # Removes the library code that wick never reaches. Names and line numbers stay, so traces stay readable.
--dontobfuscate
+-keepnames class ** { *; }
 -dontoptimize
 -dontnote
 -keepattributes SourceFile,LineNumberTable,Signature,InnerClasses,EnclosingMethod,Record,PermittedSubclasses

@@ -32,16 +32,20 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes calls through prepare, judge, ask, checkpoint and run. Every call gets exactly one result, whatever happens. */
 final class ToolRunner {
     private static final int MIN_RESULT_BYTES = 1500;
     private static final int MAX_PARALLEL = 8;
 
-    private record Judged(Part.Call call, Prepared prepared, Verdict verdict) {
+    /** There is no verdict on a call that could not be prepared. */
+    private record Judged(
+            Part.Call call, Prepared prepared, @Nullable Verdict verdict) {
         boolean isFreeRead() {
             return verdict instanceof Verdict.Allow allow
                     && allow.readOnly()
@@ -79,26 +83,15 @@ final class ToolRunner {
         long share = room / Math.max(1, calls.size());
         for (int i = 0; i < calls.size(); i++) {
             Part.Call call = calls.get(i);
-            try {
-                Judged judged = judge(call, lastIsCut && i == calls.size() - 1);
-                boolean joins = toolbox.parallel() && judged.isFreeRead();
-                if (!joins || reads.size() == MAX_PARALLEL) {
-                    runTogether(reads, share, cancellation, results);
-                }
-                if (joins) {
-                    reads.add(judged);
-                } else {
-                    results.put(call.id(), runOne(judged, share, cancellation));
-                }
-            } catch (ToolException | IOException | RuntimeException e) {
+            Judged judged = judgeOrFail(call, lastIsCut && i == calls.size() - 1);
+            boolean joins = toolbox.parallel() && judged.isFreeRead();
+            if (!joins || reads.size() == MAX_PARALLEL) {
                 runTogether(reads, share, cancellation, results);
-                Json arguments = call.replayableArguments();
-                bus.publish(new Event.ToolCalled(
-                        call.id(),
-                        call.name(),
-                        arguments.get("path").or(arguments.get("command")).text(),
-                        Preview.text("")));
-                results.put(call.id(), finish(call, failure(e), 0));
+            }
+            if (joins) {
+                reads.add(judged);
+            } else {
+                runTogether(new ArrayList<>(List.of(judged)), share, cancellation, results);
             }
         }
         runTogether(reads, share, cancellation, results);
@@ -137,6 +130,23 @@ final class ToolRunner {
         return new Output(Status.FAILED, "Error: " + message, List.of(), "failed");
     }
 
+    /** A call that cannot be prepared becomes one whose only outcome is its error. */
+    private Judged judgeOrFail(Part.Call call, boolean isCut) {
+        try {
+            return judge(call, isCut);
+        } catch (ToolException | IOException | RuntimeException e) {
+            Json arguments = call.replayableArguments();
+            return new Judged(
+                    call,
+                    new Prepared(
+                            arguments.get("path").or(arguments.get("command")).text(),
+                            List.of(),
+                            Preview.text(""),
+                            context -> failure(e)),
+                    null);
+        }
+    }
+
     private Judged judge(Part.Call call, boolean isCut) throws ToolException, IOException {
         Tool tool = tools.get(call.name());
         Optional<String> mask =
@@ -158,24 +168,22 @@ final class ToolRunner {
         return new Judged(call, prepared, permissions.judge(call.name(), prepared.effects()));
     }
 
-    /** Empties {@code reads}. */
+    /** Empties {@code batch}. The first call runs on this thread, and each other on its own. */
     private void runTogether(
-            List<Judged> reads, long room, Cancellation cancellation, Map<String, Message.ToolResult> results) {
-        boolean parallel = reads.size() > 1;
-        List<CompletableFuture<Void>> running = new ArrayList<>();
-        for (Judged read : reads) {
-            announce(read);
-            running.add(CompletableFuture.runAsync(
-                    () -> results.put(read.call().id(), proceed(read, parallel, room, cancellation)),
-                    parallel ? work -> Threads.start("tool", work) : Runnable::run));
-        }
-        running.forEach(CompletableFuture::join);
-        reads.clear();
-    }
-
-    private Message.ToolResult runOne(Judged judged, long room, Cancellation cancellation) {
-        announce(judged);
-        return proceed(judged, false, room, cancellation);
+            List<Judged> batch, long room, Cancellation cancellation, Map<String, Message.ToolResult> results) {
+        boolean parallel = batch.size() > 1;
+        Consumer<Judged> run = judged -> results.put(judged.call().id(), proceed(judged, parallel, room, cancellation));
+        batch.forEach(this::announce);
+        Semaphore finished = new Semaphore(0);
+        batch.stream()
+                .skip(1)
+                .forEach(judged -> Threads.start("tool", () -> {
+                    run.accept(judged);
+                    finished.release();
+                }));
+        batch.stream().limit(1).forEach(run);
+        finished.acquireUninterruptibly(Math.max(0, batch.size() - 1));
+        batch.clear();
     }
 
     private void announce(Judged judged) {
@@ -189,6 +197,9 @@ final class ToolRunner {
     private Message.ToolResult proceed(Judged judged, boolean parallel, long room, Cancellation cancellation) {
         Part.Call call = judged.call();
         Prepared prepared = judged.prepared();
+        if (judged.verdict() == null) {
+            return finish(call, execute(call.name(), prepared, room, cancellation), 0);
+        }
         if (judged.verdict() instanceof Verdict.Deny deny) {
             return finish(call, refused("This call did not run. " + deny.reason(), "denied"), 0);
         }

@@ -9,8 +9,8 @@ import java.util.TreeMap;
 public final class Secrets {
     public static final Secrets NONE = new Secrets(Map.of());
 
-    /** Shorter values are the placeholders that local servers take, such as "none"; masking those would garble text. */
-    public static final int SHORTEST = 8;
+    /** Shorter values are the placeholders that local servers take, such as "lm-studio"; masking those would garble text. */
+    public static final int SHORTEST = 11;
 
     /** Longest first, in case one holds another. */
     private final Map<String, String> masks =
