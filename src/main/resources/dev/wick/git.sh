@@ -14,7 +14,7 @@ git() (
     diff) shift && set -- diff --no-ext-diff --no-textconv --ignore-submodules=dirty "$@" ;;
     log | show) shift && set -- "$subcommand" --no-ext-diff --no-textconv "$@" ;;
     blame) shift && set -- blame --no-textconv "$@" ;;
-    ls-files | rev-parse) ;;
+    grep | ls-files | rev-parse) ;;
     *) command git "$@"; exit ;;
   esac
   filters=$(command git config --show-scope --name-only --get-regexp '^filter\.' 2>/dev/null)

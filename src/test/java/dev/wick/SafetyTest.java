@@ -102,6 +102,27 @@ class SafetyTest {
     }
 
     @Test
+    void gitMayNotShowATrackedFileThatIsDenied() {
+        Tmux.need("git");
+        scratch.write("secret/key", "HIDDEN");
+        scratch.write("open", "plain");
+        results(Script.bash("git init -q && git add ."), "--yolo");
+        scratch.configure("{'permissions': {'allow': ['Bash(git diff *)'], 'deny': ['Read(secret/**)']}}");
+        List<String> results = results(Script.bash("git diff --cached")
+                .andCall("bash", "command", "ls secret")
+                .andCall("bash", "command", "git diff --cached open; git diff --cached --stat"));
+        assertThat(results.subList(0, 2)).allMatch(result -> result.contains("forbids"));
+        assertThat(results.get(2)).contains("+plain", "2 files changed").doesNotContain("HIDDEN");
+    }
+
+    @Test
+    void aKeyIsMaskedBeforeItsLineIsCut() {
+        scratch.write("f", "x".repeat(285) + Cli.KEY + "x".repeat(1680) + Cli.KEY);
+        assertThat(results(Script.call("grep_files", "pattern", "x").andCall("read_file", "path", "f")))
+                .noneMatch(result -> result.contains("sk-test"));
+    }
+
+    @Test
     void theGitToolQuotesEveryWord() {
         scratch.program("git", "printf '<%s>' \"$@\"");
         assertThat(results(

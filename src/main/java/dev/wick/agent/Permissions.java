@@ -13,6 +13,7 @@ import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ public final class Permissions {
     private final Places places;
     private final ProjectRecord project;
     private final Rules configured;
+    private final Predicate<String> hidden;
     private List<String> remembered;
     private Policy policy;
 
@@ -29,6 +31,7 @@ public final class Permissions {
         this.places = places;
         this.project = project;
         this.configured = initial.rules();
+        this.hidden = configured.hiding(places);
         this.remembered = project.rememberedRules();
         this.policy = initial.with(configured.alsoAllowing(remembered));
     }
@@ -51,7 +54,7 @@ public final class Permissions {
 
     /** {@code path} is absolute. */
     boolean hides(Path path) {
-        return configured.hide(path.toString(), places);
+        return hidden.test(path.toString());
     }
 
     /** Returns what to tell the user. */
@@ -87,7 +90,7 @@ public final class Permissions {
                 + (numbered.isEmpty()
                         ? "None. At a dialog, s saves one.\n"
                         : numbered + "/permissions remove N removes one.\n")
-                + "\nFrom config.json\n" + (fixed.isEmpty() ? "None." : fixed);
+                + "\nFrom your config.json and the project's\n" + (fixed.isEmpty() ? "None." : fixed);
     }
 
     /** Reads the file again first, since another wick may have changed it. */

@@ -15,7 +15,10 @@ import java.util.Optional;
 /** /undo, /redo and /rewind. A change to files is always shown and asked about first, in any mode. */
 record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     Event.TurnEnded undo(Cancellation cancellation) {
-        return offer(checkpoints.undo(false), "The agent has changed no file that could be undone.", cancellation);
+        return offer(
+                checkpoints.undo(false),
+                "The agent has changed no file that could be undone. " + Checkpoints.NOT_COVERED,
+                cancellation);
     }
 
     Event.TurnEnded redo(Cancellation cancellation) {

@@ -114,6 +114,7 @@ final class ToolRunner {
                             latest -> bus.replaceLive(Live.Kind.OUTPUT, latest),
                             maxBytes,
                             permissions::hides,
+                            toolbox.secrets(),
                             person));
             return output.withText(HeadAndTail.cut(toolbox.secrets().mask(output.text()), maxBytes));
         } catch (ToolException | IOException | RuntimeException e) {

@@ -42,6 +42,11 @@ record UserOfCall(
     }
 
     @Override
+    public boolean forbids(Effect effect) {
+        return permissions.judge(tool, List.of(effect)) instanceof Verdict.Deny;
+    }
+
+    @Override
     public boolean relay(Event.Relayed request) {
         screen.ifPresent(bus -> bus.publish(request));
         return screen.isPresent();

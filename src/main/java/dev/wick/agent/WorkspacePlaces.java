@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.os.Environment;
+import dev.wick.os.Programs;
 import dev.wick.os.Workspace;
 import dev.wick.policy.Places;
 import java.io.File;
@@ -8,14 +9,20 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Tells policy where paths really lead. */
 public record WorkspacePlaces(Workspace workspace, Environment environment) implements Places {
+    private static final int MAX_SEARCHED = 200_000;
     private static final Set<String> GUARDED_NAMES = Set.of(".git", ".wick", ".mcp.json", ".gitconfig");
 
     @Override
@@ -53,6 +60,33 @@ public record WorkspacePlaces(Workspace workspace, Environment environment) impl
         return Stream.of(Objects.requireNonNullElse(new File(find(folder).real()).list(), new String[0]))
                 .sorted()
                 .toList();
+    }
+
+    @Override
+    public Optional<String> fileBelow(String folder, boolean tracked, Predicate<String> wanted) {
+        if (tracked) {
+            String names = Programs.run(
+                            environment,
+                            List.of("git", "-C", folder, "-c", "core.fsmonitor=", "ls-files", "-z"),
+                            "",
+                            Duration.ofSeconds(10))
+                    .output();
+            return Stream.of(names.split("\0", -1))
+                    .filter(name -> !name.isEmpty())
+                    .map(name -> folder + "/" + name)
+                    .filter(wanted)
+                    .findFirst();
+        }
+        Deque<File> unseen = new ArrayDeque<>(List.of(new File(folder)));
+        for (int seen = 0; seen < MAX_SEARCHED && !unseen.isEmpty(); seen++) {
+            File file = unseen.remove();
+            if (wanted.test(file.getPath())) {
+                return Optional.of(file.getPath());
+            }
+            unseen.addAll(List.of(Objects.requireNonNullElse(
+                    Files.isSymbolicLink(file.toPath()) ? null : file.listFiles(), new File[0])));
+        }
+        return Optional.empty();
     }
 
     /** Names are compared in lower case, as some file systems do. */

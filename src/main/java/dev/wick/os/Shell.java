@@ -79,6 +79,10 @@ public final class Shell implements AutoCloseable {
                 Ending.EXITED, running.status().orElseThrow(), running.output().text());
     }
 
+    public boolean isSandboxed() {
+        return sandbox.isPresent();
+    }
+
     /** Starts a command that runs until it is killed. {@link #close} kills it with all that it started, daemons too. */
     public RunningCommand startService(String command) throws IOException {
         RunningCommand service = launch(command);

@@ -55,7 +55,7 @@ final class Assessment {
     }
 
     boolean allows(Predicate<Rule> covers) {
-        Optional<Rule> rule = rules.allow().stream().filter(covers).findFirst();
+        Optional<Rule> rule = rules.allowing().filter(covers).findFirst();
         rule.ifPresent(found -> allowingRules.add(found.text()));
         return rule.isPresent();
     }

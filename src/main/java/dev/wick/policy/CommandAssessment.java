@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -19,6 +20,8 @@ final class CommandAssessment {
     private static final Set<String> WRITERS =
             Set.of("tee", "mv", "touch", "rm", "mkdir", "rmdir", "truncate", "chmod", "chown", "shred", "unlink");
     private static final Set<String> COPIERS = Set.of("cp", "ln", "install", "rsync");
+    private static final Pattern OUTPUT_OPTION = Pattern.compile("-[a-zA-Z]*[oO]|-t|--output|--target-directory");
+    private static final Pattern OUTPUT_WITH_VALUE = Pattern.compile("(?s)(?:--output|--target-directory|of)=(.+)");
     /** A rule for any of these with any arguments would allow everything. */
     private static final Pattern RUNS_ANYTHING =
             Pattern.compile("(ba|da|z)?sh|python[\\d.]*|perl|ruby|node|php|awk|env|eval|exec|source|\\.|ssh|nohup");
@@ -65,7 +68,8 @@ final class CommandAssessment {
                 && part.hasPlainEnvironment()
                 && rule.coversCommand(part.text());
         Dangers.of(part, line)
-                .filter(why -> !assessment.allows(covers.and(Rule::namesProgram)))
+                .or(() -> checkoutOfFiles(part))
+                .filter(why -> assessment.rules.allow().stream().noneMatch(covers.and(Rule::namesProgram)))
                 .ifPresent(assessment.dangers::add);
         part.reads().forEach(target -> redirect(target, assessment::read));
         part.writes().forEach(target -> redirect(target, assessment::write));
@@ -83,6 +87,22 @@ final class CommandAssessment {
         if (List.of("cd", "pushd", "popd").contains(part.program())) {
             changeFolder(part);
         }
+    }
+
+    /** Only the file system tells "git checkout FILE" from "git checkout BRANCH". */
+    private Optional<String> checkoutOfFiles(Invocation part) {
+        List<String> words = GitWords.withoutGlobalOptions(part);
+        boolean checkout = words.size() > 2
+                && words.subList(0, 2).equals(List.of("git", "checkout"))
+                && !words.get(2).matches("-[bB]|--orphan");
+        boolean namesFile = checkout
+                && words.stream()
+                        .skip(2)
+                        .anyMatch(word -> word.contains("*")
+                                || folders.stream()
+                                        .anyMatch(folder -> places.find(within(folder, word))
+                                                .exists()));
+        return namesFile ? Optional.of("git checkout of a file discards uncommitted work") : Optional.empty();
     }
 
     /** Empty unless the part only reads; then, whether it may do so unasked. */
@@ -114,11 +134,22 @@ final class CommandAssessment {
             }
             free &= assessment.isFreeToRead(places.find(folder));
             if (reading.get().searches() && assessment.rules.restrictReading()) {
-                assessment.cautions.add("it may show files that a Read rule covers");
-                free = false;
+                restrictSearch(part, folder, reading.get().paths());
             }
         }
         return Optional.of(free);
+    }
+
+    /** A command that reads whole folders reads any file in them that a rule covers. Git reads only what it tracks. */
+    private void restrictSearch(Invocation part, String folder, List<String> paths) {
+        List<Places.Place> named = paths.stream()
+                .map(path -> places.find(within(folder, path)))
+                .filter(Places.Place::exists)
+                .toList();
+        for (Places.Place place : named.isEmpty() ? List.of(places.find(folder)) : named) {
+            places.fileBelow(place.real(), part.program().equals("git"), assessment.rules.hiding(places))
+                    .ifPresent(file -> assessment.restrict(Rule.READ, places.find(file)));
+        }
     }
 
     private Optional<Readers.Reading> reading(Invocation part, String folder) {
@@ -153,24 +184,24 @@ final class CommandAssessment {
 
     /** Any program may read the files that it names; the common ones that write are known too. */
     private void restrictOperands(Invocation part) {
-        List<Word> operands = PRINTERS.contains(part.program())
-                ? List.of()
-                : part.arguments().stream()
-                        .filter(word -> !word.text().startsWith("-"))
-                        .toList();
+        List<Word> words = PRINTERS.contains(part.program()) ? List.of() : part.arguments();
         boolean inPlace = List.of("sed", "perl").contains(part.program())
                 && part.argumentTexts().stream().anyMatch(word -> word.matches("-[a-zA-Z]*i.*|--in-place.*"));
-        for (String folder : folders) {
-            for (Word operand : operands) {
-                boolean written = inPlace
-                        || WRITERS.contains(part.program())
-                        || (COPIERS.contains(part.program()) && operand.equals(operands.get(operands.size() - 1)));
+        for (int i = 0; i < words.size(); i++) {
+            Matcher attached = OUTPUT_WITH_VALUE.matcher(words.get(i).text());
+            boolean isOutput = attached.matches()
+                    || (i > 0 && OUTPUT_OPTION.matcher(words.get(i - 1).text()).matches());
+            boolean written = isOutput
+                    || WRITERS.contains(part.program())
+                    || (COPIERS.contains(part.program()) && i == words.size() - 1);
+            Word operand = attached.matches() ? Word.literal(attached.group(1)) : words.get(i);
+            for (String folder : operand.text().startsWith("-") ? Set.<String>of() : folders) {
                 for (String path : expand(operand, folder)) {
                     Places.Place place = places.find(within(folder, path));
                     if (place.exists()) {
                         assessment.restrict(Rule.READ, place);
                     }
-                    if (written) {
+                    if (written || (inPlace && place.exists())) {
                         assessment.restrict(Rule.WRITE, place);
                     }
                 }
@@ -242,7 +273,7 @@ final class CommandAssessment {
                 || !part.words().get(0).isLiteral()) {
             return "";
         }
-        if (RUNS_ANYTHING.matcher(part.program()).matches()) {
+        if (RUNS_ANYTHING.matcher(part.program()).matches() || part.text().startsWith("git -")) {
             return part.words().stream().allMatch(Word::isLiteral)
                             && !part.text().contains("*")
                     ? "Bash(" + part.text() + ")"

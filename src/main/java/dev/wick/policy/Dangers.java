@@ -17,7 +17,12 @@ final class Dangers {
     }
 
     private static final List<Danger> ALL = List.of(
-            new Danger("rm|unlink|shred|srm", "", "deletes files"),
+            new Danger("rm|unlink|shred|srm|rimraf", "", "deletes files"),
+            new Danger("npx|pnpx|bunx|uvx", "^( -\\S+)* (rm|rimraf)[ @]", "deletes files here"),
+            new Danger(
+                    "uv|poetry|pipenv|conda|pnpm|yarn|bundle",
+                    "^ (run|exec|dlx)( -\\S+)* (rm|rimraf) ",
+                    "deletes files here"),
             new Danger("find", " -delete ", "-delete deletes files"),
             new Danger("rsync", " --(del|remove-source)", "deletes files here"),
             new Danger("truncate", "", "discards a file's content"),
@@ -39,10 +44,21 @@ final class Dangers {
                     " (-[a-zA-Z]*[fd]|--for|--del|--mirror|--prune|[+:]\\S)",
                     "overwrites or deletes remote history"),
             new Danger(
-                    "git (checkout|switch)", " (-- |\\. |-f |--force|--discard-changes)", "discards uncommitted work"),
+                    "git (checkout|switch)",
+                    " (-- |-[a-z]*f[a-z]* |--force|--discard-changes)",
+                    "discards uncommitted work"),
             new Danger("git restore", "^(?!.* (--staged|-S) )| (--worktree|-W) ", "discards uncommitted work"),
             new Danger("git rm", " (-[a-z]*f|--force)", "-f deletes uncommitted work"),
-            new Danger("git branch", " -[a-zA-Z]*D", "-D deletes unmerged work"),
+            new Danger(
+                    "git branch",
+                    " -[a-zA-Z]*D|(?=.* (-[a-z]*d|--delete))(?=.* (-[a-z]*f|--force))",
+                    "-D deletes unmerged work"),
+            new Danger("git worktree", "^ remove .*(-f|--force)", "remove --force deletes uncommitted work"),
+            new Danger("git (reflog|update-ref)", " (expire|delete|-d) ", "deletes the way back to lost commits"),
+            new Danger(
+                    "git config",
+                    "^( --\\S+)* (?!user\\.|-|get )\\S+ \\S| --(unset|edit|remove-section)",
+                    "writes git's settings, which can start programs"),
             new Danger("git stash", "^ (drop|clear) ", "deletes stashed work"),
             new Danger("git filter-(branch|repo)", "", "rewrites history"));
 
@@ -67,7 +83,8 @@ final class Dangers {
         boolean shell = ShellLine.SHELLS.contains(part.program())
                 || part.program().equals("source")
                 || part.program().equals(".");
-        if ((shell || (downloads && INTERPRETER.matcher(part.program()).matches())) && runsItsInput(part)) {
+        if ((shell || (downloads && INTERPRETER.matcher(part.program()).matches()))
+                && (runsItsInput(part) || (shell && downloads && runsComputedScript(part)))) {
             return Optional.of(part.program() + (downloads ? " runs a download unseen" : " runs piped text unseen"));
         }
         List<String> words = GitWords.withoutGlobalOptions(part);
@@ -95,6 +112,14 @@ final class Dangers {
                 || script.get().equals("/dev/stdin")
                 || part.argumentTexts().contains("-s")
                 || part.argumentTexts().contains("-");
-        return (fed && readsStdin) || script.filter(Word.UNKNOWN::equals).isPresent();
+        return fed && readsStdin;
+    }
+
+    /** As in {@code bash <(curl ...)}. */
+    private static boolean runsComputedScript(Invocation part) {
+        return part.argumentTexts().stream()
+                .filter(word -> !word.startsWith("-"))
+                .limit(1)
+                .anyMatch(Word.UNKNOWN::equals);
     }
 }

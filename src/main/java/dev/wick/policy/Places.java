@@ -1,6 +1,8 @@
 package dev.wick.policy;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** What policy must know of the file system. */
 public interface Places {
@@ -23,4 +25,7 @@ public interface Places {
 
     /** The names in a folder; none if it cannot be read. */
     List<String> namesIn(String folder);
+
+    /** The first file below a real path that {@code wanted} accepts by its absolute path; if {@code tracked}, of those in git. */
+    Optional<String> fileBelow(String folder, boolean tracked, Predicate<String> wanted);
 }

@@ -19,8 +19,9 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
     public Verdict judge(String tool, List<Effect> effects, Places places) {
         Assessment call = new Assessment(tool, effects, rules, places);
         if (call.deniedBy.isPresent()) {
-            return new Verdict.Deny("The user's rule " + call.deniedBy.get().text()
-                    + " forbids it. Do not try to reach the same thing another way.");
+            return new Verdict.Deny(
+                    "The user's rule " + call.deniedBy.get().text()
+                            + " forbids it. Do not try to reach what the rule covers; to search around it, name narrower paths or use grep_files.");
         }
         if (planning && !call.readOnly) {
             return new Verdict.Deny(

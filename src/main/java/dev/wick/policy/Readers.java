@@ -118,7 +118,14 @@ final class Readers {
                 operands.add(word);
             }
         }
-        return entry.isPresent() ? reading(name, entry, operands, flags.toString()) : Optional.empty();
+        boolean namesOnly = name.startsWith("git ")
+                && flags.isEmpty()
+                && arguments.stream().anyMatch(word -> word.matches("--(stat|numstat|shortstat|name-only|name-status)"))
+                && arguments.stream().noneMatch(word -> word.matches("--(unified|word-diff|check).*"));
+        return entry.isPresent()
+                ? reading(name, entry, operands, flags.toString())
+                        .map(found -> new Reading(found.paths(), found.searches() && !namesOnly))
+                : Optional.empty();
     }
 
     private static Optional<Reading> reading(String name, Json entry, List<String> operands, String flags) {

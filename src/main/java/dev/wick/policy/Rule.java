@@ -1,9 +1,11 @@
 package dev.wick.policy;
 
 import dev.wick.protocol.Glob;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -74,9 +76,9 @@ public record Rule(String text, String subject, String pattern) {
     }
 
     /** As in .gitignore: a bare name matches at any depth, a path starts at the workspace, and a folder covers its content. */
-    boolean coversPath(String kind, String path, Places places) {
+    Predicate<String> paths(String kind, Places places) {
         if (!subject.equals(kind) || pattern.isEmpty()) {
-            return subject.equals(kind);
+            return path -> subject.equals(kind);
         }
         String glob = pattern.replaceFirst("(?<=.)/+$", "");
         String root = Glob.quote(places.root().equals("/") ? "" : places.root());
@@ -89,7 +91,14 @@ public record Rule(String text, String subject, String pattern) {
                                 : glob.contains("/")
                                         ? Stream.of(root + "/" + glob.replaceFirst("^\\./", ""))
                                         : Stream.of(root + "/**/" + glob);
-        return readings.anyMatch(reading -> new Glob(reading).matches(path) || new Glob(reading + "/**").matches(path));
+        List<Glob> globs = readings.map(reading -> reading.replaceFirst("/\\*\\*$", ""))
+                .flatMap(reading -> Stream.of(new Glob(reading), new Glob(reading + "/**")))
+                .toList();
+        return path -> globs.stream().anyMatch(each -> each.matches(path));
+    }
+
+    boolean coversPath(String kind, String path, Places places) {
+        return paths(kind, places).test(path);
     }
 
     /** The pattern is "domain:HOST" or a URL. */

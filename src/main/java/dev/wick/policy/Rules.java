@@ -2,25 +2,33 @@ package dev.wick.policy;
 
 import dev.wick.protocol.Json;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The permission rules. Deny wins over ask, and ask over allow. */
-public record Rules(List<Rule> allow, List<Rule> ask, List<Rule> deny) {
-    public static final Rules NONE = new Rules(List.of(), List.of(), List.of());
+/**
+ * The permission rules. Deny wins over ask, and ask over allow.
+ *
+ * @param remembered allow rules that wick proposed for a harmless call, which therefore never lift a danger
+ */
+public record Rules(List<Rule> allow, List<Rule> ask, List<Rule> deny, List<Rule> remembered) {
+    public static final Rules NONE = new Rules(List.of(), List.of(), List.of(), List.of());
 
     /** Takes {"allow": [...], "ask": [...], "deny": [...]}, whose texts have been checked. */
     public static Rules from(Json lists) {
-        return new Rules(parsed(lists.get("allow")), parsed(lists.get("ask")), parsed(lists.get("deny")));
+        return new Rules(parsed(lists.get("allow")), parsed(lists.get("ask")), parsed(lists.get("deny")), List.of());
     }
 
     public Rules alsoAllowing(List<String> texts) {
-        return new Rules(
-                Stream.concat(allow.stream(), parsed(Json.of(texts)).stream()).toList(), ask, deny);
+        return new Rules(allow, ask, deny, parsed(Json.of(texts)));
     }
 
     /** Whether searching, listing and mentions must leave out a file, given by its absolute path. */
-    public boolean hide(String path, Places places) {
-        return restricting().anyMatch(rule -> rule.coversPath(Rule.READ, path, places));
+    public Predicate<String> hiding(Places places) {
+        return restricting().map(rule -> rule.paths(Rule.READ, places)).reduce(path -> false, Predicate::or);
+    }
+
+    Stream<Rule> allowing() {
+        return Stream.concat(allow.stream(), remembered.stream());
     }
 
     boolean restrictReading() {

@@ -22,7 +22,10 @@ public record Bash(Shell shell) implements Tool {
                 .optional("timeout", "integer", "Seconds; 120 by default, 3600 at most")
                 .describing(
                         "bash",
-                        "Run a command in a new shell in the workspace; cd and variables do not carry over. There is no stdin or terminal, so pass flags that avoid prompts. Returns stdout and stderr together, cut in the middle if long.");
+                        "Run a command in a new shell in the workspace; cd and variables do not carry over. There is no stdin or terminal, so pass flags that avoid prompts. Returns stdout and stderr together, cut in the middle if long."
+                                + (shell.isSandboxed()
+                                        ? " Commands are sandboxed: no network, and only the workspace, without .git, and $TMPDIR are writable."
+                                        : ""));
     }
 
     @Override

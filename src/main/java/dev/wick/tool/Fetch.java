@@ -110,8 +110,9 @@ record Fetch(Environment environment, boolean raw, Prepared.Context context) {
                 .url(url)
                 .method(resends ? from.method() : "GET", resends ? from.body() : null)
                 .build();
-        if (!sameServer
-                && !context.person()
+        if (sameServer
+                ? context.person().forbids(effectOf(next))
+                : !context.person()
                         .approves(effectOf(next), Preview.text("Redirected to " + next.method() + " " + url))) {
             throw new ToolException("The server redirects to " + url + ", which was not approved.");
         }

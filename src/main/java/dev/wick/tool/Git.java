@@ -31,7 +31,7 @@ public record Git(Bash bash) implements Tool {
         if (args.isObject()) {
             throw arguments.wrong("args", "a list of strings");
         }
-        List<String> words = new ArrayList<>(split(arguments.text("subcommand")));
+        List<String> words = new ArrayList<>(split(arguments.text("subcommand").replaceFirst("^git ", "")));
         words.addAll(args.isArray() ? args.items(item -> item.text(item.toString())) : split(args.text()));
         Prepared command = bash.prepare(words.stream().map(Git::quoted).collect(joining(" ", "git ", "")), TIMEOUT);
         return new Prepared(

@@ -6,6 +6,7 @@ import dev.wick.os.Environment;
 import dev.wick.os.TextFile;
 import dev.wick.os.Workspace;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Secrets;
 import dev.wick.protocol.ToolSpec;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,6 +39,10 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
         String include = arguments.text("include_glob", "");
         return new Prepared(pattern, target.reading(), Preview.text(pattern + " in " + target.name()), context -> {
             List<Path> files = SearchScope.files(target, include, environment, context);
+            if (files.isEmpty() && !include.isEmpty()) {
+                throw new ToolException(
+                        "No file matches include_glob, so nothing was searched. Write it like *.py or src/**/*.{ts,tsx}.");
+            }
             List<String> found = new ArrayList<>();
             for (int start = 0;
                     start < files.size()
@@ -47,7 +52,9 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
                 List<Path> batch = Ripgrep.narrow(
                         environment, pattern, files.subList(start, Math.min(files.size(), start + BATCH)));
                 batch.parallelStream()
-                        .map(file -> context.cancellation().isCancelled() ? List.<String>of() : matchesIn(file, search))
+                        .map(file -> context.cancellation().isCancelled()
+                                ? List.<String>of()
+                                : matchesIn(file, search, context.secrets()))
                         .toList()
                         .forEach(found::addAll);
             }
@@ -62,19 +69,20 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
         });
     }
 
-    private List<String> matchesIn(Path file, LineSearch search) {
+    private List<String> matchesIn(Path file, LineSearch search, Secrets secrets) {
         try {
             return search.in(TextFile.readBytes(file), MAX_MATCHES + 1).stream()
-                    .map(hit -> workspace.describe(file) + ":" + hit.number() + ":" + excerpt(hit))
+                    .map(hit -> workspace.describe(file) + ":" + hit.number() + ":"
+                            + excerpt(secrets.mask(hit.line()), hit.column()))
                     .toList();
         } catch (IOException unreadableOrHuge) {
             return List.of();
         }
     }
 
-    private static String excerpt(LineSearch.Hit hit) {
-        String line = hit.line();
-        int start = line.length() <= MAX_LINE_CHARS ? 0 : Math.max(0, hit.column() - MAX_LINE_CHARS / 3);
+    private static String excerpt(String line, int column) {
+        int start =
+                line.length() <= MAX_LINE_CHARS ? 0 : Math.max(0, Math.min(column, line.length()) - MAX_LINE_CHARS / 3);
         int end = Math.min(line.length(), start + MAX_LINE_CHARS);
         return (start > 0 ? "..." : "") + line.substring(start, end) + (end < line.length() ? "..." : "");
     }

@@ -4,6 +4,7 @@ import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Secrets;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,13 +27,20 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
      *
      * @param progress takes the latest output, in place of what it took before
      * @param maxBytes where the runner will cut the result; a tool that can page should stop sooner
+     * @param secrets to be masked before a line is cut, since half a key would no longer be recognised
      * @param hidden the files that the rules keep out of searches and listings
      */
     public record Context(
-            Cancellation cancellation, Consumer<String> progress, int maxBytes, Predicate<Path> hidden, Person person) {
+            Cancellation cancellation,
+            Consumer<String> progress,
+            int maxBytes,
+            Predicate<Path> hidden,
+            Secrets secrets,
+            Person person) {
         /** For a body that is run outside a turn's steps. */
         public static Context detached(Predicate<Path> hidden) {
-            return new Context(new Cancellation(), progress -> {}, Output.MAX_BYTES, hidden, new Person() {});
+            return new Context(
+                    new Cancellation(), progress -> {}, Output.MAX_BYTES, hidden, Secrets.NONE, new Person() {});
         }
     }
 
@@ -44,6 +52,11 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
 
         /** Judges an effect that only turned up while running, asking if need be. */
         default boolean approves(Effect effect, Preview preview) {
+            return false;
+        }
+
+        /** Whether a deny rule covers it. */
+        default boolean forbids(Effect effect) {
             return false;
         }
 

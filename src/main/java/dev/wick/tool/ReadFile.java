@@ -38,10 +38,11 @@ public record ReadFile(Workspace workspace) implements Tool {
                 target.name(),
                 target.reading(),
                 Preview.text(target.name()),
-                context -> read(target, offset, limit == 0 ? DEFAULT_LINES : limit, context.maxBytes()));
+                context -> read(target, offset, limit == 0 ? DEFAULT_LINES : limit, context));
     }
 
-    private static Output read(Target target, long offset, long limit, int maxBytes) throws ToolException, IOException {
+    private static Output read(Target target, long offset, long limit, Prepared.Context context)
+            throws ToolException, IOException {
         target.requireUnmoved();
         target.requireExists();
         if (Files.isDirectory(target.path())) {
@@ -60,7 +61,9 @@ public record ReadFile(Workspace workspace) implements Tool {
                 .orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + bytes.length
                         + " bytes. Examine it with a command such as file or od."))
                 .text();
-        return text.isEmpty() ? Output.done("(empty file)", "empty") : numbered(text, offset, limit, maxBytes);
+        return text.isEmpty()
+                ? Output.done("(empty file)", "empty")
+                : numbered(context.secrets().mask(text), offset, limit, context.maxBytes());
     }
 
     private static Output numbered(String text, long offset, long limit, int maxBytes) throws ToolException {

@@ -30,16 +30,25 @@ final class SearchScope {
         if (!Files.isDirectory(target.path())) {
             return Files.isRegularFile(target.path()) ? List.of(target.path()) : List.of();
         }
-        List<Glob> globs = alternatives(pattern.replaceFirst("^\\./", "")).stream()
-                .map(glob -> new Glob(glob.contains("/") ? glob : "**/" + glob))
-                .toList();
+        boolean negated = pattern.startsWith("!");
+        String list = pattern.substring(negated ? 1 : 0).replaceFirst("^\\./", "");
+        List<Glob> globs =
+                alternatives(list.contains(",") && !list.contains("{") ? "{" + list.replace(", ", ",") + "}" : list)
+                        .stream()
+                        .map(glob -> new Glob(glob.contains("/") ? glob : "**/" + glob))
+                        .toList();
         List<Path> files = new ArrayList<>();
         boolean whole = new FileTree(environment).walk(target.path(), (path, attributes) -> {
+            // Models write the pattern from the folder searched, or from the workspace.
             boolean wanted = attributes.isRegularFile()
                     && (pattern.isEmpty()
-                            || globs.stream()
-                                    .anyMatch(glob -> glob.matches(
-                                            target.path().relativize(path).toString())));
+                            || negated
+                                    != globs.stream()
+                                            .anyMatch(glob -> glob.matches(target.path()
+                                                            .relativize(path)
+                                                            .toString())
+                                                    || glob.matches(
+                                                            target.workspace().describe(path))));
             if (wanted && !context.hidden().test(path)) {
                 files.add(path);
             }

@@ -26,8 +26,9 @@ import java.util.stream.Stream;
  */
 public final class Checkpoints implements AutoCloseable {
     private static final int MAX_NAMED = 20;
-    private static final String NOT_COVERED =
-            "Not covered: ignored files, files over " + (Scanner.MAX_FILE_BYTES >> 20) + " MB, and .git.";
+    private static final long TIME_TO_SAVE_MILLIS = 1000;
+    public static final String NOT_COVERED = "Not covered: ignored files, files over " + (Scanner.MAX_FILE_BYTES >> 20)
+            + " MB, .git, and what background processes do.";
 
     /** Call this when the call has ended. */
     public interface Recording {
@@ -202,6 +203,16 @@ public final class Checkpoints implements AutoCloseable {
                 leftAlone.stream().map(path -> "Left alone: " + path).toList());
         if (!skipped.isEmpty()) {
             notes.add("Skipped: " + listed(skipped));
+        }
+        List<String> doubtful = steps.stream()
+                .filter(step -> step.millis() >= TIME_TO_SAVE_MILLIS)
+                .flatMap(step -> step.change().changes().stream())
+                .map(FileDelta::path)
+                .distinct()
+                .toList();
+        if (!doubtful.isEmpty()) {
+            notes.add(
+                    "Changed while a command ran, so anything that you saved then is in here too: " + listed(doubtful));
         }
         Preview files = new ChangeList(store).of(plan, notes);
         return new Reversal(

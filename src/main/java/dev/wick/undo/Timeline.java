@@ -15,8 +15,8 @@ import java.util.TreeMap;
 
 /** The agent's changes as the log tells them: which are in force, and which were undone and can be redone. */
 final class Timeline {
-    /** {@code seq} is the event's, and {@code checkpoint} that of the message or checkpoint before it. */
-    record Step(long seq, long checkpoint, Event.FilesChanged change) {}
+    /** {@code seq} is the event's, and {@code checkpoint} that of the message or checkpoint before it. The call took {@code millis}. */
+    record Step(long seq, long checkpoint, long millis, Event.FilesChanged change) {}
 
     private final Feed feed;
     private final NavigableMap<Long, Step> inForce = new TreeMap<>();
@@ -25,6 +25,7 @@ final class Timeline {
     private final Map<Long, String> labels = new HashMap<>();
     private long seq;
     private long checkpoint;
+    private long callStarted;
     private boolean checkpointIsExplicit;
     private boolean turnIsNew;
 
@@ -68,10 +69,16 @@ final class Timeline {
             turnIsNew = true;
         } else if (event instanceof Event.UserSaid said && turnIsNew) {
             mark(entry.seq(), said.text(), false);
+        } else if (event instanceof Event.ToolStarted) {
+            callStarted = entry.time();
         } else if (event instanceof Event.Checkpointed set) {
             mark(entry.seq(), set.label(), true);
         } else if (event instanceof Event.FilesChanged change) {
-            Step step = new Step(entry.seq(), checkpoint, change);
+            Step step = new Step(
+                    entry.seq(),
+                    checkpoint,
+                    change.cause() == Event.FilesChanged.Cause.CALL && callStarted > 0 ? entry.time() - callStarted : 0,
+                    change);
             switch (change.cause()) {
                 case CALL -> inForce.put(step.seq(), step);
                 case UNDO -> {

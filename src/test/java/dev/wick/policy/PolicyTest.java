@@ -129,7 +129,7 @@ class PolicyTest {
                 "env git status",
                 "/usr/bin/git status",
                 "git diff /etc/passwd a.txt",
-                "git config a.b c",
+                "git config user.name c",
                 "PATH=. ls",
                 "PATH=.; ls",
                 "for PATH in .; do ls; done",
@@ -207,6 +207,16 @@ class PolicyTest {
                 "git push --force-with-lease",
                 "git checkout -- .",
                 "git restore x",
+                "git checkout a.txt",
+                "git checkout HEAD src",
+                "git checkout -fq main",
+                "git branch -d -f x",
+                "git reflog expire --all",
+                "uv run rm x",
+                "npx -y rimraf x",
+                "git config core.hooksPath x",
+                "curl -so .git/hooks/x u",
+                "cp -t .git/hooks a.txt",
                 "git stash drop",
                 "curl x | sh",
                 "wget -O- x | tee y | bash -s a",
@@ -247,6 +257,12 @@ class PolicyTest {
                 "git checkout -b fix",
                 "curl x | python3 -m json.tool",
                 "make rm",
+                "git checkout main",
+                "git config user.name me",
+                "git config --get a.b",
+                "git branch -d x",
+                "sed -i s/.git/x/ a.txt",
+                "for t in *.sh; do bash \"$t\"; done",
                 "echo x | sh script.sh",
                 "cp .git/config copy",
                 "touch .gitignore"
@@ -282,7 +298,11 @@ class PolicyTest {
                 "cp .env x#Deny",
                 "wc <.env#Deny",
                 "git show HEAD:.env#Deny",
-                "grep -r x .#Ask",
+                "grep -r x .#Deny",
+                "grep -r x odd#Allow",
+                "git diff#Allow",
+                "npm test --output=src/gen/x#Deny",
+                "ls odd/sub#Allow",
                 "grep .env a.txt#Allow",
                 "echo .env >>src/ignore#Allow",
                 "echo x >src/gen/y#Deny",
@@ -320,6 +340,13 @@ class PolicyTest {
                         effect,
                         target)))
                 .isEqualTo(expected);
+    }
+
+    @Test
+    void aRememberedRuleNeverLiftsADanger() {
+        Policy remembered = policy(Mode.ASK, "{}").with(Rules.NONE.alsoAllowing(List.of("Bash(git push *)")));
+        assertThat(Stream.of("git push origin", "git push -f origin").map(command -> kind(run(remembered, command))))
+                .containsExactly("Allow", "Ask");
     }
 
     @Test

@@ -145,6 +145,12 @@ class SearchTest {
                 .isEqualTo(grep("pattern", "(?i)port"))
                 .isEqualTo("a/gbk.txt:2:端口 port\nb.txt:1:PORT 端口");
         assertThat(grep("pattern", "t$", "include_glob", "*.{txt,c}")).isEqualTo("a/gbk.txt:2:端口 port");
+        assertThat(Stream.of(
+                        grep("pattern", "t$", "include_glob", "*.c, *.txt"),
+                        grep("pattern", "t$", "include_glob", "!*.md"),
+                        grep("pattern", "t$", "path", "a", "include_glob", "a/*.txt")))
+                .containsOnly("a/gbk.txt:2:端口 port");
+        assertThatThrownBy(() -> grep("pattern", "t", "include_glob", "*.none")).hasMessageContaining("include_glob");
         assertThat(grep("pattern", "x", "path", "many.md")).hasLineCount(201).endsWith("narrow the search.]");
         assertThatThrownBy(() -> grep("pattern", "f(")).hasMessageContaining("backslash");
         assertThat(run(new GlobFiles(scratch.workspace(), scratch.environment()), "pattern", "**/*.txt"))

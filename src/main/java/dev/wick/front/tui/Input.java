@@ -49,7 +49,7 @@ final class Input {
         } else {
             Bindings.find(key).ifPresent(action -> action.accept(this));
         }
-        if (!before.equals(editor.draft().text())) {
+        if (!key.is("enter") && !before.equals(editor.draft().text())) {
             editor.touched(time);
         }
     }

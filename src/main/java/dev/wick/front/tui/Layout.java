@@ -87,7 +87,9 @@ final class Layout {
                     .todo()
                     .lines(
                             width - 2 * margin,
-                            width < PHONE_BELOW_COLUMNS ? 1 : Math.max(1, Math.min(MAX_TODO_ROWS, free() / 4)))
+                            width < PHONE_BELOW_COLUMNS || asking
+                                    ? 1
+                                    : Math.max(1, Math.min(MAX_TODO_ROWS, free() / 4)))
                     .stream()
                     .map(this::indented)
                     .toList());
