@@ -1,6 +1,7 @@
 package dev.wick;
 
 import dev.wick.agent.Agent;
+import dev.wick.agent.Hooks;
 import dev.wick.agent.Limits;
 import dev.wick.agent.Models;
 import dev.wick.agent.Permissions;
@@ -41,8 +42,10 @@ import dev.wick.tool.Processes;
 import dev.wick.tool.ReadFile;
 import dev.wick.tool.RecallMemory;
 import dev.wick.tool.SaveMemory;
+import dev.wick.tool.ScriptTool;
 import dev.wick.tool.Todo;
 import dev.wick.tool.Tool;
+import dev.wick.tool.ToolException;
 import dev.wick.tool.UndoTools;
 import dev.wick.tool.WriteFile;
 import dev.wick.undo.Checkpoints;
@@ -240,11 +243,26 @@ final class Wiring implements Sessions {
                 new UndoTools.Checkpoint(checkpoints),
                 new UndoTools.Undo(checkpoints)));
         memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
+        choice.settings().scripts().forEach((file, source) -> {
+            try {
+                Tool script = new ScriptTool(file, source, shell);
+                if (tools.stream()
+                        .anyMatch(
+                                tool -> tool.spec().name().equals(script.spec().name()))) {
+                    throw new ToolException("Its name is that of another tool. Change its \"#@name:\" line.");
+                }
+                tools.add(script);
+            } catch (ToolException e) {
+                session.bus().publish(Event.warning("Ignoring " + file + ". " + e.getMessage()));
+            }
+        });
+        Hooks hooks = new Hooks(choice.settings().values().get("hooks"), workspace.root(), environment, session);
         return new Toolbox(
                 tools,
                 shell,
                 processes,
                 checkpoints,
+                hooks,
                 secrets(),
                 !options.has(Flag.NO_PARALLEL),
                 !options.isHeadless(host));

@@ -54,7 +54,15 @@ public final class Agent implements Port {
                 session, equipment.models(), equipment.systemPrompt(), runner.specs(), equipment.limits());
         rewinder = new Rewinder(bus, equipment.toolbox().checkpoints(), approvals);
         Mentions mentions = new Mentions(equipment.systemPrompt().workspace(), equipment.permissions()::hides, bus);
-        jobs = new Jobs(bus, new Loop(bus, requester, runner, approvals, mentions, equipment.limits()));
+        jobs = new Jobs(
+                bus,
+                new Loop(
+                        bus,
+                        requester,
+                        runner,
+                        approvals,
+                        new Intake(bus, mentions, equipment.toolbox().hooks()),
+                        equipment.limits()));
         bus.publish(equipment.models().selected());
     }
 

@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The agent loop: request, stream, run the tools, send their results, until the model ends its turn. */
-record Loop(
-        EventBus bus, Requester requester, ToolRunner tools, Approvals approvals, Mentions mentions, Limits limits) {
+record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals approvals, Intake intake, Limits limits) {
     private static final int MAX_REPEATS = 5;
+    private static final int MAX_OBJECTIONS = 5;
 
     /** {@code inbox} gives the user's messages that have not been passed on yet. */
     Event.TurnEnded run(Supplier<List<String>> inbox, Cancellation cancellation) {
@@ -46,8 +46,11 @@ record Loop(
             throws ProviderException, IOException {
         requester.updateInstructions();
         Repeats repeats = new Repeats();
+        int objections = 0;
         for (long requests = 0; ; requests++) {
-            inbox.get().forEach(text -> bus.publish(new Event.UserSaid(text, mentions.attachments(text))));
+            if (!intake.admit(inbox.get(), cancellation) && requests == 0) {
+                return new Event.TurnEnded(Outcome.FAILED, "A hook blocked the message, so it was not sent.");
+            }
             requester.announcePlanning(approvals.policy().planning());
             Optional<String> limit = limits.reached(requests);
             if (limit.isPresent()) {
@@ -58,7 +61,10 @@ record Loop(
             Event.Replied reply = requester.next(cancellation);
             List<Part.Call> calls = reply.message().calls();
             if (calls.isEmpty() && !goesOnWithPlan(reply, cancellation)) {
-                return endingAfter(reply);
+                if (objections == MAX_OBJECTIONS || !intake.objectsToStopping(objections > 0, cancellation)) {
+                    return endingAfter(reply);
+                }
+                objections++;
             }
             List<Message.ToolResult> results =
                     tools.run(calls, reply.stop() == Stop.LENGTH, requester.roomForResults(), cancellation);

@@ -204,6 +204,12 @@ final class ToolRunner {
         if (judged.verdict() instanceof Verdict.Deny deny) {
             return finish(call, refused("This call did not run. " + deny.reason(), "denied"), 0);
         }
+        Optional<String> objection =
+                toolbox.hooks().beforeTool(call, prepared, cancellation).objection();
+        if (objection.isPresent()) {
+            return finish(
+                    call, refused("This call did not run. The user's hook says: " + objection.get(), "blocked"), 0);
+        }
         if (judged.verdict() instanceof Verdict.Ask ask && !cancellation.isCancelled()) {
             boolean namesFile = prepared.preview().kind() == Preview.Kind.DIFF;
             Answer answer = approvals.ask(
@@ -241,8 +247,15 @@ final class ToolRunner {
         long start = System.nanoTime();
         Output output = execute(call.name(), prepared, room, cancellation);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+        // Inside the recording, so that undo also takes back what a formatting hook does to the file.
+        Optional<String> remark =
+                toolbox.hooks().afterTool(call, prepared, output, cancellation).objection();
         recording.finish();
-        return finish(call, output, millis);
+        return finish(
+                call,
+                remark.map(text -> output.withText(output.text() + "\nThe user's hook says: " + text))
+                        .orElse(output),
+                millis);
     }
 
     private Checkpoints.Recording checkpoint(Judged judged) {

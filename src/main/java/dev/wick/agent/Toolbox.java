@@ -18,11 +18,13 @@ public record Toolbox(
         Shell shell,
         Processes processes,
         Checkpoints checkpoints,
+        Hooks hooks,
         Secrets secrets,
         boolean parallel,
         boolean hasScreen) {
     void close() {
         shell.close();
+        hooks.close();
         checkpoints.close();
     }
 }

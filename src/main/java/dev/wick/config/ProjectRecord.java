@@ -1,22 +1,19 @@
 package dev.wick.config;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.wick.os.Environment;
-import dev.wick.os.Hashes;
 import dev.wick.protocol.Json;
 import java.nio.file.Path;
 import java.util.List;
 
 /** What the user has decided about one workspace. It is kept outside it, where the project cannot supply it. */
 public record ProjectRecord(Environment environment, Path workspace) {
-    /** Whether the user has accepted exactly these settings. */
-    public boolean trusts(JsonFile settings) throws ConfigException {
-        return read().get("trusted").text().equals(fingerprint(settings));
+    /** Whether the user has accepted exactly these files. */
+    public boolean trusts(ProjectFiles files) throws ConfigException {
+        return read().get("trusted").text().equals(files.fingerprint());
     }
 
-    public void trust(JsonFile settings) throws ConfigException {
-        update(Json.object("trusted", fingerprint(settings)));
+    public void trust(ProjectFiles files) throws ConfigException {
+        update(Json.object("trusted", files.fingerprint()));
     }
 
     public List<String> rememberedRules() throws ConfigException {
@@ -37,9 +34,5 @@ public record ProjectRecord(Environment environment, Path workspace) {
 
     private SavedFile file() {
         return new SavedFile(environment.stateFolder().resolve("projects.json"));
-    }
-
-    private static String fingerprint(JsonFile settings) {
-        return Hashes.sha256(settings.content().toString().getBytes(UTF_8));
     }
 }

@@ -5,52 +5,62 @@ import dev.wick.protocol.Json;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * The settings files, merged: choices made on screen, then the user's file, then the project's. Later ones win, except
- * that permission rules add up.
+ * that permission rules and hooks add up.
  *
- * @param untrusted the project's file, if part of it was held back
+ * @param scripts the text of each script tool that may be used
+ * @param untrusted the project's files, if they were held back
  */
-public record Settings(Json values, List<String> warnings, Optional<JsonFile> untrusted) {
+public record Settings(
+        Json values, List<String> warnings, Map<Path, String> scripts, Optional<ProjectFiles> untrusted) {
     /** What a project may set without being trusted: nothing that redirects a request or loosens a limit. */
     private static final Set<String> HARMLESS = Set.of("$schema", "model", "theme", "bell", "ambiguousWidth");
 
     private static final int DEFAULT_STALL_SECONDS = 300;
 
     public Settings(Json values, List<String> warnings) {
-        this(values, warnings, Optional.empty());
+        this(values, warnings, Map.of(), Optional.empty());
     }
 
     public static Settings load(Environment environment, Path workspace, boolean trustProject) throws ConfigException {
         List<String> warnings = new ArrayList<>();
         JsonFile user = JsonFile.read(environment.configFolder().resolve("config.json"));
-        JsonFile project = JsonFile.read(workspace.resolve(".wick/config.json"));
+        ProjectFiles files = ProjectFiles.read(workspace, warnings::add);
+        JsonFile project = files.settings();
         ShapeCheck.run(user, warnings::add);
         ShapeCheck.run(project, warnings::add);
 
         Json harmless = harmlessPartOf(project.content());
-        boolean held = !trustProject
-                && !harmless.equals(project.content())
-                && !new ProjectRecord(environment, workspace).trusts(project);
+        boolean needsTrust =
+                !harmless.equals(project.content()) || !files.scripts().isEmpty();
+        boolean held = !trustProject && needsTrust && !new ProjectRecord(environment, workspace).trusts(files);
         if (held) {
-            warnings.add("Parts of " + project.path()
-                    + " are ignored until you trust it. Accept it when the full screen starts, or pass --trust.");
+            warnings.add("Parts of " + workspace.resolve(".wick")
+                    + " are ignored until you trust them. Accept them when the full screen starts, or pass --trust.");
         }
         Json accepted = held ? harmless : project.content();
         Json merged =
                 SavedFile.choices(environment).read().overlaidBy(user.content()).overlaidBy(accepted);
-        for (String list : List.of("allow", "ask", "deny")) {
-            List<Json> rules = Stream.of(user.content(), accepted)
-                    .flatMap(file -> file.get("permissions").get(list).items().stream())
-                    .toList();
-            merged = rules.isEmpty() ? merged : merged.overlaidBy(Json.object("permissions", Json.object(list, rules)));
+        for (String section : List.of("permissions", "hooks")) {
+            for (String list : merged.get(section).fields().keySet()) {
+                List<Json> items = Stream.of(user.content(), accepted)
+                        .flatMap(file -> file.get(section).get(list).items().stream())
+                        .toList();
+                merged = merged.overlaidBy(Json.object(section, Json.object(list, items)));
+            }
         }
-        return new Settings(merged, warnings, held ? Optional.of(project) : Optional.empty());
+        Map<Path, String> scripts = new LinkedHashMap<>(
+                ProjectFiles.scriptsIn(environment.configFolder().resolve("tools"), warnings::add));
+        scripts.putAll(held ? Map.of() : files.scripts());
+        return new Settings(merged, warnings, scripts, held ? Optional.of(files) : Optional.empty());
     }
 
     /** Ask and deny rules only tighten, so they need no trust either. */

@@ -6,6 +6,8 @@ import dev.wick.protocol.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** Checks a settings file against {@code settings-shape.json}: a wrong value is an error, an unknown key a warning. */
@@ -60,6 +62,8 @@ final class ShapeCheck {
                         Rule.parse(value.text()).isPresent(),
                         keys,
                         "a list of rules such as \"Bash(git diff *)\"; " + value + " is not one");
+            case "matcher" ->
+                require(value.isText() && isMatcher(value.text()), keys, "a regular expression such as \"Edit|Write\"");
             case "flag" -> require(value.isBoolean(), keys, "true or false, without quotes");
             case "count" ->
                 require(
@@ -72,6 +76,15 @@ final class ShapeCheck {
                         List.of(kind.split("\\|", -1)).contains(value.text()),
                         keys,
                         "one of " + kind.replace("|", ", "));
+        }
+    }
+
+    private static boolean isMatcher(String text) {
+        try {
+            Pattern.compile(text);
+            return true;
+        } catch (PatternSyntaxException e) {
+            return text.equals("*");
         }
     }
 

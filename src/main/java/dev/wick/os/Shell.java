@@ -55,10 +55,25 @@ public final class Shell implements AutoCloseable {
         this.sandbox = sandbox;
     }
 
+    /** A word as a shell must be given it to take it literally. */
+    public static String quote(String word) {
+        return word.matches("[\\w./=:@%+,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    public String interpreter() {
+        return environment.program("bash").map(Path::toString).orElseGet(() -> program("sh"));
+    }
+
     /** Returns when the command's own process ends. Its background children run on until {@link #close}. */
     public Result run(String command, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput)
             throws IOException {
-        RunningCommand running = launch(command);
+        return run(inShell(command), timeout, cancellation, latestOutput);
+    }
+
+    /** Runs a program with arguments that no shell reads. */
+    public Result run(List<String> argv, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput)
+            throws IOException {
+        RunningCommand running = launch(argv);
         long start = System.nanoTime();
         long shown = 0;
         while (!running.awaitEnd(PROGRESS_INTERVAL)) {
@@ -85,7 +100,7 @@ public final class Shell implements AutoCloseable {
 
     /** Starts a command that runs until it is killed. {@link #close} kills it with all that it started, daemons too. */
     public RunningCommand startService(String command) throws IOException {
-        RunningCommand service = launch(command);
+        RunningCommand service = launch(inShell(command));
         services.add(service);
         return service;
     }
@@ -98,12 +113,13 @@ public final class Shell implements AutoCloseable {
         starter.shutdown();
     }
 
-    private RunningCommand launch(String command) throws IOException {
+    private List<String> inShell(String command) {
+        return List.of(
+                interpreter(), "-c", "eval \"$" + PRELUDE_VARIABLE + "\"; unset " + PRELUDE_VARIABLE + "; " + command);
+    }
+
+    private RunningCommand launch(List<String> line) throws IOException {
         String tag = ProcessTree.newTag();
-        List<String> line = List.of(
-                environment.program("bash").map(Path::toString).orElseGet(() -> program("sh")),
-                "-c",
-                "eval \"$" + PRELUDE_VARIABLE + "\"; unset " + PRELUDE_VARIABLE + "; " + command);
         ProcessBuilder shell = environment
                 .child(inOwnSession(sandbox.map(box -> box.confine(line)).orElse(line)))
                 .directory(folder.toFile())

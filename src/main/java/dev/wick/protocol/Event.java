@@ -23,7 +23,8 @@ public sealed interface Event {
             INSTRUCTIONS,
             /** The label is "on" or "off". */
             PLANNING,
-            UNDO
+            UNDO,
+            HOOK
         }
     }
 

@@ -36,7 +36,7 @@ public record Bash(Shell shell) implements Tool {
                 Duration.ofSeconds(seconds == 0 ? DEFAULT_SECONDS : Math.min(seconds, MAX_SECONDS)));
     }
 
-    public Prepared prepare(String command, Duration timeout) throws ToolException {
+    static void requireRunnable(String command) throws ToolException {
         if (command.isBlank() || command.contains("\0")) {
             throw new ToolException("The command is empty or holds a NUL character. Send a shell command line.");
         }
@@ -44,6 +44,10 @@ public record Bash(Shell shell) implements Tool {
             throw new ToolException("The command is over " + Shell.MAX_COMMAND_BYTES
                     + " bytes. Write it to a script with write_file, and run that.");
         }
+    }
+
+    public Prepared prepare(String command, Duration timeout) throws ToolException {
+        requireRunnable(command);
         return new Prepared(
                 command,
                 List.of(new Effect(Effect.Kind.RUN, command)),
@@ -51,7 +55,7 @@ public record Bash(Shell shell) implements Tool {
                 context -> report(shell.run(command, timeout, context.cancellation(), context.progress()), timeout));
     }
 
-    private static Output report(Shell.Result result, Duration timeout) {
+    static Output report(Shell.Result result, Duration timeout) {
         String output = result.output().isBlank() ? "" : result.output().stripTrailing() + "\n";
         return switch (result.ending()) {
             case EXITED ->

@@ -2,6 +2,7 @@ package dev.wick.tool;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.os.Shell;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.ToolSpec;
 import java.time.Duration;
@@ -33,7 +34,7 @@ public record Git(Bash bash) implements Tool {
         }
         List<String> words = new ArrayList<>(split(arguments.text("subcommand").replaceFirst("^git ", "")));
         words.addAll(args.isArray() ? args.items(item -> item.text(item.toString())) : split(args.text()));
-        Prepared command = bash.prepare(words.stream().map(Git::quoted).collect(joining(" ", "git ", "")), TIMEOUT);
+        Prepared command = bash.prepare(words.stream().map(Shell::quote).collect(joining(" ", "git ", "")), TIMEOUT);
         return new Prepared(
                 command.subject().substring("git ".length()), command.effects(), command.preview(), command.body());
     }
@@ -53,9 +54,5 @@ public record Git(Bash bash) implements Tool {
             }
         }
         return words;
-    }
-
-    private static String quoted(String word) {
-        return word.matches("[\\w./=:@%+,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 }

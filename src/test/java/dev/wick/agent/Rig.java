@@ -16,6 +16,7 @@ import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Json;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Secrets;
 import dev.wick.provider.Providers;
@@ -77,7 +78,15 @@ final class Rig implements AutoCloseable {
         agent = new Agent(
                 session,
                 new Agent.Equipment(
-                        new Toolbox(tools, shell, new Processes(shell), checkpoints, Secrets.NONE, true, true),
+                        new Toolbox(
+                                tools,
+                                shell,
+                                new Processes(shell),
+                                checkpoints,
+                                new Hooks(Json.ABSENT, scratch.work, environment, session),
+                                Secrets.NONE,
+                                true,
+                                true),
                         new Permissions(
                                 new Policy(mode, false, false, false, Rules.NONE),
                                 new WorkspacePlaces(workspace, environment),

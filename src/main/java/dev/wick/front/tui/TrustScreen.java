@@ -1,6 +1,6 @@
 package dev.wick.front.tui;
 
-import dev.wick.config.JsonFile;
+import dev.wick.config.ProjectFiles;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Key;
 import dev.wick.front.tui.term.Terminal;
@@ -18,13 +18,13 @@ public final class TrustScreen implements Approval.Typing {
     private Answer.@Nullable Choice choice;
     private long lastTypedAt = Long.MIN_VALUE / 2;
 
-    public TrustScreen(Terminal terminal, JsonFile settings) {
+    public TrustScreen(Terminal terminal, ProjectFiles files) {
         this.terminal = terminal;
         Question question = Question.of(
                 Question.Kind.CONFIRMATION,
                 "Do you trust this project's settings?",
-                "they can allow commands and redirect requests; no goes on without them",
-                Preview.text(settings.path() + "\n" + settings.content().pretty()));
+                "they can run programs and redirect requests; no goes on without them",
+                Preview.text(files.describe()));
         this.box = new ApprovalBox(new Approval(question, this, answer -> choice = answer.choice()));
     }
 

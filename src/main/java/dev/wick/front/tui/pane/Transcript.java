@@ -123,7 +123,8 @@ public final class Transcript {
         } else if (event instanceof Event.ContextAdded added) {
             if (added.source() == Event.ContextAdded.Source.SHELL) {
                 addStored(seq, Event.ContextAdded.class, Blocks::shell);
-            } else if (added.source() == Event.ContextAdded.Source.UNDO) {
+            } else if (added.source() == Event.ContextAdded.Source.UNDO
+                    || added.source() == Event.ContextAdded.Source.HOOK) {
                 add(Blocks.notice(Event.Noticed.Level.INFO, added.label()));
             } else if (added.source() == Event.ContextAdded.Source.INSTRUCTIONS) {
                 add(Blocks.notice(

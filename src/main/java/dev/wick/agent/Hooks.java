@@ -1,0 +1,199 @@
+package dev.wick.agent;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.os.Environment;
+import dev.wick.os.IoErrors;
+import dev.wick.os.SafeFiles;
+import dev.wick.os.Shell;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Part;
+import dev.wick.protocol.Preview;
+import dev.wick.session.Session;
+import dev.wick.tool.Output;
+import dev.wick.tool.Prepared;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs the user's commands at fixed points, in the shape that other agents share: JSON on stdin, and status 2 to block. */
+public final class Hooks implements AutoCloseable {
+    private static final long DEFAULT_SECONDS = 60;
+    private static final long MAX_SECONDS = 3600;
+    private static final int BLOCKS = 2;
+    private static final int MAX_MESSAGE_BYTES = 10_000;
+    private static final Map<String, String> COMMON_NAMES = Map.of(
+            "bash",
+            "Bash",
+            "git",
+            "Bash",
+            "process_start",
+            "Bash",
+            "read_file",
+            "Read",
+            "edit_file",
+            "Edit",
+            "write_file",
+            "Write",
+            "grep_files",
+            "Grep",
+            "glob_files",
+            "Glob",
+            "http_get",
+            "WebFetch",
+            "http_request",
+            "WebFetch");
+
+    /** {@code objection} is a blocking hook's reason, and {@code output} what the others printed. */
+    record Outcome(Optional<String> objection, String output) {}
+
+    private final Json configured;
+    private final Path workspace;
+    private final Environment environment;
+    private final Session session;
+    /** Hooks are the user's own, so they are never sandboxed. */
+    private final Shell shell;
+
+    public Hooks(Json configured, Path workspace, Environment environment, Session session) {
+        this.configured = configured;
+        this.workspace = workspace;
+        this.environment = environment;
+        this.session = session;
+        this.shell = new Shell(workspace, environment, Optional.empty());
+    }
+
+    Outcome beforeTool(Part.Call call, Prepared prepared, Cancellation cancellation) {
+        return run("PreToolUse", call.name(), describe(call, prepared), cancellation);
+    }
+
+    Outcome afterTool(Part.Call call, Prepared prepared, Output output, Cancellation cancellation) {
+        return run(
+                "PostToolUse",
+                call.name(),
+                describe(call, prepared)
+                        .with("tool_response", Json.object("status", output.status(), "text", output.text())),
+                cancellation);
+    }
+
+    Outcome onPrompt(String prompt, Cancellation cancellation) {
+        return run("UserPromptSubmit", "", Json.object("prompt", prompt), cancellation);
+    }
+
+    Outcome onSessionStart(Cancellation cancellation) {
+        String source = session.resumedAt() > 0 ? "resume" : "startup";
+        return run("SessionStart", source, Json.object("source", source), cancellation);
+    }
+
+    Outcome onStop(boolean hasObjectedBefore, Cancellation cancellation) {
+        return run("Stop", "", Json.object("stop_hook_active", hasObjectedBefore), cancellation);
+    }
+
+    @Override
+    public void close() {
+        shell.close();
+    }
+
+    /** Hooks written for other agents look for "file_path", and for a "command" in anything that runs one. */
+    private static Json describe(Part.Call call, Prepared prepared) {
+        Json arguments = call.replayableArguments();
+        Json command = prepared.preview().kind() == Preview.Kind.COMMAND
+                ? Json.of(prepared.preview().text())
+                : Json.ABSENT;
+        return Json.object(
+                "tool_name",
+                call.name(),
+                "tool_input",
+                Json.object("file_path", arguments.get("path"), "command", command)
+                        .overlaidBy(arguments));
+    }
+
+    private Outcome run(String event, String subject, Json fields, Cancellation cancellation) {
+        Json input = Json.object("hook_event_name", event, "session_id", session.id(), "cwd", workspace.toString())
+                .overlaidBy(fields);
+        StringBuilder output = new StringBuilder();
+        for (Json group : configured.get(event).items()) {
+            for (Json hook : matches(group.get("matcher").text(), subject)
+                    ? group.get("hooks").items()
+                    : List.<Json>of()) {
+                Outcome outcome = cancellation.isCancelled()
+                        ? new Outcome(Optional.empty(), "")
+                        : runOne(event, hook, input, cancellation);
+                if (outcome.objection().isPresent()) {
+                    return outcome;
+                }
+                output.append(outcome.output());
+            }
+        }
+        return new Outcome(Optional.empty(), output.toString().strip());
+    }
+
+    private static boolean matches(String matcher, String subject) {
+        return matcher.isEmpty()
+                || matcher.equals("*")
+                || subject.isEmpty()
+                || subject.matches(matcher)
+                || COMMON_NAMES.getOrDefault(subject, subject).matches(matcher);
+    }
+
+    /** A hook that fails in any other way is reported, and blocks nothing. */
+    private Outcome runOne(String event, Json hook, Json input, Cancellation cancellation) {
+        String command = hook.get("command").text();
+        Duration limit =
+                Duration.ofSeconds(Math.min(MAX_SECONDS, hook.get("timeout").asLong(DEFAULT_SECONDS)));
+        String failure;
+        try {
+            Path folder = Files.createTempDirectory(environment.tempFolder(), "wick-hook-");
+            try {
+                Path in = Files.write(folder.resolve("in"), (input + "\n").getBytes(UTF_8));
+                Path errors = Files.createFile(folder.resolve("errors"));
+                String setUp = "exec <" + Shell.quote(in.toString()) + " 2>" + Shell.quote(errors.toString())
+                        + "; export WICK_PROJECT_DIR=\"$PWD\" CLAUDE_PROJECT_DIR=\"$PWD\"\n";
+                Shell.Result result = shell.run(setUp + command, limit, cancellation, latest -> {});
+                String said = start(errors);
+                if (result.status() == 0 || result.status() == BLOCKS || cancellation.isCancelled()) {
+                    return result.status() == BLOCKS
+                            ? new Outcome(Optional.of(said.isEmpty() ? "no reason given" : said), "")
+                            : fromOutput(result.output());
+                }
+                failure = result.ending() == Shell.Ending.TIMED_OUT
+                        ? "it took over " + limit.toSeconds() + " s"
+                        : "status " + result.status() + (said.isEmpty() ? "" : ", " + said);
+            } finally {
+                SafeFiles.deleteTree(folder);
+            }
+        } catch (IOException e) {
+            failure = IoErrors.describe(e);
+        }
+        session.bus()
+                .publish(Event.warning(
+                        "The " + event + " hook \"" + command + "\" failed, and was passed over: " + failure));
+        return new Outcome(Optional.empty(), "");
+    }
+
+    /** A hook may also answer in JSON. It can block that way, but never approve. */
+    private static Outcome fromOutput(String output) {
+        Json answer = Json.parseOrAbsent(output);
+        Json specific = answer.get("hookSpecificOutput");
+        boolean blocks = answer.get("decision").text().equals("block")
+                || specific.get("permissionDecision").text().equals("deny");
+        return new Outcome(
+                Optional.of(answer.get("reason")
+                                .or(specific.get("permissionDecisionReason"))
+                                .text("no reason given"))
+                        .filter(reason -> blocks),
+                answer.isObject() ? specific.get("additionalContext").text() : output);
+    }
+
+    private static String start(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(MAX_MESSAGE_BYTES), UTF_8).strip();
+        }
+    }
+}

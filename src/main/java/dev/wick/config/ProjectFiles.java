@@ -1,0 +1,62 @@
+package dev.wick.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.os.Hashes;
+import dev.wick.os.IoErrors;
+import dev.wick.os.TextFile;
+import dev.wick.protocol.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** What a project supplies that needs trust: its settings and its script tools, as they were when read. */
+public record ProjectFiles(JsonFile settings, Map<Path, String> scripts) {
+    public static ProjectFiles read(Path workspace, Consumer<String> warnings) throws ConfigException {
+        return new ProjectFiles(
+                JsonFile.read(workspace.resolve(".wick/config.json")),
+                scriptsIn(workspace.resolve(".wick/tools"), warnings));
+    }
+
+    /** The text of each .sh file in a folder, in order of name. */
+    static Map<Path, String> scriptsIn(Path folder, Consumer<String> warnings) {
+        Map<Path, String> scripts = new TreeMap<>();
+        for (String name : Objects.requireNonNullElse(
+                folder.toFile().list((parent, file) -> file.endsWith(".sh")), new String[0])) {
+            try {
+                scripts.put(
+                        folder.resolve(name),
+                        TextFile.read(folder.resolve(name)).text());
+            } catch (IOException e) {
+                warnings.accept("Ignoring " + IoErrors.describe(e) + ". Save it as readable text.");
+            }
+        }
+        return scripts;
+    }
+
+    /** All of it, for the user to read before trusting it. */
+    public String describe() {
+        Stream<String> configured = settings.content().fields().isEmpty()
+                ? Stream.empty()
+                : Stream.of(settings.path() + "\n" + settings.content().pretty());
+        return Stream.concat(
+                        configured,
+                        scripts.entrySet().stream().map(script -> script.getKey() + "\n" + script.getValue()))
+                .collect(joining("\n\n"));
+    }
+
+    String fingerprint() {
+        return Hashes.sha256(Json.of(List.of(
+                        settings.content(),
+                        scripts.keySet().stream().map(Path::toString).toList(),
+                        scripts.values()))
+                .toString()
+                .getBytes(UTF_8));
+    }
+}
