@@ -131,6 +131,16 @@ class HeadlessTest {
     }
 
     @Test
+    void requestsGoThroughTheProxyInTheEnvironment() {
+        cli.scratch.variables.put("http_proxy", cli.server.url());
+        cli.server.then(Script.say("ok"));
+        assertThat(cli.run("--backend", "deepseek", "--api-base", "http://model.invalid", "go")
+                        .out())
+                .isEqualTo("ok\n");
+        assertThat(cli.server.recorded(0).getTarget()).isEqualTo("http://model.invalid/v1/chat/completions");
+    }
+
+    @Test
     void commandsDoNotInheritKeys() {
         cli.server.then(Script.bash("env"), Script.say("ok"));
         cli.deepseek("--yolo", "go");

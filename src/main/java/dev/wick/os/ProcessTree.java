@@ -25,7 +25,9 @@ record ProcessTree(Process leader, Process relay, String tag) {
 
     void kill() {
         List<ProcessHandle> descendants = leader.descendants().toList();
-        killGroup();
+        if (leader.isAlive() || relay.isAlive()) {
+            killGroup(); // once both have gone, the group's id may be another's
+        }
         leader.destroyForcibly();
         descendants.forEach(ProcessHandle::destroyForcibly);
         ProcessHandle.allProcesses().filter(this::carriesTag).forEach(ProcessHandle::destroyForcibly);

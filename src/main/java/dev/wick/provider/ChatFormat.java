@@ -8,6 +8,7 @@ import dev.wick.protocol.Image;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
+import dev.wick.protocol.ToolSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -36,19 +37,7 @@ record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking)
 
     @Override
     public Json request(Prompt prompt) {
-        Json tools = Json.array(
-                prompt.tools(),
-                tool -> Json.object(
-                        "type",
-                        "function",
-                        "function",
-                        Json.object(
-                                "name",
-                                tool.name(),
-                                "description",
-                                tool.description(),
-                                "parameters",
-                                tool.parameters())));
+        Json tools = Json.array(prompt.tools(), tool -> Json.object("type", "function", "function", function(tool)));
         // Unless told otherwise, mlx stops after 512 tokens. Other servers pick a limit that fits an unknown model.
         long limit = model.outputLimit(dialect == Dialect.MLX ? MLX_OUTPUT : 0);
         String limitName =
@@ -66,6 +55,11 @@ record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking)
                         .map(this::thinkingFields)
                         .orElse(Json.ABSENT))
                 .with("tools", prompt.tools().isEmpty() ? null : tools, "messages", messages(prompt));
+    }
+
+    /** A tool as both of OpenAI's APIs describe it. */
+    static Json function(ToolSpec tool) {
+        return Json.object("name", tool.name(), "description", tool.description(), "parameters", tool.parameters());
     }
 
     private Json thinkingFields(Thinking wanted) {

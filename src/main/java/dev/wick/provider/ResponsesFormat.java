@@ -25,19 +25,8 @@ record ResponsesFormat(ModelInfo model, Optional<Thinking> thinking) implements 
 
     @Override
     public Json request(Prompt prompt) {
-        Json tools = Json.array(
-                prompt.tools(),
-                tool -> Json.object(
-                        "type",
-                        "function",
-                        "name",
-                        tool.name(),
-                        "description",
-                        tool.description(),
-                        "parameters",
-                        tool.parameters(),
-                        "strict",
-                        false));
+        Json tools =
+                Json.array(prompt.tools(), tool -> ChatFormat.function(tool).with("type", "function", "strict", false));
         return Json.object(
                 "model",
                 model.id(),

@@ -3,6 +3,7 @@ package dev.wick.dev;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.front.tui.FrameCost;
+import dev.wick.front.tui.SlowLink;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
@@ -99,6 +100,9 @@ public final class Benchmarks {
                     "Written for a reply of %,d characters over 10 s".formatted(reply.length()),
                     "%.1f KB".formatted((tmux.bytesWritten() - before) / 1e3));
             row("Written in 3 s of idling", bytesIn(tmux, 3000) + " bytes");
+        }
+        for (int speed : List.of(1_000_000, 1000)) {
+            row("That reply over a link of %,d bytes a second".formatted(speed), SlowLink.describe(reply, speed));
         }
     }
 

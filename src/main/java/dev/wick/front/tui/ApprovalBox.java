@@ -145,7 +145,7 @@ final class ApprovalBox {
                 ? List.of()
                 : Wrapper.words(
                         Line.of(
-                                "Approve this and all that follows, unless it is dangerous? Shift+Tab or /mode switches that off.",
+                                "Run this, and all that follows unless it is dangerous? Shift+Tab or /mode switches that off.",
                                 Role.WARNING.bold()),
                         width);
     }
