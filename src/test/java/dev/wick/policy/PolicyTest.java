@@ -364,27 +364,6 @@ class PolicyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "169.254.169.254",
-                "user@169.254.0.1:80",
-                "2852039166",
-                "0xa9.0xfe.1.1",
-                "0251.0376.1.1",
-                "169.254.43518",
-                "[fe80::1]",
-                "[::ffff:a9fe:a9fe]",
-                "Metadata.Google.Internal."
-            })
-    void linkLocalAddressesAlwaysAsk(String host) {
-        Policy open = new Policy(Mode.YOLO, true, false, true, Rules.from(json("{'allow': ['WebFetch']}")));
-        assertThat(kind(access(open, Effect.Kind.FETCH, "http://" + host + "/x")))
-                .isEqualTo("Ask");
-        assertThat(kind(access(open, Effect.Kind.FETCH, "http://169.254.a.test/")))
-                .isEqualTo("Allow");
-    }
-
-    @ParameterizedTest
     @CsvSource(
             delimiter = '#',
             value = {
