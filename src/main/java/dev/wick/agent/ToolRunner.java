@@ -201,35 +201,9 @@ final class ToolRunner {
         if (judged.verdict() == null) {
             return finish(call, execute(call.name(), prepared, room, cancellation), 0);
         }
-        if (judged.verdict() instanceof Verdict.Deny deny) {
-            return finish(call, refused("This call did not run. " + deny.reason(), "denied"), 0);
-        }
-        Optional<String> objection =
-                toolbox.hooks().beforeTool(call, prepared, cancellation).objection();
-        if (objection.isPresent()) {
-            return finish(
-                    call, refused("This call did not run. The user's hook says: " + objection.get(), "blocked"), 0);
-        }
-        if (judged.verdict() instanceof Verdict.Ask ask && !cancellation.isCancelled()) {
-            boolean namesFile = prepared.preview().kind() == Preview.Kind.DIFF;
-            Answer answer = approvals.ask(
-                    UserOfCall.approval(
-                            namesFile ? call.name() + " " + prepared.subject() : call.name(), ask, prepared.preview()),
-                    cancellation);
-            if (answer.choice() == Answer.Choice.NO) {
-                return finish(
-                        call,
-                        refused(
-                                "This call was refused and did not run. "
-                                        + (answer.reason().isBlank()
-                                                ? "Do not retry it: go on without it, or ask the user what they want."
-                                                : "Reason: " + answer.reason()),
-                                "refused"),
-                        0);
-            }
-            if (answer.choice() == Answer.Choice.ABORT) {
-                return finish(call, refused("The user stopped the turn here, so this call did not run.", "aborted"), 0);
-            }
+        Optional<Output> refusal = refusal(judged, cancellation);
+        if (refusal.isPresent()) {
+            return finish(call, refusal.get(), 0);
         }
         Checkpoints.Recording recording = cancellation.isCancelled() ? () -> {} : checkpoint(judged);
         if (cancellation.isCancelled()) {
@@ -258,14 +232,40 @@ final class ToolRunner {
                 millis);
     }
 
+    /** Puts the call to the rules, the hooks and the user, in that order. Empty if none of them stops it. */
+    private Optional<Output> refusal(Judged judged, Cancellation cancellation) {
+        Part.Call call = judged.call();
+        Prepared prepared = judged.prepared();
+        if (judged.verdict() instanceof Verdict.Deny deny) {
+            return refused("This call did not run. " + deny.reason(), "denied");
+        }
+        Optional<String> objection =
+                toolbox.hooks().beforeTool(call, prepared, cancellation).objection();
+        if (objection.isPresent()) {
+            return refused("This call did not run. The user's hook says: " + objection.get(), "blocked");
+        }
+        if (!(judged.verdict() instanceof Verdict.Ask ask) || cancellation.isCancelled()) {
+            return Optional.empty();
+        }
+        String title =
+                prepared.preview().kind() == Preview.Kind.DIFF ? call.name() + " " + prepared.subject() : call.name();
+        Answer answer = approvals.ask(UserOfCall.approval(title, ask, prepared.preview()), cancellation);
+        String advice = answer.reason().isBlank()
+                ? "Do not retry it: go on without it, or ask the user what they want."
+                : "Reason: " + answer.reason();
+        return switch (answer.choice()) {
+            case YES, ALL, ALWAYS -> Optional.empty();
+            case NO -> refused("This call was refused and did not run. " + advice, "refused");
+            case ABORT -> refused("The user stopped the turn here, so this call did not run.", "aborted");
+        };
+    }
+
     private Checkpoints.Recording checkpoint(Judged judged) {
         List<Effect> effects = judged.prepared().effects();
-        boolean readOnly = judged.verdict() instanceof Verdict.Allow allow
-                ? allow.readOnly()
-                : judged.verdict() instanceof Verdict.Ask ask && ask.readOnly();
-        if (readOnly || tools.get(judged.call().name()) instanceof UndoTools.Undo) {
+        boolean recordsItself = tools.get(judged.call().name()) instanceof UndoTools.Undo;
+        if (requireNonNull(judged.verdict()).readOnly() || recordsItself) {
             return () -> {};
-        } // an undo makes its own record
+        }
         return effects.stream().anyMatch(effect -> effect.kind() == Effect.Kind.RUN)
                 ? toolbox.checkpoints().beforeCommand()
                 : toolbox.checkpoints()
@@ -275,8 +275,8 @@ final class ToolRunner {
                                 .toList());
     }
 
-    private static Output refused(String text, String brief) {
-        return new Output(Status.REFUSED, text, List.of(), brief);
+    private static Optional<Output> refused(String text, String brief) {
+        return Optional.of(new Output(Status.REFUSED, text, List.of(), brief));
     }
 
     private Message.ToolResult finish(Part.Call call, Output output, long millis) {

@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 
 /** How a text file is stored: its charset, and the length of its byte-order mark. */
 public record Encoding(Charset charset, int bomLength) {
-    public static final Encoding PLAIN_UTF_8 = new Encoding(UTF_8, 0);
 
     private static final int SAMPLE = 8192;
 

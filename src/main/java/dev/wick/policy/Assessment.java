@@ -113,8 +113,9 @@ final class Assessment {
         switch (effect.kind()) {
             case READ -> read(places.find(effect.target()));
             case WRITE -> {
-                restrict(Rule.READ, places.find(effect.target())); // an edit's hints and diff show the file
-                write(places.find(effect.target()));
+                Places.Place place = places.find(effect.target());
+                restrict(Rule.READ, place); // an edit's hints and diff show the file
+                write(place);
             }
             case RUN -> new CommandAssessment(this, effect.target()).run();
             case FETCH, SEND -> web(effect);

@@ -4,6 +4,11 @@ import java.util.List;
 
 /** Whether a call may run. */
 public sealed interface Verdict {
+    /** Whether the call would run and change nothing. */
+    default boolean readOnly() {
+        return false;
+    }
+
     /** {@code by} names what allowed it, for the audit. */
     record Allow(String by, boolean readOnly) implements Verdict {}
 

@@ -2,6 +2,7 @@ package dev.wick.protocol;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A slash command that stands for a prompt. */
 public record PromptCommand(String name, String description, String template) {
@@ -14,6 +15,11 @@ public record PromptCommand(String name, String description, String template) {
                 .filter(command -> words[0].equals("/" + command.name))
                 .findFirst()
                 .map(command -> command.with(words.length > 1 ? words[1] : ""));
+    }
+
+    /** What to send for a message. The commands are read from disk, so they are asked for only if it could be one. */
+    public static String promptFor(String message, Supplier<List<PromptCommand>> commands) {
+        return message.startsWith("/") ? expand(message, commands.get()).orElse(message) : message;
     }
 
     private String with(String arguments) {

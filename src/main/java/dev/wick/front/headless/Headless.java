@@ -47,10 +47,7 @@ public final class Headless {
     }
 
     public Event.TurnEnded.Outcome run(String task) throws InterruptedException {
-        port.send(new Command.Say(
-                task.startsWith("/")
-                        ? PromptCommand.expand(task, port.promptCommands()).orElse(task)
-                        : task));
+        port.send(new Command.Say(PromptCommand.promptFor(task, port::promptCommands)));
         long seq = port.resumedAt();
         boolean started = false; // until then, events close what an earlier run left open
         while (true) {

@@ -5,18 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.wick.os.IoErrors;
 import dev.wick.os.Workspace;
-import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.List;
 import java.util.regex.Pattern;
 
 /** Writes a session as Markdown. It never overwrites a file. */
@@ -34,19 +30,9 @@ final class Export {
                 ui.warn(workspace.describe(file) + " exists already. Give another name: /export FILE.");
                 return;
             }
-            try (Writer out =
-                    new OutputStreamWriter(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW), UTF_8)) {
-                out.write("# wick session " + port.sessionId() + "\n");
-                for (List<Entry> batch = port.feed().read(0).entries();
-                        !batch.isEmpty();
-                        batch = port.feed()
-                                .read(batch.get(batch.size() - 1).seq())
-                                .entries()) {
-                    for (Entry entry : batch) {
-                        out.write(markdown(entry.event()));
-                    }
-                }
-            }
+            StringBuilder text = new StringBuilder("# wick session " + port.sessionId() + "\n");
+            port.feed().forEachAfter(0, entry -> text.append(markdown(entry.event())));
+            Files.write(file, text.toString().getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
             ui.inform("Wrote " + workspace.describe(file) + ".");
         } catch (IOException e) {
             ui.warn("Cannot export: " + IoErrors.describe(e) + ". Give another name: /export FILE.");

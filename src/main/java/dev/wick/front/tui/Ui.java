@@ -140,10 +140,7 @@ final class Ui {
 
     void say(String text) {
         warmedUp = true;
-        send(new Command.Say(
-                text.startsWith("/")
-                        ? PromptCommand.expand(text, session.promptCommands()).orElse(text)
-                        : text));
+        send(new Command.Say(PromptCommand.promptFor(text, session::promptCommands)));
     }
 
     /** Closes the present session and shows another. */
