@@ -14,6 +14,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <skipTests>false</skipTests>
+    <tests.needingPeers>**/*PeerIT.java</tests.needingPeers>
     <failOnWarning>true</failOnWarning>
     <okhttp.version>5.5.1</okhttp.version>
     <commonmark.version>0.33.0</commonmark.version>
@@ -194,6 +195,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
+          <excludes><exclude>${tests.needingPeers}</exclude></excludes>
           <environmentVariables><LC_ALL>C.UTF-8</LC_ALL></environmentVariables>
         </configuration>
         <executions>
@@ -229,4 +231,12 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Also tests against other people's MCP servers and Telegram emulator, which src/build/peers installs. -->
+    <profile>
+      <id>peers</id>
+      <properties><tests.needingPeers>none</tests.needingPeers></properties>
+    </profile>
+  </profiles>
 </project>

@@ -28,6 +28,8 @@ enum Flag {
     INTERACTIVE("-i --interactive", "", "use the full screen even if stdout is no terminal"),
     QUIET("--quiet", "", "print no progress"),
     OUTPUT_FORMAT("--output-format", "FORMAT", "text, json or stream-json; runs headless"),
+    TELEGRAM("--telegram", "", "serve a Telegram bot instead of the screen"),
+    BOT_TOKEN("--bot-token", "TOKEN", "the bot's token; other users cannot see TELEGRAM_BOT_TOKEN"),
     THEME("--theme", "NAME", "dark, light, high-contrast, mono, or another that /theme lists"),
     SETUP("--setup", "", "choose a backend and store its key"),
     DEMO("--demo", "", "watch a recorded model work; needs no key or network"),

@@ -35,6 +35,7 @@ class ArchitectureTest {
         "demo,protocol config provider",
         "agent,protocol os policy config knowledge session undo provider tool",
         "front.headless,protocol text os",
+        "front.telegram,protocol text os config net",
         "front.tui,protocol text os config"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {
@@ -53,7 +54,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheTerminalLayerKnowsLanternaAndNoFrontEndKnowsOkHttp() {
+    void onlyTheTerminalLayerKnowsLanternaAndOnlyNetworkClientsKnowOkHttp() {
         noClasses()
                 .that()
                 .resideOutsideOfPackage("..front.tui.term")
@@ -63,7 +64,7 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..net", "..provider", "..tool")
+                .resideOutsideOfPackages("..net", "..provider", "..tool", "..mcp", "..front.telegram")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("okhttp3..")

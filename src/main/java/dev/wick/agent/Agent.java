@@ -100,6 +100,8 @@ public final class Agent implements Port {
             } else {
                 selectModel(select.name());
             }
+        } else if (command instanceof Command.Notify notify) {
+            bus.publish(notify.notice());
         } else if (command instanceof Command.Forget forget) {
             forget(forget.memoryKey());
         } else if (command instanceof Command.WarmUp) {
@@ -123,6 +125,16 @@ public final class Agent implements Port {
     }
 
     @Override
+    public State state() {
+        return approvals.isAsking() ? State.WAITING : jobs.isWorking() ? State.WORKING : State.IDLE;
+    }
+
+    @Override
+    public boolean hasEnded() {
+        return bus.isClosed();
+    }
+
+    @Override
     public String report(Topic topic) {
         Reports reports = new Reports(session.conversation(), equipment.models());
         return switch (topic) {
@@ -134,6 +146,7 @@ public final class Agent implements Port {
                         .orElse("No request has been sent since wick started.");
             case MEMORY -> describeMemory();
             case PERMISSIONS -> equipment.permissions().describe();
+            case MCP -> "";
             case AUDIT -> Audit.of(bus);
             case PROCESSES -> equipment.toolbox().processes().describe();
             case DIFF -> equipment.toolbox().checkpoints().sessionDiff().text();

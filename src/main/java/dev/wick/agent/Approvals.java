@@ -30,6 +30,10 @@ final class Approvals {
         return permissions.policy();
     }
 
+    synchronized boolean isAsking() {
+        return !open.isEmpty();
+    }
+
     /** Also ends yes-to-all. */
     synchronized void setMode(Mode mode) {
         change(mode, false, permissions.policy().planning());

@@ -37,6 +37,11 @@ final class Jobs {
         return jobs.stream().anyMatch(job -> !job.cancellation().isCancelled());
     }
 
+    /** Unlike {@link #isBusy}, also while an interrupted turn winds down. */
+    synchronized boolean isWorking() {
+        return !jobs.isEmpty();
+    }
+
     synchronized void say(String text) {
         if (isBusy()) {
             waiting.add(text);

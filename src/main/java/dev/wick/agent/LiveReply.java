@@ -9,22 +9,22 @@ import dev.wick.session.EventBus;
 record LiveReply(EventBus bus) implements StreamListener {
     @Override
     public void text(String delta) {
-        bus.appendLive(Live.Kind.REPLY, delta);
+        bus.main().appendLive(Live.Kind.REPLY, delta);
     }
 
     @Override
     public void thinking(String delta) {
-        bus.appendLive(Live.Kind.THINKING, delta);
+        bus.main().appendLive(Live.Kind.THINKING, delta);
     }
 
     @Override
     public void callStarted(String toolName) {
-        bus.replaceLive(Live.Kind.CALL, toolName);
+        bus.main().replaceLive(Live.Kind.CALL, toolName);
     }
 
     @Override
     public void retrying(String notice) {
-        bus.clearLive();
+        bus.main().clearLive();
         bus.publish(Event.warning(notice));
     }
 }

@@ -133,7 +133,7 @@ final class Requester {
                 if (e.kind() == ProviderException.Kind.CANCELLED) {
                     keepInterruptedReply(provider);
                 }
-                bus.clearLive();
+                bus.main().clearLive();
                 if (mends == MAX_MENDS || !mend(e, provider, prompt, cancellation)) {
                     throw withRemedy(e);
                 }
@@ -247,8 +247,8 @@ final class Requester {
     /** What the user has read stays. Its thinking is unsigned, so that is for display only. */
     private void keepInterruptedReply(Provider provider) {
         List<Part> parts = List.of(
-                new Part.Reasoning(bus.live(Live.Kind.THINKING), Json.ABSENT),
-                new Part.Text(bus.live(Live.Kind.REPLY)));
+                new Part.Reasoning(bus.main().live(Live.Kind.THINKING), Json.ABSENT),
+                new Part.Text(bus.main().live(Live.Kind.REPLY)));
         bus.publish(new Event.Replied(
                 new Message.Assistant(provider.origin(), parts),
                 Stop.INTERRUPTED,

@@ -111,7 +111,7 @@ final class ToolRunner {
             Output output = prepared.body()
                     .run(new Prepared.Context(
                             cancellation,
-                            latest -> bus.replaceLive(Live.Kind.OUTPUT, latest),
+                            latest -> bus.main().replaceLive(Live.Kind.OUTPUT, latest),
                             maxBytes,
                             permissions::hides,
                             toolbox.secrets(),

@@ -56,6 +56,7 @@ final class ShapeCheck {
 
     private void checkPlain(Json value, String kind, List<String> keys) throws ConfigException {
         switch (kind) {
+            case "anything" -> {}
             case "text" -> require(value.isText(), keys, "text in double quotes");
             case "rule" ->
                 require(

@@ -5,6 +5,7 @@ import dev.wick.protocol.Glob;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -119,6 +120,13 @@ final class Assessment {
             }
             case RUN -> new CommandAssessment(this, effect.target()).run();
             case FETCH, SEND -> web(effect);
+            case OPEN -> {
+                web(effect);
+                if (!effect.target().toLowerCase(Locale.ROOT).matches("(?s)https?://.*")) {
+                    dangers.add("the link opens an app, which may act on it");
+                }
+            }
+            case DELEGATE -> {}
             case PEEK, ALTER -> {
                 readOnly &= effect.kind() == Effect.Kind.PEEK;
                 need(Need.OTHER, tool);

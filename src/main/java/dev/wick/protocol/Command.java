@@ -40,6 +40,18 @@ public sealed interface Command {
 
     record Forget(String memoryKey) implements Command {}
 
+    /** Starts an MCP server again. */
+    record RestartServer(String name) implements Command {}
+
+    /** Tells every screen something. It is logged, and never sent to the model. */
+    record Notify(Event.Noticed notice) implements Command {}
+
+    /** What the user is writing, kept for whichever screen joins next. It is not logged. */
+    record KeepDraft(String text) implements Command {}
+
+    /** Switches the session's Telegram mirror on or off. */
+    record Mirror(boolean on) implements Command {}
+
     /** A message is likely soon: load what a request needs. */
     record WarmUp() implements Command {}
 }

@@ -14,6 +14,10 @@ public record Effect(Kind kind, String target) {
         /** Reads something personal that is no file, such as the clipboard. */
         PEEK,
         /** Changes something that is no file of the project. */
-        ALTER
+        ALTER,
+        /** Hands a link to the device, which may open any app with it. The target is the link. */
+        OPEN,
+        /** Starts a sub-agent, whose own calls are judged as it makes them. */
+        DELEGATE
     }
 }

@@ -14,6 +14,9 @@ public sealed interface Event {
 
     record TurnStarted() implements Event {}
 
+    /** A sub-agent's first event. It works on the call {@code callId} of the agent {@code parent}, and ends with that call. */
+    record AgentStarted(String parent, String callId) implements Event {}
+
     record UserSaid(String text, List<Attachment> attachments) implements Event {}
 
     /** Text for the model that the user did not write, such as the output of their own command. */

@@ -38,6 +38,12 @@ public final class EventJson {
                             j.get("planning").asBoolean(false))),
             new Form<>("turn_started", Event.TurnStarted.class, e -> Json.object(), j -> new Event.TurnStarted()),
             new Form<>(
+                    "agent_started",
+                    Event.AgentStarted.class,
+                    e -> Json.object("parent", e.parent(), "call_id", e.callId()),
+                    j -> new Event.AgentStarted(
+                            j.get("parent").text(), j.get("call_id").text())),
+            new Form<>(
                     "user_said",
                     Event.UserSaid.class,
                     e -> Json.object("text", e.text(), "attachments", Json.array(e.attachments(), ValueJson::write)),

@@ -1,7 +1,7 @@
 package dev.wick.protocol;
 
-/** Text that is still streaming. It is no event: the event that completes the stream replaces it. */
-public record Live(Kind kind, String text) {
+/** One agent's text that is still streaming. It is no event: the event that completes the stream replaces it. */
+public record Live(String agent, Kind kind, String text) {
     public enum Kind {
         REPLY,
         THINKING,

@@ -13,9 +13,20 @@ public interface Port extends AutoCloseable {
         PERMISSIONS,
         AUDIT,
         PROCESSES,
+        MCP,
         /** The text is that of a diff {@link Preview}. */
         DIFF
     }
+
+    /** What the session is doing. {@code WAITING} is for an answer. */
+    enum State {
+        IDLE,
+        WORKING,
+        WAITING
+    }
+
+    /** What a screen starts with: the draft that the last one left, and what has happened since. Either may be "". */
+    record Arrival(String draft, String account) {}
 
     String sessionId();
 
@@ -30,12 +41,26 @@ public interface Port extends AutoCloseable {
 
     List<PromptCommand> promptCommands();
 
+    State state();
+
+    /** Whether the session has been closed, perhaps from elsewhere. Its feed's revision changes when it is. */
+    boolean hasEnded();
+
+    default Arrival arrival() {
+        return new Arrival("", "");
+    }
+
     Feed feed();
 
     /** Returns at once. */
     void send(Command command);
 
-    /** Interrupts what is running and closes the log. */
+    /** Leaves the session to go on with what is running or waiting, if it can. */
+    default void detach() {
+        close();
+    }
+
+    /** Interrupts what is running and closes the log, unless another screen is watching. */
     @Override
     void close();
 }

@@ -4,9 +4,14 @@ import java.util.List;
 
 /** One batch from the bus: entries in order, and the streams open at {@code revision} once the reader has caught up. */
 public record Update(long revision, List<Entry> entries, List<Live> live) {
+    /** The main agent's. */
     public String liveText(Live.Kind kind) {
+        return liveText(Entry.MAIN_AGENT, kind);
+    }
+
+    public String liveText(String agent, Live.Kind kind) {
         for (Live stream : live) {
-            if (stream.kind() == kind) {
+            if (stream.kind() == kind && stream.agent().equals(agent)) {
                 return stream.text();
             }
         }

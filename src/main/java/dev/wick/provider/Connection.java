@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.config.Backend;
 import dev.wick.net.HttpClients;
+import dev.wick.net.SseReader;
 import dev.wick.os.Environment;
 import dev.wick.os.HeadAndTail;
 import dev.wick.os.IoErrors;

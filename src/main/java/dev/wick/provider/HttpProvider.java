@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.wick.config.Backend;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.Thinking;
+import dev.wick.net.SseReader;
 import dev.wick.os.HeadAndTail;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;

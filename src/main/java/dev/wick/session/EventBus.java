@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -45,7 +46,7 @@ public final class EventBus implements Feed, AutoCloseable {
     private final NavigableMap<Long, Slot> slots = new TreeMap<>();
     private final Deque<Slot> unsaved = new ArrayDeque<>();
     private final Deque<Slot> cached = new ArrayDeque<>();
-    private final Map<Live.Kind, StringBuilder> streams = new EnumMap<>(Live.Kind.class);
+    private final Map<String, Map<Live.Kind, StringBuilder>> streamsByAgent = new LinkedHashMap<>();
     private Secrets secrets = Secrets.NONE;
     private long cachedBytes;
     private long revision;
@@ -74,16 +75,21 @@ public final class EventBus implements Feed, AutoCloseable {
         secrets = known;
     }
 
-    public synchronized void publish(Event event) {
+    /** Publishes as the main agent. */
+    public void publish(Event event) {
+        publish(Entry.MAIN_AGENT, event);
+    }
+
+    synchronized void publish(String agent, Event event) {
         Slot slot = new Slot();
-        slot.entry = secrets.mask(new Entry(lastSeq() + 1, System.currentTimeMillis(), Entry.MAIN_AGENT, event));
+        slot.entry = secrets.mask(new Entry(lastSeq() + 1, System.currentTimeMillis(), agent, event));
         slots.put(slot.entry.seq(), slot);
         unsaved.add(slot);
         if (event instanceof Event.Replied
                 || event instanceof Event.ToolFinished
                 || event instanceof Event.ContextAdded
                 || event instanceof Event.TurnEnded) {
-            streams.clear();
+            streamsByAgent.remove(agent);
         }
         saving |= event instanceof Event.TurnStarted;
         try {
@@ -109,23 +115,32 @@ public final class EventBus implements Feed, AutoCloseable {
         }
     }
 
-    public synchronized void appendLive(Live.Kind kind, String delta) {
-        streams.computeIfAbsent(kind, key -> new StringBuilder()).append(delta);
+    synchronized void appendLive(String agent, Live.Kind kind, String delta) {
+        streamsOf(agent).computeIfAbsent(kind, key -> new StringBuilder()).append(delta);
         changed();
     }
 
-    public synchronized void replaceLive(Live.Kind kind, String text) {
-        streams.put(kind, new StringBuilder(text));
+    synchronized void replaceLive(String agent, Live.Kind kind, String text) {
+        streamsOf(agent).put(kind, new StringBuilder(text));
         changed();
     }
 
-    public synchronized void clearLive() {
-        streams.clear();
+    synchronized void clearLive(String agent) {
+        streamsByAgent.remove(agent);
         changed();
     }
 
-    public synchronized String live(Live.Kind kind) {
-        return streams.getOrDefault(kind, new StringBuilder()).toString();
+    synchronized String live(String agent, Live.Kind kind) {
+        return streamsOf(agent).getOrDefault(kind, new StringBuilder()).toString();
+    }
+
+    /** The main agent's side of this bus. */
+    public Channel main() {
+        return new Channel(this, Entry.MAIN_AGENT);
+    }
+
+    public synchronized boolean isClosed() {
+        return closed;
     }
 
     public synchronized long lastSeq() {
@@ -144,7 +159,8 @@ public final class EventBus implements Feed, AutoCloseable {
             bytes += slot.getValue().bytes();
         }
         List<Live> live = new ArrayList<>();
-        streams.forEach((kind, text) -> live.add(new Live(kind, secrets.mask(text.toString()))));
+        streamsByAgent.forEach((agent, streams) ->
+                streams.forEach((kind, text) -> live.add(new Live(agent, kind, secrets.mask(text.toString())))));
         return new Update(revision, entries, live);
     }
 
@@ -170,11 +186,16 @@ public final class EventBus implements Feed, AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        changed();
         try {
             journal.close();
         } catch (IOException e) {
             // Nothing is buffered, so nothing is lost.
         }
+    }
+
+    private Map<Live.Kind, StringBuilder> streamsOf(String agent) {
+        return streamsByAgent.computeIfAbsent(agent, key -> new EnumMap<>(Live.Kind.class));
     }
 
     private Entry entry(long seq, Slot slot) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.config.Backend.Protocol;
 import dev.wick.net.Proxies;
+import dev.wick.net.SseReader;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;

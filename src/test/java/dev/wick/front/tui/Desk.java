@@ -151,7 +151,7 @@ final class Desk implements Port, AutoCloseable {
 
     @Override
     public void send(Command command) {
-        if (!(command instanceof Command.WarmUp)) {
+        if (!(command instanceof Command.WarmUp || command instanceof Command.KeepDraft)) {
             commands.add(command);
         }
     }
@@ -169,6 +169,16 @@ final class Desk implements Port, AutoCloseable {
     @Override
     public Feed feed() {
         return bus;
+    }
+
+    @Override
+    public State state() {
+        return State.IDLE;
+    }
+
+    @Override
+    public boolean hasEnded() {
+        return bus.isClosed();
     }
 
     @Override

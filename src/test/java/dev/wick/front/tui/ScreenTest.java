@@ -127,14 +127,14 @@ class ScreenTest {
         String text = IntStream.range(0, 200)
                 .mapToObj(i -> "- row" + i + " has enough words to wrap when narrow\n")
                 .collect(joining());
-        desk.bus.appendLive(Live.Kind.REPLY, text);
+        desk.bus.main().appendLive(Live.Kind.REPLY, text);
         String top = desk.publish()
                 .press(PAGE_UP, PAGE_UP)
                 .screen()
                 .lines()
                 .findFirst()
                 .orElseThrow();
-        desk.bus.appendLive(Live.Kind.REPLY, "- more\n".repeat(7));
+        desk.bus.main().appendLive(Live.Kind.REPLY, "- more\n".repeat(7));
         assertThat(desk.screen()).startsWith(top).contains("↓ 7 new lines");
         assertThat(desk.reply("", text + "- more\n".repeat(7)).resize(24, 12).screen())
                 .startsWith(top.substring(0, 10));
@@ -182,10 +182,10 @@ class ScreenTest {
 
     @Test
     void aFailedAttemptLeavesTheScreen() {
-        desk.bus.appendLive(Live.Kind.REPLY, "HALF");
-        desk.bus.appendLive(Live.Kind.THINKING, "MUSING");
+        desk.bus.main().appendLive(Live.Kind.REPLY, "HALF");
+        desk.bus.main().appendLive(Live.Kind.THINKING, "MUSING");
         assertThat(desk.screen()).contains("HALF", "MUSING");
-        desk.bus.clearLive();
+        desk.bus.main().clearLive();
         assertThat(desk.publish(Event.warning("Retry 1 of 5")).screen())
                 .contains("Retry 1")
                 .doesNotContain("HALF", "MUSING");

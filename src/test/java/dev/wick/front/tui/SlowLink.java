@@ -30,11 +30,11 @@ public final class SlowLink implements Device {
             AtomicLong streamedAt = new AtomicLong();
             Threads.start("model", () -> {
                 for (int at = 0; at < reply.length(); at += 4) {
-                    desk.bus.appendLive(Live.Kind.REPLY, reply.substring(at, Math.min(reply.length(), at + 4)));
+                    desk.bus.main().appendLive(Live.Kind.REPLY, reply.substring(at, Math.min(reply.length(), at + 4)));
                     Await.pause(5);
                 }
                 streamedAt.set(Terminal.now());
-                desk.bus.appendLive(Live.Kind.REPLY, END);
+                desk.bus.main().appendLive(Live.Kind.REPLY, END);
             });
             new Tui(terminal, desk.ui.surroundings(), desk).run();
             return "%d frames; the end shows %d ms late".formatted(link.frames, link.endShownAt - streamedAt.get());

@@ -1,4 +1,4 @@
-package dev.wick.provider;
+package dev.wick.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,18 +6,19 @@ import dev.wick.os.HeadAndTail;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the data of server-sent events. Lines may end in LF, CRLF or CR; event names and comments are skipped. */
-final class SseReader {
+/** Reads server-sent events. Lines may end in LF, CRLF or CR; comments and events without data are skipped. */
+public final class SseReader {
     /** The most that one response may hold. The longest real replies, with their framing, are a fraction of it. */
-    static final int MAX_STREAM_BYTES = 128 << 20;
+    public static final int MAX_STREAM_BYTES = 128 << 20;
 
-    static final int MAX_EVENT_BYTES = 8 << 20;
+    public static final int MAX_EVENT_BYTES = 8 << 20;
 
     /** The server sent more than the limits allow. */
-    static final class TooLarge extends IOException {
+    public static final class TooLarge extends IOException {
         private static final long serialVersionUID = 1L;
     }
 
@@ -30,24 +31,28 @@ final class SseReader {
     private int limit;
     private long total;
     private boolean afterCarriageReturn;
+    private String lastId = "";
+    private String retry = "";
 
     /** Every byte read is also written to {@code transcript}. */
-    SseReader(InputStream in, HeadAndTail transcript) {
+    public SseReader(InputStream in, HeadAndTail transcript) {
         this.in = in;
         this.transcript = transcript;
     }
 
     /** The next event's data, or null at the end of the stream. */
-    @Nullable
-    String next() throws IOException {
+    public @Nullable String next() throws IOException {
         StringBuilder data = new StringBuilder();
         for (String text = readLine(); text != null; text = readLine()) {
             if (text.startsWith("data:")) {
                 data.append(data.isEmpty() ? "" : "\n").append(text, text.startsWith("data: ") ? 6 : 5, text.length());
             } else if (text.isEmpty() && !data.isEmpty()) {
                 break;
-            } else if (!text.isEmpty()
-                    && Stream.of(":", "event:", "id:", "retry:").noneMatch(text::startsWith)) {
+            } else if (text.startsWith("id:")) {
+                lastId = text.substring("id:".length()).strip();
+            } else if (text.startsWith("retry:")) {
+                retry = text.substring("retry:".length()).strip();
+            } else if (!text.isEmpty() && !text.startsWith(":") && !text.startsWith("event:")) {
                 otherText.append(text).append('\n');
             }
             if (data.length() + otherText.length() > MAX_EVENT_BYTES) {
@@ -57,8 +62,18 @@ final class SseReader {
         return data.isEmpty() ? null : data.toString();
     }
 
+    /** The latest event id, or "". */
+    public String lastId() {
+        return lastId;
+    }
+
+    /** How long the server asked a client to wait before it reconnects. */
+    public Optional<Duration> retry() {
+        return retry.matches("\\d{1,9}") ? Optional.of(Duration.ofMillis(Long.parseLong(retry))) : Optional.empty();
+    }
+
     /** The lines that were no part of any event: the whole body, if the server sent a plain document. */
-    String otherText() {
+    public String otherText() {
         return otherText.toString();
     }
 

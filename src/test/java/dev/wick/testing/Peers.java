@@ -1,0 +1,28 @@
+package dev.wick.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+
+/** Other people's programs that the {@code *PeerIT} tests talk to. {@code src/build/peers} installs them. */
+public final class Peers {
+    private static final Path FOLDER =
+            Path.of(System.getenv().getOrDefault("WICK_PEERS", "target/peers")).toAbsolutePath();
+
+    private Peers() {}
+
+    /** A path below {@code node_modules}. */
+    public static String module(String path) {
+        return existing("node_modules/" + path);
+    }
+
+    /** Node 22, which the conformance suite needs. */
+    public static String node() {
+        return existing("env/bin/node");
+    }
+
+    private static String existing(String path) {
+        assertThat(FOLDER.resolve(path)).as("installed by src/build/peers").exists();
+        return FOLDER.resolve(path).toString();
+    }
+}
