@@ -52,7 +52,7 @@ public final class Main {
     static int run(Host host, List<String> arguments) {
         try (Cleanup cleanup = host.cleanup()) {
             cleanup.<AutoCloseable>add(host.device()::release);
-            return new Main(host, arguments.isEmpty() ? Options.NONE : Flags.parse(arguments)).dispatch();
+            return new Main(host, Flags.parse(arguments)).dispatch();
         } catch (ConfigException | Sessions.Unavailable e) {
             return host.fail(WRONG_USAGE, String.valueOf(e.getMessage()));
         } catch (IOException e) {
@@ -64,7 +64,7 @@ public final class Main {
 
     private int dispatch() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         if (options.has(Flag.HELP) || options.has(Flag.VERSION)) {
-            host.out().println(options.has(Flag.HELP) ? Flags.usage() : "wick " + Flags.version());
+            host.out().println(options.has(Flag.HELP) ? HelpText.usage() : "wick " + Flags.version());
             return DONE;
         }
         if (options.isSubcommand("doctor")) {

@@ -15,7 +15,6 @@ import java.util.function.Predicate;
 
 /** The parsed command line. A flag that takes no value, or was given none, has the value "". */
 record Options(Map<Flag, String> values, List<String> words) {
-    static final Options NONE = new Options(Map.of(), List.of());
 
     /** Refuses wrong values and flags that contradict each other. */
     Options checked() throws ConfigException {

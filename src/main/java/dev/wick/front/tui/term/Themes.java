@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 public record Themes(Path folder, ColorDepth depth) {
     public static final String DEFAULT = "dark";
 
-    static final List<String> BUILT_IN =
+    public static final List<String> BUILT_IN =
             List.of(DEFAULT, "light", "high-contrast", "mono", "catppuccin", "dracula", "gruvbox");
 
     private static final Set<String> KEYS = Set.of("$schema", "description", "extends", "styles");
