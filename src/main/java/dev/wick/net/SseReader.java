@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Reads server-sent events. Lines may end in LF, CRLF or CR; comments and events without data are skipped. */
@@ -20,6 +21,11 @@ public final class SseReader {
     /** The server sent more than the limits allow. */
     public static final class TooLarge extends IOException {
         private static final long serialVersionUID = 1L;
+
+        TooLarge() {
+            super("the server sent more than " + (MAX_EVENT_BYTES >> 20) + " MB in one event or "
+                    + (MAX_STREAM_BYTES >> 20) + " MB in one reply");
+        }
     }
 
     private final InputStream in;
@@ -31,8 +37,12 @@ public final class SseReader {
     private int limit;
     private long total;
     private boolean afterCarriageReturn;
+    private int otherBytes;
+    /** The id of the event being read. To resume after it before the event has ended would lose the event. */
+    private String pendingId = "";
+
     private String lastId = "";
-    private String retry = "";
+    private Optional<Duration> retry = Optional.empty();
 
     /** Every byte read is also written to {@code transcript}. */
     public SseReader(InputStream in, HeadAndTail transcript) {
@@ -42,39 +52,57 @@ public final class SseReader {
 
     /** The next event's data, or null at the end of the stream. */
     public @Nullable String next() throws IOException {
-        StringBuilder data = new StringBuilder();
+        StringJoiner data = new StringJoiner("\n");
+        boolean hasData = false;
+        int dataBytes = 0;
         for (String text = readLine(); text != null; text = readLine()) {
-            if (text.startsWith("data:")) {
-                data.append(data.isEmpty() ? "" : "\n").append(text, text.startsWith("data: ") ? 6 : 5, text.length());
-            } else if (text.isEmpty() && !data.isEmpty()) {
-                break;
-            } else if (text.startsWith("id:")) {
-                lastId = text.substring("id:".length()).strip();
-            } else if (text.startsWith("retry:")) {
-                retry = text.substring("retry:".length()).strip();
-            } else if (!text.isEmpty() && !text.startsWith(":") && !text.startsWith("event:")) {
-                otherText.append(text).append('\n');
+            if (text.isEmpty()) {
+                lastId = pendingId;
+                if (hasData) {
+                    break;
+                }
+                data = new StringJoiner("\n");
+                dataBytes = 0;
+            } else if (text.startsWith("data:") || text.equals("data")) {
+                String value = text.substring(Math.min(text.length(), text.startsWith("data: ") ? 6 : 5));
+                data.add(value);
+                hasData |= !value.isEmpty();
+                dataBytes += line.size();
+            } else {
+                takeOtherLine(text);
             }
-            if (data.length() + otherText.length() > MAX_EVENT_BYTES) {
+            if (dataBytes + otherBytes > MAX_EVENT_BYTES) {
                 throw new TooLarge();
             }
         }
-        return data.isEmpty() ? null : data.toString();
+        return hasData ? data.toString() : null;
     }
 
-    /** The latest event id, or "". */
+    /** The latest id of an event that arrived to its end, or "". */
     public String lastId() {
         return lastId;
     }
 
     /** How long the server asked a client to wait before it reconnects. */
     public Optional<Duration> retry() {
-        return retry.matches("\\d{1,9}") ? Optional.of(Duration.ofMillis(Long.parseLong(retry))) : Optional.empty();
+        return retry;
     }
 
     /** The lines that were no part of any event: the whole body, if the server sent a plain document. */
     public String otherText() {
         return otherText.toString();
+    }
+
+    private void takeOtherLine(String text) {
+        String value = text.substring(text.indexOf(':') + 1).strip();
+        if (text.startsWith("id:")) {
+            pendingId = value;
+        } else if (text.startsWith("retry:")) {
+            retry = value.matches("\\d{1,9}") ? Optional.of(Duration.ofMillis(Long.parseLong(value))) : retry;
+        } else if (!text.startsWith(":") && !text.startsWith("event:")) {
+            otherText.append(text).append('\n');
+            otherBytes += line.size() + 1;
+        }
     }
 
     private @Nullable String readLine() throws IOException {
@@ -94,7 +122,10 @@ public final class SseReader {
         return line.size() == 0 ? null : lineText();
     }
 
-    private String lineText() {
+    private String lineText() throws TooLarge {
+        if (line.size() > MAX_EVENT_BYTES) {
+            throw new TooLarge();
+        }
         String text = line.toString(UTF_8);
         return text.startsWith("\uFEFF") ? text.substring(1) : text;
     }
