@@ -17,10 +17,15 @@ final class KeyDecoder {
     /** After this gap, ESC and a letter are two keys rather than Alt and the letter. */
     private static final long ALT_WAIT = 60;
 
+    /** The rest of a longer paste is dropped. Even with its CRLFs halved, it is too long for the editor, which says so. */
+    static final int MAX_PASTE_CHARS = 9_000_000;
+
     private static final long SEQUENCE_WAIT = 3000;
     private static final int MAX_SEQUENCE = 64;
     private static final char ESC = 0x1B;
     private static final String PASTE_END = ESC + "[201~";
+    /** The Linux console sends this and a letter for F1 to F5. */
+    private static final String CONSOLE_FUNCTION_KEY = "[[";
 
     private enum State {
         GROUND,
@@ -103,6 +108,9 @@ final class KeyDecoder {
             case SEQUENCE -> inSequence(c);
             case PASTE -> {
                 pending.appendCodePoint(c);
+                if (pending.length() > MAX_PASTE_CHARS + PASTE_END.length()) {
+                    pending.delete(MAX_PASTE_CHARS, pending.length() - PASTE_END.length());
+                }
                 if (c == '~' && pending.indexOf(PASTE_END, pending.length() - PASTE_END.length()) >= 0) {
                     pending.setLength(pending.length() - PASTE_END.length());
                     endPaste();
@@ -125,14 +133,16 @@ final class KeyDecoder {
     }
 
     private void inSequence(int c) {
-        if (c < ' ' || c > '~' || pending.length() > MAX_SEQUENCE) {
+        if (c < ' ' || c > '~') {
             state = State.GROUND;
             accept(c);
+        } else if (pending.length() > MAX_SEQUENCE) {
+            state = c >= '@' ? State.GROUND : State.SEQUENCE;
         } else if (pending.appendCodePoint(c).toString().equals("[200~")) {
             pending.setLength(0);
             state = State.PASTE;
-        } else if (c >= '@') {
-            named(KeyNames.sequence(pending.toString()), lastInput);
+        } else if (c >= '@' && !pending.toString().equals(CONSOLE_FUNCTION_KEY)) {
+            named(pending.indexOf(CONSOLE_FUNCTION_KEY) == 0 ? "" : KeyNames.sequence(pending.toString()), lastInput);
         }
     }
 

@@ -71,7 +71,7 @@ public final class Keyboard {
         } else {
             lone = key.isText() || followsText ? null : key;
             burstHasLines |= text.equals("\r") || text.equals("\n");
-            burst.append(text);
+            burst.append(burst.length() < KeyDecoder.MAX_PASTE_CHARS ? text : "");
         }
     }
 

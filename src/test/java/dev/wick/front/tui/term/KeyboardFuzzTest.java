@@ -1,0 +1,144 @@
+package dev.wick.front.tui.term;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.testing.Dice;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class KeyboardFuzzTest {
+    private static final String PASTE_START = "\033[200~";
+    private static final String PASTE_END = "\033[201~";
+
+    /** Feeds each chunk after a pause of less than {@code longestGap}, with ticks when the keyboard asks for them. */
+    private static List<Key> keys(List<byte[]> chunks, int longestGap, Dice dice) {
+        Keyboard keyboard = new Keyboard();
+        List<Key> keys = new ArrayList<>();
+        long now = 0;
+        for (byte[] chunk : chunks) {
+            now += dice.below(longestGap);
+            while (keyboard.deadline() <= now) {
+                keys.addAll(keyboard.tick(keyboard.deadline()));
+            }
+            keys.addAll(keyboard.feed(chunk, now));
+        }
+        keys.addAll(keyboard.tick(now + 60_000));
+        assertThat(keyboard.deadline()).as("a wake-up after silence").isEqualTo(Long.MAX_VALUE);
+        return keys;
+    }
+
+    private static List<String> decoded(List<byte[]> chunks) {
+        KeyDecoder decoder = new KeyDecoder();
+        return chunks.stream()
+                .flatMap(chunk -> decoder.feed(chunk, 0).stream())
+                .map(key -> key.kind() + " " + key.text())
+                .toList();
+    }
+
+    private static List<String> decoded(String input) {
+        return decoded(List.of(input.getBytes(UTF_8)));
+    }
+
+    private static byte[] noise(Dice dice) {
+        ByteArrayOutputStream noise = new ByteArrayOutputStream();
+        for (int i = dice.below(30); i >= 0; i--) {
+            noise.writeBytes(
+                    dice.oneIn(4)
+                            ? dice.bytes(2)
+                            : dice.pick(
+                                            "\033",
+                                            "\033[",
+                                            "\033O",
+                                            "[",
+                                            ";",
+                                            "1",
+                                            "27",
+                                            "99999999999",
+                                            "<",
+                                            "~",
+                                            "u",
+                                            "M",
+                                            "A",
+                                            "😀",
+                                            "\r",
+                                            PASTE_START,
+                                            PASTE_END)
+                                    .getBytes(UTF_8));
+        }
+        return noise.toByteArray();
+    }
+
+    @Property(seed = "1")
+    void chunksMakeNoDifferenceToNoise(@ForAll long seed) {
+        Dice dice = new Dice(seed);
+        byte[] noise = noise(dice);
+        assertThat(decoded(dice.chunks(noise, 4))).isEqualTo(decoded(List.of(noise)));
+    }
+
+    @Property(seed = "1")
+    void afterAnyNoiseCtrlCGetsTheKeyboardBack(@ForAll long seed) {
+        Dice dice = new Dice(seed);
+        Keyboard keyboard = new Keyboard();
+        long now = 0;
+        for (byte[] chunk : dice.chunks(noise(dice), 9)) {
+            now += dice.below(400);
+            keyboard.feed(chunk, now);
+        }
+        keyboard.feed(new byte[] {3}, now + 5000);
+        keyboard.feed(new byte[] {3}, now + 6000);
+        keyboard.tick(now + 7000);
+        assertThat(keyboard.feed(new byte[] {'k'}, now + 8000))
+                .containsExactly(new Key(Key.Kind.TYPED, "k", now + 8000));
+    }
+
+    @Property(seed = "1")
+    void aBracketedPasteArrivesWholeHoweverTheLinkStalls(@ForAll long seed) {
+        Dice dice = new Dice(seed);
+        String text = dice.text(20, "y", "\r", "\n", "\t", "漢", "😀", "\033", "\033[A", "\033[201", PASTE_START);
+        List<byte[]> chunks = new ArrayList<>(List.of(PASTE_START.getBytes(UTF_8)));
+        chunks.addAll(dice.chunks((text + PASTE_END).getBytes(UTF_8), 5));
+        assertThat(keys(chunks, 10_000, dice)).singleElement().satisfies(key -> {
+            assertThat(key.kind()).isEqualTo(Key.Kind.PASTED);
+            assertThat(key.text()).isEqualTo(text.replaceAll("\r\n?", "\n"));
+        });
+    }
+
+    @Property(seed = "1")
+    void aBurstLosesNoTextAndNeverSubmits(@ForAll long seed) {
+        Dice dice = new Dice(seed);
+        String text = "ab" + dice.text(30, "y", " ", "\r", "\r\n", "漢", "😀", "[A");
+        List<Key> keys = keys(dice.chunks(text.getBytes(UTF_8), 6), 3, dice);
+        assertThat(keys).allMatch(Key::isText);
+        assertThat(keys.stream().map(Key::text).collect(joining())).isEqualTo(text.replaceAll("\r\n?", "\n"));
+    }
+
+    @Property(seed = "1")
+    void noControlSequenceLeaksAsText(@ForAll long seed) {
+        Dice dice = new Dice(seed);
+        String sequence = "\033[" + dice.pick("", "?", "<", ">") + dice.text(60, "1", "64", ";", ":")
+                + dice.pick("A", "c", "R", "~", "u", "$y");
+        assertThat(decoded(sequence + "k"))
+                .filteredOn(key -> !key.startsWith("NAMED"))
+                .containsExactly("TYPED k");
+    }
+
+    @Test
+    void functionKeysOfTheLinuxConsoleAndOverlongSequencesTypeNothing() {
+        assertThat(decoded("\033[[A\033[[E\033[" + "1;".repeat(100) + "yk")).containsExactly("TYPED k");
+    }
+
+    @Test
+    void aGiantPasteIsHeldOnlyUpToTheLimitAndStillEnds() {
+        Dice dice = new Dice(1);
+        String giant = "x\r\n".repeat(KeyDecoder.MAX_PASTE_CHARS / 2);
+        assertThat(keys(dice.chunks((PASTE_START + giant + PASTE_END + "\003").getBytes(UTF_8), 8192), 1, dice))
+                .extracting(key -> key.isText() ? key.text().length() : key.text())
+                .containsExactly(KeyDecoder.MAX_PASTE_CHARS / 3 * 2, "ctrl+c");
+    }
+}
