@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,10 +22,13 @@ public final class FileTree {
 
         /** Takes what is ignored or cannot be read. */
         default void skipped(Path path) {}
+
+        /** Takes the reason why an ignore file is beyond the limits. The walk goes on without its rules. */
+        default void refusedRules(IOException reason) {}
     }
 
     private static final Pattern EXCLUDES_FILE =
-            Pattern.compile("(?im)^\\s*excludesfile\\s*=\\s*\"?([^\"\\n]+?)\"?\\s*$");
+            Pattern.compile("(?im)^\\h*+excludesfile\\h*+=\\h*+\"?([^\"\\n]*[^\"\\s])\"?\\h*+$");
 
     private final Environment environment;
 
@@ -34,15 +38,15 @@ public final class FileTree {
 
     /** {@code top} is a real path. Returns false if the visitor stopped the walk. */
     public boolean walk(Path top, Visitor visitor) {
-        return walk(top, rulesAbove(top), visitor);
+        return walk(top, rulesAbove(top, visitor::refusedRules), visitor);
     }
 
     /** Whether a walk from {@code top} would skip {@code path}, which is below it and need not exist. */
     public boolean ignores(Path top, Path path) {
-        IgnoreRules rules = rulesAbove(top);
+        IgnoreRules rules = rulesAbove(top, refusal -> {});
         Path at = top;
         for (Path name : top.relativize(path)) {
-            rules = rules.plus(at.resolve(".gitignore"), at);
+            rules = rules.plus(at.resolve(".gitignore"), at, refusal -> {});
             at = at.resolve(name);
             if (name.toString().equals(".git")
                     || rules.ignores(at.toString(), name.toString(), !at.equals(path) || Files.isDirectory(at))) {
@@ -59,8 +63,9 @@ public final class FileTree {
             return true;
         }
         Arrays.sort(names);
-        IgnoreRules rules =
-                Arrays.binarySearch(names, ".gitignore") < 0 ? outer : outer.plus(folder.resolve(".gitignore"), folder);
+        IgnoreRules rules = Arrays.binarySearch(names, ".gitignore") < 0
+                ? outer
+                : outer.plus(folder.resolve(".gitignore"), folder, visitor::refusedRules);
         for (String name : names) {
             Path path = folder.resolve(name);
             try {
@@ -80,7 +85,7 @@ public final class FileTree {
     }
 
     /** The user's and the repository's excludes, and the .gitignore files from the repository's root down to the parent. */
-    private IgnoreRules rulesAbove(Path top) {
+    private IgnoreRules rulesAbove(Path top, Consumer<IOException> refusals) {
         Deque<Path> folders = new ArrayDeque<>(List.of(top));
         while (!Files.exists(folders.getFirst().resolve(".git"))) {
             Path parent = folders.getFirst().getParent();
@@ -90,10 +95,12 @@ public final class FileTree {
             folders.addFirst(parent);
         }
         Path root = folders.getFirst();
-        IgnoreRules rules = IgnoreRules.NONE.plus(usersExcludes(), root).plus(root.resolve(".git/info/exclude"), root);
+        IgnoreRules rules = IgnoreRules.NONE
+                .plus(usersExcludes(), root, refusals)
+                .plus(root.resolve(".git/info/exclude"), root, refusals);
         folders.removeLast();
         for (Path folder : folders) {
-            rules = rules.plus(folder.resolve(".gitignore"), folder);
+            rules = rules.plus(folder.resolve(".gitignore"), folder, refusals);
         }
         return rules;
     }

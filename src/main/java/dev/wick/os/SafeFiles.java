@@ -14,7 +14,6 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Writes files so that a crash at any moment leaves the old content or the new. */
 public final class SafeFiles {
@@ -91,16 +90,10 @@ public final class SafeFiles {
 
     /** A rename would part hard links or change the owner, so a backup guards the old content until the new is on disk. */
     private static void overwriteInPlace(Path file, byte[] content) throws IOException {
-        byte[] old = Files.readAllBytes(file);
-        Path backup = Files.isWritable(folderOf(file))
-                ? Files.createFile(sibling(file, ".bak"), PRIVATE_FILE)
-                : Files.createTempFile("wick-", ".bak");
-        try {
-            writeDurably(backup, old);
-        } catch (IOException e) {
-            Files.delete(backup);
-            throw e;
-        }
+        byte[] old = TextFile.readBytes(file);
+        Path folder = Files.isWritable(folderOf(file)) ? folderOf(file) : Path.of(System.getProperty("java.io.tmpdir"));
+        Path backup = TemporaryFiles.in(folder, ".bak");
+        moveIntoPlace(Files.createFile(TemporaryFiles.in(folder, ".tmp"), PRIVATE_FILE), backup, old);
         try {
             writeDurably(file, content);
         } catch (IOException e) {
@@ -132,8 +125,7 @@ public final class SafeFiles {
     }
 
     private static Path sibling(Path file, String suffix) {
-        return file.resolveSibling(
-                ".wick-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + suffix);
+        return TemporaryFiles.in(folderOf(file), suffix);
     }
 
     private static Path folderOf(Path file) {

@@ -2,6 +2,7 @@ package dev.wick.os;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -12,6 +13,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -66,12 +68,30 @@ public final class TextFile {
                     file.toString(), null, attributes.isDirectory() ? "a folder, not a file" : "not a regular file");
         }
         if (attributes.size() > MAX_BYTES) {
-            throw new FileSystemException(
-                    file.toString(),
-                    null,
-                    "larger than " + (MAX_BYTES >> 20) + " MB; work on it with head, grep or sed");
+            throw tooLarge(file);
         }
-        return Files.readAllBytes(file);
+        try (InputStream in = Files.newInputStream(file)) {
+            // The size is only a forecast: a file may be growing, and those in /proc claim to be empty.
+            byte[] expected = new byte[(int) attributes.size()];
+            int length = in.readNBytes(expected, 0, expected.length);
+            int next = in.read();
+            if (next < 0) {
+                return length == expected.length ? expected : Arrays.copyOf(expected, length);
+            }
+            ByteArrayOutputStream grown = new ByteArrayOutputStream();
+            grown.write(expected, 0, length);
+            grown.write(next);
+            grown.writeBytes(in.readNBytes(MAX_BYTES - length));
+            if (grown.size() > MAX_BYTES) {
+                throw tooLarge(file);
+            }
+            return grown.toByteArray();
+        }
+    }
+
+    private static FileSystemException tooLarge(Path file) {
+        return new FileSystemException(
+                file.toString(), null, "larger than " + (MAX_BYTES >> 20) + " MB; work on it with head, grep or sed");
     }
 
     public String text() {
@@ -100,7 +120,7 @@ public final class TextFile {
             Change change = narrowed(wide);
             int start = cursor.advanceTo(change.start());
             result.write(bytes, copied, start - copied);
-            String replacement = change.replacement().replace("\n", newlineAfter(cursor.inRaw));
+            String replacement = change.replacement().replace("\n", cursor.newlineHere());
             ByteBuffer encoded = charset().newEncoder().encode(CharBuffer.wrap(replacement));
             result.write(encoded.array(), encoded.arrayOffset(), encoded.limit());
             copied = cursor.advanceTo(change.end());
@@ -132,15 +152,6 @@ public final class TextFile {
                 change.start() + head, change.end() - tail, replacement.substring(head, replacement.length() - tail));
     }
 
-    /** In a file of mixed line ends, new lines take after the line that they are put into. */
-    private String newlineAfter(int rawOffset) {
-        int next = hasOneKindOfNewline ? -1 : raw.indexOf('\n', rawOffset);
-        if (next < 0) {
-            return newline;
-        }
-        return next > 0 && raw.charAt(next - 1) == '\r' ? "\r\n" : "\n";
-    }
-
     /** Walks forward through the text, the decoded content and the bytes in step. */
     private final class Cursor {
         private final CharsetDecoder decoder = charset()
@@ -150,6 +161,20 @@ public final class TextFile {
         private final ByteBuffer input = ByteBuffer.wrap(bytes).position(encoding.bomLength());
         private int inText;
         private int inRaw;
+        /** The next line feed in {@link #raw}, or its end. It is kept, since a giant line may hold many changes. */
+        private int lineEnd = -1;
+
+        /** In a file of mixed line ends, new lines take after the line that they are put into. */
+        String newlineHere() {
+            if (hasOneKindOfNewline) {
+                return newline;
+            }
+            if (lineEnd < inRaw) {
+                int next = raw.indexOf('\n', inRaw);
+                lineEnd = next < 0 ? raw.length() : next;
+            }
+            return lineEnd == raw.length() ? newline : raw.startsWith("\r\n", lineEnd - 1) ? "\r\n" : "\n";
+        }
 
         /** Returns the byte offset of {@code textOffset}. */
         int advanceTo(int textOffset) {

@@ -1,6 +1,8 @@
 package dev.wick.protocol;
 
-import java.util.HexFormat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A path pattern as git reads it: {@code *}, {@code ?} and {@code [a-z]} stay within a name, and {@code **} as a whole
@@ -8,11 +10,35 @@ import java.util.HexFormat;
  */
 public final class Glob {
     private static final String ANY_FOLDERS = "**";
+    private static final Map<String, String> NAMED_CLASSES = Map.ofEntries(
+            Map.entry("alnum", "[a-zA-Z0-9]"),
+            Map.entry("alpha", "[a-zA-Z]"),
+            Map.entry("blank", "[ \t]"),
+            Map.entry("cntrl", "[\0-\37\177]"),
+            Map.entry("digit", "[0-9]"),
+            Map.entry("graph", "[\\!-~]"),
+            Map.entry("lower", "[a-z]"),
+            Map.entry("print", "[ -~]"),
+            Map.entry("punct", "[:-@!-/[-`{-~]"),
+            Map.entry("space", "[ \t\n\r]"),
+            Map.entry("upper", "[A-Z]"),
+            Map.entry("xdigit", "[0-9a-fA-F]"));
+
+    /** Where a class such as {@code [a-z]} ends, and whether it has the character asked about. */
+    private record CharacterClass(int end, boolean matches) {}
 
     private final String[] names;
 
     public Glob(String pattern) {
-        this.names = pattern.split("/", -1);
+        this.names = namesIn(pattern).stream()
+                .map(name ->
+                        name.startsWith(ANY_FOLDERS) && name.replace("*", "").isEmpty() ? ANY_FOLDERS : name)
+                .toArray(String[]::new);
+    }
+
+    /** Whether {@code pattern} matches only itself. */
+    public static boolean isPlain(String pattern) {
+        return pattern.chars().noneMatch(c -> c == '*' || c == '?' || c == '[' || c == '\\');
     }
 
     /** {@code path} has "/" between its names. */
@@ -62,7 +88,8 @@ public final class Glob {
                 t += Character.charCount(c);
             } else if (retryP >= 0) {
                 p = retryP;
-                t = ++retryT;
+                retryT += Character.charCount(text.codePointAt(retryT));
+                t = retryT;
             } else {
                 return false;
             }
@@ -78,11 +105,29 @@ public final class Glob {
         return text.replaceAll("[*?\\[\\\\]", "\\\\$0");
     }
 
+    /** A slash parts names even after a backslash, but not inside a class. */
+    private static List<String> namesIn(String pattern) {
+        List<String> names = new ArrayList<>();
+        int start = 0;
+        for (int at = 0; at < pattern.length(); ) {
+            char c = pattern.charAt(at);
+            int next = c == '[' ? readClass(pattern, at + 1, 0).end() : at + (c == '\\' ? 2 : 1);
+            if (c == '/' || pattern.startsWith("\\/", at)) {
+                names.add(pattern.substring(start, at));
+                start = next;
+            }
+            at = next;
+        }
+        names.add(pattern.substring(start));
+        return names;
+    }
+
     /** Where the pattern goes on if its element at {@code p} matches {@code c}; otherwise -1. */
     private static int afterMatch(String pattern, int p, int c) {
         int element = pattern.codePointAt(p);
         if (element == '[') {
-            return afterClass(pattern, p + 1, c);
+            CharacterClass found = readClass(pattern, p + 1, c);
+            return found.matches() ? found.end() : -1;
         }
         if (element == '\\') {
             return p + 1 < pattern.length() && pattern.codePointAt(p + 1) == c ? p + 1 + Character.charCount(c) : -1;
@@ -90,41 +135,35 @@ public final class Glob {
         return element == '?' || element == c ? p + Character.charCount(element) : -1;
     }
 
-    private static int afterClass(String pattern, int start, int c) {
+    /** One that is never closed, or names an unknown class, takes the rest of the pattern and matches nothing. */
+    private static CharacterClass readClass(String pattern, int start, int c) {
         boolean negated = pattern.startsWith("!", start) || pattern.startsWith("^", start);
         int first = negated ? start + 1 : start;
         boolean found = false;
-        for (int i = first; i < pattern.length(); i++) {
-            int namedEnd = pattern.startsWith("[:", i) ? pattern.indexOf(":]", i + 2) : -1;
-            if (pattern.charAt(i) == ']' && i > first) {
-                return found != negated ? i + 1 : -1;
+        int rangeStart = -1;
+        int close = pattern.indexOf(']', first + 1);
+        for (int at = first; close >= 0; close = at > close ? pattern.indexOf(']', at) : close) {
+            if (at == close) {
+                return new CharacterClass(close + 1, found != negated);
             }
-            if (namedEnd > 0) {
-                found |= isIn(pattern.substring(i + 2, namedEnd), c);
-                i = namedEnd + 1;
+            if (pattern.startsWith("[:", at) && close > at + 2 && pattern.charAt(close - 1) == ':') {
+                String members = NAMED_CLASSES.get(pattern.substring(at + 2, close - 1));
+                if (members == null) {
+                    break;
+                }
+                found |= readClass(members, 1, c).matches();
+                rangeStart = -1;
+                at = close + 1;
             } else {
-                i += pattern.charAt(i) == '\\' && i + 1 < pattern.length() ? 1 : 0;
-                boolean range =
-                        i + 2 < pattern.length() && pattern.charAt(i + 1) == '-' && pattern.charAt(i + 2) != ']';
-                found |= c == pattern.charAt(i) || (range && c > pattern.charAt(i) && c <= pattern.charAt(i + 2));
-                i += range ? 2 : 0;
+                boolean endsRange = pattern.charAt(at) == '-' && rangeStart >= 0 && at + 1 < close;
+                at += endsRange ? 1 : 0;
+                at += pattern.charAt(at) == '\\' ? 1 : 0;
+                int member = pattern.codePointAt(at);
+                found |= endsRange ? c >= rangeStart && c <= member : c == member;
+                rangeStart = endsRange ? -1 : member;
+                at += Character.charCount(member);
             }
         }
-        return -1;
-    }
-
-    private static boolean isIn(String className, int c) {
-        return c < 0x80
-                && switch (className) {
-                    case "alpha" -> Character.isLetter(c);
-                    case "digit" -> Character.isDigit(c);
-                    case "alnum" -> Character.isLetterOrDigit(c);
-                    case "upper" -> Character.isUpperCase(c);
-                    case "lower" -> Character.isLowerCase(c);
-                    case "space", "blank" -> Character.isWhitespace(c);
-                    case "xdigit" -> HexFormat.isHexDigit(c);
-                    case "punct" -> c > ' ' && c < 0x7F && !Character.isLetterOrDigit(c);
-                    default -> false;
-                };
+        return new CharacterClass(pattern.length(), false);
     }
 }

@@ -2,6 +2,7 @@ package dev.wick.undo;
 
 import dev.wick.os.Hashes;
 import dev.wick.os.SafeFiles;
+import dev.wick.os.TextFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,12 +35,15 @@ final class ObjectStore {
     String put(byte[] content) throws IOException {
         String hash = Hashes.sha256(content);
         Path file = folder.resolve(hash);
-        if (!file.toFile().setLastModified(System.currentTimeMillis())) {
+        // A power cut can leave a stored file short, and it must not stand in for this content.
+        if (file.toFile().length() != content.length || !file.toFile().setLastModified(System.currentTimeMillis())) {
             SafeFiles.createPrivateFolder(folder);
-            Files.move(
-                    Files.write(Files.createTempFile(folder, "new-", ""), content),
-                    file,
-                    StandardCopyOption.ATOMIC_MOVE);
+            Path temporary = Files.createTempFile(folder, "new-", "");
+            try {
+                Files.move(Files.write(temporary, content), file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(temporary);
+            }
             bytesSincePruning += content.length;
         }
         return hash;
@@ -48,7 +52,7 @@ final class ObjectStore {
     /** Nothing is synced to disk, so the content is checked against its hash. */
     byte[] get(String hash) throws IOException {
         byte[] content = hash.matches("\\p{XDigit}+") && Files.exists(folder.resolve(hash))
-                ? Files.readAllBytes(folder.resolve(hash))
+                ? TextFile.readBytes(folder.resolve(hash))
                 : new byte[0];
         if (!Hashes.sha256(content).equals(hash)) {
             throw new IOException("its earlier content is no longer stored");

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.wick.os.Environment;
 import dev.wick.os.FileTree;
 import dev.wick.os.SafeFiles;
+import dev.wick.os.TemporaryFiles;
+import dev.wick.os.TextFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -13,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -59,26 +62,38 @@ final class Scanner {
         this.indexFile = indexFile;
     }
 
+    /** It also clears away the temporary files of a wick that was killed while it wrote. */
     Snapshot everything() throws IOException {
         Map<String, PosixFileAttributes> found = new HashMap<>();
         Set<String> skipped = new HashSet<>();
+        List<IOException> refusals = new ArrayList<>();
         long[] bytes = {0};
         Path own = environment.stateFolder();
         boolean whole = tree.walk(root, new FileTree.Visitor() {
             @Override
             public boolean visit(Path path, PosixFileAttributes attributes) {
-                if (!path.startsWith(own)) {
+                if (!path.startsWith(own) && !TemporaryFiles.deleteIfAbandoned(path)) {
                     found.put(relative(path), attributes);
                     bytes[0] += attributes.size() <= MAX_FILE_BYTES ? attributes.size() : 0;
                 }
-                return found.size() <= MAX_ENTRIES && bytes[0] <= MAX_TREE_BYTES;
+                return refusals.isEmpty() && found.size() <= MAX_ENTRIES && bytes[0] <= MAX_TREE_BYTES;
             }
 
             @Override
             public void skipped(Path path) {
-                skipped.add(relative(path));
+                if (!TemporaryFiles.deleteIfAbandoned(path)) {
+                    skipped.add(relative(path));
+                }
+            }
+
+            @Override
+            public void refusedRules(IOException reason) {
+                refusals.add(reason);
             }
         });
+        if (!refusals.isEmpty()) {
+            throw refusals.get(0);
+        }
         if (!whole) {
             throw new TooLarge();
         }
@@ -207,7 +222,7 @@ final class Scanner {
         long tickMillis = modified % 1_000_000_000 == 0 ? 2000 : 20;
         boolean settled =
                 System.currentTimeMillis() - attributes.lastModifiedTime().toMillis() > tickMillis;
-        Version version = Version.file(mode, store.put(Files.readAllBytes(root.resolve(path))));
+        Version version = Version.file(mode, store.put(TextFile.readBytes(root.resolve(path))));
         known.put(path, new Known(settled ? stamp : 0, version));
         return version;
     }
