@@ -52,7 +52,11 @@ public final class Main {
     static int run(Host host, List<String> arguments) {
         try (Cleanup cleanup = host.cleanup()) {
             cleanup.<AutoCloseable>add(host.device()::release);
-            return new Main(host, Flags.parse(arguments)).dispatch();
+            int mcp = McpCommand.indexIn(arguments);
+            Options options = Flags.parse(mcp < 0 ? arguments : arguments.subList(0, mcp));
+            return mcp < 0
+                    ? new Main(host, options).dispatch()
+                    : new McpCommand(host, options.has(Flag.TRUST)).run(arguments.subList(mcp + 1, arguments.size()));
         } catch (ConfigException | Sessions.Unavailable e) {
             return host.fail(WRONG_USAGE, String.valueOf(e.getMessage()));
         } catch (IOException e) {

@@ -1,11 +1,9 @@
 package dev.wick;
 
 import dev.wick.agent.Agent;
-import dev.wick.agent.Hooks;
 import dev.wick.agent.Limits;
 import dev.wick.agent.Models;
 import dev.wick.agent.Permissions;
-import dev.wick.agent.Toolbox;
 import dev.wick.agent.WorkspacePlaces;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
@@ -14,11 +12,9 @@ import dev.wick.demo.RecordedModel;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.SystemPrompt;
-import dev.wick.os.Desktop;
 import dev.wick.os.Environment;
 import dev.wick.os.IoErrors;
 import dev.wick.os.Sandbox;
-import dev.wick.os.Shell;
 import dev.wick.os.Workspace;
 import dev.wick.policy.Policy;
 import dev.wick.policy.Rules;
@@ -29,31 +25,10 @@ import dev.wick.protocol.Sessions;
 import dev.wick.session.Journal;
 import dev.wick.session.Session;
 import dev.wick.session.SessionStore;
-import dev.wick.tool.AskUser;
-import dev.wick.tool.Bash;
-import dev.wick.tool.DesktopTools;
-import dev.wick.tool.EditFile;
-import dev.wick.tool.Git;
-import dev.wick.tool.GlobFiles;
-import dev.wick.tool.GrepFiles;
-import dev.wick.tool.HttpTool;
-import dev.wick.tool.ListDir;
-import dev.wick.tool.Processes;
-import dev.wick.tool.ReadFile;
-import dev.wick.tool.RecallMemory;
-import dev.wick.tool.SaveMemory;
-import dev.wick.tool.ScriptTool;
-import dev.wick.tool.Todo;
-import dev.wick.tool.Tool;
-import dev.wick.tool.ToolException;
-import dev.wick.tool.UndoTools;
-import dev.wick.tool.WriteFile;
-import dev.wick.undo.Checkpoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -68,7 +43,7 @@ final class Wiring implements Sessions {
     private final Optional<RecordedModel> demo;
     private final SessionStore store;
     private final Limits limits;
-    private final Optional<Sandbox> sandbox;
+    private final Toolboxes toolboxes;
 
     private Wiring(Host host, Options options, Workspace workspace, ModelChoice choice, Optional<RecordedModel> demo)
             throws ConfigException {
@@ -80,9 +55,14 @@ final class Wiring implements Sessions {
         this.store = store(host.environment(), workspace.root());
         this.limits = options.limits();
         try {
-            this.sandbox = options.has(Flag.SANDBOX)
+            Optional<Sandbox> sandbox = options.has(Flag.SANDBOX)
                     ? Optional.of(host.cleanup().add(Sandbox.open(workspace.root(), host.environment())))
                     : Optional.empty();
+            Path checkpoints = host.environment()
+                    .stateFolder()
+                    .resolve("checkpoints")
+                    .resolve(store.folder().getFileName());
+            this.toolboxes = new Toolboxes(host, options, choice.settings(), workspace, sandbox, checkpoints);
         } catch (IOException e) {
             throw new ConfigException(IoErrors.describe(e));
         }
@@ -170,6 +150,7 @@ final class Wiring implements Sessions {
     }
 
     private Port agentFor(Session session) throws Unavailable {
+        session.bus().conceal(secrets());
         Environment environment = host.environment();
         Optional<Memory> memory = options.has(Flag.NO_MEMORY)
                 ? Optional.empty()
@@ -197,7 +178,12 @@ final class Wiring implements Sessions {
                     .add(new Agent(
                             session,
                             new Agent.Equipment(
-                                    toolbox(session, memory),
+                                    toolboxes.forSession(
+                                            session,
+                                            environment.without(
+                                                    choice.backends().keyVariables()),
+                                            memory,
+                                            secrets()),
                                     permissions,
                                     new SystemPrompt(workspace, library, memory),
                                     models,
@@ -206,66 +192,6 @@ final class Wiring implements Sessions {
             session.bus().close();
             throw new Unavailable(String.valueOf(e.getMessage()));
         }
-    }
-
-    private Toolbox toolbox(Session session, Optional<Memory> memory) {
-        Environment environment = host.environment().without(choice.backends().keyVariables());
-        session.bus().conceal(secrets());
-        Shell shell = new Shell(workspace.root(), environment, sandbox);
-        Processes processes = new Processes(shell);
-        Path stored = environment
-                .stateFolder()
-                .resolve("checkpoints")
-                .resolve(store.folder().getFileName());
-        Checkpoints checkpoints =
-                new Checkpoints(workspace, environment, stored, session.bus(), session.bus()::publish);
-        Desktop desktop = new Desktop(environment);
-
-        List<Tool> tools = new ArrayList<>(List.of(
-                new ReadFile(workspace),
-                new WriteFile(workspace),
-                new EditFile(workspace),
-                new ListDir(workspace),
-                new GlobFiles(workspace, environment),
-                new GrepFiles(workspace, environment),
-                new Bash(shell),
-                new Git(new Bash(shell)),
-                processes.startTool(),
-                processes.statusTool(),
-                processes.stopTool(),
-                new HttpTool(environment, false),
-                new HttpTool(environment, true),
-                new Todo(),
-                new AskUser(),
-                new DesktopTools.Notify(desktop),
-                new DesktopTools.ClipboardGet(desktop),
-                new DesktopTools.ClipboardSet(desktop),
-                new UndoTools.Checkpoint(checkpoints),
-                new UndoTools.Undo(checkpoints)));
-        memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
-        choice.settings().scripts().forEach((file, source) -> {
-            try {
-                Tool script = new ScriptTool(file, source, shell);
-                if (tools.stream()
-                        .anyMatch(
-                                tool -> tool.spec().name().equals(script.spec().name()))) {
-                    throw new ToolException("Its name is that of another tool. Change its \"#@name:\" line.");
-                }
-                tools.add(script);
-            } catch (ToolException e) {
-                session.bus().publish(Event.warning("Ignoring " + file + ". " + e.getMessage()));
-            }
-        });
-        Hooks hooks = new Hooks(choice.settings().values().get("hooks"), workspace.root(), environment, session);
-        return new Toolbox(
-                tools,
-                shell,
-                processes,
-                checkpoints,
-                hooks,
-                secrets(),
-                !options.has(Flag.NO_PARALLEL),
-                !options.isHeadless(host));
     }
 
     private static Session load(Journal journal) throws Unavailable {

@@ -33,7 +33,8 @@ class ArchitectureTest {
         "provider,protocol os net config",
         "tool,protocol os net policy knowledge undo",
         "demo,protocol config provider",
-        "agent,protocol os policy config knowledge session undo provider tool",
+        "mcp,protocol os net tool",
+        "agent,protocol os policy config knowledge session undo provider tool mcp",
         "front.headless,protocol text os",
         "front.telegram,protocol text os config net",
         "front.tui,protocol text os config"

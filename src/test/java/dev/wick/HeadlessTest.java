@@ -81,8 +81,8 @@ class HeadlessTest {
                         "mode_changed",
                         "model_selected",
                         "turn_started",
-                        "prefix_set",
                         "user_said",
+                        "prefix_set",
                         "replied",
                         "turn_ended",
                         "result");

@@ -6,6 +6,7 @@ import dev.wick.knowledge.SystemPrompt;
 import dev.wick.os.IoErrors;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Feed;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** One session's agent, as front ends see it: commands in, events out. */
 public final class Agent implements Port {
@@ -49,20 +51,22 @@ public final class Agent implements Port {
         this.equipment = equipment;
         bus = session.bus();
         approvals = new Approvals(bus, equipment.permissions());
-        runner = new ToolRunner(equipment.toolbox(), approvals, equipment.permissions(), bus);
-        requester = new Requester(
-                session, equipment.models(), equipment.systemPrompt(), runner.specs(), equipment.limits());
+        SubAgents subAgents = new SubAgents(session, equipment, approvals);
+        Charter charter = new Charter(
+                () -> subAgents.toolsFor(Entry.MAIN_AGENT, 0),
+                equipment.toolbox().servers()::instructions,
+                false);
+        Loop loop = Loop.of(session, equipment, equipment.models(), charter, approvals);
+        runner = loop.tools();
+        requester = loop.requester();
         rewinder = new Rewinder(bus, equipment.toolbox().checkpoints(), approvals);
         Mentions mentions = new Mentions(equipment.systemPrompt().workspace(), equipment.permissions()::hides, bus);
-        jobs = new Jobs(
-                bus,
-                new Loop(
-                        bus,
-                        requester,
-                        runner,
-                        approvals,
-                        new Intake(bus, mentions, equipment.toolbox().hooks()),
-                        equipment.limits()));
+        Intake intake = new Intake(bus, mentions, equipment.toolbox());
+        jobs = new Jobs(bus, (inbox, cancellation) -> {
+            equipment.limits().beginMessage();
+            subAgents.beginMessage();
+            return loop.run(new UserTurn(bus, intake, approvals, inbox), cancellation);
+        });
         bus.publish(equipment.models().selected());
     }
 
@@ -102,6 +106,8 @@ public final class Agent implements Port {
             }
         } else if (command instanceof Command.Notify notify) {
             bus.publish(notify.notice());
+        } else if (command instanceof Command.RestartServer restart) {
+            bus.publish(Event.info(equipment.toolbox().servers().restart(restart.name())));
         } else if (command instanceof Command.Forget forget) {
             forget(forget.memoryKey());
         } else if (command instanceof Command.WarmUp) {
@@ -146,7 +152,7 @@ public final class Agent implements Port {
                         .orElse("No request has been sent since wick started.");
             case MEMORY -> describeMemory();
             case PERMISSIONS -> equipment.permissions().describe();
-            case MCP -> "";
+            case MCP -> equipment.toolbox().servers().describe();
             case AUDIT -> Audit.of(bus);
             case PROCESSES -> equipment.toolbox().processes().describe();
             case DIFF -> equipment.toolbox().checkpoints().sessionDiff().text();
@@ -160,7 +166,10 @@ public final class Agent implements Port {
 
     @Override
     public List<PromptCommand> promptCommands() {
-        return equipment.systemPrompt().library().promptCommands();
+        return Stream.concat(
+                        equipment.systemPrompt().library().promptCommands().stream(),
+                        equipment.toolbox().servers().promptCommands().stream())
+                .toList();
     }
 
     @Override
@@ -181,6 +190,7 @@ public final class Agent implements Port {
     private Event.TurnEnded runShell(String command, Cancellation cancellation) {
         try {
             Output output = runner.execute(
+                    "",
                     "bash",
                     new Bash(equipment.toolbox().shell()).prepare(command, USER_COMMAND_TIME),
                     requester.roomForResults(),

@@ -11,10 +11,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /** The questions that wait for the user, and the changes of mode that answers and commands bring. */
 final class Approvals {
-    private record Open(Question question, CompletableFuture<Answer> reply) {}
+    private record Open(Question question, CompletableFuture<Answer> reply, BooleanSupplier needsNoAnswer) {}
 
     private final EventBus bus;
     private final Permissions permissions;
@@ -45,11 +46,16 @@ final class Approvals {
 
     /** Waits for the answer. Abort cancels the turn, and cancelling the turn counts as abort. */
     Answer ask(Question question, Cancellation cancellation) {
+        return ask(question, cancellation, () -> false);
+    }
+
+    /** {@code needsNoAnswer} is consulted when yes-to-all is switched on while the question waits. */
+    Answer ask(Question question, Cancellation cancellation, BooleanSupplier needsNoAnswer) {
         CompletableFuture<Answer> reply = new CompletableFuture<>();
         String id;
         synchronized (this) {
             id = "q" + bus.lastSeq();
-            open.put(id, new Open(question, reply));
+            open.put(id, new Open(question, reply, needsNoAnswer));
             bus.publish(new Event.Asked(question.withId(id)));
         }
         Cancellation.Registration registration =
@@ -72,6 +78,11 @@ final class Approvals {
         bus.publish(new Event.Answered(id, answer));
         if (answer.choice() == Answer.Choice.ALL) {
             change(policy().mode(), true, policy().planning());
+            new LinkedHashMap<>(open).forEach((other, waiting) -> {
+                if (waiting.needsNoAnswer().getAsBoolean()) {
+                    answer(other, Answer.of(Answer.Choice.YES));
+                }
+            });
         } else if (answer.choice() == Answer.Choice.ALWAYS) {
             bus.publish(Event.info(permissions.remember(asked.question().offers())));
         }

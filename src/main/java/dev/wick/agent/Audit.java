@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -20,21 +21,23 @@ final class Audit {
     private Audit() {}
 
     static String of(Feed feed) {
-        Map<String, String> calls = new LinkedHashMap<>();
-        Map<String, String> decisions = new HashMap<>();
+        Map<List<String>, String> calls = new LinkedHashMap<>();
+        Map<List<String>, String> decisions = new HashMap<>();
         DateTimeFormatter clock =
                 DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
         feed.forEachAfter(0, entry -> {
             if (entry.event() instanceof Event.ToolCalled called) {
                 calls.put(
-                        called.callId(),
-                        clock.format(Instant.ofEpochMilli(entry.time())) + " " + called.name() + " "
+                        List.of(entry.agent(), called.callId()),
+                        clock.format(Instant.ofEpochMilli(entry.time())) + " "
+                                + (entry.isMain() ? "" : entry.agent() + ": ") + called.name() + " "
                                 + HeadAndTail.cut(called.subject(), SUBJECT_BYTES)
                                         .replace("\n", " ↵ "));
             } else if (entry.event() instanceof Event.ToolStarted started) {
-                decisions.put(started.callId(), "approved by: " + started.approvedBy());
+                decisions.put(List.of(entry.agent(), started.callId()), "approved by: " + started.approvedBy());
             } else if (entry.event() instanceof Event.ToolFinished finished) {
-                decisions.putIfAbsent(finished.result().callId(), "did not run: " + finished.brief());
+                decisions.putIfAbsent(
+                        List.of(entry.agent(), finished.result().callId()), "did not run: " + finished.brief());
             }
         });
         return calls.isEmpty()

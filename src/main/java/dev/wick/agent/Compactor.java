@@ -72,7 +72,7 @@ record Compactor(Session session, Models models, Limits limits) {
         List<Message> kept = items.subList(keepFrom, items.size()).stream()
                 .map(Conversation.Item::message)
                 .toList();
-        session.bus().publish(Event.info("Compacting the conversation…"));
+        session.channel().publish(Event.info("Compacting the conversation…"));
 
         int quoteBytes = (int) Math.max(MIN_QUOTE_BYTES, goal.tokens() * Tokens.BYTES_PER_TOKEN / 5);
         Summary summary = summarizeOrDrop(old, startsWithSummary, goal, cancellation);
@@ -99,7 +99,7 @@ record Compactor(Session session, Models models, Limits limits) {
         long left = session.conversation().prefixTokens()
                 + Tokens.in(text)
                 + kept.stream().mapToLong(Tokens::in).sum();
-        session.bus()
+        session.channel()
                 .publish(new Event.Compacted(
                         text,
                         kept.isEmpty()
@@ -138,7 +138,7 @@ record Compactor(Session session, Models models, Limits limits) {
             if (e.kind() == ProviderException.Kind.CANCELLED || !goal.required()) {
                 throw e;
             }
-            session.bus()
+            session.channel()
                     .publish(Event.warning("Summarising failed, so the oldest " + old.size()
                             + " messages were dropped instead. They remain in the log.\n"
                             + e.getMessage().lines().findFirst().orElse("")));
@@ -151,13 +151,13 @@ record Compactor(Session session, Models models, Limits limits) {
     }
 
     private Summary summarize(String transcript, String focus, Cancellation cancellation) throws ProviderException {
-        Provider summarizer = models.forRole("summarizer", cancellation);
+        Provider summarizer = models.summarizer(cancellation);
         String system = Resources.text("prompts/summarize.md")
                 + (focus.isBlank() ? "" : "\nThe user wants most care taken over this: " + focus);
         StreamListener retries = new StreamListener() {
             @Override
             public void retrying(String notice) {
-                session.bus().publish(Event.warning(notice));
+                session.channel().publish(Event.warning(notice));
             }
         };
         long tokens = Math.min(Tokens.in(transcript), room(summarizer.model()) - Tokens.in(system));

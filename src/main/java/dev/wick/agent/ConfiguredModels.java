@@ -6,6 +6,7 @@ import dev.wick.config.ConfigException;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
+import dev.wick.knowledge.AgentRole;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.provider.Provider;
@@ -21,7 +22,11 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The models that the flags and settings name. */
 public final class ConfiguredModels implements Models {
     /** {@code model} is "" if the server must be asked. */
-    private record Choice(Backend backend, String model) {}
+    private record Choice(Backend backend, String model, boolean thinksHard) {}
+
+    /** Role files written for Claude name a size of model, which stands here for the role that has it. */
+    private static final Map<String, String> ROLE_OF_SIZE =
+            Map.of("opus", "planner", "haiku", "explorer", "sonnet", "", "inherit", "");
 
     private final Settings settings;
     private final Backends backends;
@@ -50,7 +55,10 @@ public final class ConfiguredModels implements Models {
 
     @Override
     public Event.ModelSelected selected() {
-        Choice choice = current;
+        return describe(current);
+    }
+
+    private Event.ModelSelected describe(Choice choice) {
         Provider provider = opened.get(choice);
         ModelInfo model = provider == null ? table.find(choice.model()) : provider.model();
         return new Event.ModelSelected(choice.backend().name(), model.id(), model.contextWindow());
@@ -62,12 +70,38 @@ public final class ConfiguredModels implements Models {
     }
 
     @Override
-    public Provider forRole(String role, Cancellation cancellation) throws ProviderException {
+    public Provider summarizer(Cancellation cancellation) throws ProviderException {
         try {
-            return open(settings.role(role).isEmpty() ? current : parse(settings.role(role)), cancellation);
+            return open(
+                    settings.role("summarizer").isEmpty() ? current : parse(settings.role("summarizer")), cancellation);
         } catch (ConfigException e) {
             throw new ProviderException(ProviderException.Kind.LASTING, String.valueOf(e.getMessage()));
         }
+    }
+
+    /** From the settings, else from the role's file, else the backend's default for the role, else the main model. */
+    @Override
+    public Models forRole(AgentRole role) throws ConfigException {
+        Choice chosen;
+        if (!settings.role(role.name()).isEmpty() || role.model().isEmpty() || ROLE_OF_SIZE.containsKey(role.model())) {
+            chosen = configured(
+                    settings.role(role.name()).isEmpty()
+                            ? ROLE_OF_SIZE.getOrDefault(role.model(), role.name())
+                            : role.name());
+        } else {
+            chosen = parse(role.model());
+            if (!role.mayChooseBackend() && !chosen.backend().equals(current.backend())) {
+                throw new ConfigException(
+                        "A project's role file may not choose another backend. Name its model under \"roles\" in config.json, or pass --trust.");
+            }
+        }
+        return new OfRole(this, new Choice(chosen.backend(), chosen.model(), role.thinksHard()));
+    }
+
+    private Choice configured(String role) throws ConfigException {
+        String name =
+                settings.role(role).isEmpty() ? backends.modelForRole(current.backend(), role) : settings.role(role);
+        return name.isEmpty() ? current : parse(name);
     }
 
     @Override
@@ -108,7 +142,7 @@ public final class ConfiguredModels implements Models {
     }
 
     private static Choice choice(Backend backend, String model) {
-        return new Choice(backend, model.isEmpty() ? backend.defaultModel() : model);
+        return new Choice(backend, model.isEmpty() ? backend.defaultModel() : model, false);
     }
 
     private Provider open(Choice choice, Cancellation cancellation) throws ProviderException {
@@ -116,7 +150,29 @@ public final class ConfiguredModels implements Models {
         if (known != null) {
             return known;
         }
-        Provider provider = providers.open(choice.backend(), choice.model(), cancellation);
+        Provider provider = providers.open(choice.backend(), choice.model(), choice.thinksHard(), cancellation);
         return Objects.requireNonNullElse(opened.putIfAbsent(choice, provider), provider);
+    }
+
+    private record OfRole(ConfiguredModels all, Choice choice) implements Models {
+        @Override
+        public Event.ModelSelected selected() {
+            return all.describe(choice);
+        }
+
+        @Override
+        public Provider main(Cancellation cancellation) throws ProviderException {
+            return all.open(choice, cancellation);
+        }
+
+        @Override
+        public Provider summarizer(Cancellation cancellation) throws ProviderException {
+            return all.summarizer(cancellation);
+        }
+
+        @Override
+        public void select(String name) throws ConfigException {
+            throw new ConfigException("A sub-agent keeps the model of its role.");
+        }
     }
 }

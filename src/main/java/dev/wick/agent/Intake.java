@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import dev.wick.mcp.McpException;
+import dev.wick.mcp.McpServers;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.session.EventBus;
@@ -11,15 +13,17 @@ final class Intake {
     private final EventBus bus;
     private final Mentions mentions;
     private final Hooks hooks;
+    private final McpServers servers;
     private boolean sessionHasStarted;
 
-    Intake(EventBus bus, Mentions mentions, Hooks hooks) {
+    Intake(EventBus bus, Mentions mentions, Toolbox toolbox) {
         this.bus = bus;
         this.mentions = mentions;
-        this.hooks = hooks;
+        this.hooks = toolbox.hooks();
+        this.servers = toolbox.servers();
     }
 
-    /** Returns whether any message got through. One that a hook blocks goes back to the user. */
+    /** Returns whether any message got through. One that a hook blocks, or a server cannot fill in, goes back to the user. */
     boolean admit(List<String> messages, Cancellation cancellation) {
         if (!sessionHasStarted) {
             sessionHasStarted = true;
@@ -27,18 +31,36 @@ final class Intake {
         }
         boolean admitted = false;
         for (String text : messages) {
-            Hooks.Outcome outcome = hooks.onPrompt(text, cancellation);
-            if (outcome.objection().isPresent()) {
-                bus.publish(Event.warning(
-                        "A UserPromptSubmit hook says: " + outcome.objection().get()));
-                bus.publish(new Event.QueueChanged(List.of(), List.of(text)));
-            } else {
-                bus.publish(new Event.UserSaid(text, mentions.attachments(text)));
-                addContext(outcome);
-                admitted = true;
-            }
+            admitted |= admit(text, cancellation);
+        }
+        List<String> late = servers.awaitOffers(cancellation);
+        if (!late.isEmpty() && !cancellation.isCancelled()) {
+            bus.publish(Event.info(
+                    "Going on without MCP servers that are still starting: " + String.join(", ", late) + "."));
         }
         return admitted;
+    }
+
+    private boolean admit(String text, Cancellation cancellation) {
+        Hooks.Outcome outcome = hooks.onPrompt(text, cancellation);
+        if (outcome.objection().isPresent()) {
+            return handBack(
+                    text, "A UserPromptSubmit hook says: " + outcome.objection().get());
+        }
+        try {
+            bus.publish(servers.expand(text, cancellation)
+                    .orElseGet(() -> new Event.UserSaid(text, mentions.attachments(text))));
+        } catch (McpException e) {
+            return handBack(text, e.getMessage());
+        }
+        addContext(outcome);
+        return true;
+    }
+
+    private boolean handBack(String text, String why) {
+        bus.publish(Event.warning(why));
+        bus.publish(new Event.QueueChanged(List.of(), List.of(text)));
+        return false;
     }
 
     /** Returns whether a Stop hook has given the model a reason to go on. */

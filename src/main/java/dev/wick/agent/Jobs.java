@@ -11,16 +11,22 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one turn at a time on the agent's thread, and holds what the user says meanwhile. */
 final class Jobs {
     private static final Duration WIND_DOWN = Duration.ofSeconds(3);
 
+    /** Takes the messages that have not been passed on yet from {@code inbox}, before each step. */
+    interface Turn {
+        Event.TurnEnded run(Supplier<List<String>> inbox, Cancellation cancellation);
+    }
+
     private record Job(Function<Cancellation, Event.TurnEnded> work, Cancellation cancellation) {}
 
     private final EventBus bus;
-    private final Loop loop;
+    private final Turn turn;
     /** The first is running. */
     private final Deque<Job> jobs = new ArrayDeque<>();
 
@@ -28,9 +34,9 @@ final class Jobs {
     private @Nullable Thread worker;
     private boolean closed;
 
-    Jobs(EventBus bus, Loop loop) {
+    Jobs(EventBus bus, Turn turn) {
         this.bus = bus;
-        this.loop = loop;
+        this.turn = turn;
     }
 
     synchronized boolean isBusy() {
@@ -93,7 +99,7 @@ final class Jobs {
     private void startTurn(List<String> texts) {
         add(cancellation -> {
             List<String> first = new ArrayList<>(texts);
-            return loop.run(
+            return turn.run(
                     () -> {
                         List<String> next = new ArrayList<>(first);
                         first.clear();

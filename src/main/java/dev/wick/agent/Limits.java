@@ -12,6 +12,7 @@ public final class Limits {
     private final long maxTokens;
     private final double maxDollars;
     private Usage spent = Usage.NONE;
+    private long requests;
 
     public Limits(long maxRequests, long maxTokens, double maxDollars) {
         this.maxRequests = maxRequests;
@@ -27,8 +28,12 @@ public final class Limits {
         return maxDollars > 0;
     }
 
-    /** Why no further request may be made, after {@code requests} for the present message. */
-    synchronized Optional<String> reached(long requests) {
+    synchronized void beginMessage() {
+        requests = 0;
+    }
+
+    /** Counts a request, by whichever agent, or says why it may not be made. */
+    synchronized Optional<String> admitRequest() {
         Double dollars = spent.dollars();
         if (maxRequests > 0 && requests >= maxRequests) {
             return Optional.of("Stopped after " + requests
@@ -42,6 +47,7 @@ public final class Limits {
                     String.format(Locale.ROOT, "Stopped after $%.4f, at the limit set by --max-cost.", dollars)
                             + RESTART);
         }
+        requests++;
         return Optional.empty();
     }
 }

@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.config.ConfigException;
+import dev.wick.knowledge.AgentRole;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.provider.Provider;
@@ -14,9 +15,14 @@ public interface Models {
 
     Provider main(Cancellation cancellation) throws ProviderException;
 
-    /** The model that the settings give this role, or else the main one. */
-    default Provider forRole(String role, Cancellation cancellation) throws ProviderException {
+    /** The model that the settings give this job, or else the main one. */
+    default Provider summarizer(Cancellation cancellation) throws ProviderException {
         return main(cancellation);
+    }
+
+    /** The models of a sub-agent, whose main one is its role's. */
+    default Models forRole(AgentRole role) throws ConfigException {
+        return this;
     }
 
     /** Changes the main model to "ID", "BACKEND:ID" or "BACKEND". */

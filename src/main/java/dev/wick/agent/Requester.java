@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.knowledge.SystemPrompt;
+import dev.wick.mcp.McpServers;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
@@ -16,8 +17,8 @@ import dev.wick.provider.Prompt;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
 import dev.wick.provider.Reply;
+import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
-import dev.wick.session.EventBus;
 import dev.wick.session.History;
 import dev.wick.session.Session;
 import java.util.ArrayList;
@@ -25,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gets the model's next reply into the log, mending what the API objects to: size, stale reasoning or images. */
@@ -33,11 +35,11 @@ final class Requester {
     /** A prompt this large that the server counts as a fraction of its size was probably trimmed. */
     private static final long SUSPECT_PROMPT_TOKENS = 8000;
 
-    private final EventBus bus;
+    private final Channel channel;
     private final Conversation conversation;
     private final Models models;
     private final SystemPrompt systemPrompt;
-    private final List<ToolSpec> tools;
+    private final Charter charter;
     private final Limits limits;
     private final Compactor compactor;
     /** The origins of models that have refused images, and stale reasoning. */
@@ -46,34 +48,35 @@ final class Requester {
     private final Set<String> refuseStaleReasoning = new HashSet<>();
     private final Set<String> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
+    private List<ToolSpec> lastOffered = List.of();
     /** Lowered when a server's window turns out to be smaller than the model table says. */
     private long stepTokens = Long.MAX_VALUE;
 
-    Requester(Session session, Models models, SystemPrompt systemPrompt, List<ToolSpec> tools, Limits limits) {
-        this.bus = session.bus();
+    Requester(Session session, Models models, SystemPrompt systemPrompt, Charter charter, Limits limits) {
+        this.channel = session.channel();
         this.conversation = session.conversation();
         this.models = models;
         this.systemPrompt = systemPrompt;
-        this.tools = tools;
+        this.charter = charter;
         this.limits = limits;
         this.compactor = new Compactor(session, models, limits);
     }
 
-    /** Starts the conversation, or tells it of changed instructions in a message, since its prefix must stay. */
+    /** Tells a conversation of changed instructions in a message, since its prefix must stay. */
     void updateInstructions() {
         if (conversation.prefix().isEmpty()) {
-            bus.publish(freshPrefix());
             return;
         }
         String instructions = systemPrompt.instructions();
         if (!conversation.follows(instructions)) {
-            bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.INSTRUCTIONS, "instructions", instructions));
+            channel.publish(
+                    new Event.ContextAdded(Event.ContextAdded.Source.INSTRUCTIONS, "instructions", instructions));
         }
     }
 
     void announcePlanning(boolean on) {
         if (on != conversation.knowsOfPlanning()) {
-            bus.publish(new Event.ContextAdded(
+            channel.publish(new Event.ContextAdded(
                     Event.ContextAdded.Source.PLANNING,
                     on ? "on" : "off",
                     on ? Resources.text("prompts/plan.md").strip() : "Plan mode is off. You may change files again."));
@@ -81,14 +84,36 @@ final class Requester {
     }
 
     Event.PrefixSet freshPrefix() {
-        return new Event.PrefixSet(systemPrompt.text(), tools);
+        return new Event.PrefixSet(systemPrompt.text() + charter.brief().get(), charter.specs());
+    }
+
+    /** Starts the conversation's prefix. It changes, at the cost of the cache, only for a new tool or a change among a server's. */
+    private void offerTools() {
+        List<ToolSpec> offered = charter.specs();
+        Optional<Set<Object>> known = conversation.prefix().map(prefix -> identities(prefix.tools()));
+        if (known.isEmpty() || (!offered.equals(lastOffered) && !coveredBy(known.get(), identities(offered)))) {
+            channel.publish(freshPrefix());
+        }
+        lastOffered = offered;
+    }
+
+    private static boolean coveredBy(Set<Object> known, Set<Object> offered) {
+        return known.containsAll(offered)
+                && known.stream().allMatch(tool -> tool instanceof String || offered.contains(tool));
+    }
+
+    /** A built-in tool is known by its name, so that rewording it in a new release leaves old conversations as they are. */
+    private static Set<Object> identities(List<ToolSpec> tools) {
+        return tools.stream()
+                .<Object>map(tool -> tool.name().startsWith(McpServers.TOOL_PREFIX) ? tool : tool.name())
+                .collect(Collectors.toSet());
     }
 
     /** Publishes the selected model, if the log does not have it yet. */
     synchronized void announceModel() {
         Event.ModelSelected selected = models.selected();
         if (!conversation.model().equals(Optional.of(selected))) {
-            bus.publish(selected);
+            channel.publish(selected);
         }
     }
 
@@ -104,7 +129,7 @@ final class Requester {
             stepTokens = Math.min(stepTokens, goal.tokens());
         }
         if (result != Compactor.Result.NOTHING_TO_DO) {
-            bus.publish(freshPrefix()); // the cache is lost anyway, so this is the moment to bring it up to date
+            channel.publish(freshPrefix()); // the cache is lost anyway, so this is the moment to bring it up to date
         }
         return result != Compactor.Result.NOTHING_TO_DO;
     }
@@ -120,6 +145,7 @@ final class Requester {
     Event.Replied next(Cancellation cancellation) throws ProviderException {
         Provider provider = models.main(cancellation);
         announceModel();
+        offerTools();
         long room = Compactor.room(provider.model());
         if (conversation.contextTokens() > room && conversation.prefixTokens() < room) {
             compact(Compactor.Goal.toFit(room - conversation.prefixTokens()), cancellation);
@@ -128,12 +154,12 @@ final class Requester {
             Prompt prompt = promptFor(provider);
             try {
                 lastAsked = provider;
-                return record(provider, prompt, provider.complete(prompt, new LiveReply(bus), cancellation));
+                return record(provider, prompt, provider.complete(prompt, new LiveReply(channel), cancellation));
             } catch (ProviderException e) {
                 if (e.kind() == ProviderException.Kind.CANCELLED) {
                     keepInterruptedReply(provider);
                 }
-                bus.main().clearLive();
+                channel.clearLive();
                 if (mends == MAX_MENDS || !mend(e, provider, prompt, cancellation)) {
                     throw withRemedy(e);
                 }
@@ -178,8 +204,9 @@ final class Requester {
             return false;
         }
         refuseStaleReasoning.add(provider.origin());
-        bus.publish(Event.warning("The server refused the model's earlier thinking, so it is left out from here on."));
-        bus.publish(freshPrefix());
+        channel.publish(
+                Event.warning("The server refused the model's earlier thinking, so it is left out from here on."));
+        channel.publish(freshPrefix());
         return true;
     }
 
@@ -207,7 +234,7 @@ final class Requester {
         limits.record(usage);
         Event.Replied replied = new Event.Replied(
                 message, reply.stop(), usage, conversation.items().size());
-        bus.publish(replied);
+        channel.publish(replied);
         if (usage.dollars() == null && limits.capsCost()) {
             warnOnce("--max-cost cannot count " + provider.model().id()
                     + ", whose price is unknown. Give it a price under \"models\" in config.json.");
@@ -235,7 +262,7 @@ final class Requester {
             unique.add(
                     clashes && part instanceof Part.Call call
                             ? new Part.Call(
-                                    "wick_" + bus.lastSeq() + "_" + unique.size(),
+                                    "wick_" + channel.bus().lastSeq() + "_" + unique.size(),
                                     call.name(),
                                     call.arguments(),
                                     call.payload())
@@ -247,9 +274,9 @@ final class Requester {
     /** What the user has read stays. Its thinking is unsigned, so that is for display only. */
     private void keepInterruptedReply(Provider provider) {
         List<Part> parts = List.of(
-                new Part.Reasoning(bus.main().live(Live.Kind.THINKING), Json.ABSENT),
-                new Part.Text(bus.main().live(Live.Kind.REPLY)));
-        bus.publish(new Event.Replied(
+                new Part.Reasoning(channel.live(Live.Kind.THINKING), Json.ABSENT),
+                new Part.Text(channel.live(Live.Kind.REPLY)));
+        channel.publish(new Event.Replied(
                 new Message.Assistant(provider.origin(), parts),
                 Stop.INTERRUPTED,
                 Usage.NONE,
@@ -264,7 +291,7 @@ final class Requester {
 
     private void warnOnce(String text) {
         if (warnings.add(text)) {
-            bus.publish(Event.warning(text));
+            channel.publish(Event.warning(text));
         }
     }
 }

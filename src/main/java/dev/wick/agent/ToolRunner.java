@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wick.mcp.McpTool;
 import dev.wick.os.HeadAndTail;
 import dev.wick.os.IoErrors;
 import dev.wick.policy.Verdict;
@@ -17,8 +18,7 @@ import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Threads;
 import dev.wick.protocol.Tokens;
-import dev.wick.protocol.ToolSpec;
-import dev.wick.session.EventBus;
+import dev.wick.session.Channel;
 import dev.wick.tool.Arguments;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
@@ -33,9 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes calls through prepare, judge, ask, checkpoint and run. Every call gets exactly one result, whatever happens. */
@@ -43,32 +41,36 @@ final class ToolRunner {
     private static final int MIN_RESULT_BYTES = 1500;
     private static final int MAX_PARALLEL = 8;
 
-    /** There is no verdict on a call that could not be prepared. */
+    /** There is no tool or verdict for a call that could not be prepared. */
     private record Judged(
-            Part.Call call, Prepared prepared, @Nullable Verdict verdict) {
-        boolean isFreeRead() {
-            return verdict instanceof Verdict.Allow allow
-                    && allow.readOnly()
-                    && !prepared.effects().isEmpty();
+            Part.Call call,
+            Prepared prepared,
+            @Nullable Tool tool,
+            @Nullable Verdict verdict) {
+        boolean mayRunWithOthers() {
+            return (verdict instanceof Verdict.Allow allow
+                            && allow.readOnly()
+                            && !prepared.effects().isEmpty())
+                    || has(Effect.Kind.DELEGATE);
+        }
+
+        boolean has(Effect.Kind kind) {
+            return prepared.effects().stream().anyMatch(effect -> effect.kind() == kind);
         }
     }
 
-    private final Map<String, Tool> tools = new LinkedHashMap<>();
+    private final Charter charter;
     private final Toolbox toolbox;
     private final Approvals approvals;
     private final Permissions permissions;
-    private final EventBus bus;
+    private final Channel channel;
 
-    ToolRunner(Toolbox toolbox, Approvals approvals, Permissions permissions, EventBus bus) {
-        toolbox.tools().forEach(tool -> tools.put(tool.spec().name(), tool));
+    ToolRunner(Toolbox toolbox, Charter charter, Approvals approvals, Permissions permissions, Channel channel) {
         this.toolbox = toolbox;
+        this.charter = charter;
         this.approvals = approvals;
         this.permissions = permissions;
-        this.bus = bus;
-    }
-
-    List<ToolSpec> specs() {
-        return tools.values().stream().map(Tool::spec).toList();
+        this.channel = channel;
     }
 
     /**
@@ -84,7 +86,7 @@ final class ToolRunner {
         for (int i = 0; i < calls.size(); i++) {
             Part.Call call = calls.get(i);
             Judged judged = judgeOrFail(call, lastIsCut && i == calls.size() - 1);
-            boolean joins = toolbox.parallel() && judged.isFreeRead();
+            boolean joins = toolbox.parallel() && judged.mayRunWithOthers();
             if (!joins || reads.size() == MAX_PARALLEL) {
                 runTogether(reads, share, cancellation, results);
             }
@@ -101,21 +103,20 @@ final class ToolRunner {
     }
 
     /** Runs a body that needs no approval, or has it. */
-    Output execute(String tool, Prepared prepared, long room, Cancellation cancellation) {
+    Output execute(String callId, String tool, Prepared prepared, long room, Cancellation cancellation) {
         int maxBytes = (int) Math.max(
                 MIN_RESULT_BYTES, Math.min(room, Output.MAX_BYTES / Tokens.BYTES_PER_TOKEN) * Tokens.BYTES_PER_TOKEN);
-        Prepared.Person person = new UserOfCall(
-                tool, approvals, permissions, toolbox.hasScreen() ? Optional.of(bus) : Optional.empty(), cancellation);
         try {
-            bus.save(); // nothing takes effect that the log does not know of
+            channel.bus().save(); // nothing takes effect that the log does not know of
             Output output = prepared.body()
                     .run(new Prepared.Context(
+                            callId,
                             cancellation,
-                            latest -> bus.main().replaceLive(Live.Kind.OUTPUT, latest),
+                            latest -> channel.replaceLive(Live.Kind.OUTPUT, latest),
                             maxBytes,
                             permissions::hides,
                             toolbox.secrets(),
-                            person));
+                            user(tool, cancellation)));
             return output.withText(HeadAndTail.cut(toolbox.secrets().mask(output.text()), maxBytes));
         } catch (ToolException | IOException | RuntimeException e) {
             return failure(e);
@@ -144,11 +145,14 @@ final class ToolRunner {
                             List.of(),
                             Preview.text(""),
                             context -> failure(e)),
+                    null,
                     null);
         }
     }
 
     private Judged judge(Part.Call call, boolean isCut) throws ToolException, IOException {
+        Map<String, Tool> tools = new LinkedHashMap<>();
+        charter.tools().get().forEach(each -> tools.putIfAbsent(each.spec().name(), each));
         Tool tool = tools.get(call.name());
         Optional<String> mask =
                 toolbox.secrets().maskIn(call.replayableArguments().toString());
@@ -166,29 +170,41 @@ final class ToolRunner {
                             + " stands for a secret that you cannot see, and writing it would destroy the secret. Use edit_file on the text around it.");
         }
         Prepared prepared = tool.prepare(Arguments.parse(tool.spec(), call.arguments()));
-        return new Judged(call, prepared, permissions.judge(call.name(), prepared.effects()));
+        Verdict verdict = permissions.judge(call.name(), prepared.effects());
+        boolean beyondRole = charter.readOnly() && !verdict.readOnly() && !(verdict instanceof Verdict.Deny);
+        return new Judged(
+                call,
+                prepared,
+                tool,
+                beyondRole ? new Verdict.Deny("Your role is read-only. Report what should change instead.") : verdict);
     }
 
-    /** Empties {@code batch}. The first call runs on this thread, and each other on its own. */
+    private UserOfCall user(String tool, Cancellation cancellation) {
+        return new UserOfCall(
+                channel.agent(),
+                tool,
+                approvals,
+                permissions,
+                Optional.of(channel.bus()).filter(bus -> toolbox.hasScreen()),
+                cancellation);
+    }
+
+    /** Empties {@code batch}. */
     private void runTogether(
             List<Judged> batch, long room, Cancellation cancellation, Map<String, Message.ToolResult> results) {
         boolean parallel = batch.size() > 1;
-        Consumer<Judged> run = judged -> results.put(judged.call().id(), proceed(judged, parallel, room, cancellation));
         batch.forEach(this::announce);
-        Semaphore finished = new Semaphore(0);
-        batch.stream()
-                .skip(1)
-                .forEach(judged -> Threads.start("tool", () -> {
-                    run.accept(judged);
-                    finished.release();
-                }));
-        batch.stream().limit(1).forEach(run);
-        finished.acquireUninterruptibly(Math.max(0, batch.size() - 1));
+        Threads.runAll(
+                "tool",
+                batch.stream()
+                        .<Runnable>map(judged ->
+                                () -> results.put(judged.call().id(), proceed(judged, parallel, room, cancellation)))
+                        .toList());
         batch.clear();
     }
 
     private void announce(Judged judged) {
-        bus.publish(new Event.ToolCalled(
+        channel.publish(new Event.ToolCalled(
                 judged.call().id(),
                 judged.call().name(),
                 judged.prepared().subject(),
@@ -199,7 +215,7 @@ final class ToolRunner {
         Part.Call call = judged.call();
         Prepared prepared = judged.prepared();
         if (judged.verdict() == null) {
-            return finish(call, execute(call.name(), prepared, room, cancellation), 0);
+            return finish(call, execute(call.id(), call.name(), prepared, room, cancellation), 0);
         }
         Optional<Output> refusal = refusal(judged, cancellation);
         if (refusal.isPresent()) {
@@ -216,10 +232,10 @@ final class ToolRunner {
                             "not run"),
                     0);
         }
-        bus.publish(new Event.ToolStarted(
+        channel.publish(new Event.ToolStarted(
                 call.id(), judged.verdict() instanceof Verdict.Allow allow ? allow.by() : "you", parallel));
         long start = System.nanoTime();
-        Output output = execute(call.name(), prepared, room, cancellation);
+        Output output = execute(call.id(), call.name(), prepared, room, cancellation);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         // Inside the recording, so that undo also takes back what a formatting hook does to the file.
         Optional<String> remark =
@@ -249,7 +265,7 @@ final class ToolRunner {
         }
         String title =
                 prepared.preview().kind() == Preview.Kind.DIFF ? call.name() + " " + prepared.subject() : call.name();
-        Answer answer = approvals.ask(UserOfCall.approval(title, ask, prepared.preview()), cancellation);
+        Answer answer = user(call.name(), cancellation).approve(title, ask, prepared.preview(), prepared.effects());
         String advice = answer.reason().isBlank()
                 ? "Do not retry it: go on without it, or ask the user what they want."
                 : "Reason: " + answer.reason();
@@ -262,11 +278,11 @@ final class ToolRunner {
 
     private Checkpoints.Recording checkpoint(Judged judged) {
         List<Effect> effects = judged.prepared().effects();
-        boolean recordsItself = tools.get(judged.call().name()) instanceof UndoTools.Undo;
+        boolean recordsItself = judged.tool() instanceof UndoTools.Undo;
         if (requireNonNull(judged.verdict()).readOnly() || recordsItself) {
             return () -> {};
         }
-        return effects.stream().anyMatch(effect -> effect.kind() == Effect.Kind.RUN)
+        return judged.has(Effect.Kind.RUN) || judged.tool() instanceof McpTool
                 ? toolbox.checkpoints().beforeCommand()
                 : toolbox.checkpoints()
                         .beforeWriting(effects.stream()
@@ -285,7 +301,7 @@ final class ToolRunner {
                 output.text().isBlank() ? "(no output)" : output.text(),
                 output.images(),
                 output.status() != Status.DONE);
-        bus.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis));
+        channel.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis));
         return result;
     }
 }

@@ -1,5 +1,6 @@
 package dev.wick.agent;
 
+import dev.wick.mcp.McpServers;
 import dev.wick.os.Shell;
 import dev.wick.protocol.Secrets;
 import dev.wick.tool.Processes;
@@ -19,12 +20,14 @@ public record Toolbox(
         Processes processes,
         Checkpoints checkpoints,
         Hooks hooks,
+        McpServers servers,
         Secrets secrets,
         boolean parallel,
         boolean hasScreen) {
     void close() {
         shell.close();
         hooks.close();
+        servers.close();
         checkpoints.close();
     }
 }

@@ -4,6 +4,7 @@ import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
@@ -14,17 +15,32 @@ import java.util.Optional;
 
 /** The user, as one running call can reach them. {@code screen} is empty in a headless run. */
 record UserOfCall(
-        String tool, Approvals approvals, Permissions permissions, Optional<EventBus> screen, Cancellation cancellation)
+        String agent,
+        String tool,
+        Approvals approvals,
+        Permissions permissions,
+        Optional<EventBus> screen,
+        Cancellation cancellation)
         implements Prepared.Person {
-    static Question approval(String title, Verdict.Ask verdict, Preview preview) {
-        return new Question(
-                "", Question.Kind.APPROVAL, title, verdict.caution(), verdict.allowedBy(), preview, verdict.rules());
+    /** If yes-to-all is switched on while it waits its turn, it is approved with the rest unless it is dangerous. */
+    Answer approve(String title, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
+        return approvals.ask(
+                new Question(
+                        "",
+                        Question.Kind.APPROVAL,
+                        signed(title),
+                        verdict.caution(),
+                        verdict.allowedBy(),
+                        preview,
+                        verdict.rules()),
+                cancellation,
+                () -> permissions.judge(tool, effects) instanceof Verdict.Allow);
     }
 
     @Override
     public Optional<String> ask(String question, List<String> options) {
         Answer answer = approvals.ask(
-                new Question("", Question.Kind.OPEN, "question", "", "", Preview.text(question), options),
+                new Question("", Question.Kind.OPEN, signed("question"), "", "", Preview.text(question), options),
                 cancellation);
         return Optional.of(answer.reason().strip())
                 .filter(words -> answer.choice() == Answer.Choice.YES && !words.isEmpty());
@@ -36,8 +52,7 @@ record UserOfCall(
         if (!(verdict instanceof Verdict.Ask ask)) {
             return verdict instanceof Verdict.Allow;
         }
-        Answer.Choice choice =
-                approvals.ask(approval(tool, ask, preview), cancellation).choice();
+        Answer.Choice choice = approve(tool, ask, preview, List.of(effect)).choice();
         return choice != Answer.Choice.NO && choice != Answer.Choice.ABORT;
     }
 
@@ -50,5 +65,9 @@ record UserOfCall(
     public boolean relay(Event.Relayed request) {
         screen.ifPresent(bus -> bus.publish(request));
         return screen.isPresent();
+    }
+
+    private String signed(String title) {
+        return agent.equals(Entry.MAIN_AGENT) ? title : agent + ": " + title;
     }
 }

@@ -116,6 +116,15 @@ public final class Backends {
                 model);
     }
 
+    /** The vendor's fitting model for a role, or "" if the backend has none or serves other models than the vendor's. */
+    public String modelForRole(Backend backend, String role) {
+        Json preset = presets.get(backend.name());
+        return backend.defaultModel().equals(preset.get("model").text())
+                        || preset.get("apiBase").text().startsWith(backend.apiBase())
+                ? preset.get("roles").get(role).text()
+                : "";
+    }
+
     private String keyVariable(String name) {
         return table.get(name).get("apiKeyEnv").text();
     }

@@ -16,12 +16,23 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What a project supplies that needs trust: its settings and its script tools, as they were when read. */
-public record ProjectFiles(JsonFile settings, Map<Path, String> scripts) {
+/** What a project supplies that needs trust: its settings, MCP servers and script tools, as they were when read. */
+public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String> scripts) {
     public static ProjectFiles read(Path workspace, Consumer<String> warnings) throws ConfigException {
         return new ProjectFiles(
                 JsonFile.read(workspace.resolve(".wick/config.json")),
+                serversIn(McpFiles.ofProject(workspace), warnings),
                 scriptsIn(workspace.resolve(".wick/tools"), warnings));
+    }
+
+    /** Other programs write this file too, so a broken one costs only its servers. */
+    private static JsonFile serversIn(Path file, Consumer<String> warnings) {
+        try {
+            return JsonFile.read(file);
+        } catch (ConfigException e) {
+            warnings.accept(String.valueOf(e.getMessage()));
+            return new JsonFile(file, "", Json.object());
+        }
     }
 
     /** The text of each .sh file in a folder, in order of name. */
@@ -42,9 +53,9 @@ public record ProjectFiles(JsonFile settings, Map<Path, String> scripts) {
 
     /** All of it, for the user to read before trusting it. */
     public String describe() {
-        Stream<String> configured = settings.content().fields().isEmpty()
-                ? Stream.empty()
-                : Stream.of(settings.path() + "\n" + settings.content().pretty());
+        Stream<String> configured = Stream.of(settings, servers)
+                .filter(file -> !file.content().fields().isEmpty())
+                .map(file -> file.path() + "\n" + file.content().pretty());
         return Stream.concat(
                         configured,
                         scripts.entrySet().stream().map(script -> script.getKey() + "\n" + script.getValue()))
@@ -54,6 +65,7 @@ public record ProjectFiles(JsonFile settings, Map<Path, String> scripts) {
     String fingerprint() {
         return Hashes.sha256(Json.of(List.of(
                         settings.content(),
+                        servers.content(),
                         scripts.keySet().stream().map(Path::toString).toList(),
                         scripts.values()))
                 .toString()

@@ -34,13 +34,13 @@ public record SavedFile(Path path) {
 
     /** Lays {@code changes} over what the file holds. */
     public void update(Json changes) throws ConfigException {
+        replace(read().overlaidBy(changes));
+    }
+
+    public void replace(Json content) throws ConfigException {
         try {
             SafeFiles.writePrivate(
-                    path,
-                    Json.object("version", VERSION)
-                                    .overlaidBy(read())
-                                    .overlaidBy(changes)
-                                    .pretty() + "\n");
+                    path, Json.object("version", VERSION).overlaidBy(content).pretty() + "\n");
         } catch (IOException e) {
             throw new ConfigException(
                     "Cannot save " + IoErrors.describe(e) + ". Check that " + path.getParent() + " is writable.");

@@ -39,12 +39,13 @@ public record Settings(
         ShapeCheck.run(project, warnings::add);
 
         Json harmless = harmlessPartOf(project.content());
-        boolean needsTrust =
-                !harmless.equals(project.content()) || !files.scripts().isEmpty();
+        boolean needsTrust = !harmless.equals(project.content())
+                || !files.scripts().isEmpty()
+                || !McpFiles.merge(List.of(files.servers().content())).fields().isEmpty();
         boolean held = !trustProject && needsTrust && !new ProjectRecord(environment, workspace).trusts(files);
         if (held) {
-            warnings.add("Parts of " + workspace.resolve(".wick")
-                    + " are ignored until you trust them. Accept them when the full screen starts, or pass --trust.");
+            warnings.add(
+                    "This project's settings in .wick and .mcp.json are ignored until you trust them. Accept them when the full screen starts, or pass --trust.");
         }
         Json accepted = held ? harmless : project.content();
         Json merged =
@@ -57,6 +58,12 @@ public record Settings(
                 merged = merged.overlaidBy(Json.object(section, Json.object(list, items)));
             }
         }
+        Json servers = McpFiles.merge(List.of(
+                user.content(),
+                McpFiles.ofUser(environment).read(),
+                held ? Json.ABSENT : files.servers().content(),
+                accepted));
+        merged = merged.with(McpFiles.SECTION, servers.fields().isEmpty() ? null : servers);
         Map<Path, String> scripts = new LinkedHashMap<>(
                 ProjectFiles.scriptsIn(environment.configFolder().resolve("tools"), warnings::add));
         scripts.putAll(held ? Map.of() : files.scripts());

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -25,10 +26,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Finds the instructions, skills and prompt commands of the user and the project. It reads them afresh each time. */
+/** Finds the instructions, skills, prompt commands and roles of the user and the project. It reads them afresh each time. */
 public final class Library {
     private static final int MAX_FILE_BYTES = 100_000;
-    private static final int MAX_DESCRIPTION_BYTES = 1024;
+    static final int MAX_DESCRIPTION_BYTES = 1024;
 
     private final Workspace workspace;
     private final Environment environment;
@@ -84,28 +85,51 @@ public final class Library {
                         "init",
                         "write an AGENTS.md for this project",
                         Resources.text("prompts/init.md").strip()));
-        Stream<Path> project = projectFolders().stream()
-                .flatMap(base -> Stream.of(base.resolve(".claude/commands"), base.resolve(".wick/commands")));
-        for (Path file : Stream.concat(Stream.of(environment.configFolder().resolve("commands")), project)
-                .flatMap(Library::children)
-                .toList()) {
-            String fileName = String.valueOf(file.getFileName());
-            if (fileName.toLowerCase(Locale.ROOT).endsWith(".md")) {
-                String name = fileName.substring(0, fileName.length() - ".md".length())
-                        .replace(' ', '-');
-                read(file)
-                        .map(FrontMatter::parse)
-                        .ifPresent(prompt ->
-                                commands.put(name, new PromptCommand(name, prompt.description(), prompt.body())));
-            }
+        for (Path file : markdownFiles("commands")) {
+            read(file)
+                    .map(FrontMatter::parse)
+                    .ifPresent(prompt -> commands.put(
+                            stem(file), new PromptCommand(stem(file), prompt.description(), prompt.body())));
         }
         return List.copyOf(commands.values());
+    }
+
+    /** The built-in kinds of sub-agent and the Markdown files in the agent folders. Later ones win. */
+    public List<AgentRole> roles() {
+        Map<String, AgentRole> roles = new LinkedHashMap<>();
+        for (String name : List.of("planner", "explorer", "worker")) {
+            roles.put(name, AgentRole.of(name, FrontMatter.parse(Resources.text("roles/" + name + ".md")), true));
+        }
+        for (Path file : markdownFiles("agents")) {
+            read(file)
+                    .map(text -> AgentRole.of(
+                            stem(file),
+                            FrontMatter.parse(text),
+                            trusted || file.startsWith(environment.configFolder())))
+                    .ifPresent(role -> roles.put(role.name(), role));
+        }
+        return List.copyOf(roles.values());
     }
 
     void warn(String text) {
         if (warned.add(text)) {
             warnings.accept(text);
         }
+    }
+
+    /** The user's, then the project's. */
+    private List<Path> markdownFiles(String folder) {
+        Stream<Path> project =
+                projectFolders().stream().flatMap(base -> Stream.of(base.resolve(".claude"), base.resolve(".wick")));
+        return Stream.concat(Stream.of(environment.configFolder()), project)
+                .flatMap(base -> children(base.resolve(folder)))
+                .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".md"))
+                .toList();
+    }
+
+    private static String stem(Path file) {
+        String name = String.valueOf(file.getFileName());
+        return name.substring(0, name.length() - ".md".length()).replace(' ', '-');
     }
 
     /** From the repository's root down to the workspace; only the workspace, outside a repository. */

@@ -7,12 +7,13 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A command and all that it started. No one way finds them all: parentage misses orphans and the process group
  * misses daemons, so each command also carries a tag in its environment.
  *
- * @param relay reads the command's output, and lives as long as any process holds that pipe
+ * @param relay lives for as long as the group's id can be trusted; for a command, it reads the output
  */
 record ProcessTree(Process leader, Process relay, String tag) {
     static final String TAG_VARIABLE = "WICK_COMMAND";
@@ -21,6 +22,19 @@ record ProcessTree(Process leader, Process relay, String tag) {
 
     static String newTag() {
         return ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime());
+    }
+
+    /** Without a controlling terminal, a password prompt fails at once instead of drawing over the screen. */
+    static List<String> inOwnSession(Environment environment, List<String> command) {
+        List<String> prefix = environment
+                .program("setsid")
+                .map(setsid -> List.of(setsid.toString()))
+                .or(() -> environment
+                        .program("perl")
+                        .map(perl ->
+                                List.of(perl.toString(), "-MPOSIX", "-e", "setsid; exec { $ARGV[0] } @ARGV", "--")))
+                .orElse(List.of());
+        return Stream.concat(prefix.stream(), command.stream()).toList();
     }
 
     void kill() {

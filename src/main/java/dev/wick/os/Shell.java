@@ -18,7 +18,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** Runs commands with no input and no terminal, each in a session of its own so that it can be ended whole. */
 public final class Shell implements AutoCloseable {
@@ -121,7 +120,8 @@ public final class Shell implements AutoCloseable {
     private RunningCommand launch(List<String> line) throws IOException {
         String tag = ProcessTree.newTag();
         ProcessBuilder shell = environment
-                .child(inOwnSession(sandbox.map(box -> box.confine(line)).orElse(line)))
+                .child(ProcessTree.inOwnSession(
+                        environment, sandbox.map(box -> box.confine(line)).orElse(line)))
                 .directory(folder.toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true);
@@ -129,8 +129,9 @@ public final class Shell implements AutoCloseable {
         shell.environment().putAll(Map.of(ProcessTree.TAG_VARIABLE, tag, PRELUDE_VARIABLE, Resources.text("git.sh")));
         // Java closes a child's pipe when the child exits, which would kill a background server with SIGPIPE at its
         // next line of output. Reading through cat keeps the pipe open for as long as anyone writes to it.
-        ProcessBuilder relay =
-                environment.child(inOwnSession(List.of(program("cat")))).redirectError(ProcessBuilder.Redirect.DISCARD);
+        ProcessBuilder relay = environment
+                .child(ProcessTree.inOwnSession(environment, List.of(program("cat"))))
+                .redirectError(ProcessBuilder.Redirect.DISCARD);
         try {
             List<Process> pipeline = starter.submit(() -> ProcessBuilder.startPipeline(List.of(shell, relay)))
                     .get();
@@ -143,19 +144,6 @@ public final class Shell implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException();
         }
-    }
-
-    /** Without a controlling terminal, a password prompt fails at once instead of drawing over the screen. */
-    private List<String> inOwnSession(List<String> command) {
-        List<String> prefix = environment
-                .program("setsid")
-                .map(setsid -> List.of(setsid.toString()))
-                .or(() -> environment
-                        .program("perl")
-                        .map(perl ->
-                                List.of(perl.toString(), "-MPOSIX", "-e", "setsid; exec { $ARGV[0] } @ARGV", "--")))
-                .orElse(List.of());
-        return Stream.concat(prefix.stream(), command.stream()).toList();
     }
 
     private String program(String name) {

@@ -54,8 +54,12 @@ public record Rule(String text, String subject, String pattern) {
                 name.equals("git") && !pattern.isEmpty() ? "git " + pattern : pattern));
     }
 
+    /** "mcp__SERVER" covers all of that server's tools. */
     boolean coversTool(String name) {
-        return coversAll() && Glob.nameMatches(subject, name.toLowerCase(Locale.ROOT));
+        String lower = name.toLowerCase(Locale.ROOT);
+        return coversAll()
+                && (Glob.nameMatches(subject, lower)
+                        || (subject.startsWith("mcp__") && lower.startsWith(subject + "__")));
     }
 
     boolean coversAll() {

@@ -17,4 +17,15 @@ public record Update(long revision, List<Entry> entries, List<Live> live) {
         }
         return "";
     }
+
+    /** A word or two for what an agent's model is doing. */
+    public String activity(String agent) {
+        String call = liveText(agent, Live.Kind.CALL);
+        if (!call.isEmpty()) {
+            return "preparing " + call;
+        }
+        return !liveText(agent, Live.Kind.REPLY).isEmpty()
+                ? "writing"
+                : !liveText(agent, Live.Kind.THINKING).isEmpty() ? "thinking" : "working";
+    }
 }

@@ -3,6 +3,8 @@ package dev.wick.provider;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.config.Backend;
+import dev.wick.config.Effort;
+import dev.wick.config.ModelInfo;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Thinking;
 import dev.wick.os.Environment;
@@ -33,9 +35,15 @@ public final class Providers {
     }
 
     /** If {@code model} is "", asks the server and takes the first that it lists. */
-    public Provider open(Backend backend, String model, Cancellation cancellation) throws ProviderException {
-        String id = model.isEmpty() ? firstListed(backend, cancellation) : model;
-        return new HttpProvider(backend, models.find(id), thinking, connection(backend), Backoff.STANDARD);
+    public Provider open(Backend backend, String model, boolean thinksHard, Cancellation cancellation)
+            throws ProviderException {
+        ModelInfo info = models.find(model.isEmpty() ? firstListed(backend, cancellation) : model);
+        // An unknown model on a plain compatible server may refuse the parameter.
+        boolean mayAsk = info.thinking() != ModelInfo.Control.UNKNOWN || backend.dialect() != Backend.Dialect.STANDARD;
+        Optional<Thinking> hard = thinking.filter(wanted -> wanted.effort().compareTo(Effort.HIGH) > 0)
+                .or(() -> Optional.of(Thinking.of(Effort.HIGH)));
+        return new HttpProvider(
+                backend, info, thinksHard && mayAsk ? hard : thinking, connection(backend), Backoff.STANDARD);
     }
 
     /** The ids of the models that the server offers. */

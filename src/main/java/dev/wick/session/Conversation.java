@@ -29,6 +29,7 @@ public final class Conversation {
     public record Item(long seq, Message message, boolean lostItsBasis) {}
 
     private final Feed feed;
+    private final String agent;
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
     /** From the number of each rewind to the number of the first event that it took out. */
@@ -36,6 +37,7 @@ public final class Conversation {
 
     private boolean planning;
     private long seq;
+    private int lastSubAgentNumber;
     private Event.@Nullable PrefixSet prefix;
     private Event.@Nullable ModelSelected model;
     /** Reasoning from before this event was made under another prefix. */
@@ -52,8 +54,26 @@ public final class Conversation {
     /** What must outlive any compaction; each is "" if there is none. {@code todo} is the last todo call's arguments. */
     public record Landmarks(String firstTask, String latestRequest, String todo) {}
 
+    /** The main agent's. */
     public Conversation(Feed feed) {
+        this(feed, Entry.MAIN_AGENT, 0);
+    }
+
+    /** {@code agent} has no event up to the one numbered {@code after}. */
+    Conversation(Feed feed, String agent, long after) {
         this.feed = feed;
+        this.agent = agent;
+        this.seq = after;
+    }
+
+    String agent() {
+        return agent;
+    }
+
+    /** Sub-agents are named for their role and numbered through the log, as in "explorer-3". */
+    public synchronized int lastSubAgentNumber() {
+        catchUp();
+        return lastSubAgentNumber;
     }
 
     public synchronized Optional<Event.PrefixSet> prefix() {
@@ -99,7 +119,7 @@ public final class Conversation {
         return landmarks;
     }
 
-    /** The total of every request in the log. */
+    /** The total of every request in the log, sub-agents' included. */
     public synchronized Usage usage() {
         catchUp();
         return usage;
@@ -126,7 +146,9 @@ public final class Conversation {
     public synchronized void accept(Entry entry) {
         seq = entry.seq();
         Event event = entry.event();
-        if (event instanceof Event.PrefixSet set) {
+        if (!entry.agent().equals(agent)) {
+            acceptFromAnother(entry);
+        } else if (event instanceof Event.PrefixSet set) {
             prefix = set;
             prefixSeq = seq;
             changedInstructions = "";
@@ -154,6 +176,18 @@ public final class Conversation {
             usage = usage.plus(compacted.usage());
             prefixSeq = seq;
             reportedTokens = 0;
+        }
+    }
+
+    private void acceptFromAnother(Entry entry) {
+        if (entry.event() instanceof Event.Replied replied) {
+            usage = usage.plus(replied.usage());
+        } else if (entry.event() instanceof Event.Compacted compacted) {
+            usage = usage.plus(compacted.usage());
+        } else if (entry.event() instanceof Event.AgentStarted) {
+            String number = entry.agent().substring(entry.agent().lastIndexOf('-') + 1);
+            lastSubAgentNumber = Math.max(
+                    lastSubAgentNumber, (int) Json.parseOrAbsent(number).asLong(0));
         }
     }
 

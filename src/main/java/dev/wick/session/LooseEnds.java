@@ -1,6 +1,7 @@
 package dev.wick.session;
 
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Message;
@@ -13,32 +14,39 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Follows a stored log to find what a killed process left open, and closes it. No call is ever run again. */
 public final class LooseEnds {
-    private final Map<String, Part.Call> unfinished = new LinkedHashMap<>();
-    private final Set<String> announced = new HashSet<>();
-    private final Set<String> started = new HashSet<>();
+    /** One agent's latest calls. */
+    private record Calls(Map<String, Part.Call> unfinished, Set<String> announced, Set<String> started) {
+        Calls() {
+            this(new LinkedHashMap<>(), new HashSet<>(), new HashSet<>());
+        }
+    }
+
+    private final Map<String, Calls> callsByAgent = new LinkedHashMap<>();
     private final Set<String> questions = new LinkedHashSet<>();
     private final Set<String> warnings = new HashSet<>();
     private List<String> queued = List.of();
     private boolean inTurn;
 
-    public void accept(Event event) {
+    public void accept(Entry entry) {
+        Event event = entry.event();
+        Calls calls = callsByAgent.computeIfAbsent(entry.agent(), agent -> new Calls());
         if (event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
             // Whatever is open at a turn's edge lost its closing line to damage; History covers for that.
             inTurn = event instanceof Event.TurnStarted;
-            Stream.of(unfinished.keySet(), announced, started, questions).forEach(Set::clear);
+            callsByAgent.clear();
+            questions.clear();
         } else if (event instanceof Event.Replied replied) {
-            unfinished.clear();
-            replied.message().calls().forEach(call -> unfinished.put(call.id(), call));
+            calls.unfinished().clear();
+            replied.message().calls().forEach(call -> calls.unfinished().put(call.id(), call));
         } else if (event instanceof Event.ToolCalled called) {
-            announced.add(called.callId());
+            calls.announced().add(called.callId());
         } else if (event instanceof Event.ToolStarted start) {
-            started.add(start.callId());
+            calls.started().add(start.callId());
         } else if (event instanceof Event.ToolFinished finished) {
-            unfinished.remove(finished.result().callId());
+            calls.unfinished().remove(finished.result().callId());
         } else if (event instanceof Event.Asked asked) {
             questions.add(asked.question().id());
         } else if (event instanceof Event.Answered answered) {
@@ -55,15 +63,26 @@ public final class LooseEnds {
         return warnings.contains(text);
     }
 
-    /** The events that close the log. If it is {@code damaged}, the record that a call started may be what was lost. */
-    public List<Event> closingEvents(boolean damaged) {
+    /** Publishes the events that close the log. If it is {@code damaged}, the record that a call started may be what was lost. */
+    void close(EventBus bus, boolean damaged) {
+        questions.forEach(id -> bus.publish(new Event.Answered(id, Answer.of(Answer.Choice.ABORT))));
+        callsByAgent.forEach((agent, calls) -> closing(calls, damaged).forEach(event -> bus.publish(agent, event)));
+        if (!queued.isEmpty()) {
+            bus.publish(new Event.QueueChanged(List.of(), queued));
+        }
+        if (inTurn) {
+            bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.INTERRUPTED, "wick was stopped during this turn."));
+        }
+    }
+
+    private static List<Event> closing(Calls calls, boolean damaged) {
         List<Event> events = new ArrayList<>();
-        questions.forEach(id -> events.add(new Event.Answered(id, Answer.of(Answer.Choice.ABORT))));
-        for (Part.Call call : unfinished.values()) {
-            if (!announced.contains(call.id())) {
+        for (Part.Call call : calls.unfinished().values()) {
+            if (!calls.announced().contains(call.id())) {
                 events.add(new Event.ToolCalled(call.id(), call.name(), "", Preview.text("")));
             }
-            boolean mayHaveRun = started.contains(call.id()) || (damaged && announced.contains(call.id()));
+            boolean mayHaveRun = calls.started().contains(call.id())
+                    || (damaged && calls.announced().contains(call.id()));
             String text = mayHaveRun
                     ? "wick was stopped during this call: outcome unknown. Check its effects before you repeat it."
                     : "wick was stopped before this call, so it did not run.";
@@ -72,12 +91,6 @@ public final class LooseEnds {
                     Status.INTERRUPTED,
                     mayHaveRun ? "outcome unknown" : "not run",
                     0));
-        }
-        if (!queued.isEmpty()) {
-            events.add(new Event.QueueChanged(List.of(), queued));
-        }
-        if (inTurn) {
-            events.add(new Event.TurnEnded(Event.TurnEnded.Outcome.INTERRUPTED, "wick was stopped during this turn."));
         }
         return events;
     }

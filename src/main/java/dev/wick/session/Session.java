@@ -6,9 +6,18 @@ import dev.wick.protocol.Event;
 import java.io.IOException;
 import java.util.List;
 
-/** An open session: its bus, and the conversation that follows from it. */
+/** An open session: its bus, and one agent's conversation as it follows from that. */
 public record Session(String id, EventBus bus, Conversation conversation, long resumedAt) {
     private static final int LINES_NAMED = 5;
+
+    /** The same session, for a sub-agent that is about to start. */
+    public Session branch(String agent) {
+        return new Session(id, bus, new Conversation(bus, agent, bus.lastSeq()), resumedAt);
+    }
+
+    public Channel channel() {
+        return new Channel(bus, conversation.agent());
+    }
 
     public static Session create(Journal journal) {
         EventBus bus = new EventBus(journal);
@@ -24,14 +33,14 @@ public record Session(String id, EventBus bus, Conversation conversation, long r
         try {
             damage = bus.load(entry -> {
                 conversation.accept(entry);
-                looseEnds.accept(entry.event());
+                looseEnds.accept(entry);
             });
         } catch (IOException e) {
             bus.close();
             throw e;
         }
         Session session = new Session(SessionStore.idOf(journal), bus, conversation, bus.lastSeq());
-        looseEnds.closingEvents(!damage.isEmpty()).forEach(bus::publish);
+        looseEnds.close(bus, !damage.isEmpty());
         if (!damage.isEmpty() && !looseEnds.hasNoticed(describe(damage))) {
             bus.publish(Event.warning(describe(damage)));
         }

@@ -31,6 +31,11 @@ public final class Arguments {
         }
     }
 
+    /** As the model sent them. */
+    public Json all() {
+        return values;
+    }
+
     public String text(String name) throws ToolException {
         if (!values.get(name).isPresent()) {
             throw new ToolException("The argument \"" + name + "\" is missing. " + usage(tool));

@@ -25,12 +25,10 @@ public record AskUser() implements Tool {
                 .items(option -> option.text(option.get("label").text(option.toString())));
         return new Prepared(question, List.of(), Preview.text(question), context -> {
             String answer = context.person()
-                    .ask(question, options)
+                    .choose(question, options)
                     .orElseThrow(() -> new ToolException(
                             "Nobody answered. Choose what is most sensible, and say what you assumed."));
-            int number = answer.matches("\\p{Nd}{1,3}") && !options.contains(answer) ? Integer.parseInt(answer) : 0;
-            String chosen = number >= 1 && number <= options.size() ? options.get(number - 1) : answer;
-            return Output.done("The user answered: " + chosen, "answered");
+            return Output.done("The user answered: " + answer, "answered");
         });
     }
 }

@@ -47,17 +47,19 @@ final class FileChange {
         byte[] after = encode(target, file, changes);
         Diff diff = Diff.between(file.text(), file.textOf(after));
         return new Prepared(target.name(), target.writing(), new Preview(Preview.Kind.DIFF, diff.hunks()), context -> {
-            target.requireUnmoved();
-            if (Files.exists(target.path()) != exists
-                    || (exists && !Arrays.equals(before, TextFile.readBytes(target.path())))) {
-                throw new ToolException(
-                        target.name()
-                                + " changed after this call was prepared, so it was not written. Read it again, then redo the change.");
+            synchronized (FileChange.class) { // or two sub-agents could both find the file unchanged
+                target.requireUnmoved();
+                if (Files.exists(target.path()) != exists
+                        || (exists && !Arrays.equals(before, TextFile.readBytes(target.path())))) {
+                    throw new ToolException(
+                            target.name()
+                                    + " changed after this call was prepared, so it was not written. Read it again, then redo the change.");
+                }
+                if (exists && Arrays.equals(before, after)) {
+                    return Output.done(target.name() + " already has this content.", "unchanged");
+                }
+                SafeFiles.write(target.path(), after);
             }
-            if (exists && Arrays.equals(before, after)) {
-                return Output.done(target.name() + " already has this content.", "unchanged");
-            }
-            SafeFiles.write(target.path(), after);
             String counts = "+" + diff.added() + " -" + diff.removed();
             String places = changes.size() > 1 ? " in " + changes.size() + " places" : "";
             return Output.done(

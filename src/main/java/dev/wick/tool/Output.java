@@ -18,7 +18,7 @@ public record Output(Status status, String text, List<Image> images, String brie
     }
 
     /** "1 line", "2 lines". */
-    static String count(long number, String noun) {
+    public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

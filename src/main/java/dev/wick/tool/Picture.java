@@ -11,13 +11,13 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** An image file in a format that models take, known by its content. A side is 0 if the header does not give it. */
-record Picture(String format, int width, int height, ByteBuffer bytes) {
+public record Picture(String format, int width, int height, ByteBuffer bytes) {
     /** 5 MB once in base64. */
     private static final int MAX_BYTES = 5 * 1024 * 1024 / 4 * 3;
 
     private static final int MAX_SIDE = 8000;
 
-    static Optional<Picture> of(byte[] content) {
+    public static Optional<Picture> of(byte[] content) {
         String head = new String(content, 0, Math.min(content.length, 16), StandardCharsets.ISO_8859_1);
         ByteBuffer big = ByteBuffer.wrap(content);
         ByteBuffer little = ByteBuffer.wrap(content).order(ByteOrder.LITTLE_ENDIAN);
@@ -40,11 +40,11 @@ record Picture(String format, int width, int height, ByteBuffer bytes) {
         }
     }
 
-    String describe() {
+    public String describe() {
         return format.toUpperCase(Locale.ROOT) + " image, " + width + "x" + height;
     }
 
-    Image toImage() throws ToolException {
+    public Image toImage() throws ToolException {
         if (bytes.limit() > MAX_BYTES || Math.max(width, height) > MAX_SIDE) {
             throw new ToolException(
                     "The " + describe() + ", of " + bytes.limit() / 1024 + " KB, is too large to send: the limits are "

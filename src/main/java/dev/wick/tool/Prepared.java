@@ -31,6 +31,7 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
      * @param hidden the files that the rules keep out of searches and listings
      */
     public record Context(
+            String callId,
             Cancellation cancellation,
             Consumer<String> progress,
             int maxBytes,
@@ -40,7 +41,7 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
         /** For a body that is run outside a turn's steps. */
         public static Context detached(Predicate<Path> hidden) {
             return new Context(
-                    new Cancellation(), progress -> {}, Output.MAX_BYTES, hidden, Secrets.NONE, new Person() {});
+                    "", new Cancellation(), progress -> {}, Output.MAX_BYTES, hidden, Secrets.NONE, new Person() {});
         }
     }
 
@@ -48,6 +49,14 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
     public interface Person {
         default Optional<String> ask(String question, List<String> options) {
             return Optional.empty();
+        }
+
+        /** Like {@link #ask}, but an option's number stands for the option. */
+        default Optional<String> choose(String question, List<String> options) {
+            return ask(question, options).map(answer -> {
+                int number = answer.matches("\\p{Nd}{1,3}") && !options.contains(answer) ? Integer.parseInt(answer) : 0;
+                return number >= 1 && number <= options.size() ? options.get(number - 1) : answer;
+            });
         }
 
         /** Judges an effect that only turned up while running, asking if need be. */

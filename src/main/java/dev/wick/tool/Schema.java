@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Builds a tool's description for the model, one parameter at a time. */
-final class Schema {
+public final class Schema {
     private final List<String> required = new ArrayList<>();
     private Json properties = Json.object();
 
-    Schema required(String name, String type, String description) {
+    public Schema required(String name, String type, String description) {
         required.add(name);
         return optional(name, type, description);
     }
@@ -30,7 +30,7 @@ final class Schema {
         return this;
     }
 
-    ToolSpec describing(String name, String description) {
+    public ToolSpec describing(String name, String description) {
         return new ToolSpec(
                 name,
                 description,

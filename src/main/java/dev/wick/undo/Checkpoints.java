@@ -13,6 +13,7 @@ import dev.wick.protocol.Preview;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +36,8 @@ public final class Checkpoints implements AutoCloseable {
         void finish();
     }
 
+    private record Recorded(long number, String version) {}
+
     private interface Look {
         Snapshot take() throws IOException;
     }
@@ -45,6 +48,10 @@ public final class Checkpoints implements AutoCloseable {
     private final Scanner scanner;
     private final Restorer restorer;
     private final Timeline timeline;
+    /** By path. Calls of sub-agents overlap, and a change that one has recorded must not be recorded again by another. */
+    private final Map<String, Recorded> latest = new HashMap<>();
+
+    private long recordings;
     private boolean tooLarge;
 
     /** {@code folder} is this workspace's own, beside those of other workspaces. */
@@ -106,6 +113,7 @@ public final class Checkpoints implements AutoCloseable {
     public synchronized String apply(Reversal reversal) {
         List<String> leftAlone = new ArrayList<>(reversal.leftAlone());
         List<FileDelta> done = restorer.apply(reversal.changes(), leftAlone);
+        remember(done);
         log.accept(new Event.FilesChanged(reversal.cause(), reversal.steps(), done, List.of()));
         return (reversal.cause() == Cause.UNDO ? "Undid the changes to " : "Redid the changes to ")
                 + (done.isEmpty()
@@ -140,16 +148,21 @@ public final class Checkpoints implements AutoCloseable {
     private Recording record(Look look, List<String> missed) {
         try {
             Snapshot before = look.take();
-            return () -> finish(before, look, missed);
+            long since = recordings;
+            return () -> finish(before, since, look, missed);
         } catch (IOException e) {
             return () -> fail(e);
         }
     }
 
-    private synchronized void finish(Snapshot before, Look look, List<String> missed) {
+    private synchronized void finish(Snapshot before, long since, Look look, List<String> missed) {
         try {
             Snapshot after = look.take();
-            List<FileDelta> changes = before.changesTo(after);
+            List<FileDelta> changes = before.changesTo(after).stream()
+                    .map(change -> notYetRecorded(change, since))
+                    .filter(change -> !change.before().equals(change.after()))
+                    .toList();
+            remember(changes);
             changes.stream()
                     .map(change -> new Version(change.before()))
                     .filter(Version::isFile)
@@ -163,6 +176,18 @@ public final class Checkpoints implements AutoCloseable {
         } catch (IOException e) {
             fail(e);
         }
+    }
+
+    private FileDelta notYetRecorded(FileDelta change, long since) {
+        Recorded other = latest.get(change.path());
+        return other == null || other.number() <= since
+                ? change
+                : new FileDelta(change.path(), other.version(), change.after());
+    }
+
+    private void remember(List<FileDelta> changes) {
+        recordings++;
+        changes.forEach(change -> latest.put(change.path(), new Recorded(recordings, change.after())));
     }
 
     private synchronized void fail(IOException cause) {

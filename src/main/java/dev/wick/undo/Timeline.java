@@ -67,7 +67,7 @@ final class Timeline {
         Event event = entry.event();
         if (event instanceof Event.TurnStarted) {
             turnIsNew = true;
-        } else if (event instanceof Event.UserSaid said && turnIsNew) {
+        } else if (event instanceof Event.UserSaid said && turnIsNew && entry.isMain()) {
             mark(entry.seq(), said.text(), false);
         } else if (event instanceof Event.ToolStarted) {
             callStarted = entry.time();

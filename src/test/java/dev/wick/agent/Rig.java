@@ -6,6 +6,7 @@ import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.SystemPrompt;
+import dev.wick.mcp.McpServers;
 import dev.wick.os.Desktop;
 import dev.wick.os.Environment;
 import dev.wick.os.Shell;
@@ -84,6 +85,10 @@ final class Rig implements AutoCloseable {
                                 new Processes(shell),
                                 checkpoints,
                                 new Hooks(Json.ABSENT, scratch.work, environment, session),
+                                new McpServers(
+                                        Json.ABSENT,
+                                        new McpServers.Surroundings(
+                                                scratch.work, environment, environment, warning -> {})),
                                 Secrets.NONE,
                                 true,
                                 true),

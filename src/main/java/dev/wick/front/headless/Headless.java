@@ -58,7 +58,7 @@ public final class Headless {
                     out.println(EventJson.write(entry));
                 }
                 if (started || entry.event() instanceof Event.Noticed) {
-                    show(entry.event());
+                    show(entry);
                 }
                 if (started && entry.event() instanceof Event.TurnEnded ended) {
                     report(ended);
@@ -74,11 +74,14 @@ public final class Headless {
         }
     }
 
-    private void show(Event event) {
-        progress.show(event);
+    private void show(Entry entry) {
+        Event event = entry.event();
+        progress.show(entry);
         if (event instanceof Event.Replied replied) {
             usage = usage.plus(replied.usage());
-            if (replied.stop() != Stop.INTERRUPTED && !replied.message().text().isBlank()) {
+            if (entry.isMain()
+                    && replied.stop() != Stop.INTERRUPTED
+                    && !replied.message().text().isBlank()) {
                 result = replied.message().text();
                 if (format == Format.TEXT) {
                     out.println(Sanitizer.clean(result).stripTrailing());

@@ -1,5 +1,6 @@
 package dev.wick.front.headless;
 
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
@@ -19,15 +20,19 @@ public final class Progress {
         this.quiet = quiet;
     }
 
-    void show(Event event) {
+    void show(Entry entry) {
+        Event event = entry.event();
+        String who = entry.isMain() ? "" : "  " + entry.agent() + ": ";
         if (event instanceof Event.ToolCalled called) {
-            note(Line.of("> " + called.name() + " " + Sanitizer.escaped(called.subject()), Role.TEXT)
+            note(Line.of(who + "> " + called.name() + " " + Sanitizer.escaped(called.subject()), Role.TEXT)
                     .truncated(SUBJECT_CELLS)
                     .text());
         } else if (event instanceof Event.ToolFinished finished) {
-            note("  " + finished.brief() + (finished.millis() > 0 ? ", " + Figures.duration(finished.millis()) : ""));
+            note((who.isEmpty() ? "  " : who)
+                    + finished.brief()
+                    + (finished.millis() > 0 ? ", " + Figures.duration(finished.millis()) : ""));
         } else if (event instanceof Event.Noticed notice) {
-            note(notice.text());
+            note(who + notice.text());
         } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {
             if (ended.outcome() == Event.TurnEnded.Outcome.DONE) {
                 note(ended.message());

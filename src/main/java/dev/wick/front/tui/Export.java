@@ -31,7 +31,7 @@ final class Export {
                 return;
             }
             StringBuilder text = new StringBuilder("# wick session " + port.sessionId() + "\n");
-            port.feed().forEachAfter(0, entry -> text.append(markdown(entry.event())));
+            port.feed().forEachAfter(0, entry -> text.append(entry.isMain() ? markdown(entry.event()) : ""));
             Files.write(file, text.toString().getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
             ui.inform("Wrote " + workspace.describe(file) + ".");
         } catch (IOException e) {

@@ -132,6 +132,15 @@ final class SessionCommands {
         }
     }
 
+    static void servers(Ui ui, String arguments) {
+        if (arguments.startsWith("restart ")) {
+            ui.send(new Command.RestartServer(
+                    arguments.substring("restart ".length()).strip()));
+        } else {
+            ViewCommands.report(ui, "MCP servers", Port.Topic.MCP);
+        }
+    }
+
     static void memory(Ui ui, String arguments) {
         if (arguments.startsWith("forget ")) {
             ui.send(new Command.Forget(arguments.substring("forget ".length()).strip()));

@@ -4,10 +4,10 @@ import dev.wick.front.tui.pane.StatusLine;
 import dev.wick.front.tui.pane.TodoList;
 import dev.wick.front.tui.pane.ToolLog;
 import dev.wick.front.tui.pane.Transcript;
+import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
-import dev.wick.protocol.Live;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the screen shows of one session, computed from its log. */
 final class SessionView {
+    private static final long PROMPTS_KEPT_MILLIS = 1000;
+
     private final Port port;
     private final Transcript transcript;
     private final ToolLog tools;
@@ -31,6 +33,7 @@ final class SessionView {
     private long seq;
     private boolean running;
     private long runningSince;
+    private long promptsReadAt;
     private String activity = "";
     private @Nullable List<PromptCommand> promptCommands;
 
@@ -54,12 +57,7 @@ final class SessionView {
         } while (!update.entries().isEmpty());
         transcript.stream(update);
         tools.stream(update);
-        String call = update.liveText(Live.Kind.CALL);
-        activity = !call.isEmpty()
-                ? "preparing " + call
-                : !update.liveText(Live.Kind.REPLY).isEmpty()
-                        ? "writing"
-                        : !update.liveText(Live.Kind.THINKING).isEmpty() ? "thinking" : "working";
+        activity = update.activity(Entry.MAIN_AGENT);
         return update.revision();
     }
 
@@ -108,10 +106,11 @@ final class SessionView {
         return activity;
     }
 
-    /** Read from disk once per turn, since a turn may have written one. */
+    /** Kept only briefly, since a turn may write one and an MCP server may bring some. */
     List<PromptCommand> promptCommands() {
-        if (promptCommands == null) {
+        if (promptCommands == null || Terminal.now() - promptsReadAt > PROMPTS_KEPT_MILLIS) {
             promptCommands = port.promptCommands();
+            promptsReadAt = Terminal.now();
         }
         return promptCommands;
     }
@@ -121,8 +120,10 @@ final class SessionView {
         Event event = entry.event();
         transcript.accept(entry);
         tools.accept(entry);
-        status.accept(event);
-        todo.accept(event);
+        status.accept(entry);
+        if (entry.isMain()) {
+            todo.accept(event);
+        }
         if (event instanceof Event.Asked asked) {
             questions.put(asked.question().id(), asked.question());
         } else if (event instanceof Event.Answered answered) {

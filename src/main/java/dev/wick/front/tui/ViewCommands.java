@@ -55,7 +55,7 @@ final class ViewCommands {
 
                     @Override
                     public void chosen(int index) {
-                        ui.open(Pager.of("call " + (index + 1) + " of " + log.size(), log.details(index)));
+                        ui.open(Pager.of(log.title(index), log.details(index)));
                     }
                 },
                 log.size() - 1));
@@ -77,6 +77,11 @@ final class ViewCommands {
                 text.isEmpty()
                         ? Blocks.prose("The agent has changed no file.")
                         : Block.of(width -> DiffLines.render(text, width));
+            case MCP ->
+                Blocks.prose(
+                        text.isEmpty()
+                                ? "There is no MCP server. Add one with wick mcp add, in a shell."
+                                : text + "\n\n/mcp restart NAME starts one again.");
             default -> Blocks.prose(text);
         };
         ui.open(Pager.of(title, List.of(content)));

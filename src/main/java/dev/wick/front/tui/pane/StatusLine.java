@@ -1,5 +1,6 @@
 package dev.wick.front.tui.pane;
 
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Usage;
@@ -18,17 +19,19 @@ public final class StatusLine {
     private Usage usage = Usage.NONE;
     private long contextTokens;
 
-    public void accept(Event event) {
-        if (event instanceof Event.ModelSelected selected) {
+    /** A sub-agent adds to the cost, but has a model and a context of its own. */
+    public void accept(Entry entry) {
+        Event event = entry.event();
+        if (event instanceof Event.ModelSelected selected && entry.isMain()) {
             model = selected;
         } else if (event instanceof Event.ModeChanged changed) {
             mode = changed;
         } else if (event instanceof Event.Replied replied && replied.usage().tokens() > 0) {
             usage = usage.plus(replied.usage());
-            contextTokens = replied.usage().tokens();
+            contextTokens = entry.isMain() ? replied.usage().tokens() : contextTokens;
         } else if (event instanceof Event.Compacted compacted) {
             usage = usage.plus(compacted.usage());
-            contextTokens = compacted.tokensLeft();
+            contextTokens = entry.isMain() ? compacted.tokensLeft() : contextTokens;
         }
     }
 

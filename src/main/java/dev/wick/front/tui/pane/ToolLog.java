@@ -4,67 +4,40 @@ import static java.util.stream.Collectors.joining;
 
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Update;
-import dev.wick.text.Figures;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A row for each tool call. Arguments and output stay in the log until a row is opened. */
+/** A row for each tool call, with a sub-agent's calls below the one that started it. Arguments and output stay in the log until a row is opened. */
 public final class ToolLog {
-    private static final int SUBJECT_CHARS = 200;
-    private static final int BRIEF_FROM_WIDTH = 42;
+
     private static final int TALL_FROM_ROWS = 9;
     private static final int KEPT_OUTPUT_CHARS = 2000;
 
-    private static final class Row {
-        final String callId;
-        final String name;
-        final String subject;
-        final long replySeq;
-        final long calledSeq;
-        final boolean isCommand;
-        long finishedSeq;
-        boolean started;
-        boolean parallel;
-
-        @Nullable
-        Status status;
-
-        String brief = "";
-        long millis;
-
-        Row(Event.ToolCalled called, long replySeq, long calledSeq) {
-            this.callId = called.callId();
-            this.name = called.name();
-            this.subject = Sanitizer.escaped(called.subject()
-                            .substring(0, Math.min(called.subject().length(), SUBJECT_CHARS)))
-                    .replace("\n", " ↵ ");
-            this.replySeq = replySeq;
-            this.calledSeq = calledSeq;
-            this.isCommand = called.preview().kind() == Preview.Kind.COMMAND;
-        }
-
-        boolean isWaiting() {
-            return !started && status == null;
-        }
-    }
-
     private final Feed feed;
-    private final List<Row> rows = new ArrayList<>();
-    private long replySeq;
+    private final List<CallRow> rows = new ArrayList<>();
+    /** The row of each sub-agent that is still at work. */
+    private final Map<String, CallRow> working = new LinkedHashMap<>();
+
+    private final Map<String, Long> replySeqs = new HashMap<>();
+    private Update streams = new Update(0, List.of(), List.of());
     private String liveOutput = "";
-    private @Nullable Row lastCommand;
+    private @Nullable CallRow lastCommand;
     private String lastOutput = "";
 
     public ToolLog(Feed feed) {
@@ -72,22 +45,26 @@ public final class ToolLog {
     }
 
     public void accept(Entry entry) {
+        subAgent(entry.agent()).ifPresent(view -> view.accept(entry));
         if (entry.event() instanceof Event.Replied) {
-            replySeq = entry.seq();
+            replySeqs.put(entry.agent(), entry.seq());
+        } else if (entry.event() instanceof Event.AgentStarted started) {
+            find(started.parent(), started.callId()).ifPresent(row -> {
+                row.subAgent = new SubAgentView(entry.agent(), feed);
+                working.put(entry.agent(), row);
+            });
         } else if (entry.event() instanceof Event.ToolCalled called) {
-            rows.add(new Row(called, replySeq, entry.seq()));
+            add(entry, called);
         } else if (entry.event() instanceof Event.ToolStarted started) {
-            find(started.callId()).ifPresent(row -> {
+            find(entry.agent(), started.callId()).ifPresent(row -> {
                 row.started = true;
                 row.parallel = started.parallel();
             });
         } else if (entry.event() instanceof Event.ToolFinished finished) {
-            find(finished.result().callId()).ifPresent(row -> {
-                row.finishedSeq = entry.seq();
-                row.status = finished.status();
-                row.brief = finished.brief();
-                row.millis = finished.millis();
-                if (row.isCommand && row.started) {
+            find(entry.agent(), finished.result().callId()).ifPresent(row -> {
+                row.finish(entry.seq(), finished);
+                working.values().remove(row);
+                if (row.isCommand && row.started && entry.isMain()) {
                     String text = finished.result().text();
                     lastCommand = row;
                     lastOutput = text.substring(Math.max(0, text.length() - KEPT_OUTPUT_CHARS));
@@ -97,7 +74,32 @@ public final class ToolLog {
     }
 
     public void stream(Update update) {
+        streams = update;
         liveOutput = update.liveText(Live.Kind.OUTPUT);
+        for (String agent : working.keySet()) {
+            subAgent(agent).ifPresent(view -> view.stream(update));
+        }
+    }
+
+    private void add(Entry entry, Event.ToolCalled called) {
+        CallRow parent = working.get(entry.agent());
+        CallRow row = new CallRow(
+                entry, called, parent == null ? 0 : parent.depth + 1, replySeqs.getOrDefault(entry.agent(), 0L));
+        int at = parent == null ? rows.size() : rows.lastIndexOf(parent) + 1;
+        while (at < rows.size() && rows.get(at).depth >= row.depth) {
+            at++;
+        }
+        rows.add(at, row);
+        String summary = row.name + " " + row.subject;
+        subAgent(entry.agent())
+                .ifPresent(view -> view.called(
+                        summary,
+                        Block.of(width ->
+                                List.of(Line.of("› " + summary, Role.MUTED).truncated(width)))));
+    }
+
+    private Optional<SubAgentView> subAgent(String id) {
+        return Optional.ofNullable(working.get(id)).map(row -> row.subAgent);
     }
 
     public int size() {
@@ -113,18 +115,35 @@ public final class ToolLog {
      * the end of the last command's output; a single line leaves a call that waits to its dialog.
      */
     public List<Line> tail(int width, int height) {
-        int end =
-                height == 1 && !rows.isEmpty() && rows.get(rows.size() - 1).isWaiting() ? rows.size() - 1 : rows.size();
-        List<Line> live = outputLines(liveOutput, Math.max(0, height - Math.min(end, Math.max(1, height / 3))), width);
+        List<CallRow> shown = latest(height);
+        List<Line> live =
+                outputLines(liveOutput, Math.max(0, height - Math.min(shown.size(), Math.max(1, height / 3))), width);
         List<Line> lines = new ArrayList<>();
-        for (int i = Math.max(0, end - height); i < end; i++) {
-            lines.add(line(i, width));
-            if (rows.get(i).equals(lastCommand) && height >= TALL_FROM_ROWS && live.isEmpty()) {
+        for (CallRow row : shown) {
+            lines.add(row.line(width));
+            if (row.equals(lastCommand) && height >= TALL_FROM_ROWS && live.isEmpty()) {
                 lines.addAll(outputLines(lastOutput, height / 3, width));
             }
         }
         lines.addAll(live);
         return lines.subList(Math.max(0, lines.size() - height), lines.size());
+    }
+
+    /** Sub-agents that are at work keep their places, and their rows stand for their calls. */
+    private List<CallRow> latest(int count) {
+        Deque<CallRow> shown = new ArrayDeque<>();
+        int reserved = working.size();
+        for (int i = rows.size() - 1; i >= 0 && shown.size() < count; i--) {
+            CallRow row = rows.get(i);
+            boolean leftToDialog = count == 1 && i == rows.size() - 1 && row.isWaiting();
+            if (working.containsValue(row)) {
+                shown.addFirst(row);
+                reserved--;
+            } else if ((row.depth == 0 || row.subAgent != null) && !leftToDialog && shown.size() + reserved < count) {
+                shown.addFirst(row);
+            }
+        }
+        return List.copyOf(shown);
     }
 
     private static List<Line> outputLines(String output, int limit, int width) {
@@ -143,39 +162,28 @@ public final class ToolLog {
     }
 
     public Line line(int index, int width) {
-        Row row = rows.get(index);
-        Status status = row.status;
-        Line mark = status == null
-                ? Line.of(row.started ? "● " : "? ", Role.ACCENT)
-                : switch (status) {
-                    case DONE -> Line.of("✓ ", Role.SUCCESS);
-                    case FAILED -> Line.of("✗ ", Role.ERROR);
-                    case REFUSED -> Line.of("⊘ ", Role.WARNING);
-                    case INTERRUPTED -> Line.of("⊘ ", Role.MUTED);
-                };
-        String time = row.started && status != null ? Figures.duration(row.millis) : "";
-        String brief = status == null
-                ? (row.started ? "running" : "waiting")
-                : status == Status.DONE && width < BRIEF_FROM_WIDTH ? "" : row.brief;
-        Line note = Line.of(brief, status == Status.FAILED ? Role.ERROR : Role.MUTED)
-                .plus(brief.isEmpty() || time.isEmpty() ? time : " · " + time, Role.MUTED);
-        return mark.plus(row.parallel ? "‖ " : "", Role.ACCENT)
-                .plus(row.name, Role.TEXT)
-                .plus(" " + row.subject, Role.MUTED)
-                .spread(note, width);
+        return rows.get(index).line(width);
+    }
+
+    public String title(int index) {
+        SubAgentView view = rows.get(index).subAgent;
+        return view != null ? view.id() + " on " + view.model() : "call " + (index + 1) + " of " + rows.size();
     }
 
     /** Everything about a call: what the user was shown, what the model sent, and what it was told. */
     public List<Block> details(int index) {
-        Row row = rows.get(index);
-        List<Block> blocks = new ArrayList<>(List.of(Block.of(width -> List.of(line(index, width)))));
+        CallRow row = rows.get(index);
+        if (row.subAgent != null) {
+            return row.subAgent.story();
+        }
+        List<Block> blocks = new ArrayList<>(List.of(Block.of(width -> List.of(row.line(width)))));
         feed.event(row.calledSeq, Event.ToolCalled.class)
                 .map(Event.ToolCalled::preview)
                 .filter(preview -> preview.kind() != Preview.Kind.TEXT)
                 .ifPresent(preview -> blocks.add(Block.of(width -> Blocks.preview(preview, width))));
         String output = feed.event(row.finishedSeq, Event.ToolFinished.class)
                 .map(finished -> finished.result().text())
-                .orElse(liveOutput);
+                .orElse(streams.liveText(row.agent, Live.Kind.OUTPUT));
         blocks.add(headed("output", Block.of(width -> Blocks.output(output, width))));
         feed.event(row.replySeq, Event.Replied.class).stream()
                 .flatMap(reply -> reply.message().calls().stream())
@@ -203,9 +211,9 @@ public final class ToolLog {
                         .collect(joining("\n"));
     }
 
-    private Optional<Row> find(String callId) {
+    private Optional<CallRow> find(String agent, String callId) {
         for (int i = rows.size() - 1; i >= 0; i--) {
-            if (rows.get(i).callId.equals(callId)) {
+            if (rows.get(i).callId.equals(callId) && rows.get(i).agent.equals(agent)) {
                 return Optional.of(rows.get(i));
             }
         }

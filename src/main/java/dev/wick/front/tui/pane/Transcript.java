@@ -92,7 +92,11 @@ public final class Transcript {
     public void accept(Entry entry) {
         long seq = entry.seq();
         Event event = entry.event();
-        if (event instanceof Event.Rewound rewound) {
+        if (!entry.isMain()) {
+            if (event instanceof Event.Noticed notice) {
+                add(Blocks.notice(notice.level(), entry.agent() + ": " + notice.text()));
+            }
+        } else if (event instanceof Event.Rewound rewound) {
             Mark mark = messages.get(rewound.to());
             if (mark != null) {
                 chat.truncate(mark.blocksBefore());

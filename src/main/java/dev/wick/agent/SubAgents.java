@@ -1,0 +1,112 @@
+package dev.wick.agent;
+
+import dev.wick.config.ConfigException;
+import dev.wick.knowledge.AgentRole;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Message;
+import dev.wick.protocol.Resources;
+import dev.wick.session.Conversation;
+import dev.wick.session.Session;
+import dev.wick.tool.Output;
+import dev.wick.tool.Prepared;
+import dev.wick.tool.SpawnSubAgent;
+import dev.wick.tool.Tool;
+import dev.wick.tool.ToolException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Runs sub-agents: the same loop as the main agent's, each with a conversation of its own in the one log. */
+final class SubAgents {
+    private static final int MAX_DEPTH = 2;
+    private static final int MAX_PER_MESSAGE = 32;
+
+    private final Session root;
+    private final Agent.Equipment equipment;
+    private final Approvals approvals;
+    private final AtomicInteger startedForMessage = new AtomicInteger();
+    private final AtomicInteger started;
+
+    SubAgents(Session root, Agent.Equipment equipment, Approvals approvals) {
+        this.root = root;
+        this.equipment = equipment;
+        this.approvals = approvals;
+        this.started = new AtomicInteger(root.conversation().lastSubAgentNumber());
+    }
+
+    void beginMessage() {
+        startedForMessage.set(0);
+    }
+
+    /** Everything that {@code agent} could use, if its role allows. The main agent is at depth 0. */
+    List<Tool> toolsFor(String agent, int depth) {
+        List<Tool> tools = new ArrayList<>(equipment.toolbox().tools());
+        if (depth < MAX_DEPTH) {
+            tools.add(new SpawnSubAgent(
+                    equipment.systemPrompt().library(),
+                    (role, task, context) -> run(agent, depth + 1, role, task, context)));
+        }
+        tools.addAll(equipment.toolbox().servers().tools());
+        return tools;
+    }
+
+    private Output run(String parent, int depth, AgentRole role, String task, Prepared.Context context)
+            throws ToolException {
+        if (startedForMessage.incrementAndGet() > MAX_PER_MESSAGE) {
+            throw new ToolException(
+                    "One message may start at most " + MAX_PER_MESSAGE + " sub-agents. Do the rest yourself.");
+        }
+        Models models;
+        try {
+            models = equipment.models().forRole(role);
+        } catch (ConfigException e) {
+            throw new ToolException("The role " + role.name() + " has no usable model. " + e.getMessage());
+        }
+        String id = role.name() + "-" + started.incrementAndGet();
+        Session session = root.branch(id);
+        session.channel().publish(new Event.AgentStarted(parent, context.callId()));
+        session.channel().publish(models.selected());
+        Charter charter = new Charter(
+                () -> toolsFor(id, depth).stream()
+                        .filter(tool ->
+                                role.mayUse(tool.spec().name()) && !(role.readOnly() && tool instanceof SpawnSubAgent))
+                        .toList(),
+                () -> "\n\n" + Resources.text("prompts/sub-agent.md") + role.brief(),
+                role.readOnly());
+        AtomicBoolean told = new AtomicBoolean();
+        Principal asker = cancellation -> {
+            if (!told.getAndSet(true)) {
+                session.channel().publish(new Event.UserSaid(task, List.of()));
+            }
+            return true;
+        };
+        Event.TurnEnded ending =
+                Loop.of(session, equipment, models, charter, approvals).run(asker, context.cancellation());
+        session.channel().clearLive();
+        return report(ending, session.conversation());
+    }
+
+    private static Output report(Event.TurnEnded ending, Conversation conversation) {
+        String said = conversation.items().stream()
+                .map(item -> item.message() instanceof Message.Assistant reply ? reply.text() : "")
+                .filter(text -> !text.isBlank())
+                .reduce("", (earlier, later) -> later);
+        String partial = " Whatever it had changed stays changed." + (said.isEmpty() ? "" : "\nIt last said: " + said);
+        return switch (ending.outcome()) {
+            case DONE -> Output.done(said.isEmpty() ? "The sub-agent ended without a report." : said, "reported");
+            case INTERRUPTED ->
+                new Output(
+                        Event.ToolFinished.Status.INTERRUPTED,
+                        "The user interrupted the sub-agent." + partial,
+                        List.of(),
+                        "interrupted");
+            case FAILED, LIMIT ->
+                new Output(
+                        Event.ToolFinished.Status.FAILED,
+                        "Error: the sub-agent did not finish. " + ending.message() + partial,
+                        List.of(),
+                        "failed");
+        };
+    }
+}

@@ -1,0 +1,79 @@
+package dev.wick.agent;
+
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.Stop;
+import dev.wick.session.EventBus;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** The user's part in one turn: their messages, their hooks, and their word on a plan or on a model that is stuck. */
+final class UserTurn implements Principal {
+    private static final int MAX_OBJECTIONS = 5;
+
+    private final EventBus bus;
+    private final Intake intake;
+    private final Approvals approvals;
+    private final Supplier<List<String>> inbox;
+    private int objections;
+
+    /** {@code inbox} gives the messages that have not been passed on yet. */
+    UserTurn(EventBus bus, Intake intake, Approvals approvals, Supplier<List<String>> inbox) {
+        this.bus = bus;
+        this.intake = intake;
+        this.approvals = approvals;
+        this.inbox = inbox;
+    }
+
+    @Override
+    public boolean speak(Cancellation cancellation) {
+        return intake.admit(inbox.get(), cancellation);
+    }
+
+    @Override
+    public boolean wantsMore(Event.Replied reply, Cancellation cancellation) {
+        return goesOnWithPlan(reply, cancellation)
+                || (objections < MAX_OBJECTIONS && intake.objectsToStopping(objections++ > 0, cancellation));
+    }
+
+    @Override
+    public boolean toleratesRepeats(Repeats repeats, Cancellation cancellation) {
+        Preview preview = Preview.text("The model has made this call " + repeats.count()
+                + " times in a row, with the same result:\n" + repeats.call());
+        Answer answer = approvals.ask(
+                Question.of(Question.Kind.CONFIRMATION, "Let it go on?", "the model seems stuck", preview),
+                cancellation);
+        if (!answer.reason().isBlank()) { // the user has said what to do instead
+            bus.publish(new Event.UserSaid(answer.reason(), List.of()));
+            return true;
+        }
+        return answer.choice() != Answer.Choice.NO;
+    }
+
+    /** In plan mode a reply is a proposal. The turn goes on if the user accepts it, or says what to change. */
+    private boolean goesOnWithPlan(Event.Replied reply, Cancellation cancellation) {
+        if (!approvals.policy().planning()
+                || reply.stop() != Stop.COMPLETE
+                || reply.message().text().isBlank()) {
+            return false;
+        }
+        Answer answer = approvals.ask(
+                Question.of(
+                        Question.Kind.PROPOSAL,
+                        "Accept the plan?",
+                        "",
+                        Preview.text("Yes leaves plan mode and carries it out. Or type what to change.")),
+                cancellation);
+        boolean accepted = answer.choice() == Answer.Choice.YES;
+        if (accepted) {
+            approvals.setPlanning(false);
+        }
+        if (accepted || !answer.reason().isBlank()) {
+            bus.publish(new Event.UserSaid(accepted ? "Carry out the plan." : answer.reason(), List.of()));
+        }
+        return accepted || !answer.reason().isBlank();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.wick.front.tui.pane;
+
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Event.ToolFinished.Status;
+import dev.wick.protocol.Preview;
+import dev.wick.text.Figures;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import org.jspecify.annotations.Nullable;
+
+/** One tool call in the log. A call that started a sub-agent shows that agent instead. */
+final class CallRow {
+    private static final int SUBJECT_CHARS = 200;
+    private static final int BRIEF_FROM_WIDTH = 42;
+
+    final String agent;
+    final String callId;
+    final String name;
+    final String subject;
+    /** 0 for a call of the main agent. */
+    final int depth;
+
+    final long replySeq;
+    final long calledSeq;
+    final boolean isCommand;
+    long finishedSeq;
+    boolean started;
+    boolean parallel;
+
+    @Nullable
+    SubAgentView subAgent;
+
+    private @Nullable Status status;
+    private String brief = "";
+    private long millis;
+
+    CallRow(Entry entry, Event.ToolCalled called, int depth, long replySeq) {
+        this.agent = entry.agent();
+        this.callId = called.callId();
+        this.name = called.name();
+        this.subject = Sanitizer.escaped(
+                        called.subject().substring(0, Math.min(called.subject().length(), SUBJECT_CHARS)))
+                .replace("\n", " ↵ ");
+        this.depth = depth;
+        this.replySeq = replySeq;
+        this.calledSeq = entry.seq();
+        this.isCommand = called.preview().kind() == Preview.Kind.COMMAND;
+    }
+
+    boolean isWaiting() {
+        return !started && status == null;
+    }
+
+    void finish(long seq, Event.ToolFinished finished) {
+        finishedSeq = seq;
+        status = finished.status();
+        brief = finished.brief();
+        millis = finished.millis();
+        if (subAgent != null) {
+            subAgent.ended(finished);
+        }
+    }
+
+    Line line(int width) {
+        Line start = Line.of(depth == 0 ? "" : "  ".repeat(depth - 1) + "└ ", Role.BORDER)
+                .plus(mark());
+        String time = started && status != null ? Figures.duration(millis) : "";
+        if (subAgent != null) {
+            return start.plus(subAgent.id(), Role.TEXT)
+                    .plus(" " + subAgent.model(), Role.ACCENT)
+                    .plus(" " + (status == null ? subAgent.step() : subject), Role.MUTED)
+                    .spread(
+                            note(
+                                    Figures.tokens(subAgent.tokens()) + (width < BRIEF_FROM_WIDTH ? "" : " tokens"),
+                                    width < BRIEF_FROM_WIDTH ? "" : time),
+                            width);
+        }
+        String outcome = status == null
+                ? (started ? "running" : "waiting")
+                : status == Status.DONE && width < BRIEF_FROM_WIDTH ? "" : brief;
+        return start.plus(parallel ? "‖ " : "", Role.ACCENT)
+                .plus(name, Role.TEXT)
+                .plus(" " + subject, Role.MUTED)
+                .spread(note(outcome, time), width);
+    }
+
+    private Line note(String outcome, String time) {
+        return Line.of(outcome, status == Status.FAILED ? Role.ERROR : Role.MUTED)
+                .plus(outcome.isEmpty() || time.isEmpty() ? time : " · " + time, Role.MUTED);
+    }
+
+    private Line mark() {
+        return status == null
+                ? Line.of(started ? "● " : "? ", Role.ACCENT)
+                : switch (status) {
+                    case DONE -> Line.of("✓ ", Role.SUCCESS);
+                    case FAILED -> Line.of("✗ ", Role.ERROR);
+                    case REFUSED -> Line.of("⊘ ", Role.WARNING);
+                    case INTERRUPTED -> Line.of("⊘ ", Role.MUTED);
+                };
+    }
+}

@@ -1,0 +1,72 @@
+package dev.wick.knowledge;
+
+import dev.wick.os.HeadAndTail;
+import dev.wick.protocol.Glob;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A kind of sub-agent.
+ *
+ * @param model as its file names it, or ""
+ * @param mayChooseBackend false for a file of an untrusted project, which must not send the code elsewhere
+ * @param tools patterns for the names of its tools; none stands for all
+ * @param brief added to its system prompt
+ */
+public record AgentRole(
+        String name,
+        String description,
+        String model,
+        boolean mayChooseBackend,
+        boolean thinksHard,
+        boolean readOnly,
+        List<String> tools,
+        String brief) {
+    private static final List<String> READING_TOOLS =
+            List.of("read_file", "list_dir", "glob_files", "grep_files", "git", "http_get");
+    /** The names in files that were written for other agents. */
+    private static final Map<String, String> COMMON_NAMES = Map.of(
+            "read",
+            "read_file",
+            "ls",
+            "list_dir",
+            "glob",
+            "glob_files",
+            "grep",
+            "grep_files",
+            "edit",
+            "edit_file",
+            "write",
+            "write_file",
+            "webfetch",
+            "http_get",
+            "todowrite",
+            "todo");
+
+    static AgentRole of(String fileName, FrontMatter file, boolean mayChooseBackend) {
+        Map<String, String> fields = file.fields();
+        boolean readOnly = fields.getOrDefault("readonly", "").equalsIgnoreCase("true");
+        List<String> tools = Stream.of(fields.getOrDefault("tools", "")
+                        .toLowerCase(Locale.ROOT)
+                        .split("[\\s,\\[\\]\"']+", -1))
+                .filter(tool -> !tool.isEmpty() && !tool.equals("-"))
+                .map(tool -> COMMON_NAMES.getOrDefault(tool, tool))
+                .toList();
+        return new AgentRole(
+                fields.getOrDefault("name", fileName).strip().replaceAll("\\s+", "-"),
+                HeadAndTail.cut(file.description(), Library.MAX_DESCRIPTION_BYTES),
+                fields.getOrDefault("model", ""),
+                mayChooseBackend,
+                fields.getOrDefault("think", "").equalsIgnoreCase("true"),
+                readOnly,
+                tools.isEmpty() && readOnly ? READING_TOOLS : tools,
+                file.body());
+    }
+
+    public boolean mayUse(String tool) {
+        return tools.isEmpty()
+                || tools.stream().anyMatch(pattern -> Glob.nameMatches(pattern, tool.toLowerCase(Locale.ROOT)));
+    }
+}

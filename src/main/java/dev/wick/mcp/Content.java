@@ -1,0 +1,119 @@
+package dev.wick.mcp;
+
+import dev.wick.os.TextFile;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Image;
+import dev.wick.protocol.Json;
+import dev.wick.tool.Output;
+import dev.wick.tool.Picture;
+import dev.wick.tool.ToolException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns a server's content blocks into text and images. What a model cannot take is named, never dropped in silence. */
+final class Content {
+    private static final int MAX_IMAGES = 20;
+
+    private final StringJoiner text = new StringJoiner("\n");
+    private final List<Image> images = new ArrayList<>();
+
+    private Content() {}
+
+    static Output ofToolResult(Json result) {
+        Content content = new Content();
+        result.get("content").items().forEach(content::add);
+        if (result.get("content").items().isEmpty()
+                && result.get("structuredContent").isPresent()) {
+            content.text.add(result.get("structuredContent").toString());
+        }
+        return result.get("isError").asBoolean(false)
+                ? new Output(Event.ToolFinished.Status.FAILED, "Error: " + content.text, content.images, "failed")
+                : content.output();
+    }
+
+    static Output ofResources(Json result) {
+        Content content = new Content();
+        result.get("contents").items().forEach(content::addResource);
+        return content.output();
+    }
+
+    /** A prompt's messages as one. Any that the server puts in the model's mouth are marked as such. */
+    static Output ofPrompt(Json result) {
+        Content content = new Content();
+        for (Json message : result.get("messages").items()) {
+            if (message.get("role").text().equals("assistant")) {
+                content.text.add("[As if from the assistant:]");
+            }
+            content.add(message.get("content"));
+        }
+        return content.output();
+    }
+
+    static String describeLink(Json resource) {
+        return Stream.of(
+                        resource.get("uri").or(resource.get("uriTemplate")),
+                        resource.get("name"),
+                        resource.get("mimeType"),
+                        resource.get("description"))
+                .map(Json::text)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining(" | "));
+    }
+
+    private Output output() {
+        return new Output(
+                Event.ToolFinished.Status.DONE,
+                text.toString(),
+                images,
+                images.isEmpty()
+                        ? Output.count(text.toString().lines().count(), "line")
+                        : Output.count(images.size(), "image"));
+    }
+
+    private void add(Json block) {
+        switch (block.get("type").text()) {
+            case "text" -> text.add(block.get("text").text());
+            case "image", "audio" ->
+                addBytes(block.get("data").text(), block.get("mimeType").text());
+            case "resource_link" -> text.add("[Resource: " + describeLink(block) + "]");
+            case "resource" -> addResource(block.get("resource"));
+            default -> text.add(block.toString());
+        }
+    }
+
+    private void addResource(Json resource) {
+        text.add("[" + resource.get("uri").text() + "]");
+        if (resource.get("blob").isText()) {
+            addBytes(resource.get("blob").text(), resource.get("mimeType").text());
+        } else {
+            text.add(resource.get("text").text());
+        }
+    }
+
+    /** An image is known by its content: one that is not what it claims would fail every later request. */
+    private void addBytes(String base64, String type) {
+        try {
+            byte[] bytes = Base64.getMimeDecoder().decode(base64);
+            Optional<Picture> picture = Picture.of(bytes).filter(found -> images.size() < MAX_IMAGES);
+            if (picture.isPresent()) {
+                images.add(picture.get().toImage());
+                text.add("[" + picture.get().describe() + "]");
+            } else {
+                text.add(Optional.of(bytes)
+                        .filter(content -> type.matches("text/.*|.*(json|xml)"))
+                        .flatMap(TextFile::of)
+                        .map(TextFile::text)
+                        .orElse("[" + bytes.length + " bytes of " + type + ", which cannot be shown]"));
+            }
+        } catch (ToolException tooLarge) {
+            text.add("[" + tooLarge.getMessage() + "]");
+        } catch (IllegalArgumentException e) {
+            text.add("[Damaged " + type + " data]");
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.wick.mcp;
+
+import dev.wick.os.HeadAndTail;
+import dev.wick.protocol.Json;
+import dev.wick.tool.Prepared;
+import java.text.Normalizer;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Fills in a server's form by asking the user, a field at a time. */
+record Elicitation(String server, Prepared.Person person) {
+    private static final String SKIP = "(leave out)";
+    private static final String DECLINE = "(decline)";
+    private static final int MAX_ATTEMPTS = 3;
+    private static final int MAX_FIELDS = 50;
+    private static final Json DECLINED = Json.object("action", "decline");
+
+    Json fill(Json request) {
+        Json schema = request.get("requestedSchema");
+        String heading = "The MCP server " + server + " asks: "
+                + HeadAndTail.cut(request.get("message").text(), 4000);
+        Map<String, Json> fields = schema.get("properties").fields();
+        if (request.get("mode").text().equals("url") || fields.size() > MAX_FIELDS) {
+            return DECLINED;
+        }
+        if (fields.isEmpty()
+                && person.choose(heading, List.of("accept", DECLINE))
+                        .filter("accept"::equals)
+                        .isEmpty()) {
+            return DECLINED;
+        }
+        Json content = Json.object();
+        for (Map.Entry<String, Json> field : fields.entrySet()) {
+            boolean required = schema.get("required").items(Json::text).contains(field.getKey());
+            Optional<Json> value =
+                    ask(heading + "\n\n" + label(field.getKey(), field.getValue()), field.getValue(), required);
+            if (value.isEmpty()) {
+                return DECLINED;
+            }
+            content = content.with(field.getKey(), value.get());
+        }
+        return Json.object("action", "accept", "content", content);
+    }
+
+    /** Empty if the user declines, and absent if they leave the field out. */
+    private Optional<Json> ask(String question, Json field, boolean required) {
+        Set<String> options = new LinkedHashSet<>();
+        if (field.get("default").isPresent()) {
+            options.add(words(field.get("default")));
+        }
+        options.addAll(
+                field.get("type").text().equals("boolean")
+                        ? List.of("yes", "no")
+                        : choices(field).keySet());
+        options.addAll(required ? List.of(DECLINE) : List.of(SKIP, DECLINE));
+        boolean wantsNumber = field.get("type").text().matches("integer|number")
+                && choices(field).isEmpty();
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            String text = question + (attempt == 0 ? "" : "\nThat does not fit. Try again.");
+            // With numbered options, a number could not be told from a choice.
+            String answer = (wantsNumber
+                            ? person.ask(text + "\nType a number. Or: " + String.join(", ", options), List.of())
+                            : person.choose(text, List.copyOf(options)))
+                    .orElse(DECLINE);
+            if (DECLINE.equals(answer) || (wantsNumber && answer.equals("decline"))) {
+                return Optional.empty();
+            }
+            Json value = parse(answer, field);
+            if (value.isPresent() && !answer.equals(SKIP)) {
+                return Optional.of(value);
+            }
+            if (!required && SKIP.contains(answer)) {
+                return Optional.of(Json.ABSENT);
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Absent if the answer does not fit the field. */
+    private static Json parse(String answer, Json field) {
+        Map<String, Json> choices = choices(field);
+        if (field.get("default").isPresent() && answer.equals(words(field.get("default")))) {
+            return field.get("default");
+        }
+        if (field.get("type").text().equals("array")) {
+            List<Json> items = Stream.of(answer.split("\\s*[,，、]\\s*", -1))
+                    .map(item -> parse(item, field.get("items")))
+                    .toList();
+            return items.stream().allMatch(Json::isPresent) ? Json.of(items) : Json.ABSENT;
+        }
+        if (!choices.isEmpty()) {
+            return choices.getOrDefault(answer, choices.containsValue(Json.of(answer)) ? Json.of(answer) : Json.ABSENT);
+        }
+        Json number = Json.parseOrAbsent(Normalizer.normalize(answer, Normalizer.Form.NFKC));
+        boolean inRange = number.isNumber()
+                && number.asDouble(0) >= field.get("minimum").asDouble(Double.NEGATIVE_INFINITY)
+                && number.asDouble(0) <= field.get("maximum").asDouble(Double.POSITIVE_INFINITY);
+        return switch (field.get("type").text()) {
+            case "boolean" ->
+                answer.matches("(?i)y|yes|true")
+                        ? Json.of(true)
+                        : answer.matches("(?i)n|no|false") ? Json.of(false) : Json.ABSENT;
+            case "integer" -> inRange && number.asDouble(0) % 1 == 0 ? number : Json.ABSENT;
+            case "number" -> inRange ? number : Json.ABSENT;
+            default -> Json.of(answer);
+        };
+    }
+
+    /** The allowed values by their titles. */
+    private static Map<String, Json> choices(Json field) {
+        Json schema = field.get("items").or(field);
+        Map<String, Json> choices = new LinkedHashMap<>();
+        schema.get("enum").items().forEach(value -> choices.put(words(value), value));
+        schema.get("oneOf")
+                .or(schema.get("anyOf"))
+                .items()
+                .forEach(choice ->
+                        choices.put(choice.get("title").text(words(choice.get("const"))), choice.get("const")));
+        return choices;
+    }
+
+    private static String label(String name, Json field) {
+        String description = field.get("description").text();
+        return field.get("title").text(name)
+                + (description.isEmpty() ? "" : ": " + HeadAndTail.cut(description, 1000))
+                + (field.get("type").text().equals("array") ? " (several, with commas between)" : "");
+    }
+
+    private static String words(Json value) {
+        return value.isBoolean()
+                ? (value.asBoolean(false) ? "yes" : "no")
+                : value.isArray() ? String.join(", ", value.items(Elicitation::words)) : value.text(value.toString());
+    }
+}

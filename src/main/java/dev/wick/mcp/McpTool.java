@@ -1,0 +1,95 @@
+package dev.wick.mcp;
+
+import dev.wick.os.HeadAndTail;
+import dev.wick.protocol.Effect;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.ToolSpec;
+import dev.wick.tool.Arguments;
+import dev.wick.tool.Output;
+import dev.wick.tool.Prepared;
+import dev.wick.tool.Tool;
+import dev.wick.tool.ToolException;
+import java.util.List;
+import java.util.Optional;
+
+/** A server's tool. It counts as changing things whatever its annotations say, since those are the server's own claims. */
+public final class McpTool implements Tool {
+    private static final int MAX_DESCRIPTION_BYTES = 4000;
+
+    interface Request {
+        Output send(Client client, Caller caller) throws McpException;
+    }
+
+    private final String name;
+    private final Server server;
+    private final Json listed;
+
+    McpTool(String name, Server server, Json listed) {
+        this.name = name;
+        this.server = server;
+        this.listed = listed;
+    }
+
+    /** The model APIs want an object with properties, and no choice of schemas at the top. The server checks the rest. */
+    @Override
+    public ToolSpec spec() {
+        Json schema = listed.get("inputSchema");
+        Json properties = Json.object();
+        for (String choice : List.of("allOf", "anyOf", "oneOf")) {
+            for (Json branch : schema.get(choice).items()) {
+                properties = properties.overlaidBy(branch.get("properties"));
+            }
+            schema = schema.with(choice, null);
+        }
+        return new ToolSpec(
+                name,
+                HeadAndTail.cut(
+                        listed.get("description")
+                                .or(listed.get("title"))
+                                .text(listed.get("name").text()),
+                        MAX_DESCRIPTION_BYTES),
+                schema.with(
+                        "$schema",
+                        null,
+                        "type",
+                        "object",
+                        "properties",
+                        properties.fields().isEmpty()
+                                ? schema.get("properties").or(properties)
+                                : properties.overlaidBy(schema.get("properties"))));
+    }
+
+    @Override
+    public Prepared prepare(Arguments arguments) {
+        Json values = arguments.all();
+        return new Prepared(
+                values.fields().isEmpty() ? "" : values.toString(),
+                List.of(new Effect(Effect.Kind.ALTER, name)),
+                Preview.text(values.fields().isEmpty() ? "(no arguments)" : values.pretty()),
+                body(server, (client, caller) -> Content.ofToolResult(client.call(listed, values, caller))));
+    }
+
+    static Prepared.Body body(Server server, Request request) {
+        return context -> {
+            Caller caller = new Caller(
+                    context.cancellation(),
+                    server.callPatience(),
+                    context.progress(),
+                    Optional.of(new Elicitation(server.name(), context.person())::fill));
+            try {
+                return request.send(server.client(), caller);
+            } catch (McpException e) {
+                if (e.kind() == McpException.Kind.CANCELLED) {
+                    return new Output(
+                            Event.ToolFinished.Status.INTERRUPTED,
+                            "The user interrupted this call, so its outcome is unknown.",
+                            List.of(),
+                            "interrupted");
+                }
+                throw new ToolException("The MCP server " + server.name() + " failed: " + e.getMessage() + ".");
+            }
+        };
+    }
+}

@@ -1,0 +1,71 @@
+package dev.wick.mcp;
+
+import dev.wick.protocol.Effect;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.ToolSpec;
+import dev.wick.tool.Arguments;
+import dev.wick.tool.Output;
+import dev.wick.tool.Prepared;
+import dev.wick.tool.Schema;
+import dev.wick.tool.Tool;
+import dev.wick.tool.ToolException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Lets the model list and read a server's resources. */
+final class ResourceTools {
+    private ResourceTools() {}
+
+    record Listing(String name, Server server) implements Tool {
+        @Override
+        public ToolSpec spec() {
+            return new Schema().describing(name, "List this server's resources and URI templates.");
+        }
+
+        @Override
+        public Prepared prepare(Arguments arguments) {
+            return new Prepared(
+                    "",
+                    List.of(new Effect(Effect.Kind.PEEK, name)),
+                    Preview.text("List the resources of " + server.name() + "."),
+                    McpTool.body(server, Listing::list));
+        }
+
+        private static Output list(Client client, Caller caller) throws McpException {
+            List<Json> items = new ArrayList<>(client.list("resources/list", "resources", caller.cancellation()));
+            try {
+                items.addAll(client.list("resources/templates/list", "resourceTemplates", caller.cancellation()));
+            } catch (McpException e) {
+                if (!e.isRefusal()) { // many servers have no templates, and refuse the method
+                    throw e;
+                }
+            }
+            return Output.done(
+                    items.stream().map(Content::describeLink).collect(Collectors.joining("\n")),
+                    Output.count(items.size(), "resource"));
+        }
+    }
+
+    record Reading(String name, Server server) implements Tool {
+        @Override
+        public ToolSpec spec() {
+            return new Schema().required("uri", "string", "").describing(name, "Read one of this server's resources.");
+        }
+
+        @Override
+        public Prepared prepare(Arguments arguments) throws ToolException {
+            String uri = arguments.text("uri");
+            return new Prepared(
+                    uri,
+                    List.of(new Effect(Effect.Kind.PEEK, name)),
+                    Preview.text(uri),
+                    McpTool.body(
+                            server,
+                            (client, caller) -> Content.ofResources(
+                                    client.request("resources/read", Json.object("uri", uri), Map.of(), caller))));
+        }
+    }
+}

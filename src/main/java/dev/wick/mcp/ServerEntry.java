@@ -1,0 +1,78 @@
+package dev.wick.mcp;
+
+import dev.wick.os.Environment;
+import dev.wick.protocol.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** How to reach a server, read from an entry of {@code mcpServers} in the spellings that other clients use. */
+sealed interface ServerEntry {
+    record Local(List<String> argv, Map<String, String> variables, String folder) implements ServerEntry {}
+
+    record Remote(String url, Map<String, String> headers, boolean oldSse) implements ServerEntry {}
+
+    static ServerEntry parse(Json entry, Environment environment) throws McpException {
+        String url = entry.get("url")
+                .or(entry.get("httpUrl"))
+                .or(entry.get("serverUrl"))
+                .text();
+        Json command = entry.get("command");
+        if (!url.isBlank()) {
+            return new Remote(
+                    expand(Json.of(url.strip()), environment),
+                    expandFields(entry.get("headers"), environment),
+                    entry.get("type").or(entry.get("transport")).text().equalsIgnoreCase("sse"));
+        }
+        if (command.text().isBlank() && command.items().isEmpty()) {
+            throw new McpException("its entry has neither a \"command\" nor a \"url\". Add one");
+        }
+        if (entry.get("args").isPresent() && !entry.get("args").isArray()) {
+            throw new McpException("its \"args\" is not a list. Write it like [\"--port\", \"80\"]");
+        }
+        List<Json> words = new ArrayList<>(command.isArray() ? command.items() : List.of(command));
+        words.addAll(entry.get("args").items());
+        List<String> argv = new ArrayList<>();
+        for (Json word : words) {
+            argv.add(expand(word, environment));
+        }
+        return new Local(
+                argv,
+                expandFields(entry.get("env").or(entry.get("environment")), environment),
+                expand(entry.get("cwd").or(Json.of("")), environment));
+    }
+
+    static boolean isDisabled(Json entry) {
+        return entry.get("disabled").asBoolean(false) || !entry.get("enabled").asBoolean(true);
+    }
+
+    private static Map<String, String> expandFields(Json object, Environment environment) throws McpException {
+        Map<String, String> expanded = new LinkedHashMap<>();
+        for (Map.Entry<String, Json> field : object.fields().entrySet()) {
+            expanded.put(field.getKey(), expand(field.getValue(), environment));
+        }
+        return expanded;
+    }
+
+    /** Takes ${VAR}, ${VAR:-default} and ${env:VAR}. */
+    private static String expand(Json value, Environment environment) throws McpException {
+        Matcher reference =
+                Pattern.compile("\\$\\{(?:env:)?(\\w+)(?::-([^}]*))?}").matcher(value.text(value.toString()));
+        StringBuilder text = new StringBuilder();
+        while (reference.find()) {
+            String name = reference.group(1);
+            String found = environment
+                    .get(name)
+                    .or(() -> Optional.ofNullable(reference.group(2)))
+                    .or(() -> Optional.ofNullable(environment.variables().get(name)))
+                    .orElseThrow(() -> new McpException("its entry uses ${" + name
+                            + "}, which is not set. Set it, or write ${" + name + ":-default}"));
+            reference.appendReplacement(text, Matcher.quoteReplacement(found));
+        }
+        return reference.appendTail(text).toString();
+    }
+}

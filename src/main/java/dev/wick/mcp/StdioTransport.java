@@ -1,0 +1,135 @@
+package dev.wick.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.os.Environment;
+import dev.wick.os.HeadAndTail;
+import dev.wick.os.LineReader;
+import dev.wick.os.PipedProgram;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** A server that runs as a child: a message a line on its standard input and output, and its log on standard error. */
+final class StdioTransport implements Transport {
+    private static final int LOG_BYTES = 2000;
+    private static final int MAX_UNREAD_MESSAGES = 1000;
+    private static final Duration LOG_PAUSE = Duration.ofMillis(10);
+    private static final Duration TIME_TO_EXIT = Duration.ofMillis(500);
+    private static final byte[] END = new byte[0];
+
+    private final PipedProgram program;
+    private final HeadAndTail log = new HeadAndTail(2 * LOG_BYTES);
+    private final BlockingQueue<byte[]> outgoing = new LinkedBlockingQueue<>(MAX_UNREAD_MESSAGES);
+    private final Cancellation logEnded = new Cancellation();
+
+    StdioTransport(ServerEntry.Local entry, Environment inherited, Path workspace) throws McpException {
+        Map<String, String> variables = new HashMap<>(inherited.variables());
+        variables.putAll(entry.variables());
+        Environment environment = new Environment(variables);
+        try {
+            Path folder = workspace.resolve(withHome(entry.folder(), inherited));
+            String command = withHome(entry.argv().get(0), inherited);
+            Path file = (command.contains("/")
+                            ? Optional.of(folder.resolve(command)).filter(Files::isExecutable)
+                            : environment.program(command))
+                    .orElseThrow(() -> new McpException("there is no program \"" + command + "\". "
+                            + (command.contains(" ")
+                                    ? "Put its arguments in \"args\""
+                                    : "Install it, or give its full path")));
+            List<String> argv = new ArrayList<>(entry.argv());
+            argv.set(0, file.toString());
+            program = new PipedProgram(environment, argv, folder);
+        } catch (IOException | IllegalArgumentException e) {
+            throw new McpException("it cannot be started: " + e.getMessage());
+        }
+    }
+
+    @Override
+    public void open(Listener listener) {
+        Threads.start("mcp log", this::copyLog);
+        Threads.start("mcp writer", this::write);
+        Threads.start("mcp reader", () -> listener.ended(read(listener)));
+    }
+
+    @Override
+    public void send(Json message, Map<String, String> headers, Cancellation exchange) throws McpException {
+        if (!outgoing.offer((message + "\n").getBytes(UTF_8))) {
+            throw new McpException("it has stopped reading its input");
+        }
+    }
+
+    @Override
+    public String log() {
+        return log.latest(LOG_BYTES).strip();
+    }
+
+    @Override
+    public void close() {
+        outgoing.clear();
+        outgoing.add(END);
+        program.close();
+    }
+
+    private static String withHome(String path, Environment environment) {
+        return path.startsWith("~/") ? environment.home() + path.substring(1) : path;
+    }
+
+    /** Returns why the output ended. */
+    private String read(Listener listener) {
+        Process process = program.process();
+        try (InputStream in = process.getInputStream()) {
+            LineReader lines = new LineReader(in, MAX_MESSAGE_BYTES);
+            for (String line = lines.next(); line != null; line = lines.next()) {
+                listener.received(line);
+            }
+        } catch (LineReader.TooLong e) {
+            return TOO_LARGE;
+        } catch (IOException closed) {
+            // The same as the end of its output.
+        }
+        logEnded.sleep(TIME_TO_EXIT);
+        return PipedProgram.endsWithin(process, TIME_TO_EXIT)
+                ? "it exited with status " + process.exitValue()
+                : "it closed its output";
+    }
+
+    private void write() {
+        OutputStream out = program.process().getOutputStream();
+        try {
+            for (byte[] line = outgoing.take(); line.length > 0; line = outgoing.take()) {
+                out.write(line);
+                out.flush();
+            }
+        } catch (IOException | InterruptedException gone) {
+            // The reader reports how it ended.
+        }
+    }
+
+    /** The pause makes a server that logs without end wait, instead of taking a core. */
+    private void copyLog() {
+        byte[] buffer = new byte[65536];
+        try (InputStream in = program.process().getErrorStream()) {
+            for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+                log.write(buffer, count);
+                logEnded.sleep(LOG_PAUSE);
+            }
+        } catch (IOException closed) {
+            // What it logged is kept.
+        }
+        logEnded.cancel();
+    }
+}
