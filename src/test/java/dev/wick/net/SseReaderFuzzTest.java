@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.os.HeadAndTail;
 import dev.wick.testing.Dice;
+import dev.wick.testing.Fuzz;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.SequenceInputStream;
@@ -15,8 +16,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class SseReaderFuzzTest {
@@ -64,35 +63,38 @@ class SseReaderFuzzTest {
         return dice.pick("", "\uFEFF") + String.join(end, lines) + end;
     }
 
-    @Property(seed = "1")
-    void whatWasSentIsReadInAnyFramingAndAnyChunks(@ForAll long seed) throws IOException {
-        Dice dice = new Dice(seed);
-        List<String> payloads = payloads(dice);
-        Reading reading = read(dice.chunks(framed(payloads, dice).getBytes(UTF_8), 7));
-        assertThat(reading.events()).isEqualTo(payloads);
-        assertThat(reading.lastId()).isEqualTo(String.valueOf(payloads.size()));
-        assertThat(reading.otherText()).isEmpty();
+    @Test
+    void whatWasSentIsReadInAnyFramingAndAnyChunks() {
+        Fuzz.check(1000, dice -> {
+            List<String> payloads = payloads(dice);
+            Reading reading = read(dice.chunks(framed(payloads, dice).getBytes(UTF_8), 7));
+            assertThat(reading.events()).isEqualTo(payloads);
+            assertThat(reading.lastId()).isEqualTo(String.valueOf(payloads.size()));
+            assertThat(reading.otherText()).isEmpty();
+        });
     }
 
-    @Property(seed = "1")
-    void aCutStreamNeverClaimsAnEventThatDidNotArriveWhole(@ForAll long seed) throws IOException {
-        Dice dice = new Dice(seed);
-        List<String> payloads = payloads(dice);
-        byte[] stream = framed(payloads, dice).getBytes(UTF_8);
-        Reading reading = read(List.of(Arrays.copyOf(stream, dice.below(stream.length))));
-        int claimed = Integer.parseInt("0" + reading.lastId());
-        assertThat(reading.events()).hasSizeBetween(claimed, claimed + 1);
-        assertThat(reading.events().subList(0, claimed)).isEqualTo(payloads.subList(0, claimed));
+    @Test
+    void aCutStreamNeverClaimsAnEventThatDidNotArriveWhole() {
+        Fuzz.check(1000, dice -> {
+            List<String> payloads = payloads(dice);
+            byte[] stream = framed(payloads, dice).getBytes(UTF_8);
+            Reading reading = read(List.of(Arrays.copyOf(stream, dice.below(stream.length))));
+            int claimed = Integer.parseInt("0" + reading.lastId());
+            assertThat(reading.events()).hasSizeBetween(claimed, claimed + 1);
+            assertThat(reading.events().subList(0, claimed)).isEqualTo(payloads.subList(0, claimed));
+        });
     }
 
-    @Property(seed = "1")
-    void chunksMakeNoDifferenceToADamagedStream(@ForAll long seed) throws IOException {
-        Dice dice = new Dice(seed);
-        byte[] stream = framed(payloads(dice), dice).getBytes(UTF_8);
-        for (byte noise : dice.bytes(5)) {
-            stream[dice.below(stream.length)] = noise;
-        }
-        assertThat(read(dice.chunks(stream, 3))).isEqualTo(read(List.of(stream)));
+    @Test
+    void chunksMakeNoDifferenceToADamagedStream() {
+        Fuzz.check(1000, dice -> {
+            byte[] stream = framed(payloads(dice), dice).getBytes(UTF_8);
+            for (byte noise : dice.bytes(5)) {
+                stream[dice.below(stream.length)] = noise;
+            }
+            assertThat(read(dice.chunks(stream, 3))).isEqualTo(read(List.of(stream)));
+        });
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.protocol.Json;
 import dev.wick.testing.Dice;
+import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Tmux;
 import java.io.UncheckedIOException;
@@ -98,7 +99,10 @@ class IgnoreRulesFuzzTest {
     void rulesAgreeWithGit() {
         Tmux.need("git");
         git("", "init", "-q");
-        Dice dice = new Dice(1);
+        Fuzz.check(1, this::compareWithGit);
+    }
+
+    private void compareWithGit(Dice dice) {
         Map<String, List<String>> pathsByFolder = new LinkedHashMap<>();
         for (int i = 0; i < 1500; i++) {
             String folder = "f" + i;

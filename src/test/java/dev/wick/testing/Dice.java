@@ -5,16 +5,17 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Choices that follow from a seed, so that a fuzz test sees the same inputs on every run. */
 public final class Dice {
-    private final Random random;
+    /** Unlike Random, it starts far apart for neighbouring seeds. */
+    private final SplittableRandom random;
 
     public Dice(long seed) {
-        this.random = new Random(seed);
+        this.random = new SplittableRandom(seed);
     }
 
     public int below(int bound) {

@@ -5,11 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.testing.Dice;
+import dev.wick.testing.Fuzz;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class KeyboardFuzzTest {
@@ -74,58 +73,63 @@ class KeyboardFuzzTest {
         return noise.toByteArray();
     }
 
-    @Property(seed = "1")
-    void chunksMakeNoDifferenceToNoise(@ForAll long seed) {
-        Dice dice = new Dice(seed);
-        byte[] noise = noise(dice);
-        assertThat(decoded(dice.chunks(noise, 4))).isEqualTo(decoded(List.of(noise)));
-    }
-
-    @Property(seed = "1")
-    void afterAnyNoiseCtrlCGetsTheKeyboardBack(@ForAll long seed) {
-        Dice dice = new Dice(seed);
-        Keyboard keyboard = new Keyboard();
-        long now = 0;
-        for (byte[] chunk : dice.chunks(noise(dice), 9)) {
-            now += dice.below(400);
-            keyboard.feed(chunk, now);
-        }
-        keyboard.feed(new byte[] {3}, now + 5000);
-        keyboard.feed(new byte[] {3}, now + 6000);
-        keyboard.tick(now + 7000);
-        assertThat(keyboard.feed(new byte[] {'k'}, now + 8000))
-                .containsExactly(new Key(Key.Kind.TYPED, "k", now + 8000));
-    }
-
-    @Property(seed = "1")
-    void aBracketedPasteArrivesWholeHoweverTheLinkStalls(@ForAll long seed) {
-        Dice dice = new Dice(seed);
-        String text = dice.text(20, "y", "\r", "\n", "\t", "漢", "😀", "\033", "\033[A", "\033[201", PASTE_START);
-        List<byte[]> chunks = new ArrayList<>(List.of(PASTE_START.getBytes(UTF_8)));
-        chunks.addAll(dice.chunks((text + PASTE_END).getBytes(UTF_8), 5));
-        assertThat(keys(chunks, 10_000, dice)).singleElement().satisfies(key -> {
-            assertThat(key.kind()).isEqualTo(Key.Kind.PASTED);
-            assertThat(key.text()).isEqualTo(text.replaceAll("\r\n?", "\n"));
+    @Test
+    void chunksMakeNoDifferenceToNoise() {
+        Fuzz.check(1000, dice -> {
+            byte[] noise = noise(dice);
+            assertThat(decoded(dice.chunks(noise, 4))).isEqualTo(decoded(List.of(noise)));
         });
     }
 
-    @Property(seed = "1")
-    void aBurstLosesNoTextAndNeverSubmits(@ForAll long seed) {
-        Dice dice = new Dice(seed);
-        String text = "ab" + dice.text(30, "y", " ", "\r", "\r\n", "漢", "😀", "[A");
-        List<Key> keys = keys(dice.chunks(text.getBytes(UTF_8), 6), 3, dice);
-        assertThat(keys).allMatch(Key::isText);
-        assertThat(keys.stream().map(Key::text).collect(joining())).isEqualTo(text.replaceAll("\r\n?", "\n"));
+    @Test
+    void afterAnyNoiseCtrlCGetsTheKeyboardBack() {
+        Fuzz.check(1000, dice -> {
+            Keyboard keyboard = new Keyboard();
+            long now = 0;
+            for (byte[] chunk : dice.chunks(noise(dice), 9)) {
+                now += dice.below(400);
+                keyboard.feed(chunk, now);
+            }
+            keyboard.feed(new byte[] {3}, now + 5000);
+            keyboard.feed(new byte[] {3}, now + 6000);
+            keyboard.tick(now + 7000);
+            assertThat(keyboard.feed(new byte[] {'k'}, now + 8000))
+                    .containsExactly(new Key(Key.Kind.TYPED, "k", now + 8000));
+        });
     }
 
-    @Property(seed = "1")
-    void noControlSequenceLeaksAsText(@ForAll long seed) {
-        Dice dice = new Dice(seed);
-        String sequence = "\033[" + dice.pick("", "?", "<", ">") + dice.text(60, "1", "64", ";", ":")
-                + dice.pick("A", "c", "R", "~", "u", "$y");
-        assertThat(decoded(sequence + "k"))
-                .filteredOn(key -> !key.startsWith("NAMED"))
-                .containsExactly("TYPED k");
+    @Test
+    void aBracketedPasteArrivesWholeHoweverTheLinkStalls() {
+        Fuzz.check(1000, dice -> {
+            String text = dice.text(20, "y", "\r", "\n", "\t", "漢", "😀", "\033", "\033[A", "\033[201", PASTE_START);
+            List<byte[]> chunks = new ArrayList<>(List.of(PASTE_START.getBytes(UTF_8)));
+            chunks.addAll(dice.chunks((text + PASTE_END).getBytes(UTF_8), 5));
+            assertThat(keys(chunks, 10_000, dice)).singleElement().satisfies(key -> {
+                assertThat(key.kind()).isEqualTo(Key.Kind.PASTED);
+                assertThat(key.text()).isEqualTo(text.replaceAll("\r\n?", "\n"));
+            });
+        });
+    }
+
+    @Test
+    void aBurstLosesNoTextAndNeverSubmits() {
+        Fuzz.check(1000, dice -> {
+            String text = "ab" + dice.text(30, "y", " ", "\r", "\r\n", "漢", "😀", "[A");
+            List<Key> keys = keys(dice.chunks(text.getBytes(UTF_8), 6), 3, dice);
+            assertThat(keys).allMatch(Key::isText);
+            assertThat(keys.stream().map(Key::text).collect(joining())).isEqualTo(text.replaceAll("\r\n?", "\n"));
+        });
+    }
+
+    @Test
+    void noControlSequenceLeaksAsText() {
+        Fuzz.check(1000, dice -> {
+            String sequence = "\033[" + dice.pick("", "?", "<", ">") + dice.text(60, "1", "64", ";", ":")
+                    + dice.pick("A", "c", "R", "~", "u", "$y");
+            assertThat(decoded(sequence + "k"))
+                    .filteredOn(key -> !key.startsWith("NAMED"))
+                    .containsExactly("TYPED k");
+        });
     }
 
     @Test
