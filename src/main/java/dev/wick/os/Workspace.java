@@ -14,6 +14,8 @@ import java.util.Objects;
 /** The folder that the agent works in. Paths are judged by where they really lead. */
 public final class Workspace {
     private static final int MAX_LINKS = 40;
+    /** Well above what the kernel takes, even after a folder has been put in front. */
+    private static final int MAX_PATH_CHARS = 16_384;
 
     private final Path root;
     private final Path home;
@@ -29,6 +31,10 @@ public final class Workspace {
 
     /** The real path of {@code name}, which need not exist. Links are followed as the kernel would, dangling ones too. */
     public Path resolve(String name) throws IOException {
+        if (name.length() > MAX_PATH_CHARS) {
+            throw new FileSystemException(
+                    null, null, "the path has over " + MAX_PATH_CHARS + " characters; give a shorter one");
+        }
         try {
             Path given = name.equals("~") || name.startsWith("~/")
                     ? Path.of(home.toString(), name.substring(1))

@@ -31,6 +31,9 @@ final class Assessment {
     final Set<String> cautions = new LinkedHashSet<>();
     Optional<Rule> deniedBy = Optional.empty();
     Optional<Rule> askedBy = Optional.empty();
+    /** Such as "over 40 levels of nesting". No rule has then been checked against the command line. */
+    Optional<String> exceededLimit = Optional.empty();
+
     boolean readOnly = true;
     /** Whether it runs a command that no rule allows, though the command may be a read-only one. */
     boolean runsUnruledCommand;
@@ -118,7 +121,7 @@ final class Assessment {
                 restrict(Rule.READ, place); // an edit's hints and diff show the file
                 write(place);
             }
-            case RUN -> new CommandAssessment(this, effect.target()).run();
+            case RUN -> command(effect.target());
             case FETCH, SEND -> web(effect);
             case OPEN -> {
                 web(effect);
@@ -131,6 +134,14 @@ final class Assessment {
                 readOnly &= effect.kind() == Effect.Kind.PEEK;
                 need(Need.OTHER, tool);
             }
+        }
+    }
+
+    private void command(String line) {
+        try {
+            new CommandAssessment(this, line).run();
+        } catch (ShellLimits.Exceeded e) {
+            exceededLimit = Optional.ofNullable(e.getMessage());
         }
     }
 

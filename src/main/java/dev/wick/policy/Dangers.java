@@ -18,10 +18,10 @@ final class Dangers {
 
     private static final List<Danger> ALL = List.of(
             new Danger("rm|unlink|shred|srm|rimraf", "", "deletes files"),
-            new Danger("npx|pnpx|bunx|uvx", "^( -\\S+)* (rm|rimraf)[ @]", "deletes files here"),
+            new Danger("npx|pnpx|bunx|uvx", "^( -\\S++)*+ (rm|rimraf)[ @]", "deletes files here"),
             new Danger(
                     "uv|poetry|pipenv|conda|pnpm|yarn|bundle",
-                    "^ (run|exec|dlx)( -\\S+)* (rm|rimraf) ",
+                    "^ (run|exec|dlx)( -\\S++)*+ (rm|rimraf) ",
                     "deletes files here"),
             new Danger("find", " -delete ", "-delete deletes files"),
             new Danger("rsync", " --(del|remove-source)", "deletes files here"),
@@ -57,7 +57,7 @@ final class Dangers {
             new Danger("git (reflog|update-ref)", " (expire|delete|-d) ", "deletes the way back to lost commits"),
             new Danger(
                     "git config",
-                    "^( --\\S+)* (?!user\\.|-|get )\\S+ \\S| --(unset|edit|remove-section)",
+                    "^( --\\S++)*+ (?!user\\.|-|get )\\S+ \\S| --(unset|edit|remove-section)",
                     "writes git's settings, which can start programs"),
             new Danger("git stash", "^ (drop|clear) ", "deletes stashed work"),
             new Danger("git filter-(branch|repo)", "", "rewrites history"));

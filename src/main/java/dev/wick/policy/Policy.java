@@ -23,6 +23,10 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
                     "The user's rule " + call.deniedBy.get().text()
                             + " forbids it. Do not try to reach what the rule covers; to search around it, name narrower paths or use grep_files.");
         }
+        if (call.exceededLimit.isPresent()) {
+            return new Verdict.Deny("The line has " + call.exceededLimit.get()
+                    + ", which is more than wick can check. Split it into simpler calls.");
+        }
         if (planning && !call.readOnly) {
             return new Verdict.Deny(
                     "Plan mode is on, so nothing may change, and only plainly read-only commands run. Finish exploring, then reply with your plan.");

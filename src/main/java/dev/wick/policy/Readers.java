@@ -13,6 +13,7 @@ final class Readers {
     /** {@code searches} says that it reads the content of files below its paths, not just the paths. */
     record Reading(List<String> paths, boolean searches) {}
 
+    private static final int MAX_GIT_OPTIONS = 16;
     private static final Json TABLE = Resources.json("read-only.json");
     /** Printing lines by number or pattern, or one substitution: nothing that writes a file or runs a command. */
     private static final Pattern SED_SCRIPT = Pattern.compile(
@@ -29,7 +30,7 @@ final class Readers {
     static Optional<Reading> of(List<String> words) {
         List<String> arguments = words.subList(1, words.size());
         return switch (words.get(0)) {
-            case "git" -> git(arguments);
+            case "git" -> git(arguments, 0);
             case "find" -> find(arguments);
             case "test", "[" ->
                 arguments.size() == (words.get(0).equals("[") ? 3 : 2)
@@ -41,13 +42,16 @@ final class Readers {
     }
 
     /** Takes only the global options that the shell's git function understands. */
-    private static Optional<Reading> git(List<String> arguments) {
+    private static Optional<Reading> git(List<String> arguments, int optionsTaken) {
+        if (optionsTaken > MAX_GIT_OPTIONS) {
+            return Optional.empty();
+        }
         if (arguments.size() > 1 && arguments.get(0).equals("--no-pager")) {
-            return git(arguments.subList(1, arguments.size()));
+            return git(arguments.subList(1, arguments.size()), optionsTaken + 1);
         }
         if (arguments.size() > 2 && arguments.get(0).equals("-C")) {
             String folder = arguments.get(1);
-            return git(arguments.subList(2, arguments.size()))
+            return git(arguments.subList(2, arguments.size()), optionsTaken + 1)
                     .map(reading -> new Reading(
                             Stream.concat(
                                             Stream.of(folder),

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class ShellLine {
     static final Set<String> SHELLS = Set.of("sh", "bash", "dash", "zsh", "ksh", "ash", "fish");
 
-    private static final int MAX_DEPTH = 12;
     private static final Set<String> FIND_ACTIONS = Set.of("-exec", "-execdir", "-ok", "-okdir");
 
     /**
@@ -66,9 +65,11 @@ final class ShellLine {
             Map.entry("busybox", PLAIN));
 
     private final List<Invocation> parts = new ArrayList<>();
+    private final ShellLimits limits = new ShellLimits();
     private boolean obscure;
     private boolean repeats;
 
+    /** @throws ShellLimits.Exceeded if the line is too long or deep to be read */
     ShellLine(String line) {
         addLine(line, null, 0);
     }
@@ -87,7 +88,7 @@ final class ShellLine {
     }
 
     private void addLine(String line, @Nullable Invocation runner, int depth) {
-        ShellParser.Findings findings = ShellParser.parse(line);
+        ShellParser.Findings findings = ShellParser.parse(line, limits);
         obscure |= findings.obscure;
         repeats |= findings.repeats;
         for (Invocation found : findings.invocations) {
@@ -108,12 +109,11 @@ final class ShellLine {
     }
 
     private void add(Invocation invocation, int depth) {
+        limits.countCommand(depth);
         Wrapper wrapper = WRAPPERS.get(invocation.program());
         boolean onlyLooksUp = invocation.program().equals("command")
                 && invocation.argumentTexts().stream().limit(1).anyMatch(word -> word.matches("-[vV]"));
-        if (depth > MAX_DEPTH) {
-            parts.add(invocation.withWords(List.of(new Word(Word.UNKNOWN, true, false))));
-        } else if (wrapper != null && !onlyLooksUp) {
+        if (wrapper != null && !onlyLooksUp) {
             unwrap(invocation, wrapper, depth);
         } else if (SHELLS.contains(invocation.program())) {
             unwrapShell(invocation, depth);

@@ -10,9 +10,11 @@ import java.util.stream.Stream;
 
 /** Finds every simple command in a line of shell. It keeps no structure, because each command is judged by itself. */
 final class ShellParser implements ShellScanner.Nested {
-    private static final int MAX_DEPTH = 40;
+
     private static final Pattern REDIRECTION = Pattern.compile("&>>?|\\d*(<<<|<<-?|<>|<&|>&|>>|>\\||[<>](?!\\())");
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)(\\[[^\\]]*\\])?\\+?=");
+    private static final Pattern TIME_OPTION = Pattern.compile("-[p-](?=[ \t])");
+    private static final Pattern ESAC = Pattern.compile("esac(?![^ \t\n;&|()<>])");
     private static final Set<String> KEYWORDS =
             Set.of("if", "then", "elif", "else", "fi", "do", "done", "while", "until", "{", "}", "!", "time", "coproc");
 
@@ -21,25 +23,30 @@ final class ShellParser implements ShellScanner.Nested {
         final List<Invocation> invocations = new ArrayList<>();
         boolean obscure;
         boolean repeats;
-        private int depth;
     }
 
     private record HereDocument(String end, boolean stripsTabs, boolean expands, List<String> inputs) {}
 
     private final ShellScanner in;
     private final Findings findings;
+    private final ShellLimits limits;
     private final List<HereDocument> awaited = new ArrayList<>();
     private Invocation current = fresh(false);
     private int openCases;
+    private int openSubstitutions;
+    /** Bash 5.2 loses a semicolon after a here-document in a substitution, and so makes one command of two. */
+    private boolean mayLoseSemicolon;
 
-    private ShellParser(String line, Findings findings) {
-        this.in = new ShellScanner(line, this);
+    private ShellParser(String line, Findings findings, ShellLimits limits) {
+        this.in = new ShellScanner(line, this, limits);
         this.findings = findings;
+        this.limits = limits;
     }
 
-    static Findings parse(String line) {
+    static Findings parse(String line, ShellLimits limits) {
+        limits.startScript();
         Findings findings = new Findings();
-        ShellParser parser = new ShellParser(line, findings);
+        ShellParser parser = new ShellParser(line, findings, limits);
         try {
             parser.commands(false);
         } catch (Unreadable e) {
@@ -52,14 +59,27 @@ final class ShellParser implements ShellScanner.Nested {
                         .filter(word -> !word.isEmpty())
                         .map(Word::literal)
                         .forEach(guess.words()::add);
-                findings.invocations.add(guess);
+                if (!guess.words().isEmpty()) {
+                    findings.invocations.add(guess);
+                }
             }
         }
         return findings;
     }
 
+    /** A line end inside a substitution does not start the here-documents of the line around it. */
     @Override
     public void commandsToParenthesis() throws Unreadable {
+        List<HereDocument> outer = List.copyOf(awaited);
+        awaited.clear();
+        openSubstitutions++;
+        subshell();
+        openSubstitutions--;
+        mayLoseSemicolon &= openSubstitutions > 0;
+        awaited.addAll(0, outer);
+    }
+
+    private void subshell() throws Unreadable {
         Invocation outer = current;
         current = fresh(outer.piped() && outer.words().isEmpty());
         commands(true);
@@ -68,7 +88,7 @@ final class ShellParser implements ShellScanner.Nested {
 
     @Override
     public void commandsIn(String text) throws Unreadable {
-        new ShellParser(text, findings).commands(false);
+        new ShellParser(text, findings, limits).commands(false);
     }
 
     @Override
@@ -77,9 +97,7 @@ final class ShellParser implements ShellScanner.Nested {
     }
 
     private void commands(boolean toParenthesis) throws Unreadable {
-        if (++findings.depth > MAX_DEPTH) {
-            throw new Unreadable();
-        }
+        limits.enterLevel();
         for (in.skipBlanks(); !in.atEnd() && !in.sees(")"); in.skipBlanks()) {
             token();
         }
@@ -87,7 +105,7 @@ final class ShellParser implements ShellScanner.Nested {
         if (in.take(")") != toParenthesis) {
             throw new Unreadable();
         }
-        findings.depth--;
+        limits.leaveLevel();
     }
 
     private void token() throws Unreadable {
@@ -100,7 +118,10 @@ final class ShellParser implements ShellScanner.Nested {
         } else if (openCases > 0 && (in.take(";;&") || in.take(";;") || in.take(";&"))) {
             endCommand(false);
             casePatterns();
-        } else if (in.take("&&") || in.take("||") || in.take(";") || in.take("&")) {
+        } else if (in.take(";")) {
+            findings.obscure |= mayLoseSemicolon;
+            endCommand(false);
+        } else if (in.take("&&") || in.take("||") || in.take("&")) {
             endCommand(false);
         } else if (in.take("|&") || in.take("|")) {
             endCommand(true);
@@ -114,7 +135,7 @@ final class ShellParser implements ShellScanner.Nested {
             if (current.words().size() == 1 && in.sees(")")) {
                 current.words().clear();
             }
-            commandsToParenthesis();
+            subshell();
         } else {
             word();
         }
@@ -146,7 +167,7 @@ final class ShellParser implements ShellScanner.Nested {
             case "for", "select" -> loopHead();
             case "case" -> {
                 in.word();
-                in.skipBlanks();
+                skipEmptyLines();
                 in.word();
                 openCases++;
                 casePatterns();
@@ -161,7 +182,11 @@ final class ShellParser implements ShellScanner.Nested {
                 in.balanced('[', ']');
                 in.take("]");
             }
-            case "time" -> in.take("-p ");
+            case "time" -> {
+                while (!in.take(TIME_OPTION).isEmpty()) {
+                    in.skipBlanks();
+                }
+            }
             case "coproc" -> obscure();
             default -> {
                 return KEYWORDS.contains(word);
@@ -182,15 +207,21 @@ final class ShellParser implements ShellScanner.Nested {
     }
 
     private void casePatterns() throws Unreadable {
-        while (!in.take(")")) {
-            in.skipBlanks();
-            if (in.take("esac")) {
-                openCases--;
-                return;
-            }
-            if (!in.take("\n") && !in.take("(") && !in.take("|") && !in.sees(")")) {
+        skipEmptyLines();
+        if (!in.take(ESAC).isEmpty()) {
+            openCases--;
+            return;
+        }
+        for (; !in.take(")"); in.skipBlanks()) {
+            if (!in.take("(") && !in.take("|")) {
                 in.word();
             }
+        }
+    }
+
+    private void skipEmptyLines() throws Unreadable {
+        for (in.skipBlanks(); in.take("\n"); in.skipBlanks()) {
+            readHereDocuments();
         }
     }
 
@@ -204,8 +235,12 @@ final class ShellParser implements ShellScanner.Nested {
             if (target.computed()) {
                 throw new Unreadable();
             }
+            mayLoseSemicolon |= openSubstitutions > 0;
             awaited.add(new HereDocument(
-                    target.text(), operator.endsWith("-"), in.since(start).equals(target.text()), current.inputs()));
+                    target.text(),
+                    operator.endsWith("-"),
+                    in.since(start).replace("\\\n", "").equals(target.text()),
+                    current.inputs()));
         } else if (!(operator.endsWith("&") && target.text().matches("\\d+-?|-"))) {
             (operator.equals("<") ? current.reads() : current.writes()).add(target);
         }
@@ -215,21 +250,35 @@ final class ShellParser implements ShellScanner.Nested {
         for (HereDocument document : List.copyOf(awaited)) {
             StringBuilder body = new StringBuilder();
             while (!in.atEnd()) {
-                String line = in.restOfLine();
+                String line = document.expands() ? continuedLine() : in.restOfLine();
                 if ((document.stripsTabs() ? line.replaceFirst("^\t+", "") : line).equals(document.end())) {
                     break;
                 }
-                if (document.expands() && line.endsWith("\\")) {
-                    obscure();
-                } // the shell joins lines before it looks for the end
+
                 body.append(line).append('\n');
             }
             if (document.expands()) {
-                new ShellParser(body.toString(), findings).in.expandingText(new StringBuilder(), "");
+                new ShellParser(body.toString(), findings, limits).in.expandingText(new StringBuilder(), "");
             }
             document.inputs().add(body.toString());
         }
         awaited.clear();
+    }
+
+    /** Bash joins continued lines before it looks for a document's end. Other shells do not, so the line is obscure. */
+    private String continuedLine() {
+        StringBuilder line = new StringBuilder();
+        String piece = in.restOfLine();
+        while (isContinued(piece) && !in.atEnd()) {
+            obscure();
+            line.append(piece, 0, piece.length() - 1);
+            piece = in.restOfLine();
+        }
+        return line.append(piece).toString();
+    }
+
+    private static boolean isContinued(String line) {
+        return line.replace("\\\\", "").endsWith("\\");
     }
 
     private void endCommand(boolean pipesOn) {

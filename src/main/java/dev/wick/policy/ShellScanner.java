@@ -23,17 +23,23 @@ final class ShellScanner {
 
     private static final String WORD_ENDS = " \t\n;&|()<>";
     private static final Pattern VARIABLE = Pattern.compile("\\$([A-Za-z_]\\w*|[0-9@*#?$!-])");
-    private static final int MAX_DEPTH = 40;
+    /** Bash expands a tilde in any word that looks like an assignment. */
+    private static final Pattern TILDE_IN_VALUE = Pattern.compile("(?s)[A-Za-z_]\\w*\\+?=(.*:)?~.*");
 
-    private final String text;
     private final Nested nested;
+    private final ShellLimits limits;
+    private String text;
     private int at;
-    private int depth;
+    /** How far {@link #joinLines} has looked. */
+    private int joinedTo;
+
     private boolean computed;
 
-    ShellScanner(String text, Nested nested) {
+    ShellScanner(String text, Nested nested, ShellLimits limits) {
+        limits.countText(text);
         this.text = text;
         this.nested = nested;
+        this.limits = limits;
     }
 
     boolean atEnd() {
@@ -74,6 +80,7 @@ final class ShellScanner {
         if (sees("#")) {
             at = endOfLine();
         }
+        joinLines();
     }
 
     String restOfLine() {
@@ -107,7 +114,8 @@ final class ShellScanner {
         boolean ambiguous = (glob && (wildcardsIn(bare) != wildcardsIn(value.toString()) || value.indexOf("\\") >= 0))
                 || (value.indexOf("~") == 0
                         && !text.startsWith("~/", start)
-                        && !since(start).equals("~"));
+                        && !since(start).equals("~"))
+                || TILDE_IN_VALUE.matcher(bare).matches();
         Word word = new Word(value.toString(), computed || braces || ambiguous, glob);
         computed = outerComputed;
         return word;
@@ -131,9 +139,7 @@ final class ShellScanner {
     /** Reads to the {@code close} that balances an opening already taken, and returns what is between. */
     String balanced(char open, char close) throws Unreadable {
         int start = at;
-        if (++depth > MAX_DEPTH) {
-            throw new Unreadable();
-        }
+        limits.enterLevel();
         for (int level = 1; level > 0; ) {
             if (atEnd()) {
                 throw new Unreadable();
@@ -143,13 +149,15 @@ final class ShellScanner {
                 level += c == open ? 1 : c == close ? -1 : 0;
             }
         }
-        depth--;
+        limits.leaveLevel();
         return text.substring(start, at - 1);
     }
 
     private boolean quotedPart(StringBuilder value) throws Unreadable {
         if (take("\\")) {
-            value.append(atEnd() || sees("\n") ? "" : text.charAt(at));
+            computed |= atEnd(); // bash keeps or drops a final backslash, by what came before
+
+            value.append(atEnd() ? "\\" : sees("\n") ? "" : text.charAt(at));
             at++;
         } else if (take("'")) {
             value.append(until('\'', false));
@@ -166,8 +174,8 @@ final class ShellScanner {
     }
 
     private boolean expansion(StringBuilder value) throws Unreadable {
-        if (sees("$\\\n")) {
-            throw new Unreadable(); // the shell joins the lines first, and may find "$(" there
+        if (sees("$")) {
+            joinLines();
         }
         if (take("`")) {
             nested.commandsIn(until('`', true).replaceAll("\\\\([`$\\\\])", "$1"));
@@ -200,6 +208,25 @@ final class ShellScanner {
         } else if (!content.matches("[\\d\\s+*/%()-]*")) {
             nested.obscure();
         }
+    }
+
+    /**
+     * The shell drops a backslash and line end before it looks for operators and keywords, so they may stand inside one.
+     * This drops those ahead, as far as it is sure that no quote, comment or here-document has begun.
+     */
+    private void joinLines() {
+        if (at < joinedTo || atEnd()) {
+            return;
+        }
+        int end = at;
+        while (end < text.length() && (" \t\n'\"`#\\".indexOf(text.charAt(end)) < 0 || text.startsWith("\\\n", end))) {
+            end += text.charAt(end) == '\\' ? 2 : 1;
+        }
+        String joined = text.substring(at, end).replace("\\\n", "");
+        if (joined.length() < end - at) {
+            text = text.substring(0, at) + joined + text.substring(end);
+        }
+        joinedTo = at + joined.length();
     }
 
     private String until(char closer, boolean backslashEscapes) throws Unreadable {

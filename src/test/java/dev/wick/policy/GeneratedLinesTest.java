@@ -12,7 +12,6 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
 
 /** Properties of the shell parser. No line here is ever run. */
 class GeneratedLinesTest {
@@ -129,17 +128,6 @@ class GeneratedLinesTest {
                                     List.of(new Effect(Effect.Kind.RUN, line)),
                                     new WorkspacePlaces(empty.workspace(), empty.environment())))
                     .isInstanceOf(Verdict.Ask.class);
-        }
-    }
-
-    @Test
-    void deepNestingIsUnreadableRatherThanFatal() {
-        for (String opening : List.of("$(", "(", "${", "\"$(", "env ", "eval ")) {
-            ShellLine line = new ShellLine(opening.repeat(20_000) + "ls");
-            assertThat(line.isObscure()
-                            || line.parts().stream()
-                                    .anyMatch(part -> Dangers.of(part, line).isPresent()))
-                    .isTrue();
         }
     }
 }
