@@ -1,6 +1,6 @@
 package dev.wick.knowledge;
 
-import dev.wick.protocol.Json;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -8,32 +8,40 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A Markdown file's leading YAML block, as far as skills and commands use it: top-level text values. */
 record FrontMatter(Map<String, String> fields, String body) {
-    private static final Pattern FIELD = Pattern.compile("([\\w-]+)\\s*:(.*)");
+    private static final Pattern FIELD = Pattern.compile("(?s)([\"']?)([\\w-]++)\\1\\s*+:(.*)");
+    private static final Pattern BLOCK_HEADER = Pattern.compile("[>|][1-9+-]{0,2}");
+    private static final Pattern COMMENT = Pattern.compile("(?s)(?<!\\S)#.*");
+    private static final Pattern QUOTED =
+            Pattern.compile("(?s)('(?:[^']|'')*+'|\"(?:[^\"\\\\]|\\\\.)*+\")(?:\\s++#.*)?");
+    private static final Pattern ESCAPE =
+            Pattern.compile("(?s)\\\\(?:x\\p{XDigit}{2}|u\\p{XDigit}{4}|U000\\p{XDigit}{5}|[\"\\\\/ nrt])");
 
     static FrontMatter parse(String text) {
         List<String> lines = text.strip().lines().toList();
         int end = IntStream.range(1, lines.size())
-                .filter(i -> lines.get(i).stripTrailing().equals("---"))
+                .filter(i -> List.of("---", "...").contains(lines.get(i).stripTrailing()))
                 .findFirst()
                 .orElse(-1);
         if (end < 0 || !lines.get(0).strip().equals("---")) {
             return new FrontMatter(Map.of(), text.strip());
         }
-        Map<String, String> fields = new HashMap<>();
-        String key = "";
+        Map<String, List<String>> linesByField = new HashMap<>();
+        List<String> valueLines = new ArrayList<>();
         for (String line : lines.subList(1, end)) {
             Matcher field = FIELD.matcher(line);
             if (field.matches()) {
-                key = field.group(1).toLowerCase(Locale.ROOT);
-                fields.put(key, field.group(2).strip().replaceFirst("^[>|][+-]?$", ""));
+                valueLines = new ArrayList<>(List.of(field.group(3).strip()));
+                linesByField.put(field.group(2).toLowerCase(Locale.ROOT), valueLines);
             } else if (!line.startsWith("#")) {
-                fields.merge(key, line.strip(), (start, more) -> (start + " " + more).strip());
+                valueLines.add(line.strip());
             }
         }
-        fields.replaceAll((name, value) -> unquoted(value));
+        Map<String, String> fields = new HashMap<>();
+        linesByField.forEach((name, written) -> fields.put(name, valueOf(written)));
         return new FrontMatter(
                 fields, String.join("\n", lines.subList(end + 1, lines.size())).strip());
     }
@@ -44,10 +52,38 @@ record FrontMatter(Map<String, String> fields, String body) {
         return given.isEmpty() ? body.lines().findFirst().orElse("").replaceFirst("^#+\\s*", "") : given;
     }
 
-    private static String unquoted(String value) {
-        if (value.length() > 1 && value.startsWith("'") && value.endsWith("'")) {
-            return value.substring(1, value.length() - 1).replace("''", "'");
+    /** The lines of a value become one, in whichever style it is written. */
+    private static String valueOf(List<String> lines) {
+        if (BLOCK_HEADER.matcher(withoutComment(lines.get(0))).matches()) {
+            return joined(lines.stream().skip(1));
         }
-        return value.startsWith("\"") ? Json.parseOrAbsent(value).text(value) : value;
+        Matcher quoted = QUOTED.matcher(
+                joined(lines.stream().dropWhile(line -> withoutComment(line).isEmpty())));
+        return quoted.matches()
+                ? unquoted(quoted.group(1))
+                : joined(lines.stream().map(FrontMatter::withoutComment));
+    }
+
+    private static String joined(Stream<String> lines) {
+        return String.join(" ", lines.filter(line -> !line.isEmpty()).toList());
+    }
+
+    private static String withoutComment(String line) {
+        return COMMENT.matcher(line).replaceFirst("").strip();
+    }
+
+    private static String unquoted(String quoted) {
+        String content = quoted.substring(1, quoted.length() - 1);
+        return quoted.startsWith("'")
+                ? content.replace("''", "'")
+                : ESCAPE.matcher(content).replaceAll(escape -> Matcher.quoteReplacement(unescaped(escape.group())));
+    }
+
+    private static String unescaped(String escape) {
+        return switch (escape.charAt(1)) {
+            case 'x', 'u', 'U' -> Character.toString(Integer.parseInt(escape.substring(2), 16));
+            case 'n', 'r', 't' -> escape.translateEscapes();
+            default -> escape.substring(1);
+        };
     }
 }
