@@ -14,7 +14,6 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -49,29 +48,33 @@ public final class Journal implements Closeable {
     /** Locks an existing log and passes on each event in it. Returns the numbers of the damaged lines. */
     List<Integer> replay(BiConsumer<Entry, Place> reader) throws IOException {
         open();
-        List<Integer> damaged = new ArrayList<>();
+        Sequence sequence = new Sequence(reader);
         int number = 0;
         try (LogLines lines = new LogLines(file)) {
             for (String line = lines.next(); line != null; line = lines.next()) {
                 number++;
-                Json json = Json.parseOrAbsent(line);
+                Json json = Json.parseOrAbsent(number == 1 ? line.replaceFirst("^\uFEFF", "") : line);
                 Optional<Entry> entry = EventJson.read(json);
-                if (json.get("version").asLong(0) > VERSION) {
-                    throw new FileSystemException(
-                            file.toString(),
-                            null,
-                            "it was written by a newer wick, in format " + json.get("version")
-                                    + ". Upgrade wick to open it");
-                } else if (json.get("format").text().equals(FORMAT)) {
-                    needsHeader = false;
+                if (json.get("format").text().equals(FORMAT)) {
+                    acceptHeader(json);
                 } else if (entry.isPresent()) {
-                    reader.accept(entry.get(), lines.place());
+                    sequence.offer(entry.get(), lines.place(), number);
                 } else if (!line.isBlank()) {
-                    damaged.add(number);
+                    sequence.markDamaged(number);
                 }
             }
         }
-        return damaged;
+        return sequence.finish();
+    }
+
+    private void acceptHeader(Json header) throws FileSystemException {
+        if (header.get("version").asDouble(0) > VERSION) {
+            throw new FileSystemException(
+                    file.toString(),
+                    null,
+                    "it was written by a newer wick, in format " + header.get("version") + ". Upgrade wick to open it");
+        }
+        needsHeader = false;
     }
 
     /** Writes the whole line or none of it. */

@@ -7,13 +7,15 @@ import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a log line by line in constant memory, telling where in the file each line is. */
 final class LogLines implements Closeable {
     /** A longer line is cut, and so reads as damaged. No event comes near it. */
-    private static final int MAX_LINE_BYTES = 128 << 20;
+    static final int MAX_LINE_BYTES = 128 << 20;
 
     private final InputStream in;
     private final byte[] buffer = new byte[65536];
@@ -24,6 +26,9 @@ final class LogLines implements Closeable {
     private long nextOffset;
 
     LogLines(Path file) throws IOException {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new FileSystemException(file.toString(), null, "not a regular file, so no session log. Remove it");
+        }
         this.in = new FileInputStream(file.toFile());
     }
 
