@@ -134,6 +134,8 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>**/*.kotlin_*</exclude>
                     <exclude>multilang/**</exclude>
+                    <!-- Only cookies need it, and wick keeps none. -->
+                    <exclude>**/PublicSuffixDatabase.list</exclude>
                     <exclude>*-theme.properties</exclude>
                   </excludes>
                 </filter>
@@ -186,6 +188,23 @@
                 <copy if:set="useWholeJar" file="target/wick-whole.jar" tofile="target/wick.jar" overwrite="true"/>
                 <copy file="src/main/sh/wick" todir="target" overwrite="true"/>
                 <chmod file="target/wick" perm="755"/>
+                <java classname="dev.wick.Manuals" classpath="target/wick-whole.jar" fork="true" failonerror="true">
+                  <arg value="target/manuals"/>
+                </java>
+                <!-- Laid out like a prefix, so that it can be unpacked into ~/.local or Termux's $PREFIX. -->
+                <property name="top" value="wick-${project.version}"/>
+                <delete file="target/${top}.tar.gz"/>
+                <tar destfile="target/${top}.tar.gz" compression="gzip" longfile="posix">
+                  <tarfileset file="target/wick" prefix="${top}/bin" filemode="755"/>
+                  <tarfileset file="target/wick.jar" prefix="${top}/share/wick"/>
+                  <tarfileset file="target/manuals/wick.1" prefix="${top}/share/man/man1"/>
+                  <tarfileset file="target/manuals/wick.bash" fullpath="${top}/share/bash-completion/completions/wick"/>
+                  <tarfileset dir="." includes="README.md,LICENSE,docs/*" prefix="${top}/share/doc/wick"/>
+                  <mappedresources>
+                    <zipfileset src="target/wick.jar" includes="META-INF/**" excludes="**/MANIFEST.MF,META-INF/wick/**,**/*.class"/>
+                    <globmapper from="META-INF/*" to="${top}/share/doc/wick/licenses/*"/>
+                  </mappedresources>
+                </tar>
               </target>
             </configuration>
           </execution>
@@ -196,6 +215,7 @@
         <version>3.5.6</version>
         <configuration>
           <excludes><exclude>${tests.needingPeers}</exclude></excludes>
+          <systemPropertyVariables><wick.version>${project.version}</wick.version></systemPropertyVariables>
           <environmentVariables><LC_ALL>C.UTF-8</LC_ALL></environmentVariables>
         </configuration>
         <executions>

@@ -1,9 +1,11 @@
-# Removes the library code that wick never reaches. Names and line numbers stay, so traces stay readable.
--keepnames class ** { *; }
+# Removes the library code that wick never reaches, and shortens the names of the libraries' fields and methods. Class
+# names and line numbers stay, so traces stay readable. Lanterna keeps every name, so that another can replace it.
+-keepnames class **
+-keepnames class com.googlecode.lanterna.** { *; }
 -dontoptimize
 -dontnote
--keepattributes SourceFile,LineNumberTable,Signature,InnerClasses,EnclosingMethod,Record,PermittedSubclasses
--keep class dev.wick.** { *; }
+-keepattributes SourceFile,LineNumberTable,Record
+-keep class !dev.wick.Manuals*,dev.wick.** { *; }
 -keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
 # Optional integrations that the libraries probe for.
 -dontwarn okhttp3.internal.platform.**,okhttp3.internal.graal.**,org.codehaus.mojo.animal_sniffer.**

@@ -73,7 +73,9 @@ public final class Manuals {
         CommandSpec wick = CommandSpec.create().name("wick");
         for (Flag flag : Flag.values()) {
             List<String> choices = choices(flag);
+            // picocli names each list of choices after the label, which must therefore be unique.
             wick.addOption(FullParser.option(flag)
+                    .paramLabel(flag.name())
                     .completionCandidates(choices.isEmpty() ? null : choices)
                     .build());
         }

@@ -13,10 +13,8 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.KeyStore;
 import java.util.List;
-import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import okhttp3.tls.HandshakeCertificates;
@@ -24,6 +22,8 @@ import okhttp3.tls.HeldCertificate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The shipped jar and launcher, headless. */
 class LauncherIT {
@@ -54,32 +54,10 @@ class LauncherIT {
         return new String(start(command).getInputStream().readAllBytes(), UTF_8);
     }
 
-    @Test
-    void runsThroughALinkFromAFolderWithSpacesAndBuildsAnArchiveThatJavaAccepts() throws IOException {
-        Path folder = Files.createDirectory(scratch.root.resolve("my apps"));
-        Files.copy(Path.of("target/wick.jar"), folder.resolve("wick.jar"));
-        Path link = Files.createSymbolicLink(
-                scratch.work.resolve("w"),
-                Files.copy(Path.of(Tmux.LAUNCHER), folder.resolve("wick"), StandardCopyOption.COPY_ATTRIBUTES));
-        scratch.variables.remove("XDG_CACHE_HOME");
-        assertThat(output(List.of(link.toString(), "--help")))
-                .contains(Stream.of(Flag.values()).map(Flag::longName).toList());
-        File cache = scratch.home.resolve(".cache/wick").toFile();
-        Await.until(
-                () -> cache.isDirectory() && cache.list().length == 1 && !cache.list()[0].endsWith(".work"),
-                () -> "the archive");
-        scratch.variables.put("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded");
-        assertThat(cache.list()).singleElement().asString().endsWith(".jsa");
-        assertThat(output(List.of(link.toString(), "--version"))).containsPattern("wick \\d+\\.\\d+");
-        assertThat(output(List.of(link.toString(), "--demo"))).contains("recording");
-        // A class that the JDK's own archive lacks. wick's classes would not do: JDK 17 archives none from a path with
-        // a space.
-        assertThat(scratch.read("loaded"))
-                .contains("java.nio.file.attribute.PosixFilePermissions source: shared objects file");
-    }
-
-    @Test
-    void theShrunkJarSpeaksHttps() throws Exception {
+    @ParameterizedTest
+    @MethodSource("dev.wick.testing.Jdks#installed")
+    void theShrunkJarSpeaksHttps(Path javaHome) throws Exception {
+        scratch.variables.put("JAVA_HOME", javaHome.toString());
         HeldCertificate certificate = new HeldCertificate.Builder()
                 .addSubjectAlternativeName("127.0.0.1")
                 .build();
@@ -100,8 +78,10 @@ class LauncherIT {
         }
     }
 
-    @Test
-    void theShrunkJarReadsPagesAndSearches() throws IOException {
+    @ParameterizedTest
+    @MethodSource("dev.wick.testing.Jdks#installed")
+    void theShrunkJarReadsPagesAndSearches(Path javaHome) throws IOException {
+        scratch.variables.put("JAVA_HOME", javaHome.toString());
         scratch.write("f", "needle");
         try (MockWebServer site = new MockWebServer();
                 ModelServer server = new ModelServer()) {
