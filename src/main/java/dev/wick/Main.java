@@ -55,7 +55,7 @@ public final class Main {
             int mcp = McpCommand.indexIn(arguments);
             Options options = Flags.parse(mcp < 0 ? arguments : arguments.subList(0, mcp));
             return mcp < 0
-                    ? new Main(host, options).dispatch()
+                    ? new Main(options.has(Flag.BOT_TOKEN) ? Bot.withToken(host, options) : host, options).dispatch()
                     : new McpCommand(host, options.has(Flag.TRUST)).run(arguments.subList(mcp + 1, arguments.size()));
         } catch (ConfigException | Sessions.Unavailable e) {
             return host.fail(WRONG_USAGE, String.valueOf(e.getMessage()));
@@ -78,6 +78,9 @@ public final class Main {
             return listSessions();
         }
         Settings settings = Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
+        if (options.has(Flag.TELEGRAM)) {
+            return Bot.serve(host, options, settings);
+        }
         return options.isHeadless(host) ? runHeadless(settings) : runScreen(settings);
     }
 

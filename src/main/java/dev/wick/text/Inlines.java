@@ -18,12 +18,12 @@ import org.commonmark.node.StrongEmphasis;
 import org.commonmark.node.Text;
 
 /** Styles the content of a Markdown paragraph. Line breaks stay where the model put them, as in a chat. */
-final class Inlines {
+public final class Inlines {
     /** CommonMark leaves {@code **注意：**这里} unstyled, because no space follows the closing stars. */
     private static final Pattern CJK_BOLD =
             Pattern.compile("\\*\\*([^*]{0,200}[\\u3000-\\u9fff\\uff00-\\uffef”][^*]{0,200})\\*\\*");
 
-    private final List<Line> lines = new ArrayList<>();
+    private final List<List<Line.Span>> lines = new ArrayList<>();
     private final List<Line.Span> spans = new ArrayList<>();
 
     private Inlines() {}
@@ -35,6 +35,11 @@ final class Inlines {
     }
 
     static List<Line> lines(Node block, Style style) {
+        return spans(block, style).stream().map(Line::of).toList();
+    }
+
+    /** The spans of each line, with their text as it was parsed: not yet fit for a terminal. */
+    public static List<List<Line.Span>> spans(Node block, Style style) {
         Inlines inlines = new Inlines();
         inlines.addChildren(block, style);
         inlines.endLine();
@@ -103,7 +108,7 @@ final class Inlines {
     }
 
     private void endLine() {
-        lines.add(Line.of(spans));
+        lines.add(List.copyOf(spans));
         spans.clear();
     }
 }

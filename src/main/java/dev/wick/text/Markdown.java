@@ -58,13 +58,18 @@ public final class Markdown {
 
     List<Line> render(String source, int width) {
         try {
-            return blocks(PARSER.parse(Sanitizer.clean(source)), Role.TEXT.style(), width, false);
+            return blocks(parse(source), Role.TEXT.style(), width, false);
         } catch (StackOverflowError absurdNesting) {
             return Wrapper.paragraphs(source, Role.TEXT.style(), width);
         }
     }
 
-    static List<Node> children(Node parent) {
+    /** The syntax tree of {@code source}, without its control characters. */
+    public static Node parse(String source) {
+        return PARSER.parse(Sanitizer.clean(source));
+    }
+
+    public static List<Node> children(Node parent) {
         List<Node> children = new ArrayList<>();
         for (Node child = parent.getFirstChild(); child != null; child = child.getNext()) {
             children.add(child);

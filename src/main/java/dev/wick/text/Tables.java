@@ -10,7 +10,7 @@ import org.commonmark.node.Node;
 import org.jspecify.annotations.Nullable;
 
 /** Lays out a Markdown table in columns, or as a list of "heading: value" where columns would be too narrow to read. */
-final class Tables {
+public final class Tables {
     private static final int MIN_COLUMN = 14;
     private static final int GAP = 3;
 
@@ -28,7 +28,7 @@ final class Tables {
 
     private Tables() {}
 
-    static List<Line> render(Node table, int width) {
+    public static List<Line> render(Node table, int width) {
         List<List<Cell>> rows = Markdown.children(table).stream()
                 .flatMap(section -> Markdown.children(section).stream())
                 .map(row -> Markdown.children(row).stream()

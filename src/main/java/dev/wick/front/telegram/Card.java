@@ -1,0 +1,203 @@
+package dev.wick.front.telegram;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Question;
+import dev.wick.text.Sanitizer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One open question as the chat shows it: all that is to be approved, and then the buttons. */
+final class Card {
+    /** A question that needs more messages than this goes as a file. */
+    private static final int MAX_PAGES = 3;
+
+    private static final int MAX_OPTION_BUTTONS = 12;
+    private static final int LABEL_CELLS = 40;
+    private static final Duration DELIVERY_WAIT = Duration.ofSeconds(10);
+
+    /** Cancelled once the question takes no more answers. */
+    final Cancellation closed = new Cancellation();
+
+    private final String asker;
+    private final Question question;
+    private final Outbox outbox;
+    private final Post post;
+
+    /** Starts the data of every button, which binds it to this question in this run. */
+    private final String key = UUID.randomUUID() + ":";
+
+    /** The text above the buttons; empty until all that comes before it has been delivered. */
+    private RichText lastPage = RichText.EMPTY;
+
+    private boolean confirmsAll;
+
+    Card(String asker, Question question, Outbox outbox) {
+        this.asker = asker;
+        this.question = question;
+        this.outbox = outbox;
+        this.post = new Post(outbox.chat(), false);
+    }
+
+    Question question() {
+        return question;
+    }
+
+    /** Waits until the whole question is in the chat, and returns false if it cannot be. Then it has no buttons. */
+    boolean present(BotApi api) {
+        RichText whole = heading().plus("\n", body());
+        List<RichText> pages = whole.pages();
+        if (pages.size() > MAX_PAGES && sendAsFile(api, whole.plain())) {
+            pages = heading()
+                    .plus("\n", RichText.of("It is too long for a message. All of it is in the file above.", "i"))
+                    .pages();
+        }
+        for (int i = 0; i < pages.size() - 1; i++) {
+            Post part = new Post(post.chat, true);
+            outbox.show(part, numbered(pages, i), List.of());
+            if (!part.delivery.join() || closed.isCancelled()) {
+                return false;
+            }
+        }
+        return offer(numbered(pages, pages.size() - 1)) && post.delivery.join();
+    }
+
+    /** Whether {@code message} was written with the question in the chat above it. */
+    boolean precedes(Incoming message) {
+        if (message.sender() != post.chat || !isOffered()) {
+            return false;
+        }
+        // A quick answer can overtake Telegram's receipt for the question.
+        return post.delivery
+                        .copy()
+                        .completeOnTimeout(false, DELIVERY_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                        .join()
+                && post.messageId < message.messageId();
+    }
+
+    boolean isRepliedToBy(Incoming message) {
+        return message.sender() == post.chat && message.repliesTo() == post.messageId;
+    }
+
+    synchronized boolean isOffered() {
+        return !lastPage.spans().isEmpty();
+    }
+
+    /** Whether {@code data} is that of a button which {@code user} is being offered now. */
+    synchronized boolean hasButton(long user, String data) {
+        return user == post.chat
+                && isOffered()
+                && !closed.isCancelled()
+                && buttons().stream()
+                        .flatMap(row -> row.items().stream())
+                        .anyMatch(button -> button.get("callback_data").text().equals(data));
+    }
+
+    /** Takes one of its buttons' data. Empty if the press only changes the buttons: "All" asks once more. */
+    synchronized Optional<Answer> press(String data) {
+        String action = data.substring(key.length());
+        if (action.equals("confirm") || action.equals("back")) {
+            confirmsAll = action.equals("confirm");
+            offer(lastPage);
+            return Optional.empty();
+        }
+        return Optional.of(
+                action.matches("\\d+")
+                        ? new Answer(Answer.Choice.YES, question.offers().get(Integer.parseInt(action)))
+                        : Answer.of(Answer.Choice.valueOf(action)));
+    }
+
+    /** Replaces the buttons with {@code outcome}. Returns false if it was closed already. */
+    synchronized boolean close(String outcome) {
+        if (closed.isCancelled()) {
+            return false;
+        }
+        closed.cancel();
+        if (isOffered()) {
+            outbox.show(post, lastPage.plus("\n", RichText.of(outcome, "b")), List.of());
+        }
+        return true;
+    }
+
+    private synchronized boolean offer(RichText page) {
+        if (closed.isCancelled()) {
+            return false;
+        }
+        lastPage = page;
+        String hint = confirmsAll
+                ? "Run this, and all that follows unless it is dangerous? /ask switches that off."
+                : question.kind() == Question.Kind.OPEN ? "Type your answer." : "Tap a button, or type Y or N.";
+        outbox.show(post, page.plus("\n", RichText.of(hint, "i")), buttons());
+        return true;
+    }
+
+    private boolean sendAsFile(BotApi api, String text) {
+        try {
+            api.upload(post.chat, "question.txt", text + "\n");
+            return true;
+        } catch (ApiFailure e) {
+            return false;
+        }
+    }
+
+    private RichText heading() {
+        String who = asker.equals(Entry.MAIN_AGENT) ? "" : asker + " asks: ";
+        return RichText.of("❓ " + Sanitizer.escaped(who + question.title()).replace("\n", "\\n"), "b")
+                .plus(
+                        "\n",
+                        RichText.of(question.caution().isEmpty() ? "" : "⚠ " + Sanitizer.escaped(question.caution())));
+    }
+
+    private RichText body() {
+        String text = Sanitizer.escaped(question.preview().text());
+        if (question.kind() == Question.Kind.OPEN) {
+            return RichText.of(text
+                    + IntStream.range(0, question.offers().size())
+                            .mapToObj(i -> "\n" + (i + 1) + ". "
+                                    + Sanitizer.escaped(question.offers().get(i)))
+                            .collect(joining()));
+        }
+        return switch (question.preview().kind()) {
+            case COMMAND -> RichText.code(text, "");
+            case DIFF -> RichText.code(text, "diff");
+            case TEXT, CHECKLIST ->
+                question.kind() == Question.Kind.APPROVAL ? RichText.code(text, "") : RichText.of(text);
+        };
+    }
+
+    private List<Json> buttons() {
+        Json abort = button("Abort", Answer.Choice.ABORT);
+        if (confirmsAll) { // "Back" lies where "All" was, so that a double tap confirms nothing
+            return List.of(Json.of(List.of(button("Yes to all", Answer.Choice.ALL), button("Back", "back"))));
+        }
+        if (question.kind() == Question.Kind.OPEN) {
+            Stream<Json> options = IntStream.range(0, Math.min(question.offers().size(), MAX_OPTION_BUTTONS))
+                    .mapToObj(i -> button(
+                            (i + 1) + ". " + Narrator.excerpt(question.offers().get(i), LABEL_CELLS), i));
+            return Stream.concat(options, Stream.of(abort))
+                    .map(button -> Json.of(List.of(button)))
+                    .toList();
+        }
+        List<Json> row = List.of(
+                button("Yes", Answer.Choice.YES), button("No", Answer.Choice.NO), abort, button("All", "confirm"));
+        return List.of(Json.of(question.kind() == Question.Kind.APPROVAL ? row : row.subList(0, 3)));
+    }
+
+    private Json button(String label, Object action) {
+        return Json.object("text", label, "callback_data", key + action);
+    }
+
+    private static RichText numbered(List<RichText> pages, int index) {
+        return RichText.of(pages.size() == 1 ? "" : "Part " + (index + 1) + " of " + pages.size(), "i")
+                .plus("\n", pages.get(index));
+    }
+}

@@ -1,0 +1,61 @@
+package dev.wick.front.telegram;
+
+import dev.wick.protocol.Json;
+
+/** One update: a message, the press of a button, or something that wick ignores. */
+record Incoming(Json update) {
+    long id() {
+        return update.get("update_id").asLong(0);
+    }
+
+    /** Absent for a press, and for an edit, which must not run again. */
+    Json message() {
+        return update.get("message");
+    }
+
+    Json press() {
+        return update.get("callback_query");
+    }
+
+    /** The person's id, or 0 if there is none: a post on behalf of a chat carries a shared stand-in. */
+    long sender() {
+        return message().get("sender_chat").isPresent()
+                ? 0
+                : message().or(press()).get("from").get("id").asLong(0);
+    }
+
+    /** Whether it is a message in the sender's own chat with the bot, which has the sender's id. */
+    boolean isPrivate() {
+        return sender() != 0 && message().get("chat").get("id").asLong(0) == sender();
+    }
+
+    /** In a private chat, both sides' messages are numbered in one rising series. */
+    long messageId() {
+        return message().get("message_id").asLong(0);
+    }
+
+    /** The message that this one replies to, or 0. */
+    long repliesTo() {
+        return message().get("reply_to_message").get("message_id").asLong(0);
+    }
+
+    /** In epoch milliseconds. */
+    long sentAt() {
+        return message().get("date").asLong(0) * 1000;
+    }
+
+    String text() {
+        return message().get("text").or(message().get("caption")).text().strip();
+    }
+
+    /** Whether it is text of the sender's own. A caption or a forwarded message is never an answer or a command. */
+    boolean isTyped() {
+        return message().get("text").isText()
+                && !message().get("forward_origin").isPresent();
+    }
+
+    /** The album that it is part of, or "". */
+    String album() {
+        return message().get("media_group_id").text();
+    }
+}

@@ -1,0 +1,109 @@
+package dev.wick.front.telegram;
+
+import dev.wick.config.ConfigException;
+import dev.wick.config.SavedFile;
+import dev.wick.os.Environment;
+import dev.wick.os.SafeFiles;
+import dev.wick.protocol.Json;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one bot must remember across restarts. It is locked while open, so one wick on a machine has the bot. */
+final class Ledger implements AutoCloseable {
+    /** Only the last batch can be unconfirmed, and a batch holds at most 100. */
+    private static final int REMEMBERED_UPDATES = 200;
+
+    private final SavedFile file;
+    private final FileChannel lock;
+    private Json content;
+
+    private Ledger(SavedFile file, FileChannel lock, Json content) {
+        this.file = file;
+        this.lock = lock;
+        this.content = content;
+    }
+
+    static Ledger open(Environment environment, String botId) throws ConfigException, IOException {
+        Path folder = environment.stateFolder().resolve("telegram");
+        Path lockFile = folder.resolve(botId + ".lock");
+        SafeFiles.createPrivate(lockFile);
+        FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.WRITE);
+        try {
+            if (!acquire(lock)) {
+                throw new ConfigException(
+                        "Another wick is using this Telegram bot. Stop it or switch its mirror off, or use another bot.");
+            }
+            SavedFile file = new SavedFile(folder.resolve(botId + ".json"));
+            return new Ledger(file, lock, file.read());
+        } catch (ConfigException | IOException e) {
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** Ids are compared one by one, since they need not rise. */
+    boolean hasHandled(long updateId) {
+        return content.get("handled").items().contains(Json.of(updateId));
+    }
+
+    /** Puts the messages on disk as handled, and their sender as the last who wrote. */
+    void handle(List<Incoming> messages) throws ConfigException {
+        List<Json> ids = new ArrayList<>(content.get("handled").items());
+        messages.forEach(message -> ids.add(Json.of(message.id())));
+        save(Json.object(
+                "handled",
+                ids.subList(Math.max(0, ids.size() - REMEMBERED_UPDATES), ids.size()),
+                "lastUser",
+                messages.get(0).sender()));
+    }
+
+    /** 0 if there is none. */
+    long lastUser() {
+        return content.get("lastUser").asLong(0);
+    }
+
+    /** 0 if there is none. */
+    long pairedUser() {
+        return content.get("pairedUser").asLong(0);
+    }
+
+    void pair(long user) throws ConfigException {
+        save(Json.object("pairedUser", user));
+    }
+
+    /** The session that the bot last drove, or "". */
+    String session() {
+        return content.get("session").text();
+    }
+
+    void keepSession(String id) throws ConfigException {
+        save(Json.object("session", id));
+    }
+
+    @Override
+    public void close() {
+        try {
+            lock.close();
+        } catch (IOException e) {
+            // The lock ends with the process.
+        }
+    }
+
+    private void save(Json changes) throws ConfigException {
+        file.update(changes);
+        content = content.overlaidBy(changes);
+    }
+
+    private static boolean acquire(FileChannel lock) throws IOException {
+        try {
+            return lock.tryLock() != null;
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return false;
+        }
+    }
+}

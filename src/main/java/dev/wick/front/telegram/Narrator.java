@@ -1,0 +1,163 @@
+package dev.wick.front.telegram;
+
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.text.Figures;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Tells a session's events in the chat: the reply as it streams, a line for each call, and how the turn ended. */
+final class Narrator {
+    private static final int SUBJECT_CELLS = 80;
+    private static final int QUOTE_CELLS = 300;
+    private static final int REMEMBERED_MESSAGES = 50;
+
+    /** An edit makes no sound, so a turn that the user may have stopped watching ends with a message that does. */
+    private static final long LONG_TURN_MILLIS = 15_000;
+
+    private record Call(Sheet sheet, RichText label) {}
+
+    private final Outbox outbox;
+    private final boolean standsInForScreen;
+    private final Map<String, Call> running = new HashMap<>();
+
+    /** Messages from the chat that the log has not shown yet. They need no echo. */
+    private final Deque<String> expected = new ArrayDeque<>();
+
+    private Sheet sheet;
+    private boolean awaitsModel;
+
+    Narrator(Outbox outbox, boolean standsInForScreen) {
+        this.outbox = outbox;
+        this.standsInForScreen = standsInForScreen;
+        this.sheet = new Sheet(outbox);
+    }
+
+    /** The start of {@code text}, on one line. */
+    static String excerpt(String text, int cells) {
+        return Line.of(Sanitizer.escaped(text.strip()), Role.TEXT)
+                .truncated(cells)
+                .text();
+    }
+
+    void expect(String message) {
+        expected.addFirst(message);
+        if (expected.size() > REMEMBERED_MESSAGES) {
+            expected.removeLast();
+        }
+    }
+
+    void accept(Entry entry, long turnStart) {
+        Event event = entry.event();
+        if (event instanceof Event.Noticed notice) {
+            if (!notice.text().startsWith(TelegramBot.NOTICE_PREFIX)) {
+                note((notice.level() == Event.Noticed.Level.INFO ? "" : "⚠ ") + notice.text());
+            }
+        } else if (event instanceof Event.Relayed relayed) {
+            relay(relayed);
+        } else if (entry.isMain()) {
+            acceptMain(event, entry.time() - turnStart);
+        } else if (event instanceof Event.ToolCalled called) { // of a sub-agent, only its latest call is shown
+            sheet.setLine(
+                    entry.agent(), RichText.of("↳ " + entry.agent() + ": ").plus("", label(called)));
+        }
+    }
+
+    void note(String text) {
+        sheet.add(RichText.of(Sanitizer.clean(text), "i"));
+    }
+
+    /** Brings the chat up to date, with the reply that is still streaming. */
+    void show(String streaming) {
+        boolean isSilent = awaitsModel && running.isEmpty();
+        sheet.show(
+                !streaming.isBlank() ? ChatMarkdown.render(streaming) : RichText.of(isSilent ? "Working…" : "", "i"));
+    }
+
+    /** What follows goes into a new message, below whatever has been said since this one. */
+    void breakOff() {
+        sheet.show(RichText.EMPTY);
+        sheet = new Sheet(outbox);
+        awaitsModel = false;
+    }
+
+    private void acceptMain(Event event, long turnMillis) {
+        if (event instanceof Event.UserSaid said) {
+            breakOff();
+            awaitsModel = true;
+            if (!expected.remove(said.text())) {
+                note("› " + excerpt(said.text(), QUOTE_CELLS));
+            }
+        } else if (event instanceof Event.Replied replied) {
+            sheet.add(ChatMarkdown.render(replied.message().text()));
+            awaitsModel = false;
+        } else if (event instanceof Event.ToolCalled called) {
+            if (sheet.isFull()) {
+                breakOff();
+            }
+            running.put(called.callId(), new Call(sheet, label(called)));
+            sheet.setLine(called.callId(), RichText.of("⏳ ").plus("", label(called)));
+        } else if (event instanceof Event.ToolFinished finished) {
+            finish(finished);
+        } else if (event instanceof Event.QueueChanged queue) {
+            if (!queue.waiting().isEmpty()) {
+                outbox.say("Queued for the model's next step. /stop interrupts.");
+            }
+            queue.returned().forEach(text -> note("Not sent: " + excerpt(text, QUOTE_CELLS)));
+        } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
+            note(added.label());
+        } else if (event instanceof Event.Compacted compacted) {
+            note("Compacted to about " + Figures.tokens(compacted.tokensLeft()) + " tokens.");
+        } else if (event instanceof Event.TurnEnded ended) {
+            breakOff();
+            running.clear();
+            outbox.say(ending(ended, turnMillis));
+        }
+    }
+
+    private void finish(Event.ToolFinished finished) {
+        Call call = running.remove(finished.result().callId());
+        awaitsModel = true;
+        if (call == null) {
+            return;
+        }
+        RichText mark = RichText.of(finished.status() == Event.ToolFinished.Status.DONE ? "✓ " : "✗ ");
+        call.sheet()
+                .setLine(
+                        finished.result().callId(),
+                        mark.plus("", call.label()).plus(" · ", RichText.of(excerpt(finished.brief(), SUBJECT_CELLS))));
+        if (!call.sheet().equals(sheet)) {
+            call.sheet().show(RichText.EMPTY);
+        }
+    }
+
+    private void relay(Event.Relayed relayed) {
+        if (relayed.action() == Event.Relayed.Action.NOTIFY) {
+            outbox.say("🔔 " + relayed.text());
+        } else if (standsInForScreen) {
+            sheet.add(RichText.of("To copy:", "i").plus("\n", RichText.code(Sanitizer.clean(relayed.text()), "")));
+        }
+    }
+
+    private static RichText label(Event.ToolCalled called) {
+        return RichText.of(excerpt(called.name(), SUBJECT_CELLS))
+                .plus(" ", RichText.of(excerpt(called.subject(), SUBJECT_CELLS), "code"));
+    }
+
+    /** "" if there is nothing to add. */
+    private static String ending(Event.TurnEnded ended, long millis) {
+        return switch (ended.outcome()) {
+            case FAILED, LIMIT -> "⚠ " + ended.message();
+            case INTERRUPTED -> ended.message().isEmpty() ? "Interrupted." : ended.message();
+            case DONE ->
+                ended.message().isEmpty() && millis > LONG_TURN_MILLIS
+                        ? "Done in " + Figures.seconds(millis) + "."
+                        : ended.message();
+        };
+    }
+}

@@ -1,0 +1,103 @@
+package dev.wick.front.telegram;
+
+import dev.wick.config.ConfigException;
+import dev.wick.protocol.Json;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches updates by long polling, through outages. An update is confirmed only by the poll after its batch is handled. */
+final class Poller {
+    private static final int POLL_SECONDS = 50;
+    private static final int MAX_CONFLICTS = 4;
+    private static final Duration CONFLICT_PAUSE = Duration.ofSeconds(5);
+
+    /** Two pollers evict each other in turns, with successes between, so only this much peace clears the count. */
+    private static final Duration CONFLICT_MEMORY = Duration.ofMinutes(5);
+
+    /** A server that does not hold a poll open would otherwise be polled flat out. */
+    private static final Duration IDLE_PAUSE = Duration.ofMillis(250);
+
+    private static final Duration ALBUM_PAUSE = Duration.ofMillis(1500);
+
+    private final BotApi api;
+    private final Consumer<String> report;
+    private @Nullable Long offset;
+    private int conflicts;
+    private long lastConflict;
+
+    Poller(BotApi api, Consumer<String> report) {
+        this.api = api;
+        this.report = report;
+    }
+
+    /** Waits until Telegram has accepted the token, and returns the bot's user name. */
+    String connect() throws ConfigException {
+        return persistently("getMe", Json.object()).get("username").text();
+    }
+
+    /** The next updates, in order; there may be none. */
+    List<Incoming> next() throws ConfigException {
+        List<Incoming> batch = fetch(POLL_SECONDS);
+        if (batch.isEmpty()) {
+            offset = null; // all is confirmed, and after a quiet week the next id may be a lower one
+            api.sleep(IDLE_PAUSE);
+            return batch;
+        }
+        if (!batch.get(batch.size() - 1).album().isEmpty() && api.sleep(ALBUM_PAUSE)) {
+            batch = Stream.concat(batch.stream(), fetch(0).stream()).distinct().toList(); // its parts come one by one
+        }
+        offset = batch.get(batch.size() - 1).id() + 1;
+        return batch;
+    }
+
+    private List<Incoming> fetch(int seconds) throws ConfigException {
+        Json arguments = Json.object(
+                "offset", offset, "timeout", seconds, "allowed_updates", List.of("message", "callback_query"));
+        return persistently("getUpdates", arguments).items(Incoming::new);
+    }
+
+    /** Returns absent if cancelled, and throws if waiting will not help. */
+    private Json persistently(String method, Json arguments) throws ConfigException {
+        boolean inOutage = false;
+        for (int count = 1; !api.isCancelled(); count++) {
+            try {
+                Json result = api.call(method, arguments);
+                if (inOutage) {
+                    report.accept("Connected again.");
+                }
+                return result;
+            } catch (ApiFailure e) {
+                if (e.code() == 401 || e.code() == 404) {
+                    throw new ConfigException("Telegram does not accept the bot token (" + e.description()
+                            + "). Copy it again from @BotFather.");
+                }
+                if (!inOutage && e.code() != 409 && e.code() != 429 && !api.isCancelled()) {
+                    inOutage = true;
+                    report.accept(
+                            "Cannot reach " + api.settings().apiBase().host() + " (" + e.description()
+                                    + "). wick keeps trying; if it lasts, check the network, HTTPS_PROXY and \"telegram.apiBase\".");
+                }
+                api.sleep(e.code() == 409 ? pauseAfterConflict(e) : e.pause(count));
+            }
+        }
+        return Json.ABSENT;
+    }
+
+    private Duration pauseAfterConflict(ApiFailure conflict) throws ConfigException {
+        if (conflict.says("webhook")) {
+            throw new ConfigException(
+                    "This bot has a webhook, so Telegram does not let wick poll it. Remove the webhook with deleteWebhook, or use another bot.");
+        }
+        long now = api.time().now();
+        conflicts = now - lastConflict > CONFLICT_MEMORY.toMillis() ? 1 : conflicts + 1;
+        lastConflict = now;
+        if (conflicts == MAX_CONFLICTS) {
+            throw new ConfigException(
+                    "Another program keeps polling this Telegram bot, and only one can. Stop it, or give wick a bot of its own.");
+        }
+        return CONFLICT_PAUSE.multipliedBy(conflicts);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.wick.front.telegram;
+
+import dev.wick.protocol.Cancellation;
+import java.time.Duration;
+
+/** The clock and every pause of the bot, so that tests need not wait. */
+interface Time {
+    Time REAL = new Time() {};
+
+    /** In epoch milliseconds. */
+    default long now() {
+        return System.currentTimeMillis();
+    }
+
+    /** Returns whether the whole time passed uncancelled. */
+    default boolean sleep(Duration length, Cancellation cancellation) {
+        return cancellation.sleep(length);
+    }
+}
