@@ -159,8 +159,11 @@ public final class Json {
         return value instanceof Number number ? number.longValue() : fallback;
     }
 
+    /** Held to a float's range, so that sums and products stay finite: infinity has no JSON form. */
     public double asDouble(double fallback) {
-        return value instanceof Number number ? number.doubleValue() : fallback;
+        return value instanceof Number number
+                ? Math.max(-Float.MAX_VALUE, Math.min(Float.MAX_VALUE, number.doubleValue()))
+                : fallback;
     }
 
     public boolean asBoolean(boolean fallback) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -19,9 +20,12 @@ import java.util.Map;
 /** Reads and writes {@link Json} with Jackson's streaming layer, which starts much faster than databind. */
 final class JsonText {
     private static final int MAX_DEPTH = 200;
+    /** Callers bound the size of the text. A limit on strings would keep a long reply from being read back from the log. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
-            .streamReadConstraints(
-                    StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(MAX_DEPTH)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     private JsonText() {}
@@ -38,13 +42,15 @@ final class JsonText {
             if (parser.nextToken() != null) {
                 throw new JsonException(
                         "Unexpected text after the end",
-                        parser.currentLocation().getLineNr());
+                        parser.currentLocation().getLineNr(),
+                        false);
             }
             return value;
         } catch (JsonProcessingException e) {
             throw new JsonException(
                     describe(e),
-                    e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr()));
+                    e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr()),
+                    e instanceof StreamConstraintsException);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -31,6 +31,9 @@ final class CallFragments {
     }
 
     void accept(Json fragment) {
+        if (calls.size() > Reply.MAX_CALLS) {
+            return; // the reply will be refused, and each further call would cost more than the last
+        }
         String id = fragment.get("id").text();
         String name = fragment.get("function").get("name").text();
         Json arguments = fragment.get("function").get("arguments");

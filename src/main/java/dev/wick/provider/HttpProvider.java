@@ -10,6 +10,7 @@ import dev.wick.os.HeadAndTail;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.JsonException;
+import dev.wick.protocol.Part;
 import java.io.IOException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +69,8 @@ final class HttpProvider implements Provider {
                             new Diagnosis(backend, model.id()),
                             cancellation,
                             response,
-                            body -> decode(new SseReader(body, response), format.decoder(listener), cancellation));
+                            body -> withFewCalls(
+                                    decode(new SseReader(body, response), format.decoder(listener), cancellation)));
                 },
                 listener,
                 cancellation);
@@ -104,7 +106,10 @@ final class HttpProvider implements Provider {
                 decoder.accept(Json.parse(data));
             }
         } catch (JsonException e) {
-            throw new ProviderException(ProviderException.Kind.TRANSIENT, backend.name() + " sent a damaged stream");
+            throw e.isOverLimit()
+                    ? overLimit("JSON beyond the limits: " + e.getMessage())
+                    : new ProviderException(
+                            ProviderException.Kind.TRANSIENT, backend.name() + " sent a damaged stream");
         } catch (IOException e) {
             // The reply may be whole, with only its usage lost.
             return decoder.finish(false)
@@ -131,6 +136,19 @@ final class HttpProvider implements Provider {
                 ProviderException.Kind.LASTING,
                 backend.apiBase() + format.endpoint()
                         + " did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).");
+    }
+
+    private Reply withFewCalls(Reply reply) throws ProviderException {
+        if (reply.parts().stream().filter(Part.Call.class::isInstance).count() > Reply.MAX_CALLS) {
+            throw overLimit("over " + Reply.MAX_CALLS + " tool calls in one reply");
+        }
+        return reply;
+    }
+
+    private ProviderException overLimit(String what) {
+        return new ProviderException(
+                ProviderException.Kind.LASTING,
+                backend.name() + " sent " + what + ".\nAsk again, or choose another model with --model.");
     }
 
     private ProviderException cut() {

@@ -11,6 +11,8 @@ import dev.wick.os.Environment;
 import dev.wick.os.HeadAndTail;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -55,11 +57,22 @@ public final class Providers {
                         new Diagnosis(backend, "(none given)"),
                         cancellation,
                         new HeadAndTail(1024),
-                        body -> Json.parseOrAbsent(new String(body.readNBytes(MAX_LIST_BYTES), UTF_8)));
+                        body -> listingIn(body, backend));
         return listing.get("data").or(listing).items().stream()
                 .map(entry -> entry.get("id").text())
                 .filter(id -> !id.isEmpty())
                 .toList();
+    }
+
+    private static Json listingIn(InputStream body, Backend backend) throws IOException, ProviderException {
+        byte[] bytes = body.readNBytes(MAX_LIST_BYTES + 1);
+        if (bytes.length > MAX_LIST_BYTES) {
+            throw new ProviderException(
+                    ProviderException.Kind.LASTING,
+                    backend.apiBase() + " sent a list of models of over " + (MAX_LIST_BYTES >> 20)
+                            + " MB.\nName a model with --model.");
+        }
+        return Json.parseOrAbsent(new String(bytes, UTF_8));
     }
 
     private String firstListed(Backend backend, Cancellation cancellation) throws ProviderException {

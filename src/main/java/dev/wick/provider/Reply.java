@@ -6,4 +6,6 @@ import dev.wick.protocol.Usage;
 import java.util.List;
 
 /** A finished reply. {@code detail} is the vendor's explanation of a refusal, or "". */
-public record Reply(List<Part> parts, Stop stop, String detail, Usage usage) {}
+public record Reply(List<Part> parts, Stop stop, String detail, Usage usage) {
+    static final int MAX_CALLS = 1000;
+}

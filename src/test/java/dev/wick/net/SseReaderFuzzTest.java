@@ -127,4 +127,10 @@ class SseReaderFuzzTest {
                     .hasMessageContaining("8 MB");
         }
     }
+
+    @Test
+    void anEndlessStreamIsRefused() {
+        byte[] comment = (":" + "x".repeat(1 << 20) + "\n").getBytes(UTF_8);
+        assertThatThrownBy(() -> read(Collections.nCopies(129, comment))).hasMessageContaining("128 MB");
+    }
 }

@@ -17,6 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -147,5 +148,14 @@ class LogFuzzTest {
     void aDeviceIsNoLog() throws IOException {
         Files.createSymbolicLink(journal().file(), Path.of("/dev/zero"));
         assertThatThrownBy(() -> Session.resume(journal())).hasMessageContainingAll("not a regular file", "Remove it");
+    }
+
+    @Test
+    void aReplyOfManyMegabytesIsReadBack() throws IOException {
+        Entry entry = new Entry(1, 0, Entry.MAIN_AGENT, Event.info("x".repeat(20_000_001)));
+        try (Journal journal = journal()) {
+            assertThat(journal.read(journal.append(entry)).equals(Optional.of(entry)))
+                    .isTrue();
+        }
     }
 }

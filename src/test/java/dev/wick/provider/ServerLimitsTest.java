@@ -1,0 +1,110 @@
+package dev.wick.provider;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wick.config.Backend;
+import dev.wick.config.Backend.Protocol;
+import dev.wick.config.ModelTable;
+import dev.wick.config.Settings;
+import dev.wick.os.Environment;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Usage;
+import dev.wick.protocol.ValueJson;
+import dev.wick.testing.ModelServer;
+import dev.wick.testing.Script;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockWebServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ServerLimitsTest {
+    private final Endpoint endpoint = new Endpoint();
+
+    @AfterEach
+    void close() {
+        endpoint.close();
+    }
+
+    private static Script calls(int count) {
+        return new Script(
+                "",
+                "",
+                IntStream.range(0, count)
+                        .mapToObj(i -> new Script.Call("c" + i, "todo", "{}"))
+                        .toList());
+    }
+
+    private static String withExtra(String fields) {
+        return "data: {" + fields + ",\"choices\":[{\"delta\":{\"content\":\"hi\"},\"finish_reason\":\"stop\"}]}\n\n";
+    }
+
+    @ParameterizedTest
+    @EnumSource(Protocol.class)
+    void aReplyMayMakeAThousandCalls(Protocol protocol) throws ProviderException {
+        endpoint.server.then(calls(Reply.MAX_CALLS), calls(Reply.MAX_CALLS + 5));
+        assertThat(endpoint.ask(protocol).parts()).hasSize(Reply.MAX_CALLS);
+        assertThat(endpoint.failure(protocol)).hasMessageContainingAll("over 1000 tool calls", "--model");
+        assertThat(endpoint.retries).isEmpty();
+    }
+
+    @Test
+    void jsonThatIsTooDeepOrHasAGiantNumberIsRefusedWithoutARetry() throws ProviderException {
+        endpoint.server
+                .thenRaw(withExtra("\"x\":" + "[".repeat(199) + "]".repeat(199)))
+                .thenRaw(withExtra("\"x\":" + "[".repeat(200) + "]".repeat(200)))
+                .thenRaw(withExtra("\"x\":" + "9".repeat(1001)));
+        assertThat(endpoint.ask(Protocol.OPENAI).parts()).hasSize(1);
+        assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContainingAll("nesting depth", "(200)", "--model");
+        assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContainingAll("Number", "(1000)");
+        assertThat(endpoint.retries).isEmpty();
+    }
+
+    @Test
+    void anAbsurdCostCanStillBeAddedUpAndLogged() throws ProviderException {
+        endpoint.server.thenRaw(withExtra("\"usage\":{\"prompt_tokens\":1,\"cost\":1e999999999}"));
+        Usage usage = endpoint.ask(Protocol.OPENAI).usage();
+        assertThat(ValueJson.write(usage.plus(usage)).get("cost_usd").asDouble(0))
+                .isPositive();
+    }
+
+    @Test
+    void onlyTheStartOfAGiantErrorIsShown() {
+        endpoint.server.then(ModelServer.error(400, "x".repeat(1 << 20)));
+        assertThat(endpoint.failure(Protocol.OPENAI).getMessage())
+                .contains("xxx")
+                .hasSizeLessThan(700);
+    }
+
+    @Test
+    void aGiantListOfModelsIsRefused() throws IOException {
+        try (MockWebServer server = new MockWebServer()) {
+            server.start(InetAddress.getByName("127.0.0.1"), 0);
+            server.enqueue(
+                    new MockResponse.Builder().body(" ".repeat(8 << 20) + "[]").build());
+            Backend backend = new Backend(
+                    "box",
+                    Protocol.OPENAI,
+                    Backend.Dialect.STANDARD,
+                    "http://127.0.0.1:" + server.getPort(),
+                    Optional.empty(),
+                    "",
+                    "");
+            Providers providers = new Providers(
+                    new ModelTable(new Settings(Json.object(), List.of())),
+                    Optional.empty(),
+                    new Environment(Map.of()),
+                    endpoint.stallTime);
+            assertThatThrownBy(() -> providers.list(backend, endpoint.cancellation))
+                    .hasMessageContainingAll("over 8 MB", "--model");
+        }
+    }
+}
