@@ -5,6 +5,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.wick.os.TextFile;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -18,7 +19,10 @@ final class LineSearch {
     record Hit(int number, int column, String line) {}
 
     private static final String IGNORE_CASE = "(?i)";
+    /** Linear is not always quick: each character may cost as many steps as the pattern is long. */
+    private static final Duration TIME_PER_FILE = Duration.ofSeconds(10);
 
+    private final Duration timePerFile;
     private final Pattern pattern;
     private final boolean ignoresCase;
     /** Every match holds one of these. None if that cannot be said. */
@@ -27,6 +31,12 @@ final class LineSearch {
     private final boolean needlesAreAscii;
 
     LineSearch(String expression) throws ToolException {
+        this(expression, TIME_PER_FILE);
+    }
+
+    LineSearch(String expression, Duration timePerFile) throws ToolException {
+        this.timePerFile = timePerFile;
+        PatternLimits.check(expression);
         try {
             pattern = Pattern.compile(expression);
         } catch (PatternSyntaxException e) {
@@ -41,7 +51,7 @@ final class LineSearch {
                 : required.stream().map(this::folded).toList();
     }
 
-    /** Nothing for a binary file. */
+    /** Nothing for a binary file. If time runs out, the last hit says so in place of its line. */
     List<Hit> in(byte[] content, int limit) {
         // Short of UTF-16, every encoding spells ASCII alike, so most files need no decoding.
         boolean mayBeWide = content.length > 1 && (content[0] <= 0 || content[1] <= 0);
@@ -56,16 +66,25 @@ final class LineSearch {
 
     private List<Hit> in(String text, int limit) {
         List<Hit> hits = new ArrayList<>();
+        TimedLine timed = new TimedLine(System.nanoTime() + timePerFile.toNanos());
         int number = 0;
-        for (Iterator<String> lines = new Lines(text); lines.hasNext() && hits.size() < limit; ) {
-            String line = lines.next();
-            number++;
-            if (mayMatch(folded(line))) {
-                Matcher match = pattern.matcher(line);
-                if (match.find()) {
-                    hits.add(new Hit(number, match.start(), line));
+        try {
+            for (Iterator<String> lines = new Lines(text); lines.hasNext() && hits.size() < limit; ) {
+                String line = lines.next();
+                number++;
+                if (mayMatch(folded(line))) {
+                    Matcher match = pattern.matcher(timed.showing(line));
+                    if (match.find()) {
+                        hits.add(new Hit(number, match.start(), line));
+                    }
                 }
             }
+        } catch (TimedLine.Late e) {
+            hits.add(new Hit(
+                    number,
+                    0,
+                    "[Not searched from here on: this file took over " + timePerFile.toSeconds()
+                            + " s. Use a simpler pattern.]"));
         }
         return hits;
     }
@@ -81,6 +100,51 @@ final class LineSearch {
 
     private String folded(String text) {
         return ignoresCase ? text.toLowerCase(Locale.ROOT) : text;
+    }
+
+    /** The engine cannot be stopped, except by the text that it reads. */
+    private static final class TimedLine implements CharSequence {
+        private static final int READS_PER_CHECK = 4096;
+
+        private static final class Late extends RuntimeException {
+            private static final long serialVersionUID = 1L;
+        }
+
+        private final long deadline;
+        private String line = "";
+        private int reads;
+
+        TimedLine(long deadline) {
+            this.deadline = deadline;
+        }
+
+        TimedLine showing(String next) {
+            line = next;
+            return this;
+        }
+
+        @Override
+        public char charAt(int index) {
+            if (++reads % READS_PER_CHECK == 0 && System.nanoTime() - deadline > 0) {
+                throw new Late();
+            }
+            return line.charAt(index);
+        }
+
+        @Override
+        public int length() {
+            return line.length();
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return line.subSequence(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return line;
+        }
     }
 
     /** Splits at line feeds only, as read_file numbers lines. */
