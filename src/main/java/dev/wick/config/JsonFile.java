@@ -13,8 +13,24 @@ import java.util.regex.Pattern;
 
 /** A JSON object in a file that a person may have written: any encoding, with comments and trailing commas. */
 public record JsonFile(Path path, String text, Json content) {
+    private static final int MAX_BYTES = 1 << 20;
+    /** Merging settings takes time that grows with the square of their number. */
+    private static final int MAX_KEYS = 5000;
+
     /** A missing or empty file reads as an empty object. */
     public static JsonFile read(Path path) throws ConfigException {
+        if (path.toFile().length() > MAX_BYTES) {
+            throw overLimit(path, (MAX_BYTES >> 20) + " MB");
+        }
+        JsonFile file = readOwn(path);
+        if (keysIn(file.content()) > MAX_KEYS) {
+            throw overLimit(path, MAX_KEYS + " keys");
+        }
+        return file;
+    }
+
+    /** For a file that wick wrote, which may outgrow the limits on settings. */
+    static JsonFile readOwn(Path path) throws ConfigException {
         if (!Files.exists(path)) {
             return new JsonFile(path, "", Json.object());
         }
@@ -44,5 +60,17 @@ public record JsonFile(Path path, String text, Json content) {
         }
         return path + ", line "
                 + (1 + text.substring(0, offset).chars().filter(c -> c == '\n').count());
+    }
+
+    private static int keysIn(Json value) {
+        int keys = value.fields().size();
+        for (Json inner : value.isObject() ? value.fields().values() : value.items()) {
+            keys += keysIn(inner);
+        }
+        return keys;
+    }
+
+    private static ConfigException overLimit(Path path, String limit) {
+        return new ConfigException(path + " holds over " + limit + ". Shorten it, or move it away.");
     }
 }

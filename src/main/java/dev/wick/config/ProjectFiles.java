@@ -18,6 +18,9 @@ import java.util.stream.Stream;
 
 /** What a project supplies that needs trust: its settings, MCP servers and script tools, as they were when read. */
 public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String> scripts) {
+    private static final int MAX_SCRIPTS = 100;
+    private static final int MAX_SCRIPT_BYTES = 100_000;
+
     public static ProjectFiles read(Path workspace, Consumer<String> warnings) throws ConfigException {
         return new ProjectFiles(
                 JsonFile.read(workspace.resolve(".wick/config.json")),
@@ -38,12 +41,21 @@ public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String
     /** The text of each .sh file in a folder, in order of name. */
     static Map<Path, String> scriptsIn(Path folder, Consumer<String> warnings) {
         Map<Path, String> scripts = new TreeMap<>();
-        for (String name : Objects.requireNonNullElse(
-                folder.toFile().list((parent, file) -> file.endsWith(".sh")), new String[0])) {
+        String[] names =
+                Objects.requireNonNullElse(folder.toFile().list((parent, file) -> file.endsWith(".sh")), new String[0]);
+        if (names.length > MAX_SCRIPTS) {
+            warnings.accept("Ignoring " + folder + ", which has over " + MAX_SCRIPTS + " scripts. Move some away.");
+            return scripts;
+        }
+        for (String name : names) {
+            Path script = folder.resolve(name);
             try {
-                scripts.put(
-                        folder.resolve(name),
-                        TextFile.read(folder.resolve(name)).text());
+                if (script.toFile().length() > MAX_SCRIPT_BYTES) {
+                    warnings.accept("Ignoring " + script + ", which is over " + MAX_SCRIPT_BYTES / 1000
+                            + " KB. Make it a short script that starts the long one.");
+                } else {
+                    scripts.put(script, TextFile.read(script).text());
+                }
             } catch (IOException e) {
                 warnings.accept("Ignoring " + IoErrors.describe(e) + ". Save it as readable text.");
             }

@@ -25,7 +25,7 @@ public record SavedFile(Path path) {
     }
 
     public Json read() throws ConfigException {
-        Json content = JsonFile.read(path).content();
+        Json content = JsonFile.readOwn(path).content();
         if (content.get("version").asLong(VERSION) > VERSION) {
             throw new ConfigException(path + " was written by a newer wick. Upgrade wick, or move the file away.");
         }

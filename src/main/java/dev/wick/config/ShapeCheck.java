@@ -12,8 +12,11 @@ import java.util.stream.Stream;
 
 /** Checks a settings file against {@code settings-shape.json}: a wrong value is an error, an unknown key a warning. */
 final class ShapeCheck {
+    private static final int MAX_UNKNOWN_NAMED = 20;
+
     private final JsonFile file;
     private final Consumer<String> warnings;
+    private int unknownKeys;
 
     private ShapeCheck(JsonFile file, Consumer<String> warnings) {
         this.file = file;
@@ -38,7 +41,9 @@ final class ShapeCheck {
                 Json fieldShape = shape.get(field.getKey()).or(shape.get("*"));
                 if (fieldShape.isPresent()) {
                     check(field.getValue(), fieldShape, path);
-                } else {
+                } else if (++unknownKeys == MAX_UNKNOWN_NAMED + 1) {
+                    warnings.accept(file.path() + ": ignoring further unknown settings.");
+                } else if (unknownKeys <= MAX_UNKNOWN_NAMED) {
                     warnings.accept(file.locate(path) + ": ignoring the unknown setting \"" + String.join(".", path)
                             + "\". "
                             + Spelling.suggest(field.getKey(), shape.fields().keySet()));

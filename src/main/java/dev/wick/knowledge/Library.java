@@ -29,6 +29,8 @@ import java.util.stream.Stream;
 /** Finds the instructions, skills, prompt commands and roles of the user and the project. It reads them afresh each time. */
 public final class Library {
     private static final int MAX_FILE_BYTES = 100_000;
+    private static final int MAX_FOLDER_ENTRIES = 1000;
+    private static final int MAX_NAME_BYTES = 200;
     static final int MAX_DESCRIPTION_BYTES = 1024;
 
     private final Workspace workspace;
@@ -62,14 +64,14 @@ public final class Library {
         Stream<Path> shared = bases.stream()
                 .flatMap(base -> Stream.of(base.resolve(".claude/skills"), base.resolve(".agents/skills")));
         for (Path folder : Stream.concat(Stream.of(environment.configFolder().resolve("skills")), shared)
-                .flatMap(Library::children)
+                .flatMap(this::children)
                 .toList()) {
             Path file = folder.resolve("SKILL.md");
             read(file).map(FrontMatter::parse).ifPresent(skill -> {
                 String name = skill.fields().getOrDefault("name", String.valueOf(folder.getFileName()));
                 lines.put(
                         name,
-                        "- " + name + " (" + workspace.describe(file) + "): "
+                        "- " + HeadAndTail.cut(name, MAX_NAME_BYTES) + " (" + workspace.describe(file) + "): "
                                 + HeadAndTail.cut(skill.description(), MAX_DESCRIPTION_BYTES));
             });
         }
@@ -167,8 +169,12 @@ public final class Library {
         return Optional.empty();
     }
 
-    private static Stream<Path> children(Path folder) {
+    private Stream<Path> children(Path folder) {
         File[] files = folder.toFile().listFiles();
+        if (files != null && files.length > MAX_FOLDER_ENTRIES) {
+            warn("Ignoring " + folder + ", which has over " + MAX_FOLDER_ENTRIES + " entries. Move some away.");
+            return Stream.empty();
+        }
         return files == null
                 ? Stream.empty()
                 : Stream.of(files).map(File::toPath).sorted();

@@ -22,11 +22,17 @@ public record Memory(Path file) {
     private static final int VERSION = 1;
     /** All of it goes into every conversation's prompt. */
     private static final int MAX_BYTES = 16_000;
+    /** Leaves room for layout, and for what a person adds. */
+    private static final int MAX_FILE_BYTES = 100_000;
 
     public Map<String, String> notes() throws IOException {
         Map<String, String> notes = new LinkedHashMap<>();
         if (!Files.exists(file)) {
             return notes;
+        }
+        if (Files.size(file) > MAX_FILE_BYTES) {
+            throw new FileSystemException(
+                    file.toString(), null, "over " + MAX_FILE_BYTES / 1000 + " KB; shorten the file, or move it away");
         }
         try {
             Json stored = Json.parseRelaxed(TextFile.read(file).text());

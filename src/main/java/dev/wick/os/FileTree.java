@@ -7,6 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
@@ -22,9 +23,6 @@ public final class FileTree {
 
         /** Takes what is ignored or cannot be read. */
         default void skipped(Path path) {}
-
-        /** Takes the reason why an ignore file is beyond the limits. The walk goes on without its rules. */
-        default void refusedRules(IOException reason) {}
     }
 
     private static final Pattern EXCLUDES_FILE =
@@ -38,7 +36,31 @@ public final class FileTree {
 
     /** {@code top} is a real path. Returns false if the visitor stopped the walk. */
     public boolean walk(Path top, Visitor visitor) {
-        return walk(top, rulesAbove(top, visitor::refusedRules), visitor);
+        return walk(top, rulesAbove(top, refusal -> {}), visitor, refusal -> {});
+    }
+
+    /** Like {@link #walk}, but fails at an ignore file that is beyond the limits, rather than go on without it. */
+    public boolean walkStrictly(Path top, Visitor visitor) throws IOException {
+        List<IOException> refusals = new ArrayList<>();
+        boolean whole = walk(
+                top,
+                rulesAbove(top, refusals::add),
+                new Visitor() {
+                    @Override
+                    public boolean visit(Path path, PosixFileAttributes attributes) {
+                        return refusals.isEmpty() && visitor.visit(path, attributes);
+                    }
+
+                    @Override
+                    public void skipped(Path path) {
+                        visitor.skipped(path);
+                    }
+                },
+                refusals::add);
+        if (!refusals.isEmpty()) {
+            throw refusals.get(0);
+        }
+        return whole;
     }
 
     /** Whether a walk from {@code top} would skip {@code path}, which is below it and need not exist. */
@@ -56,7 +78,7 @@ public final class FileTree {
         return false;
     }
 
-    private static boolean walk(Path folder, IgnoreRules outer, Visitor visitor) {
+    private static boolean walk(Path folder, IgnoreRules outer, Visitor visitor, Consumer<IOException> refusals) {
         String[] names = folder.toFile().list();
         if (names == null) {
             visitor.skipped(folder);
@@ -65,7 +87,7 @@ public final class FileTree {
         Arrays.sort(names);
         IgnoreRules rules = Arrays.binarySearch(names, ".gitignore") < 0
                 ? outer
-                : outer.plus(folder.resolve(".gitignore"), folder, visitor::refusedRules);
+                : outer.plus(folder.resolve(".gitignore"), folder, refusals);
         for (String name : names) {
             Path path = folder.resolve(name);
             try {
@@ -74,7 +96,7 @@ public final class FileTree {
                 if (name.equals(".git") || rules.ignores(path.toString(), name, attributes.isDirectory())) {
                     visitor.skipped(path);
                 } else if (!visitor.visit(path, attributes)
-                        || (attributes.isDirectory() && !walk(path, rules, visitor))) {
+                        || (attributes.isDirectory() && !walk(path, rules, visitor, refusals))) {
                     return false;
                 }
             } catch (IOException e) {

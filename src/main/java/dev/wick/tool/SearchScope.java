@@ -38,7 +38,7 @@ final class SearchScope {
                         .map(glob -> new Glob(glob.contains("/") ? glob : "**/" + glob))
                         .toList();
         List<Path> files = new ArrayList<>();
-        boolean whole = new FileTree(environment).walk(target.path(), (path, attributes) -> {
+        boolean whole = new FileTree(environment).walkStrictly(target.path(), (path, attributes) -> {
             // Models write the pattern from the folder searched, or from the workspace.
             boolean wanted = attributes.isRegularFile()
                     && (pattern.isEmpty()

@@ -15,7 +15,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -66,17 +65,17 @@ final class Scanner {
     Snapshot everything() throws IOException {
         Map<String, PosixFileAttributes> found = new HashMap<>();
         Set<String> skipped = new HashSet<>();
-        List<IOException> refusals = new ArrayList<>();
+
         long[] bytes = {0};
         Path own = environment.stateFolder();
-        boolean whole = tree.walk(root, new FileTree.Visitor() {
+        boolean whole = tree.walkStrictly(root, new FileTree.Visitor() {
             @Override
             public boolean visit(Path path, PosixFileAttributes attributes) {
                 if (!path.startsWith(own) && !TemporaryFiles.deleteIfAbandoned(path)) {
                     found.put(relative(path), attributes);
                     bytes[0] += attributes.size() <= MAX_FILE_BYTES ? attributes.size() : 0;
                 }
-                return refusals.isEmpty() && found.size() <= MAX_ENTRIES && bytes[0] <= MAX_TREE_BYTES;
+                return found.size() <= MAX_ENTRIES && bytes[0] <= MAX_TREE_BYTES;
             }
 
             @Override
@@ -85,15 +84,8 @@ final class Scanner {
                     skipped.add(relative(path));
                 }
             }
-
-            @Override
-            public void refusedRules(IOException reason) {
-                refusals.add(reason);
-            }
         });
-        if (!refusals.isEmpty()) {
-            throw refusals.get(0);
-        }
+
         if (!whole) {
             throw new TooLarge();
         }

@@ -163,4 +163,12 @@ class CheckpointsTest {
         assertThatThrownBy(() -> store.get(hashes.get(1))).hasMessageContaining("no longer stored");
         assertThat(abandoned).doesNotExist();
     }
+
+    @Test
+    void aStoredFileThatAPowerCutLeftShortIsStoredAgain() throws IOException {
+        ObjectStore store = new ObjectStore(scratch.work, 1000);
+        byte[] content = "whole".getBytes(UTF_8);
+        scratch.write(store.put(content), "");
+        assertThat(store.get(store.put(content))).isEqualTo(content);
+    }
 }

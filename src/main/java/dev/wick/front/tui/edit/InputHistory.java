@@ -3,6 +3,7 @@ package dev.wick.front.tui.edit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.os.SafeFiles;
+import dev.wick.os.TextFile;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Secrets;
 import java.io.IOException;
@@ -49,7 +50,7 @@ public final class InputHistory {
             return;
         }
         try {
-            if (Files.exists(file) && Files.size(file) < TRIM_FROM_BYTES) {
+            if (Files.isRegularFile(file) && Files.size(file) < TRIM_FROM_BYTES) {
                 Files.write(file, line(text).getBytes(UTF_8), StandardOpenOption.APPEND);
             } else {
                 SafeFiles.writePrivate(
@@ -62,7 +63,7 @@ public final class InputHistory {
 
     private List<String> load() {
         try {
-            List<Json> lines = new String(Files.readAllBytes(file), UTF_8)
+            List<Json> lines = new String(TextFile.readBytes(file), UTF_8)
                     .lines()
                     .map(Json::parseOrAbsent)
                     .toList();
