@@ -63,11 +63,13 @@ final class Bot {
         Wiring wiring = Wiring.of(host, options, settings, false);
         Consumer<String> report = text -> host.err().println("wick: " + Sanitizer.clean(text));
         settings.warnings().forEach(report);
+        LiveSessions sessions = new LiveSessions(host, wiring.workspace(), () -> wiring);
         try (TelegramBot bot = TelegramBot.serving(
-                new TelegramBot.Setup(botSettings, host.environment(), wiring.workspace()), wiring, report)) {
+                new TelegramBot.Setup(botSettings, host.environment(), wiring.workspace()), sessions, report)) {
             Port first = options.has(Flag.CONTINUE) || options.has(Flag.RESUME)
-                    ? wiring.openFirst()
-                    : resumeOrCreate(wiring, bot.lastSession(), report);
+                    ? sessions.openFirst()
+                    : resumeOrCreate(sessions, bot.lastSession(), report);
+            wiring.stayAwake(); // until the process cleans up
             host.cleanup().add(bot).run(first);
         }
         return Main.DONE;

@@ -3,6 +3,7 @@ package dev.wick;
 import dev.wick.os.Environment;
 import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Threads;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -15,6 +16,10 @@ import java.util.stream.Stream;
 /** What must be undone on every way out, whether by return, signal or crash: last added, first closed. */
 final class Cleanup implements AutoCloseable {
     private static final long LAST_WORDS_MILLIS = 150;
+
+    private static final Duration TIME_TO_CLEAN_UP = Duration.ofSeconds(10);
+    /** One that makes the launcher repair the terminal. */
+    private static final int STUCK = 125;
 
     private final Deque<AutoCloseable> resources = new ConcurrentLinkedDeque<>();
 
@@ -44,8 +49,19 @@ final class Cleanup implements AutoCloseable {
         }
     }
 
-    /** Lets the main thread print how the turn ended before the JVM stops. */
+    /** Ends the process, unless its main thread has already cleaned up. */
+    void exitIfStillOpen() {
+        if (!resources.isEmpty()) {
+            System.exit(Main.DONE);
+        }
+    }
+
+    /** Lets the main thread print how the turn ended. A terminal on a dead link would block the last write for ever. */
     private void closeAfterSignal() {
+        Threads.start("cleanup limit", () -> {
+            new Cancellation().sleep(TIME_TO_CLEAN_UP);
+            Runtime.getRuntime().halt(STUCK);
+        });
         boolean wasRunning = !resources.isEmpty();
         close();
         if (wasRunning) {

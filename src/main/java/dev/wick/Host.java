@@ -40,6 +40,10 @@ record Host(
                 new Cleanup());
     }
 
+    Host in(Path otherFolder) {
+        return new Host(environment, otherFolder, in, out, err, inIsTerminal, outIsTerminal, device, cleanup);
+    }
+
     /** Prints an error, and returns {@code status}. */
     int fail(int status, String message) {
         err.println("wick: " + Sanitizer.clean(message));

@@ -1,27 +1,12 @@
 package dev.wick;
 
 import dev.wick.config.ConfigException;
-import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.front.headless.Headless;
 import dev.wick.front.headless.LineAsker;
 import dev.wick.front.headless.Progress;
-import dev.wick.front.tui.SetupScreen;
-import dev.wick.front.tui.Surroundings;
-import dev.wick.front.tui.TrustScreen;
-import dev.wick.front.tui.Tui;
-import dev.wick.front.tui.term.ColorDepth;
-import dev.wick.front.tui.term.Terminal;
-import dev.wick.front.tui.term.Theme;
-import dev.wick.front.tui.term.Themes;
-import dev.wick.os.Environment;
 import dev.wick.os.IoErrors;
-import dev.wick.protocol.Answer;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
-import dev.wick.text.Cells;
-import dev.wick.text.Figures;
-import dev.wick.text.Sanitizer;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -75,13 +60,29 @@ public final class Main {
             return new Doctor(host, options).run();
         }
         if (options.isSubcommand("sessions")) {
-            return listSessions();
+            return new SessionCommand(host).list();
+        }
+        if (options.isSubcommandWithId("stop")) {
+            return new SessionCommand(host).stop(options.sessionId());
+        }
+        if (options.isAnswer()) {
+            return new SessionCommand(host)
+                    .answer(options.words().subList(1, options.words().size()));
+        }
+        if (options.isSubcommandWithId("attach")) {
+            if (options.isHeadless(host)) {
+                throw new ConfigException("wick attach needs a terminal. Over SSH, give ssh the option -t.");
+            }
+            return Screen.run(host, options.resuming(options.sessionId()), true);
+        }
+        if (!options.isHeadless(host) && !options.has(Flag.TELEGRAM)) {
+            return Screen.run(host, options, false);
         }
         Settings settings = Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
         if (options.has(Flag.TELEGRAM)) {
             return Bot.serve(host, options, settings);
         }
-        return options.isHeadless(host) ? runHeadless(settings) : runScreen(settings);
+        return runHeadless(settings);
     }
 
     private int runHeadless(Settings settings)
@@ -108,71 +109,5 @@ public final class Main {
             case LIMIT -> LIMIT_REACHED;
             case INTERRUPTED -> INTERRUPTED;
         };
-    }
-
-    private int runScreen(Settings loaded)
-            throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
-        Environment environment = host.environment();
-        Cells.setAmbiguousWide(loaded.ambiguousIsWide());
-        Themes themes = new Themes(environment.configFolder().resolve("themes"), ColorDepth.of(environment));
-        Theme theme = themes.load(
-                options.text(Flag.THEME, loaded.text("theme").isEmpty() ? Themes.DEFAULT : loaded.text("theme")));
-        String task = PipedInput.joinedTo(options.task(), host, host.err()::println);
-        Terminal terminal = host.cleanup().add(new Terminal(host.device(), theme));
-
-        Settings settings = loaded;
-        if (loaded.untrusted().isPresent()) {
-            Answer.Choice choice = new TrustScreen(terminal, loaded.untrusted().get()).run();
-            if (choice == Answer.Choice.ABORT) {
-                return INTERRUPTED;
-            }
-            if (choice == Answer.Choice.YES) {
-                new ProjectRecord(environment, host.folder())
-                        .trust(loaded.untrusted().get());
-                settings = Settings.load(environment, host.folder(), false);
-            }
-        }
-        boolean demo = options.has(Flag.DEMO);
-        if (!demo && FirstRun.isNeeded(options, settings, environment)) {
-            Optional<SetupScreen.Choice> choice = FirstRun.ask(terminal, environment);
-            if (choice.isEmpty()) {
-                return DONE;
-            }
-            demo = choice.get().backend().equals(SetupScreen.DEMO);
-            settings = Settings.load(environment, host.folder(), options.has(Flag.TRUST));
-        }
-
-        Wiring wiring = Wiring.of(host, options, settings, demo);
-        Tui tui = new Tui(
-                terminal,
-                new Surroundings(wiring.workspace(), environment, settings, themes, wiring, wiring.secrets()),
-                wiring.openFirst());
-        task = wiring.demoTask().orElse(task);
-        if (options.picksSession()) {
-            tui.pickSession(task);
-        } else if (!task.isBlank()) {
-            tui.send(task);
-        }
-        Port last = tui.run();
-        terminal.close();
-        wiring.farewell(last).ifPresent(host.err()::println);
-        return DONE;
-    }
-
-    private int listSessions() throws IOException {
-        List<Sessions.Summary> sessions =
-                Wiring.store(host.environment(), host.folder().toRealPath()).list();
-        for (Sessions.Summary session : sessions) {
-            host.out()
-                    .printf(
-                            "%s  %-8s  %s%n",
-                            session.id(),
-                            Figures.age(System.currentTimeMillis() - session.modified()),
-                            Sanitizer.clean(session.title()));
-        }
-        if (sessions.isEmpty()) {
-            host.err().println("This folder has no sessions yet.");
-        }
-        return DONE;
     }
 }

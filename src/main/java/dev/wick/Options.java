@@ -8,6 +8,7 @@ import dev.wick.front.headless.Headless;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Mode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -49,7 +50,29 @@ record Options(Map<Flag, String> values, List<String> words) {
     }
 
     boolean isSubcommand(String name) {
-        return words.equals(List.of(name)) && !has(Flag.PRINT) && !has(Flag.INTERACTIVE);
+        return words.size() == 1 && startsWith(name);
+    }
+
+    boolean isSubcommandWithId(String name) {
+        return words.size() <= 2 && startsWith(name);
+    }
+
+    /** "answer the question in notes.md" is a task. */
+    boolean isAnswer() {
+        return startsWith("answer") && sessionId().matches("([0-9a-f]{4,})?");
+    }
+
+    /** What follows the subcommand, or "". */
+    String sessionId() {
+        return words.size() > 1 ? words.get(1) : "";
+    }
+
+    /** With no task, and with -r {@code id}, or -c if that is "". */
+    Options resuming(String id) {
+        Map<Flag, String> changed = new HashMap<>(values);
+        changed.keySet().removeAll(List.of(Flag.CONTINUE, Flag.RESUME));
+        changed.put(id.isEmpty() ? Flag.CONTINUE : Flag.RESUME, id);
+        return new Options(changed, List.of());
     }
 
     boolean isHeadless(Host host) {
@@ -89,6 +112,10 @@ record Options(Map<Flag, String> values, List<String> words) {
         }
         long budget = Long.parseLong(text(Flag.THINK_BUDGET, "0"));
         return Optional.of(new Thinking(effort.orElse(Effort.forBudget(budget)), budget));
+    }
+
+    private boolean startsWith(String subcommand) {
+        return words.indexOf(subcommand) == 0 && !has(Flag.PRINT) && !has(Flag.INTERACTIVE);
     }
 
     private void atMostOne(Flag... flags) throws ConfigException {

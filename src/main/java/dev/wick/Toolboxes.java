@@ -12,6 +12,7 @@ import dev.wick.os.Desktop;
 import dev.wick.os.Environment;
 import dev.wick.os.Sandbox;
 import dev.wick.os.Shell;
+import dev.wick.os.Termux;
 import dev.wick.os.Workspace;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
@@ -32,6 +33,7 @@ import dev.wick.tool.RecallMemory;
 import dev.wick.tool.SaveMemory;
 import dev.wick.tool.ScriptTool;
 import dev.wick.tool.SpawnSubAgent;
+import dev.wick.tool.TermuxTools;
 import dev.wick.tool.Todo;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
@@ -73,6 +75,9 @@ record Toolboxes(
                 new Checkpoints(workspace, environment, checkpointFolder, session.bus(), session.bus()::publish);
         List<Tool> tools = new ArrayList<>(builtIn(environment, shell, processes, checkpoints));
         memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
+        if (Termux.isHost(environment)) {
+            tools.addAll(new TermuxTools(new Termux(environment)).all());
+        }
         addScripts(tools, shell, warnings);
         return new Toolbox(
                 tools,

@@ -9,12 +9,15 @@ import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.demo.RecordedModel;
+import dev.wick.front.phone.Phone;
+import dev.wick.front.phone.WakeLock;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.SystemPrompt;
 import dev.wick.os.Environment;
 import dev.wick.os.IoErrors;
 import dev.wick.os.Sandbox;
+import dev.wick.os.Termux;
 import dev.wick.os.Workspace;
 import dev.wick.policy.Policy;
 import dev.wick.policy.Rules;
@@ -44,6 +47,7 @@ final class Wiring implements Sessions {
     private final SessionStore store;
     private final Limits limits;
     private final Toolboxes toolboxes;
+    private final Optional<WakeLock> wakeLock;
 
     private Wiring(Host host, Options options, Workspace workspace, ModelChoice choice, Optional<RecordedModel> demo)
             throws ConfigException {
@@ -54,6 +58,9 @@ final class Wiring implements Sessions {
         this.demo = demo;
         this.store = store(host.environment(), workspace.root());
         this.limits = options.limits();
+        this.wakeLock = Termux.isHost(host.environment())
+                ? Optional.of(host.cleanup().add(new WakeLock(new Termux(host.environment()))))
+                : Optional.empty();
         try {
             Optional<Sandbox> sandbox = options.has(Flag.SANDBOX)
                     ? Optional.of(host.cleanup().add(Sandbox.open(workspace.root(), host.environment())))
@@ -114,12 +121,25 @@ final class Wiring implements Sessions {
         return agentFor(session);
     }
 
-    /** What to print after the screen has closed. */
-    Optional<String> farewell(Port port) {
-        if (demo.isPresent()) {
-            return Optional.of("The demo's files are in " + workspace.root());
+    /** Keeps a phone awake until the returned action is run. */
+    Runnable stayAwake() {
+        Object holder = new Object();
+        wakeLock.ifPresent(lock -> lock.set(holder, true));
+        return () -> wakeLock.ifPresent(lock -> lock.set(holder, false));
+    }
+
+    /** Starts a Telegram mirror, and returns the way to stop it. */
+    Runnable mirror(Port port, Runnable onStop) throws ConfigException {
+        Runnable letSleep = stayAwake();
+        try {
+            return Bot.mirror(port, choice.settings(), host.environment(), workspace.root(), () -> {
+                letSleep.run();
+                onStop.run();
+            })::close;
+        } catch (ConfigException e) {
+            letSleep.run();
+            throw e;
         }
-        return store.has(port.sessionId()) ? Optional.of("To go on: wick -r " + port.sessionId()) : Optional.empty();
     }
 
     @Override
@@ -174,7 +194,7 @@ final class Wiring implements Sessions {
                     policy,
                     new WorkspacePlaces(workspace, environment),
                     new ProjectRecord(environment, workspace.root()));
-            return host.cleanup()
+            Agent agent = host.cleanup()
                     .add(new Agent(
                             session,
                             new Agent.Equipment(
@@ -188,6 +208,12 @@ final class Wiring implements Sessions {
                                     new SystemPrompt(workspace, library, memory),
                                     models,
                                     limits)));
+            if (wakeLock.isPresent()) {
+                host.cleanup()
+                        .add(new Phone(new Termux(environment), wakeLock.get(), agent)
+                                .start(!options.isHeadless(host) || options.has(Flag.TELEGRAM)));
+            }
+            return agent;
         } catch (ConfigException e) {
             session.bus().close();
             throw new Unavailable(String.valueOf(e.getMessage()));

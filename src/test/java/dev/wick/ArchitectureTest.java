@@ -37,6 +37,8 @@ class ArchitectureTest {
         "agent,protocol os policy config knowledge session undo provider tool mcp",
         "front.headless,protocol text os",
         "front.telegram,protocol text os config net",
+        "front.socket,protocol text os config",
+        "front.phone,protocol os",
         "front.tui,protocol text os config"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {

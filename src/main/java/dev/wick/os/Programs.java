@@ -2,6 +2,7 @@ package dev.wick.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Threads;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,7 +16,9 @@ import java.util.concurrent.TimeUnit;
 public final class Programs {
     private static final int MAX_OUTPUT_BYTES = 32 << 20;
 
-    /** {@code status} is -1 if it could not start or ran out of time. */
+    public static final int OUT_OF_TIME = -2;
+
+    /** {@code status} is negative if it could not start, or was ended here. */
     public record Result(int status, String output, String errors) {
         public boolean succeeded() {
             return status == 0;
@@ -25,6 +28,11 @@ public final class Programs {
     private Programs() {}
 
     public static Result run(Environment environment, List<String> command, String input, Duration limit) {
+        return run(environment, command, input, limit, new Cancellation());
+    }
+
+    public static Result run(
+            Environment environment, List<String> command, String input, Duration limit, Cancellation cancellation) {
         try {
             Process process = environment.child(command).start();
             Threads.start("program input", () -> {
@@ -36,10 +44,15 @@ public final class Programs {
             });
             CompletableFuture<String> output = collect(process.getInputStream());
             CompletableFuture<String> errors = collect(process.getErrorStream());
-            if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
-                process.descendants().forEach(ProcessHandle::destroyForcibly);
-                process.toHandle().destroyForcibly();
-                return new Result(-1, "", "it did not finish in " + limit.toSeconds() + " s");
+            Cancellation.Registration registration = cancellation.onCancel(() -> kill(process));
+            try (registration) {
+                if (!process.waitFor(limit.toMillis(), TimeUnit.MILLISECONDS)) {
+                    kill(process);
+                    return new Result(OUT_OF_TIME, "", "it did not finish in " + limit.toSeconds() + " s");
+                }
+            }
+            if (cancellation.isCancelled()) {
+                return new Result(-1, "", "interrupted");
             }
             // A clipboard program leaves a child behind that holds the pipes open.
             return new Result(
@@ -52,6 +65,12 @@ public final class Programs {
             Thread.currentThread().interrupt();
             return new Result(-1, "", "interrupted");
         }
+    }
+
+    private static void kill(Process process) {
+        List<ProcessHandle> descendants = process.descendants().toList();
+        process.toHandle().destroyForcibly();
+        descendants.forEach(ProcessHandle::destroyForcibly);
     }
 
     private static CompletableFuture<String> collect(InputStream stream) {

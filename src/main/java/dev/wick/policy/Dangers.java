@@ -26,6 +26,7 @@ final class Dangers {
             new Danger("find", " -delete ", "-delete deletes files"),
             new Danger("rsync", " --(del|remove-source)", "deletes files here"),
             new Danger("truncate", "", "discards a file's content"),
+            new Danger("wick", " answer ", "answer approves in your place"),
             new Danger("sudo|doas|su|pkexec", "", "runs as another user"),
             new Danger(
                     "kill", "(?i) (-[sn] ?|--signal[ =]|-)(9|(sig)?kill) |. -1 $", "kills with no chance to clean up"),

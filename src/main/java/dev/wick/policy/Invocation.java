@@ -43,7 +43,7 @@ record Invocation(
     boolean isSystemProgram() {
         return !words.isEmpty()
                 && words.get(0).isLiteral()
-                && Stream.of("", "/bin/", "/usr/bin/")
+                && Stream.of("", "/bin/", "/usr/bin/", "/data/data/com.termux/files/usr/bin/")
                         .anyMatch(folder -> words.get(0).text().equals(folder + program()));
     }
 

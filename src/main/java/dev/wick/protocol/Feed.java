@@ -9,6 +9,9 @@ public interface Feed {
     /** Returns a bounded batch of the entries numbered above {@code seq}, without waiting. */
     Update read(long seq);
 
+    /** The number of the latest entry, or 0. */
+    long lastSeq();
+
     /** Waits until there is something that an {@link Update} with this revision did not hold. */
     void await(long revision) throws InterruptedException;
 

@@ -22,7 +22,11 @@ public interface Port extends AutoCloseable {
     enum State {
         IDLE,
         WORKING,
-        WAITING
+        WAITING;
+
+        public String label() {
+            return this == IDLE ? "live" : this == WORKING ? "live, working" : "live, waiting";
+        }
     }
 
     /** What a screen starts with: the draft that the last one left, and what has happened since. Either may be "". */

@@ -1,11 +1,18 @@
 package dev.wick.protocol;
 
 import java.util.List;
+import java.util.Optional;
 
 /** Lets a front end move between the sessions of one workspace. */
 public interface Sessions {
-    /** {@code title} is the start of the first message, and {@code modified} is in epoch milliseconds. */
-    record Summary(String id, String title, long modified) {}
+    /**
+     * One line of a list of sessions.
+     *
+     * @param title the start of the first message
+     * @param modified in epoch milliseconds
+     * @param live what it is doing if a process has it open, or else ""
+     */
+    record Summary(String id, String title, long modified, String live) {}
 
     /** A session that cannot be opened. The message names the cause and the remedy. */
     final class Unavailable extends Exception {
@@ -18,6 +25,11 @@ public interface Sessions {
 
     /** Newest first. */
     List<Summary> list();
+
+    /** The latest session, if its process was killed during a turn. */
+    default Optional<Summary> cutShort() {
+        return Optional.empty();
+    }
 
     Port create() throws Unavailable;
 

@@ -15,6 +15,10 @@ record Backoff(Duration firstDelay) {
     static final Backoff STANDARD = new Backoff(Duration.ofMillis(500));
     static final int MAX_RETRIES = 5;
 
+    /** In first delays. With the standard one, the probes are at most 10 s apart and last about an hour. */
+    private static final int LONGEST_PROBE_GAP = 20;
+
+    private static final int MAX_PROBES = 370;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
     interface Attempt {
@@ -24,7 +28,7 @@ record Backoff(Duration firstDelay) {
     Reply retry(Attempt attempt, StreamListener listener, Cancellation cancellation) throws ProviderException {
         for (int retries = 0; ; retries++) {
             try {
-                return attempt.run();
+                return onceOnline(attempt, listener, cancellation);
             } catch (ProviderException e) {
                 if (e.kind() != ProviderException.Kind.TRANSIENT) {
                     throw e;
@@ -38,6 +42,32 @@ record Backoff(Duration firstDelay) {
                         MAX_RETRIES,
                         delay.toMillis() / 1000.0));
                 if (!cancellation.sleep(delay)) {
+                    throw ProviderException.cancelled();
+                }
+            }
+        }
+    }
+
+    /** Time without a network uses up no retries, and is reported once. */
+    private Reply onceOnline(Attempt attempt, StreamListener listener, Cancellation cancellation)
+            throws ProviderException {
+        for (int probes = 0; ; probes++) {
+            try {
+                return attempt.run();
+            } catch (ProviderException e) {
+                if (e.kind() != ProviderException.Kind.OFFLINE) {
+                    throw e;
+                }
+                if (probes == MAX_PROBES) {
+                    throw new ProviderException(
+                            ProviderException.Kind.LASTING,
+                            e.getMessage()
+                                    + ".\nThe network did not come back. Check it and the address (--api-base), then send a message to go on.");
+                }
+                if (probes == 0) {
+                    listener.retrying(e.getMessage() + ". Waiting for the network; the turn goes on when it is back.");
+                }
+                if (!cancellation.sleep(firstDelay.multipliedBy(Math.min(probes + 1, LONGEST_PROBE_GAP)))) {
                     throw ProviderException.cancelled();
                 }
             }

@@ -8,6 +8,7 @@ import dev.wick.net.SseReader;
 import dev.wick.os.Environment;
 import dev.wick.os.HeadAndTail;
 import dev.wick.os.IoErrors;
+import dev.wick.os.Termux;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;
 import java.io.IOException;
@@ -35,6 +36,7 @@ final class Connection {
 
     private final Backend backend;
     private final OkHttpClient client;
+    private final boolean onPhone;
     private volatile boolean hasAnswered;
 
     Connection(Backend backend, Environment environment, Duration stallTime) throws ProviderException {
@@ -52,6 +54,7 @@ final class Connection {
             throw new ProviderException(ProviderException.Kind.LASTING, IoErrors.describe(e));
         }
         this.backend = backend;
+        this.onPhone = Termux.isHost(environment);
     }
 
     Map<String, String> headers() {
@@ -109,7 +112,7 @@ final class Connection {
                             + (SseReader.MAX_STREAM_BYTES >> 20)
                             + " MB in one reply.\nCheck that --api-base names a model server.");
         } catch (IOException e) {
-            throw cancellation.isCancelled() ? ProviderException.cancelled() : diagnosis.of(e, hasAnswered);
+            throw cancellation.isCancelled() ? ProviderException.cancelled() : diagnosis.of(e, hasAnswered, onPhone);
         }
     }
 }

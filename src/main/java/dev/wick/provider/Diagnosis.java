@@ -5,6 +5,8 @@ import dev.wick.os.IoErrors;
 import dev.wick.provider.ProviderException.Kind;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -84,8 +86,8 @@ record Diagnosis(Backend backend, String model) {
                 });
     }
 
-    /** A server that has never answered is more likely the wrong address than a passing fault. */
-    ProviderException of(IOException failure, boolean hasEverAnswered) {
+    /** A server that has never answered is more likely the wrong address than a passing fault, except on a phone. */
+    ProviderException of(IOException failure, boolean hasEverAnswered, boolean onPhone) {
         String what = failure instanceof SocketTimeoutException
                 ? "it stayed silent too long"
                 : failure instanceof EOFException
@@ -93,6 +95,12 @@ record Diagnosis(Backend backend, String model) {
                         : failure instanceof UnknownHostException
                                 ? "the host name is unknown"
                                 : backend.mask(IoErrors.describe(failure));
+        boolean noRoute = failure instanceof UnknownHostException
+                || failure instanceof NoRouteToHostException
+                || (failure + " " + failure.getCause()).matches("(?is).*(unreachable|network is down).*");
+        if (hasEverAnswered ? noRoute || (onPhone && failure instanceof ConnectException) : onPhone && noRoute) {
+            return new ProviderException(Kind.OFFLINE, "Cannot reach " + backend.apiBase() + ": " + what);
+        }
         if (hasEverAnswered) {
             return new ProviderException(Kind.TRANSIENT, "The connection to " + backend.name() + " failed: " + what);
         }

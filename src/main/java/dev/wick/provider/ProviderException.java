@@ -10,6 +10,8 @@ public final class ProviderException extends Exception {
     public enum Kind {
         /** Sending it again. */
         TRANSIENT,
+        /** Waiting for the network to come back. */
+        OFFLINE,
         /** A shorter history. */
         OVERFLOW,
         /** Leaving out earlier reasoning. */

@@ -143,6 +143,7 @@ public final class EventBus implements Feed, AutoCloseable {
         return closed;
     }
 
+    @Override
     public synchronized long lastSeq() {
         return slots.isEmpty() ? 0 : slots.lastKey();
     }

@@ -142,6 +142,8 @@ public final class Journal implements Closeable {
         }
         channel.close();
         throw new FileSystemException(
-                file.toString(), null, "another wick has this session open. Quit that one, or start a new session");
+                file.toString(),
+                null,
+                "another wick has this session open. Join it with wick attach, end it with wick stop, or start a new session");
     }
 }

@@ -11,6 +11,7 @@ import dev.wick.protocol.Sessions;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -25,6 +26,7 @@ public record SessionStore(Path root, Path workspace) {
     private static final String SUFFIX = ".jsonl";
     private static final int TITLE_SEARCH_LINES = 50;
     private static final int TITLE_LENGTH = 100;
+    private static final int TAIL_BYTES = 64 << 10;
 
     public static String idOf(Journal journal) {
         return idOf(journal.file());
@@ -68,10 +70,19 @@ public record SessionStore(Path root, Path workspace) {
 
     /** Newest first. */
     public List<Sessions.Summary> list() {
+        return logs().stream().map(SessionStore::summary).toList();
+    }
+
+    public List<String> idsStarting(String start) {
         return logs().stream()
-                .map(file -> new Sessions.Summary(
-                        idOf(file), title(file), file.toFile().lastModified()))
+                .map(SessionStore::idOf)
+                .filter(id -> id.startsWith(start))
                 .toList();
+    }
+
+    /** The latest session, if its log ends in the middle of a turn. */
+    public Optional<Sessions.Summary> latestIfCutShort() {
+        return logs().stream().findFirst().filter(SessionStore::endsMidTurn).map(SessionStore::summary);
     }
 
     /** This workspace's. It is named so that a person can find it, with a checksum of the path to tell namesakes apart. */
@@ -84,6 +95,23 @@ public record SessionStore(Path root, Path workspace) {
                 .limit(40)
                 .forEach(c -> name.appendCodePoint(Character.isLetterOrDigit(c) ? c : '-'));
         return root.resolve(name + "-" + Long.toHexString(checksum.getValue()));
+    }
+
+    private static Sessions.Summary summary(Path file) {
+        return new Sessions.Summary(idOf(file), title(file), file.toFile().lastModified(), "");
+    }
+
+    /** Reads only the end. Nothing long is logged between turns, so an end with no edge of a turn in it is inside one. */
+    private static boolean endsMidTurn(Path file) {
+        try (RandomAccessFile log = new RandomAccessFile(file.toFile(), "r")) {
+            byte[] tail = new byte[(int) Math.min(log.length(), TAIL_BYTES)];
+            log.seek(log.length() - tail.length);
+            log.readFully(tail);
+            String text = new String(tail, UTF_8);
+            return text.lastIndexOf("\"type\":\"turn_started\"") >= text.lastIndexOf("\"type\":\"turn_ended\"");
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     private Path newFile() {

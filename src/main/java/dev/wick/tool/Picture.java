@@ -44,8 +44,12 @@ public record Picture(String format, int width, int height, ByteBuffer bytes) {
         return format.toUpperCase(Locale.ROOT) + " image, " + width + "x" + height;
     }
 
+    boolean fits() {
+        return bytes.limit() <= MAX_BYTES && Math.max(width, height) <= MAX_SIDE;
+    }
+
     public Image toImage() throws ToolException {
-        if (bytes.limit() > MAX_BYTES || Math.max(width, height) > MAX_SIDE) {
+        if (!fits()) {
             throw new ToolException(
                     "The " + describe() + ", of " + bytes.limit() / 1024 + " KB, is too large to send: the limits are "
                             + MAX_BYTES / 1024 + " KB and " + MAX_SIDE + " pixels a side. Scale it down first.");

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.os.Desktop;
 import dev.wick.os.Environment;
+import dev.wick.os.IoErrors;
+import dev.wick.os.Termux;
 import dev.wick.text.Markdown;
+import java.io.IOException;
 import java.util.List;
 
 /** Copies text by OSC 52, which works over SSH, and through the platform's own program where there is one. */
@@ -34,7 +37,7 @@ final class Clipboard {
 
     static void copy(Ui ui, String text) {
         Environment environment = ui.surroundings().environment();
-        boolean termux = environment.has("TERMUX_VERSION");
+        boolean termux = Termux.isHost(environment);
         // Over SSH nothing says that the far end is Termux, except its size.
         int limit = termux || ui.terminal().size().columns() < Layout.PHONE_BELOW_COLUMNS ? PHONE_BYTES : DESKTOP_BYTES;
         byte[] bytes = text.getBytes(UTF_8);
@@ -42,7 +45,13 @@ final class Clipboard {
         if (fits) {
             ui.terminal().copy(text);
         }
-        boolean byProgram = !(fits && termux) && new Desktop(environment).copy(text);
+        boolean byProgram;
+        try {
+            byProgram = !(fits && termux) && new Desktop(environment).copy(text);
+        } catch (IOException e) {
+            ui.warn(IoErrors.describe(e) + ".");
+            return;
+        }
         if (fits || byProgram) {
             ui.inform(byProgram ? "Copied." : "Sent to the terminal's clipboard.");
         } else {

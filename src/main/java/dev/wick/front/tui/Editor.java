@@ -66,6 +66,9 @@ final class Editor implements Approval.Typing {
 
     /** Puts messages that were not sent back in front of the draft. */
     void restore(List<String> messages) {
+        if (messages.stream().allMatch(String::isEmpty)) {
+            return;
+        }
         draft.set(Stream.concat(messages.stream(), Stream.of(draft.text()))
                 .filter(text -> !text.isEmpty())
                 .collect(joining("\n")));

@@ -4,6 +4,7 @@ import dev.wick.front.tui.edit.Draft;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.term.Key;
+import dev.wick.os.Termux;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
@@ -125,7 +126,7 @@ final class Input {
     /** {@code direction} is -1 for up. On a phone a swipe arrives as these keys, so there they scroll. */
     void arrow(int direction) {
         boolean phone = ui.terminal().size().columns() < Layout.PHONE_BELOW_COLUMNS
-                || ui.surroundings().environment().has("TERMUX_VERSION");
+                || Termux.isHost(ui.surroundings().environment());
         boolean reading = ui.overlay().isPresent()
                 || ui.dialog().isPresent()
                 || !ui.session().transcript().chat().isFollowing();

@@ -58,11 +58,39 @@ final class SessionCommands {
                                                                     .sessionId())
                                                     ? "this one"
                                                     : (width < Layout.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ")
-                                                            + Figures.age(now - session.modified()),
+                                                            + (session.live().isEmpty()
+                                                                    ? Figures.age(now - session.modified())
+                                                                    : session.live()),
                                             Role.MUTED),
                                     width),
                     session -> resume(ui, session.id()));
         }
+    }
+
+    static void mirror(Ui ui, String argument) {
+        if (argument.matches("|on|off")) {
+            ui.send(new Command.Mirror(!argument.equals("off")));
+        } else {
+            ui.warn("Write /telegram, or /telegram off.");
+        }
+    }
+
+    /** {@code session} was killed in the middle of a turn. */
+    static void offerToPickUp(Ui ui, Sessions.Summary session) {
+        ui.open(new Picker(
+                "wick was stopped: " + Sanitizer.clean(session.title()),
+                Picker.items(
+                        List.of(true, false),
+                        (pickUp, width) -> Line.of(pickUp ? "Pick up where it stopped" : "Leave it for now", Role.TEXT),
+                        pickUp -> {
+                            ui.closeOverlay();
+                            if (pickUp
+                                    && (ui.session().port().sessionId().equals(session.id())
+                                            || switchTo(ui, sessions -> sessions.resume(session.id())))) {
+                                ui.say("Go on from where you were stopped.");
+                            }
+                        }),
+                0));
     }
 
     static void model(Ui ui, String name) {

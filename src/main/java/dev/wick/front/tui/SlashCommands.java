@@ -68,6 +68,8 @@ final class SlashCommands {
             plain("mouse", "switch the mouse wheel on or off", ViewCommands::toggleMouse),
             plain("redraw", "redraw the screen", ui -> ui.terminal().redraw()),
             plain("suspend", "go to the shell; fg comes back", Handover::suspend),
+            new Slash("telegram", "[off]", "mirror this session in Telegram", SessionCommands::mirror),
+            plain("detach", "leave, and let it go on; wick attach comes back", Ui::detach),
             plain("quit", "leave; wick -c comes back", Ui::quit));
 
     private SlashCommands() {}

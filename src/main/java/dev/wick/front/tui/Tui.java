@@ -3,6 +3,7 @@ package dev.wick.front.tui;
 import dev.wick.front.tui.term.Key;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
 import java.util.List;
 
 /** The full screen's loop: read events, draw, wait, take keys. It draws only when something has happened. */
@@ -11,6 +12,9 @@ public final class Tui {
     private static final long FRAME_MILLIS = 50;
 
     private static final long SLOWEST_FRAME_MILLIS = 500;
+
+    /** How the screen ended: with which session, and whether the user only went away or lost the terminal. */
+    public record Exit(Port port, boolean leavesItRunning) {}
 
     private final Terminal terminal;
     private final Ui ui;
@@ -25,20 +29,34 @@ public final class Tui {
         ui.say(task);
     }
 
+    /** Puts {@code text} in the prompt, unsent. */
+    public void propose(String text) {
+        ui.editor().restore(List.of(text));
+    }
+
+    public void warn(String text) {
+        ui.catchUp(Terminal.now());
+        ui.warn(text);
+    }
+
+    public void offerToPickUp(Sessions.Summary session) {
+        SessionCommands.offerToPickUp(ui, session);
+    }
+
     /** Opens the list of sessions, with {@code draft} waiting in the prompt. */
     public void pickSession(String draft) {
-        ui.editor().draft().set(draft);
+        propose(draft);
         SessionCommands.resume(ui, "");
     }
 
-    /** Returns the session that was open when the user quit or the terminal went away. */
-    public Port run() throws InterruptedException {
+    public Exit run() throws InterruptedException {
         Input input = new Input(ui);
         while (isOpen()) {
             show(ui.session(), input);
         }
-        ui.editor().take(); // an unsent draft goes into the history
-        return ui.session().port();
+        ui.shareDraft();
+        ui.editor().take(); // an unsent draft goes into the history too
+        return new Exit(ui.session().port(), ui.hasDetached() || !ui.hasQuit());
     }
 
     private void show(SessionView session, Input input) throws InterruptedException {
@@ -67,10 +85,11 @@ public final class Tui {
     }
 
     private boolean isOpen() {
-        return !ui.hasQuit() && !terminal.hasHungUp();
+        return !ui.hasQuit() && !terminal.hasHungUp() && !ui.session().port().hasEnded();
     }
 
     private void draw() {
+        ui.shareDraft(); // first, since drawing blocks on a dead link
         ui.draw(Terminal.now());
         ui.drawn(Terminal.now());
     }

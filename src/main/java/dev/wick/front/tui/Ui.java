@@ -15,6 +15,7 @@ import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +35,9 @@ final class Ui {
     private long hintUntil;
     private boolean warmedUp;
     private boolean quit;
+    private boolean detached;
+    private boolean arrived;
+    private String sharedDraft = "";
 
     Ui(Terminal terminal, Surroundings surroundings, Port port) {
         this.terminal = terminal;
@@ -90,6 +94,9 @@ final class Ui {
     /** Reads the session's new events, and returns the feed's revision. */
     long catchUp(long now) {
         long revision = session.catchUp(now, this::react);
+        if (!arrived) {
+            arrive(session.port().arrival());
+        }
         Optional<Question> question = session.question();
         if (!question.equals(dialog().map(box -> box.approval().question()))) {
             dialog = question.map(open -> new ApprovalBox(
@@ -134,6 +141,15 @@ final class Ui {
         warmedUp = true;
     }
 
+    /** Gives the session the draft, for whichever screen comes next. */
+    void shareDraft() {
+        String draft = editor.draft().text();
+        if (arrived && !draft.equals(sharedDraft)) {
+            sharedDraft = draft;
+            send(new Command.KeepDraft(draft));
+        }
+    }
+
     void send(Command command) {
         session.port().send(command);
     }
@@ -145,8 +161,10 @@ final class Ui {
 
     /** Closes the present session and shows another. */
     void switchTo(Port port) {
+        send(new Command.KeepDraft("")); // the draft comes along
         session.port().close();
         closeOverlays();
+        arrived = false;
         session = viewOf(port, surroundings);
         dialog = null;
         warmedUp = false;
@@ -190,6 +208,28 @@ final class Ui {
 
     void quit() {
         quit = true;
+    }
+
+    void detach() {
+        detached = true;
+        quit();
+    }
+
+    boolean hasDetached() {
+        return detached;
+    }
+
+    private void arrive(Port.Arrival arrival) {
+        arrived = true;
+        sharedDraft = arrival.draft();
+        if (arrival.draft().contains(editor.draft().text())) { // as when both hold messages that the log handed back
+            editor.draft().set(arrival.draft());
+        } else {
+            editor.restore(List.of(arrival.draft()));
+        }
+        if (!arrival.account().isEmpty()) {
+            session.transcript().add(Blocks.notice(Event.Noticed.Level.INFO, arrival.account()));
+        }
     }
 
     private void notice(Event.Noticed.Level level, String text) {

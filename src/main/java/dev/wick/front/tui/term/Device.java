@@ -21,6 +21,11 @@ public interface Device {
     /** Stops reading and puts the modes back. */
     void release();
 
+    /** Gives the terminal up for good, while the process goes on. Returns false if the shell cannot have its prompt back. */
+    default boolean abandon() {
+        return true;
+    }
+
     Size size();
 
     void write(byte[] bytes) throws IOException;

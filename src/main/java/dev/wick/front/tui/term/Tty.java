@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import sun.misc.Signal;
 
@@ -39,6 +40,7 @@ public final class Tty implements Device {
         input = channel;
         Threads.start("keyboard", () -> read(channel, listener));
         Signal.handle(new Signal("WINCH"), signal -> listener.resized());
+        Signal.handle(new Signal("HUP"), signal -> listener.hungUp());
     }
 
     @Override
@@ -74,6 +76,32 @@ public final class Tty implements Device {
     @Override
     public void write(byte[] bytes) throws IOException {
         out.write(bytes);
+    }
+
+    /** Asks the launcher to exit. From then on the terminal's keys are for other programs, and nothing is written there. */
+    @Override
+    public boolean abandon() {
+        String launcher = System.getProperty("wick.waiter", "");
+        if (launcher.isEmpty()) {
+            return false;
+        }
+        for (String name : List.of("INT", "TSTP")) {
+            Signal.handle(new Signal(name), signal -> {}); // not ignored, which commands would inherit
+        }
+        try {
+            for (FileDescriptor stream : List.of(FileDescriptor.in, FileDescriptor.out, FileDescriptor.err)) {
+                new FileOutputStream(stream).close();
+            }
+            if (ProcessHandle.current()
+                    .parent()
+                    .filter(parent -> String.valueOf(parent.pid()).equals(launcher))
+                    .isPresent()) {
+                new ProcessBuilder("sh", "-c", "kill -s USR1 \"$0\"", launcher).start();
+            }
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     private static void read(FileChannel channel, Listener listener) {

@@ -1,0 +1,142 @@
+package dev.wick.front.phone;
+
+import dev.wick.os.Termux;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.Threads;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Follows a session for the phone: awake while it works, and a notification with Yes and No while an approval waits. */
+public final class Phone implements AutoCloseable {
+    private final Termux termux;
+    private final Port port;
+    private final WakeLock wakeLock;
+    private final Map<String, Question> open = new LinkedHashMap<>();
+    private volatile boolean closed;
+    private String shown = "";
+
+    public Phone(Termux termux, WakeLock wakeLock, Port port) {
+        this.termux = termux;
+        this.wakeLock = wakeLock;
+        this.port = port;
+    }
+
+    /** Buttons need the session's socket, so {@code notifies} is false for one that has none. */
+    public Phone start(boolean notifies) {
+        // Each has its own thread, so that a notification that hangs cannot keep the phone awake or let it sleep.
+        follow(entry -> {}, () -> wakeLock.set(this, port.state() == Port.State.WORKING && !port.hasEnded()));
+        if (notifies) {
+            follow(this::accept, this::updateNotification);
+        }
+        return this;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        updateNotification();
+    }
+
+    private void follow(Consumer<Entry> reader, Runnable caughtUp) {
+        Threads.start("phone", () -> {
+            try {
+                for (long seq = port.resumedAt(); !closed; ) {
+                    port.feed().awaitEvent(seq);
+                    seq = port.feed().forEachAfter(seq, reader);
+                    caughtUp.run();
+                }
+            } catch (InterruptedException e) {
+                // The process is ending.
+            }
+        });
+    }
+
+    private synchronized void accept(Entry entry) {
+        if (entry.event() instanceof Event.Asked asked) {
+            open.put(asked.question().id(), asked.question());
+        } else if (entry.event() instanceof Event.Answered answered) {
+            open.remove(answered.questionId());
+        }
+    }
+
+    private synchronized void updateNotification() {
+        Optional<Question> oldest = open.values().stream().findFirst().filter(question -> !closed);
+        String wanted = oldest.map(Question::id).orElse("");
+        if (wanted.equals(shown)) {
+            return;
+        }
+        shown = wanted;
+        String id = "wick-" + port.sessionId();
+        try {
+            if (oldest.isPresent()) {
+                show(id, oldest.get());
+            } else {
+                termux.run("notification-remove", List.of(id), "");
+            }
+        } catch (IOException e) {
+            shown = ""; // there is none to remove, and the screen still asks
+        }
+    }
+
+    /** Android runs a button's action in a shell, so nothing here comes from the model. */
+    private void show(String id, Question question) throws IOException {
+        List<String> arguments =
+                new ArrayList<>(List.of("--id", id, "--title", "wick is waiting for you", "--priority", "high"));
+        String body = "It has a question. Open Termux to answer.";
+        if (question.kind() != Question.Kind.OPEN) {
+            arguments.addAll(List.of(
+                    "--button1",
+                    "Yes",
+                    "--button1-action",
+                    action(question, "yes"),
+                    "--button2",
+                    "No",
+                    "--button2-action",
+                    action(question, "no")));
+            body = question.caution().isEmpty()
+                    ? "A step needs your approval. Termux shows what it is."
+                    : "A step needs your approval, and comes with a warning. Read it in Termux first.";
+        }
+        termux.run("notification", arguments, body);
+    }
+
+    /** An action starts with none of this process's environment. */
+    private String action(Question question, String answer) {
+        String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .map(entry -> new File(entry).getAbsolutePath())
+                .collect(Collectors.joining(File.pathSeparator));
+        return "LC_ALL=C.UTF-8 XDG_STATE_HOME="
+                + quoted(String.valueOf(termux.environment().stateFolder().getParent()))
+                + " TMPDIR=" + quoted(termux.environment().tempFolder().toString()) + " "
+                + Stream.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-XX:TieredStopAtLevel=1",
+                                "-cp",
+                                classPath,
+                                "dev.wick.Main",
+                                "answer",
+                                port.sessionId(),
+                                question.id(),
+                                answer)
+                        .map(Phone::quoted)
+                        .collect(Collectors.joining(" "));
+    }
+
+    /** Without a backslash, which Termux's script would read as an escape. */
+    private static String quoted(String word) {
+        return word.matches("[\\w./:=-]+") ? word : "'" + word.replace("'", "'\"'\"'") + "'";
+    }
+}
