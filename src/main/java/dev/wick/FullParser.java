@@ -33,7 +33,9 @@ final class FullParser {
                             Stream.of(Flag.values()).map(Flag::longName).toList())
                     + "\nSee wick --help. Put -- before a task that starts with a hyphen.");
         } catch (CommandLine.ParameterException e) {
-            throw new ConfigException(e.getMessage() + ". See wick --help.");
+            // The message quotes the value, which after "--telegram=" is likely a bot's token.
+            throw new ConfigException(
+                    String.valueOf(e.getMessage()).replaceAll("\\d+:[\\w-]{9,}", "[masked]") + ". See wick --help.");
         }
     }
 

@@ -48,6 +48,11 @@ final class Card {
         this.post = new Post(outbox.chat(), false);
     }
 
+    /** The same question, not yet presented, with buttons of its own. */
+    Card anew() {
+        return new Card(asker, question, outbox);
+    }
+
     Question question() {
         return question;
     }

@@ -105,7 +105,8 @@ final class Narrator {
         } else if (event instanceof Event.ToolFinished finished) {
             finish(finished);
         } else if (event instanceof Event.QueueChanged queue) {
-            if (!queue.waiting().isEmpty()) {
+            if (!queue.waiting().isEmpty()
+                    && expected.contains(queue.waiting().get(queue.waiting().size() - 1))) {
                 outbox.say("Queued for the model's next step. /stop interrupts.");
             }
             queue.returned().forEach(text -> note("Not sent: " + excerpt(text, QUOTE_CELLS)));

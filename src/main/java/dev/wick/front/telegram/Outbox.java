@@ -75,7 +75,7 @@ final class Outbox implements AutoCloseable {
             notifyAll();
         }
         try {
-            sender.join(LAST_WORDS_MILLIS);
+            api.time().join(sender, LAST_WORDS_MILLIS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
@@ -114,8 +114,9 @@ final class Outbox implements AutoCloseable {
             post.delivery.complete(false);
             if (!api.isCancelled() && !e.description().equals(lastRefusal)) {
                 lastRefusal = e.description();
-                report.accept("Cannot write to user " + post.chat + " (" + lastRefusal
-                        + "). They must open the bot's chat and press Start.");
+                boolean isShutOut = e.code() == 403 || e.says("chat not found");
+                report.accept("Cannot write to user " + post.chat + " (" + lastRefusal + ")."
+                        + (isShutOut ? " They must open the bot's chat and press Start." : ""));
             }
         }
     }

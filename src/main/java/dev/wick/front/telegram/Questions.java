@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The questions of one session that are open in the chat, and the rules for what answers them. */
@@ -24,6 +25,7 @@ final class Questions {
     private final BotApi api;
     private final Optional<Duration> patience;
     private final Map<String, Card> open = new ConcurrentHashMap<>();
+    private final Set<Card> undelivered = ConcurrentHashMap.newKeySet();
     private volatile long lastLapse;
 
     /** Without {@code patience}, a question waits for as long as it takes, and is never refused from here. */
@@ -38,6 +40,17 @@ final class Questions {
         Card card = new Card(asker, question, outbox);
         open.put(question.id(), card);
         Threads.start("telegram-question", () -> attend(card));
+    }
+
+    /** A bot cannot write to someone who has not written to it, so a message from the user is the time to try again. */
+    void resendUndelivered() {
+        for (Card failed : List.copyOf(undelivered)) {
+            undelivered.remove(failed);
+            Card card = failed.anew();
+            if (!failed.closed.isCancelled() && open.replace(card.question().id(), failed, card)) {
+                Threads.start("telegram-question", () -> attend(card));
+            }
+        }
     }
 
     /** The log has the answer, from here or from elsewhere. */
@@ -100,6 +113,9 @@ final class Questions {
     /** The time for an answer starts when the question is in the chat. */
     private void attend(Card card) {
         boolean isShown = card.present(api);
+        if (!isShown && patience.isEmpty() && !card.closed.isCancelled()) {
+            undelivered.add(card);
+        }
         if (patience.isEmpty() || (isShown && !api.time().sleep(patience.get(), card.closed))) {
             return;
         }

@@ -120,6 +120,7 @@ record Reception(
         } else if (!message.isTyped() || !(current.questions.takeTyped(message) || commands.run(current, text))) {
             current.say(text);
         }
+        current.questions.resendUndelivered();
     }
 
     /** A message is on disk as handled before it has any effect, so no restart can repeat it. */

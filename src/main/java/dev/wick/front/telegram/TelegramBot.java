@@ -12,6 +12,7 @@ import dev.wick.protocol.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -112,18 +113,25 @@ public final class TelegramBot implements AutoCloseable {
             report.accept(gate.invitation(name));
         }
         while (!polling.isCancelled()) {
-            reception.receive(poller.next());
+            List<Incoming> batch = poller.next();
+            synchronized (this) { // or closing could fall between recording a message and passing it on
+                reception.receive(batch);
+            }
         }
     }
 
     /** Waits up to two seconds for the last messages to get out. A mirror leaves its session as it is. */
     @Override
-    public synchronized void close() {
+    public void close() {
+        polling.cancellation().cancel();
+        shutDown();
+    }
+
+    private synchronized void shutDown() {
         if (closed) {
             return;
         }
         closed = true;
-        polling.cancellation().cancel();
         Relay last = relay;
         if (last != null) {
             leave(last);
@@ -170,10 +178,10 @@ public final class TelegramBot implements AutoCloseable {
         old.stop();
     }
 
-    private synchronized void startAfresh() {
+    private void startAfresh() {
         if (sessions.isEmpty()) {
             outbox.say("This chat mirrors a screen's session. Start a new one there.");
-        } else if (!closed) {
+        } else {
             try {
                 Port fresh = sessions.get().create();
                 leave(requireNonNull(relay));

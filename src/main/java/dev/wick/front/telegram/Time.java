@@ -16,4 +16,8 @@ interface Time {
     default boolean sleep(Duration length, Cancellation cancellation) {
         return cancellation.sleep(length);
     }
+
+    default void join(Thread thread, long millis) throws InterruptedException {
+        thread.join(millis);
+    }
 }

@@ -1,0 +1,160 @@
+package dev.wick.front.telegram;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.config.ConfigException;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
+import dev.wick.protocol.Threads;
+import dev.wick.testing.BotServer;
+import dev.wick.testing.Scratch;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import okhttp3.HttpUrl;
+
+/** A bot between the strict Bot API and a staged session. Its pauses are recorded, and take no real time. */
+final class Stage implements AutoCloseable, Time, Sessions {
+    static final Duration APPROVAL_TIME = Duration.ofSeconds(77);
+
+    final Scratch scratch = new Scratch();
+    final BotServer telegram = new BotServer();
+    final List<String> reports = new CopyOnWriteArrayList<>();
+    final List<Duration> pauses = new CopyOnWriteArrayList<>();
+    final CompletableFuture<Void> mirrorStopped = new CompletableFuture<>();
+    volatile StagedSession session = new StagedSession(scratch);
+    List<Long> users = List.of(BotServer.OWNER);
+    String token = BotServer.TOKEN;
+
+    /** Until this is set, the time for an answer never runs out. */
+    volatile boolean patienceIsOver;
+
+    volatile long clockAheadMillis;
+
+    /** Why the bot gave up, or "" if it was closed. */
+    CompletableFuture<String> ending;
+
+    private TelegramBot bot;
+
+    void serve() throws ConfigException, IOException {
+        TelegramBot started = TelegramBot.serving(setup(), this, this, reports::add);
+        CompletableFuture<String> ended = new CompletableFuture<>();
+        StagedSession first = session;
+        bot = started;
+        ending = ended;
+        Threads.start("bot", () -> {
+            try {
+                started.run(first);
+                ended.complete("");
+            } catch (ConfigException e) {
+                ended.complete(e.getMessage());
+            }
+        });
+    }
+
+    void mirror() throws ConfigException, IOException {
+        bot = TelegramBot.mirroring(setup(), this, session, () -> mirrorStopped.complete(null));
+    }
+
+    void stop() {
+        bot.close();
+    }
+
+    /** Only what is on disk carries over. */
+    void restart() throws ConfigException, IOException {
+        stop();
+        session = new StagedSession(scratch);
+        serve();
+    }
+
+    /** Delivers a message from the owner, and waits until it has been handled. */
+    void say(String text) {
+        deliver(telegram.message(BotServer.OWNER, "text", text));
+    }
+
+    /** All in one batch. */
+    void deliver(Json... updates) {
+        synchronized (telegram) {
+            Stream.of(updates).forEach(telegram::deliver);
+        }
+        telegram.awaitConfirmation();
+    }
+
+    void press(long user, String data) {
+        telegram.press(user, data);
+        telegram.awaitConfirmation();
+    }
+
+    /** The pauses between retries, in seconds. The others are no whole seconds, or last one at most. */
+    List<Long> backOffs() {
+        return pauses.stream()
+                .filter(pause -> pause.toMillis() > 1500)
+                .map(Duration::toSeconds)
+                .toList();
+    }
+
+    @Override
+    public long now() {
+        return System.currentTimeMillis() + clockAheadMillis;
+    }
+
+    @Override
+    public boolean sleep(Duration length, Cancellation cancellation) {
+        pauses.add(length);
+        while (cancellation.sleep(Duration.ofMillis(2))) {
+            if (patienceIsOver || !length.equals(APPROVAL_TIME)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void join(Thread thread, long millis) throws InterruptedException {
+        thread.join();
+    }
+
+    @Override
+    public List<Summary> list() {
+        return List.of();
+    }
+
+    @Override
+    public Port create() {
+        session = new StagedSession(scratch);
+        return session;
+    }
+
+    @Override
+    public Port resume(String id) throws Unavailable {
+        throw new Unavailable("A staged session is not stored.");
+    }
+
+    @Override
+    public Port fork(String id) throws Unavailable {
+        return resume(id);
+    }
+
+    @Override
+    public void close() {
+        if (bot != null) {
+            bot.close();
+        }
+        session.close();
+        telegram.close();
+        scratch.close();
+        assertThat(telegram.violations()).isEmpty();
+    }
+
+    private TelegramBot.Setup setup() {
+        return new TelegramBot.Setup(
+                new BotSettings(token, HttpUrl.get(telegram.url()), users, APPROVAL_TIME),
+                scratch.environment(),
+                scratch.work);
+    }
+}
