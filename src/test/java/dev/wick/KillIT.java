@@ -172,9 +172,13 @@ class KillIT {
         assertThat(resumed.status()).as(resumed.err()).isZero();
         assertThat(resumed.out()).isEqualTo("RESUMED\n");
         assertThat(cli.scratch.logs()).hasSize(1);
-        if (killed.count() > 0) {
-            List<Json> sent = killed.last().get("messages").items();
-            assertThat(cli.server.last().get("messages").items()).startsWith(sent.toArray(Json[]::new));
+        List<Json> sent =
+                killed.count() == 0 ? List.of() : killed.last().get("messages").items();
+        List<Json> sentAgain = cli.server.last().get("messages").items();
+        if (sent.size() > 2) {
+            assertThat(sentAgain).startsWith(sent.toArray(Json[]::new));
+        } else if (!sent.isEmpty()) { // a task that got no reply is joined to the next message
+            assertThat(sentAgain.get(1).get("content").text()).isIn("go", "go\n\ngo on");
         }
         List<String> results = cli.server.results();
         boolean unknown = results.stream().anyMatch(result -> result.contains("outcome unknown"));

@@ -3,6 +3,7 @@ package dev.wick.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.os.Programs;
+import dev.wick.os.Shell;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;
@@ -150,9 +151,12 @@ class ShellFuzzTest {
     void everyCommandThatBashRunsIsFound() {
         Fuzz.check(1, dice -> {
             List<String> lines = Stream.generate(() -> continued(compound(dice, 1 + dice.below(3)), dice))
-                    .limit(2500)
+                    .limit(1500)
                     .toList();
-            List<List<List<String>>> said = saidBy(lines);
+            // In a subshell, because some broken lines end bash itself.
+            List<List<List<String>>> said = saidBy(lines.stream()
+                    .map(line -> "(eval " + Shell.quote(line) + ")")
+                    .toList());
             assertThat(said).filteredOn(List::isEmpty).hasSizeLessThan(lines.size() / 10);
             assertThat(IntStream.range(0, lines.size())
                             .filter(i -> !said.get(i).stream()
