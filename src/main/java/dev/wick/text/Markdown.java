@@ -43,12 +43,16 @@ public final class Markdown {
     /** The content of each fenced code block, in the order of their numbers. */
     public static List<String> codeIn(String source) {
         List<String> blocks = new ArrayList<>();
-        PARSER.parse(source).accept(new AbstractVisitor() {
-            @Override
-            public void visit(FencedCodeBlock block) {
-                blocks.add(block.getLiteral());
-            }
-        });
+        try {
+            PARSER.parse(source).accept(new AbstractVisitor() {
+                @Override
+                public void visit(FencedCodeBlock block) {
+                    blocks.add(block.getLiteral());
+                }
+            });
+        } catch (StackOverflowError absurdNesting) {
+            return List.of(); // it is shown as plain text, with no numbered block
+        }
         return blocks;
     }
 

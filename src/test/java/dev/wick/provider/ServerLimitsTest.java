@@ -57,14 +57,16 @@ class ServerLimitsTest {
     }
 
     @Test
-    void jsonThatIsTooDeepOrHasAGiantNumberIsRefusedWithoutARetry() throws ProviderException {
+    void jsonThatIsTooDeepOrHasAGiantNumberOrKeyIsRefusedWithoutARetry() throws ProviderException {
         endpoint.server
                 .thenRaw(withExtra("\"x\":" + "[".repeat(199) + "]".repeat(199)))
                 .thenRaw(withExtra("\"x\":" + "[".repeat(200) + "]".repeat(200)))
-                .thenRaw(withExtra("\"x\":" + "9".repeat(1001)));
+                .thenRaw(withExtra("\"x\":" + "9".repeat(1001)))
+                .thenRaw(withExtra("\"" + "k".repeat(50_001) + "\":1"));
         assertThat(endpoint.ask(Protocol.OPENAI).parts()).hasSize(1);
         assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContainingAll("nesting depth", "(200)", "--model");
         assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContainingAll("Number", "(1000)");
+        assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContainingAll("Name", "(50000)");
         assertThat(endpoint.retries).isEmpty();
     }
 

@@ -229,4 +229,12 @@ class TextTest {
         assertThat(plain(DiffLines.render("@@ -9,2 +9,2 @@\n same\n-old\u202E\n+old  \n@@ -40,1 +41,1 @@\n+new\n", 30)))
                 .isEqualTo(" 9   same\n10 - old\\u{202e}\n10 + old··\n   ⋮\n41 + new\n");
     }
+
+    @Test
+    void absurdNestingKeepsItsText() {
+        for (String source : List.of("> ".repeat(500) + "core", "*".repeat(40_000) + "core" + "*".repeat(40_000))) {
+            assertThat(markdown(source, 80).replace("\n", "")).containsPattern("c.*o.*r.*e");
+            assertThat(Markdown.codeIn(source)).isEmpty();
+        }
+    }
 }

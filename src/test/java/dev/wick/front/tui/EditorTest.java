@@ -125,4 +125,12 @@ class EditorTest {
         assertThat(desk.press("\003", "a", "\003").ui.hasQuit()).isFalse();
         assertThat(desk.press("\003").ui.hasQuit()).isTrue();
     }
+
+    @Test
+    void aPastePastTheLimitIsLeftOut() {
+        assertThat(desk.press("keep", "\033[200~" + "x".repeat(4_000_000) + "\033[201~")
+                        .draft())
+                .isEqualTo("keep");
+        assertThat(desk.screen()).contains("4 million");
+    }
 }
