@@ -31,8 +31,7 @@ public final class Glob {
 
     public Glob(String pattern) {
         this.names = namesIn(pattern).stream()
-                .map(name ->
-                        name.startsWith(ANY_FOLDERS) && name.replace("*", "").isEmpty() ? ANY_FOLDERS : name)
+                .map(name -> isAnyFolders(name) ? ANY_FOLDERS : name)
                 .toArray(String[]::new);
     }
 
@@ -105,6 +104,10 @@ public final class Glob {
         return text.replaceAll("[*?\\[\\\\]", "\\\\$0");
     }
 
+    private static boolean isAnyFolders(String name) {
+        return name.startsWith(ANY_FOLDERS) && name.replace("*", "").isEmpty();
+    }
+
     /** A slash parts names even after a backslash, but not inside a class. */
     private static List<String> namesIn(String pattern) {
         List<String> names = new ArrayList<>();
@@ -113,7 +116,9 @@ public final class Glob {
             char c = pattern.charAt(at);
             int next = c == '[' ? readClass(pattern, at + 1, 0).end() : at + (c == '\\' ? 2 : 1);
             if (c == '/' || pattern.startsWith("\\/", at)) {
-                names.add(pattern.substring(start, at));
+                String name = pattern.substring(start, at);
+                // Before an escaped slash, git takes the stars for at least one folder.
+                names.addAll(c == '\\' && isAnyFolders(name) ? List.of("*", name) : List.of(name));
                 start = next;
             }
             at = next;

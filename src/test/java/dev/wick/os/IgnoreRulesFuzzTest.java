@@ -142,12 +142,13 @@ class IgnoreRulesFuzzTest {
     @Test
     void oddClassesEscapesAndLineEndsAreReadAsGitReadsThem() {
         Path file = scratch.write(
-                "f/.gitignore", "Icon\r\r\nx\\\\ \ny\\ \n[a/]1\n[a-\\c]2\n[[:punct:]]3\n[4\n[[:nope:]a]5\nd\\/e\n");
+                "f/.gitignore",
+                "Icon\r\r\nx\\\\ \ny\\ \n[a/]1\n[a-\\c]2\n[[:punct:]]3\n[4\n[[:nope:]a]5\nd\\/e\n/**\\/g\n");
         IgnoreRules rules = IgnoreRules.NONE.plus(file, file.getParent(), refusal -> {
             throw new UncheckedIOException(refusal);
         });
-        assertThat(List.of("Icon\r", "x\\", "y ", "a1", "b2", "_3", "d/e"))
+        assertThat(List.of("Icon\r", "x\\", "y ", "a1", "b2", "_3", "d/e", "a/b/g"))
                 .allMatch(name -> ignores(rules, "f/" + name));
-        assertThat(List.of("Icon", "x\\ ", "y", "[4", "a5")).noneMatch(name -> ignores(rules, "f/" + name));
+        assertThat(List.of("Icon", "x\\ ", "y", "[4", "a5", "g")).noneMatch(name -> ignores(rules, "f/" + name));
     }
 }
