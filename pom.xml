@@ -44,6 +44,7 @@
     <dependency><groupId>com.google.re2j</groupId><artifactId>re2j</artifactId><version>1.8</version></dependency>
     <dependency><groupId>org.jsoup</groupId><artifactId>jsoup</artifactId><version>1.24.1</version></dependency>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version><scope>provided</scope></dependency>
+    <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><version>9.9.1</version><scope>provided</scope></dependency>
 
     <dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><scope>test</scope></dependency>
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version><scope>test</scope></dependency>
@@ -125,6 +126,7 @@
                 <filter>
                   <artifact>*:*</artifact>
                   <excludes>
+                    <exclude>dev/wick/build/**</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
@@ -167,6 +169,9 @@
             <goals><goal>run</goal></goals>
             <configuration>
               <target xmlns:if="ant:if" xmlns:unless="ant:unless">
+                <java classname="dev.wick.build.Prelinker" classpathref="maven.compile.classpath" fork="true" failonerror="true">
+                  <arg line="target/wick-whole.jar target/wick-prelinked.jar"/>
+                </java>
                 <!-- ProGuard reads the JDK from its jmods, which some JDKs lack. The whole jar works the same. -->
                 <condition property="shrink">
                   <and>
@@ -179,13 +184,13 @@
                       resultproperty="shrunk" output="target/shrink.log">
                   <jvmarg value="-XX:TieredStopAtLevel=1"/>
                   <arg value="@src/build/shrink.pro"/>
-                  <arg value="-injars target/wick-whole.jar"/>
+                  <arg value="-injars target/wick-prelinked.jar"/>
                   <arg value="-outjars target/wick.jar"/>
                   <arg value="-libraryjars &lt;java.home&gt;/jmods(java.base.jmod,java.logging.jmod,java.desktop.jmod,jdk.unsupported.jmod;!**.jar;!module-info.class)"/>
                 </java>
                 <condition property="useWholeJar"><not><equals arg1="${shrunk}" arg2="0"/></not></condition>
                 <echo if:set="useWholeJar" level="info" message="Not shrunk: target/wick.jar is the whole jar."/>
-                <copy if:set="useWholeJar" file="target/wick-whole.jar" tofile="target/wick.jar" overwrite="true"/>
+                <copy if:set="useWholeJar" file="target/wick-prelinked.jar" tofile="target/wick.jar" overwrite="true"/>
                 <copy file="src/main/sh/wick" todir="target" overwrite="true"/>
                 <chmod file="target/wick" perm="755"/>
                 <java classname="dev.wick.Manuals" classpath="target/wick-whole.jar" fork="true" failonerror="true">

@@ -1,7 +1,9 @@
-# Removes the library code that wick never reaches, and shortens the names of the libraries' fields and methods. Class
-# names and line numbers stay, so traces stay readable. Lanterna keeps every name, so that another can replace it.
--keepnames class **
+# Removes the library code that wick never reaches, and shortens the libraries' names within their packages. wick keeps
+# its names, so that traces stay readable, and Lanterna keeps its own, so that another version can replace it.
+-keeppackagenames
+-dontusemixedcaseclassnames
 -keepnames class com.googlecode.lanterna.** { *; }
+-keepnames class * extends java.lang.Throwable
 -dontoptimize
 -dontnote
 -keepattributes SourceFile,LineNumberTable,Record
