@@ -21,13 +21,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
+import sun.misc.Signal;
 
 /**
  * Runs wick through its common paths, so that the JVM can list the classes for the launcher's class-data archive.
- * It has its own home folder, no key, and a server of its own on loopback.
+ * It has its own home folder, a made-up key, and a server of its own on loopback.
  */
 public final class Rehearsal {
     private static final int TLS_HANDSHAKE = 0x16;
@@ -35,7 +39,7 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** Takes a scratch folder. */
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, ClassNotFoundException {
         Path folder = Path.of(arguments[0]);
         Threads.start("watchdog", () -> {
             new Cancellation().sleep(Duration.ofMinutes(3));
@@ -65,8 +69,24 @@ public final class Rehearsal {
                             "deepseek-flash",
                             "go");
             play(folder, "-p", "-c", "--api-base", "https" + address, "-m", "any", "go"); // fails, having loaded TLS
+            touchTheRest();
             System.exit(status);
         }
+    }
+
+    /** A class that the archive lacks must be inflated and verified, so this loads what no rehearsed path reaches. */
+    private static void touchTheRest() throws IOException, ClassNotFoundException {
+        try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {
+            for (String path : jar.stream().map(ZipEntry::getName).toList()) {
+                if (path.startsWith("dev/wick/") && path.endsWith(".class")) {
+                    Class.forName(
+                            path.replace(".class", "").replace('/', '.'), false, Rehearsal.class.getClassLoader());
+                }
+            }
+        }
+        // What only a real terminal and a real environment use.
+        Signal.handle(new Signal("WINCH"), signal -> {});
+        Host.ofThisProcess().environment().without(Set.of());
     }
 
     private static int play(Path folder, String... arguments) {
@@ -76,6 +96,8 @@ public final class Rehearsal {
                 folder.toString(),
                 "PATH",
                 real.environment().get("PATH").orElse(""),
+                "ANTHROPIC_API_KEY",
+                "a-made-up-key-for-the-rehearsal",
                 "TERM",
                 "xterm-256color"));
         return Main.run(

@@ -14,8 +14,8 @@ import org.objectweb.asm.tree.ClassNode;
 
 /**
  * Turns wick's lambdas and the {@code equals} and {@code hashCode} of its records into ordinary bytecode. javac leaves
- * both for the JVM to link at first use, which no class-data archive saves. The program means the same without this
- * step, and only starts more slowly.
+ * both for the JVM to link at first use, which no class-data archive saves. It also puts wick's JSON tables into a class.
+ * The program means the same without this step, and only starts more slowly.
  */
 public final class Prelinker {
     private Prelinker() {}
@@ -48,6 +48,7 @@ public final class Prelinker {
             }
         });
         classes.values().forEach(RecordMethods::spellOut);
+        EmbeddedJson.addTo(classes, files);
         Map<String, byte[]> result = new TreeMap<>();
         for (LambdaClass lambdas : LambdaSites.rewrite(classes)) {
             result.put(lambdas.name() + ".class", lambdas.bytes());

@@ -22,6 +22,7 @@ final class JsonText {
     private static final int MAX_DEPTH = 200;
     /** Callers bound the size of the text. A limit on strings would keep a long reply from being read back from the log. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
                     .maxStringLength(Integer.MAX_VALUE)

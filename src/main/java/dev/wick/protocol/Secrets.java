@@ -1,6 +1,5 @@
 package dev.wick.protocol;
 
-import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -14,7 +13,7 @@ public final class Secrets {
 
     /** Longest first, in case one holds another. */
     private final Map<String, String> masks =
-            new TreeMap<>(Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+            new TreeMap<>((a, b) -> a.length() != b.length() ? b.length() - a.length() : a.compareTo(b));
 
     public Secrets(Map<String, String> valuesByName) {
         valuesByName.forEach((name, value) -> {

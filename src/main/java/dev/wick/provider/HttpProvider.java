@@ -69,8 +69,10 @@ final class HttpProvider implements Provider {
                             new Diagnosis(backend, model.id()),
                             cancellation,
                             response,
-                            body -> withFewCalls(
-                                    decode(new SseReader(body, response), format.decoder(listener), cancellation)));
+                            body -> withFewCalls(decode(
+                                    new SseReader(new BatchedInput(body, cancellation), response),
+                                    format.decoder(listener),
+                                    cancellation)));
                 },
                 listener,
                 cancellation);

@@ -19,6 +19,9 @@ public final class Cells {
         if (codePoint < 0xA1) {
             return 1;
         }
+        if (codePoint >= 0x2500 && codePoint <= 0x254B) {
+            return ambiguousIsWide ? 2 : 1; // box drawing, of which every frame has whole rows
+        }
         int type = Character.getType(codePoint);
         boolean joinsHangul =
                 (codePoint >= 0x1160 && codePoint <= 0x11FF) || (codePoint >= 0xD7B0 && codePoint <= 0xD7FF);
@@ -34,8 +37,10 @@ public final class Cells {
 
     public static int width(String text, int from, int to) {
         int cells = 0;
-        for (int i = from; i < to; i = text.offsetByCodePoints(i, 1)) {
-            cells += width(text.codePointAt(i));
+        for (int i = from; i < to; ) {
+            int c = text.codePointAt(i);
+            cells += width(c);
+            i += Character.charCount(c);
         }
         return cells;
     }

@@ -29,9 +29,11 @@ public final class Inlines {
     private Inlines() {}
 
     static List<Line> wrapped(Node block, Style style, int width) {
-        return lines(block, style).stream()
-                .flatMap(line -> Wrapper.words(line, width).stream())
-                .toList();
+        List<Line> wrapped = new ArrayList<>();
+        for (List<Line.Span> line : spans(block, style)) {
+            wrapped.addAll(Wrapper.words(Line.of(line), width));
+        }
+        return wrapped;
     }
 
     static List<Line> lines(Node block, Style style) {

@@ -29,7 +29,15 @@ public final class Line {
     }
 
     public static Line spaces(int count) {
-        return of(" ".repeat(Math.max(0, count)), Role.TEXT);
+        return repeated(" ", count, Role.TEXT);
+    }
+
+    /** A rule or a gap, for which {@code glyph} is cleaned and measured only once. */
+    public static Line repeated(String glyph, int count, Role role) {
+        String drawable = Sanitizer.drawable(glyph, 0);
+        return count < 1 || drawable.isEmpty()
+                ? EMPTY
+                : new Line(List.of(new Span(drawable.repeat(count), role.style())), count * Cells.width(drawable));
     }
 
     /** Joins many spans at once. */

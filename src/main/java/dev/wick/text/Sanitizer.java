@@ -70,8 +70,9 @@ public final class Sanitizer {
         StringBuilder out = new StringBuilder(text.length());
         int cells = column;
         int previous = 0;
-        for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
+        for (int i = 0; i < text.length(); ) {
             int c = text.codePointAt(i);
+            i += Character.charCount(c);
             boolean joinedEmoji = previous == ZERO_WIDTH_JOINER && Character.getType(c) == Character.OTHER_SYMBOL;
             boolean restylesEmoji = c == 0xFE0F || c == 0xFE0E || (c >= 0x1F3FB && c <= 0x1F3FF && previous > 0x2000);
             previous = c;
@@ -91,7 +92,8 @@ public final class Sanitizer {
 
     private static boolean isPlainAscii(String text) {
         for (int i = 0; i < text.length(); i++) {
-            if (text.charAt(i) < ' ' || text.charAt(i) > '~') {
+            char c = text.charAt(i);
+            if (c < ' ' || c > '~') {
                 return false;
             }
         }

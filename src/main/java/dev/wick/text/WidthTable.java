@@ -44,7 +44,11 @@ final class WidthTable {
             """;
 
     private static final int[] WIDE = parse(WIDE_RANGES);
-    private static final int[] AMBIGUOUS = parse(AMBIGUOUS_RANGES);
+
+    /** Few terminals need it, so it is parsed at its first use. */
+    private static final class Ambiguous {
+        static final int[] BOUNDS = parse(AMBIGUOUS_RANGES);
+    }
 
     private WidthTable() {}
 
@@ -53,7 +57,7 @@ final class WidthTable {
     }
 
     static boolean isAmbiguous(int codePoint) {
-        return contains(AMBIGUOUS, codePoint);
+        return contains(Ambiguous.BOUNDS, codePoint);
     }
 
     private static boolean contains(int[] bounds, int codePoint) {

@@ -2,10 +2,14 @@ package dev.wick.build;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Resources;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -46,6 +50,18 @@ class PrelinkerTest {
             Class<?> type = loader.loadClass(path.replace(".class", "").replace('/', '.'));
             assertThat(type.getDeclaredMethods()).allMatch(method -> method.getDeclaringClass() == type);
         }
+    }
+
+    @Test
+    void jsonFilesAreEmbeddedWithTheirMeaningAndOtherFilesAreStillRead() throws Exception {
+        Method text = new Loader(prelinked(Path.of("target/classes"), "/dev/wick/"))
+                .loadClass(Resources.class.getName())
+                .getMethod("text", String.class);
+        for (String name : List.of("models.json", "themes/dark.json", "demo.json")) {
+            assertThat((String) text.invoke(null, name)).doesNotContain("\n");
+            assertThat(Json.parse((String) text.invoke(null, name))).isEqualTo(Resources.json(name));
+        }
+        assertThat(text.invoke(null, "git.sh")).isEqualTo(Resources.text("git.sh"));
     }
 
     private static Map<String, byte[]> prelinked(Path folder, String partOfPath) throws IOException {

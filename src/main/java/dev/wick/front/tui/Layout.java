@@ -38,6 +38,7 @@ final class Layout {
     private final int width;
     private final int height;
     private final int margin;
+    private final Line indent;
     private final long now;
     /** The rows below the main area, so far. */
     private final Deque<Line> bottom = new ArrayDeque<>();
@@ -51,6 +52,7 @@ final class Layout {
         this.width = size.columns();
         this.height = size.rows();
         this.margin = width >= PHONE_BELOW_COLUMNS ? 1 : 0;
+        this.indent = Line.spaces(margin);
         this.now = now;
     }
 
@@ -60,39 +62,33 @@ final class Layout {
             stack(List.of(indented(status())));
         }
         int belowPrompt = bottom.size();
-        Line marker = Line.spaces(margin).plus(promptMarker());
+        Line marker = indent.plus(promptMarker());
         DraftLayout draft = ui.editor().layout(Math.max(2, width - marker.width()));
         int promptRows = Math.min(draft.height(), Math.max(1, height / (asking ? 6 : 3)));
         int firstRow = Math.max(0, draft.caretRow() - promptRows + 1);
-        stack(Wrapper.hanging(
-                marker,
-                IntStream.range(firstRow, firstRow + promptRows)
-                        .mapToObj(row -> ui.editor().isIdle() ? placeholder() : draft.line(row))
-                        .toList()));
+        List<Line> prompt = new ArrayList<>();
+        for (int row = firstRow; row < firstRow + promptRows; row++) {
+            prompt.add(ui.editor().isIdle() ? placeholder() : draft.line(row));
+        }
+        stack(Wrapper.hanging(marker, prompt));
 
         if (ui.editor().recall().isSearching()) {
             stack(List.of(indented(ui.editor().recall().searchLine())));
         } else if (!asking) {
-            stack(ui.editor().completion().lines(width - margin, Math.min(MAX_COMPLETIONS, free() / 2 + 1)).stream()
-                    .map(this::indented)
-                    .toList());
+            stackIndented(ui.editor().completion().lines(width - margin, Math.min(MAX_COMPLETIONS, free() / 2 + 1)));
         }
         ui.dialog().ifPresent(box -> stack(box.lines(width, dialogRows(), now)));
         if (!asking && height >= RULE_FROM_ROWS) {
-            stack(List.of(Line.of("─".repeat(width), Role.BORDER)));
+            stack(List.of(Line.repeated("─", width, Role.BORDER)));
         }
         stack(queued());
         if (ui.overlay().isEmpty() && free() > MIN_CHAT_ROWS) {
-            stack(session
-                    .todo()
+            stackIndented(session.todo()
                     .lines(
                             width - 2 * margin,
                             width < PHONE_BELOW_COLUMNS || asking
                                     ? 1
-                                    : Math.max(1, Math.min(MAX_TODO_ROWS, free() / 4)))
-                    .stream()
-                    .map(this::indented)
-                    .toList());
+                                    : Math.max(1, Math.min(MAX_TODO_ROWS, free() / 4))));
         }
 
         List<Line> rows = new ArrayList<>(ui.overlay().map(this::overlay).orElseGet(this::panes));
@@ -115,6 +111,10 @@ final class Layout {
         for (int i = lines.size() - 1; i >= 0 && free() > 0; i--) {
             bottom.addFirst(lines.get(i));
         }
+    }
+
+    private void stackIndented(List<Line> lines) {
+        stack(padded(lines, lines.size()));
     }
 
     private int dialogRows() {
@@ -166,6 +166,9 @@ final class Layout {
 
     private List<Line> queued() {
         List<String> queued = session.queued();
+        if (queued.isEmpty()) {
+            return List.of();
+        }
         int shown = Math.min(queued.size(), Math.min(MAX_QUEUED, Math.max(1, free() - MIN_CHAT_ROWS)));
         return IntStream.range(queued.size() - shown, queued.size())
                 .mapToObj(i -> {
@@ -214,27 +217,19 @@ final class Layout {
     private void stackBands() {
         int rows = Math.min(6, height / 8);
         if (!session.tools().isEmpty()) {
-            stack(session.tools().tail(width - 2, session.tools().hasLiveOutput() ? rows + 2 : rows).stream()
-                    .map(this::indented)
-                    .toList());
+            stackIndented(session.tools().tail(width - 2, session.tools().hasLiveOutput() ? rows + 2 : rows));
             stack(List.of(heading("tools", Role.MUTED, width)));
         }
         if (session.transcript().hasThinking()) {
-            stack(session.transcript().thinking().view(width - 2, rows).stream()
-                    .map(this::indented)
-                    .toList());
+            stackIndented(session.transcript().thinking().view(width - 2, rows));
             stack(List.of(heading("thinking", Role.THINKING, width)));
         }
     }
 
     private void stackSingleLines() {
         if (free() > MIN_CHAT_ROWS) {
-            stack(session
-                    .tools()
-                    .tail(width - 2 * margin, session.tools().hasLiveOutput() && free() > MIN_CHAT_ROWS + 1 ? 2 : 1)
-                    .stream()
-                    .map(this::indented)
-                    .toList());
+            stackIndented(session.tools()
+                    .tail(width - 2 * margin, session.tools().hasLiveOutput() && free() > MIN_CHAT_ROWS + 1 ? 2 : 1));
         }
         if (free() > MIN_CHAT_ROWS && session.transcript().hasThinking()) {
             stack(List.of(indented(
@@ -277,12 +272,14 @@ final class Layout {
     }
 
     private List<Line> padded(List<Line> lines, int rows) {
-        return IntStream.range(0, rows)
-                .mapToObj(y -> y < lines.size() ? indented(lines.get(y)) : Line.EMPTY)
-                .toList();
+        List<Line> padded = new ArrayList<>();
+        for (int y = 0; y < rows; y++) {
+            padded.add(y < lines.size() ? indented(lines.get(y)) : Line.EMPTY);
+        }
+        return padded;
     }
 
     private Line indented(Line line) {
-        return line.width() == 0 ? line : Line.spaces(margin).plus(line);
+        return line.width() == 0 ? line : indent.plus(line);
     }
 }

@@ -87,7 +87,9 @@ final class SessionView {
 
     /** The oldest open question. */
     Optional<Question> question() {
-        return questions.values().stream().findFirst();
+        return questions.isEmpty()
+                ? Optional.empty()
+                : Optional.of(questions.values().iterator().next());
     }
 
     List<String> queued() {

@@ -84,6 +84,9 @@ public final class Completion {
 
     public List<Line> lines(int width, int maxRows) {
         List<Option> all = options();
+        if (all.isEmpty()) {
+            return List.of();
+        }
         int first = Math.max(0, selected - maxRows + 1);
         int nameWidth = all.stream()
                 .mapToInt(option -> Cells.width(option.text()))

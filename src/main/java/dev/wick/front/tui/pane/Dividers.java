@@ -15,7 +15,7 @@ public final class Dividers {
         Line end = right.width() == 0 || start.width() + right.width() + 3 > width
                 ? Line.EMPTY
                 : Line.of(" ", role).plus(right).plus(" ─", role);
-        return start.plus("─".repeat(Math.max(0, width - start.width() - end.width())), role)
+        return start.plus(Line.repeated("─", width - start.width() - end.width(), role))
                 .plus(end)
                 .truncated(width);
     }

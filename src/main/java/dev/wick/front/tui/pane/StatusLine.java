@@ -10,7 +10,6 @@ import dev.wick.text.Role;
 import dev.wick.text.Style;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** The session's state in one row: the model always, then mode, context and cost as they fit. */
 public final class StatusLine {
@@ -55,9 +54,9 @@ public final class StatusLine {
         Line line = unasked && width > 2 * modeLabel.width()
                 ? name.truncated(width - modeLabel.width())
                 : name.truncated(width);
-        for (Line part : Stream.concat(
-                        Stream.of(modeLabel), figures().stream().map(text -> separated(text, Role.MUTED.style())))
-                .toList()) {
+        List<Line> parts = new ArrayList<>(List.of(modeLabel));
+        figures().forEach(text -> parts.add(separated(text, Role.MUTED.style())));
+        for (Line part : parts) {
             if (line.width() + part.width() > width) {
                 break;
             }

@@ -27,6 +27,9 @@ public final class TodoList {
 
     /** As many items as fit, from the one in hand, with the count on the first line. */
     public List<Line> lines(int width, int rows) {
+        if (items.isEmpty()) {
+            return List.of();
+        }
         int current = IntStream.range(0, items.size())
                 .filter(i -> items.get(i).startsWith("[>]"))
                 .findFirst()

@@ -1,66 +1,80 @@
 package dev.wick.front.tui.term;
 
-import com.googlecode.lanterna.TerminalPosition;
 import com.googlecode.lanterna.TerminalSize;
 import com.googlecode.lanterna.input.KeyStroke;
 import com.googlecode.lanterna.screen.AbstractScreen;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
- * Lanterna's double-buffered screen, with a refresh that spends as few bytes as it can: it erases to the end of a line,
- * moves by the shortest sequence and keeps its colours between frames, none of which {@code TerminalScreen} does.
+ * Lanterna's double-buffered screen, with a refresh that looks only at the rows that changed and sends them through an
+ * {@link AnsiWriter}. {@code TerminalScreen} compares every cell, and spends many more bytes.
  */
 final class AnsiScreen extends AbstractScreen {
-    private static final int UNKNOWN = -1;
+    private static final int MAX_CACHED_CELLS = 4096;
 
-    private final StringBuilder out;
+    private final AnsiWriter writer;
     private final int columns;
-    private Pen pen = Pen.PLAIN;
-    private int column = UNKNOWN;
-    private int row = UNKNOWN;
+    private final BitSet changedRows = new BitSet();
 
-    /** Appends its sequences to {@code out}. */
-    AnsiScreen(Device.Size size, StringBuilder out) {
+    /** Making a cell is slow, because Lanterna validates each with a BreakIterator. */
+    private final Map<Glyph, Cell> cells = new HashMap<>();
+
+    /** The terminal already shows {@code rows}. */
+    AnsiScreen(Device.Size size, AnsiWriter writer, List<List<Glyph>> rows) {
         super(new TerminalSize(size.columns(), size.rows()), Cell.BLANK);
-        this.out = out;
+        this.writer = writer;
         this.columns = size.columns();
+        for (int y = 0; y < rows.size(); y++) {
+            setRow(y, rows.get(y));
+        }
+        getBackBuffer().copyTo(getFrontBuffer());
     }
 
-    @Override
-    public void startScreen() {
-        out.append("\033[m\033[2J");
+    void setRow(int y, List<Glyph> glyphs) {
+        if (cells.size() > MAX_CACHED_CELLS) {
+            cells.clear();
+        }
+        int x = 0;
+        for (Glyph glyph : glyphs) {
+            set(x, y, glyph.isBlank() ? Cell.BLANK : cells.computeIfAbsent(glyph, Cell::new));
+            x += glyph.width();
+        }
+        for (; x < columns; x++) {
+            set(x, y, Cell.BLANK);
+        }
+        changedRows.set(y);
     }
 
-    @Override
-    public void stopScreen() {
-        use(Pen.PLAIN);
+    boolean isBlank(int x, int y) {
+        return x >= 0 && wanted(x, y).equals(Cell.BLANK);
     }
 
     /** Moves the rows on the terminal itself, so that the next refresh sends only those that are new. */
     @Override
     public void scrollLines(int first, int last, int distance) {
-        use(pen.showsOnSpace() ? Pen.PLAIN : pen);
-        out.append("\033[")
-                .append(first + 1)
-                .append(';')
-                .append(last + 1)
-                .append("r\033[")
-                .append((distance > 0 ? last : first) + 1)
-                .append('H');
-        out.append((distance > 0 ? "\n" : "\033M").repeat(Math.abs(distance))).append("\033[r");
-        column = 0;
-        row = 0;
+        writer.scroll(first, last, distance);
         getFrontBuffer().scrollLines(first, last, distance);
+        getBackBuffer().scrollLines(first, last, distance);
     }
 
     @Override
     public void refresh(RefreshType type) {
-        for (int y = 0; y < getTerminalSize().getRows(); y++) {
+        for (int y = changedRows.nextSetBit(0); y >= 0; y = changedRows.nextSetBit(y + 1)) {
             refreshRow(y);
+            getBackBuffer().copyTo(getFrontBuffer(), y, 1, 0, columns, y, 0);
         }
-        getBackBuffer().copyTo(getFrontBuffer());
-        TerminalPosition caret = getCursorPosition();
-        moveTo(caret.getColumn(), caret.getRow());
+        changedRows.clear();
     }
+
+    /** The {@link Terminal} enters and leaves the screen. */
+    @Override
+    public void startScreen() {}
+
+    @Override
+    public void stopScreen() {}
 
     /** Keys come from {@link Keyboard}, never from the screen. */
     @Override
@@ -73,6 +87,12 @@ final class AnsiScreen extends AbstractScreen {
         throw new UnsupportedOperationException();
     }
 
+    private void set(int x, int y, Cell cell) {
+        if (!cell.equals(wanted(x, y))) {
+            getBackBuffer().setCharacterAt(x, y, cell);
+        }
+    }
+
     private void refreshRow(int y) {
         int end = columns;
         while (end > 0 && wanted(end - 1, y).equals(Cell.BLANK)) {
@@ -80,54 +100,24 @@ final class AnsiScreen extends AbstractScreen {
         }
         for (int x = 0; x < columns; x++) {
             Cell cell = wanted(x, y);
-            if (cell.width() == 0 || cell.equals(shown(x, y))) {
+            if (cell.glyph().width() == 0 || cell.equals(shown(x, y))) {
                 continue;
             }
-            moveTo(x, y);
-            use(cell.equals(Cell.BLANK) && !pen.showsOnSpace() ? pen : cell.pen());
+            writer.moveTo(x, y, isBlank(x - 1, y));
             if (x >= end) {
-                out.append("\033[K");
+                writer.eraseToEndOfRow();
                 return;
             }
-            String glyph = cell.getCharacterString();
-            out.append(glyph);
-            // If the terminal disagrees on an unusual glyph's width, placing the next one afresh keeps the row
-            // straight.
-            boolean unusual = glyph.length() > 1 || (glyph.charAt(0) >= 0x2600 && glyph.charAt(0) < 0x2E80);
-            column = unusual || x + cell.width() >= columns ? UNKNOWN : x + cell.width();
+            writer.put(cell.glyph());
         }
-    }
-
-    private void moveTo(int x, int y) {
-        if (y == row && x == column) {
-            return;
-        }
-        if (y == row && column != UNKNOWN && x > column) {
-            boolean oneSpace = x == column + 1 && wanted(column, y).equals(Cell.BLANK) && !pen.showsOnSpace();
-            out.append(oneSpace ? " " : "\033[" + (x - column) + "C");
-        } else if (x == 0 && row != UNKNOWN && (y == row || y == row + 1)) {
-            out.append(y == row ? "\r" : "\r\n");
-        } else {
-            out.append("\033[")
-                    .append(y + 1)
-                    .append(x == 0 ? "" : ";" + (x + 1))
-                    .append('H');
-        }
-        column = x;
-        row = y;
-    }
-
-    private void use(Pen next) {
-        out.append(next.sequenceFrom(pen));
-        pen = next;
-    }
-
-    private Cell wanted(int x, int y) {
-        return (Cell) getBackCharacter(x, y);
     }
 
     /** Rows that scrolled in hold Lanterna's own blank. */
+    private Cell wanted(int x, int y) {
+        return getBackBuffer().getCharacterAt(x, y) instanceof Cell cell ? cell : Cell.BLANK;
+    }
+
     private Cell shown(int x, int y) {
-        return getFrontCharacter(x, y) instanceof Cell cell ? cell : Cell.BLANK;
+        return getFrontBuffer().getCharacterAt(x, y) instanceof Cell cell ? cell : Cell.BLANK;
     }
 }

@@ -38,9 +38,7 @@ public enum ColorDepth {
         if (named >= 0) {
             return Optional.of(this == NONE ? "" : String.valueOf(base + named + (bright ? 60 : 0)));
         }
-        if (color.length() != 7
-                || color.charAt(0) != '#'
-                || !color.chars().skip(1).allMatch(HexFormat::isHexDigit)) {
+        if (color.length() != 7 || color.charAt(0) != '#' || !isHex(color.substring(1))) {
             return Optional.empty();
         }
         int rgb = Integer.parseInt(color.substring(1), 16);
@@ -54,6 +52,15 @@ public enum ColorDepth {
                     case INDEXED_256 -> (base + 8) + ";5;" + indexed(red, green, blue);
                     case TRUE_COLOR -> (base + 8) + ";2;" + red + ";" + green + ";" + blue;
                 });
+    }
+
+    private static boolean isHex(String digits) {
+        for (int i = 0; i < digits.length(); i++) {
+            if (!HexFormat.isHexDigit(digits.charAt(i))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Distance would turn every pastel grey, so the hue decides. Returns the offset from SGR 30 or 40. */

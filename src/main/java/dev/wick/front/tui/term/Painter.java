@@ -1,63 +1,99 @@
 package dev.wick.front.tui.term;
 
-import com.googlecode.lanterna.TerminalPosition;
-import dev.wick.text.Cells;
 import dev.wick.text.Line;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Puts frames on one screen of a fixed size and theme, and returns the sequences that bring the terminal up to date. */
 public final class Painter {
     /** Scrolling costs about this many bytes, so it must save more. */
     private static final int SCROLL_COST = 24;
+
     /** A smaller update arrives in one piece, and needs no guard against tearing. */
     private static final int TEARING_FROM = 300;
 
-    private static final int MAX_CACHED_CELLS = 4096;
-
-    private final StringBuilder out = new StringBuilder();
     private final Device.Size size;
     private final Theme theme;
-    private final AnsiScreen screen;
-    /** Making a cell is slow, because Lanterna validates each with a BreakIterator. */
-    private final Map<String, Map<String, Cell>> cellsByLook = new HashMap<>();
+    private final AnsiWriter writer;
 
-    private int cachedCells;
+    /** What each row of the terminal shows. */
+    private final List<Line> shown = new ArrayList<>();
+
+    /** Lanterna's classes are slow to load, and the first frame has nothing to be compared with, so this waits for a change. */
+    private @Nullable AnsiScreen screen;
+
     private Frame previous = Frame.EMPTY;
 
     /** The first frame clears the terminal. */
     public Painter(Device.Size size, Theme theme) {
         this.size = size;
         this.theme = theme;
-        this.screen = new AnsiScreen(size, out);
-        screen.startScreen();
+        this.writer = new AnsiWriter(size.columns());
     }
 
     /** "" if nothing changed. */
     public String paint(Frame frame) {
-        scrollIfCheaper(frame);
-        for (int y = 0; y < size.rows(); y++) {
-            if (!frame.row(y).equals(previous.row(y))) {
-                put(frame.row(y), y);
-            }
+        if (shown.isEmpty()) {
+            paintWhole(frame);
+        } else if (!frame.rows().equals(previous.rows())) {
+            paintChanges(frame);
         }
         previous = frame;
-        screen.setCursorPosition(new TerminalPosition(frame.caretColumn(), frame.caretRow()));
-        screen.refresh(AnsiScreen.RefreshType.DELTA);
-        String update =
-                out.length() < TEARING_FROM ? out.toString() : "\033[?2026h\033[?25l" + out + "\033[?25h\033[?2026l";
-        out.setLength(0);
-        return update;
+        writer.moveTo(
+                Math.min(frame.caretColumn(), size.columns() - 1),
+                Math.max(0, Math.min(frame.caretRow(), size.rows() - 1)),
+                screen != null && screen.isBlank(frame.caretColumn() - 1, frame.caretRow()));
+        String update = writer.take();
+        return update.length() < TEARING_FROM ? update : "\033[?2026h\033[?25l" + update + "\033[?25h\033[?2026l";
     }
 
-    private void scrollIfCheaper(Frame frame) {
+    private void paintWhole(Frame frame) {
+        writer.clearScreen();
+        for (int y = 0; y < size.rows(); y++) {
+            shown.add(frame.row(y));
+            int x = 0;
+            boolean afterBlank = false;
+            for (Glyph glyph : glyphs(frame.row(y))) {
+                if (!glyph.isBlank()) {
+                    writer.moveTo(x, y, afterBlank);
+                    writer.put(glyph);
+                }
+                afterBlank = glyph.isBlank();
+                x += glyph.width();
+            }
+        }
+    }
+
+    private void paintChanges(Frame frame) {
+        if (screen == null) {
+            screen = new AnsiScreen(
+                    size, writer, shown.stream().map(this::glyphs).toList());
+        }
+        scrollIfCheaper(frame, screen);
+        for (int y = 0; y < size.rows(); y++) {
+            if (!frame.row(y).equals(shown.get(y))) {
+                screen.setRow(y, glyphs(frame.row(y)));
+                shown.set(y, frame.row(y));
+            }
+        }
+        screen.refresh(AnsiScreen.RefreshType.DELTA);
+    }
+
+    private void scrollIfCheaper(Frame frame, AnsiScreen target) {
+        int top = frame.scrollingTop();
         int height = Math.min(frame.scrolling().size(), previous.scrolling().size());
-        if (frame.scrollingTop() != previous.scrollingTop() || frame.scrollingTop() + height > size.rows()) {
+        if (top != previous.scrollingTop() || top + height > size.rows()) {
             return;
         }
         int best = 0;
         int bestKept = kept(frame, 0, height) + SCROLL_COST;
-        for (int distance = 1 - height; distance < height; distance++) {
+        int all = 0;
+        for (Line line : frame.scrolling()) {
+            all += line.width();
+        }
+        for (int distance = 1 - height; distance < height && bestKept < all; distance++) {
             int kept = kept(frame, distance, height);
             if (kept > bestKept) {
                 best = distance;
@@ -65,7 +101,10 @@ public final class Painter {
             }
         }
         if (best != 0) {
-            screen.scrollLines(frame.scrollingTop(), frame.scrollingTop() + height - 1, best);
+            target.scrollLines(top, top + height - 1, best);
+            List<Line> region = shown.subList(top, top + height);
+            Collections.rotate(region, -best);
+            Collections.fill(best > 0 ? region.subList(height - best, height) : region.subList(0, -best), Line.EMPTY);
         }
     }
 
@@ -79,38 +118,7 @@ public final class Painter {
         return cells;
     }
 
-    private void put(Line line, int y) {
-        if (cachedCells > MAX_CACHED_CELLS) {
-            cellsByLook.clear();
-            cachedCells = 0;
-        }
-        int x = 0;
-        for (Line.Span span : line.spans()) {
-            Pen pen = theme.pen(span.style());
-            Map<String, Cell> cells = cellsByLook.computeIfAbsent(
-                    span.style().role().name() + span.style().attributes(), look -> new HashMap<>());
-            for (int start = 0; start < span.text().length(); ) {
-                int end = Cells.glyphEnd(span.text(), start);
-                Cell cell = cell(cells, span.text().substring(start, end), pen);
-                if (cell.width() > 0 && x + cell.width() <= size.columns()) {
-                    screen.setCharacter(x, y, cell);
-                    x += cell.width();
-                }
-                start = end;
-            }
-        }
-        for (; x < size.columns(); x++) {
-            screen.setCharacter(x, y, Cell.BLANK);
-        }
-    }
-
-    private Cell cell(Map<String, Cell> cells, String glyph, Pen pen) {
-        Cell cell = glyph.equals(" ") && !pen.showsOnSpace() ? Cell.BLANK : cells.get(glyph);
-        if (cell == null) {
-            cell = new Cell(glyph, pen);
-            cells.put(glyph, cell);
-            cachedCells++;
-        }
-        return cell;
+    private List<Glyph> glyphs(Line line) {
+        return Glyph.row(line, theme, size.columns());
     }
 }

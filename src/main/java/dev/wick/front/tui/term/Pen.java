@@ -14,15 +14,9 @@ record Pen(String foreground, String background, int attributes) {
         return !background.isEmpty() || (attributes & (Style.UNDERLINE | Style.REVERSE | Style.STRIKE)) != 0;
     }
 
-    boolean looksLike(Pen other) {
-        return attributes == other.attributes
-                && foreground.equals(other.foreground)
-                && background.equals(other.background);
-    }
-
     /** The shortest sequence that changes {@code current} into this pen. */
     String sequenceFrom(Pen current) {
-        if (looksLike(current)) {
+        if (equals(current)) {
             return "";
         }
         boolean reset = (current.attributes & ~attributes) != 0
@@ -31,7 +25,7 @@ record Pen(String foreground, String background, int attributes) {
         Pen from = reset ? PLAIN : current;
         StringJoiner parameters = new StringJoiner(";", "\033[", "m");
         if (reset) {
-            parameters.add(looksLike(PLAIN) ? "" : "0");
+            parameters.add(equals(PLAIN) ? "" : "0");
         }
         for (int bit = 0; bit < ATTRIBUTE_CODES.length; bit++) {
             if ((attributes & ~from.attributes & (1 << bit)) != 0) {

@@ -38,7 +38,7 @@ public record Themes(Path folder, ColorDepth depth) {
 
     /** A user's theme takes the roles that it leaves out from the built-in one that it "extends". */
     public Theme load(String name) throws ConfigException {
-        if (!names().contains(name)) {
+        if (!BUILT_IN.contains(name) && !names().contains(name)) {
             throw new ConfigException("There is no theme \"" + name + "\". " + Spelling.suggest(name, names())
                     + "\nThemes: " + String.join(", ", names()) + ".");
         }
