@@ -1,5 +1,8 @@
 package dev.wick;
 
+import java.io.InputStream;
+import java.io.OutputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.testing.FakeDevice;
@@ -38,6 +41,12 @@ final class Cli implements AutoCloseable {
                         Stream.of("--backend", backend, "--api-base", server.url(), "-m", model), Stream.of(arguments))
                 .toArray(String[]::new));
     }
+
+/** A process of its own, with the same home and folder, whose output is dropped. */
+Host host() {
+    PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
+    return new Host(scratch.environment(), scratch.work, InputStream.nullInputStream(), nowhere, nowhere, true, true, new FakeDevice(), new Cleanup());
+}
 
     Result run(String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -1,5 +1,14 @@
 package dev.wick.provider;
 
+import java.util.concurrent.atomic.AtomicInteger;
+import java.net.ConnectException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.util.List;
+import dev.wick.protocol.Stop;
+import java.net.UnknownHostException;
+import dev.wick.protocol.Usage;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.config.Backend.Protocol;
@@ -204,4 +213,29 @@ class FailuresTest {
                                         "me:p@ss")
                                 : new Proxies.Choice(Proxy.NO_PROXY, ""));
     }
+
+@Test
+void timeWithoutANetworkUsesUpNoRetriesAndIsReportedOnce() throws ProviderException {
+    Diagnosis diagnosis = new Diagnosis(endpoint.backend(Protocol.OPENAI), "m");
+    Reply reply = new Reply(List.of(), Stop.COMPLETE, "", Usage.NONE);
+    AtomicInteger attempts = new AtomicInteger();
+    Backoff.Attempt offlineAtFirst = () -> {
+        if (attempts.incrementAndGet() < 20) {
+            throw diagnosis.of(new UnknownHostException("box"), true, false);
+        }
+        return reply;
+    };
+    assertThat(new Backoff(Duration.ofMillis(1)).retry(offlineAtFirst, endpoint, endpoint.cancellation)).isSameAs(reply);
+    assertThat(endpoint.retries).singleElement().asString().contains("Waiting for the network");
+}
+
+@ParameterizedTest
+@CsvSource({
+    "Network is unreachable,false,false,LASTING", "Network is unreachable,false,true,OFFLINE", "Network is unreachable,true,false,OFFLINE",
+    "Connection refused,false,true,LASTING", "Connection refused,true,false,TRANSIENT", "Connection refused,true,true,OFFLINE"})
+void whatCountsAsOffline(String cause, boolean hasAnswered, boolean onPhone, ProviderException.Kind kind) {
+    IOException failure = new ConnectException("Failed to connect");
+    failure.initCause(new IOException(cause));
+    assertThat(new Diagnosis(endpoint.backend(Protocol.OPENAI), "m").of(failure, hasAnswered, onPhone).kind()).isEqualTo(kind);
+}
 }

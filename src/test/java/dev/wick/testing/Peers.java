@@ -1,5 +1,8 @@
 package dev.wick.testing;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -21,7 +24,12 @@ public final class Peers {
         return existing("env/bin/node");
     }
 
-    private static String existing(String path) {
+    /** A Node command whose servers listen on loopback alone. These peers have no option for that. */
+public static List<String> nodeOnLoopback(String... arguments) {
+    return Stream.concat(Stream.of(node(), "--require", Path.of("src/test/resources/peers/loopback.cjs").toAbsolutePath().toString()), Stream.of(arguments)).toList();
+}
+
+private static String existing(String path) {
         assertThat(FOLDER.resolve(path)).as("installed by src/build/peers").exists();
         return FOLDER.resolve(path).toString();
     }
