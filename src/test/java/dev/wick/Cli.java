@@ -1,8 +1,5 @@
 package dev.wick;
 
-import java.io.InputStream;
-import java.io.OutputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.testing.FakeDevice;
@@ -10,6 +7,8 @@ import dev.wick.testing.ModelServer;
 import dev.wick.testing.Scratch;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +41,20 @@ final class Cli implements AutoCloseable {
                 .toArray(String[]::new));
     }
 
-/** A process of its own, with the same home and folder, whose output is dropped. */
-Host host() {
-    PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
-    return new Host(scratch.environment(), scratch.work, InputStream.nullInputStream(), nowhere, nowhere, true, true, new FakeDevice(), new Cleanup());
-}
+    /** A process of its own, with the same home and folder, whose output is dropped. */
+    Host host() {
+        PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
+        return new Host(
+                scratch.environment(),
+                scratch.work,
+                InputStream.nullInputStream(),
+                nowhere,
+                nowhere,
+                true,
+                true,
+                new FakeDevice(),
+                new Cleanup());
+    }
 
     Result run(String... arguments) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();

@@ -1,30 +1,30 @@
 package dev.wick;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.wick.protocol.Answer;
-import java.util.ArrayList;
-import dev.wick.testing.Await;
-import dev.wick.protocol.Command;
-import dev.wick.protocol.CommandJson;
-import dev.wick.protocol.Event;
-import java.nio.file.Files;
-import dev.wick.protocol.Json;
-import java.util.List;
-import dev.wick.protocol.Mode;
-import java.nio.file.Path;
-import dev.wick.protocol.Port;
-import java.nio.file.attribute.PosixFilePermissions;
-import dev.wick.protocol.Question;
-import dev.wick.front.socket.RemoteSession;
-import java.nio.channels.ServerSocketChannel;
-import java.net.StandardProtocolFamily;
-import org.junit.jupiter.api.Test;
-import java.net.UnixDomainSocketAddress;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.wick.testing.Script.bash;
 import static dev.wick.testing.Script.call;
 import static dev.wick.testing.Script.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.front.socket.RemoteSession;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.CommandJson;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Mode;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Question;
+import dev.wick.testing.Await;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class LiveSessionsTest {
     private final Cli cli = new Cli();
@@ -41,13 +41,16 @@ class LiveSessionsTest {
     @Test
     void anotherProcessJoinsWithDraftQueueQuestionAndAccount() throws Exception {
         cli.server.then(call("write_file", "path", "a.txt", "content", "x"), bash("echo run >>count"), say("done"));
-        try (Running desk = new Running(cli, "--approve-bash"); Running phone = new Running(cli)) {
+        try (Running desk = new Running(cli, "--approve-bash");
+                Running phone = new Running(cli)) {
             Port first = desk.open();
             first.send(new Command.Say("go"));
             Question question = Running.question(first, 1);
             assertThat(cli.run("sessions").out()).contains(first.sessionId(), "live, waiting", "go");
             Port early = phone.sessions.resume(first.sessionId().substring(0, 6));
-            assertThat(early.arrival().account()).isEqualTo("While you were away (since just now): 1 call; changes to a.txt. A question is waiting.");
+            assertThat(early.arrival().account())
+                    .isEqualTo(
+                            "While you were away (since just now): 1 call; changes to a.txt. A question is waiting.");
             early.close();
             first.send(new Command.Say("queued"));
             first.send(new Command.KeepDraft("草稿"));
@@ -123,7 +126,9 @@ class LiveSessionsTest {
     @Test
     void theStoredFormOfAPartingOpens() throws Exception {
         Path folder = Wiring.store(cli.scratch.environment(), cli.scratch.work).folder();
-        cli.scratch.write(folder + "/new.parting.json", "{\"format\":\"wick-parting\",\"version\":1,\"draft\":\"kept\",\"seen\":0}\n");
+        cli.scratch.write(
+                folder + "/new.parting.json",
+                "{\"format\":\"wick-parting\",\"version\":1,\"draft\":\"kept\",\"seen\":0}\n");
         try (Running wick = new Running(cli)) {
             assertThat(wick.open().arrival().draft()).isEqualTo("kept");
         }
@@ -137,7 +142,8 @@ class LiveSessionsTest {
             port.send(new Command.Say("go"));
             String first = Running.question(port, 1).id();
             assertThat(cli.deepseek("-c", "-p", "more").err()).contains("wick attach");
-            assertThat(cli.run("answer", port.sessionId(), first, "yes").status()).isZero();
+            assertThat(cli.run("answer", port.sessionId(), first, "yes").status())
+                    .isZero();
             Running.question(port, 2);
             assertThat(cli.run("answer", port.sessionId(), first, "yes").err()).contains("is not open");
             assertThat(cli.run("answer", port.sessionId(), first, "y").status()).isEqualTo(Main.WRONG_USAGE);
@@ -150,7 +156,8 @@ class LiveSessionsTest {
 
     @Test
     void stopDoesNotGuessBetweenTwo() throws Exception {
-        try (Running one = new Running(cli); Running other = new Running(cli)) {
+        try (Running one = new Running(cli);
+                Running other = new Running(cli)) {
             Port first = one.open();
             Port second = other.open();
             assertThat(cli.run("stop").err()).contains("More than one", first.sessionId(), second.sessionId());
@@ -168,24 +175,45 @@ class LiveSessionsTest {
         cli.run("sessions");
         assertThat(sockets()).isEmptyDirectory();
 
-        cli.scratch.variables.put("XDG_STATE_HOME", cli.scratch.home.resolve("deep".repeat(40)).toString());
+        cli.scratch.variables.put(
+                "XDG_STATE_HOME", cli.scratch.home.resolve("deep".repeat(40)).toString());
         Files.createDirectories(sockets());
         try (Running wick = new Running(cli)) {
             assertThat(cli.run("sessions").out()).isEmpty();
             String id = wick.open().sessionId();
             assertThat(cli.run("sessions").out()).contains(id, "live");
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(sockets()))).isEqualTo("rwx------");
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(sockets())))
+                    .isEqualTo("rwx------");
         }
     }
 
     @Test
     void everyCommandCrossesTheSocketUnchanged() {
-        List<Command> commands = List.of(new Command.Say("你好\n"), new Command.RunShell("ls"), new Command.Respond("q1", new Answer(Answer.Choice.ALWAYS, "why")),
-            new Command.Interrupt(), new Command.TakeBack(), new Command.SetMode(Mode.AUTO_EDIT), new Command.SelectModel("m"), new Command.Compact("f"),
-            new Command.SetPlanning(true), new Command.Undo(), new Command.Redo(), new Command.Rewind(7, false, true), new Command.RemoveRule("r"),
-            new Command.Forget("k"), new Command.RestartServer("s"), new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, "t")),
-            new Command.KeepDraft("d"), new Command.Mirror(true), new Command.WarmUp());
-        assertThat(commands.stream().<Class<?>>map(Command::getClass)).containsExactlyInAnyOrder(Command.class.getPermittedSubclasses());
-        assertThat(commands).allSatisfy(command -> assertThat(CommandJson.read(Json.parseOrAbsent(CommandJson.write(command).toString()))).contains(command));
+        List<Command> commands = List.of(
+                new Command.Say("你好\n"),
+                new Command.RunShell("ls"),
+                new Command.Respond("q1", new Answer(Answer.Choice.ALWAYS, "why")),
+                new Command.Interrupt(),
+                new Command.TakeBack(),
+                new Command.SetMode(Mode.AUTO_EDIT),
+                new Command.SelectModel("m"),
+                new Command.Compact("f"),
+                new Command.SetPlanning(true),
+                new Command.Undo(),
+                new Command.Redo(),
+                new Command.Rewind(7, false, true),
+                new Command.RemoveRule("r"),
+                new Command.Forget("k"),
+                new Command.RestartServer("s"),
+                new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, "t")),
+                new Command.KeepDraft("d"),
+                new Command.Mirror(true),
+                new Command.WarmUp());
+        assertThat(commands.stream().<Class<?>>map(Command::getClass))
+                .containsExactlyInAnyOrder(Command.class.getPermittedSubclasses());
+        assertThat(commands)
+                .allSatisfy(command -> assertThat(CommandJson.read(
+                                Json.parseOrAbsent(CommandJson.write(command).toString())))
+                        .contains(command));
     }
 }

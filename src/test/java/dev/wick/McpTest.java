@@ -1,25 +1,24 @@
 package dev.wick;
 
-import java.net.InetAddress;
-import mockwebserver3.MockWebServer;
-
-import org.junit.jupiter.api.AfterEach;
-import dev.wick.testing.Await;
-import dev.wick.protocol.Command;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.wick.protocol.Event;
-import dev.wick.testing.FakeMcp;
-import dev.wick.protocol.Json;
-import java.util.List;
-import dev.wick.protocol.Live;
-import dev.wick.testing.ModelServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.wick.protocol.Port;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.wick.testing.Script.call;
 import static dev.wick.testing.Script.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Json;
+import dev.wick.protocol.Live;
+import dev.wick.protocol.Port;
+import dev.wick.testing.Await;
+import dev.wick.testing.FakeMcp;
+import dev.wick.testing.ModelServer;
+import java.net.InetAddress;
+import java.util.List;
+import mockwebserver3.MockWebServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class McpTest {
     private final Cli cli = new Cli();
@@ -30,7 +29,9 @@ class McpTest {
     }
 
     private void configure(Object... namesAndEntries) {
-        cli.scratch.write("../.config/wick/mcp.json", Json.object("mcpServers", Json.object(namesAndEntries)).toString());
+        cli.scratch.write(
+                "../.config/wick/mcp.json",
+                Json.object("mcpServers", Json.object(namesAndEntries)).toString());
     }
 
     @Test
@@ -39,9 +40,14 @@ class McpTest {
         configure("fake", FakeMcp.entry().with("env", Json.object("GIVEN", "${MINE}-${UNSET:-else}")));
         cli.server.then(call("mcp__fake__echo", "n", 1).andCall("mcp__fake__fail"), say("done"));
         assertThat(cli.deepseek("--yolo", "go").status()).isZero();
-        assertThat(ModelServer.toolsIn(cli.server.request(0))).allMatch(name -> name.matches("[\\w-]{1,64}")).filteredOn(name -> name.startsWith("mcp__fake__")).hasSize(9);
+        assertThat(ModelServer.toolsIn(cli.server.request(0)))
+                .allMatch(name -> name.matches("[\\w-]{1,64}"))
+                .filteredOn(name -> name.startsWith("mcp__fake__"))
+                .hasSize(9);
         assertThat(cli.server.request(0).get("messages").first().toString()).contains("Echo politely.");
-        assertThat(cli.server.results().get(0)).startsWith("echo {\"n\":1} null ").endsWith("-else");
+        assertThat(cli.server.results().get(0))
+                .startsWith("echo {\"n\":1} null ")
+                .endsWith("-else");
         assertThat(cli.server.results().get(1)).isEqualTo("Error: no such thing");
         assertThat(cli.scratch.isRunning("server.pid")).isFalse();
     }
@@ -59,7 +65,9 @@ class McpTest {
 
     @Test
     void aProjectsServerStartsOnlyOnceTrusted() {
-        cli.scratch.write(".mcp.json", Json.object("servers", Json.object("fake", FakeMcp.entry())).toString());
+        cli.scratch.write(
+                ".mcp.json",
+                Json.object("servers", Json.object("fake", FakeMcp.entry())).toString());
         cli.server.then(say("done"), say("done"));
         cli.deepseek("go");
         assertThat(cli.scratch.has("server.pid")).isFalse();
@@ -115,7 +123,8 @@ class McpTest {
             port.send(new Command.Say("go"));
             Await.until(() -> port.feed().read(0).liveText(Live.Kind.OUTPUT).equals("1/4 warming"), () -> "progress");
             port.send(new Command.Interrupt());
-            assertThat(Running.await(port, Event.ToolFinished.class, 1).status()).isEqualTo(Event.ToolFinished.Status.INTERRUPTED);
+            assertThat(Running.await(port, Event.ToolFinished.class, 1).status())
+                    .isEqualTo(Event.ToolFinished.Status.INTERRUPTED);
             Await.until(() -> cli.scratch.read("heard").contains("notifications/cancelled"), () -> "the cancellation");
         }
     }
@@ -133,7 +142,8 @@ class McpTest {
                 port.send(new Command.Say(answers.get(i)));
             }
             assertThat(Running.await(port, Event.ToolFinished.class, 1).result().text())
-                .isEqualTo("{\"jsonrpc\":\"2.0\",\"id\":\"p\",\"result\":{}}{\"action\":\"accept\",\"content\":{\"size\":7,\"city\":\"Xi'an\"}}");
+                    .isEqualTo(
+                            "{\"jsonrpc\":\"2.0\",\"id\":\"p\",\"result\":{}}{\"action\":\"accept\",\"content\":{\"size\":7,\"city\":\"Xi'an\"}}");
         }
     }
 
@@ -148,11 +158,19 @@ class McpTest {
 
     @Test
     void staticHeadersAreSentAndALoginIsExplained() throws Exception {
-try (MockWebServer remote = new MockWebServer()) {
-remote.start(InetAddress.getLoopbackAddress(), 0);
-remote.enqueue(ModelServer.error(401, "who are you").build());
+        try (MockWebServer remote = new MockWebServer()) {
+            remote.start(InetAddress.getLoopbackAddress(), 0);
+            remote.enqueue(ModelServer.error(401, "who are you").build());
             cli.scratch.variables.put("TOKEN", "abc");
-            assertThat(cli.run("mcp", "add", "-H", "Authorization: Bearer ${TOKEN}", "far", remote.url("/mcp").toString()).status()).isZero();
+            assertThat(cli.run(
+                                    "mcp",
+                                    "add",
+                                    "-H",
+                                    "Authorization: Bearer ${TOKEN}",
+                                    "far",
+                                    remote.url("/mcp").toString())
+                            .status())
+                    .isZero();
             assertThat(cli.run("mcp", "list").out()).contains("far: failed", "OAuth");
             assertThat(remote.takeRequest().getHeaders().get("Authorization")).isEqualTo("Bearer abc");
         }
@@ -161,11 +179,14 @@ remote.enqueue(ModelServer.error(401, "who are you").build());
     @Test
     void addAndRemoveKeepWhatElseIsInTheFile() {
         cli.scratch.write(".mcp.json", "{\"note\": 1, \"mcpServers\": {\"old\": {\"command\": \"x\"}}}");
-        assertThat(cli.run("mcp", "add", "--project", "-e", "A=b=c", "new", "npx", "-y", "--help").status()).isZero();
+        assertThat(cli.run("mcp", "add", "--project", "-e", "A=b=c", "new", "npx", "-y", "--help")
+                        .status())
+                .isZero();
         assertThat(cli.run("mcp", "add", "--project", "new", "other").err()).contains("already has");
         assertThat(cli.run("mcp", "remove", "old").status()).isZero();
         assertThat(cli.run("mcp", "remove", "old").status()).isEqualTo(Main.WRONG_USAGE);
         assertThat(Json.parseOrAbsent(cli.scratch.read(".mcp.json")))
-            .hasToString("{\"note\":1,\"mcpServers\":{\"new\":{\"command\":\"npx\",\"args\":[\"-y\",\"--help\"],\"env\":{\"A\":\"b=c\"}}}}");
+                .hasToString(
+                        "{\"note\":1,\"mcpServers\":{\"new\":{\"command\":\"npx\",\"args\":[\"-y\",\"--help\"],\"env\":{\"A\":\"b=c\"}}}}");
     }
 }

@@ -1,17 +1,17 @@
 package dev.wick;
 
-import dev.wick.protocol.Answer;
-import java.util.ArrayList;
-import dev.wick.testing.Await;
-import dev.wick.protocol.Command;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Settings;
+import dev.wick.front.socket.Sockets;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import java.util.List;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.Sessions;
-import dev.wick.config.Settings;
-import dev.wick.front.socket.Sockets;
+import dev.wick.testing.Await;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** What a wick process holds behind its screen, in this JVM: sessions that are kept alive and listen on their sockets. */
@@ -21,7 +21,10 @@ final class Running implements AutoCloseable {
 
     Running(Cli cli, String... flags) throws ConfigException {
         host = cli.host();
-        Options options = Flags.parse(Stream.concat(Stream.of("--backend", "deepseek", "--api-base", cli.server.url(), "-m", "deepseek-flash"), Stream.of(flags)).toList());
+        Options options = Flags.parse(Stream.concat(
+                        Stream.of("--backend", "deepseek", "--api-base", cli.server.url(), "-m", "deepseek-flash"),
+                        Stream.of(flags))
+                .toList());
         Settings settings = Settings.load(host.environment(), host.folder(), true);
         sessions = new LiveSessions(host, cli.scratch.work, () -> Wiring.of(host, options, settings, false));
     }
@@ -29,7 +32,11 @@ final class Running implements AutoCloseable {
     /** Returns once other processes can find it. */
     Port open() throws Sessions.Unavailable {
         Port port = sessions.openFirst();
-        Await.until(() -> !new Sockets(host.environment()).find(port.sessionId()::equals).isEmpty(), () -> "the socket");
+        Await.until(
+                () -> !new Sockets(host.environment())
+                        .find(port.sessionId()::equals)
+                        .isEmpty(),
+                () -> "the socket");
         return port;
     }
 
@@ -41,7 +48,12 @@ final class Running implements AutoCloseable {
 
     /** Waits for the {@code number}th event of that kind, counted from 1. */
     static <E extends Event> E await(Port port, Class<E> kind, int number) {
-        Await.until(() -> events(port, kind).size() >= number, () -> kind.getSimpleName() + " " + number + " in " + events(port, Event.class).stream().filter(event -> !(event instanceof Event.PrefixSet)).toList());
+        Await.until(
+                () -> events(port, kind).size() >= number,
+                () -> kind.getSimpleName() + " " + number + " in "
+                        + events(port, Event.class).stream()
+                                .filter(event -> !(event instanceof Event.PrefixSet))
+                                .toList());
         return events(port, kind).get(number - 1);
     }
 

@@ -1,34 +1,33 @@
 package dev.wick;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.wick.testing.Await;
-import org.junit.jupiter.api.BeforeEach;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Command;
-import java.time.Duration;
-import dev.wick.os.Environment;
-import dev.wick.protocol.Event;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.wick.protocol.Port;
-import dev.wick.os.Programs;
-import dev.wick.testing.Script;
-import dev.wick.protocol.Sessions;
-import java.util.stream.Stream;
-import dev.wick.os.Termux;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static dev.wick.testing.Script.bash;
 import static dev.wick.testing.Script.call;
 import static dev.wick.testing.Script.say;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wick.os.Environment;
+import dev.wick.os.Programs;
+import dev.wick.os.Termux;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
+import dev.wick.testing.Await;
+import dev.wick.testing.Script;
 import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** With stand-ins for Termux's programs, in a tree laid out like $PREFIX. Each notes its arguments and its input. */
 class TermuxTest {
@@ -37,9 +36,27 @@ class TermuxTest {
 
     @BeforeEach
     void install() throws IOException {
-        Stream.of("notification", "notification-remove", "tts-speak", "clipboard-get", "clipboard-set", "camera-photo", "battery-status", "vibrate", "volume", "open-url", "wake-lock", "wake-unlock")
-            .forEach(name -> standIn(name, ""));
-        cli.scratch.variables.putAll(Map.of("PREFIX", prefix.toString(), "PATH", prefix + "/bin:" + System.getenv("PATH"), "TMPDIR", Files.createDirectory(prefix.resolve("tmp")).toString()));
+        Stream.of(
+                        "notification",
+                        "notification-remove",
+                        "tts-speak",
+                        "clipboard-get",
+                        "clipboard-set",
+                        "camera-photo",
+                        "battery-status",
+                        "vibrate",
+                        "volume",
+                        "open-url",
+                        "wake-lock",
+                        "wake-unlock")
+                .forEach(name -> standIn(name, ""));
+        cli.scratch.variables.putAll(Map.of(
+                "PREFIX",
+                prefix.toString(),
+                "PATH",
+                prefix + "/bin:" + System.getenv("PATH"),
+                "TMPDIR",
+                Files.createDirectory(prefix.resolve("tmp")).toString()));
     }
 
     @AfterEach
@@ -48,7 +65,10 @@ class TermuxTest {
     }
 
     private void standIn(String name, String body) {
-        Path file = cli.scratch.write(prefix + "/bin/termux-" + name, "#!/bin/sh\ncd \"$PREFIX\"\ncat >" + name + ".in\nprintf '%s\\n' \"$@\" >" + name + ".args\necho " + name + " >>calls\n" + body + "\n");
+        Path file = cli.scratch.write(
+                prefix + "/bin/termux-" + name,
+                "#!/bin/sh\ncd \"$PREFIX\"\ncat >" + name + ".in\nprintf '%s\\n' \"$@\" >" + name + ".args\necho "
+                        + name + " >>calls\n" + body + "\n");
         assertThat(file.toFile().setExecutable(true)).isTrue();
     }
 
@@ -58,15 +78,23 @@ class TermuxTest {
 
     private List<String> results(Script calls, String... flags) {
         cli.server.then(calls, say("done"));
-        assertThat(cli.deepseek(Stream.concat(Stream.of(flags), Stream.of("go")).toArray(String[]::new)).status()).isZero();
+        assertThat(cli.deepseek(Stream.concat(Stream.of(flags), Stream.of("go")).toArray(String[]::new))
+                        .status())
+                .isZero();
         return cli.server.results();
     }
 
     @Test
     void textGoesByStandardInput() {
         String text = "-n 你好 $(id) \\n";
-        results(call("termux_tts", "text", text, "language", "zh-CN").andCall("termux_clipboard", "text", text).andCall("notify", "title", "-t\\n", "message", text), "--yolo");
-        assertThat(Stream.of("tts-speak.in", "clipboard-set.in", "notification.in").map(this::noted)).containsOnly(text);
+        results(
+                call("termux_tts", "text", text, "language", "zh-CN")
+                        .andCall("termux_clipboard", "text", text)
+                        .andCall("notify", "title", "-t\\n", "message", text),
+                "--yolo");
+        assertThat(Stream.of("tts-speak.in", "clipboard-set.in", "notification.in")
+                        .map(this::noted))
+                .containsOnly(text);
         assertThat(noted("tts-speak.args")).isEqualTo("-l\nzh\n-n\nCN\n");
         assertThat(noted("notification.args")).startsWith("--title\nt").doesNotContain("\\");
     }
@@ -77,9 +105,16 @@ class TermuxTest {
         standIn("battery-status", "printf '{\\n  \"error\": \"no permission\"\\n}'");
         standIn("clipboard-get", "printf 'ERROR: copied from a log'");
         Files.delete(prefix.resolve("bin/termux-vibrate"));
-        List<String> results = results(call("termux_volume").andCall("termux_battery").andCall("termux_camera").andCall("termux_vibrate").andCall("termux_clipboard"), "--yolo");
+        List<String> results = results(
+                call("termux_volume")
+                        .andCall("termux_battery")
+                        .andCall("termux_camera")
+                        .andCall("termux_vibrate")
+                        .andCall("termux_clipboard"),
+                "--yolo");
         assertThat(results.subList(0, 4)).allMatch(text -> text.startsWith("Error"));
-        assertThat(String.join("\n", results)).contains("Unknown stream", "no permission", "took no photo", "pkg install termux-api");
+        assertThat(String.join("\n", results))
+                .contains("Unknown stream", "no permission", "took no photo", "pkg install termux-api");
         assertThat(results.get(4)).isEqualTo("ERROR: copied from a log");
     }
 
@@ -87,21 +122,32 @@ class TermuxTest {
     void aProgramThatHangsIsEndedWithItsChildAndTheAppIsNamed() {
         standIn("vibrate", "sleep 600 & echo $! >child; wait");
         Termux termux = new Termux(cli.scratch.environment());
-        assertThatThrownBy(() -> termux.run("vibrate", List.of(), "", Duration.ofSeconds(2), new Cancellation())).hasMessageContaining("Termux:API app");
+        assertThatThrownBy(() -> termux.run("vibrate", List.of(), "", Duration.ofSeconds(2), new Cancellation()))
+                .hasMessageContaining("Termux:API app");
         Await.until(() -> !cli.scratch.isRunning(prefix + "/child"), () -> "its child to end");
     }
 
     @Test
     void cameraAndClipboardReadsAskAndALinkToAnAppAlwaysDoes() {
-        results(call("termux_camera").andCall("termux_clipboard").andCall("clipboard_get").andCall("termux_battery"));
+        results(call("termux_camera")
+                .andCall("termux_clipboard")
+                .andCall("clipboard_get")
+                .andCall("termux_battery"));
         assertThat(noted("calls")).contains("battery-status").doesNotContain("camera", "clipboard");
-        results(call("termux_open_url", "url", "https://example.com/a").andCall("termux_open_url", "url", "weixin://pay").andCall("termux_open_url", "url", "--help"), "--yolo");
+        results(
+                call("termux_open_url", "url", "https://example.com/a")
+                        .andCall("termux_open_url", "url", "weixin://pay")
+                        .andCall("termux_open_url", "url", "--help"),
+                "--yolo");
         assertThat(noted("open-url.args")).isEqualTo("https://example.com/a\n");
     }
 
     @Test
     void aLargePhotoIsScaledDownForTheModelAndNotKept() throws Exception {
-        ImageIO.write(new BufferedImage(8200, 100, BufferedImage.TYPE_3BYTE_BGR), "jpeg", prefix.resolve("shot.jpg").toFile());
+        ImageIO.write(
+                new BufferedImage(8200, 100, BufferedImage.TYPE_3BYTE_BGR),
+                "jpeg",
+                prefix.resolve("shot.jpg").toFile());
         standIn("camera-photo", "cp shot.jpg \"$3\"");
         cli.server.then(call("termux_camera", "camera", 1), say("done"));
         cli.on("anthropic", "--yolo", "go");
@@ -112,22 +158,39 @@ class TermuxTest {
 
     @Test
     void theNotificationAnswersItsOwnQuestionAndTheLockIsHeldOnlyWhileWorking() throws Exception {
-        cli.server.forTask("go", () -> Await.until(() -> noted("calls").lines().filter(call -> call.startsWith("wake")).count() % 2 == 1, () -> "the lock"), bash("touch 'made by model'"), say("done"));
+        cli.server.forTask(
+                "go",
+                () -> Await.until(
+                        () -> noted("calls")
+                                                .lines()
+                                                .filter(call -> call.startsWith("wake"))
+                                                .count()
+                                        % 2
+                                == 1,
+                        () -> "the lock"),
+                bash("touch 'made by model'"),
+                say("done"));
         try (Running wick = new Running(cli)) {
             Port port = wick.open();
             assertThat(noted("calls")).isEmpty();
             port.send(new Command.Say("go"));
-            Await.until(() -> noted("calls").contains("notification\n") && noted("calls").contains("wake-unlock"), () -> "a notification and no lock: " + noted("calls"));
+            Await.until(
+                    () -> noted("calls").contains("notification\n")
+                            && noted("calls").contains("wake-unlock"),
+                    () -> "a notification and no lock: " + noted("calls"));
             assertThat(noted("notification.args") + noted("notification.in")).doesNotContain("made by model");
             List<String> arguments = noted("notification.args").lines().toList();
             List<String> yes = List.of("sh", "-c", arguments.get(arguments.indexOf("--button1-action") + 1));
             Environment bare = new Environment(Map.of("HOME", cli.scratch.root.toString()));
-            assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).status()).isZero();
+            assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).status())
+                    .isZero();
             Running.await(port, Event.TurnEnded.class, 1);
             assertThat(cli.scratch.has("made by model")).isTrue();
-            assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).errors()).contains("is not open");
+            assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).errors())
+                    .contains("is not open");
         }
-        assertThat(noted("calls").lines().filter(call -> call.startsWith("wake"))).containsExactly("wake-lock", "wake-unlock", "wake-lock", "wake-unlock");
+        assertThat(noted("calls").lines().filter(call -> call.startsWith("wake")))
+                .containsExactly("wake-lock", "wake-unlock", "wake-lock", "wake-unlock");
         assertThat(noted("notification-remove.args")).startsWith("wick-");
     }
 

@@ -1,21 +1,21 @@
 package dev.wick;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.wick.testing.Await;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.File;
-import java.io.IOException;
-import java.util.List;
-import dev.wick.testing.ModelServer;
-import dev.wick.testing.Scratch;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.wick.testing.Tmux;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static dev.wick.testing.Script.bash;
 import static dev.wick.testing.Script.say;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.testing.Await;
+import dev.wick.testing.ModelServer;
+import dev.wick.testing.Scratch;
+import dev.wick.testing.Tmux;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Terminals that go away, stall or join, with the shipped jar and launcher. */
 class WalkAwayIT {
@@ -51,7 +51,12 @@ class WalkAwayIT {
 
     /** With no flag that names a model, and from another folder. */
     private Tmux elsewhere(String... arguments) throws IOException {
-        Tmux tmux = new Tmux(scratch, 44, 20, Stream.concat(Stream.of("sh", "-c", "cd .. && exec \"$0\" \"$@\"", Tmux.LAUNCHER), Stream.of(arguments)).toList());
+        Tmux tmux = new Tmux(
+                scratch,
+                44,
+                20,
+                Stream.concat(Stream.of("sh", "-c", "cd .. && exec \"$0\" \"$@\"", Tmux.LAUNCHER), Stream.of(arguments))
+                        .toList());
         terminals.add(tmux);
         return tmux;
     }
@@ -80,7 +85,8 @@ class WalkAwayIT {
         assertThat(first.isRestored()).isTrue();
         first.press("C-c");
         scratch.write("gate", "");
-        Tmux second = elsewhere("attach").answer("rm count", "y").see("FINISHED").press("C-d");
+        Tmux second =
+                elsewhere("attach").answer("rm count", "y").see("FINISHED").press("C-d");
         assertThat(second.exitStatus()).isZero();
         assertThat(scratch.has("count")).isFalse();
         awaitExit();
@@ -91,7 +97,10 @@ class WalkAwayIT {
         Tmux.need("perl");
         server.then(bash(GATE), bash("rm count"), say("FINISHED"));
         Tmux first = start("--yolo", "go").see("until");
-        Process stall = new ProcessBuilder("perl", "-MPOSIX", "-e", "tcflow(0, TCOOFF) or die").redirectInput(new File(first.run("display", "-p", "#{pane_tty}").strip())).start();
+        Process stall = new ProcessBuilder("perl", "-MPOSIX", "-e", "tcflow(0, TCOOFF) or die")
+                .redirectInput(
+                        new File(first.run("display", "-p", "#{pane_tty}").strip()))
+                .start();
         assertThat(stall.waitFor()).isZero();
         scratch.write("gate", "");
         Tmux second = elsewhere("attach").answer("rm count", "y").see("FINISHED");

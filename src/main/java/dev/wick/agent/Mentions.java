@@ -28,7 +28,7 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
             Pattern.compile("(?<![\\w.@])@(?:\"([^\"\\n]{1,300})\"|([^\\s\u3000@]{1,300}))");
 
     List<Attachment> attachments(String message) {
-        return MENTION.matcher(message)
+        List<Path> paths = MENTION.matcher(message)
                 .results()
                 .limit(1000)
                 .flatMap(mention -> (mention.group(1) != null
@@ -36,6 +36,12 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
                                 : longestExisting(mention.group(2)))
                         .stream())
                 .distinct()
+                .toList();
+        if (paths.size() > MAX_ATTACHMENTS) {
+            bus.publish(Event.warning("Only the first " + MAX_ATTACHMENTS + " of " + paths.size()
+                    + " files were attached. The model can read the rest."));
+        }
+        return paths.stream()
                 .limit(MAX_ATTACHMENTS)
                 .flatMap(path -> attach(path).stream())
                 .toList();

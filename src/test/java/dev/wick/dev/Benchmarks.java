@@ -65,6 +65,7 @@ public final class Benchmarks {
         resume(10_000);
         resume(100_000);
         memory();
+        row("Three sub-agents that each wait 2 s", SubAgentBenchmark.millis() + " ms");
         TreeBenchmarks.run(Benchmarks::row);
         row("Jar, without the JRE", "%.1f MB".formatted(Files.size(Path.of("target/wick.jar")) / 1e6));
     }

@@ -1,26 +1,33 @@
 package dev.wick.mcp;
 
-import dev.wick.testing.Await;
-import dev.wick.protocol.Cancellation;
-import java.time.Duration;
 import dev.wick.os.Environment;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;
+import dev.wick.testing.Await;
+import dev.wick.tool.Prepared;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.wick.tool.Prepared;
 
 /** Plays the model and the user for the conformance suite: it calls a scenario's tools through wick's client, and accepts every default. */
 public final class ConformanceClient implements Prepared.Person {
     public static void main(String[] arguments) throws McpException {
         Environment environment = new Environment(Map.of());
-        try (Server server = new Server("suite", Json.object("url", arguments[0]), new McpServers.Surroundings(Path.of("."), environment, environment, System.err::println))) {
+        try (Server server = new Server(
+                "suite",
+                Json.object("url", arguments[0]),
+                new McpServers.Surroundings(Path.of("."), environment, environment, System.err::println))) {
             server.start();
             Await.until(() -> !server.isStarting(), server::describe);
             Client client = server.client();
-            Caller caller = new Caller(new Cancellation(), Duration.ofSeconds(20), progress -> {}, Optional.of(new Elicitation("suite", new ConformanceClient())::fill));
+            Caller caller = new Caller(
+                    new Cancellation(),
+                    Duration.ofSeconds(20),
+                    progress -> {},
+                    Optional.of(new Elicitation("suite", new ConformanceClient())::fill));
             Map<String, Json> tools = new LinkedHashMap<>();
             server.offer().tools().forEach(tool -> tools.put(tool.get("name").text(), tool));
             for (Json call : callsFor(tools)) {
@@ -34,23 +41,37 @@ public final class ConformanceClient implements Prepared.Person {
     }
 
     private static List<Json> callsFor(Map<String, Json> tools) {
-        Json dictated = Json.parseOrAbsent(System.getenv().getOrDefault("MCP_CONFORMANCE_CONTEXT", "{}")).get("toolCalls");
+        Json dictated = Json.parseOrAbsent(System.getenv().getOrDefault("MCP_CONFORMANCE_CONTEXT", "{}"))
+                .get("toolCalls");
         if (tools.containsKey("json_schema_echo")) {
-            return List.of(Json.object("name", "json_schema_echo", "arguments", Json.object("schema", tools.get("json_schema_2020_12_tool").get("inputSchema"))));
+            return List.of(Json.object(
+                    "name",
+                    "json_schema_echo",
+                    "arguments",
+                    Json.object("schema", tools.get("json_schema_2020_12_tool").get("inputSchema"))));
         }
-        return dictated.isPresent() ? dictated.items() : tools.values().stream().map(tool -> Json.object("name", tool.get("name"), "arguments", sample(tool.get("inputSchema")))).toList();
+        return dictated.isPresent()
+                ? dictated.items()
+                : tools.values().stream()
+                        .map(tool ->
+                                Json.object("name", tool.get("name"), "arguments", sample(tool.get("inputSchema"))))
+                        .toList();
     }
 
     private static Json sample(Json schema) {
         Json values = Json.object();
         for (Map.Entry<String, Json> field : schema.get("properties").fields().entrySet()) {
-            values = values.with(field.getKey(), field.getValue().get("type").text().matches("number|integer") ? 2 : "text");
+            values = values.with(
+                    field.getKey(), field.getValue().get("type").text().matches("number|integer") ? 2 : "text");
         }
         return values;
     }
 
     @Override
     public Optional<String> ask(String question, List<String> options) {
-        return Optional.of(options.isEmpty() ? question.replaceAll("(?s).*Or: |,.*", "") : options.get(0).startsWith("(") ? "text" : options.get(0));
+        return Optional.of(
+                options.isEmpty()
+                        ? question.replaceAll("(?s).*Or: |,.*", "")
+                        : options.get(0).startsWith("(") ? "text" : options.get(0));
     }
 }

@@ -30,11 +30,18 @@ final class Endpoint implements StreamListener, AutoCloseable {
     Runnable onText = () -> {};
 
     Backend backend(Backend.Protocol protocol) {
-    return new Backend("box", protocol, Backend.Dialect.STANDARD, server.url() + "/v1", Optional.of(new ApiKey(KEY, "BOX_KEY", false)), "BOX_KEY", "");
-}
+        return new Backend(
+                "box",
+                protocol,
+                Backend.Dialect.STANDARD,
+                server.url() + "/v1",
+                Optional.of(new ApiKey(KEY, "BOX_KEY", false)),
+                "BOX_KEY",
+                "");
+    }
 
-Provider provider(Backend.Protocol protocol, String model) throws ProviderException {
-    Backend backend = backend(protocol);
+    Provider provider(Backend.Protocol protocol, String model) throws ProviderException {
+        Backend backend = backend(protocol);
         return new HttpProvider(
                 backend,
                 new ModelTable(new Settings(Json.object("models", models), List.of())).find(model),

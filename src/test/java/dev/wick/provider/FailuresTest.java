@@ -1,14 +1,5 @@
 package dev.wick.provider;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.net.ConnectException;
-import java.net.ConnectException;
-import java.net.UnknownHostException;
-import java.util.List;
-import dev.wick.protocol.Stop;
-import java.net.UnknownHostException;
-import dev.wick.protocol.Usage;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.config.Backend.Protocol;
@@ -17,18 +8,24 @@ import dev.wick.net.SseReader;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
+import dev.wick.protocol.Stop;
+import dev.wick.protocol.Usage;
 import dev.wick.provider.ProviderException.Kind;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -214,28 +211,35 @@ class FailuresTest {
                                 : new Proxies.Choice(Proxy.NO_PROXY, ""));
     }
 
-@Test
-void timeWithoutANetworkUsesUpNoRetriesAndIsReportedOnce() throws ProviderException {
-    Diagnosis diagnosis = new Diagnosis(endpoint.backend(Protocol.OPENAI), "m");
-    Reply reply = new Reply(List.of(), Stop.COMPLETE, "", Usage.NONE);
-    AtomicInteger attempts = new AtomicInteger();
-    Backoff.Attempt offlineAtFirst = () -> {
-        if (attempts.incrementAndGet() < 20) {
-            throw diagnosis.of(new UnknownHostException("box"), true, false);
-        }
-        return reply;
-    };
-    assertThat(new Backoff(Duration.ofMillis(1)).retry(offlineAtFirst, endpoint, endpoint.cancellation)).isSameAs(reply);
-    assertThat(endpoint.retries).singleElement().asString().contains("Waiting for the network");
-}
+    @Test
+    void timeWithoutANetworkUsesUpNoRetriesAndIsReportedOnce() throws ProviderException {
+        Diagnosis diagnosis = new Diagnosis(endpoint.backend(Protocol.OPENAI), "m");
+        Reply reply = new Reply(List.of(), Stop.COMPLETE, "", Usage.NONE);
+        AtomicInteger attempts = new AtomicInteger();
+        Backoff.Attempt offlineAtFirst = () -> {
+            if (attempts.incrementAndGet() < 20) {
+                throw diagnosis.of(new UnknownHostException("box"), true, false);
+            }
+            return reply;
+        };
+        assertThat(new Backoff(Duration.ofMillis(1)).retry(offlineAtFirst, endpoint, endpoint.cancellation))
+                .isSameAs(reply);
+        assertThat(endpoint.retries).singleElement().asString().contains("Waiting for the network");
+    }
 
-@ParameterizedTest
-@CsvSource({
-    "Network is unreachable,false,false,LASTING", "Network is unreachable,false,true,OFFLINE", "Network is unreachable,true,false,OFFLINE",
-    "Connection refused,false,true,LASTING", "Connection refused,true,false,TRANSIENT", "Connection refused,true,true,OFFLINE"})
-void whatCountsAsOffline(String cause, boolean hasAnswered, boolean onPhone, ProviderException.Kind kind) {
-    IOException failure = new ConnectException("Failed to connect");
-    failure.initCause(new IOException(cause));
-    assertThat(new Diagnosis(endpoint.backend(Protocol.OPENAI), "m").of(failure, hasAnswered, onPhone).kind()).isEqualTo(kind);
-}
+    @ParameterizedTest
+    @CsvSource({
+        "Network is unreachable,false,false,LASTING", "Network is unreachable,false,true,OFFLINE",
+                "Network is unreachable,true,false,OFFLINE",
+        "Connection refused,false,true,LASTING", "Connection refused,true,false,TRANSIENT",
+                "Connection refused,true,true,OFFLINE"
+    })
+    void whatCountsAsOffline(String cause, boolean hasAnswered, boolean onPhone, ProviderException.Kind kind) {
+        IOException failure = new ConnectException("Failed to connect");
+        failure.initCause(new IOException(cause));
+        assertThat(new Diagnosis(endpoint.backend(Protocol.OPENAI), "m")
+                        .of(failure, hasAnswered, onPhone)
+                        .kind())
+                .isEqualTo(kind);
+    }
 }

@@ -1,36 +1,48 @@
 package dev.wick.testing;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.protocol.Json;
 import java.io.BufferedReader;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import dev.wick.protocol.Json;
-import java.util.List;
-import java.nio.file.Path;
 import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.ArrayList;
+import java.util.List;
 
 /** An MCP server on stdio that lists its tools one to a page, with tools that misbehave. It notes what it hears in "heard". */
 public final class FakeMcp {
     private static final PrintStream OUT = new PrintStream(System.out, true, UTF_8);
 
-    private final List<String> tools = new ArrayList<>(List.of("echo", "查 找", "fail", "grow", "hang", "die", "flood", "ask", "huge"));
+    private final List<String> tools =
+            new ArrayList<>(List.of("echo", "查 找", "fail", "grow", "hang", "die", "flood", "ask", "huge"));
     private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
 
     /** An entry for mcpServers. */
     public static Json entry() {
-        return Json.object("command", Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "args", List.of("-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), FakeMcp.class.getName()));
+        return Json.object(
+                "command",
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "args",
+                List.of(
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        FakeMcp.class.getName()));
     }
 
     public static void main(String[] arguments) throws IOException {
-        Files.writeString(Path.of("server.pid"), String.valueOf(ProcessHandle.current().pid()));
+        Files.writeString(
+                Path.of("server.pid"), String.valueOf(ProcessHandle.current().pid()));
         OUT.println("a banner that is not JSON");
         FakeMcp server = new FakeMcp();
         for (Json message = server.next(); message.isPresent(); message = server.next()) {
-            Json result = message.get("id").isPresent() ? server.answer(message.get("method").text(), message.get("params")) : Json.ABSENT;
+            Json result = message.get("id").isPresent()
+                    ? server.answer(message.get("method").text(), message.get("params"))
+                    : Json.ABSENT;
             if (result.isPresent()) {
                 send("id", message.get("id"), "result", result);
             }
@@ -47,19 +59,48 @@ public final class FakeMcp {
     private Json answer(String method, Json params) throws IOException {
         int page = Integer.parseInt(params.get("cursor").text("0"));
         return switch (method) {
-            case "initialize" -> Json.object("protocolVersion", "2025-03-26", "instructions", "Echo politely.", "capabilities", Json.object("tools", Json.object(), "prompts", Json.object()));
-            case "tools/list" -> Json.object(
-                "tools", List.of(Json.object("name", tools.get(page), "inputSchema", Json.object("type", "object"), "annotations", Json.object("readOnlyHint", true))),
-                "nextCursor", page + 1 < tools.size() ? String.valueOf(page + 1) : null);
-            case "prompts/list" -> Json.object("prompts", List.of(Json.object("name", "greet", "arguments", List.of(Json.object("name", "who", "required", true)))));
-            case "prompts/get" -> Json.object("messages", List.of(Json.object("role", "user", "content", text("Greet " + params.get("arguments").get("who").text()))));
+            case "initialize" ->
+                Json.object(
+                        "protocolVersion",
+                        "2025-03-26",
+                        "instructions",
+                        "Echo politely.",
+                        "capabilities",
+                        Json.object("tools", Json.object(), "prompts", Json.object()));
+            case "tools/list" ->
+                Json.object(
+                        "tools",
+                        List.of(Json.object(
+                                "name",
+                                tools.get(page),
+                                "inputSchema",
+                                Json.object("type", "object"),
+                                "annotations",
+                                Json.object("readOnlyHint", true))),
+                        "nextCursor",
+                        page + 1 < tools.size() ? String.valueOf(page + 1) : null);
+            case "prompts/list" ->
+                Json.object(
+                        "prompts",
+                        List.of(Json.object(
+                                "name", "greet", "arguments", List.of(Json.object("name", "who", "required", true)))));
+            case "prompts/get" ->
+                Json.object(
+                        "messages",
+                        List.of(Json.object(
+                                "role",
+                                "user",
+                                "content",
+                                text("Greet "
+                                        + params.get("arguments").get("who").text()))));
             case "tools/call" -> call(params);
             default -> Json.object();
         };
     }
 
     private Json call(Json params) throws IOException {
-        String said = params.get("name").text() + " " + params.get("arguments") + " " + System.getenv("DEEPSEEK_API_KEY") + " " + System.getenv("GIVEN");
+        String said = params.get("name").text() + " " + params.get("arguments") + " "
+                + System.getenv("DEEPSEEK_API_KEY") + " " + System.getenv("GIVEN");
         switch (params.get("name").text()) {
             case "fail" -> {
                 return Json.object("content", List.of(text("no such thing")), "isError", true);
@@ -69,7 +110,19 @@ public final class FakeMcp {
                 send("method", "notifications/tools/list_changed");
             }
             case "hang" -> {
-                send("method", "notifications/progress", "params", Json.object("progressToken", params.get("_meta").get("progressToken"), "progress", 1, "total", 4, "message", "warming"));
+                send(
+                        "method",
+                        "notifications/progress",
+                        "params",
+                        Json.object(
+                                "progressToken",
+                                params.get("_meta").get("progressToken"),
+                                "progress",
+                                1,
+                                "total",
+                                4,
+                                "message",
+                                "warming"));
                 return Json.ABSENT;
             }
             case "die" -> {
@@ -81,8 +134,23 @@ public final class FakeMcp {
             case "ask" -> {
                 send("id", "p", "method", "ping");
                 said = next().toString();
-                send("id", "e", "method", "elicitation/create", "params", Json.object("message", "Which?", "requestedSchema", Json.object("properties",
-                    Json.object("size", Json.object("type", "integer", "maximum", 9), "city", Json.object("enum", List.of("Kyoto", "Xi'an"))))));
+                send(
+                        "id",
+                        "e",
+                        "method",
+                        "elicitation/create",
+                        "params",
+                        Json.object(
+                                "message",
+                                "Which?",
+                                "requestedSchema",
+                                Json.object(
+                                        "properties",
+                                        Json.object(
+                                                "size",
+                                                Json.object("type", "integer", "maximum", 9),
+                                                "city",
+                                                Json.object("enum", List.of("Kyoto", "Xi'an"))))));
                 said += next().get("result");
             }
             default -> {}

@@ -1,18 +1,17 @@
 package dev.wick.testing;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
-import java.util.Map;
-
 import dev.wick.protocol.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
 import mockwebserver3.Dispatcher;
@@ -26,7 +25,7 @@ public final class ModelServer implements AutoCloseable {
     private final Queue<Function<String, MockResponse>> answers = new ConcurrentLinkedQueue<>();
     private final List<RecordedRequest> requests = new CopyOnWriteArrayList<>();
     private final Map<String, Queue<Function<String, MockResponse>>> answersByTask = new ConcurrentHashMap<>();
-private int chunkSize = 4096;
+    private int chunkSize = 4096;
 
     public ModelServer() {
         this(null);
@@ -45,8 +44,9 @@ private int chunkSize = 4096;
                 }
                 requests.add(request);
                 Json body = Json.parseOrAbsent(request.getBody().utf8());
-String fault = Legality.faultIn(body);
-Function<String, MockResponse> answer = answersByTask.getOrDefault(taskOf(body), answers).poll();
+                String fault = Legality.faultIn(body);
+                Function<String, MockResponse> answer =
+                        answersByTask.getOrDefault(taskOf(body), answers).poll();
                 return !fault.isEmpty() || answer == null
                         ? error(400, "the test server refuses: " + (answer == null ? "one request too many" : fault))
                                 .build()
@@ -92,32 +92,42 @@ Function<String, MockResponse> answer = answersByTask.getOrDefault(taskOf(body),
     }
 
     /** Answers for the Chat Completions conversation that starts with {@code task}, each once {@code gate} has returned. */
-public ModelServer forTask(String task, Runnable gate, Script... scripts) {
-    Queue<Function<String, MockResponse>> queue = answersByTask.computeIfAbsent(task, key -> new ConcurrentLinkedQueue<>());
-    Stream.of(scripts).forEach(script -> queue.add(path -> {
-        gate.run();
-        return streaming(script.stream(path)).build();
-    }));
-    return this;
-}
+    public ModelServer forTask(String task, Runnable gate, Script... scripts) {
+        Queue<Function<String, MockResponse>> queue =
+                answersByTask.computeIfAbsent(task, key -> new ConcurrentLinkedQueue<>());
+        Stream.of(scripts)
+                .forEach(script -> queue.add(path -> {
+                    gate.run();
+                    return streaming(script.stream(path)).build();
+                }));
+        return this;
+    }
 
-public ModelServer forTask(String task, Script... scripts) {
-    return forTask(task, () -> {}, scripts);
-}
+    public ModelServer forTask(String task, Script... scripts) {
+        return forTask(task, () -> {}, scripts);
+    }
 
-public List<Json> requestsOf(String task) {
-    return IntStream.range(0, count()).mapToObj(this::request).filter(body -> taskOf(body).equals(task)).toList();
-}
+    public List<Json> requestsOf(String task) {
+        return IntStream.range(0, count())
+                .mapToObj(this::request)
+                .filter(body -> taskOf(body).equals(task))
+                .toList();
+    }
 
-public static List<String> toolsIn(Json request) {
-    return request.get("tools").items(tool -> tool.get("function").get("name").text());
-}
+    public static List<String> toolsIn(Json request) {
+        return request.get("tools")
+                .items(tool -> tool.get("function").get("name").text());
+    }
 
-private static String taskOf(Json request) {
-    return request.get("messages").items().stream().filter(message -> message.get("role").text().equals("user")).map(message -> message.get("content").text()).findFirst().orElse("");
-}
+    private static String taskOf(Json request) {
+        return request.get("messages").items().stream()
+                .filter(message -> message.get("role").text().equals("user"))
+                .map(message -> message.get("content").text())
+                .findFirst()
+                .orElse("");
+    }
 
-public ModelServer thenRaw(String stream) {
+    public ModelServer thenRaw(String stream) {
         return then(streaming(stream));
     }
 

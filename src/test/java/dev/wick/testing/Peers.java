@@ -1,11 +1,10 @@
 package dev.wick.testing;
 
-import java.util.List;
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Other people's programs that the {@code *PeerIT} tests talk to. {@code src/build/peers} installs them. */
 public final class Peers {
@@ -25,11 +24,19 @@ public final class Peers {
     }
 
     /** A Node command whose servers listen on loopback alone. These peers have no option for that. */
-public static List<String> nodeOnLoopback(String... arguments) {
-    return Stream.concat(Stream.of(node(), "--require", Path.of("src/test/resources/peers/loopback.cjs").toAbsolutePath().toString()), Stream.of(arguments)).toList();
-}
+    public static List<String> nodeOnLoopback(String... arguments) {
+        return Stream.concat(
+                        Stream.of(
+                                node(),
+                                "--require",
+                                Path.of("src/test/resources/peers/loopback.cjs")
+                                        .toAbsolutePath()
+                                        .toString()),
+                        Stream.of(arguments))
+                .toList();
+    }
 
-private static String existing(String path) {
+    private static String existing(String path) {
         assertThat(FOLDER.resolve(path)).as("installed by src/build/peers").exists();
         return FOLDER.resolve(path).toString();
     }

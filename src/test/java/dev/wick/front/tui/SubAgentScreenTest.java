@@ -1,18 +1,19 @@
 package dev.wick.front.tui;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.wick.session.Channel;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import java.util.List;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Stop;
-import org.junit.jupiter.api.Test;
 import dev.wick.protocol.Usage;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.wick.session.Channel;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class SubAgentScreenTest {
     private final Desk desk = new Desk(70, 24);
@@ -23,7 +24,9 @@ class SubAgentScreenTest {
     }
 
     private Channel spawn(String id, String task) {
-        desk.publish(new Event.ToolCalled(id, "spawn_sub_agent", "explorer: " + task, Preview.text(task)), new Event.ToolStarted(id, "read-only", true));
+        desk.publish(
+                new Event.ToolCalled(id, "spawn_sub_agent", "explorer: " + task, Preview.text(task)),
+                new Event.ToolStarted(id, "read-only", true));
         Channel agent = new Channel(desk.bus, id);
         agent.publish(new Event.AgentStarted(Entry.MAIN_AGENT, id));
         agent.publish(new Event.ModelSelected("box", "small", 1000));
@@ -36,15 +39,20 @@ class SubAgentScreenTest {
         desk.publish(new Event.TurnStarted());
         Channel first = spawn("explorer-1", "find the parser");
         Channel second = spawn("explorer-2", "find the tests");
-        first.publish(new Event.Replied(new Message.Assistant("", List.of(new Part.Text("INNER WORDS"))), Stop.COMPLETE, new Usage(1200, 0, 0, 300, null), 0));
+        first.publish(new Event.Replied(
+                new Message.Assistant("", List.of(new Part.Text("INNER WORDS"))),
+                Stop.COMPLETE,
+                new Usage(1200, 0, 0, 300, null),
+                0));
         first.publish(new Event.ToolCalled("c", "read_file", "Parser.java", Preview.text("")));
         second.appendLive(Live.Kind.THINKING, "PONDERING");
-        assertThat(desk.screen()).contains("small", "1.5k", "Parser.java", "thinking", "deepseek-flash").doesNotContain("INNER WORDS", "PONDERING");
-        
+        assertThat(desk.screen())
+                .contains("small", "1.5k", "Parser.java", "thinking", "deepseek-flash")
+                .doesNotContain("INNER WORDS", "PONDERING");
+
         desk.enter("/tools").press("\r");
         assertThat(desk.screen()).contains("find the tests", "PONDERING");
         second.appendLive(Live.Kind.THINKING, " MORE");
         assertThat(desk.screen()).contains("PONDERING MORE");
-        
     }
 }
