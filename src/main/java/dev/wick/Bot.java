@@ -18,11 +18,6 @@ import java.util.function.Consumer;
 
 /** Connects Telegram to sessions. No class of that front end loads until one of these methods runs. */
 final class Bot {
-    /** A running mirror. Closing it leaves the session as it is, and waits up to two seconds for its last messages. */
-    interface Mirror extends AutoCloseable {
-        @Override
-        void close();
-    }
 
     private Bot() {}
 
@@ -80,9 +75,10 @@ final class Bot {
      *
      * @param environment holds the token as TELEGRAM_BOT_TOKEN, also when a flag gave it
      * @param onStop runs once, on the mirror's thread, when it is closed, its session ends or it gives up
+     * @return the way to stop it, which leaves the session as it is and waits up to two seconds for the last messages
      * @throws ConfigException if it cannot start, as when there is no token or another wick has the bot
      */
-    static Mirror mirror(Port port, Settings settings, Environment environment, Path workspace, Runnable onStop)
+    static Runnable mirror(Port port, Settings settings, Environment environment, Path workspace, Runnable onStop)
             throws ConfigException {
         try {
             TelegramBot.Setup setup =

@@ -135,7 +135,7 @@ final class Wiring implements Sessions {
             return Bot.mirror(port, choice.settings(), host.environment(), workspace.root(), () -> {
                 letSleep.run();
                 onStop.run();
-            })::close;
+            });
         } catch (ConfigException e) {
             letSleep.run();
             throw e;

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -154,5 +155,16 @@ class FileLimitsTest {
         }
         assertThat(noticesOf(Script.bash("touch a"))).contains("/undo will not cover commands", "384 MB", ".gitignore");
         assertThat(cli.scratch.has("a")).isTrue();
+    }
+
+    @Test
+    void attachmentsPastTheLimitAreLeftOutWithANotice() {
+        String task = IntStream.range(0, 21)
+                .mapToObj(i ->
+                        "@" + cli.scratch.write("f" + i, "CONTENT" + i + ".").getFileName())
+                .collect(Collectors.joining(" "));
+        cli.server.then(Script.say("done"));
+        assertThat(cli.deepseek(task).err()).contains("Only the first 20 of 21");
+        assertThat(cli.server.last().toString()).contains("CONTENT19.").doesNotContain("CONTENT20.");
     }
 }

@@ -14,6 +14,9 @@ import dev.wick.protocol.Question;
 import dev.wick.testing.Await;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -194,5 +197,24 @@ class SubAgentsTest {
         assertThat(cli.deepseek("-c", "more").out()).isEqualTo("again\n");
         assertThat(cli.server.results()).hasSize(2).allMatch(text -> text.contains("interrupted"));
         assertThat(cli.server.last().toString()).doesNotContain("sleep 600");
+    }
+
+    @Test
+    void aLogCutAfterAnyEventResumesAndStartsNoSubAgentAgain() throws IOException {
+        cli.server
+                .then(spawn("worker", "a", "b"), say("done"))
+                .forTask("a", bash("echo run >>count"), say("A"))
+                .forTask("b", say("B"));
+        cli.deepseek("--yolo", "go");
+        Path log = cli.scratch.logs().get(0);
+        List<String> lines = Files.readAllLines(log);
+        for (int kept = 2; kept <= lines.size(); kept++) {
+            Files.write(log, lines.subList(0, kept));
+            cli.server.then(say("again"));
+            assertThat(cli.deepseek("--yolo", "-c", "more").out())
+                    .as("%d lines", kept)
+                    .isEqualTo("again\n");
+        }
+        assertThat(cli.scratch.read("count")).isEqualTo("run\n");
     }
 }

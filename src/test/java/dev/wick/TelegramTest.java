@@ -5,22 +5,17 @@ import static dev.wick.testing.Jsons.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.config.Settings;
+import dev.wick.front.socket.RemoteSession;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
-import dev.wick.testing.FakeDevice;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Script;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -148,33 +143,23 @@ class TelegramTest {
     void aMirrorAnswersARealAgentsOpenQuestionAndLeavesItRunning() throws Exception {
         cli.server.then(write("a"), Script.say("Written."));
         scratch.variables.put("TELEGRAM_BOT_TOKEN", BotServer.TOKEN);
-        PrintStream unread = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
-        Host host = new Host(
-                scratch.environment(),
-                scratch.work,
-                InputStream.nullInputStream(),
-                unread,
-                unread,
-                true,
-                true,
-                new FakeDevice(),
-                new Cleanup());
-        Settings settings = Settings.load(host.environment(), scratch.work, false);
-        Options options = Flags.parse(List.of("--backend", "openai", "--api-base", cli.server.url(), "-m", "m"));
-        CompletableFuture<Void> stopped = new CompletableFuture<>();
-        try (Cleanup cleanup = host.cleanup()) {
-            Port port = Wiring.of(host, options, settings, false).openFirst();
+        try (Running wick = new Running(cli)) {
+            Port port = wick.open();
             port.send(new Command.Say("write"));
-            Await.until(() -> port.state() == Port.State.WAITING, () -> "the question");
-            Bot.Mirror mirror = cleanup.add(
-                    Bot.mirror(port, settings, host.environment(), scratch.work, () -> stopped.complete(null)));
+            Running.question(port, 1);
+            port.send(new Command.Mirror(true));
+            port.detach();
             telegram.awaitButtons("write_file a");
             telegram.say("y");
             telegram.await("Written.");
-            mirror.close();
-            stopped.join();
             assertThat(scratch.read("a")).isEqualTo("a\n");
-            assertThat(port.hasEnded()).isFalse();
+
+            Port back = wick.sessions.resume(port.sessionId());
+            assertThat(back).as("kept alive by the mirror").isInstanceOf(RemoteSession.class);
+            back.send(new Command.Mirror(false));
+            assertThat(back.hasEnded()).isFalse();
+            back.detach();
+            wick.sessions.awaitEnd();
         }
     }
 
