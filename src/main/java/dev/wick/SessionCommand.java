@@ -26,10 +26,12 @@ record SessionCommand(Host host, Sockets sockets) {
 
     int list() throws IOException {
         List<Sessions.Summary> sessions = LiveSessions.list(store(), sockets);
+        int width =
+                sessions.stream().mapToInt(session -> session.live().length()).reduce("just now".length(), Math::max);
         for (Sessions.Summary session : sessions) {
             host.out()
                     .printf(
-                            "%s  %-13s  %s%n",
+                            "%s  %-" + width + "s  %s%n",
                             session.id(),
                             session.live().isEmpty()
                                     ? Figures.age(System.currentTimeMillis() - session.modified())
