@@ -67,7 +67,7 @@ public final class Benchmarks {
         memory();
         row("Three sub-agents that each wait 2 s", SubAgentBenchmark.millis() + " ms");
         TreeBenchmarks.run(Benchmarks::row);
-        row("Jar, without the JRE", "%.1f MB".formatted(Files.size(Path.of("target/wick.jar")) / 1e6));
+        row("Jar, without the JRE", "%.2f MB".formatted(Files.size(Path.of("target/wick.jar")) / 1e6));
     }
 
     private static void startUp() throws Exception {
@@ -87,6 +87,13 @@ public final class Benchmarks {
         try (Scratch scratch = new Scratch();
                 ModelServer server = new ModelServer();
                 Tmux tmux = Tmux.wick(scratch, server, 100, 30)) {
+            Footprint jvm = new Footprint(tmux.jvm());
+            Await.pause(3000);
+            double settled = jvm.cpuMillis();
+            Await.pause(10_000);
+            row("CPU while idle", "%.2f%% of a core".formatted((jvm.cpuMillis() - settled) / 100));
+            row("Resident memory while idle", jvm.residentMegabytes() + " MB");
+            double idle = jvm.cpuMillis();
             String stream = Script.say(reply).stream("/chat");
             server.then(new MockResponse.Builder()
                     .body(stream)
@@ -100,6 +107,15 @@ public final class Benchmarks {
             row(
                     "Written for a reply of %,d characters over 10 s".formatted(reply.length()),
                     "%.1f KB".formatted((tmux.bytesWritten() - before) / 1e3));
+            row("CPU for that reply, the first of the run", "%.2f s".formatted((jvm.cpuMillis() - idle) / 1000));
+            row("Resident memory after it", jvm.residentMegabytes() + " MB");
+            double warm = jvm.cpuMillis();
+            server.then(new MockResponse.Builder()
+                    .body(stream)
+                    .throttleBody(stream.length() / 2000, 5, TimeUnit.MILLISECONDS));
+            tmux.say("again").see("Esc stops");
+            Await.until(() -> !tmux.screen().contains("Esc stops"), tmux::screen);
+            row("CPU for a second such reply", "%.2f s".formatted((jvm.cpuMillis() - warm) / 1000));
             row("Written in 3 s of idling", bytesIn(tmux, 3000) + " bytes");
         }
         for (int speed : List.of(1_000_000, 1000)) {
@@ -153,15 +169,13 @@ public final class Benchmarks {
                 server.thenRaw(stream.replace("\"prompt_tokens\":100", "\"prompt_tokens\":0"));
             }
             try (Tmux tmux = Tmux.wick(scratch, server, 100, 30, "--max-turns", "2100", "go")) {
-                Path status = Path.of("/proc/" + tmux.jvm().pid() + "/status");
+                Footprint jvm = new Footprint(tmux.jvm());
                 List<String> readings = new ArrayList<>();
                 for (int step = 100; step <= 2000; step += 100) {
                     int wanted = step;
                     Await.until(() -> server.count() >= wanted, tmux::screen);
                     if (step % 500 == 0) {
-                        readings.add(String.valueOf(
-                                Long.parseLong(Files.readString(status).replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1"))
-                                        / 1024));
+                        readings.add(String.valueOf(jvm.residentMegabytes()));
                     }
                 }
                 row("Resident memory after 500, 1,000, 1,500 and 2,000 steps", String.join(", ", readings) + " MB");
