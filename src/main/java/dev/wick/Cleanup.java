@@ -31,11 +31,14 @@ final class Cleanup implements AutoCloseable {
     /** Makes signals and uncaught exceptions clean up too. */
     void installFor(Host host) {
         Runtime.getRuntime().addShutdownHook(new Thread(this::closeAfterSignal, "cleanup"));
-        Thread.setDefaultUncaughtExceptionHandler((thread, crash) -> {
-            close(); // first, or the message would vanish with the alternate screen
-            Runtime.getRuntime()
-                    .halt(host.fail(Main.FAILED, "crashed: " + crash + "\n" + saveTrace(host.environment(), crash)));
-        });
+        Thread.setDefaultUncaughtExceptionHandler((thread, crash) -> haltAfter(crash, host));
+    }
+
+    /** Keeps the lock to the end, so that the main thread cannot take the closed session for a normal end and exit first. */
+    private synchronized void haltAfter(Throwable crash, Host host) {
+        close(); // first, or the message would vanish with the alternate screen
+        Runtime.getRuntime()
+                .halt(host.fail(Main.FAILED, "crashed: " + crash + "\n" + saveTrace(host.environment(), crash)));
     }
 
     @Override

@@ -68,9 +68,13 @@ final class LiveSessions implements Sessions {
         return store.has(id) ? Optional.of("To go on: wick -r " + id) : Optional.empty();
     }
 
+    /** Without this process's own session, while it has no message. */
     @Override
     public List<Summary> list() {
-        return list(store, sockets);
+        return list(store, sockets).stream()
+                .filter(summary -> store.has(summary.id())
+                        || hosted.stream().noneMatch(own -> own.id().equals(summary.id())))
+                .toList();
     }
 
     /** Live sessions that have no log yet come first. */

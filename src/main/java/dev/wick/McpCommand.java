@@ -58,7 +58,7 @@ final class McpCommand {
         String verb = arguments.isEmpty() ? "list" : arguments.get(0);
         read(new ArrayDeque<>(arguments.subList(Math.min(1, arguments.size()), arguments.size())));
         if (verb.equals("list") && words.isEmpty()) {
-            list();
+            return list();
         } else if (verb.equals("add") && words.size() > 1) {
             add(words.get(0), words.subList(1, words.size()));
         } else if (verb.equals("remove") && words.size() == 1) {
@@ -94,17 +94,24 @@ final class McpCommand {
         words.addAll(rest);
     }
 
-    private void list() throws ConfigException {
+    private int list() throws ConfigException {
         Settings settings = Settings.load(host.environment(), host.folder(), trust);
         settings.warnings().forEach(warning -> host.err().println(Sanitizer.clean(warning)));
         McpServers servers = host.cleanup()
                 .add(Toolboxes.startServers(settings, host.environment(), host.folder(), shownInTheList -> {}));
-        servers.awaitOffers(new Cancellation());
+        List<String> silent = servers.awaitOffers(new Cancellation());
         if (servers.describe().isEmpty()) {
             host.err().println("There is no MCP server. Add one with wick mcp add.");
         } else {
             host.out().println(Sanitizer.clean(servers.describe()));
         }
+        if (!silent.isEmpty()) {
+            return host.fail(
+                    Main.FAILED,
+                    "No answer in time from " + String.join(", ", silent)
+                            + ". Check its entry, or try again if it is still downloading.");
+        }
+        return servers.areAllReady() ? Main.DONE : Main.FAILED;
     }
 
     private void add(String name, List<String> target) throws ConfigException, IOException {

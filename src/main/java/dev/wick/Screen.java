@@ -42,7 +42,7 @@ record Screen(Host host, Options options) {
     static int run(Host host, Options options, boolean attach)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         Optional<Sockets.Found> live = options.has(Flag.CONTINUE) || options.has(Flag.RESUME)
-                ? new SessionCommand(host).toJoin(options, attach)
+                ? new SessionCommand(host).toJoin(options, attach).flatMap(new Sockets(host.environment())::awake)
                 : Optional.empty();
         Host there = live.flatMap(Sockets.Found::workspace).map(host::in).orElse(host);
         Screen screen = new Screen(there, options);
@@ -129,7 +129,9 @@ record Screen(Host host, Options options) {
         Tui.Exit exit = tui.run();
         terminal.close();
         if (exit.port().hasEnded()) {
-            host.err().println("The session has ended.");
+            host.err()
+                    .println("The session has ended."
+                            + (exit.hadDraft() ? " In wick, Up recalls your unsent draft." : ""));
         }
         if (exit.leavesItRunning()) {
             exit.port().detach();

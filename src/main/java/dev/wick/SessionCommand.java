@@ -126,7 +126,7 @@ record SessionCommand(Host host, Sockets sockets) {
 
     private boolean isHere(Sockets.Found found) {
         try {
-            return found.workspace().equals(Optional.of(host.folder().toRealPath()));
+            return store().has(found.id()) || found.workspace().equals(Optional.of(store().workspace()));
         } catch (IOException folderHasGone) {
             return false;
         }

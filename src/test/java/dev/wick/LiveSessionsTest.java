@@ -49,8 +49,7 @@ class LiveSessionsTest {
             assertThat(cli.run("sessions").out()).contains(first.sessionId(), "live, waiting", "go");
             Port early = phone.sessions.resume(first.sessionId().substring(0, 6));
             assertThat(early.arrival().account())
-                    .isEqualTo(
-                            "While you were away (since just now): 1 call; changes to a.txt. A question is waiting.");
+                    .isEqualTo("While you were away: 1 call; changes to a.txt. It stopped at a question.");
             early.close();
             first.send(new Command.Say("queued"));
             first.send(new Command.KeepDraft("草稿"));

@@ -171,7 +171,9 @@ class McpTest {
                                     remote.url("/mcp").toString())
                             .status())
                     .isZero();
-            assertThat(cli.run("mcp", "list").out()).contains("far: failed", "OAuth");
+            Cli.Result listed = cli.run("mcp", "list");
+            assertThat(listed.out()).contains("far: failed", "OAuth");
+            assertThat(listed.status()).isEqualTo(Main.FAILED);
             assertThat(remote.takeRequest().getHeaders().get("Authorization")).isEqualTo("Bearer abc");
         }
     }

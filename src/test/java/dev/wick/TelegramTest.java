@@ -157,6 +157,7 @@ class TelegramTest {
             Port back = wick.sessions.resume(port.sessionId());
             assertThat(back).as("kept alive by the mirror").isInstanceOf(RemoteSession.class);
             back.send(new Command.Mirror(false));
+            telegram.await("no longer mirrors");
             assertThat(back.hasEnded()).isFalse();
             back.detach();
             wick.sessions.awaitEnd();

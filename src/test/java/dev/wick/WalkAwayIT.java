@@ -16,6 +16,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Terminals that go away, stall or join, with the shipped jar and launcher. */
 class WalkAwayIT {
@@ -108,6 +110,25 @@ class WalkAwayIT {
         assertThat(elsewhere("stop").exitStatus()).isZero();
         second.see("The session has ended");
         awaitExit();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void suspendingTheFirstScreenLocksNoOtherOut(boolean joinedBefore) throws IOException {
+        server.then(bash("touch a"), say("FINISHED"));
+        Tmux first = new Tmux(
+                scratch,
+                80,
+                24,
+                Stream.concat(Stream.of("sh", "-is"), Tmux.command(server, "go").stream())
+                        .toList());
+        terminals.add(first);
+        jvm = first.say("\"$@\"").see("[y]es").jvm();
+        Await.until(() -> scratch.has("../.local/state/wick/live"), () -> "the socket");
+        Tmux second = joinedBefore ? elsewhere("attach").see("[y]es") : null;
+        first.press("C-z").see("Stopped");
+        (joinedBefore ? second : elsewhere("attach")).answer("touch a", "y").see("FINISHED");
+        first.say("fg").see("FINISHED").press("-l", "typed").see("› typed");
     }
 
     @Test

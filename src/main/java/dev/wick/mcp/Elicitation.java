@@ -35,10 +35,12 @@ record Elicitation(String server, Prepared.Person person) {
             return DECLINED;
         }
         Json content = Json.object();
+        int number = 0;
         for (Map.Entry<String, Json> field : fields.entrySet()) {
+            String position = fields.size() == 1 ? "" : "(" + ++number + " of " + fields.size() + ") ";
             boolean required = schema.get("required").items(Json::text).contains(field.getKey());
-            Optional<Json> value =
-                    ask(heading + "\n\n" + label(field.getKey(), field.getValue()), field.getValue(), required);
+            Optional<Json> value = ask(
+                    heading + "\n\n" + position + label(field.getKey(), field.getValue()), field.getValue(), required);
             if (value.isEmpty()) {
                 return DECLINED;
             }

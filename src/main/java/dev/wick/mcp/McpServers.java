@@ -112,6 +112,10 @@ public final class McpServers implements AutoCloseable {
         return Optional.of(prompt.fetch(words.length > 1 ? words[1] : "", cancellation));
     }
 
+    public boolean areAllReady() {
+        return servers.stream().allMatch(Server::isReady);
+    }
+
     /** Returns what to tell the user. */
     public String restart(String name) {
         Optional<Server> server =
@@ -119,7 +123,7 @@ public final class McpServers implements AutoCloseable {
         server.ifPresent(Server::restart);
         hasWaited = hasWaited && server.isEmpty();
         return server.isPresent()
-                ? "Starting " + name + " again."
+                ? "Starting " + name + " again. /mcp shows when it is ready."
                 : "There is no MCP server \"" + name + "\". /mcp lists them.";
     }
 

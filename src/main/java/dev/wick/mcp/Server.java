@@ -75,6 +75,10 @@ final class Server implements AutoCloseable {
         return since != 0 && System.nanoTime() - since < RELIST_WAIT.toNanos();
     }
 
+    boolean isReady() {
+        return !isStarting() && run.failure.isEmpty();
+    }
+
     Client client() throws McpException {
         Run current = run;
         Client client = current.client;

@@ -54,6 +54,11 @@ public interface Port extends AutoCloseable {
         return new Arrival("", "");
     }
 
+    /** Whether another screen or a mirror depends on this process to run the session. */
+    default boolean isShared() {
+        return false;
+    }
+
     Feed feed();
 
     /** Returns at once. */

@@ -84,7 +84,7 @@ public final class Processes {
 
     public String describe() {
         return services.isEmpty()
-                ? "No background process has been started."
+                ? "No background process has been started in this run of wick."
                 : services.entrySet().stream()
                         .map(entry -> entry.getKey() + ": " + entry.getValue().state() + "\n$ "
                                 + entry.getValue().command() + "\n"

@@ -15,6 +15,7 @@ import java.util.Set;
 /** A few lines on what a session has done since the user last acted, computed from its log. */
 final class Account {
     private static final int FILES_NAMED = 5;
+    private static final long MINUTE_MILLIS = 60_000;
 
     private final Set<String> files = new LinkedHashSet<>();
     private long since;
@@ -66,14 +67,15 @@ final class Account {
                     + (files.size() > FILES_NAMED ? " and " + (files.size() - FILES_NAMED) + " more" : ""));
         }
         String present = switch (state) {
-            case WAITING -> "A question is waiting.";
+            case WAITING -> "It stopped at a question.";
             case WORKING -> "It is still working.";
             case IDLE -> ending;
         };
         return deeds.isEmpty()
                 ? present
-                : ("While you were away (since " + Figures.age(now - since) + "): " + String.join("; ", deeds) + ". "
-                                + present)
+                : ("While you were away"
+                                + (now - since < MINUTE_MILLIS ? "" : " (since " + Figures.age(now - since) + ")")
+                                + ": " + String.join("; ", deeds) + ". " + present)
                         .strip();
     }
 }

@@ -103,6 +103,10 @@ public final class LiveSession implements AutoCloseable {
         end(Parting.ALL_SEEN);
     }
 
+    synchronized boolean isShared() {
+        return seats > 1 || stopMirror != null;
+    }
+
     Port agent() {
         return agent;
     }

@@ -37,10 +37,10 @@ public final class RemoteSession implements Port, Feed {
 
     /** Connects without counting as a screen. Empty if the session has just ended. */
     public static Optional<RemoteSession> visit(Sockets sockets, Sockets.Found found) throws Sessions.Unavailable {
-        if (found.state().isEmpty()) {
+        if (sockets.awake(found).filter(awake -> awake.state().isEmpty()).isPresent()) {
             throw new Sessions.Unavailable("Session " + found.id()
-                    + " is suspended, or runs another version of wick. Go to its terminal (fg), or end it with: kill "
-                    + found.pid() + "; kill -CONT " + found.pid());
+                    + " does not answer, or runs another version of wick. Quit it in its terminal, or run: kill "
+                    + found.pid());
         }
         try {
             return Optional.of(

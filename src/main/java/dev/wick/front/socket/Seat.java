@@ -61,6 +61,11 @@ final class Seat implements Port {
     }
 
     @Override
+    public boolean isShared() {
+        return session.isShared();
+    }
+
+    @Override
     public Feed feed() {
         return session.agent().feed();
     }

@@ -3,6 +3,7 @@ package dev.wick.front.socket;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.os.Environment;
+import dev.wick.os.Programs;
 import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Port;
@@ -30,12 +31,13 @@ public record Sockets(Environment environment) {
     /** macOS has the shortest limit. */
     private static final int MAX_ADDRESS_BYTES = 100;
 
-    private static final Duration STATUS_TIME = Duration.ofSeconds(3);
+    private static final Duration STATUS_TIME = Duration.ofMillis(1500);
+    private static final Duration TIME_TO_WAKE = Duration.ofSeconds(10);
 
     /** A session whose process is alive. Only one that answers, in this version, tells its state and workspace. */
     public record Found(String id, Path socket, long pid, Optional<Port.State> state, Optional<Path> workspace) {
         public String label() {
-            return state.map(Port.State::label).orElse("not answering");
+            return state.map(Port.State::label).orElse("suspended");
         }
     }
 
@@ -49,8 +51,18 @@ public record Sockets(Environment environment) {
         return Stream.of(files == null ? new File[0] : files)
                 .filter(file -> wanted.test(idOf(file.getName())))
                 .sorted(Comparator.comparingLong(File::lastModified).reversed())
-                .flatMap(file -> probe(file).stream())
+                .flatMap(file -> probe(file, STATUS_TIME).stream())
                 .toList();
+    }
+
+    /** Lets a session that was suspended with Ctrl+Z run again. Its own screen stays away until fg. Empty if it has ended. */
+    public Optional<Found> awake(Found found) {
+        if (found.state().isPresent()) {
+            return Optional.of(found);
+        }
+        Programs.run(
+                environment, List.of("sh", "-c", "kill -s CONT \"$0\"", String.valueOf(found.pid())), "", TIME_TO_WAKE);
+        return probe(found.socket().toFile(), TIME_TO_WAKE);
     }
 
     Path socketOf(String id) {
@@ -78,12 +90,12 @@ public record Sockets(Environment environment) {
         return new Link(reach(socket, SocketChannel::open));
     }
 
-    private Optional<Found> probe(File file) {
+    private Optional<Found> probe(File file, Duration limit) {
         String name = file.getName();
         long pid = Long.parseLong(name.substring(name.lastIndexOf('-') + 1, name.length() - SUFFIX.length()));
         Json status = Json.ABSENT;
         try (Link link = connect(file.toPath())) {
-            status = link.call(Json.object("ask", "status"), STATUS_TIME);
+            status = link.call(Json.object("ask", "status"), limit);
         } catch (ConnectException stale) {
             file.delete();
         } catch (IOException silent) {

@@ -136,6 +136,9 @@ public final class TelegramBot implements AutoCloseable {
         if (last != null) {
             leave(last);
         }
+        if (last != null && sessions.isEmpty() && gate.hasUsers()) {
+            outbox.say("This chat no longer mirrors the session.");
+        }
         outbox.close();
         ledger.close();
         if (sessions.isEmpty()) {

@@ -27,6 +27,7 @@ final class ApprovalBox {
     private boolean overflows;
     private boolean repeatsTitle;
     private boolean showsRules;
+    private int queued;
 
     ApprovalBox(Approval approval) {
         this.approval = approval;
@@ -36,6 +37,11 @@ final class ApprovalBox {
 
     Approval approval() {
         return approval;
+    }
+
+    /** How many more questions wait behind this one. */
+    void setQueued(int count) {
+        queued = count;
     }
 
     /** The body, if it does not fit. */
@@ -58,8 +64,8 @@ final class ApprovalBox {
         int visible = maxRows - 2 - noteRows;
         // The count of hidden lines shares the border with the title. A title that is cut there is repeated in the
         // body.
-        boolean titleIsCut =
-                Cells.width(title()) > inner - 1 - (content.lines(inner).size() > visible ? COUNT_WIDTH : 0);
+        boolean titleIsCut = Cells.width(position() + title())
+                > inner - 1 - (content.lines(inner).size() > visible ? COUNT_WIDTH : 0);
         if (titleIsCut && !repeatsTitle) {
             repeatsTitle = true;
             content.release();
@@ -78,7 +84,8 @@ final class ApprovalBox {
                             ? ""
                             : (above > 0 ? "↑" + above + " " : "") + (below > 0 ? "↓" + below + " " : "") + "more",
                     Role.WARNING);
-            Line heading = noteRows == 0 && !note.isEmpty() ? note.get(0) : Line.of(title(), Role.TEXT.bold());
+            Line heading =
+                    noteRows == 0 && !note.isEmpty() ? note.get(0) : Line.of(position() + title(), Role.TEXT.bold());
             lines.add(Line.of("╭", border)
                     .plus(Dividers.labelled(
                             heading.truncated(width - 5 - (overflows ? hidden.width() + 3 : 0)),
@@ -97,6 +104,10 @@ final class ApprovalBox {
                                 .plus(Dividers.labelled(keys, Line.EMPTY, border, width - 2))
                                 .plus("╯", border));
         return lines;
+    }
+
+    private String position() {
+        return queued == 0 ? "" : "1/" + (queued + 1) + " ";
     }
 
     private String title() {

@@ -50,12 +50,18 @@ final class Handover {
         }
     }
 
-    /** Stops the whole process group, the launcher included, as Ctrl+Z does outside raw mode. */
+    /** Stops the whole process group, as Ctrl+Z does outside raw mode. If others need the session, only the launcher stops. */
     static void suspend(Ui ui) {
+        Signal stop = new Signal("TSTP");
+        if (ui.session().port().isShared() && System.getProperty("wick.waiter") != null) {
+            Signal.handle(stop, signal -> {});
+        }
         try {
             lend(ui, new ProcessBuilder("sh", "-c", "kill -s TSTP 0"));
         } catch (IOException e) {
             ui.warn("Cannot suspend: " + IoErrors.describe(e));
+        } finally {
+            Signal.handle(stop, SignalHandler.SIG_DFL);
         }
     }
 

@@ -69,7 +69,7 @@ final class SessionCommands {
 
     static void mirror(Ui ui, String argument) {
         if (argument.matches("|on|off")) {
-            ui.send(new Command.Mirror(!argument.equals("off")));
+            ui.mirror(!argument.equals("off"));
         } else {
             ui.warn("Write /telegram, or /telegram off.");
         }

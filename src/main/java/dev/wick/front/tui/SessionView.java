@@ -92,6 +92,10 @@ final class SessionView {
                 : Optional.of(questions.values().iterator().next());
     }
 
+    int questionCount() {
+        return questions.size();
+    }
+
     List<String> queued() {
         return queued;
     }

@@ -14,7 +14,7 @@ public final class Tui {
     private static final long SLOWEST_FRAME_MILLIS = 500;
 
     /** How the screen ended: with which session, and whether the user only went away or lost the terminal. */
-    public record Exit(Port port, boolean leavesItRunning) {}
+    public record Exit(Port port, boolean leavesItRunning, boolean hadDraft) {}
 
     private final Terminal terminal;
     private final Ui ui;
@@ -55,8 +55,8 @@ public final class Tui {
             show(ui.session(), input);
         }
         ui.shareDraft();
-        ui.editor().take(); // an unsent draft goes into the history too
-        return new Exit(ui.session().port(), ui.hasDetached() || !ui.hasQuit());
+        boolean hadDraft = !ui.editor().take().isBlank(); // an unsent draft goes into the history too
+        return new Exit(ui.session().port(), ui.hasDetached() || !ui.hasQuit(), hadDraft);
     }
 
     private void show(SessionView session, Input input) throws InterruptedException {

@@ -37,6 +37,7 @@ final class Ui {
     private boolean quit;
     private boolean detached;
     private boolean arrived;
+    private boolean mirrors;
     private String sharedDraft = "";
 
     Ui(Terminal terminal, Surroundings surroundings, Port port) {
@@ -103,6 +104,7 @@ final class Ui {
                             new Approval(open, editor, answer -> send(new Command.Respond(open.id(), answer)))))
                     .orElse(null);
         }
+        dialog().ifPresent(box -> box.setQueued(session.questionCount() - 1));
         return revision;
     }
 
@@ -159,15 +161,28 @@ final class Ui {
         send(new Command.Say(PromptCommand.promptFor(text, session::promptCommands)));
     }
 
-    /** Closes the present session and shows another. */
+    void mirror(boolean on) {
+        mirrors = on;
+        send(new Command.Mirror(on));
+    }
+
+    /** Closes the present session and shows another. The draft comes along, and so does a mirror that this screen started. */
     void switchTo(Port port) {
-        send(new Command.KeepDraft("")); // the draft comes along
-        session.port().close();
+        Port old = session.port();
+        old.send(new Command.KeepDraft(""));
+        if (mirrors) {
+            old.send(new Command.Mirror(false));
+            port.send(new Command.Mirror(true));
+        }
+        old.close();
         closeOverlays();
         arrived = false;
         session = viewOf(port, surroundings);
         dialog = null;
         warmedUp = false;
+        if (!old.hasEnded()) {
+            inform("Session " + old.sessionId() + " goes on in another terminal.");
+        }
     }
 
     void open(Overlay overlay) {

@@ -2,12 +2,15 @@ package dev.wick.front.tui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
 import dev.wick.session.Channel;
@@ -53,6 +56,29 @@ class SubAgentScreenTest {
         desk.enter("/tools").press("\r");
         assertThat(desk.screen()).contains("find the tests", "PONDERING");
         second.appendLive(Live.Kind.THINKING, " MORE");
-        assertThat(desk.screen()).contains("PONDERING MORE");
+        second.appendLive(Live.Kind.REPLY, "REPORTING");
+        assertThat(desk.screen()).contains("PONDERING MORE", "REPORTING");
+        second.publish(new Event.Replied(
+                new Message.Assistant(
+                        "", List.of(new Part.Reasoning("PONDERING MORE", Json.ABSENT), new Part.Text("REPORTING"))),
+                Stop.COMPLETE,
+                Usage.NONE,
+                0));
+        assertThat(desk.screen()).containsOnlyOnce("PONDERING").containsOnlyOnce("REPORTING");
+    }
+
+    @Test
+    void thoseThatWaitAreMarkedAndTheDialogCountsTheQueue() {
+        desk.publish(new Event.TurnStarted());
+        for (String id : List.of("worker-1", "worker-2")) {
+            spawn(id, "task").publish(new Event.ToolCalled("c" + id, "bash", "make", Preview.text("make")));
+            desk.publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, id + ": bash", "", Preview.text("make"))
+                    .withId(id)));
+        }
+        assertThat(desk.screen()).contains("? worker-1", "? worker-2", "1/2 worker-1: bash");
+        new Channel(desk.bus, "worker-1").publish(new Event.ToolStarted("cworker-1", "you", false));
+        assertThat(desk.publish(new Event.Answered("worker-1", Answer.of(Answer.Choice.YES)))
+                        .screen())
+                .contains("● worker-1", "─ worker-2: bash");
     }
 }

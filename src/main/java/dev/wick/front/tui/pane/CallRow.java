@@ -93,7 +93,7 @@ final class CallRow {
 
     private Line mark() {
         return status == null
-                ? Line.of(started ? "● " : "? ", Role.ACCENT)
+                ? Line.of(started && (subAgent == null || !subAgent.isWaiting()) ? "● " : "? ", Role.ACCENT)
                 : switch (status) {
                     case DONE -> Line.of("✓ ", Role.SUCCESS);
                     case FAILED -> Line.of("✗ ", Role.ERROR);

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 
 /** What the tool log knows of one sub-agent: its model, its present step, its tokens, and all that it has thought and said. */
 final class SubAgentView {
+
     private final String id;
     private final Feed feed;
     private final Streams story = new Streams(width -> GrowingText.plain(Role.THINKING.style(), width));
@@ -21,6 +22,7 @@ final class SubAgentView {
     private long tokens;
     private String call = "";
     private String activity = "starting";
+    private boolean waiting;
 
     SubAgentView(String id, Feed feed) {
         this.id = id;
@@ -39,6 +41,11 @@ final class SubAgentView {
         return tokens;
     }
 
+    /** Whether its latest call has yet to be approved. */
+    boolean isWaiting() {
+        return waiting;
+    }
+
     String step() {
         return call.isEmpty() ? activity : call;
     }
@@ -51,6 +58,7 @@ final class SubAgentView {
     /** Takes the sub-agent's own entries. */
     void accept(Entry entry) {
         long seq = entry.seq();
+        waiting = entry.event() instanceof Event.ToolCalled;
         if (entry.event() instanceof Event.ModelSelected selected) {
             model = selected.model().isEmpty() ? selected.backend() : selected.model();
         } else if (entry.event() instanceof Event.UserSaid) {
@@ -81,7 +89,7 @@ final class SubAgentView {
     }
 
     void stream(Update update) {
-        story.stream(update.liveText(id, Live.Kind.THINKING).stripLeading());
+        story.stream((update.liveText(id, Live.Kind.THINKING) + "\n\n" + update.liveText(id, Live.Kind.REPLY)).strip());
         activity = update.activity(id);
     }
 

@@ -131,6 +131,12 @@ public final class ToolLog {
 
     /** Sub-agents that are at work keep their places, and their rows stand for their calls. */
     private List<CallRow> latest(int count) {
+        if (count == 1
+                && working.keySet().stream()
+                        .flatMap(id -> subAgent(id).stream())
+                        .anyMatch(SubAgentView::isWaiting)) {
+            return List.of(); // the dialog says who asks, and another agent's row above it would mislead
+        }
         Deque<CallRow> shown = new ArrayDeque<>();
         int reserved = working.size();
         for (int i = rows.size() - 1; i >= 0 && shown.size() < count; i--) {
