@@ -12,8 +12,8 @@ import java.util.function.LongSupplier;
  * for each costs more CPU than decoding and drawing it. Bytes that are already there are never held back.
  */
 final class BatchedInput extends FilterInputStream {
-    /** About one frame of the screen, so that nobody sees the delay. */
-    static final Duration PAUSE = Duration.ofMillis(50);
+    /** Less than one frame of the screen, so that nobody sees the delay. */
+    static final Duration PAUSE = Duration.ofMillis(80);
 
     /** A short reply is read as it comes, since a pause would delay its end and save little. */
     static final int FREE_WAITS = 20;
