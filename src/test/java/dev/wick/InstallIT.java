@@ -149,19 +149,27 @@ class InstallIT {
         useJava("""
             for word; do
               case $word in -XX:SharedArchiveFile=*.work/*)
-                [ -e killed ] || { echo half >"${word#*=}"; kill -9 $PPID; : >killed; exit; }
+                [ -e "$HOME/killed" ] || { echo half >"${word#*=}"; kill -9 $PPID; : >"$HOME/killed"; exit; }
               esac
             done
             exec '%s/bin/java' "$@"
             """.formatted(JAVA_HOME));
         assertRuns();
-        Await.until(() -> scratch.has("killed"), () -> "the builder to be killed");
+        Await.until(() -> scratch.has("../killed"), () -> "the builder to be killed");
         assertThat(cache.list()).singleElement().asString().endsWith(".work");
         String pidFile = cache.listFiles()[0] + "/pid";
         Await.until(() -> !scratch.isRunning(pidFile), () -> "the builder to end");
         assertRuns();
         awaitArchive();
         assertUsesArchive();
+    }
+
+    @Test
+    void theArchiveIsBuiltEvenIfTheWorkingFolderGoes() throws Exception {
+        assertRuns();
+        Files.delete(scratch.work);
+        assertThat(awaitArchive()).isNotEmptyFile();
+        Files.createDirectory(scratch.work); // cleaning up runs a program there
     }
 
     @Test
