@@ -79,6 +79,11 @@ record Options(Map<Flag, String> values, List<String> words) {
         return !has(Flag.INTERACTIVE) && (has(Flag.PRINT) || has(Flag.OUTPUT_FORMAT) || !host.outIsTerminal());
     }
 
+    /** Whether a person follows the session, on a screen or in Telegram. */
+    boolean isAttended(Host host) {
+        return !isHeadless(host) || has(Flag.TELEGRAM);
+    }
+
     boolean picksSession() {
         return "".equals(values.get(Flag.RESUME));
     }

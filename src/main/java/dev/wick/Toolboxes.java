@@ -88,7 +88,7 @@ record Toolboxes(
                 startServers(settings, host.environment(), workspace.root(), warnings),
                 secrets,
                 !options.has(Flag.NO_PARALLEL),
-                !options.isHeadless(host) || options.has(Flag.TELEGRAM));
+                options.isAttended(host));
     }
 
     private List<Tool> builtIn(Environment environment, Shell shell, Processes processes, Checkpoints checkpoints) {

@@ -210,8 +210,7 @@ final class Wiring implements Sessions {
                                     limits)));
             if (wakeLock.isPresent()) {
                 host.cleanup()
-                        .add(new Phone(new Termux(environment), wakeLock.get(), agent)
-                                .start(!options.isHeadless(host) || options.has(Flag.TELEGRAM)));
+                        .add(new Phone(new Termux(environment), wakeLock.get(), agent).start(options.isAttended(host)));
             }
             return agent;
         } catch (ConfigException e) {

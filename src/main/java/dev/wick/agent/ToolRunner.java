@@ -28,7 +28,6 @@ import dev.wick.tool.UndoTools;
 import dev.wick.undo.Checkpoints;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -151,9 +150,12 @@ final class ToolRunner {
     }
 
     private Judged judge(Part.Call call, boolean isCut) throws ToolException, IOException {
-        Map<String, Tool> tools = new LinkedHashMap<>();
-        charter.tools().get().forEach(each -> tools.putIfAbsent(each.spec().name(), each));
-        Tool tool = tools.get(call.name());
+        List<Tool> tools = charter.tools().get();
+        // Stops at the match, since a later tool's spec may have to be read from disk.
+        Tool tool = tools.stream()
+                .filter(each -> each.spec().name().equals(call.name()))
+                .findFirst()
+                .orElse(null);
         Optional<String> mask =
                 toolbox.secrets().maskIn(call.replayableArguments().toString());
         if (isCut) {
@@ -162,7 +164,12 @@ final class ToolRunner {
         }
         if (tool == null) {
             throw new ToolException("There is no tool \"" + call.name() + "\". The tools are: "
-                    + String.join(", ", tools.keySet()) + ".");
+                    + String.join(
+                            ", ",
+                            tools.stream()
+                                    .map(each -> each.spec().name())
+                                    .distinct()
+                                    .toList()) + ".");
         }
         if (mask.isPresent()) {
             throw new ToolException(

@@ -1,6 +1,5 @@
 package dev.wick.session;
 
-import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 
@@ -24,9 +23,5 @@ public record Channel(EventBus bus, String agent) {
 
     public String live(Live.Kind kind) {
         return bus.live(agent, kind);
-    }
-
-    public boolean isMain() {
-        return agent.equals(Entry.MAIN_AGENT);
     }
 }

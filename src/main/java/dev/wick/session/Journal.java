@@ -10,10 +10,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -131,19 +129,11 @@ public final class Journal implements Closeable {
     }
 
     private FileChannel acquire(Path lockFile) throws IOException {
-        SafeFiles.createPrivate(lockFile);
-        FileChannel channel = FileChannel.open(lockFile, StandardOpenOption.WRITE);
-        try {
-            if (channel.tryLock() != null) {
-                return channel;
-            }
-        } catch (OverlappingFileLockException heldByThisProcess) {
-            // Reported below, like any other holder.
-        }
-        channel.close();
-        throw new FileSystemException(
-                file.toString(),
-                null,
-                "another wick has this session open. Join it with wick attach, end it with wick stop, or start a new session");
+        return SafeFiles.tryLock(lockFile)
+                .orElseThrow(
+                        () -> new FileSystemException(
+                                file.toString(),
+                                null,
+                                "another wick has this session open. Join it with wick attach, end it with wick stop, or start a new session"));
     }
 }

@@ -38,13 +38,12 @@ public record SessionStore(Path root, Path workspace) {
 
     /** Takes an id, or the start of just one. */
     public Journal find(String id) throws Sessions.Unavailable {
-        List<Path> matches =
-                logs().stream().filter(file -> idOf(file).startsWith(id)).toList();
+        List<String> matches = idsStarting(id);
         if (matches.size() != 1) {
             throw new Sessions.Unavailable((matches.isEmpty() ? "No session" : "More than one session")
                     + " of this folder has an id that starts with \"" + id + "\". Run wick sessions to list them.");
         }
-        return new Journal(matches.get(0), workspace);
+        return new Journal(folder().resolve(matches.get(0) + SUFFIX), workspace);
     }
 
     public Journal copyOf(String id) throws Sessions.Unavailable, IOException {

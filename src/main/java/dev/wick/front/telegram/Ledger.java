@@ -7,9 +7,7 @@ import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Json;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,17 +28,14 @@ final class Ledger implements AutoCloseable {
 
     static Ledger open(Environment environment, String botId) throws ConfigException, IOException {
         Path folder = environment.stateFolder().resolve("telegram");
-        Path lockFile = folder.resolve(botId + ".lock");
-        SafeFiles.createPrivate(lockFile);
-        FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.WRITE);
+        FileChannel lock = SafeFiles.tryLock(folder.resolve(botId + ".lock"))
+                .orElseThrow(
+                        () -> new ConfigException(
+                                "Another wick is using this Telegram bot. Stop it or switch its mirror off, or use another bot."));
         try {
-            if (!acquire(lock)) {
-                throw new ConfigException(
-                        "Another wick is using this Telegram bot. Stop it or switch its mirror off, or use another bot.");
-            }
             SavedFile file = new SavedFile(folder.resolve(botId + ".json"));
             return new Ledger(file, lock, file.read());
-        } catch (ConfigException | IOException e) {
+        } catch (ConfigException e) {
             lock.close();
             throw e;
         }
@@ -97,13 +92,5 @@ final class Ledger implements AutoCloseable {
     private void save(Json changes) throws ConfigException {
         file.update(changes);
         content = content.overlaidBy(changes);
-    }
-
-    private static boolean acquire(FileChannel lock) throws IOException {
-        try {
-            return lock.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisProcess) {
-            return false;
-        }
     }
 }
