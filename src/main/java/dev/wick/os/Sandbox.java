@@ -16,8 +16,6 @@ public final class Sandbox implements AutoCloseable {
     /** Kept read-only, because what is written there runs later, unconfined. */
     private static final List<String> GUARDED = List.of(".git", ".wick");
 
-    private static final List<String> SECRET_FOLDERS = List.of(".ssh", ".gnupg", ".aws", ".kube", ".docker");
-
     private final Path workspace;
     private final Environment environment;
     private final Path program;
@@ -111,10 +109,7 @@ public final class Sandbox implements AutoCloseable {
     }
 
     private Stream<Path> hidden() {
-        return Stream.concat(
-                        Stream.of(environment.configFolder(), environment.stateFolder()),
-                        SECRET_FOLDERS.stream().map(environment.home()::resolve))
-                .filter(folder -> !workspace.startsWith(folder));
+        return environment.secretFolders().stream().filter(folder -> !workspace.startsWith(folder));
     }
 
     private static Stream<String> existing(Stream<Path> paths) {
