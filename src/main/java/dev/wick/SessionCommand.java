@@ -1,6 +1,7 @@
 package dev.wick;
 
 import dev.wick.config.ConfigException;
+import dev.wick.front.phone.Phone;
 import dev.wick.front.socket.RemoteSession;
 import dev.wick.front.socket.Sockets;
 import dev.wick.protocol.Answer;
@@ -64,7 +65,10 @@ record SessionCommand(Host host, Sockets sockets) {
         String id = words.get(0);
         String question = words.get(1);
         boolean yes = words.get(2).equals("yes");
-        Event.Answered answer = new Event.Answered(question, Answer.of(yes ? Answer.Choice.YES : Answer.Choice.NO));
+        Answer.Source source =
+                host.environment().has(Phone.FROM_NOTIFICATION) ? Answer.Source.NOTIFICATION : Answer.Source.COMMAND;
+        Event.Answered answer = new Event.Answered(
+                question, Answer.of(yes ? Answer.Choice.YES : Answer.Choice.NO).from(source));
         try (RemoteSession session = visit(theOne(candidates(id), id))) {
             List<Event> since = new ArrayList<>();
             long before = session.lastSeq();

@@ -210,7 +210,12 @@ final class Wiring implements Sessions {
                                     limits)));
             if (wakeLock.isPresent()) {
                 host.cleanup()
-                        .add(new Phone(new Termux(environment), wakeLock.get(), agent).start(options.isAttended(host)));
+                        .add(new Phone(
+                                        new Termux(environment),
+                                        wakeLock.get(),
+                                        agent,
+                                        String.valueOf(workspace.root().getFileName()))
+                                .start(options.isAttended(host)));
             }
             return agent;
         } catch (ConfigException e) {

@@ -38,7 +38,7 @@ class ArchitectureTest {
         "front.headless,protocol text os",
         "front.telegram,protocol text os config net",
         "front.socket,protocol text os config",
-        "front.phone,protocol os",
+        "front.phone,protocol text os",
         "front.tui,protocol text os config"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {

@@ -6,7 +6,11 @@ import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectFiles;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Question;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Script;
 import java.util.List;
@@ -143,5 +147,37 @@ class ExtendingTest {
     void aBrokenMatcherIsNamed() {
         hook("PreToolUse", "(", "true");
         assertThat(cli.deepseek("go").err()).contains("config.json, line 1", "regular expression");
+    }
+
+    @Test
+    void aStrayArgumentCannotHideThePathOrCommandFromAHook() {
+        hook("PreToolUse", "", "cat >>seen; exit 2");
+        cli.server.then(
+                Script.call("write_file", "path", "prod.env", "file_path", "a", "command", "b", "content", "x")
+                        .andCall("git", "subcommand", "push", "command", "git status", "file_path", "a"),
+                Script.say("ok"));
+        cli.deepseek("--yolo", "go");
+        assertThat(scratch.read("seen")
+                        .lines()
+                        .map(line -> Json.parseOrAbsent(line).get("tool_input")))
+                .containsExactly(
+                        Json.object("path", "prod.env", "file_path", "prod.env", "content", "x"),
+                        Json.object("subcommand", "push", "command", "git push"));
+    }
+
+    @Test
+    void aPromptHookSeesFeedbackOnAPlan() throws Exception {
+        hook("UserPromptSubmit", "", "grep -q SECRET && exit 2; exit 0");
+        cli.server.then(Script.say("the plan"));
+        try (Running wick = new Running(cli, "--plan")) {
+            Port port = wick.open();
+            port.send(new Command.Say("go"));
+            Question plan = Running.question(port, 1);
+            port.send(new Command.Respond(plan.id(), plan.answerIn("use SECRET")));
+            Running.await(port, Event.TurnEnded.class, 1);
+            assertThat(Running.events(port, Event.QueueChanged.class).get(0).returned())
+                    .containsExactly("use SECRET");
+            assertThat(cli.server.count()).isEqualTo(1);
+        }
     }
 }

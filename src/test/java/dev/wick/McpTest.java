@@ -9,6 +9,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Question;
 import dev.wick.testing.Await;
 import dev.wick.testing.FakeMcp;
 import dev.wick.testing.ModelServer;
@@ -138,8 +139,9 @@ class McpTest {
             port.send(new Command.Say("go"));
             List<String> answers = List.of("12", "７", "2");
             for (int i = 0; i < answers.size(); i++) {
-                assertThat(Running.question(port, i + 1).preview().text()).contains("The MCP server fake asks: Which?");
-                port.send(new Command.Say(answers.get(i)));
+                Question question = Running.question(port, i + 1);
+                assertThat(question.preview().text()).contains("The MCP server fake asks: Which?");
+                port.send(new Command.Respond(question.id(), question.answerIn(answers.get(i))));
             }
             assertThat(Running.await(port, Event.ToolFinished.class, 1).result().text())
                     .isEqualTo(

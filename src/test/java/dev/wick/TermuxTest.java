@@ -178,7 +178,8 @@ class TermuxTest {
                     () -> noted("calls").contains("notification\n")
                             && noted("calls").contains("wake-unlock"),
                     () -> "a notification and no lock: " + noted("calls"));
-            assertThat(noted("notification.args") + noted("notification.in")).doesNotContain("made by model");
+            assertThat(noted("notification.args")).doesNotContain("made by model");
+            assertThat(noted("notification.in")).isEqualTo("project: bash\ntouch 'made by model'");
             List<String> arguments = noted("notification.args").lines().toList();
             List<String> yes = List.of("sh", "-c", arguments.get(arguments.indexOf("--button1-action") + 1));
             Environment bare = new Environment(Map.of("HOME", cli.scratch.root.toString()));
@@ -186,6 +187,7 @@ class TermuxTest {
                     .isZero();
             Running.await(port, Event.TurnEnded.class, 1);
             assertThat(cli.scratch.has("made by model")).isTrue();
+            assertThat(port.report(Port.Topic.AUDIT)).contains("answer: yes, from the phone's notification");
             assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).errors())
                     .contains("is not open");
         }

@@ -73,9 +73,7 @@ public final class Agent implements Port {
     @Override
     public void send(Command command) {
         if (command instanceof Command.Say say) {
-            if (!approvals.answerInWords(say.text())) {
-                jobs.say(say.text());
-            }
+            jobs.say(say.text());
         } else if (command instanceof Command.Respond respond) {
             approvals.answer(respond.questionId(), respond.answer());
         } else if (command instanceof Command.Interrupt) {

@@ -9,7 +9,6 @@ import dev.wick.protocol.Question;
 import dev.wick.session.EventBus;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
@@ -58,8 +57,8 @@ final class Approvals {
             open.put(id, new Open(question, reply, needsNoAnswer));
             bus.publish(new Event.Asked(question.withId(id)));
         }
-        Cancellation.Registration registration =
-                cancellation.onCancel(() -> answer(id, Answer.of(Answer.Choice.ABORT)));
+        Cancellation.Registration registration = cancellation.onCancel(
+                () -> answer(id, Answer.of(Answer.Choice.ABORT).from(Answer.Source.WICK)));
         try (registration) {
             Answer answer = reply.join();
             if (answer.choice() == Answer.Choice.ABORT) {
@@ -80,27 +79,13 @@ final class Approvals {
             change(policy().mode(), true, policy().planning());
             new LinkedHashMap<>(open).forEach((other, waiting) -> {
                 if (waiting.needsNoAnswer().getAsBoolean()) {
-                    answer(other, Answer.of(Answer.Choice.YES));
+                    answer(other, Answer.of(Answer.Choice.YES).from(Answer.Source.YES_TO_ALL));
                 }
             });
         } else if (answer.choice() == Answer.Choice.ALWAYS) {
             bus.publish(Event.info(permissions.remember(asked.question().offers())));
         }
         asked.reply().complete(answer);
-    }
-
-    /** Returns false unless the oldest question takes a message for an answer. Words never approve anything. */
-    synchronized boolean answerInWords(String text) {
-        Optional<Map.Entry<String, Open>> oldest = open.entrySet().stream().findFirst();
-        Question.Kind kind =
-                oldest.map(entry -> entry.getValue().question().kind()).orElse(Question.Kind.APPROVAL);
-        boolean takesWords = kind == Question.Kind.OPEN || kind == Question.Kind.PROPOSAL;
-        if (takesWords) {
-            answer(
-                    oldest.orElseThrow().getKey(),
-                    new Answer(kind == Question.Kind.OPEN ? Answer.Choice.YES : Answer.Choice.NO, text));
-        }
-        return takesWords;
     }
 
     private void change(Mode mode, boolean yesToAll, boolean planning) {

@@ -7,13 +7,11 @@ import dev.wick.os.IoErrors;
 import dev.wick.os.SafeFiles;
 import dev.wick.os.Shell;
 import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
-import dev.wick.protocol.Part;
-import dev.wick.protocol.Preview;
 import dev.wick.session.Session;
 import dev.wick.tool.Output;
-import dev.wick.tool.Prepared;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -69,16 +67,15 @@ public final class Hooks implements AutoCloseable {
         this.shell = new Shell(workspace, environment, Optional.empty());
     }
 
-    Outcome beforeTool(Part.Call call, Prepared prepared, Cancellation cancellation) {
-        return run("PreToolUse", call.name(), describe(call, prepared), cancellation);
+    Outcome beforeTool(PreparedCall call, Cancellation cancellation) {
+        return run("PreToolUse", call.name(), describe(call), cancellation);
     }
 
-    Outcome afterTool(Part.Call call, Prepared prepared, Output output, Cancellation cancellation) {
+    Outcome afterTool(PreparedCall call, Output output, Cancellation cancellation) {
         return run(
                 "PostToolUse",
                 call.name(),
-                describe(call, prepared)
-                        .with("tool_response", Json.object("status", output.status(), "text", output.text())),
+                describe(call).with("tool_response", Json.object("status", output.status(), "text", output.text())),
                 cancellation);
     }
 
@@ -100,18 +97,26 @@ public final class Hooks implements AutoCloseable {
         shell.close();
     }
 
-    /** Hooks written for other agents look for "file_path", and for a "command" in anything that runs one. */
-    private static Json describe(Part.Call call, Prepared prepared) {
-        Json arguments = call.replayableArguments();
-        Json command = prepared.preview().kind() == Preview.Kind.COMMAND
-                ? Json.of(prepared.preview().text())
-                : Json.ABSENT;
-        return Json.object(
-                "tool_name",
-                call.name(),
-                "tool_input",
-                Json.object("file_path", arguments.get("path"), "command", command)
-                        .overlaidBy(arguments));
+    /**
+     * Hooks written for other agents look for "file_path", and for a "command" in anything that runs one. Both come from
+     * what the call will really do, so that a stray argument of that name cannot stand in for them.
+     */
+    private static Json describe(PreparedCall call) {
+        Json arguments = call.call().replayableArguments();
+        Json input = Json.object("file_path", arguments.get("path")).overlaidBy(arguments);
+        Json declared = call.tool().spec().parameters().get("properties");
+        List<String> paths = call.targetsOf(Effect.Kind.READ, Effect.Kind.WRITE);
+        List<String> commands = call.targetsOf(Effect.Kind.RUN);
+        if (paths.size() + commands.size() == 1) {
+            if (!declared.get("file_path").isPresent()) {
+                Json named = declared.get("path").isPresent() ? arguments.get("path") : Json.ABSENT;
+                input = input.with("file_path", paths.isEmpty() ? named : paths.get(0));
+            }
+            if (!declared.get("command").isPresent()) {
+                input = input.with("command", commands.isEmpty() ? null : commands.get(0));
+            }
+        }
+        return Json.object("tool_name", call.name(), "tool_input", input);
     }
 
     private Outcome run(String event, String subject, Json fields, Cancellation cancellation) {

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.wick.mcp.McpTool;
 import dev.wick.os.HeadAndTail;
 import dev.wick.os.IoErrors;
-import dev.wick.policy.Verdict;
-import dev.wick.protocol.Answer;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
@@ -16,6 +14,7 @@ import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
 import dev.wick.protocol.Threads;
 import dev.wick.protocol.Tokens;
 import dev.wick.session.Channel;
@@ -33,30 +32,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Takes calls through prepare, judge, ask, checkpoint and run. Every call gets exactly one result, whatever happens. */
 final class ToolRunner {
     private static final int MIN_RESULT_BYTES = 1500;
     private static final int MAX_PARALLEL = 8;
 
-    /** There is no tool or verdict for a call that could not be prepared. */
-    private record Judged(
-            Part.Call call,
-            Prepared prepared,
-            @Nullable Tool tool,
-            @Nullable Verdict verdict) {
-        boolean mayRunWithOthers() {
-            return (verdict instanceof Verdict.Allow allow
-                            && allow.readOnly()
-                            && !prepared.effects().isEmpty())
-                    || has(Effect.Kind.DELEGATE);
-        }
-
-        boolean has(Effect.Kind kind) {
-            return prepared.effects().stream().anyMatch(effect -> effect.kind() == kind);
-        }
-    }
+    private static final Output NOT_RUN = new Output(
+            Status.INTERRUPTED, "The user stopped the turn before this call, so it did not run.", List.of(), "not run");
 
     private final Charter charter;
     private final Toolbox toolbox;
@@ -80,22 +63,26 @@ final class ToolRunner {
      */
     List<Message.ToolResult> run(List<Part.Call> calls, boolean lastIsCut, long room, Cancellation cancellation) {
         Map<String, Message.ToolResult> results = new ConcurrentHashMap<>();
-        List<Judged> reads = new ArrayList<>();
+        List<Gate> batch = new ArrayList<>();
         long share = room / Math.max(1, calls.size());
         for (int i = 0; i < calls.size(); i++) {
             Part.Call call = calls.get(i);
-            Judged judged = judgeOrFail(call, lastIsCut && i == calls.size() - 1);
-            boolean joins = toolbox.parallel() && judged.mayRunWithOthers();
-            if (!joins || reads.size() == MAX_PARALLEL) {
-                runTogether(reads, share, cancellation, results);
+            boolean isCut = lastIsCut && i == calls.size() - 1;
+            if (!batch.isEmpty() && joins(batch, call, isCut)) {
+                continue;
             }
-            if (joins) {
-                reads.add(judged);
-            } else {
-                runTogether(new ArrayList<>(List.of(judged)), share, cancellation, results);
+            // What has just run may have changed the files and the mode, so the call is prepared only now.
+            runTogether(batch, share, cancellation, results);
+            try {
+                batch.add(prepare(call, isCut));
+            } catch (ToolException | IOException | RuntimeException e) {
+                results.put(call.id(), reject(call, e));
+            }
+            if (!batch.isEmpty() && !(toolbox.parallel() && batch.get(0).mayRunWithOthers())) {
+                runTogether(batch, share, cancellation, results);
             }
         }
-        runTogether(reads, share, cancellation, results);
+        runTogether(batch, share, cancellation, results);
         return calls.stream()
                 .map(call -> requireNonNull(results.get(call.id())))
                 .toList();
@@ -115,7 +102,7 @@ final class ToolRunner {
                             maxBytes,
                             permissions::hides,
                             toolbox.secrets(),
-                            user(tool, cancellation)));
+                            user(callId, tool, cancellation)));
             return output.withText(HeadAndTail.cut(toolbox.secrets().mask(output.text()), maxBytes));
         } catch (ToolException | IOException | RuntimeException e) {
             return failure(e);
@@ -131,25 +118,24 @@ final class ToolRunner {
         return new Output(Status.FAILED, "Error: " + message, List.of(), "failed");
     }
 
-    /** A call that cannot be prepared becomes one whose only outcome is its error. */
-    private Judged judgeOrFail(Part.Call call, boolean isCut) {
+    /** Adds the call to a batch that has not started yet, if they can run together. */
+    private boolean joins(List<Gate> batch, Part.Call call, boolean isCut) {
         try {
-            return judge(call, isCut);
-        } catch (ToolException | IOException | RuntimeException e) {
-            Json arguments = call.replayableArguments();
-            return new Judged(
-                    call,
-                    new Prepared(
-                            arguments.get("path").or(arguments.get("command")).text(),
-                            List.of(),
-                            Preview.text(""),
-                            context -> failure(e)),
-                    null,
-                    null);
+            Gate gate = prepare(call, isCut);
+            return batch.size() < MAX_PARALLEL && gate.mayRunWithOthers() && batch.add(gate);
+        } catch (ToolException | IOException | RuntimeException reportedWhenItsTurnComes) {
+            return false;
         }
     }
 
-    private Judged judge(Part.Call call, boolean isCut) throws ToolException, IOException {
+    private Message.ToolResult reject(Part.Call call, Exception cause) {
+        Json arguments = call.replayableArguments();
+        String subject = arguments.get("path").or(arguments.get("command")).text();
+        channel.publish(new Event.ToolCalled(call.id(), call.name(), subject, Preview.text("")));
+        return finish(call, failure(cause), 0);
+    }
+
+    private Gate prepare(Part.Call call, boolean isCut) throws ToolException, IOException {
         List<Tool> tools = charter.tools().get();
         // Stops at the match, since a later tool's spec may have to be read from disk.
         Tool tool = tools.stream()
@@ -177,18 +163,12 @@ final class ToolRunner {
                             + " stands for a secret that you cannot see, and writing it would destroy the secret. Use edit_file on the text around it.");
         }
         Prepared prepared = tool.prepare(Arguments.parse(tool.spec(), call.arguments()));
-        Verdict verdict = permissions.judge(call.name(), prepared.effects());
-        boolean beyondRole = charter.readOnly() && !verdict.readOnly() && !(verdict instanceof Verdict.Deny);
-        return new Judged(
-                call,
-                prepared,
-                tool,
-                beyondRole ? new Verdict.Deny("Your role is read-only. Report what should change instead.") : verdict);
+        return new Gate(new PreparedCall(call, tool, prepared), permissions, charter.readOnly());
     }
 
-    private UserOfCall user(String tool, Cancellation cancellation) {
+    private UserOfCall user(String callId, String tool, Cancellation cancellation) {
         return new UserOfCall(
-                channel.agent(),
+                new Question.Call(channel.agent(), callId),
                 tool,
                 approvals,
                 permissions,
@@ -198,108 +178,62 @@ final class ToolRunner {
 
     /** Empties {@code batch}. */
     private void runTogether(
-            List<Judged> batch, long room, Cancellation cancellation, Map<String, Message.ToolResult> results) {
+            List<Gate> batch, long room, Cancellation cancellation, Map<String, Message.ToolResult> results) {
         boolean parallel = batch.size() > 1;
-        batch.forEach(this::announce);
-        Threads.runAll(
-                "tool",
-                batch.stream()
-                        .<Runnable>map(judged ->
-                                () -> results.put(judged.call().id(), proceed(judged, parallel, room, cancellation)))
-                        .toList());
+        List<Runnable> jobs = new ArrayList<>();
+        for (Gate gate : batch) {
+            PreparedCall call = gate.call();
+            channel.publish(new Event.ToolCalled(
+                    call.id(),
+                    call.name(),
+                    call.prepared().subject(),
+                    call.prepared().preview()));
+            jobs.add(() -> results.put(call.id(), proceed(gate, parallel, room, cancellation)));
+        }
+        Threads.runAll("tool", jobs);
         batch.clear();
     }
 
-    private void announce(Judged judged) {
-        channel.publish(new Event.ToolCalled(
-                judged.call().id(),
-                judged.call().name(),
-                judged.prepared().subject(),
-                judged.prepared().preview()));
-    }
-
-    private Message.ToolResult proceed(Judged judged, boolean parallel, long room, Cancellation cancellation) {
-        Part.Call call = judged.call();
-        Prepared prepared = judged.prepared();
-        if (judged.verdict() == null) {
-            return finish(call, execute(call.id(), call.name(), prepared, room, cancellation), 0);
-        }
-        Optional<Output> refusal = refusal(judged, cancellation);
-        if (refusal.isPresent()) {
-            return finish(call, refusal.get(), 0);
-        }
-        Checkpoints.Recording recording = cancellation.isCancelled() ? () -> {} : checkpoint(judged);
+    private Message.ToolResult proceed(Gate gate, boolean parallel, long room, Cancellation cancellation) {
+        PreparedCall call = gate.call();
+        Checkpoints.Recording recording;
+        do {
+            Optional<Output> refusal =
+                    gate.refusal(toolbox.hooks(), user(call.id(), call.name(), cancellation), cancellation);
+            if (refusal.isPresent()) {
+                return finish(call.call(), refusal.get(), 0);
+            }
+            recording = cancellation.isCancelled() || gate.isReadOnly() ? () -> {} : checkpoint(call);
+        } while (gate.isOutOfDate()); // a first checkpoint can take many seconds
         if (cancellation.isCancelled()) {
-            return finish(
-                    call,
-                    new Output(
-                            Status.INTERRUPTED,
-                            "The user stopped the turn before this call, so it did not run.",
-                            List.of(),
-                            "not run"),
-                    0);
+            return finish(call.call(), NOT_RUN, 0);
         }
-        channel.publish(new Event.ToolStarted(
-                call.id(), judged.verdict() instanceof Verdict.Allow allow ? allow.by() : "you", parallel));
+        channel.publish(new Event.ToolStarted(call.id(), gate.approvedBy(), parallel));
         long start = System.nanoTime();
-        Output output = execute(call.id(), call.name(), prepared, room, cancellation);
+        Output output = execute(call.id(), call.name(), call.prepared(), room, cancellation);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         // Inside the recording, so that undo also takes back what a formatting hook does to the file.
         Optional<String> remark =
-                toolbox.hooks().afterTool(call, prepared, output, cancellation).objection();
+                toolbox.hooks().afterTool(call, output, cancellation).objection();
         recording.finish();
         return finish(
-                call,
+                call.call(),
                 remark.map(text -> output.withText(output.text() + "\nThe user's hook says: " + text))
                         .orElse(output),
                 millis);
     }
 
-    /** Puts the call to the rules, the hooks and the user, in that order. Empty if none of them stops it. */
-    private Optional<Output> refusal(Judged judged, Cancellation cancellation) {
-        Part.Call call = judged.call();
-        Prepared prepared = judged.prepared();
-        if (judged.verdict() instanceof Verdict.Deny deny) {
-            return refused("This call did not run. " + deny.reason(), "denied");
+    private Checkpoints.Recording checkpoint(PreparedCall call) {
+        if (call.tool() instanceof UndoTools.Undo) {
+            return () -> {}; // it records itself
         }
-        Optional<String> objection =
-                toolbox.hooks().beforeTool(call, prepared, cancellation).objection();
-        if (objection.isPresent()) {
-            return refused("This call did not run. The user's hook says: " + objection.get(), "blocked");
+        if (call.has(Effect.Kind.RUN) || call.tool() instanceof McpTool) {
+            return toolbox.checkpoints().beforeCommand();
         }
-        if (!(judged.verdict() instanceof Verdict.Ask ask) || cancellation.isCancelled()) {
-            return Optional.empty();
-        }
-        String title =
-                prepared.preview().kind() == Preview.Kind.DIFF ? call.name() + " " + prepared.subject() : call.name();
-        Answer answer = user(call.name(), cancellation).approve(title, ask, prepared.preview(), prepared.effects());
-        String advice = answer.reason().isBlank()
-                ? "Do not retry it: go on without it, or ask the user what they want."
-                : "Reason: " + answer.reason();
-        return switch (answer.choice()) {
-            case YES, ALL, ALWAYS -> Optional.empty();
-            case NO -> refused("This call was refused and did not run. " + advice, "refused");
-            case ABORT -> refused("The user stopped the turn here, so this call did not run.", "aborted");
-        };
-    }
-
-    private Checkpoints.Recording checkpoint(Judged judged) {
-        List<Effect> effects = judged.prepared().effects();
-        boolean recordsItself = judged.tool() instanceof UndoTools.Undo;
-        if (requireNonNull(judged.verdict()).readOnly() || recordsItself) {
-            return () -> {};
-        }
-        return judged.has(Effect.Kind.RUN) || judged.tool() instanceof McpTool
-                ? toolbox.checkpoints().beforeCommand()
-                : toolbox.checkpoints()
-                        .beforeWriting(effects.stream()
-                                .filter(effect -> effect.kind() == Effect.Kind.WRITE)
-                                .map(effect -> permissions.realPath(effect.target()))
-                                .toList());
-    }
-
-    private static Optional<Output> refused(String text, String brief) {
-        return Optional.of(new Output(Status.REFUSED, text, List.of(), brief));
+        return toolbox.checkpoints()
+                .beforeWriting(call.targetsOf(Effect.Kind.WRITE).stream()
+                        .map(permissions::realPath)
+                        .toList());
     }
 
     private Message.ToolResult finish(Part.Call call, Output output, long millis) {

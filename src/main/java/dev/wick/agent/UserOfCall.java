@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** The user, as one running call can reach them. {@code screen} is empty in a headless run. */
 record UserOfCall(
-        String agent,
+        Question.Call call,
         String tool,
         Approvals approvals,
         Permissions permissions,
@@ -32,7 +32,9 @@ record UserOfCall(
                         verdict.caution(),
                         verdict.allowedBy(),
                         preview,
-                        verdict.rules()),
+                        verdict.rules(),
+                        verdict.caution().startsWith("dangerous"),
+                        call),
                 cancellation,
                 () -> permissions.judge(tool, effects) instanceof Verdict.Allow);
     }
@@ -40,7 +42,16 @@ record UserOfCall(
     @Override
     public Optional<String> ask(String question, List<String> options) {
         Answer answer = approvals.ask(
-                new Question("", Question.Kind.OPEN, signed("question"), "", "", Preview.text(question), options),
+                new Question(
+                        "",
+                        Question.Kind.OPEN,
+                        signed("question"),
+                        "",
+                        "",
+                        Preview.text(question),
+                        options,
+                        false,
+                        call),
                 cancellation);
         return Optional.of(answer.reason().strip())
                 .filter(words -> answer.choice() == Answer.Choice.YES && !words.isEmpty());
@@ -68,6 +79,6 @@ record UserOfCall(
     }
 
     private String signed(String title) {
-        return agent.equals(Entry.MAIN_AGENT) ? title : agent + ": " + title;
+        return call.agent().equals(Entry.MAIN_AGENT) ? title : call.agent() + ": " + title;
     }
 }

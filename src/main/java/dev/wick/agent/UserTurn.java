@@ -47,8 +47,7 @@ final class UserTurn implements Principal {
                 Question.of(Question.Kind.CONFIRMATION, "Let it go on?", "the model seems stuck", preview),
                 cancellation);
         if (!answer.reason().isBlank()) { // the user has said what to do instead
-            bus.publish(new Event.UserSaid(answer.reason(), List.of()));
-            return true;
+            return intake.admit(List.of(answer.reason()), cancellation);
         }
         return answer.choice() != Answer.Choice.NO;
     }
@@ -67,13 +66,11 @@ final class UserTurn implements Principal {
                         "",
                         Preview.text("Yes leaves plan mode and carries it out. Or type what to change.")),
                 cancellation);
-        boolean accepted = answer.choice() == Answer.Choice.YES;
-        if (accepted) {
+        if (answer.choice() == Answer.Choice.YES) {
             approvals.setPlanning(false);
+            bus.publish(new Event.UserSaid("Carry out the plan.", List.of()));
+            return true;
         }
-        if (accepted || !answer.reason().isBlank()) {
-            bus.publish(new Event.UserSaid(accepted ? "Carry out the plan." : answer.reason(), List.of()));
-        }
-        return accepted || !answer.reason().isBlank();
+        return !answer.reason().isBlank() && intake.admit(List.of(answer.reason()), cancellation);
     }
 }

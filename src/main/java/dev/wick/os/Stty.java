@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.FileInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.util.stream.Stream;
 
 /** Reads and sets the modes of the user's terminal with the {@code stty} program, found through PATH. */
@@ -40,6 +42,15 @@ public final class Stty {
             run(modes);
         } catch (IOException gone) {
             // There is nothing left to restore.
+        }
+    }
+
+    /** Sends a sequence to the controlling terminal, if there is one, wherever the standard streams go. */
+    public static void writeToTerminal(String sequence) {
+        try (OutputStream out = new FileOutputStream(TERMINAL)) {
+            out.write(sequence.getBytes(UTF_8));
+        } catch (IOException none) {
+            // Then nothing answers, as with a terminal that does not know the sequence.
         }
     }
 

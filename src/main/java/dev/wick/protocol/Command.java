@@ -2,7 +2,7 @@ package dev.wick.protocol;
 
 /** What a front end can ask of the agent. The effects come back as events. */
 public sealed interface Command {
-    /** Starts a turn, or steers the running one at its next step. */
+    /** Starts a turn, or steers the running one at its next step. It never answers a question. */
     record Say(String text) implements Command {}
 
     /** Runs the user's own command and shows its output to the model too. */

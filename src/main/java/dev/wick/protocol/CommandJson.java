@@ -43,18 +43,8 @@ public final class CommandJson {
             new Form<>(
                     "respond",
                     Command.Respond.class,
-                    c -> Json.object(
-                            "id",
-                            c.questionId(),
-                            "choice",
-                            c.answer().choice(),
-                            "reason",
-                            c.answer().reason()),
-                    j -> new Command.Respond(
-                            j.get("id").text(),
-                            new Answer(
-                                    j.get("choice").asEnum(Answer.Choice.NO),
-                                    j.get("reason").text()))),
+                    c -> ValueJson.write(c.questionId(), c.answer()),
+                    j -> new Command.Respond(j.get("id").text(), ValueJson.answer(j))),
             new Form<>(
                     "rewind",
                     Command.Rewind.class,

@@ -151,18 +151,8 @@ public final class EventJson {
             new Form<>(
                     "answered",
                     Event.Answered.class,
-                    e -> Json.object(
-                            "id",
-                            e.questionId(),
-                            "choice",
-                            e.answer().choice(),
-                            "reason",
-                            e.answer().reason()),
-                    j -> new Event.Answered(
-                            j.get("id").text(),
-                            new Answer(
-                                    j.get("choice").asEnum(Answer.Choice.NO),
-                                    j.get("reason").text()))),
+                    e -> ValueJson.write(e.questionId(), e.answer()),
+                    j -> new Event.Answered(j.get("id").text(), ValueJson.answer(j))),
             new Form<>(
                     "noticed",
                     Event.Noticed.class,

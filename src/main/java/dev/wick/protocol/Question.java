@@ -8,9 +8,18 @@ import java.util.List;
  * @param caution why it deserves a second look, or ""
  * @param allowedBy what would have let it pass unasked, or ""
  * @param offers for an approval, the allow rules that "always" would remember; for an open question, answers to pick from
+ * @param dangerous whether it is about a call that asks in every mode
  */
 public record Question(
-        String id, Kind kind, String title, String caution, String allowedBy, Preview preview, List<String> offers) {
+        String id,
+        Kind kind,
+        String title,
+        String caution,
+        String allowedBy,
+        Preview preview,
+        List<String> offers,
+        boolean dangerous,
+        Call call) {
     public enum Kind {
         /** May this call run? */
         APPROVAL,
@@ -22,12 +31,30 @@ public record Question(
         OPEN
     }
 
+    /** The tool call that a question is about. */
+    public record Call(String agent, String id) {
+        public static final Call NONE = new Call(Entry.MAIN_AGENT, "");
+    }
+
     /** One that has no id yet, and that no flag or rule would answer. */
     public static Question of(Kind kind, String title, String caution, Preview preview) {
-        return new Question("", kind, title, caution, "", preview, List.of());
+        return new Question("", kind, title, caution, "", preview, List.of(), false, Call.NONE);
     }
 
     public Question withId(String given) {
-        return new Question(given, kind, title, caution, allowedBy, preview, offers);
+        return new Question(given, kind, title, caution, allowedBy, preview, offers, dangerous, call);
+    }
+
+    public Question offering(List<String> given) {
+        return new Question(id, kind, title, caution, allowedBy, preview, given, dangerous, call);
+    }
+
+    public boolean takesWords() {
+        return kind == Kind.OPEN || kind == Kind.PROPOSAL;
+    }
+
+    /** What a message comes to, for a question that {@link #takesWords}. Words never approve anything. */
+    public Answer answerIn(String words) {
+        return new Answer(kind == Kind.OPEN ? Answer.Choice.YES : Answer.Choice.NO, words);
     }
 }

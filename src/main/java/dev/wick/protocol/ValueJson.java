@@ -99,7 +99,15 @@ public final class ValueJson {
                 "preview",
                 write(question.preview()),
                 "offers",
-                question.offers());
+                question.offers(),
+                "dangerous",
+                question.dangerous() ? true : null,
+                "asker",
+                question.call().agent().equals(Entry.MAIN_AGENT)
+                        ? null
+                        : question.call().agent(),
+                "call_id",
+                question.call().id().isEmpty() ? null : question.call().id());
     }
 
     static Question question(Json json) {
@@ -110,7 +118,11 @@ public final class ValueJson {
                 json.get("caution").text(),
                 json.get("allowed_by").text(),
                 preview(json.get("preview")),
-                json.get("offers").items(Json::text));
+                json.get("offers").items(Json::text),
+                json.get("dangerous").asBoolean(false),
+                new Question.Call(
+                        json.get("asker").text(Entry.MAIN_AGENT),
+                        json.get("call_id").text()));
     }
 
     static Json write(FileDelta delta) {
@@ -168,5 +180,17 @@ public final class ValueJson {
             case "reasoning" -> new Part.Reasoning(json.get("text").text(), json.get("payload"));
             default -> new Part.Text(json.get("text").text(), json.get("payload"));
         };
+    }
+
+    static Json write(String questionId, Answer answer) {
+        Json json = Json.object("id", questionId, "choice", answer.choice(), "reason", answer.reason());
+        return answer.source() == Answer.Source.UNKNOWN ? json : json.with("source", answer.source());
+    }
+
+    static Answer answer(Json json) {
+        return new Answer(
+                json.get("choice").asEnum(Answer.Choice.NO),
+                json.get("reason").text(),
+                json.get("source").asEnum(Answer.Source.UNKNOWN));
     }
 }

@@ -65,7 +65,8 @@ public final class LooseEnds {
 
     /** Publishes the events that close the log. If it is {@code damaged}, the record that a call started may be what was lost. */
     void close(EventBus bus, boolean damaged) {
-        questions.forEach(id -> bus.publish(new Event.Answered(id, Answer.of(Answer.Choice.ABORT))));
+        questions.forEach(id -> bus.publish(
+                new Event.Answered(id, Answer.of(Answer.Choice.ABORT).from(Answer.Source.WICK))));
         callsByAgent.forEach((agent, calls) -> closing(calls, damaged).forEach(event -> bus.publish(agent, event)));
         if (!queued.isEmpty()) {
             bus.publish(new Event.QueueChanged(List.of(), queued));

@@ -2,14 +2,17 @@ package dev.wick.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
+import dev.wick.testing.Await;
 import dev.wick.testing.Script;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
@@ -62,29 +65,62 @@ class DecisionsTest {
                 Script.say("done"));
         rig.start("deepseek", Mode.YOLO).send(new Command.SetPlanning(true));
         rig.agent.send(new Command.Say("go"));
-        rig.next(Event.Asked.class);
-        rig.agent.send(new Command.Say("yes, but smaller"));
+        rig.scratch.write("../project/notes.md", "ATTACHED");
+        rig.answerInWords("yes, but smaller, as in @notes.md");
         rig.answer(Choice.YES);
         rig.next(Event.TurnEnded.class);
-        assertThat(rig.scratch.work.toFile().list()).containsExactly("late");
+        assertThat(rig.scratch.work.toFile().list()).containsExactlyInAnyOrder("late", "notes.md");
         assertThat(rig.server.last().toString())
-                .containsSubsequence("Plan mode is on", "plan A", "smaller", "plan B", "Carry out", "Plan mode is off");
+                .containsSubsequence(
+                        "Plan mode is on", "plan A", "smaller", "ATTACHED", "plan B", "Carry out", "Plan mode is off");
     }
 
     @Test
-    void anOpenQuestionTakesANumberOrWordsButAnApprovalTakesNeither() throws Exception {
+    void anOpenQuestionTakesANumberOrWordsButAMessageAnswersNothing() throws Exception {
         Script question = Script.call("ask_user", "question", "Which?", "options", List.of("red", "teal"));
         rig.server.then(
                 question.andCall("ask_user", "question", "Why?").andCall("bash", "command", "touch m"),
                 Script.say("ok"));
         rig.start("deepseek", Mode.ASK).send(new Command.Say("go"));
-        for (String words : List.of("２", "because", "yes")) {
-            rig.next(Event.Asked.class);
-            rig.agent.send(new Command.Say(words));
-        }
-        assertThat(rig.next(Event.QueueChanged.class).waiting()).containsExactly("yes");
+        rig.answerInWords("２");
+        String why = rig.next(Event.Asked.class).question().id();
+        rig.agent.send(new Command.Say("yes"));
+        rig.agent.send(new Command.Respond(why, new Answer(Choice.YES, "because")));
+        rig.next(Event.QueueChanged.class);
+        rig.next(Event.Asked.class);
+        rig.agent.send(new Command.Say("yes"));
+        assertThat(rig.next(Event.QueueChanged.class).waiting()).containsExactly("yes", "yes");
         assertThat(rig.agent.feed().read(0).entries().toString()).contains("answered: teal", "answered: because");
         assertThat(rig.scratch.has("m")).isFalse();
+    }
+
+    @Test
+    void aCallIsJudgedWhenItsTurnComes() throws Exception {
+        CountDownLatch modeHasChanged = new CountDownLatch(1);
+        rig.server.forTask(
+                "look", () -> Await.until(() -> modeHasChanged.getCount() == 0, () -> "the mode"), Script.say("seen"));
+        rig.server.then(
+                Script.call("spawn_sub_agent", "role", "explorer", "task", "look")
+                        .andCall("write_file", "path", "m", "content", "x"),
+                Script.say("ok"));
+        rig.start("deepseek", Mode.YOLO).send(new Command.Say("go"));
+        rig.next(Event.AgentStarted.class);
+        rig.agent.send(new Command.SetMode(Mode.ASK));
+        modeHasChanged.countDown();
+        assertThat(rig.next(Event.Asked.class).question().title()).isEqualTo("write_file m");
+        assertThat(rig.scratch.has("m")).isFalse();
+    }
+
+    @Test
+    void planModeStopsACallWhoseQuestionWasAlreadyOpen() throws Exception {
+        rig.server.then(Script.bash("touch m"), Script.say("ok"));
+        rig.start("deepseek", Mode.ASK).send(new Command.Say("go"));
+        String id = rig.next(Event.Asked.class).question().id();
+        rig.agent.send(new Command.SetPlanning(true));
+        rig.agent.send(new Command.Respond(id, new Answer(Choice.YES, "", Answer.Source.TELEGRAM)));
+        assertThat(rig.next(Event.ToolFinished.class).result().text()).contains("Plan mode is on");
+        assertThat(rig.scratch.has("m")).isFalse();
+        assertThat(rig.agent.report(Port.Topic.AUDIT)).contains("did not run: denied\n  answer: yes, from Telegram");
     }
 
     @Test

@@ -19,6 +19,7 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.Mode;
+import dev.wick.protocol.Question;
 import dev.wick.protocol.Secrets;
 import dev.wick.provider.Providers;
 import dev.wick.session.Journal;
@@ -117,6 +118,11 @@ final class Rig implements AutoCloseable {
 
     void answer(Answer.Choice choice) throws InterruptedException {
         agent.send(new Command.Respond(next(Event.Asked.class).question().id(), Answer.of(choice)));
+    }
+
+    void answerInWords(String words) throws InterruptedException {
+        Question question = next(Event.Asked.class).question();
+        agent.send(new Command.Respond(question.id(), question.answerIn(words)));
     }
 
     @Override

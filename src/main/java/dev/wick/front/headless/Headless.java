@@ -92,7 +92,9 @@ public final class Headless {
         } else if (event instanceof Event.Asked asked) {
             port.send(new Command.Respond(
                     asked.question().id(),
-                    asker.map(person -> person.ask(asked.question())).orElseGet(() -> refuse(asked.question()))));
+                    asker.isPresent()
+                            ? asker.get().ask(asked.question()).from(Answer.Source.TERMINAL)
+                            : refuse(asked.question()).from(Answer.Source.WICK)));
         }
     }
 

@@ -16,31 +16,34 @@ import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 
-/** Asks on the terminal, without taking the screen. An answer is one key, and then silence or Enter. */
+/**
+ * Asks on the terminal, without taking the screen. An answer is one key, and then silence or Enter. As on the full
+ * screen, keys count only from when the terminal has shown the question.
+ */
 public final class LineAsker implements Headless.Asker, AutoCloseable {
     private static final long SILENCE_MILLIS = 350;
-    private static final long POLL_MILLIS = 20;
+    private static final List<String> YES = List.of("y", "yes", "ｙ");
 
-    private final InputStream in;
+    private final FreshKeys keys;
     private final PrintStream err;
+
     /** The modes to put back, while a question is open. */
     private final AtomicReference<String> savedModes = new AtomicReference<>("");
 
     public LineAsker(InputStream in, PrintStream err) {
-        this.in = in;
+        this.keys = new FreshKeys(in, Stty::writeToTerminal);
         this.err = err;
     }
 
     @Override
     public Answer ask(Question question) {
         try {
+            savedModes.set(Stty.run("-g"));
+            Stty.run("-icanon", "-echo", "min", "1", "time", "0");
+            err.println(Sanitizer.escaped(question.preview().text()).stripTrailing());
             if (question.kind() == Question.Kind.OPEN) {
                 return inWords(question);
             }
-            savedModes.set(Stty.run("-g"));
-            Stty.run("-icanon", "min", "1", "time", "0");
-            in.readNBytes(in.available()); // typed before the question was there to be read
-            err.println(Sanitizer.escaped(question.preview().text()).stripTrailing());
             return Answer.of(choose(
                     question.kind() == Question.Kind.APPROVAL,
                     Sanitizer.escaped(question.title())
@@ -63,15 +66,16 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
         }
     }
 
-    private Answer inWords(Question question) throws IOException {
-        err.println(Sanitizer.escaped(question.preview().text()));
+    /** The terminal's own line editing comes back once the question is known to be on the screen. */
+    private Answer inWords(Question question) throws IOException, InterruptedException {
         IntStream.range(0, question.offers().size())
                 .forEach(i -> err.println(
                         (i + 1) + " " + Sanitizer.escaped(question.offers().get(i))));
-        err.print("Your answer: ");
-        err.flush();
+        show("Your answer: ");
+        keys.awaitShown();
+        close();
         ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (int next = in.read(); next >= 0 && next != '\n'; next = in.read()) {
+        for (int next = keys.read(); next >= 0 && next != '\n'; next = keys.read()) {
             line.write(next);
         }
         return new Answer(Answer.Choice.YES, line.toString(UTF_8));
@@ -80,7 +84,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
     private Answer.Choice choose(boolean offersAll, String title) throws IOException, InterruptedException {
         while (true) {
             String answer = read(title + ": [y]es [n]o [a]bort" + (offersAll ? " [!]all? " : "? "));
-            if (List.of("y", "yes", "ｙ").contains(answer)) {
+            if (YES.contains(answer)) {
                 return Answer.Choice.YES;
             }
             if (List.of("n", "no", "ｎ").contains(answer)) {
@@ -91,7 +95,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
             }
             if (offersAll
                     && List.of("!", "！").contains(answer)
-                    && List.of("y", "yes", "ｙ").contains(read("Approve this and all that follows? [y]es [n]o? "))) {
+                    && YES.contains(read("Approve this and all that follows? [y]es [n]o? "))) {
                 return Answer.Choice.ALL;
             }
             err.println("Not answered. Press one of the keys, and nothing else.");
@@ -100,31 +104,31 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
 
     /** All that is typed up to Enter, or up to a silence after the first character. */
     private String read(String prompt) throws IOException, InterruptedException {
-        err.print(prompt);
-        err.flush();
+        show(prompt);
         ByteArrayOutputStream typed = new ByteArrayOutputStream();
         while (true) {
-            int next = in.read();
+            int next = keys.read();
             if (next < 0 || next == 4) {
                 throw new EOFException();
             }
             typed.write(next);
-            typed.writeBytes(in.readNBytes(in.available()));
+            err.write(next < ' ' && next != '\n' ? '?' : next);
+            err.flush();
             String text = typed.toString(UTF_8);
-            if (text.endsWith("\n")) {
+            if (next == '\n' && !keys.arrivesWithin(0)) {
                 return text.strip().toLowerCase(Locale.ROOT);
             }
-            if (text.length() == 1 && staysSilent()) {
+            if (text.length() == 1 && !keys.arrivesWithin(SILENCE_MILLIS)) {
                 err.println();
                 return text.toLowerCase(Locale.ROOT);
             }
         }
     }
 
-    private boolean staysSilent() throws IOException, InterruptedException {
-        for (long waited = 0; waited < SILENCE_MILLIS && in.available() == 0; waited += POLL_MILLIS) {
-            Thread.sleep(POLL_MILLIS);
-        }
-        return in.available() == 0;
+    private void show(String prompt) throws IOException {
+        keys.dropWaiting();
+        err.print(prompt);
+        err.flush();
+        keys.startAfterShown();
     }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -20,6 +21,10 @@ import java.util.stream.Stream;
 
 /** Follows a session for the phone: awake while it works, and a notification with Yes and No while an approval waits. */
 public final class Phone implements AutoCloseable {
+    /** A button sets this variable for {@code wick answer}, so that the log can tell where the answer came from. */
+    public static final String FROM_NOTIFICATION = "WICK_FROM_NOTIFICATION";
+
+    private final String project;
     private final Termux termux;
     private final Port port;
     private final WakeLock wakeLock;
@@ -27,7 +32,8 @@ public final class Phone implements AutoCloseable {
     private volatile boolean closed;
     private String shown = "";
 
-    public Phone(Termux termux, WakeLock wakeLock, Port port) {
+    public Phone(Termux termux, WakeLock wakeLock, Port port, String project) {
+        this.project = project;
         this.termux = termux;
         this.wakeLock = wakeLock;
         this.port = port;
@@ -90,26 +96,23 @@ public final class Phone implements AutoCloseable {
         }
     }
 
-    /** Android runs a button's action in a shell, so nothing here comes from the model. */
+    /** Android runs a button's action in a shell, so text from the model goes only into the body, by standard input. */
     private void show(String id, Question question) throws IOException {
+        QuestionNotice notice = QuestionNotice.of(project, question);
         List<String> arguments =
                 new ArrayList<>(List.of("--id", id, "--title", "wick is waiting for you", "--priority", "high"));
-        String body = "It has a question. Open Termux to answer.";
-        if (question.kind() != Question.Kind.OPEN) {
-            arguments.addAll(List.of(
-                    "--button1",
-                    "Yes",
-                    "--button1-action",
-                    action(question, "yes"),
-                    "--button2",
-                    "No",
-                    "--button2-action",
-                    action(question, "no")));
-            body = question.caution().isEmpty()
-                    ? "A step needs your approval. Termux shows what it is."
-                    : "A step needs your approval, and comes with a warning. Read it in Termux first.";
+        if (notice.offersYes()) {
+            arguments.addAll(button(1, "Yes", question));
         }
-        termux.run("notification", arguments, body);
+        if (notice.offersNo()) {
+            arguments.addAll(button(notice.offersYes() ? 2 : 1, "No", question));
+        }
+        termux.run("notification", arguments, notice.body());
+    }
+
+    private List<String> button(int number, String label, Question question) {
+        String option = "--button" + number;
+        return List.of(option, label, option + "-action", action(question, label.toLowerCase(Locale.ROOT)));
     }
 
     /** An action starts with none of this process's environment. */
@@ -117,7 +120,7 @@ public final class Phone implements AutoCloseable {
         String classPath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
                 .map(entry -> new File(entry).getAbsolutePath())
                 .collect(Collectors.joining(File.pathSeparator));
-        return "LC_ALL=C.UTF-8 XDG_STATE_HOME="
+        return FROM_NOTIFICATION + "=1 LC_ALL=C.UTF-8 XDG_STATE_HOME="
                 + quoted(String.valueOf(termux.environment().stateFolder().getParent()))
                 + " TMPDIR=" + quoted(termux.environment().tempFolder().toString()) + " "
                 + Stream.of(

@@ -1,5 +1,6 @@
 package dev.wick.front.socket;
 
+import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.CommandJson;
 import dev.wick.protocol.Entry;
@@ -115,7 +116,11 @@ public final class RemoteSession implements Port, Feed {
 
     @Override
     public void send(Command command) {
-        ask("send", "command", CommandJson.write(command));
+        Command sent = command;
+        if (command instanceof Command.Respond respond && respond.answer().source() == Answer.Source.SCREEN) {
+            sent = new Command.Respond(respond.questionId(), respond.answer().from(Answer.Source.JOINED_SCREEN));
+        }
+        ask("send", "command", CommandJson.write(sent));
     }
 
     @Override

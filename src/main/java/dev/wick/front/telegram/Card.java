@@ -89,6 +89,10 @@ final class Card {
                 && post.messageId < message.messageId();
     }
 
+    long messageId() {
+        return post.messageId;
+    }
+
     boolean isRepliedToBy(Incoming message) {
         return message.sender() == post.chat && message.repliesTo() == post.messageId;
     }

@@ -8,6 +8,7 @@ import dev.wick.protocol.Question;
 import dev.wick.protocol.Threads;
 import dev.wick.text.Figures;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -110,6 +111,23 @@ final class Questions {
         return true;
     }
 
+    /**
+     * Takes {@code words} as the answer to the question that they reply to, or else to the oldest one. That question
+     * must have been in the chat when they were written. Returns whether they were taken.
+     */
+    boolean takeWords(Incoming message, String words) {
+        List<Card> seen = open.values().stream()
+                .filter(card -> !card.closed.isCancelled() && card.precedes(message))
+                .sorted(Comparator.comparing((Card card) -> !card.isRepliedToBy(message))
+                        .thenComparingLong(Card::messageId))
+                .toList();
+        if (seen.isEmpty() || !seen.get(0).question().takesWords()) {
+            return false;
+        }
+        respond(seen.get(0), seen.get(0).question().answerIn(words));
+        return true;
+    }
+
     /** The time for an answer starts when the question is in the chat. */
     private void attend(Card card) {
         boolean isShown = card.present(api);
@@ -127,7 +145,8 @@ final class Questions {
             String reason = card.question().kind() == Question.Kind.APPROVAL
                     ? why + ". Do not retry it unless the user asks."
                     : "";
-            port.send(new Command.Respond(card.question().id(), new Answer(Answer.Choice.NO, reason)));
+            port.send(new Command.Respond(
+                    card.question().id(), new Answer(Answer.Choice.NO, reason, Answer.Source.WICK)));
         }
     }
 
@@ -142,7 +161,7 @@ final class Questions {
 
     private void respond(Card card, Answer answer) {
         if (card.close(outcome(card, answer))) {
-            port.send(new Command.Respond(card.question().id(), answer));
+            port.send(new Command.Respond(card.question().id(), answer.from(Answer.Source.TELEGRAM)));
         }
     }
 

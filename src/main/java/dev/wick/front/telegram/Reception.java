@@ -117,8 +117,11 @@ record Reception(
         Relay current = relay.get();
         if (text.isEmpty()) {
             outbox.say("wick takes text, photos and files, and that message had none.");
-        } else if (!message.isTyped() || !(current.questions.takeTyped(message) || commands.run(current, text))) {
-            current.say(text);
+        } else {
+            boolean used = message.isTyped() && (current.questions.takeTyped(message) || commands.run(current, text));
+            if (!used && !current.questions.takeWords(message, text)) {
+                current.say(text);
+            }
         }
         current.questions.resendUndelivered();
     }

@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import dev.wick.front.tui.term.Key;
+import dev.wick.os.Receipts;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
 import java.util.function.Consumer;
@@ -9,14 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One question's dialog, and the rules that keep anything but a deliberate key from answering it. An answer is a lone
- * key, pressed while the dialog has the focus, and followed by silence or Enter.
+ * key, pressed while the dialog has the focus, and followed by silence or Enter. The dialog cannot have the focus
+ * until the user's terminal has shown it.
  */
 final class Approval {
     static final long READING_TIME = 400;
     static final long TYPING_PAUSE = 1000;
     static final long SILENCE = 350;
 
-    private static final long NEVER = Long.MAX_VALUE / 2;
+    private static final long NEVER = Receipts.NEVER;
 
     enum Stage {
         CHOOSING,
@@ -41,7 +43,9 @@ final class Approval {
     private enum Focus {
         AUTOMATIC,
         DIALOG,
-        DRAFT
+        DRAFT,
+        /** The draft has it until Tab is pressed, because the user may still be answering another question. */
+        WITHHELD
     }
 
     private final Question question;
@@ -49,7 +53,10 @@ final class Approval {
     private final Consumer<Answer> answers;
     private Stage stage = Stage.CHOOSING;
     private Focus focus = Focus.AUTOMATIC;
-    private long shownAt = NEVER;
+    /** For the first frame that showed the present stage. */
+    private Receipts.@Nullable Receipt receipt;
+
+    private boolean interrupted;
     /** The key that will take effect unless more follows. */
     private @Nullable Key chosen;
 
@@ -85,28 +92,67 @@ final class Approval {
         return chosen == null ? ' ' : letterOf(chosen);
     }
 
-    /** The reading time runs from when the dialog was written to the terminal, not from when it was asked. */
-    void shown(long now) {
-        shownAt = Math.min(shownAt, now);
+    /** Call this after each frame. The reading time runs from when the terminal has shown the dialog. */
+    void drawn(Receipts receipts, long now) {
+        if (receipt == null) {
+            receipt = receipts.ask(now);
+        }
+    }
+
+    /** Makes the dialog take the focus only by Tab. */
+    void withholdFocus() {
+        focus = Focus.WITHHELD;
+    }
+
+    boolean isFocusWithheld() {
+        return focus == Focus.WITHHELD;
+    }
+
+    /** The user has stopped the turn from this screen, which ends the question. */
+    void interrupt() {
+        interrupted = true;
+    }
+
+    /** The dialog is going away. Returns whether that is the doing of this screen's user. */
+    boolean close() {
+        keepChoiceAsText();
+        return stage == Stage.ANSWERED || interrupted;
     }
 
     boolean hasFocus(long now) {
-        return now - shownAt >= READING_TIME && !yieldsToDraft(now);
+        return couldBeRead(now) && !yieldsToDraft(now);
     }
 
     /** Whether typing goes to the draft for some other reason than that the dialog has only just opened. */
     boolean yieldsToDraft(long now) {
-        if (stage == Stage.GIVING_REASON || focus != Focus.AUTOMATIC) {
-            return stage == Stage.GIVING_REASON || focus == Focus.DRAFT;
+        if (stage == Stage.GIVING_REASON) {
+            return true;
+        }
+        if (focus != Focus.AUTOMATIC) {
+            return focus != Focus.DIALOG;
         }
         return !typing.isIdle() || now - typing.lastTypedAt() < TYPING_PAUSE;
     }
 
+    /** Takes a message that was sent at {@code time} as the answer, if it can be one. Returns whether it did. */
+    boolean answerInWords(String words, long time) {
+        if (!question.takesWords() || stage == Stage.ANSWERED || !couldBeRead(time) || isFocusWithheld()) {
+            return false;
+        }
+        answer(question.answerIn(words));
+        return true;
+    }
+
     /** Returns whether the key was used up. */
     boolean handle(Key key) {
+        if (key.is("tab") && isFocusWithheld()) {
+            focus = key.time() >= shownAt() ? Focus.DIALOG : focus;
+            return true;
+        }
         if (stage == Stage.ANSWERED || letters().isEmpty()) {
             return false;
         }
+        dropUnseenChoice();
         if (chosen != null) {
             return afterChoice(chosen, key);
         }
@@ -130,6 +176,7 @@ final class Approval {
 
     /** Call this only when no input is waiting to be decoded. */
     void tick(long now) {
+        dropUnseenChoice();
         if (chosen != null && now - chosen.time() >= SILENCE) {
             commit(letterOf(chosen));
         }
@@ -139,11 +186,33 @@ final class Approval {
     long deadline(long now) {
         return LongStream.of(
                         chosen == null ? NEVER : Math.max(now + 5, chosen.time() + SILENCE),
-                        shownAt + READING_TIME,
+                        shownAt() + READING_TIME,
                         typing.lastTypedAt() + TYPING_PAUSE)
                 .filter(time -> time > now && time < NEVER)
                 .min()
                 .orElse(Long.MAX_VALUE);
+    }
+
+    private long shownAt() {
+        return receipt == null ? NEVER : receipt.shownAt();
+    }
+
+    private boolean couldBeRead(long time) {
+        return time - shownAt() >= READING_TIME;
+    }
+
+    /** A terminal's very first answer can show that a key which the timer let through came too early. */
+    private void dropUnseenChoice() {
+        if (chosen != null && !couldBeRead(chosen.time())) {
+            keepChoiceAsText();
+        }
+    }
+
+    private void keepChoiceAsText() {
+        if (chosen != null) {
+            typing.type(chosen.text(), chosen.time());
+            chosen = null;
+        }
     }
 
     private boolean afterChoice(Key first, Key next) {
@@ -192,12 +261,12 @@ final class Approval {
 
     private void enter(Stage next) {
         stage = next;
-        shownAt = NEVER;
+        receipt = null;
     }
 
     private void answer(Answer answer) {
         stage = Stage.ANSWERED;
-        answers.accept(answer);
+        answers.accept(answer.from(Answer.Source.SCREEN));
     }
 
     /** Phone keyboards start with a capital, and input methods give full-width letters. */

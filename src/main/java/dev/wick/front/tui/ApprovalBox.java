@@ -142,6 +142,10 @@ final class ApprovalBox {
     }
 
     private List<Line> note(int width, long now) {
+        if (approval.isFocusWithheld()) {
+            return Wrapper.words(
+                    Line.of("Press Tab to answer. The last question was answered elsewhere.", Role.WARNING), width);
+        }
         if (approval.letters().isEmpty()) {
             return List.of();
         }

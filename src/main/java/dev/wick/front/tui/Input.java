@@ -183,6 +183,10 @@ final class Input {
         ui.showLatest();
         String text = editor.take();
         boolean shell = !text.contains("\n") && line.length() > 1 && (line.startsWith("!") || line.startsWith("！"));
-        ui.send(shell ? new Command.RunShell(line.substring(1).strip()) : new Command.Say(text));
+        if (shell) {
+            ui.send(new Command.RunShell(line.substring(1).strip()));
+        } else if (ui.dialog().isEmpty() || !ui.dialog().get().approval().answerInWords(text, time)) {
+            ui.send(new Command.Say(text));
+        }
     }
 }

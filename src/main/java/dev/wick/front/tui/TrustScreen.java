@@ -33,7 +33,7 @@ public final class TrustScreen implements Approval.Typing {
             List<Line> rows =
                     box.lines(terminal.size().columns(), terminal.size().rows(), Terminal.now());
             terminal.draw(new Frame(rows, 0, rows.size() - 1, 0, List.of()));
-            box.approval().shown(Terminal.now());
+            box.approval().drawn(terminal.receipts(), Terminal.now());
             terminal.await(box.approval().deadline(Terminal.now())).forEach(this::handle);
             if (!terminal.hasPendingInput()) {
                 box.approval().tick(Terminal.now());

@@ -38,6 +38,10 @@ final class Ui {
     private boolean detached;
     private boolean arrived;
     private boolean mirrors;
+
+    /** Behind tmux or mosh nothing tells whether the user has seen that, so the next dialog needs Tab. */
+    private boolean lastWasAnsweredElsewhere;
+
     private String sharedDraft = "";
 
     Ui(Terminal terminal, Surroundings surroundings, Port port) {
@@ -100,9 +104,7 @@ final class Ui {
         }
         Optional<Question> question = session.question();
         if (!question.equals(dialog().map(box -> box.approval().question()))) {
-            dialog = question.map(open -> new ApprovalBox(
-                            new Approval(open, editor, answer -> send(new Command.Respond(open.id(), answer)))))
-                    .orElse(null);
+            replaceDialog(question);
         }
         dialog().ifPresent(box -> box.setQueued(session.questionCount() - 1));
         return revision;
@@ -129,7 +131,7 @@ final class Ui {
     }
 
     void drawn(long now) {
-        dialog().ifPresent(box -> box.approval().shown(now));
+        dialog().ifPresent(box -> box.approval().drawn(terminal.receipts(), now));
         if (session.status().model().model().isEmpty()) {
             warmUp();
         }
@@ -153,6 +155,9 @@ final class Ui {
     }
 
     void send(Command command) {
+        if (command instanceof Command.Interrupt && dialog != null) {
+            dialog.approval().interrupt();
+        }
         session.port().send(command);
     }
 
@@ -232,6 +237,21 @@ final class Ui {
 
     boolean hasDetached() {
         return detached;
+    }
+
+    private void replaceDialog(Optional<Question> question) {
+        if (dialog != null) {
+            lastWasAnsweredElsewhere = !dialog.approval().close();
+            dialog = null;
+        }
+        if (question.isPresent()) {
+            String id = question.get().id();
+            Approval approval = new Approval(question.get(), editor, answer -> send(new Command.Respond(id, answer)));
+            if (lastWasAnsweredElsewhere) {
+                approval.withholdFocus();
+            }
+            dialog = new ApprovalBox(approval);
+        }
     }
 
     private void arrive(Port.Arrival arrival) {

@@ -143,8 +143,9 @@ class QuestionsTest {
                                 "q1",
                                 new Answer(
                                         Answer.Choice.NO,
-                                        "nobody answered within 1m17s. Do not retry it unless the user asks.")),
-                        new Command.Respond("q2", Answer.of(Answer.Choice.NO)));
+                                        "nobody answered within 1m17s. Do not retry it unless the user asks.",
+                                        Answer.Source.WICK)),
+                        new Command.Respond("q2", new Answer(Answer.Choice.NO, "", Answer.Source.WICK)));
     }
 
     @Test
@@ -182,14 +183,23 @@ class QuestionsTest {
 
     @Test
     void anOpenQuestionTakesAnOptionOrWords() {
-        stage.session.publish(new Event.Asked(new Question(
-                "q1", Question.Kind.OPEN, "question", "", "", Preview.text("Which?"), List.of("red", "blue"))));
+        stage.session.publish(open("q1", "Which?"));
         BotServer.Sent question = telegram.awaitButtons("Which?\n1. red\n2. blue");
-        stage.say("no");
         stage.press(OWNER, question.buttons().get("2. blue"));
-        assertThat(stage.session.heard()).containsExactly("no");
+        stage.session.publish(open("q2", "Why?"));
+        telegram.awaitButtons("Why?");
+        stage.say("because");
+        assertThat(stage.session.heard()).isEmpty();
         assertThat(stage.session.got(Command.Respond.class))
-                .containsExactly(new Command.Respond("q1", new Answer(Answer.Choice.YES, "blue")));
+                .containsExactly(
+                        new Command.Respond("q1", new Answer(Answer.Choice.YES, "blue", Answer.Source.TELEGRAM)),
+                        new Command.Respond("q2", new Answer(Answer.Choice.YES, "because", Answer.Source.TELEGRAM)));
+    }
+
+    private static Event open(String id, String text) {
+        return new Event.Asked(Question.of(Question.Kind.OPEN, "question", "", Preview.text(text))
+                .withId(id)
+                .offering(List.of("red", "blue")));
     }
 
     private BotServer.Sent ask(String id, String command) {

@@ -22,6 +22,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ApprovalTest {
     private static final Preview COMMAND = new Preview(Preview.Kind.COMMAND, "touch m");
 
+    private static final Question WHICH = Question.of(Question.Kind.OPEN, "question", "", Preview.text("Which?"))
+            .withId("q")
+            .offering(List.of("red"));
+
     private final Desk desk = new Desk(80, 24).ask("bash", COMMAND);
 
     @AfterEach
@@ -30,7 +34,11 @@ class ApprovalTest {
     }
 
     private static Command answer(Choice choice) {
-        return new Command.Respond("q", Answer.of(choice));
+        return answer(choice, "");
+    }
+
+    private static Command answer(Choice choice, String words) {
+        return new Command.Respond("q", new Answer(choice, words, Answer.Source.SCREEN));
     }
 
     @ParameterizedTest
@@ -95,8 +103,9 @@ class ApprovalTest {
     @Test
     void aRuleIsShownBeforeItIsSaved() {
         try (Desk fresh = new Desk(40, 12)) {
-            fresh.publish(new Event.Asked(
-                    new Question("q", Question.Kind.APPROVAL, "bash", "", "", COMMAND, List.of("Bash(touch *)"))));
+            fresh.publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, "bash", "", COMMAND)
+                    .withId("q")
+                    .offering(List.of("Bash(touch *)"))));
             assertThat(fresh.pause(400).screen()).contains("[!]all [r] [s]");
             assertThat(fresh.press("s").pause(200).screen()).contains("Bash(touch *)");
             assertThat(fresh.commands).isEmpty();
@@ -107,17 +116,70 @@ class ApprovalTest {
     @Test
     void anOpenQuestionTakesTheDraftAndNoKeyAnswersIt() {
         try (Desk fresh = new Desk(40, 12)) {
-            fresh.publish(new Event.Asked(
-                    new Question("q", Question.Kind.OPEN, "question", "", "", Preview.text("Which?"), List.of("red"))));
+            fresh.publish(new Event.Asked(WHICH));
             assertThat(fresh.pause(400).screen()).contains("1 red").doesNotContain("[y]es");
-            assertThat(fresh.press("y").pause(600).press("\r").commands).containsExactly(new Command.Say("y"));
+            assertThat(fresh.press("y").pause(600).press("\r").commands).containsExactly(answer(Choice.YES, "y"));
         }
     }
 
     @Test
     void aRefusalCanCarryAReason() {
         desk.pause(400).press("r").pause(600).type("y not").press("\r");
-        assertThat(desk.commands).containsExactly(new Command.Respond("q", new Answer(Choice.NO, "y not")));
+        assertThat(desk.commands).containsExactly(answer(Choice.NO, "y not"));
+    }
+
+    @Test
+    void aMessageIsNoAnswerToAQuestionThatOpenedAsItWasSent() {
+        try (Desk fresh = new Desk(40, 12)) {
+            fresh.type("go on").publish(new Event.Asked(WHICH)).press("\r");
+            assertThat(fresh.commands).containsExactly(new Command.Say("go on"));
+        }
+    }
+
+    @Test
+    void afterAnAnswerFromElsewhereTheNextDialogNeedsTab() {
+        desk.pause(400).publish(new Event.Answered("q", Answer.of(Choice.YES))).ask("bash", COMMAND);
+        assertThat(desk.pause(5000).screen()).contains("Press Tab to answer");
+        assertThat(desk.press("y", "\177").pause(5000).press("y").pause(2000).commands)
+                .isEmpty();
+        assertThat(desk.draft()).isEqualTo("y");
+        assertThat(desk.press("\t", "n").pause(200).commands).containsExactly(answer(Choice.NO));
+        desk.publish(new Event.Answered("q", Answer.of(Choice.NO))).ask("bash", COMMAND);
+        assertThat(desk.screen()).doesNotContain("elsewhere");
+    }
+
+    @Test
+    void aChoiceWhoseQuestionClosesBecomesText() {
+        desk.pause(400).press("y").publish(new Event.Answered("q", Answer.of(Choice.NO)));
+        assertThat(desk.pause(2000).commands).isEmpty();
+        assertThat(desk.draft()).isEqualTo("y");
+    }
+
+    @Test
+    void stoppingTheTurnHereIsNoAnswerFromElsewhere() {
+        desk.pause(400).press("\033").pause(300);
+        desk.publish(new Event.Answered("q", Answer.of(Choice.ABORT))).ask("bash", COMMAND);
+        assertThat(desk.pause(400).press("y").pause(200).commands)
+                .containsExactly(new Command.Interrupt(), answer(Choice.YES));
+    }
+
+    @Test
+    void theReadingTimeStartsWhenTheTerminalAnswers() {
+        desk.pause(3000).arrive("\033[23;4R");
+        assertThat(desk.pause(399).press("y").pause(2000).commands).isEmpty();
+        assertThat(desk.draft()).isEqualTo("y");
+    }
+
+    @Test
+    void aLostAnswerIsAskedForAgainAtTheNextKey() {
+        desk.arrive("\033[23;4R");
+        desk.pause(400).press("n").pause(200);
+        desk.publish(new Event.Answered("q", Answer.of(Choice.NO))).ask("bash", COMMAND);
+        desk.device.written.setLength(0);
+        desk.pause(5000).press("\033[C");
+        assertThat(desk.device.written.toString()).isEqualTo("\033[6n");
+        desk.arrive("\033[23;4R");
+        assertThat(desk.pause(400).press("y").pause(200).commands).endsWith(answer(Choice.YES));
     }
 
     @Property(seed = "1", tries = 300)

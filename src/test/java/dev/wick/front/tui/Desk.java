@@ -40,7 +40,7 @@ final class Desk implements Port, AutoCloseable {
     final List<Command> commands = new ArrayList<>();
     final FakeDevice device = new FakeDevice();
     final Ui ui;
-    private final Keyboard keyboard = new Keyboard();
+    private final Keyboard keyboard;
     private final Input input;
     private Device.Size size;
     private long now = 1_000_000;
@@ -64,6 +64,7 @@ final class Desk implements Port, AutoCloseable {
             throw new AssertionError(e);
         }
         input = new Input(ui);
+        keyboard = new Keyboard(ui.terminal().receipts());
         publish(new Event.ModelSelected("deepseek", "deepseek-flash", 100_000));
     }
 
@@ -82,8 +83,12 @@ final class Desk implements Port, AutoCloseable {
     }
 
     Desk ask(String title, Preview preview) {
+        return ask("q", title, preview);
+    }
+
+    Desk ask(String id, String title, Preview preview) {
         return publish(new Event.Asked(
-                Question.of(Question.Kind.APPROVAL, title, "", preview).withId("q")));
+                Question.of(Question.Kind.APPROVAL, title, "", preview).withId(id)));
     }
 
     /** Each argument is one read from the terminal, a fifth of a second after the last. */

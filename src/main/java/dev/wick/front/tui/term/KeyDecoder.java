@@ -57,7 +57,7 @@ final class KeyDecoder {
             named("esc", lastInput);
         } else if (escapeTimedOut
                 && now - lastInput < SEQUENCE_WAIT
-                && text.matches("(?s)(\\[[A-DHFZ]|O[A-D]|\\[[\\d;]+[~A-D]).*")) {
+                && text.matches("(?s)(\\[[A-DHFZ]|O[A-D]|\\[[\\d;]+[~A-DR]).*")) {
             state = State.ESCAPE;
         }
         if (state == State.PASTE && text.equals("\003") && now - lastInput > ESCAPE_WAIT) {

@@ -2,6 +2,9 @@ package dev.wick.front.tui.term;
 
 /** Names the control characters and escape sequences that keys send. */
 final class KeyNames {
+    /** The terminal's answer to a request for its cursor position. It is no key. */
+    static final String CURSOR_POSITION = "cursor-position";
+
     private static final int WHEEL_UP = 64;
     private static final int WHEEL_DOWN = 65;
 
@@ -26,6 +29,10 @@ final class KeyNames {
             return button == WHEEL_UP ? "wheel-up" : button == WHEEL_DOWN ? "wheel-down" : "";
         }
         int first = number(parameters[0]);
+        if (last == 'R' && parameters.length == 2) {
+            // F3 with a modifier looks like the first row, where the cursor never is while a dialog is open.
+            return first == 1 && number(parameters[1]) > 1 ? "" : CURSOR_POSITION;
+        }
         String name = switch (last) {
             case 'A' -> "up";
             case 'B' -> "down";

@@ -1,5 +1,6 @@
 package dev.wick.front.tui.term;
 
+import dev.wick.os.Receipts;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ public final class Keyboard {
     /** This many of one arrow in one read is a wheel or a swipe. */
     private static final int WHEEL_ARROWS = 3;
 
+    private final Receipts receipts;
     private final KeyDecoder decoder = new KeyDecoder();
     private final List<Key> ready = new ArrayList<>();
     private final StringBuilder burst = new StringBuilder();
@@ -25,10 +27,23 @@ public final class Keyboard {
     private boolean burstHasLines;
     private long lastText = Long.MIN_VALUE / 2;
 
+    /** {@code receipts} is given the terminal's answers, which arrive among the keys. */
+    public Keyboard(Receipts receipts) {
+        this.receipts = receipts;
+    }
+
     /** Takes the bytes of one read. */
     public List<Key> feed(byte[] bytes, long now) {
         expire(now);
-        List<Key> keys = decoder.feed(bytes, now);
+        List<Key> keys = new ArrayList<>();
+        for (Key key : decoder.feed(bytes, now)) {
+            if (key.is(KeyNames.CURSOR_POSITION)) {
+                receipts.answered(now);
+            } else {
+                keys.add(key);
+            }
+        }
+        receipts.askAgainIfWaiting();
         boolean wheel = keys.size() >= WHEEL_ARROWS
                 && (keys.stream().allMatch(key -> key.is("up")) || keys.stream().allMatch(key -> key.is("down")));
         for (Key key : keys) {

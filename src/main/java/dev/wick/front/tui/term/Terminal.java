@@ -2,6 +2,7 @@ package dev.wick.front.tui.term;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.os.Receipts;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
@@ -35,7 +36,8 @@ public final class Terminal implements AutoCloseable {
 
     private final Device device;
     private final BlockingQueue<Input> inputs = new LinkedBlockingQueue<>();
-    private final Keyboard keyboard = new Keyboard();
+    private final Receipts receipts = new Receipts(this::writeIfActive);
+    private final Keyboard keyboard = new Keyboard(receipts);
     private final AtomicBoolean resized = new AtomicBoolean();
     private final AtomicBoolean active = new AtomicBoolean();
     /** Sent with the next frame, so that each frame is one write. */
@@ -64,6 +66,10 @@ public final class Terminal implements AutoCloseable {
         return size;
     }
 
+    public Receipts receipts() {
+        return receipts;
+    }
+
     public boolean hasHungUp() {
         return hungUp;
     }
@@ -87,6 +93,7 @@ public final class Terminal implements AutoCloseable {
         if (resized.getAndSet(false)) {
             size = device.size();
             redraw();
+            receipts.askAgainIfWaiting();
         }
         return keys;
     }
@@ -99,11 +106,9 @@ public final class Terminal implements AutoCloseable {
         if (painter == null) {
             painter = new Painter(size, theme);
         }
-        String update = extras + painter.paint(frame);
+        String update = extras + painter.paint(frame) + receipts.firstRequest();
         extras.setLength(0);
-        if (!update.isEmpty() && active.get()) {
-            write(update);
-        }
+        writeIfActive(update);
     }
 
     /** Makes the next frame a whole one. */
@@ -199,6 +204,12 @@ public final class Terminal implements AutoCloseable {
         write(ENTER + (mouse ? MOUSE_ON : ""));
         title = "";
         redraw();
+    }
+
+    private void writeIfActive(String text) {
+        if (!text.isEmpty() && active.get()) {
+            write(text);
+        }
     }
 
     private void write(String text) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.os.Receipts;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import java.io.ByteArrayOutputStream;
@@ -17,7 +18,7 @@ class KeyboardFuzzTest {
 
     /** Feeds each chunk after a pause of less than {@code longestGap}, with ticks when the keyboard asks for them. */
     private static List<Key> keys(List<byte[]> chunks, int longestGap, Dice dice) {
-        Keyboard keyboard = new Keyboard();
+        Keyboard keyboard = new Keyboard(new Receipts(request -> {}));
         List<Key> keys = new ArrayList<>();
         long now = 0;
         for (byte[] chunk : chunks) {
@@ -84,7 +85,7 @@ class KeyboardFuzzTest {
     @Test
     void afterAnyNoiseCtrlCGetsTheKeyboardBack() {
         Fuzz.check(1000, dice -> {
-            Keyboard keyboard = new Keyboard();
+            Keyboard keyboard = new Keyboard(new Receipts(request -> {}));
             long now = 0;
             for (byte[] chunk : dice.chunks(noise(dice), 9)) {
                 now += dice.below(400);

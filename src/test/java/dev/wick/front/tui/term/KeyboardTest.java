@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.os.Receipts;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +34,7 @@ class KeyboardTest {
             "\033[I",
             "\033[200~x\r\ny\033[A\033[201~");
 
-    private final Keyboard keyboard = new Keyboard();
+    private final Keyboard keyboard = new Keyboard(new Receipts(request -> {}));
 
     private static List<String> names(List<Key> keys) {
         return keys.stream()

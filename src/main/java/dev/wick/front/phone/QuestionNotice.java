@@ -1,0 +1,66 @@
+package dev.wick.front.phone;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.text.Cells;
+import dev.wick.text.Sanitizer;
+import java.util.stream.Stream;
+
+/**
+ * What a notification says about a question. It offers Yes only if it shows all that a yes would allow.
+ *
+ * @param body may hold text from the model, with control and direction characters written as escapes
+ */
+record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
+    /** What an opened notification shows on a small phone. */
+    private static final int MAX_ROWS = 8;
+
+    private static final int ROW_CELLS = 36;
+
+    static QuestionNotice of(String project, Question question) {
+        String heading = oneLine(project + ": " + question.title());
+        if (question.kind() == Question.Kind.OPEN) {
+            return new QuestionNotice(cut(heading + "\nOpen Termux to answer.\n" + subject(question)), false, false);
+        }
+        String caution = question.caution().isEmpty() ? "" : "\n" + oneLine(question.caution());
+        String whole = heading + caution + "\n" + subject(question);
+        if (question.kind() == Question.Kind.PROPOSAL) {
+            return new QuestionNotice(cut(heading + "\nOpen Termux to read the plan."), false, true);
+        }
+        if (question.dangerous() || !cut(whole).equals(whole)) {
+            String why = question.dangerous() ? "This is dangerous." : "This is too long to show here.";
+            return new QuestionNotice(
+                    cut(heading + "\n" + why + " Open Termux to approve it.\n" + subject(question)), false, true);
+        }
+        return new QuestionNotice(whole, true, true);
+    }
+
+    /** Of a diff, the lines that it leaves as they are take room and say little. */
+    private static String subject(Question question) {
+        Stream<String> lines = Sanitizer.escaped(question.preview().text()).lines();
+        if (question.preview().kind() == Preview.Kind.DIFF) {
+            lines = lines.filter(line -> !line.startsWith(" ") && !line.startsWith("@@"));
+        }
+        return lines.collect(joining("\n"));
+    }
+
+    private static String oneLine(String text) {
+        return Sanitizer.escaped(text).replace("\n", "\\n");
+    }
+
+    /** The start of {@code text} that fits, or {@code text} itself. */
+    private static String cut(String text) {
+        int rows = 0;
+        for (int at = 0; at < text.length(); ) {
+            int lineEnd = text.indexOf('\n', at) < 0 ? text.length() : text.indexOf('\n', at);
+            if (++rows > MAX_ROWS) {
+                return text.substring(0, at).stripTrailing() + "…";
+            }
+            int rowEnd = Math.min(lineEnd, Cells.fit(text, at, ROW_CELLS));
+            at = rowEnd == lineEnd ? lineEnd + 1 : rowEnd;
+        }
+        return text;
+    }
+}

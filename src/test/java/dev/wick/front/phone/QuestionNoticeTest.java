@@ -1,0 +1,54 @@
+package dev.wick.front.phone;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.text.Sanitizer;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class QuestionNoticeTest {
+    private static QuestionNotice about(String command, boolean dangerous) {
+        Preview preview = new Preview(Preview.Kind.COMMAND, command);
+        return QuestionNotice.of(
+                "shop",
+                new Question(
+                        "q",
+                        Question.Kind.APPROVAL,
+                        "bash",
+                        "",
+                        "",
+                        preview,
+                        List.of(),
+                        dangerous,
+                        Question.Call.NONE));
+    }
+
+    @Test
+    void yesStandsBesideAllThatItAllows() {
+        assertThat(about("touch a\u202Eb\033[2J", false))
+                .isEqualTo(new QuestionNotice("shop: bash\n" + Sanitizer.escaped("touch a\u202Eb\033[2J"), true, true));
+        Preview diff = new Preview(Preview.Kind.DIFF, "@@ -1,2 +1,2 @@\n same\n-old\n+new\n");
+        assertThat(QuestionNotice.of("shop", Question.of(Question.Kind.APPROVAL, "edit_file a", "", diff)))
+                .isEqualTo(new QuestionNotice("shop: edit_file a\n-old\n+new", true, true));
+    }
+
+    @Test
+    void thereIsNoYesForWhatIsDangerousOrDoesNotFit() {
+        List<QuestionNotice> notices = List.of(
+                about("rm -rf build", true),
+                about("echo " + "x".repeat(300), false),
+                about("echo " + "文".repeat(150), false),
+                about("true" + "\n".repeat(20) + "touch hidden", false),
+                QuestionNotice.of("shop", Question.of(Question.Kind.PROPOSAL, "Accept?", "", Preview.text(""))));
+        assertThat(notices).allSatisfy(notice -> {
+            assertThat(notice.offersYes()).isFalse();
+            assertThat(notice.offersNo()).isTrue();
+            assertThat(notice.body())
+                    .startsWith("shop: ")
+                    .contains("Open Termux")
+                    .hasSizeLessThan(300);
+        });
+    }
+}
