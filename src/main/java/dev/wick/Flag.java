@@ -21,6 +21,7 @@ enum Flag {
     YOLO(Group.APPROVAL, "--yolo", "", "ask only before dangerous commands"),
     PLAN(Group.APPROVAL, "--plan", "", "change nothing until you accept the model's plan"),
     SANDBOX(Group.APPROVAL, "--sandbox", "", "confine commands to the workspace, with no network"),
+    NO_SANDBOX(Group.APPROVAL, "--no-sandbox", "", "resume a sandboxed session without the sandbox"),
     ALLOW_HTTP(Group.APPROVAL, "--allow-http", "", "let the web tools run without asking"),
     NO_PARALLEL(Group.APPROVAL, "--no-parallel", "", "run read-only calls one at a time"),
     TRUST(Group.APPROVAL, "--trust", "", "accept this project's .wick/config.json"),

@@ -18,6 +18,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** {@code wick mcp add}, {@code list} and {@code remove}. */
 final class McpCommand {
@@ -160,13 +161,15 @@ final class McpCommand {
             throw new ConfigException(
                     file() + " has comments or trailing commas, which rewriting it would lose. Edit it by hand.");
         }
-        Json changed =
-                old.content().with(McpFiles.sectionOf(old.content()), servers().with(name, entry));
+        String section = McpFiles.sectionOf(old.content());
+        UnaryOperator<Json> change =
+                content -> content.with(section, content.get(section).with(name, entry));
         if (inProject) {
             SafeFiles.write(
-                    Files.exists(file()) ? file().toRealPath() : file(), (changed.pretty() + "\n").getBytes(UTF_8));
+                    Files.exists(file()) ? file().toRealPath() : file(),
+                    (change.apply(old.content()).pretty() + "\n").getBytes(UTF_8));
         } else {
-            McpFiles.ofUser(host.environment()).replace(changed);
+            McpFiles.ofUser(host.environment()).change(change);
         }
     }
 

@@ -20,6 +20,7 @@ record Options(Map<Flag, String> values, List<String> words) {
     /** Refuses wrong values and flags that contradict each other. */
     Options checked() throws ConfigException {
         atMostOne(Flag.APPROVE, Flag.APPROVE_BASH, Flag.YOLO);
+        atMostOne(Flag.SANDBOX, Flag.NO_SANDBOX);
         atMostOne(Flag.PRINT, Flag.INTERACTIVE);
         atMostOne(Flag.CONTINUE, Flag.RESUME, Flag.DEMO);
         for (Flag flag : List.of(Flag.THINK_BUDGET, Flag.MAX_TURNS, Flag.BUDGET)) {
@@ -86,10 +87,6 @@ record Options(Map<Flag, String> values, List<String> words) {
 
     boolean picksSession() {
         return "".equals(values.get(Flag.RESUME));
-    }
-
-    boolean namesModel() {
-        return has(Flag.BACKEND) || has(Flag.API_BASE) || has(Flag.MODEL);
     }
 
     Mode mode() {

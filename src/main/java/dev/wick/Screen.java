@@ -34,6 +34,7 @@ record Screen(Host host, Options options) {
             Flag.YOLO,
             Flag.PLAN,
             Flag.SANDBOX,
+            Flag.NO_SANDBOX,
             Flag.MAX_TURNS,
             Flag.BUDGET,
             Flag.MAX_COST);

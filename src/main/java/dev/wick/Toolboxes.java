@@ -48,13 +48,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Puts together a session's tools, and what they run on. */
-record Toolboxes(
-        Host host,
-        Options options,
-        Settings settings,
-        Workspace workspace,
-        Optional<Sandbox> sandbox,
-        Path checkpointFolder) {
+record Toolboxes(Host host, Options options, Settings settings, Workspace workspace, Path checkpointFolder) {
     static McpServers startServers(
             Settings settings, Environment environment, Path workspace, Consumer<String> warnings)
             throws ConfigException {
@@ -66,7 +60,12 @@ record Toolboxes(
     }
 
     /** {@code environment} is what commands inherit. */
-    Toolbox forSession(Session session, Environment environment, Optional<Memory> memory, Secrets secrets)
+    Toolbox forSession(
+            Session session,
+            Environment environment,
+            Optional<Sandbox> sandbox,
+            Optional<Memory> memory,
+            Secrets secrets)
             throws ConfigException {
         Consumer<String> warnings = text -> session.bus().publish(Event.warning(text));
         Shell shell = new Shell(workspace.root(), environment, sandbox);

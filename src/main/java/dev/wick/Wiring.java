@@ -25,15 +25,18 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Sessions;
+import dev.wick.session.Conversation;
 import dev.wick.session.Journal;
 import dev.wick.session.Session;
 import dev.wick.session.SessionStore;
+import dev.wick.tool.Bash;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a session's agent from its parts, by constructors. */
 final class Wiring implements Sessions {
@@ -48,9 +51,15 @@ final class Wiring implements Sessions {
     private final Limits limits;
     private final Toolboxes toolboxes;
     private final Optional<WakeLock> wakeLock;
+    private @Nullable Sandbox sandbox;
 
-    private Wiring(Host host, Options options, Workspace workspace, ModelChoice choice, Optional<RecordedModel> demo)
-            throws ConfigException {
+    /** A new session takes over the sandbox of the one that the user comes from. */
+    private boolean sandboxesNewSessions;
+
+    /** The flags that move a session to another server, or out of its sandbox, are for the first one resumed. */
+    private boolean flagsApplyToResume;
+
+    private Wiring(Host host, Options options, Workspace workspace, ModelChoice choice, Optional<RecordedModel> demo) {
         this.host = host;
         this.options = options;
         this.workspace = workspace;
@@ -61,18 +70,13 @@ final class Wiring implements Sessions {
         this.wakeLock = Termux.isHost(host.environment())
                 ? Optional.of(host.cleanup().add(new WakeLock(new Termux(host.environment()))))
                 : Optional.empty();
-        try {
-            Optional<Sandbox> sandbox = options.has(Flag.SANDBOX)
-                    ? Optional.of(host.cleanup().add(Sandbox.open(workspace.root(), host.environment())))
-                    : Optional.empty();
-            Path checkpoints = host.environment()
-                    .stateFolder()
-                    .resolve("checkpoints")
-                    .resolve(store.folder().getFileName());
-            this.toolboxes = new Toolboxes(host, options, choice.settings(), workspace, sandbox, checkpoints);
-        } catch (IOException e) {
-            throw new ConfigException(IoErrors.describe(e));
-        }
+        Path checkpoints = host.environment()
+                .stateFolder()
+                .resolve("checkpoints")
+                .resolve(store.folder().getFileName());
+        this.toolboxes = new Toolboxes(host, options, choice.settings(), workspace, checkpoints);
+        this.sandboxesNewSessions = options.has(Flag.SANDBOX);
+        this.flagsApplyToResume = options.has(Flag.CONTINUE) || options.has(Flag.RESUME) || options.has(Flag.TELEGRAM);
     }
 
     /** The demo works in a new temporary folder. */
@@ -187,9 +191,9 @@ final class Wiring implements Sessions {
                 options.has(Flag.ALLOW_HTTP),
                 Rules.from(choice.settings().values().get("permissions")));
         try {
-            Models models = demo.isPresent()
-                    ? Models.only("demo", demo.get())
-                    : choice.models(session.conversation().model());
+            Models models = modelsFor(session);
+            Optional<Sandbox> confinement = sandboxFor(session);
+            flagsApplyToResume &= session.resumedAt() == 0 && options.picksSession();
             Permissions permissions = new Permissions(
                     policy,
                     new WorkspacePlaces(workspace, environment),
@@ -202,6 +206,7 @@ final class Wiring implements Sessions {
                                             session,
                                             environment.without(
                                                     choice.backends().keyVariables()),
+                                            confinement,
                                             memory,
                                             secrets()),
                                     permissions,
@@ -222,6 +227,45 @@ final class Wiring implements Sessions {
             session.bus().close();
             throw new Unavailable(String.valueOf(e.getMessage()));
         }
+    }
+
+    private Models modelsFor(Session session) throws ConfigException {
+        if (demo.isPresent()) {
+            return Models.only("demo", demo.get());
+        }
+        return choice.forStored(
+                session.conversation(),
+                flagsApplyToResume,
+                text -> session.bus().publish(Event.info(text)));
+    }
+
+    /** Also puts the choice into the session's log. */
+    private Optional<Sandbox> sandboxFor(Session session) throws ConfigException {
+        Conversation stored = session.conversation();
+        boolean hadOne = stored.terms()
+                .map(Event.TermsSet::sandboxed)
+                .orElseGet(() -> stored.prefix()
+                        .filter(prefix -> Bash.isSandboxedIn(prefix.tools()))
+                        .isPresent());
+        boolean keepsIt = hadOne && !(flagsApplyToResume && options.has(Flag.NO_SANDBOX));
+        boolean wanted = session.resumedAt() == 0 ? sandboxesNewSessions : keepsIt || options.has(Flag.SANDBOX);
+        if (wanted && sandbox == null) {
+            try {
+                sandbox = host.cleanup().add(Sandbox.open(workspace.root(), host.environment()));
+            } catch (IOException e) {
+                String why =
+                        keepsIt ? "\nThis session was started with --sandbox. --no-sandbox resumes it without." : "";
+                throw new ConfigException(IoErrors.describe(e) + why);
+            }
+        }
+        if (wanted || hadOne) {
+            session.bus().publish(new Event.TermsSet(wanted));
+        }
+        if (keepsIt && !options.has(Flag.SANDBOX)) {
+            session.bus().publish(Event.info("This session keeps its sandbox. --no-sandbox resumes it without."));
+        }
+        sandboxesNewSessions = wanted || options.has(Flag.SANDBOX);
+        return wanted ? Optional.ofNullable(sandbox) : Optional.empty();
     }
 
     private static Session load(Journal journal) throws Unavailable {

@@ -12,6 +12,7 @@ import dev.wick.protocol.Event;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
 import dev.wick.provider.Providers;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +33,8 @@ public final class ConfiguredModels implements Models {
     private final Backends backends;
     private final ModelTable table;
     private final Providers providers;
-    /** Keeps the address that --api-base gave it when the user switches away and back. */
-    private final Backend initial;
+    /** By backend. Each keeps its address in this session when the user switches away and back. */
+    private final Map<String, String> addresses;
 
     private final Map<Choice, Provider> opened = new ConcurrentHashMap<>();
     private volatile Choice current;
@@ -41,6 +42,7 @@ public final class ConfiguredModels implements Models {
     public ConfiguredModels(
             Backend backend,
             String model,
+            Map<String, String> earlierAddresses,
             Settings settings,
             Backends backends,
             ModelTable table,
@@ -49,7 +51,8 @@ public final class ConfiguredModels implements Models {
         this.backends = backends;
         this.table = table;
         this.providers = providers;
-        this.initial = backend;
+        this.addresses = new HashMap<>(earlierAddresses);
+        this.addresses.put(backend.name(), backend.apiBase());
         this.current = choice(backend, model);
     }
 
@@ -61,7 +64,8 @@ public final class ConfiguredModels implements Models {
     private Event.ModelSelected describe(Choice choice) {
         Provider provider = opened.get(choice);
         ModelInfo model = provider == null ? table.find(choice.model()) : provider.model();
-        return new Event.ModelSelected(choice.backend().name(), model.id(), model.contextWindow());
+        return new Event.ModelSelected(
+                choice.backend().name(), choice.backend().apiBase(), model.id(), model.contextWindow());
     }
 
     @Override
@@ -138,7 +142,7 @@ public final class ConfiguredModels implements Models {
     }
 
     private Backend backend(String name) throws ConfigException {
-        return name.equals(initial.name()) ? initial : backends.resolve(name, "");
+        return backends.resolve(name, addresses.getOrDefault(name, ""));
     }
 
     private static Choice choice(Backend backend, String model) {

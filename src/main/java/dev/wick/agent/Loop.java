@@ -23,7 +23,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
         return new Loop(
                 session.bus(),
                 new Requester(session, models, equipment.systemPrompt(), charter, equipment.limits()),
-                new ToolRunner(equipment.toolbox(), charter, approvals, equipment.permissions(), session.channel()),
+                new ToolRunner(equipment.toolbox(), charter, approvals, equipment.permissions(), session),
                 approvals,
                 equipment.limits());
     }

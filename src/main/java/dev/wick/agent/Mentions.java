@@ -92,7 +92,7 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
             Prepared read = reader.prepare(Arguments.parse(
                     reader.spec(), Json.object("path", path.toString()).toString()));
             Output output = read.body().run(Prepared.Context.detached(hidden));
-            return Optional.of(new Attachment(name, output.text(), output.images()));
+            return Optional.of(new Attachment(name, output.text(), output.images(), output.seen()));
         } catch (ToolException | IOException e) {
             bus.publish(Event.warning(
                     name + " was not attached. " + ToolRunner.failure(e).text()));

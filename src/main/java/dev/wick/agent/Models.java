@@ -38,7 +38,7 @@ public interface Models {
             @Override
             public Event.ModelSelected selected() {
                 return new Event.ModelSelected(
-                        backend, provider.model().id(), provider.model().contextWindow());
+                        backend, "", provider.model().id(), provider.model().contextWindow());
             }
 
             @Override

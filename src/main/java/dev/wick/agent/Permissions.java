@@ -93,11 +93,9 @@ public final class Permissions {
                 + "\nFrom your config.json and the project's\n" + (fixed.isEmpty() ? "None." : fixed);
     }
 
-    /** Reads the file again first, since another wick may have changed it. */
     private String store(UnaryOperator<List<String>> change, String success) {
         try {
-            List<String> changed = change.apply(project.rememberedRules());
-            project.setRememberedRules(changed);
+            List<String> changed = project.changeRememberedRules(change);
             remembered = changed;
             policy = policy.with(configured.alsoAllowing(changed));
             return success;

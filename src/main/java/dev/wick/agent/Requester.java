@@ -21,6 +21,7 @@ import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
 import dev.wick.session.History;
 import dev.wick.session.Session;
+import dev.wick.tool.Bash;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -87,11 +88,16 @@ final class Requester {
         return new Event.PrefixSet(systemPrompt.text() + charter.brief().get(), charter.specs());
     }
 
-    /** Starts the conversation's prefix. It changes, at the cost of the cache, only for a new tool or a change among a server's. */
+    /**
+     * Starts the conversation's prefix. It changes, at the cost of the cache, only for a new tool, a change among a
+     * server's tools, or a sandbox that has come or gone.
+     */
     private void offerTools() {
         List<ToolSpec> offered = charter.specs();
-        Optional<Set<Object>> known = conversation.prefix().map(prefix -> identities(prefix.tools()));
-        if (known.isEmpty() || (!offered.equals(lastOffered) && !coveredBy(known.get(), identities(offered)))) {
+        Optional<List<ToolSpec>> known = conversation.prefix().map(Event.PrefixSet::tools);
+        if (known.isEmpty()
+                || Bash.isSandboxedIn(known.get()) != Bash.isSandboxedIn(offered)
+                || (!offered.equals(lastOffered) && !coveredBy(identities(known.get()), identities(offered)))) {
             channel.publish(freshPrefix());
         }
         lastOffered = offered;

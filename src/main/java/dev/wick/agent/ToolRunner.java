@@ -18,7 +18,9 @@ import dev.wick.protocol.Question;
 import dev.wick.protocol.Threads;
 import dev.wick.protocol.Tokens;
 import dev.wick.session.Channel;
+import dev.wick.session.Session;
 import dev.wick.tool.Arguments;
+import dev.wick.tool.CallingAgent;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
@@ -46,13 +48,15 @@ final class ToolRunner {
     private final Approvals approvals;
     private final Permissions permissions;
     private final Channel channel;
+    private final CallingAgent caller;
 
-    ToolRunner(Toolbox toolbox, Charter charter, Approvals approvals, Permissions permissions, Channel channel) {
+    ToolRunner(Toolbox toolbox, Charter charter, Approvals approvals, Permissions permissions, Session session) {
         this.toolbox = toolbox;
         this.charter = charter;
         this.approvals = approvals;
         this.permissions = permissions;
-        this.channel = channel;
+        this.channel = session.channel();
+        this.caller = new CallingAgent(channel.agent(), session.conversation()::firstUnseenLine);
     }
 
     /**
@@ -162,7 +166,8 @@ final class ToolRunner {
                     mask.get()
                             + " stands for a secret that you cannot see, and writing it would destroy the secret. Use edit_file on the text around it.");
         }
-        Prepared prepared = tool.prepare(Arguments.parse(tool.spec(), call.arguments()));
+        Prepared prepared =
+                tool.prepare(Arguments.parse(tool.spec(), call.arguments()).from(caller));
         return new Gate(new PreparedCall(call, tool, prepared), permissions, charter.readOnly());
     }
 
@@ -242,7 +247,7 @@ final class ToolRunner {
                 output.text().isBlank() ? "(no output)" : output.text(),
                 output.images(),
                 output.status() != Status.DONE);
-        channel.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis));
+        channel.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis, output.seen()));
         return result;
     }
 }

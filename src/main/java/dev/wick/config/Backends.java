@@ -76,9 +76,7 @@ public final class Backends {
             throw new ConfigException("There is no backend \"" + name + "\". " + Spelling.suggest(name, names())
                     + "\nBackends: " + String.join(", ", names()) + ".");
         }
-        String address = apiBase.isEmpty()
-                ? addressFromEnvironment(name).orElse(entry.get("apiBase").text())
-                : apiBase;
+        String address = apiBase.isEmpty() ? configuredAddress(name) : apiBase;
         if (address.isEmpty()) {
             throw new ConfigException(
                     "The backend \"" + name + "\" has no address. Give it an \"apiBase\" in config.json.");
@@ -116,6 +114,13 @@ public final class Backends {
                 model);
     }
 
+    /** Whether {@code backend} is one that --api-base alone may pick, and is at its vendor's own address. */
+    public boolean isDefaultVendor(Backend backend) {
+        String usual = presets.get(backend.name()).get("apiBase").text();
+        return FOUND_BY_ENVIRONMENT.contains(backend.name())
+                && backend.apiBase().startsWith(usual);
+    }
+
     /** The vendor's fitting model for a role, or "" if the backend has none or serves other models than the vendor's. */
     public String modelForRole(Backend backend, String role) {
         Json preset = presets.get(backend.name());
@@ -123,6 +128,17 @@ public final class Backends {
                         || preset.get("apiBase").text().startsWith(backend.apiBase())
                 ? preset.get("roles").get(role).text()
                 : "";
+    }
+
+    /** The address that {@code backend} has when no flag or session gives it one, or "". */
+    public String usualAddress(Backend backend) throws ConfigException {
+        String address = configuredAddress(backend.name());
+        return address.isEmpty() ? "" : ApiBase.parse(address).under(backend.protocol());
+    }
+
+    private String configuredAddress(String name) {
+        return addressFromEnvironment(name)
+                .orElse(table.get(name).get("apiBase").text());
     }
 
     private String keyVariable(String name) {

@@ -30,6 +30,11 @@ public final class ModelTable {
                 entry.get("price"));
     }
 
+    /** Whether {@code id} is one of the vendors' models that wick knows, or of such a family. */
+    public boolean isListed(String id) {
+        return builtInEntry(id).isPresent();
+    }
+
     /** The listed ids that start with {@code prefix}. */
     public List<String> idsStartingWith(String prefix) {
         return builtIn.fields().keySet().stream()

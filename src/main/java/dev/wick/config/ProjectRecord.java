@@ -4,32 +4,39 @@ import dev.wick.os.Environment;
 import dev.wick.protocol.Json;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** What the user has decided about one workspace. It is kept outside it, where the project cannot supply it. */
 public record ProjectRecord(Environment environment, Path workspace) {
     /** Whether the user has accepted exactly these files. */
     public boolean trusts(ProjectFiles files) throws ConfigException {
-        return read().get("trusted").text().equals(files.fingerprint());
+        return thisProjectIn(file().read()).get("trusted").text().equals(files.fingerprint());
     }
 
     public void trust(ProjectFiles files) throws ConfigException {
-        update(Json.object("trusted", files.fingerprint()));
+        file().update(forThisProject(Json.object("trusted", files.fingerprint())));
     }
 
     public List<String> rememberedRules() throws ConfigException {
-        return read().get("allow").items(Json::text);
+        return rulesIn(file().read());
     }
 
-    public void setRememberedRules(List<String> rules) throws ConfigException {
-        update(Json.object("allow", rules));
+    /** Changes the rules as they are stored now, since another wick may have changed them. Returns the result. */
+    public List<String> changeRememberedRules(UnaryOperator<List<String>> change) throws ConfigException {
+        return rulesIn(file().change(
+                        all -> all.overlaidBy(forThisProject(Json.object("allow", change.apply(rulesIn(all)))))));
     }
 
-    private Json read() throws ConfigException {
-        return file().read().get("projects").get(workspace.toString());
+    private List<String> rulesIn(Json all) {
+        return thisProjectIn(all).get("allow").items(Json::text);
     }
 
-    private void update(Json changes) throws ConfigException {
-        file().update(Json.object("projects", Json.object(workspace.toString(), changes)));
+    private Json thisProjectIn(Json all) {
+        return all.get("projects").get(workspace.toString());
+    }
+
+    private Json forThisProject(Json changes) {
+        return Json.object("projects", Json.object(workspace.toString(), changes));
     }
 
     private SavedFile file() {

@@ -2,10 +2,12 @@ package dev.wick.config;
 
 import dev.wick.os.Environment;
 import dev.wick.os.IoErrors;
+import dev.wick.os.LockFile;
 import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Json;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 
 /**
  * A private file that wick itself writes in the settings folder. The user's {@code config.json} is never rewritten,
@@ -34,13 +36,20 @@ public record SavedFile(Path path) {
 
     /** Lays {@code changes} over what the file holds. */
     public void update(Json changes) throws ConfigException {
-        replace(read().overlaidBy(changes));
+        change(content -> content.overlaidBy(changes));
     }
 
-    public void replace(Json content) throws ConfigException {
+    /** Reads the file and writes it back under a lock, so that what another wick saves meanwhile is not lost. */
+    public Json change(UnaryOperator<Json> change) throws ConfigException {
         try {
-            SafeFiles.writePrivate(
-                    path, Json.object("version", VERSION).overlaidBy(content).pretty() + "\n");
+            LockFile lock = LockFile.forUpdating(path);
+            try (lock) {
+                Json changed = change.apply(read());
+                SafeFiles.writePrivate(
+                        path,
+                        Json.object("version", VERSION).overlaidBy(changed).pretty() + "\n");
+                return changed;
+            }
         } catch (IOException e) {
             throw new ConfigException(
                     "Cannot save " + IoErrors.describe(e) + ". Check that " + path.getParent() + " is writable.");

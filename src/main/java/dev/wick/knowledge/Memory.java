@@ -3,16 +3,15 @@ package dev.wick.knowledge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.os.LockFile;
 import dev.wick.os.SafeFiles;
 import dev.wick.os.TextFile;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.JsonException;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -60,25 +59,21 @@ public record Memory(Path file) {
 
     /** A blank value removes the note. Returns whether there was a note of this key. */
     public boolean save(String key, String value) throws IOException {
-        Path lockFile = file.resolveSibling(file.getFileName() + ".lock");
-        SafeFiles.createPrivate(lockFile);
-        synchronized (Memory.class) { // a file lock keeps out other processes only
-            try (FileChannel lock = FileChannel.open(lockFile, StandardOpenOption.WRITE)) {
-                lock.lock();
-                Map<String, String> notes = notes();
-                String previous = value.isBlank() ? notes.remove(key) : notes.put(key, value);
-                Json stored = Json.object();
-                for (Map.Entry<String, String> note : notes.entrySet()) {
-                    stored = stored.with(note.getKey(), note.getValue());
-                }
-                if (!value.isBlank() && stored.toString().getBytes(UTF_8).length > MAX_BYTES) {
-                    throw new IOException("Memory would exceed " + MAX_BYTES
-                            + " bytes. Shorten this note, or remove others by saving an empty value.");
-                }
-                SafeFiles.writePrivate(
-                        file, Json.object("version", VERSION, "notes", stored).pretty() + "\n");
-                return previous != null;
+        LockFile lock = LockFile.forUpdating(file);
+        try (lock) {
+            Map<String, String> notes = notes();
+            String previous = value.isBlank() ? notes.remove(key) : notes.put(key, value);
+            Json stored = Json.object();
+            for (Map.Entry<String, String> note : notes.entrySet()) {
+                stored = stored.with(note.getKey(), note.getValue());
             }
+            if (!value.isBlank() && stored.toString().getBytes(UTF_8).length > MAX_BYTES) {
+                throw new IOException("Memory would exceed " + MAX_BYTES
+                        + " bytes. Shorten this note, or remove others by saving an empty value.");
+            }
+            SafeFiles.writePrivate(
+                    file, Json.object("version", VERSION, "notes", stored).pretty() + "\n");
+            return previous != null;
         }
     }
 }

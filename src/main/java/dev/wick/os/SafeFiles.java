@@ -6,18 +6,14 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
-import java.util.Optional;
 
 /** Writes files so that a crash at any moment leaves the old content or the new. */
 public final class SafeFiles {
@@ -66,23 +62,6 @@ public final class SafeFiles {
         } catch (FileAlreadyExistsException e) {
             return false;
         }
-    }
-
-    /** Locks a private file, which it creates if need be, until the channel is closed. Empty if it is locked already. */
-    public static Optional<FileChannel> tryLock(Path file) throws IOException {
-        createPrivate(file);
-        FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE);
-        boolean locked = false;
-        try {
-            locked = channel.tryLock() != null;
-        } catch (OverlappingFileLockException heldByThisProcess) {
-            // The same as any other holder.
-        } finally {
-            if (!locked) {
-                channel.close();
-            }
-        }
-        return locked ? Optional.of(channel) : Optional.empty();
     }
 
     /** Deletes what it can of a folder of wick's own, without following links. */

@@ -7,8 +7,11 @@ public sealed interface Event {
     /** Fixes the system prompt and tools from here on. Reasoning from before it is no longer sent. */
     record PrefixSet(String system, List<ToolSpec> tools) implements Event {}
 
-    /** {@code model} is "" until a local server has said which one it runs. */
-    record ModelSelected(String backend, String model, long contextWindow) implements Event {}
+    /** {@code model} is "" until a local server has said which one it runs. {@code apiBase} is "" in older logs. */
+    record ModelSelected(String backend, String apiBase, String model, long contextWindow) implements Event {}
+
+    /** The terms that a resumed session keeps, besides its model and server. */
+    record TermsSet(boolean sandboxed) implements Event {}
 
     record ModeChanged(Mode mode, boolean yesToAll, boolean planning) implements Event {}
 
@@ -71,7 +74,12 @@ public sealed interface Event {
     }
 
     /** A call's one result. {@code brief} is a few words for the tool log. */
-    record ToolFinished(Message.ToolResult result, Status status, String brief, long millis) implements Event {
+    record ToolFinished(Message.ToolResult result, Status status, String brief, long millis, List<FileSeen> seen)
+            implements Event {
+        public ToolFinished(Message.ToolResult result, Status status, String brief, long millis) {
+            this(result, status, brief, millis, List.of());
+        }
+
         public enum Status {
             DONE,
             FAILED,

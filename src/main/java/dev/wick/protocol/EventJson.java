@@ -23,11 +23,18 @@ public final class EventJson {
             new Form<>(
                     "model_selected",
                     Event.ModelSelected.class,
-                    e -> Json.object("backend", e.backend(), "model", e.model(), "context_window", e.contextWindow()),
+                    e -> Json.object("backend", e.backend(), "model", e.model(), "context_window", e.contextWindow())
+                            .with("api_base", e.apiBase().isEmpty() ? null : e.apiBase()),
                     j -> new Event.ModelSelected(
                             j.get("backend").text(),
+                            j.get("api_base").text(),
                             j.get("model").text(),
                             j.get("context_window").asLong(0))),
+            new Form<>(
+                    "terms_set",
+                    Event.TermsSet.class,
+                    e -> Json.object("sandbox", e.sandboxed()),
+                    j -> new Event.TermsSet(j.get("sandbox").asBoolean(true))),
             new Form<>(
                     "mode_changed",
                     Event.ModeChanged.class,
@@ -137,12 +144,21 @@ public final class EventJson {
                     "tool_finished",
                     Event.ToolFinished.class,
                     e -> ValueJson.write(e.result())
-                            .with("status", e.status(), "brief", e.brief(), "millis", e.millis()),
+                            .with(
+                                    "status",
+                                    e.status(),
+                                    "brief",
+                                    e.brief(),
+                                    "millis",
+                                    e.millis(),
+                                    "seen",
+                                    ValueJson.writeSeen(e.seen())),
                     j -> new Event.ToolFinished(
                             ValueJson.toolResult(j),
                             j.get("status").asEnum(Event.ToolFinished.Status.FAILED),
                             j.get("brief").text(),
-                            j.get("millis").asLong(0))),
+                            j.get("millis").asLong(0),
+                            ValueJson.seen(j))),
             new Form<>(
                     "asked",
                     Event.Asked.class,

@@ -39,11 +39,45 @@ public final class ValueJson {
     }
 
     static Json write(Attachment file) {
-        return Json.object("name", file.name(), "text", file.text(), "images", write(file.images()));
+        return Json.object(
+                "name",
+                file.name(),
+                "text",
+                file.text(),
+                "images",
+                write(file.images()),
+                "seen",
+                writeSeen(file.seen()));
     }
 
     static Attachment attachment(Json json) {
-        return new Attachment(json.get("name").text(), json.get("text").text(), images(json));
+        return new Attachment(json.get("name").text(), json.get("text").text(), images(json), seen(json));
+    }
+
+    static Json writeSeen(List<FileSeen> files) {
+        if (files.isEmpty()) {
+            return Json.ABSENT;
+        }
+        return Json.array(
+                files,
+                file -> Json.object(
+                        "path",
+                        file.path(),
+                        "sha256",
+                        file.hash(),
+                        "from",
+                        file.from(),
+                        "to",
+                        file.to() == FileSeen.END ? null : file.to()));
+    }
+
+    static List<FileSeen> seen(Json owner) {
+        return owner.get("seen")
+                .items(file -> new FileSeen(
+                        file.get("path").text(),
+                        file.get("sha256").text(),
+                        file.get("from").asLong(1),
+                        file.get("to").asLong(FileSeen.END)));
     }
 
     static Json write(Message.Assistant message) {

@@ -10,10 +10,13 @@ import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.Usage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -32,6 +35,7 @@ public final class Conversation {
     private final String agent;
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
+    private final FilesSeen filesSeen = new FilesSeen();
     /** From the number of each rewind to the number of the first event that it took out. */
     private final NavigableMap<Long, Long> rewoundRanges = new TreeMap<>();
 
@@ -40,6 +44,8 @@ public final class Conversation {
     private int lastSubAgentNumber;
     private Event.@Nullable PrefixSet prefix;
     private Event.@Nullable ModelSelected model;
+    private Event.@Nullable TermsSet terms;
+    private final Map<String, String> addresses = new HashMap<>();
     /** Reasoning from before this event was made under another prefix. */
     private long prefixSeq;
 
@@ -86,6 +92,17 @@ public final class Conversation {
         return Optional.ofNullable(model);
     }
 
+    public synchronized Optional<Event.TermsSet> terms() {
+        catchUp();
+        return Optional.ofNullable(terms);
+    }
+
+    /** The address that each backend last had in this session. */
+    public synchronized Map<String, String> addresses() {
+        catchUp();
+        return Map.copyOf(addresses);
+    }
+
     public synchronized List<Item> items() {
         catchUp();
         return List.copyOf(items);
@@ -112,6 +129,12 @@ public final class Conversation {
     public synchronized boolean hasCall(String id) {
         catchUp();
         return callIds.contains(id);
+    }
+
+    /** The first line of a file with this content that the model has not seen; empty if it has seen them all. */
+    public synchronized OptionalLong firstUnseenLine(String path, String hash) {
+        catchUp();
+        return filesSeen.firstUnseenLine(path, hash);
     }
 
     public synchronized Landmarks landmarks() {
@@ -155,8 +178,14 @@ public final class Conversation {
             reportedTokens = 0;
         } else if (event instanceof Event.ModelSelected selected) {
             model = selected;
+            if (!selected.apiBase().isEmpty()) {
+                addresses.put(selected.backend(), selected.apiBase());
+            }
+        } else if (event instanceof Event.TermsSet set) {
+            terms = set;
         } else if (event instanceof Event.UserSaid said) {
             add(messageOf(said));
+            said.attachments().forEach(file -> file.seen().forEach(filesSeen::add));
             landmarks = new Landmarks(
                     landmarks.firstTask().isEmpty() ? said.text() : landmarks.firstTask(),
                     said.text(),
@@ -167,6 +196,7 @@ public final class Conversation {
             addReply(replied);
         } else if (event instanceof Event.ToolFinished finished) {
             add(finished.result());
+            finished.seen().forEach(filesSeen::add);
         } else if (event instanceof Event.Rewound rewound) {
             rewind(Math.min(rewound.to(), seq));
         } else if (event instanceof Event.Compacted compacted) {
@@ -201,13 +231,15 @@ public final class Conversation {
         Usage spent = usage;
         rewoundRanges.put(now, to);
         items.clear();
+        filesSeen.clear();
         prefix = null;
         planning = false;
         landmarks = new Landmarks("", "", "");
         feed.forEachAfter(0, entry -> {
             boolean rewound =
                     rewoundRanges.tailMap(entry.seq(), true).values().stream().anyMatch(start -> start <= entry.seq());
-            if (entry.seq() < now && (!rewound || entry.event() instanceof Event.ModelSelected)) {
+            boolean lasts = entry.event() instanceof Event.ModelSelected || entry.event() instanceof Event.TermsSet;
+            if (entry.seq() < now && (!rewound || lasts)) {
                 accept(entry);
             }
         });

@@ -2,6 +2,7 @@ package dev.wick.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.os.LockFile;
 import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.EventJson;
@@ -9,7 +10,6 @@ import dev.wick.protocol.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Journal implements Closeable {
     private final Path workspace;
     private @Nullable RandomAccessFile out;
     /** A file of its own, because closing any descriptor of a file drops the process's locks on it. */
-    private @Nullable FileChannel lock;
+    private @Nullable LockFile lock;
 
     private boolean needsHeader = true;
 
@@ -128,8 +128,8 @@ public final class Journal implements Closeable {
         return out;
     }
 
-    private FileChannel acquire(Path lockFile) throws IOException {
-        return SafeFiles.tryLock(lockFile)
+    private LockFile acquire(Path lockFile) throws IOException {
+        return LockFile.tryAcquire(lockFile)
                 .orElseThrow(
                         () -> new FileSystemException(
                                 file.toString(),

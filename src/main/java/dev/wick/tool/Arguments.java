@@ -8,14 +8,16 @@ import dev.wick.protocol.ToolSpec;
 import java.util.List;
 import java.util.Locale;
 
-/** A call's arguments. Numbers and flags may come as strings, as small models often send them. */
+/** A call's arguments, and who sent them. Numbers and flags may come as strings, as small models often send them. */
 public final class Arguments {
     private final ToolSpec tool;
     private final Json values;
+    private final CallingAgent caller;
 
-    private Arguments(ToolSpec tool, Json values) {
+    private Arguments(ToolSpec tool, Json values, CallingAgent caller) {
         this.tool = tool;
         this.values = values;
+        this.caller = caller;
     }
 
     public static Arguments parse(ToolSpec tool, String text) throws ToolException {
@@ -24,11 +26,19 @@ public final class Arguments {
             if (!values.isObject()) {
                 throw new ToolException("The arguments must be one JSON object. " + usage(tool));
             }
-            return new Arguments(tool, values);
+            return new Arguments(tool, values, CallingAgent.STRANGER);
         } catch (JsonException e) {
             throw new ToolException(
                     "The arguments are not valid JSON (" + e.getMessage() + "), so nothing was run. " + usage(tool));
         }
+    }
+
+    public Arguments from(CallingAgent sender) {
+        return new Arguments(tool, values, sender);
+    }
+
+    public CallingAgent caller() {
+        return caller;
     }
 
     /** As the model sent them. */

@@ -34,7 +34,7 @@ public record EditFile(Workspace workspace) implements Tool {
         if (old.equals(replacement)) {
             throw new ToolException("old_string and new_string are the same, so there is nothing to change.");
         }
-        return FileChange.prepare(target, (file, exists) -> {
+        return FileChange.prepare(target, arguments.caller(), (file, firstUnseenLine) -> {
             target.requireExists();
             // Overlapping occurrences make a single replacement ambiguous too.
             List<Integer> starts = occurrences(file.text(), old, all ? old.length() : 1);

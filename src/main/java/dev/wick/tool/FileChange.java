@@ -1,29 +1,35 @@
 package dev.wick.tool;
 
 import dev.wick.os.Diff;
+import dev.wick.os.Hashes;
 import dev.wick.os.SafeFiles;
 import dev.wick.os.TextFile;
+import dev.wick.protocol.FileSeen;
 import dev.wick.protocol.Preview;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetEncoder;
 import java.nio.file.Files;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalLong;
 
 /** Prepares a change to one file: the diff that the user sees is of exactly the bytes that will be written. */
 final class FileChange {
-    /** Works out a file's changes from its present content, which is empty if the file is new. */
     interface Plan {
-        List<TextFile.Change> changes(TextFile file, boolean exists) throws ToolException;
+        /**
+         * Works out a file's changes from its present content, which is empty if the file is new.
+         *
+         * @param firstUnseenLine empty if the model knows all of that content
+         */
+        List<TextFile.Change> changes(TextFile file, OptionalLong firstUnseenLine) throws ToolException;
     }
 
     private FileChange() {}
 
-    static Prepared prepare(Target target, Plan plan) throws ToolException, IOException {
+    static Prepared prepare(Target target, CallingAgent caller, Plan plan) throws ToolException, IOException {
         try {
-            return preview(target, plan);
+            return preview(target, caller, plan);
         } catch (ToolException | IOException e) {
             // The error may quote the file, so it waits until the call has been judged. Inside the workspace that is as
             // a read.
@@ -37,34 +43,53 @@ final class FileChange {
         }
     }
 
-    private static Prepared preview(Target target, Plan plan) throws ToolException, IOException {
+    private static Prepared preview(Target target, CallingAgent caller, Plan plan) throws ToolException, IOException {
         boolean exists = Files.exists(target.path());
         byte[] before = exists ? TextFile.readBytes(target.path()) : new byte[0];
+        String hashBefore = Hashes.sha256(before);
         TextFile file = TextFile.of(before)
                 .orElseThrow(() -> new ToolException(target.name()
                         + " is a binary file. Replace it with a command, if that is what you mean to do."));
-        List<TextFile.Change> changes = plan.changes(file, exists);
+        OptionalLong firstUnseenLine = file.text().isBlank()
+                ? OptionalLong.empty()
+                : caller.knowledge().firstUnseenLine(target.path().toString(), hashBefore);
+        List<TextFile.Change> changes = plan.changes(file, firstUnseenLine);
         byte[] after = encode(target, file, changes);
         Diff diff = Diff.between(file.text(), file.textOf(after));
+        Output success = report(target, exists, changes.size(), diff);
         return new Prepared(target.name(), target.writing(), new Preview(Preview.Kind.DIFF, diff.hunks()), context -> {
+            String hashAfter = Hashes.sha256(after);
+            Output output = success;
             synchronized (FileChange.class) { // or two sub-agents could both find the file unchanged
-                target.requireUnmoved();
-                if (Files.exists(target.path()) != exists
-                        || (exists && !Arrays.equals(before, TextFile.readBytes(target.path())))) {
-                    throw new ToolException(
-                            target.name()
-                                    + " changed after this call was prepared, so it was not written. Read it again, then redo the change.");
+                requireUnchanged(target, exists, hashBefore);
+                if (exists && hashAfter.equals(hashBefore)) {
+                    output = Output.done(target.name() + " already has this content.", "unchanged");
+                } else {
+                    SafeFiles.write(target.path(), after);
                 }
-                if (exists && Arrays.equals(before, after)) {
-                    return Output.done(target.name() + " already has this content.", "unchanged");
-                }
-                SafeFiles.write(target.path(), after);
             }
-            String counts = "+" + diff.added() + " -" + diff.removed();
-            String places = changes.size() > 1 ? " in " + changes.size() + " places" : "";
-            return Output.done(
-                    (exists ? "Changed " : "Created ") + target.name() + places + " (" + counts + " lines).", counts);
+            return firstUnseenLine.isEmpty()
+                    ? output.showing(FileSeen.whole(target.path().toString(), hashAfter))
+                    : output;
         });
+    }
+
+    private static void requireUnchanged(Target target, boolean existed, String hash)
+            throws ToolException, IOException {
+        target.requireUnmoved();
+        if (Files.exists(target.path()) != existed
+                || (existed && !hash.equals(Hashes.sha256(TextFile.readBytes(target.path()))))) {
+            throw new ToolException(
+                    target.name()
+                            + " changed after this call was prepared, so it was not written. Read it again, then redo the change.");
+        }
+    }
+
+    private static Output report(Target target, boolean existed, int changes, Diff diff) {
+        String counts = "+" + diff.added() + " -" + diff.removed();
+        String places = changes > 1 ? " in " + changes + " places" : "";
+        return Output.done(
+                (existed ? "Changed " : "Created ") + target.name() + places + " (" + counts + " lines).", counts);
     }
 
     private static byte[] encode(Target target, TextFile file, List<TextFile.Change> changes) throws ToolException {

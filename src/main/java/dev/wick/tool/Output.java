@@ -1,16 +1,26 @@
 package dev.wick.tool;
 
 import dev.wick.protocol.Event.ToolFinished.Status;
+import dev.wick.protocol.FileSeen;
 import dev.wick.protocol.Image;
 import java.util.List;
 
 /** What a call produced: {@code text} and {@code images} for the model, and a few words for the tool log. */
-public record Output(Status status, String text, List<Image> images, String brief) {
+public record Output(Status status, String text, List<Image> images, String brief, List<FileSeen> seen) {
     /** The most text that one result may hold, however large the model's window. */
     public static final int MAX_BYTES = 50_000;
 
+    public Output(Status status, String text, List<Image> images, String brief) {
+        this(status, text, images, brief, List.of());
+    }
+
     public Output withText(String changed) {
-        return new Output(status, changed, images, brief);
+        return new Output(status, changed, images, brief, seen);
+    }
+
+    /** Notes that the model now knows this part of a file. */
+    Output showing(FileSeen file) {
+        return new Output(status, text, images, brief, List.of(file));
     }
 
     public static Output done(String text, String brief) {

@@ -2,9 +2,11 @@ package dev.wick.tool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.os.Hashes;
 import dev.wick.os.TextFile;
 import dev.wick.os.Workspace;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.FileSeen;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
 import java.io.IOException;
@@ -61,12 +63,15 @@ public record ReadFile(Workspace workspace) implements Tool {
                 .orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + bytes.length
                         + " bytes. Examine it with a command such as file or od."))
                 .text();
-        return text.isEmpty()
-                ? Output.done("(empty file)", "empty")
-                : numbered(context.secrets().mask(text), offset, limit, context.maxBytes());
+        if (text.isEmpty()) {
+            return Output.done("(empty file)", "empty");
+        }
+        FileSeen whole = FileSeen.whole(target.path().toString(), Hashes.sha256(bytes));
+        return numbered(context.secrets().mask(text), whole, offset, limit, context.maxBytes());
     }
 
-    private static Output numbered(String text, long offset, long limit, int maxBytes) throws ToolException {
+    private static Output numbered(String text, FileSeen file, long offset, long limit, int maxBytes)
+            throws ToolException {
         StringBuilder shown = new StringBuilder();
         long lines = 0;
         long last = offset - 1;
@@ -90,7 +95,8 @@ public record ReadFile(Workspace workspace) implements Tool {
             shown.append(
                     "[Lines " + offset + "-" + last + " of " + lines + ". Continue with offset " + (last + 1) + ".]");
         }
-        return Output.done(shown.toString(), Output.count(last - offset + 1, "line"));
+        return Output.done(shown.toString(), Output.count(last - offset + 1, "line"))
+                .showing(new FileSeen(file.path(), file.hash(), offset, last < lines ? last : FileSeen.END));
     }
 
     private static String shortened(String line) {

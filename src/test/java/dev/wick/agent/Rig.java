@@ -39,6 +39,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A real agent, with real tools in a scratch folder, talking to a loopback server. */
@@ -59,6 +60,7 @@ final class Rig implements AutoCloseable {
         Models models = new ConfiguredModels(
                 backends.resolve(backendName, server.url()),
                 "m",
+                Map.of(),
                 settings,
                 backends,
                 table,

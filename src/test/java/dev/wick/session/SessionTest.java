@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.EventJson;
+import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Sessions;
@@ -16,7 +17,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -45,14 +48,28 @@ public class SessionTest {
     }
 
     @Test
+    void theSampleLogsShowEveryEventAndWhatWasAddedIsWrittenAsItWas() throws IOException {
+        List<String> added = Files.readAllLines(FIXTURE.resolveSibling("session-v1-additions.jsonl"));
+        Set<Object> kinds = new HashSet<>();
+        for (String line : Stream.concat(
+                        Files.readAllLines(FIXTURE).stream().skip(1),
+                        added.stream().skip(1))
+                .toList()) {
+            Entry entry = EventJson.read(Json.parseOrAbsent(line)).orElseThrow();
+            assertThat(EventJson.write(entry)).hasToString(line);
+            kinds.add(entry.event().getClass());
+        }
+        assertThat(kinds).containsExactlyInAnyOrder((Object[]) Event.class.getPermittedSubclasses());
+    }
+
+    @Test
     void aVersion1LogOpensWholeAndEveryEventIsWrittenAsItWas() throws IOException {
         List<String> lines = Files.readAllLines(FIXTURE);
         Session session = resume(lines);
         assertThat(session.bus().read(0).entries())
                 .extracting(entry -> EventJson.write(entry).toString())
                 .isEqualTo(lines.subList(1, lines.size()));
-        assertThat(eventsAfter(session, 0).stream().map(Object::getClass).distinct())
-                .hasSameSizeAs(Event.class.getPermittedSubclasses());
+
         assertThat(session.conversation().usage()).isEqualTo(new Usage(240, 30, 10, 27, 0.5));
         assertThat(session.conversation().historyFor(READER))
                 .hasSize(7)

@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +35,8 @@ class FileToolsTest {
     }
 
     private static Prepared prepare(Tool tool, Object... arguments) throws Exception {
-        return tool.prepare(Arguments.parse(tool.spec(), Json.object(arguments).toString()));
+        return tool.prepare(Arguments.parse(tool.spec(), Json.object(arguments).toString())
+                .from(new CallingAgent("main", (path, hash) -> OptionalLong.empty())));
     }
 
     private static Output run(Prepared prepared) throws Exception {

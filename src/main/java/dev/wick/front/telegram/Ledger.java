@@ -3,10 +3,9 @@ package dev.wick.front.telegram;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
 import dev.wick.os.Environment;
-import dev.wick.os.SafeFiles;
+import dev.wick.os.LockFile;
 import dev.wick.protocol.Json;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,10 +16,10 @@ final class Ledger implements AutoCloseable {
     private static final int REMEMBERED_UPDATES = 200;
 
     private final SavedFile file;
-    private final FileChannel lock;
+    private final LockFile lock;
     private Json content;
 
-    private Ledger(SavedFile file, FileChannel lock, Json content) {
+    private Ledger(SavedFile file, LockFile lock, Json content) {
         this.file = file;
         this.lock = lock;
         this.content = content;
@@ -28,7 +27,7 @@ final class Ledger implements AutoCloseable {
 
     static Ledger open(Environment environment, String botId) throws ConfigException, IOException {
         Path folder = environment.stateFolder().resolve("telegram");
-        FileChannel lock = SafeFiles.tryLock(folder.resolve(botId + ".lock"))
+        LockFile lock = LockFile.tryAcquire(folder.resolve(botId + ".lock"))
                 .orElseThrow(
                         () -> new ConfigException(
                                 "Another wick is using this Telegram bot. Stop it or switch its mirror off, or use another bot."));
@@ -82,11 +81,7 @@ final class Ledger implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            lock.close();
-        } catch (IOException e) {
-            // The lock ends with the process.
-        }
+        lock.close();
     }
 
     private void save(Json changes) throws ConfigException {

@@ -65,7 +65,7 @@ final class Desk implements Port, AutoCloseable {
         }
         input = new Input(ui);
         keyboard = new Keyboard(ui.terminal().receipts());
-        publish(new Event.ModelSelected("deepseek", "deepseek-flash", 100_000));
+        publish(new Event.ModelSelected("deepseek", "", "deepseek-flash", 100_000));
     }
 
     Desk publish(Event... events) {

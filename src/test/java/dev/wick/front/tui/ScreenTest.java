@@ -278,7 +278,7 @@ class ScreenTest {
     void yesToAllShowsEvenBesideALongModelIdAndShiftTabEndsIt() {
         desk.resize(40, 12)
                 .publish(
-                        new Event.ModelSelected("b", "vendor/a-very-long-model-id-with-a-date-20261225", 1),
+                        new Event.ModelSelected("b", "", "vendor/a-very-long-model-id-with-a-date-20261225", 1),
                         new Event.ModeChanged(Mode.AUTO_EDIT, true, false));
         assertThat(desk.screen()).endsWith("… · yes-to-all\n");
         assertThat(desk.press("\033[Z").commands).containsExactly(new Command.SetMode(Mode.AUTO_EDIT));

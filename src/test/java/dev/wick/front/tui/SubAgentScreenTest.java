@@ -32,7 +32,7 @@ class SubAgentScreenTest {
                 new Event.ToolStarted(id, "read-only", true));
         Channel agent = new Channel(desk.bus, id);
         agent.publish(new Event.AgentStarted(Entry.MAIN_AGENT, id));
-        agent.publish(new Event.ModelSelected("box", "small", 1000));
+        agent.publish(new Event.ModelSelected("box", "", "small", 1000));
         agent.publish(new Event.UserSaid(task, List.of()));
         return agent;
     }

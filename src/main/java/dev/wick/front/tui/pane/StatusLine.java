@@ -13,7 +13,7 @@ import java.util.List;
 
 /** The session's state in one row: the model always, then mode, context and cost as they fit. */
 public final class StatusLine {
-    private Event.ModelSelected model = new Event.ModelSelected("", "", 0);
+    private Event.ModelSelected model = new Event.ModelSelected("", "", "", 0);
     private Event.ModeChanged mode = new Event.ModeChanged(Mode.ASK, false, false);
     private Usage usage = Usage.NONE;
     private long contextTokens;
