@@ -1,10 +1,6 @@
 package dev.wick.os;
 
-import static java.util.stream.Collectors.joining;
-
 import com.github.difflib.DiffUtils;
-import com.github.difflib.UnifiedDiffUtils;
-import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
 import com.github.difflib.patch.Patch;
@@ -13,27 +9,28 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The hunks of a unified diff, and how many lines they add and remove. */
+/** The hunks of a unified diff, and how many lines they add and remove. Time and size are bounded for any text. */
 public record Diff(String hunks, int added, int removed) {
-    private static final int CONTEXT_LINES = 3;
+    public static final int PREVIEW_BYTES = 256 << 10;
+
     /** Finding the shortest diff takes time quadratic in the changed lines; past this many, a longer one will do. */
     private static final int MAX_CHANGED_LINES = 3000;
 
+    /** Replaces whole lines. The offsets count characters: two in the old text, then two in the new. */
+    public record Edit(int start, int end, int newStart, int newEnd) {}
+
     public static Diff between(String before, String after) {
-        List<String> old = lines(before);
-        List<String> changed = lines(after);
-        Patch<String> patch = patch(old, changed);
-        String hunks = UnifiedDiffUtils.generateUnifiedDiff("", "", old, patch, CONTEXT_LINES).stream()
-                .skip(2)
-                .map(line -> line.startsWith("@@")
-                        ? line + "\n"
-                        : line.endsWith("\n") ? line : line + "\n\\ No newline at end of file\n")
-                .collect(joining());
-        List<AbstractDelta<String>> deltas = patch.getDeltas();
-        return new Diff(
-                hunks,
-                deltas.stream().mapToInt(delta -> delta.getTarget().size()).sum(),
-                deltas.stream().mapToInt(delta -> delta.getSource().size()).sum());
+        return between(before, after, PREVIEW_BYTES);
+    }
+
+    /** Past {@code maxBytes}, the hunks end with a "!" line that says how much is missing. The counts are of all. */
+    public static Diff between(String before, String after, int maxBytes) {
+        return new Hunks(before, after, maxBytes).write(edits(before, after));
+    }
+
+    /** The edits are in order, with at least one unchanged line between two. They are the fewest only if that is cheap. */
+    public static List<Edit> edits(String before, String after) {
+        return new EditSearch(before, after).run();
     }
 
     public static Patch<String> patch(List<String> old, List<String> changed) {
