@@ -2,6 +2,7 @@ package dev.wick;
 
 import dev.wick.agent.Hooks;
 import dev.wick.agent.Toolbox;
+import dev.wick.agent.UndoLog;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.McpFiles;
@@ -71,7 +72,7 @@ record Toolboxes(Host host, Options options, Settings settings, Workspace worksp
         Shell shell = new Shell(workspace.root(), environment, sandbox);
         Processes processes = new Processes(shell);
         Checkpoints checkpoints =
-                new Checkpoints(workspace, environment, checkpointFolder, session.bus(), session.bus()::publish);
+                new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));
         List<Tool> tools = new ArrayList<>(builtIn(environment, shell, processes, checkpoints));
         memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
         if (Termux.isHost(environment)) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.front.socket.RemoteSession;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.CommandJson;
 import dev.wick.protocol.Event;
@@ -59,7 +60,7 @@ class LiveSessionsTest {
             assertThat(second).isInstanceOf(RemoteSession.class);
             assertThat(second.arrival().draft()).isEqualTo("草稿");
             assertThat(Running.events(second, Event.class)).isEqualTo(Running.events(first, Event.class));
-            assertThat(second.report(Port.Topic.AUDIT)).isEqualTo(first.report(Port.Topic.AUDIT));
+            assertThat(second.report(Port.Topic.AUDIT, new Cancellation())).isEqualTo(first.report(Port.Topic.AUDIT, new Cancellation()));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.YES)));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.NO)));
             Running.await(second, Event.TurnEnded.class, 1);

@@ -4,6 +4,7 @@ import static dev.wick.testing.Script.call;
 import static dev.wick.testing.Script.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
@@ -77,8 +78,8 @@ class McpPeerIT {
         cli.server.then(steps).then(say("done"));
         try (Running wick = new Running(cli, "--yolo")) {
             Port port = wick.open();
-            Await.until(() -> !port.report(Port.Topic.MCP).startsWith("p: starting"), () -> "the server");
-            assertThat(port.report(Port.Topic.MCP)).startsWith("p: ready");
+            Await.until(() -> !port.report(Port.Topic.MCP, new Cancellation()).startsWith("p: starting"), () -> "the server");
+            assertThat(port.report(Port.Topic.MCP, new Cancellation())).startsWith("p: ready");
             port.send(new Command.Say(task));
             Running.await(port, Event.TurnEnded.class, 1);
             List<String> order = Stream.of(steps)

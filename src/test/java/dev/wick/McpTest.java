@@ -4,6 +4,7 @@ import static dev.wick.testing.Script.call;
 import static dev.wick.testing.Script.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
@@ -106,12 +107,12 @@ class McpTest {
             Port port = wick.open();
             port.send(new Command.Say("go"));
             Running.await(port, Event.TurnEnded.class, 1);
-            assertThat(port.report(Port.Topic.MCP)).contains("fake: failed", "out of cheese");
+            assertThat(port.report(Port.Topic.MCP, new Cancellation())).contains("fake: failed", "out of cheese");
             port.send(new Command.RestartServer("fake"));
             port.send(new Command.Say("again"));
             Running.await(port, Event.TurnEnded.class, 2);
             assertThat(cli.server.results().get(1)).startsWith("echo");
-            assertThat(port.report(Port.Topic.MCP)).contains("fake: ready, 9 tools, 1 prompt (MCP 2025-03-26)");
+            assertThat(port.report(Port.Topic.MCP, new Cancellation())).contains("fake: ready, 9 tools, 1 prompt (MCP 2025-03-26)");
         }
     }
 

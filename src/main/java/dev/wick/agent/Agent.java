@@ -11,6 +11,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Threads;
 import dev.wick.protocol.Tokens;
@@ -139,7 +140,7 @@ public final class Agent implements Port {
     }
 
     @Override
-    public String report(Topic topic) {
+    public String report(Topic topic, Cancellation cancellation) {
         Reports reports = new Reports(session.conversation(), equipment.models());
         return switch (topic) {
             case COST -> reports.cost();
@@ -153,7 +154,7 @@ public final class Agent implements Port {
             case MCP -> equipment.toolbox().servers().describe();
             case AUDIT -> Audit.of(bus);
             case PROCESSES -> equipment.toolbox().processes().describe();
-            case DIFF -> equipment.toolbox().checkpoints().sessionDiff().text();
+            case DIFF -> equipment.toolbox().checkpoints().sessionDiff(cancellation).map(Preview::text).orElse("");
         };
     }
 

@@ -13,8 +13,10 @@ import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -48,7 +50,12 @@ public final class Permissions {
         return policy().judge(tool, effects, places);
     }
 
-    Path realPath(String path) {
+    /** The files and folders that a call names, as far as the policy can read its command line. */
+Set<Path> pathsNamedBy(String tool, List<Effect> effects) {
+    return policy().pathsNamedBy(tool, effects, places).stream().map(Path::of).collect(Collectors.toSet());
+}
+
+Path realPath(String path) {
         return Path.of(places.find(path).real());
     }
 

@@ -28,6 +28,7 @@ import dev.wick.tool.ToolException;
 import dev.wick.tool.UndoTools;
 import dev.wick.undo.Checkpoints;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,7 @@ final class ToolRunner {
     private final Approvals approvals;
     private final Permissions permissions;
     private final Channel channel;
-    private final CallingAgent caller;
+    private final CallingAgent.Knowledge knowledge;
 
     ToolRunner(Toolbox toolbox, Charter charter, Approvals approvals, Permissions permissions, Session session) {
         this.toolbox = toolbox;
@@ -56,7 +57,7 @@ final class ToolRunner {
         this.approvals = approvals;
         this.permissions = permissions;
         this.channel = session.channel();
-        this.caller = new CallingAgent(channel.agent(), session.conversation()::firstUnseenLine);
+        this.knowledge = session.conversation()::firstUnseenLine;
     }
 
     /**
@@ -72,13 +73,13 @@ final class ToolRunner {
         for (int i = 0; i < calls.size(); i++) {
             Part.Call call = calls.get(i);
             boolean isCut = lastIsCut && i == calls.size() - 1;
-            if (!batch.isEmpty() && joins(batch, call, isCut)) {
+            if (!batch.isEmpty() && joins(batch, call, isCut, cancellation)) {
                 continue;
             }
             // What has just run may have changed the files and the mode, so the call is prepared only now.
             runTogether(batch, share, cancellation, results);
             try {
-                batch.add(prepare(call, isCut));
+                batch.add(prepare(call, isCut, cancellation));
             } catch (ToolException | IOException | RuntimeException e) {
                 results.put(call.id(), reject(call, e));
             }
@@ -123,9 +124,7 @@ final class ToolRunner {
     }
 
     /** Adds the call to a batch that has not started yet, if they can run together. */
-    private boolean joins(List<Gate> batch, Part.Call call, boolean isCut) {
-        try {
-            Gate gate = prepare(call, isCut);
+    private boolean joins(List<Gate> batch, Part.Call call, boolean isCut, Cancellation cancellation) { try { Gate gate = prepare(call, isCut, cancellation);
             return batch.size() < MAX_PARALLEL && gate.mayRunWithOthers() && batch.add(gate);
         } catch (ToolException | IOException | RuntimeException reportedWhenItsTurnComes) {
             return false;
@@ -139,7 +138,7 @@ final class ToolRunner {
         return finish(call, failure(cause), 0);
     }
 
-    private Gate prepare(Part.Call call, boolean isCut) throws ToolException, IOException {
+    private Gate prepare(Part.Call call, boolean isCut, Cancellation cancellation) throws ToolException, IOException {
         List<Tool> tools = charter.tools().get();
         // Stops at the match, since a later tool's spec may have to be read from disk.
         Tool tool = tools.stream()
@@ -166,7 +165,8 @@ final class ToolRunner {
                     mask.get()
                             + " stands for a secret that you cannot see, and writing it would destroy the secret. Use edit_file on the text around it.");
         }
-        Prepared prepared =
+        CallingAgent caller = new CallingAgent(channel.agent(), knowledge, cancellation);
+Prepared prepared =
                 tool.prepare(Arguments.parse(tool.spec(), call.arguments()).from(caller));
         return new Gate(new PreparedCall(call, tool, prepared), permissions, charter.readOnly());
     }
@@ -201,26 +201,21 @@ final class ToolRunner {
 
     private Message.ToolResult proceed(Gate gate, boolean parallel, long room, Cancellation cancellation) {
         PreparedCall call = gate.call();
-        Checkpoints.Recording recording;
-        do {
-            Optional<Output> refusal =
-                    gate.refusal(toolbox.hooks(), user(call.id(), call.name(), cancellation), cancellation);
-            if (refusal.isPresent()) {
-                return finish(call.call(), refusal.get(), 0);
-            }
-            recording = cancellation.isCancelled() || gate.isReadOnly() ? () -> {} : checkpoint(call);
-        } while (gate.isOutOfDate()); // a first checkpoint can take many seconds
-        if (cancellation.isCancelled()) {
-            return finish(call.call(), NOT_RUN, 0);
-        }
-        channel.publish(new Event.ToolStarted(call.id(), gate.approvedBy(), parallel));
+        Optional<Output> refusal = gate.refusal(toolbox.hooks(), user(call.id(), call.name(), cancellation), cancellation);
+if (refusal.isPresent()) { return finish(call.call(), refusal.get(), 0); }
+Checkpoints.Recording recording = cancellation.isCancelled() || gate.isReadOnly() ? Checkpoints.Recording.NONE : checkpoint(call, cancellation);
+if (cancellation.isCancelled()) { return finish(call.call(), NOT_RUN, 0); }
+if (gate.isOutOfDate()) { // a first checkpoint can take many seconds
+  return proceed(gate, parallel, room, cancellation);
+}
+        channel.publish(new Event.ToolStarted(call.id(), gate.approvedBy(), parallel, !recording.equals(Checkpoints.Recording.NONE)));
         long start = System.nanoTime();
         Output output = execute(call.id(), call.name(), call.prepared(), room, cancellation);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         // Inside the recording, so that undo also takes back what a formatting hook does to the file.
         Optional<String> remark =
                 toolbox.hooks().afterTool(call, output, cancellation).objection();
-        recording.finish();
+        recording.finish(cancellation);
         return finish(
                 call.call(),
                 remark.map(text -> output.withText(output.text() + "\nThe user's hook says: " + text))
@@ -228,18 +223,16 @@ final class ToolRunner {
                 millis);
     }
 
-    private Checkpoints.Recording checkpoint(PreparedCall call) {
-        if (call.tool() instanceof UndoTools.Undo) {
-            return () -> {}; // it records itself
-        }
-        if (call.has(Effect.Kind.RUN) || call.tool() instanceof McpTool) {
-            return toolbox.checkpoints().beforeCommand();
-        }
-        return toolbox.checkpoints()
-                .beforeWriting(call.targetsOf(Effect.Kind.WRITE).stream()
-                        .map(permissions::realPath)
-                        .toList());
-    }
+    private Checkpoints.Recording checkpoint(PreparedCall call, Cancellation cancellation) {
+ if (call.tool() instanceof UndoTools.Undo) { return Checkpoints.Recording.NONE; // it records itself
+ }
+ if (call.has(Effect.Kind.RUN) || call.tool() instanceof McpTool) {
+   Checkpoints.Command command = new Checkpoints.Command(String.join("\n", call.targetsOf(Effect.Kind.RUN)), permissions.pathsNamedBy(call.name(), call.prepared().effects()));
+   return toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
+ }
+ List<Path> paths = call.targetsOf(Effect.Kind.WRITE).stream().map(permissions::realPath).toList();
+ return toolbox.checkpoints().beforeWriting(channel.agent(), paths, cancellation);
+}
 
     private Message.ToolResult finish(Part.Call call, Output output, long millis) {
         Message.ToolResult result = new Message.ToolResult(

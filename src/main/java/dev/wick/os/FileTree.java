@@ -3,9 +3,7 @@ package dev.wick.os;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,9 +17,12 @@ import java.util.regex.Pattern;
 public final class FileTree {
     public interface Visitor {
         /** Takes each file, link and folder, in order of name and a folder before its content. Returns whether to go on. */
-        boolean visit(Path path, PosixFileAttributes attributes);
+        boolean visit(Path path, FileStat attributes);
 
-        /** Takes what is ignored or cannot be read. */
+/** Whether to treat the path as if an ignore file named it. */
+default boolean ignores(Path path) { return false; }
+
+/** Takes what is ignored or cannot be read. */
         default void skipped(Path path) {}
     }
 
@@ -47,9 +48,10 @@ public final class FileTree {
                 rulesAbove(top, refusals::add),
                 new Visitor() {
                     @Override
-                    public boolean visit(Path path, PosixFileAttributes attributes) {
-                        return refusals.isEmpty() && visitor.visit(path, attributes);
-                    }
+                    public boolean visit(Path path, FileStat attributes) { return refusals.isEmpty() && visitor.visit(path, attributes); }
+
+@Override
+public boolean ignores(Path path) { return visitor.ignores(path); }
 
                     @Override
                     public void skipped(Path path) {
@@ -91,9 +93,8 @@ public final class FileTree {
         for (String name : names) {
             Path path = folder.resolve(name);
             try {
-                PosixFileAttributes attributes =
-                        Files.readAttributes(path, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-                if (name.equals(".git") || rules.ignores(path.toString(), name, attributes.isDirectory())) {
+                FileStat attributes = FileStat.of(path);
+if (name.equals(".git") || visitor.ignores(path) || rules.ignores(path.toString(), name, attributes.isDirectory())) {
                     visitor.skipped(path);
                 } else if (!visitor.visit(path, attributes)
                         || (attributes.isDirectory() && !walk(path, rules, visitor, refusals))) {

@@ -3,6 +3,7 @@ package dev.wick.policy;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Glob;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -29,6 +30,8 @@ final class Assessment {
     final Set<String> dangers = new LinkedHashSet<>();
 
     final Set<String> cautions = new LinkedHashSet<>();
+/** The real paths that exist and that it reads or writes. */
+final Set<String> named = new HashSet<>();
     Optional<Rule> deniedBy = Optional.empty();
     Optional<Rule> askedBy = Optional.empty();
     /** Such as "over 40 levels of nesting". No rule has then been checked against the command line. */
@@ -72,6 +75,7 @@ final class Assessment {
 
     /** Applies the deny and ask rules, and the guard on git's and wick's own files. */
     void restrict(String kind, Places.Place place) {
+if (place.exists()) { named.add(place.real()); }
         restrict(rule -> rule.coversPath(kind, place.real(), places) || rule.coversPath(kind, place.spelled(), places));
         if (kind.equals(Rule.WRITE) && place.guarded()) {
             dangers.add("it writes where git or wick keeps settings, which can start programs");
@@ -129,7 +133,8 @@ final class Assessment {
                     dangers.add("the link opens an app, which may act on it");
                 }
             }
-            case DELEGATE -> {}
+            case REVERT -> dangers.add(effect.target());
+case DELEGATE -> {}
             case PEEK, ALTER -> {
                 readOnly &= effect.kind() == Effect.Kind.PEEK;
                 need(Need.OTHER, tool);

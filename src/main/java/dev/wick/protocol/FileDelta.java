@@ -1,4 +1,7 @@
 package dev.wick.protocol;
 
-/** One path's change. Each side names a stored version, or is "" where there was or is nothing. */
-public record FileDelta(String path, String before, String after) {}
+/**
+ * One path's change. Each side is "" where there was or is nothing, "folder", "link:TARGET", or "MODE:HASH" for a stored
+ * file. A folder's mode stands apart, and is "" if it is not known. Modes are in octal.
+ */
+public record FileDelta(String path, String before, String after, String beforeMode, String afterMode) {}

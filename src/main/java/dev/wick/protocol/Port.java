@@ -37,8 +37,8 @@ public interface Port extends AutoCloseable {
     /** The number of the last event from before the session was opened; 0 for a new one. */
     long resumedAt();
 
-    /** Plain text for the user. */
-    String report(Topic topic);
+    /** Plain text for the user. It may take a while, and is "" if it is cancelled. */
+String report(Topic topic, Cancellation cancellation);
 
     /** Names that {@link Command.SelectModel} would take. */
     List<String> suggestedModels();

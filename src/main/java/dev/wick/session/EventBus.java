@@ -10,6 +10,7 @@ import dev.wick.protocol.Live;
 import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Update;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -134,7 +135,9 @@ public final class EventBus implements Feed, AutoCloseable {
         return streamsOf(agent).getOrDefault(kind, new StringBuilder()).toString();
     }
 
-    /** The main agent's side of this bus. */
+    public Path file() { return journal.file(); }
+
+/** The main agent's side of this bus. */
     public Channel main() {
         return new Channel(this, Entry.MAIN_AGENT);
     }

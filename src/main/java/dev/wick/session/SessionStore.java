@@ -1,6 +1,7 @@
 package dev.wick.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.wick.os.SafeFiles;
 import dev.wick.protocol.Entry;
@@ -14,6 +15,7 @@ import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +29,7 @@ public record SessionStore(Path root, Path workspace) {
     private static final int TITLE_SEARCH_LINES = 50;
     private static final int TITLE_LENGTH = 100;
     private static final int TAIL_BYTES = 64 << 10;
+private static final long CLOCK_TICK_MILLIS = 2000;
 
     public static String idOf(Journal journal) {
         return idOf(journal.file());
@@ -84,7 +87,23 @@ public record SessionStore(Path root, Path workspace) {
         return logs().stream().findFirst().filter(SessionStore::endsMidTurn).map(SessionStore::summary);
     }
 
-    /** This workspace's. It is named so that a person can find it, with a checksum of the path to tell namesakes apart. */
+    /** What the other logs in this log's folder say of changed files, from a time on. */
+public static List<Entry> fileChangesBeside(Path log, long time) throws IOException {
+    List<Entry> changes = new ArrayList<>();
+    File[] others = requireNonNull(log.getParent()).toFile().listFiles(file -> file.isFile() && file.getName().endsWith(SUFFIX) && file.lastModified() + CLOCK_TICK_MILLIS >= time && !file.equals(log.toFile()));
+    for (File other : others == null ? new File[0] : others) {
+        try (LogLines lines = new LogLines(other.toPath())) {
+            for (String line = lines.next(); line != null; line = lines.next()) {
+                if (line.contains("\"type\":\"files_changed\"")) {
+                    EventJson.read(Json.parseOrAbsent(line)).filter(entry -> entry.time() >= time).ifPresent(changes::add);
+                }
+            }
+        }
+    }
+    return changes;
+}
+
+/** This workspace's. It is named so that a person can find it, with a checksum of the path to tell namesakes apart. */
     public Path folder() {
         CRC32 checksum = new CRC32();
         checksum.update(workspace.toString().getBytes(UTF_8));

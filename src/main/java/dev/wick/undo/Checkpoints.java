@@ -1,256 +1,216 @@
 package dev.wick.undo;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.wick.os.Environment;
 import dev.wick.os.IoErrors;
 import dev.wick.os.Workspace;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
-import dev.wick.protocol.Feed;
-import dev.wick.protocol.FileDelta;
 import dev.wick.protocol.Preview;
+import dev.wick.undo.Reversal.Request;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
-/**
- * Records each call's changes by comparing the workspace before and after it. What the user changes between calls is
- * in no record, so no undo touches it.
- */
+/** A session's undo, as the agent uses it. All the work is done on one thread of its own, and every wait can be cancelled. */
 public final class Checkpoints implements AutoCloseable {
-    private static final int MAX_NAMED = 20;
-    private static final long TIME_TO_SAVE_MILLIS = 1000;
-    public static final String NOT_COVERED = "Not covered: ignored files, files over " + (Scanner.MAX_FILE_BYTES >> 20)
-            + " MB, .git, and what background processes do.";
+    public static final String NOT_COVERED = "Not covered: ignored files, files over " + (Scanner.MAX_FILE_BYTES >> 20) + " MB, .git, and what background processes do.";
+    private static final int DIFF_BYTES = 1 << 20;
+    /** After Esc, the scan that follows a command gets this long before the turn ends without it. */
+    private static final Duration GRACE = Duration.ofMillis(500);
+    private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(3);
 
-    /** Call this when the call has ended. */
+    /** Finish it once, when the call has ended. One whose call never runs is simply dropped. */
     public interface Recording {
-        void finish();
+        Recording NONE = cancellation -> {};
+
+        void finish(Cancellation cancellation);
     }
 
-    private record Recorded(long number, String version) {}
+    /** A command line, or "" for a tool that may change anything, and the real paths that it names. */
+    public record Command(String line, Collection<Path> named) {}
 
-    private interface Look {
-        Snapshot take() throws IOException;
-    }
+    /** {@code account} says what was done, for the user and the model. */
+    public record Outcome(boolean whole, String account) {}
 
-    private final Workspace workspace;
-    private final Consumer<Event> log;
+    private final Log log;
     private final ObjectStore store;
-    private final Scanner scanner;
-    private final Restorer restorer;
-    private final Timeline timeline;
-    /** By path. Calls of sub-agents overlap, and a change that one has recorded must not be recorded again by another. */
-    private final Map<String, Recorded> latest = new HashMap<>();
-
-    private long recordings;
-    private boolean tooLarge;
+    private final KnownFiles known;
+    private final Recorder recorder;
+    private final Reverser reverser;
+    private final Worker worker = new Worker();
+    private final Cancellation closing = new Cancellation();
+    
+    private volatile boolean tooLarge;
+    private boolean warnedOfDisk;
 
     /** {@code folder} is this workspace's own, beside those of other workspaces. */
-    public Checkpoints(Workspace workspace, Environment environment, Path folder, Feed feed, Consumer<Event> log) {
-        this.workspace = workspace;
+    public Checkpoints(Workspace workspace, Environment environment, Path folder, Log log) {
         this.log = log;
-        this.store = new ObjectStore(folder, ObjectStore.MAX_BYTES);
-        this.scanner = new Scanner(workspace.root(), environment, store, folder.resolve("index"));
-        this.restorer = new Restorer(workspace, scanner, store);
-        this.timeline = new Timeline(feed);
+        store = new ObjectStore(folder, ObjectStore.MAX_BYTES);
+        known = new KnownFiles(folder.resolve("index"), store);
+        Scanner scanner = new Scanner(workspace, environment, store, known, this::warnOfDisk);
+        Planner planner = new Planner(workspace, scanner, store);
+        recorder = new Recorder(workspace, scanner, store, known);
+        reverser = new Reverser(planner, new Restorer(workspace, planner, store), store, log);
     }
 
-    /** For a command, which may change anything. */
-    public synchronized Recording beforeCommand() {
-        if (tooLarge) {
-            return () -> publish(List.of(), List.of("what a command did (the workspace is too large)"));
-        }
-        return record(scanner::everything, List.of());
+    /** For a call that may change anything. */
+    public Recording beforeCommand(String agent, Command command, Cancellation cancellation) {
+        long started = System.currentTimeMillis();
+        return record(agent, started, cancellation, () -> {
+            if (tooLarge) {
+                throw new Scanner.TooLarge();
+            }
+            return recorder.beforeCommand(command, started, cancellation);
+        });
     }
 
     /** For a call that writes just these real paths. */
-    public synchronized Recording beforeWriting(List<Path> paths) {
-        List<Path> covered = paths.stream()
-                .filter(path -> workspace.contains(path) && !scanner.ignores(path))
-                .toList();
-        return record(
-                () -> scanner.only(covered),
-                paths.stream()
-                        .filter(path -> !covered.contains(path))
-                        .map(path -> workspace.describe(path)
-                                + (workspace.contains(path) ? " (ignored)" : " (outside the workspace)"))
-                        .toList());
+    public Recording beforeWriting(String agent, List<Path> paths, Cancellation cancellation) {
+        long started = System.currentTimeMillis();
+        return paths.isEmpty() ? Recording.NONE : record(agent, started, cancellation, () -> recorder.beforeWriting(paths, started));
     }
 
-    public void mark(String label) {
-        log.accept(new Event.Checkpointed(label));
+    public void mark(String agent, String label) {
+        log.publish(agent, new Event.Checkpointed(label));
     }
 
-    /** The latest turn that changed a file, or its part since a checkpoint. The model may not undo past its own checkpoint. */
-    public synchronized Optional<Reversal> undo(boolean byModel) {
-        return undoing(timeline.latest(byModel));
+    /** The latest turn that changed a file, or its part since a checkpoint. */
+    public Optional<Reversal> undo(Cancellation cancellation) throws IOException {
+        return plan(cancellation, timeline -> timeline.unfinished(Cause.REDO)
+                .map(part -> new Request("Take back the redo that stopped half-way?", Cause.UNDO, List.of(part), List.of()))
+                .or(() -> undoing(timeline, timeline.latest())));
+    }
+
+    /** What an agent has changed in this turn, since its latest checkpoint. */
+    public Optional<Reversal> undoOwn(String agent, Cancellation cancellation) throws IOException {
+        return plan(cancellation, timeline -> undoing(timeline, timeline.ownedBy(agent)));
     }
 
     /** Everything from the event {@code seq} on. */
-    public synchronized Optional<Reversal> undoSince(long seq) {
-        return undoing(timeline.since(seq));
+    public Optional<Reversal> undoSince(long seq, Cancellation cancellation) throws IOException {
+        return plan(cancellation, timeline -> undoing(timeline, timeline.since(seq)));
     }
 
-    public synchronized Optional<Reversal> redo() {
-        return timeline.latestUndo()
-                .map(undo -> reversal(
-                        "Redo what was undone?",
-                        List.of(undo),
-                        Cause.REDO,
-                        undo.change().steps()));
+    public Optional<Reversal> redo(Cancellation cancellation) throws IOException {
+        return plan(cancellation, timeline -> timeline.unfinished(Cause.UNDO)
+                .map(part -> new Request("Take back the undo that stopped half-way?", Cause.REDO, List.of(part), List.of()))
+                .or(() -> timeline.latestUndo().map(undo -> new Request("Redo what was undone?", Cause.REDO, List.of(undo.step()), undo.moved()))));
     }
 
-    /** Returns an account of what was done, for the user and the model. */
-    public synchronized String apply(Reversal reversal) {
-        List<String> leftAlone = new ArrayList<>(reversal.leftAlone());
-        List<FileDelta> done = restorer.apply(reversal.changes(), leftAlone);
-        remember(done);
-        log.accept(new Event.FilesChanged(reversal.cause(), reversal.steps(), done, List.of()));
-        return (reversal.cause() == Cause.UNDO ? "Undid the changes to " : "Redid the changes to ")
-                + (done.isEmpty()
-                        ? "no file"
-                        : listed(done.stream().map(FileDelta::path).toList())) + "."
-                + (leftAlone.isEmpty() ? "" : "\nLeft alone: " + listed(leftAlone) + ".");
+    /** If it fails, no file has been changed. Cancelling it stops it between two files. */
+    public Outcome apply(Reversal reversal, String agent, Cancellation cancellation) throws IOException {
+        CompletableFuture<Outcome> job = worker.start(() -> {
+            Reverser.Result result = reverser.apply(reversal, agent, cancellation);
+            recorder.remember(result.done());
+            return result.outcome();
+        });
+        return Worker.await(job, closing, TIME_TO_CLOSE);
     }
 
-    /** Each file from before the agent first changed it in this session to after it last did. */
-    public synchronized Preview sessionDiff() {
-        Map<String, FileDelta> net = new TreeMap<>();
-        timeline.since(0)
-                .forEach(step -> step.change()
-                        .changes()
-                        .forEach(change -> net.merge(
-                                change.path(),
-                                change,
-                                (first, last) -> new FileDelta(first.path(), first.before(), last.after()))));
-        return new ChangeList(store)
-                .of(
-                        net.values().stream()
-                                .filter(change -> !change.before().equals(change.after()))
-                                .toList(),
-                        List.of());
+    /** Each file from before the agent first changed it in this session to after it last did. Empty if it is cancelled. */
+public Optional<Preview> sessionDiff(Cancellation cancellation) {
+try { return Optional.of(netChanges(cancellation)); } catch (Stopped e) { return Optional.empty(); } }
+
+private Preview netChanges(Cancellation cancellation) throws Stopped {
+        Map<String, Change> net = new TreeMap<>();
+        for (Step step : Timeline.read(log.feed(), cancellation).since(0)) {
+            step.changes().forEach(change -> net.merge(change.path(), change, (first, last) -> new Change(first.path(), first.before(), last.after())));
+        }
+        List<Change> changes = net.values().stream().filter(change -> !change.isEmpty()).toList();
+        return new Preview(Preview.Kind.DIFF, new ChangeList(store, DIFF_BYTES).of(changes, List.of(), cancellation));
     }
 
     @Override
-    public synchronized void close() {
-        scanner.saveIndex();
-    }
-
-    private Recording record(Look look, List<String> missed) {
+    public void close() {
+        closing.cancel();
         try {
-            Snapshot before = look.take();
-            long since = recordings;
-            return () -> finish(before, since, look, missed);
+            Worker.await(worker.start(() -> { known.save(); return true; }), closing, TIME_TO_CLOSE);
         } catch (IOException e) {
-            return () -> fail(e);
+            // The next run reads every file again.
         }
     }
 
-    private synchronized void finish(Snapshot before, long since, Look look, List<String> missed) {
+    private Recording record(String agent, long started, Cancellation cancellation, Worker.Job<Recorder.Comparison> look) {
         try {
-            Snapshot after = look.take();
-            List<FileDelta> changes = before.changesTo(after).stream()
-                    .map(change -> notYetRecorded(change, since))
-                    .filter(change -> !change.before().equals(change.after()))
-                    .toList();
-            remember(changes);
-            changes.stream()
-                    .map(change -> new Version(change.before()))
-                    .filter(Version::isFile)
-                    .forEach(old -> store.touch(old.content()));
-            publish(
-                    changes,
-                    Stream.concat(missed.stream(), before.missedUntil(after).stream())
-                            .limit(MAX_NAMED)
-                            .toList());
-            store.pruneIfDue(scanner::hashesInUse);
+            Recorder.Comparison comparison = Worker.await(worker.start(() -> {
+                Stopped.check(cancellation);
+                return look.run();
+            }), cancellation, Duration.ZERO);
+            return stop -> finish(agent, started, comparison, stop);
+        } catch (Stopped e) {
+            return Recording.NONE; // the call will not run
         } catch (IOException e) {
-            fail(e);
+            return stop -> fail(agent, started, e);
         }
     }
 
-    private FileDelta notYetRecorded(FileDelta change, long since) {
-        Recorded other = latest.get(change.path());
-        return other == null || other.number() <= since
-                ? change
-                : new FileDelta(change.path(), other.version(), change.after());
-    }
-
-    private void remember(List<FileDelta> changes) {
-        recordings++;
-        changes.forEach(change -> latest.put(change.path(), new Recorded(recordings, change.after())));
-    }
-
-    private synchronized void fail(IOException cause) {
-        tooLarge = cause instanceof Scanner.TooLarge;
-        log.accept(Event.warning(
-                tooLarge
-                        ? "/undo will not cover commands in this workspace: " + cause.getMessage()
-                                + ". List large folders in a .gitignore."
-                        : "That call cannot be undone: " + IoErrors.describe(cause)));
-        publish(List.of(), List.of("a call that could not be recorded"));
-    }
-
-    private void publish(List<FileDelta> changes, List<String> missed) {
-        if (!changes.isEmpty() || !missed.isEmpty()) {
-            log.accept(new Event.FilesChanged(Cause.CALL, List.of(), changes, missed));
+    private void finish(String agent, long started, Recorder.Comparison comparison, Cancellation cancellation) {
+        
+        CompletableFuture<Event.FilesChanged> job = worker.start(() -> comparison.finish(closing));
+        try {
+            Event.FilesChanged changed = Worker.await(job, cancellation, GRACE);
+            if (hasNews(changed)) {
+                log.publish(agent, changed);
+            }
+        } catch (Stopped e) {
+            log.publish(agent, Event.FilesChanged.unrecorded(started, "wick ended before it had found what a command changed, so that stays."));
+            // The scan goes on. Its result takes the place of that event before any later job can read the log.
+            Object unused = worker.start(() -> {
+                log.publish(agent, Worker.await(job, closing, Duration.ZERO));
+                return true;
+            });
+        } catch (IOException e) {
+            fail(agent, started, e);
         }
     }
 
-    private Optional<Reversal> undoing(List<Timeline.Step> steps) {
-        return steps.stream()
-                .findFirst()
-                .map(first -> reversal(
-                        "Undo \"" + timeline.labelOf(first) + "\"?",
-                        steps,
-                        Cause.UNDO,
-                        steps.stream().map(Timeline.Step::seq).toList()));
+    private static boolean hasNews(Event.FilesChanged changed) {
+        return !changed.changes().isEmpty() || !changed.skipped().isEmpty() || !changed.details().sources().isEmpty() || !changed.details().warnings().isEmpty();
     }
 
-    private Reversal reversal(String title, List<Timeline.Step> steps, Cause cause, List<Long> affected) {
-        List<String> leftAlone = new ArrayList<>();
-        List<FileDelta> plan = restorer.plan(
-                steps.stream().flatMap(step -> step.change().changes().stream()).toList(), leftAlone);
-        List<String> skipped = steps.stream()
-                .flatMap(step -> step.change().skipped().stream())
-                .distinct()
-                .toList();
-        List<String> notes = new ArrayList<>(
-                leftAlone.stream().map(path -> "Left alone: " + path).toList());
-        if (!skipped.isEmpty()) {
-            notes.add("Skipped: " + listed(skipped));
+    private void fail(String agent, long started, IOException cause) {
+        String why = IoErrors.describe(cause);
+        if (cause instanceof Scanner.TooLarge) {
+            if (!tooLarge) {
+                log.publish(Entry.MAIN_AGENT, Event.warning("/undo will not cover commands in this workspace: " + why + ". List large folders in a .gitignore."));
+            }
+            tooLarge = true;
+            why = "the workspace is too large";
+        } else {
+            log.publish(Entry.MAIN_AGENT, Event.warning("That call cannot be undone: " + why));
         }
-        List<String> doubtful = steps.stream()
-                .filter(step -> step.millis() >= TIME_TO_SAVE_MILLIS)
-                .flatMap(step -> step.change().changes().stream())
-                .map(FileDelta::path)
-                .distinct()
-                .toList();
-        if (!doubtful.isEmpty()) {
-            notes.add(
-                    "Changed while a command ran, so anything that you saved then is in here too: " + listed(doubtful));
-        }
-        Preview files = new ChangeList(store).of(plan, notes);
-        return new Reversal(
-                title,
-                new Preview(files.kind(), files.text() + "\\" + NOT_COVERED + "\n"),
-                plan,
-                leftAlone,
-                cause,
-                affected);
+        log.publish(agent, Event.FilesChanged.unrecorded(started, "What a call changed was not recorded (" + why + "), so it stays."));
     }
 
-    private static String listed(List<String> names) {
-        return names.stream().limit(MAX_NAMED).collect(joining(", "))
-                + (names.size() > MAX_NAMED ? " and " + (names.size() - MAX_NAMED) + " more" : "");
+    private void warnOfDisk(IOException cause) {
+        if (!warnedOfDisk) {
+            log.publish(Entry.MAIN_AGENT, Event.warning("wick cannot keep copies of files (" + IoErrors.describe(cause) + "), so /undo cannot restore them. Make room on that disk."));
+        }
+        warnedOfDisk = true;
+    }
+
+    private Optional<Reversal> plan(Cancellation cancellation, Function<Timeline, Optional<Request>> choose) throws IOException {
+        CompletableFuture<Optional<Reversal>> job = worker.start(() -> {
+            Optional<Request> request = choose.apply(Timeline.read(log.feed(), cancellation));
+            return request.isEmpty() ? Optional.empty() : Optional.of(reverser.preview(request.get(), cancellation));
+        });
+        return Worker.await(job, cancellation, Duration.ZERO);
+    }
+
+    private static Optional<Request> undoing(Timeline timeline, List<Step> steps) {
+        if (steps.stream().noneMatch(Step::mayHaveChangedFiles)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Request("Undo \"" + timeline.labelOf(steps.get(0)) + "\"?", Cause.UNDO, steps, steps.stream().map(Step::seq).toList()));
     }
 }

@@ -1,10 +1,8 @@
 package dev.wick.undo;
 
-import com.github.difflib.patch.AbstractDelta;
 import dev.wick.os.Diff;
 import dev.wick.os.Encoding;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -12,49 +10,47 @@ import java.util.stream.Stream;
 
 /** Joins two sets of changes to one text, line by line. It works on bytes, so the encoding does not matter. */
 final class Merge {
-    private record Edit(int start, int end, List<String> lines) {}
+    private record Edit(int start, int end, String text) {}
 
     private Merge() {}
 
     /** Empty if the changes overlap, or the content is binary. */
     static Optional<byte[]> of(byte[] base, byte[] ours, byte[] theirs) {
-        if (Stream.of(base, ours, theirs)
-                .anyMatch(content -> Encoding.detect(content).isEmpty())) {
+        if (Stream.of(base, ours, theirs).anyMatch(content -> Encoding.detect(content).isEmpty())) {
             return Optional.empty();
         }
-        List<String> lines = lines(base);
+        String text = new String(base, StandardCharsets.ISO_8859_1);
         List<Edit> edits = Stream.of(ours, theirs)
-                .flatMap(side -> Diff.patch(lines, lines(side)).getDeltas().stream())
-                .flatMap(Merge::edits)
+                .flatMap(side -> edits(text, new String(side, StandardCharsets.ISO_8859_1)))
                 .distinct()
                 .sorted(Comparator.comparingInt(Edit::start).thenComparingInt(Edit::end))
                 .toList();
-        List<String> merged = new ArrayList<>();
-        Edit previous = new Edit(-1, 0, List.of());
+        StringBuilder merged = new StringBuilder();
+        Edit previous = new Edit(-1, 0, "");
         for (Edit edit : edits) {
             boolean twoInsertions = edit.end() == previous.start();
             if (edit.start() < previous.end() || twoInsertions) {
                 return Optional.empty();
             }
-            merged.addAll(lines.subList(previous.end(), edit.start()));
-            merged.addAll(edit.lines());
+            if (!append(merged, text.substring(previous.end(), edit.start())) || !append(merged, edit.text())) {
+                return Optional.empty();
+            }
             previous = edit;
         }
-        merged.addAll(lines.subList(previous.end(), lines.size()));
-        boolean linesRunTogether =
-                merged.stream().limit(Math.max(0, merged.size() - 1)).anyMatch(line -> !line.endsWith("\n"));
-        return linesRunTogether
-                ? Optional.empty()
-                : Optional.of(String.join("", merged).getBytes(StandardCharsets.ISO_8859_1));
+        if (!append(merged, text.substring(previous.end()))) {
+            return Optional.empty();
+        }
+        return Optional.of(merged.toString().getBytes(StandardCharsets.ISO_8859_1));
     }
 
-    private static Stream<Edit> edits(AbstractDelta<String> delta) {
-        int start = delta.getSource().getPosition();
-        return Stream.of(new Edit(
-                start, start + delta.getSource().size(), delta.getTarget().getLines()));
+    private static Stream<Edit> edits(String base, String side) {
+        return Diff.edits(base, side).stream().map(edit -> new Edit(edit.start(), edit.end(), side.substring(edit.newStart(), edit.newEnd())));
     }
 
-    private static List<String> lines(byte[] content) {
-        return Diff.lines(new String(content, StandardCharsets.ISO_8859_1));
+    /** Returns false if two lines would run together, because the first has no line end. */
+    private static boolean append(StringBuilder merged, String lines) {
+        boolean runTogether = !lines.isEmpty() && !merged.isEmpty() && merged.charAt(merged.length() - 1) != '\n';
+        merged.append(lines);
+        return !runTogether;
     }
 }

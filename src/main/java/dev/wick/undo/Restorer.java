@@ -2,130 +2,130 @@ package dev.wick.undo;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wick.os.FileStat;
 import dev.wick.os.IoErrors;
 import dev.wick.os.SafeFiles;
 import dev.wick.os.Workspace;
-import dev.wick.protocol.FileDelta;
+import dev.wick.protocol.Cancellation;
 import java.io.IOException;
-import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
-/** Works out how to reverse changes in files that may have changed again since, and does it. */
-record Restorer(Workspace workspace, Scanner scanner, ObjectStore store) {
-    /** Reverses {@code changes}, newest first. A file with a conflict is left wholly alone, and named in {@code leftAlone}. */
-    List<FileDelta> plan(List<FileDelta> changes, List<String> leftAlone) {
-        Map<String, Deque<FileDelta>> byPath = new TreeMap<>();
-        changes.forEach(change -> byPath.computeIfAbsent(change.path(), path -> new ArrayDeque<>())
-                .push(change));
-        Set<String> linksToGo = new HashSet<>();
-        List<FileDelta> plan = new ArrayList<>();
-        byPath.forEach((path, newestFirst) -> {
-            try {
-                // Below a link that will be removed first, nothing is really there.
-                Version now = linksToGo.stream().anyMatch(link -> path.startsWith(link + "/"))
-                        ? Version.NOTHING
-                        : current(path);
-                Version wanted = now;
-                for (FileDelta change : newestFirst) {
-                    wanted = reversed(wanted, new Version(change.after()), new Version(change.before()));
-                }
-                if (wanted.isFile()) {
-                    store.get(wanted.content());
-                }
-                if (!wanted.equals(now)) {
-                    plan.add(new FileDelta(path, now.text(), wanted.text()));
-                }
-                if (!wanted.equals(now) && now.isLink()) {
-                    linksToGo.add(path);
-                }
-            } catch (IOException e) {
-                leftAlone.add(path + ": " + IoErrors.describe(e));
-            }
-        });
-        return plan;
-    }
+/**
+ * Makes a plan's changes. Files are put back before any is replaced or removed, and the first failure ends the work. So a moved file is never
+ * missing from both of its places, and what has been replaced by then is in the store.
+ */
+record Restorer(Workspace workspace, Planner planner, ObjectStore store) {
+    private static final int OWNER_ALL = 0700;
+    private static final int OWNER_WRITE = 0200;
 
-    /** Returns what was done. Removals go first, deepest first, so that a file and a folder can trade places. */
-    List<FileDelta> apply(List<FileDelta> plan, List<String> leftAlone) {
-        List<FileDelta> done = new ArrayList<>();
-        Comparator<FileDelta> byPath = Comparator.comparing(FileDelta::path);
-        Stream<FileDelta> removals =
-                plan.stream().filter(change -> change.after().isEmpty()).sorted(byPath.reversed());
-        for (FileDelta change : Stream.concat(
-                        removals,
-                        plan.stream()
-                                .filter(change -> !change.after().isEmpty())
-                                .sorted(byPath))
-                .toList()) {
-            try {
-                if (!current(change.path()).text().equals(change.before())) {
-                    throw new IOException("it changed after the preview");
-                }
-                put(workspace.root().resolve(change.path()), new Version(change.before()), new Version(change.after()));
-                done.add(change);
-            } catch (DirectoryNotEmptyException e) {
-                if (!change.after().isEmpty()) {
-                    leftAlone.add(change.path() + ": it is now a folder with other files in it");
-                }
-            } catch (IOException e) {
-                leftAlone.add(change.path() + ": " + IoErrors.describe(e));
+    /** {@code changes} are in order of path. Each is given to {@code onDone} when it has been made. */
+void apply(List<Change> changes, Consumer<Change> onDone, Cancellation cancellation) throws IOException {
+Set<Change> done = new HashSet<>();
+        Set<String> foldersToReplace = changes.stream()
+                .filter(change -> change.before().isFolder() && change.after().exists() && !change.after().isFolder())
+                .map(Change::path)
+                .collect(Collectors.toSet());
+        List<Change> inTheWay = new ArrayList<>();
+        List<Change> additions = new ArrayList<>();
+        List<Change> replacements = new ArrayList<>();
+List<Change> removals = new ArrayList<>();
+        for (Change change : changes) {
+            if (change.before().isFile() && change.after().isFile()) { replacements.add(change); } else if (change.after().exists()) {
+                additions.add(change);
+            } else if (foldersToReplace.stream().anyMatch(folder -> Change.isWithin(change.path(), folder))) {
+                inTheWay.add(change);
+            } else {
+                removals.add(change);
             }
         }
-        return done;
+        Collections.reverse(inTheWay);
+        Collections.reverse(removals);
+        try {
+            for (Change change : changes) {
+                if (change.before().isFolder()) {
+                    setMode(change.path(), change.before().mode() | OWNER_ALL);
+                }
+            }
+            for (List<Change> phase : List.of(inTheWay, additions, replacements, removals)) {
+                for (Change change : phase) {
+                    Stopped.check(cancellation);
+                    make(change);
+                    done.add(change); onDone.accept(change);
+                }
+            }
+        } finally {
+            closeFolders(changes, done);
+        }
     }
 
-    private Version current(String path) throws IOException {
-        Path folder = requireNonNull(workspace.root().resolve(path).getParent());
-        if (!workspace.resolve(folder.toString()).equals(folder) || !workspace.contains(folder)) {
-            throw new IOException("its folder now leads somewhere else");
+    /** Folders get their modes last and deepest first, since a mode may forbid writing into one. */
+    private void closeFolders(List<Change> changes, Set<Change> done) throws IOException {
+        for (int i = changes.size() - 1; i >= 0; i--) {
+            Change change = changes.get(i);
+            Version there = done.contains(change) ? change.after() : change.before();
+            if (there.isFolder() && there.mode() != Version.NO_MODE && Files.isDirectory(pathOf(change), LinkOption.NOFOLLOW_LINKS)) {
+                setMode(change.path(), there.mode());
+            }
         }
-        return scanner.current(path);
     }
 
-    /** What {@code now} becomes when the change from {@code before} to {@code after} is taken out of it. */
-    private Version reversed(Version now, Version after, Version before) throws IOException {
-        if (now.equals(after) || now.equals(before)) {
-            return before;
+    private void make(Change change) throws IOException {
+        try {
+            Version now = planner.current(change.path());
+            if (!now.equals(change.before()) && !(now.isFolder() && change.before().isFolder())) {
+                throw new IOException("it changed after the preview");
+            }
+            put(change);
+        } catch (IOException e) {
+            throw new IOException(change.path() + ": " + IoErrors.describe(e).replace(pathOf(change) + ": ", ""), e);
         }
-        if (!now.isFile() || !after.isFile() || !before.isFile()) {
-            throw new IOException("it has been " + (now.equals(Version.NOTHING) ? "deleted" : "changed") + " since");
-        }
-        byte[] content = now.content().equals(after.content())
-                ? store.get(before.content())
-                : after.content().equals(before.content())
-                        ? store.get(now.content())
-                        : Merge.of(store.get(after.content()), store.get(now.content()), store.get(before.content()))
-                                .orElseThrow(() -> new IOException("conflict: the same lines have been changed since"));
-        return Version.file(now.mode() == after.mode() ? before.mode() : now.mode(), store.put(content));
     }
 
-    private void put(Path path, Version now, Version wanted) throws IOException {
+    private void put(Change change) throws IOException {
+        Path path = pathOf(change);
+        Version now = change.before();
+        Version wanted = change.after();
         byte[] content = wanted.isFile() ? store.get(wanted.content()) : new byte[0];
-        if (!(now.isFile() && wanted.isFile())) {
+        if (now.kind() != wanted.kind() || now.isLink()) {
             Files.deleteIfExists(path);
         }
         if (wanted.isFile()) {
-            if (now.isFile()) {
-                Files.setAttribute(path, "unix:mode", now.mode() | 0200);
+            if (!now.content().equals(wanted.content())) {
+                if (now.isFile() && !Files.isWritable(path)) {
+                    setMode(change.path(), now.mode() | OWNER_WRITE);
+                }
+                SafeFiles.write(path, content);
             }
-            SafeFiles.write(path, content);
-            Files.setAttribute(path, "unix:mode", wanted.mode());
+            setMode(change.path(), wanted.mode());
         } else if (wanted.isLink()) {
             Files.createDirectories(requireNonNull(path.getParent()));
             Files.createSymbolicLink(path, Path.of(wanted.content()));
-        } else if (wanted.equals(Version.FOLDER)) {
+        } else if (wanted.isFolder()) {
             Files.createDirectories(path);
+            if (wanted.mode() != Version.NO_MODE) {
+                setMode(change.path(), wanted.mode() | OWNER_ALL);
+            }
         }
+    }
+
+    /** Some file systems, such as Android's shared storage, refuse every change of mode, so a needless one is not tried. */
+    private void setMode(String path, int mode) throws IOException {
+        Path real = workspace.root().resolve(path);
+        if (FileStat.of(real).mode() != mode) {
+            Files.setAttribute(real, "unix:mode", mode);
+        }
+    }
+
+    private Path pathOf(Change change) {
+        return workspace.root().resolve(change.path());
     }
 }

@@ -1,36 +1,44 @@
 package dev.wick.undo;
 
-import dev.wick.protocol.FileDelta;
+import dev.wick.os.FileStat;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
  * The workspace at one moment, by relative path.
  *
- * @param skipped ignored and unreadable files and folders
- * @param oversized the size and time of each file that is too large to store
+ * @param skipped the files and folders that are ignored or cannot be read
+ * @param oversized the files that are too large to store
  */
-record Snapshot(Map<String, Version> versions, Set<String> skipped, Map<String, String> oversized) {
+record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped, Map<String, FileStat> oversized) {
+    static final String IGNORED = " (ignored)";
+    static final String TOO_LARGE = " (too large)";
+
+    Snapshot() {
+        this(new HashMap<>(), new HashMap<>(), new HashMap<>());
+    }
+
     /** A path that either side did not look at may have been there all along, so it is no change. */
-    List<FileDelta> changesTo(Snapshot after) {
-        List<FileDelta> changes = new ArrayList<>();
+    List<Change> changesTo(Snapshot after) {
+        List<Change> changes = new ArrayList<>();
         versions.forEach((path, old) -> {
             Version now = after.versions.getOrDefault(path, Version.NOTHING);
-            if (!now.text().equals(old.text()) && !after.misses(path)) {
-                changes.add(new FileDelta(path, old.text(), now.text()));
+            if (!now.equals(old) && !after.misses(path)) {
+                changes.add(new Change(path, old, now));
             }
         });
         after.versions.forEach((path, now) -> {
             if (!versions.containsKey(path) && !misses(path)) {
-                changes.add(new FileDelta(path, "", now.text()));
+                changes.add(new Change(path, Version.NOTHING, now));
             }
         });
-        changes.sort(Comparator.comparing(FileDelta::path));
+        changes.sort(Comparator.comparing(Change::path));
         return changes;
     }
 
@@ -38,17 +46,30 @@ record Snapshot(Map<String, Version> versions, Set<String> skipped, Map<String, 
     List<String> missedUntil(Snapshot after) {
         Stream<String> large = Stream.concat(oversized.keySet().stream(), after.oversized.keySet().stream())
                 .filter(path -> !Objects.equals(oversized.get(path), after.oversized.get(path)));
-        Stream<String> ignored = Stream.concat(skipped.stream(), after.skipped.stream())
-                .filter(path -> skipped.contains(path) != after.skipped.contains(path));
-        return Stream.concat(large.map(path -> path + " (too large)"), ignored.map(path -> path + " (ignored)"))
+        Stream<String> ignored = Stream.concat(skipped.keySet().stream(), after.skipped.keySet().stream())
+                .filter(path -> skipped.containsKey(path) != after.skipped.containsKey(path) || isRewritten(path, after));
+        return Stream.concat(large.map(path -> path + TOO_LARGE), ignored.map(path -> path + IGNORED))
                 .distinct()
                 .sorted()
                 .toList();
     }
 
+    /** Everything that was seen and not stored. */
+    Map<String, FileStat> uncovered() {
+        Map<String, FileStat> all = new TreeMap<>(skipped);
+        all.putAll(oversized);
+        return all;
+    }
+
+    private boolean isRewritten(String path, Snapshot after) {
+        FileStat old = skipped.get(path);
+        FileStat now = after.skipped.get(path);
+        return old != null && now != null && old.isRegularFile() && old.modified() != now.modified();
+    }
+
     private boolean misses(String path) {
-        for (int end = path.length(); end > 0; end = path.lastIndexOf('/', end - 1)) {
-            if (skipped.contains(path.substring(0, end))) {
+        for (String at = path; !at.isEmpty(); at = Change.parentOf(at)) {
+            if (skipped.containsKey(at)) {
                 return true;
             }
         }

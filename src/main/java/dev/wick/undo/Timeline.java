@@ -1,7 +1,10 @@
 package dev.wick.undo;
 
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Event.FilesChanged.Cause;
+import dev.wick.protocol.Event.FilesChanged.Details;
 import dev.wick.protocol.Feed;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,98 +14,153 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The agent's changes as the log tells them: which are in force, and which were undone and can be redone. */
 final class Timeline {
-    /** {@code seq} is the event's, and {@code checkpoint} that of the message or checkpoint before it. The call took {@code millis}. */
-    record Step(long seq, long checkpoint, long millis, Event.FilesChanged change) {}
+    private static final int LABEL_LENGTH = 40;
 
-    private final Feed feed;
+    /** An undo or redo, and the numbers of the steps that it moved. One that stopped half-way has moved none. */
+    record Reversed(Cause cause, Step step, List<Long> moved) {}
+
     private final NavigableMap<Long, Step> inForce = new TreeMap<>();
     private final Map<Long, Step> undone = new HashMap<>();
-    private final Deque<Step> undos = new ArrayDeque<>();
+    private final Deque<Reversed> undos = new ArrayDeque<>();
     private final Map<Long, String> labels = new HashMap<>();
-    private long seq;
+    /** By agent, within the present turn. */
+    private final Map<String, Long> ownCheckpoints = new HashMap<>();
+
+    /** Has begun and has not been seen to end. Any of its changes may or may not have been made. */
+    private @Nullable Reversed unfinished;
+    /** The changes of earlier tries at the same reversal, which the try that succeeds no longer needs to make. */
+    private List<Change> earlierTries = List.of();
+
     private long checkpoint;
-    private long callStarted;
-    private boolean checkpointIsExplicit;
+    private long turn;
     private boolean turnIsNew;
 
-    Timeline(Feed feed) {
-        this.feed = feed;
+    private Timeline() {}
+
+    static Timeline read(Feed feed, Cancellation cancellation) throws Stopped {
+        Timeline timeline = new Timeline();
+        List<Entry> batch = feed.read(0).entries();
+        while (!batch.isEmpty()) {
+            Stopped.check(cancellation);
+            batch.forEach(timeline::accept);
+            batch = feed.read(batch.get(batch.size() - 1).seq()).entries();
+        }
+        return timeline;
     }
 
     /** The steps in force from an event on, oldest first. */
     List<Step> since(long from) {
-        catchUp();
         return List.copyOf(inForce.tailMap(from, true).values());
     }
 
-    /** The steps of the latest checkpoint that changed a file; none if the model has set one since, and {@code stopsThere}. */
-    List<Step> latest(boolean stopsThere) {
-        Optional<Long> last = since(0).stream()
-                .filter(step -> !step.change().changes().isEmpty())
-                .map(Step::checkpoint)
-                .reduce((first, second) -> second);
-        return last.filter(found -> !stopsThere || !checkpointIsExplicit || found == checkpoint)
-                .map(this::since)
+    /** The steps from the latest checkpoint after which a file changed. */
+    List<Step> latest() {
+        return inForce.descendingMap().values().stream()
+                .filter(Step::mayHaveChangedFiles)
+                .findFirst()
+                .map(step -> since(step.checkpoint()))
                 .orElse(List.of());
     }
 
-    Optional<Step> latestUndo() {
-        catchUp();
+    /** What an agent may take back: this turn since its own checkpoint, and for a sub-agent only its own calls. */
+    List<Step> ownedBy(String agent) {
+        return since(ownCheckpoints.getOrDefault(agent, turn)).stream()
+                .filter(step -> agent.equals(Entry.MAIN_AGENT) || step.agent().equals(agent))
+                .toList();
+    }
+
+    Optional<Reversed> latestUndo() {
         return Optional.ofNullable(undos.peek());
+    }
+
+    /** A reversal of this kind that stopped half-way, if no call has changed a file since. */
+    Optional<Step> unfinished(Cause cause) {
+        if (unfinished == null || unfinished.cause() != cause) {
+            return Optional.empty();
+        }
+        return Optional.of(withEarlierTries(unfinished.step()));
     }
 
     String labelOf(Step step) {
         return labels.getOrDefault(step.checkpoint(), "");
     }
 
-    private void catchUp() {
-        seq = feed.forEachAfter(seq, this::accept);
-    }
-
     private void accept(Entry entry) {
         Event event = entry.event();
         if (event instanceof Event.TurnStarted) {
             turnIsNew = true;
+            turn = entry.seq();
+            ownCheckpoints.clear();
         } else if (event instanceof Event.UserSaid said && turnIsNew && entry.isMain()) {
-            mark(entry.seq(), said.text(), false);
-        } else if (event instanceof Event.ToolStarted) {
-            callStarted = entry.time();
+            mark(entry.seq(), said.text());
         } else if (event instanceof Event.Checkpointed set) {
-            mark(entry.seq(), set.label(), true);
-        } else if (event instanceof Event.FilesChanged change) {
-            Step step = new Step(
-                    entry.seq(),
-                    checkpoint,
-                    change.cause() == Event.FilesChanged.Cause.CALL && callStarted > 0 ? entry.time() - callStarted : 0,
-                    change);
-            switch (change.cause()) {
-                case CALL -> inForce.put(step.seq(), step);
-                case UNDO -> {
-                    move(change.steps(), inForce, undone);
-                    undos.push(step);
-                }
-                case REDO -> {
-                    move(change.steps(), undone, inForce);
-                    undos.poll();
-                }
+            mark(entry.seq(), set.label());
+            ownCheckpoints.put(entry.agent(), entry.seq());
+        } else if (event instanceof Event.ReversalStarted started) {
+            earlierTries = unfinished(started.cause()).map(Step::changes).orElse(List.of());
+            Step planned = new Step(entry.seq(), checkpoint, entry.agent(), entry.time(), Change.of(started.changes()), List.of(), Details.NONE);
+            unfinished = new Reversed(started.cause(), planned, List.of());
+        } else if (event instanceof Event.FilesChanged changed) {
+            Step step = Step.of(entry, checkpoint, changed);
+            if (changed.cause() == Cause.CALL) {
+                addCall(step);
+            } else {
+                addReversal(new Reversed(changed.cause(), step, changed.steps()));
             }
         }
     }
 
-    private void mark(long at, String label, boolean explicit) {
+    private void addCall(Step step) {
+        Optional<Step> standIn = step.details().started() == 0 ? Optional.empty() : inForce.descendingMap().values().stream()
+                .takeWhile(other -> other.ended() >= step.details().started())
+                .filter(other -> other.details().cutShort() && other.details().started() == step.details().started() && other.agent().equals(step.agent()))
+                .findFirst();
+        if (standIn.isPresent()) {
+            Step old = standIn.get();
+            inForce.put(old.seq(), new Step(old.seq(), old.checkpoint(), step.agent(), step.ended(), step.changes(), step.skipped(), step.details()));
+        } else {
+            inForce.put(step.seq(), step);
+        }
+        if (step.mayHaveChangedFiles()) {
+            unfinished = null;
+        }
+    }
+
+    private void addReversal(Reversed reversed) {
+        if (reversed.step().details().cutShort()) {
+            unfinished = reversed;
+            return;
+        }
+        if (reversed.cause() == Cause.UNDO && !reversed.moved().isEmpty()) {
+            move(reversed.moved(), inForce, undone);
+            undos.push(new Reversed(Cause.UNDO, withEarlierTries(reversed.step()), reversed.moved()));
+        } else if (!reversed.moved().isEmpty()) {
+            move(reversed.moved(), undone, inForce);
+            undos.poll();
+        }
+        unfinished = null;
+        earlierTries = List.of();
+    }
+
+    private Step withEarlierTries(Step step) {
+        Set<String> paths = step.changes().stream().map(Change::path).collect(Collectors.toSet());
+        return step.with(Stream.concat(earlierTries.stream().filter(change -> !paths.contains(change.path())), step.changes().stream()).toList());
+    }
+
+    private void mark(long at, String label) {
         checkpoint = at;
-        checkpointIsExplicit = explicit;
         turnIsNew = false;
         String line = label.strip().lines().findFirst().orElse("");
-        labels.put(
-                at,
-                line.codePointCount(0, line.length()) > 40
-                        ? line.substring(0, line.offsetByCodePoints(0, 40)) + "…"
-                        : line);
+        boolean isLong = line.codePointCount(0, line.length()) > LABEL_LENGTH;
+        labels.put(at, isLong ? line.substring(0, line.offsetByCodePoints(0, LABEL_LENGTH)) + "…" : line);
     }
 
     private static void move(List<Long> steps, Map<Long, Step> from, Map<Long, Step> to) {

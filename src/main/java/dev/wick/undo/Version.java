@@ -1,36 +1,68 @@
 package dev.wick.undo;
 
-import java.nio.file.Path;
+import java.util.regex.Pattern;
 
-/** What is at a path. Its text form goes into the log: "", "folder", "link:TARGET" or "MODE:HASH", with the mode in octal. */
-record Version(String text) {
-    static final Version NOTHING = new Version("");
-    static final Version FOLDER = new Version("folder");
+/** What is at a path. {@code content} is a file's hash or a link's target. */
+record Version(Kind kind, int mode, String content) {
+    enum Kind { NOTHING, FOLDER, LINK, FILE }
 
+    /** For what has no mode, and for folders in older logs. */
+    static final int NO_MODE = -1;
+
+    static final Version NOTHING = new Version(Kind.NOTHING, NO_MODE, "");
+    private static final String FOLDER = "folder";
     private static final String LINK = "link:";
+    private static final Pattern OCTAL = Pattern.compile("[0-7]{1,5}");
 
-    static Version link(Path target) {
-        return new Version(LINK + target);
+    static Version folder(int mode) {
+        return new Version(Kind.FOLDER, mode, "");
+    }
+
+    static Version link(String target) {
+        return new Version(Kind.LINK, NO_MODE, target);
     }
 
     static Version file(int mode, String hash) {
-        return new Version(Integer.toOctalString(mode) + ":" + hash);
+        return new Version(Kind.FILE, mode, hash);
     }
 
-    boolean isLink() {
-        return text.startsWith(LINK);
+    /** Reads one side of a {@link FileDelta}. Damaged text becomes a file that is not stored, so undo leaves it alone. */
+    static Version parse(String text, String folderMode) {
+        if (text.isEmpty()) {
+            return NOTHING;
+        }
+        if (text.equals(FOLDER)) {
+            return folder(parseMode(folderMode));
+        }
+        if (text.startsWith(LINK)) {
+            return link(text.substring(LINK.length()));
+        }
+        int colon = text.indexOf(':');
+        return file(parseMode(text.substring(0, Math.max(0, colon))), text.substring(colon + 1));
     }
 
-    boolean isFile() {
-        return !isLink() && text.contains(":");
+    String text() {
+        return switch (kind) {
+            case NOTHING -> "";
+            case FOLDER -> FOLDER;
+            case LINK -> LINK + content;
+            case FILE -> Integer.toOctalString(mode) + ":" + content;
+        };
     }
 
-    /** A file's hash, or a link's target. */
-    String content() {
-        return text.substring(text.indexOf(':') + 1);
+    String folderMode() {
+        return isFolder() && mode != NO_MODE ? Integer.toOctalString(mode) : "";
     }
 
-    int mode() {
-        return Integer.parseInt(text.substring(0, text.indexOf(':')), 8);
+    boolean exists() { return kind != Kind.NOTHING; }
+
+    boolean isFolder() { return kind == Kind.FOLDER; }
+
+    boolean isLink() { return kind == Kind.LINK; }
+
+    boolean isFile() { return kind == Kind.FILE; }
+
+    private static int parseMode(String octal) {
+        return OCTAL.matcher(octal).matches() ? Integer.parseInt(octal, 8) : NO_MODE;
     }
 }

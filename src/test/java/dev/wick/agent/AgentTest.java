@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -110,12 +111,12 @@ class AgentTest {
         rig.server.then(Script.bash("seq 3000"), Script.say("ok"), Script.say("SUMMARY"));
         rig.start("deepseek", Mode.YOLO).send(new Command.Say("go"));
         outcome();
-        assertThat(rig.agent.report(Port.Topic.CONTEXT)).containsPattern("bash results +4,\\d{3}");
+        assertThat(rig.agent.report(Port.Topic.CONTEXT, new Cancellation())).containsPattern("bash results +4,\\d{3}");
         rig.agent.send(new Command.Compact("the numbers"));
         outcome();
         assertThat(rig.server.last().toString()).contains("the numbers");
-        assertThat(rig.agent.report(Port.Topic.CONTEXT)).contains("summary").doesNotContain("bash results");
-        assertThat(rig.agent.report(Port.Topic.COST))
+        assertThat(rig.agent.report(Port.Topic.CONTEXT, new Cancellation())).contains("summary").doesNotContain("bash results");
+        assertThat(rig.agent.report(Port.Topic.COST, new Cancellation()))
                 .containsPattern("input +300\n")
                 .contains("No price");
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
@@ -48,9 +49,9 @@ class DecisionsTest {
         rig.agent.close();
         rig.start("deepseek", Mode.ASK);
         endOf(new Command.Say("again"));
-        assertThat(rig.agent.report(Port.Topic.AUDIT))
+        assertThat(rig.agent.report(Port.Topic.AUDIT, new Cancellation()))
                 .containsSubsequence("touch a\n  approved by: you", "touch b\n  approved by: rule Bash(touch *)");
-        assertThat(rig.agent.report(Port.Topic.PERMISSIONS)).contains("1  allow  Bash(touch *)");
+        assertThat(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation())).contains("1  allow  Bash(touch *)");
         Stream.of(new Command.RemoveRule("1"), new Command.Say("more")).forEach(rig.agent::send);
         assertThat(rig.next(Event.Asked.class).question().offers()).containsExactly("Bash(touch *)");
     }
@@ -120,7 +121,7 @@ class DecisionsTest {
         rig.agent.send(new Command.Respond(id, new Answer(Choice.YES, "", Answer.Source.TELEGRAM)));
         assertThat(rig.next(Event.ToolFinished.class).result().text()).contains("Plan mode is on");
         assertThat(rig.scratch.has("m")).isFalse();
-        assertThat(rig.agent.report(Port.Topic.AUDIT)).contains("did not run: denied\n  answer: yes, from Telegram");
+        assertThat(rig.agent.report(Port.Topic.AUDIT, new Cancellation())).contains("did not run: denied\n  answer: yes, from Telegram");
     }
 
     @Test

@@ -71,7 +71,7 @@ final class Rig implements AutoCloseable {
         Session session = Files.exists(log) ? Session.resume(journal) : Session.create(journal);
         seq = session.bus().lastSeq();
         Checkpoints checkpoints = new Checkpoints(
-                workspace, environment, scratch.root.resolve("checkpoints/w"), session.bus(), session.bus()::publish);
+                workspace, environment, scratch.root.resolve("checkpoints/w"), new UndoLog(session.bus()));
         List<Tool> tools = List.of(
                 new ListDir(workspace),
                 new WriteFile(workspace),

@@ -1,7 +1,9 @@
 package dev.wick.dev;
 
+import dev.wick.agent.UndoLog;
 import dev.wick.os.Environment;
 import dev.wick.os.Programs;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Json;
 import dev.wick.session.EventBus;
 import dev.wick.session.Journal;
@@ -39,13 +41,15 @@ final class TreeBenchmarks {
                                     .repeat(files == 10_000 ? 100 : 10));
                 }
                 Checkpoints checkpoints = new Checkpoints(
-                        scratch.workspace(), scratch.environment(), scratch.root.resolve("store/w"), bus, bus::publish);
-                long first = millis(() -> checkpoints.beforeCommand().finish());
+                        scratch.workspace(), scratch.environment(), scratch.root.resolve("store/w"), new UndoLog(bus));
+Cancellation never = new Cancellation();
+Runnable step = () -> checkpoints.beforeCommand("main", new Checkpoints.Command("", List.of()), never).finish(never);
+long first = millis(step::run);
                 row.accept(
                         "Checkpoint around a command, %,d files".formatted(files),
                         "%d ms; the first, %d ms"
                                 .formatted(
-                                        median(() -> checkpoints.beforeCommand().finish()), first));
+                                        median(step::run), first));
                 if (files == 10_000) {
                     search(scratch, row);
                 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Image;
 import dev.wick.protocol.Json;
@@ -36,7 +37,7 @@ class FileToolsTest {
 
     private static Prepared prepare(Tool tool, Object... arguments) throws Exception {
         return tool.prepare(Arguments.parse(tool.spec(), Json.object(arguments).toString())
-                .from(new CallingAgent("main", (path, hash) -> OptionalLong.empty())));
+                .from(new CallingAgent("main", (path, hash) -> OptionalLong.empty(), new Cancellation())));
     }
 
     private static Output run(Prepared prepared) throws Exception {

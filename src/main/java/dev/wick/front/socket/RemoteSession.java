@@ -1,6 +1,7 @@
 package dev.wick.front.socket;
 
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.CommandJson;
 import dev.wick.protocol.Entry;
@@ -14,6 +15,7 @@ import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Sessions;
 import dev.wick.protocol.Update;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +25,8 @@ public final class RemoteSession implements Port, Feed {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final String id;
+private final Sockets sockets;
+private final Path socket;
     private final Link calls;
     /** A link of its own, so that waiting for news holds up no call. */
     private final Link waits;
@@ -30,11 +34,8 @@ public final class RemoteSession implements Port, Feed {
     private Json welcome = Json.ABSENT;
     private volatile boolean ended;
 
-    private RemoteSession(String id, Link calls, Link waits) {
-        this.id = id;
-        this.calls = calls;
-        this.waits = waits;
-    }
+    private RemoteSession(Sockets sockets, Sockets.Found found) throws IOException {
+this.id = found.id(); this.sockets = sockets; this.socket = found.socket(); this.calls = sockets.connect(socket); this.waits = sockets.connect(socket); }
 
     /** Connects without counting as a screen. Empty if the session has just ended. */
     public static Optional<RemoteSession> visit(Sockets sockets, Sockets.Found found) throws Sessions.Unavailable {
@@ -45,7 +46,7 @@ public final class RemoteSession implements Port, Feed {
         }
         try {
             return Optional.of(
-                    new RemoteSession(found.id(), sockets.connect(found.socket()), sockets.connect(found.socket())));
+                    new RemoteSession(sockets, found));
         } catch (IOException gone) {
             return Optional.empty();
         }
@@ -79,10 +80,12 @@ public final class RemoteSession implements Port, Feed {
         return new Arrival(welcome.get("draft").text(), welcome.get("account").text());
     }
 
-    @Override
-    public String report(Topic topic) {
-        return ask("report", "topic", topic).get("text").text();
-    }
+    /** On a link of its own, so that a slow report holds up no call. */
+@Override public String report(Topic topic, Cancellation cancellation) {
+try (Link link = sockets.connect(socket)) {
+cancellation.onCancel(link::close);
+return link.call(Json.object("ask", "report", "topic", topic), Link.FOR_EVER).get("text").text();
+} catch (IOException cancelledOrEnded) { return ""; } }
 
     @Override
     public List<String> suggestedModels() {

@@ -1,5 +1,6 @@
 package dev.wick.front.socket;
 
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Port;
@@ -31,8 +32,7 @@ final class Seat implements Port {
     }
 
     @Override
-    public String report(Topic topic) {
-        return session.agent().report(topic);
+    public String report(Topic topic, Cancellation cancellation) { return session.agent().report(topic, cancellation);
     }
 
     @Override

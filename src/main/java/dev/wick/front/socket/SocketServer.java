@@ -1,5 +1,6 @@
 package dev.wick.front.socket;
 
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.CommandJson;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.EventJson;
@@ -113,7 +114,7 @@ final class SocketServer implements AutoCloseable {
                         .map(event -> EventJson.write(new Entry(seq, 0, Entry.MAIN_AGENT, event)))
                         .orElse(Json.object());
             case "report" ->
-                Json.object("text", agent.report(request.get("topic").asEnum(Port.Topic.COST)));
+                Json.object("text", agent.report(request.get("topic").asEnum(Port.Topic.COST), new Cancellation()));
             case "models" -> Json.object("items", agent.suggestedModels());
             case "prompts" ->
                 Json.object(

@@ -3,20 +3,25 @@ package dev.wick.front.tui;
 import dev.wick.front.tui.edit.FileIndex;
 import dev.wick.front.tui.edit.InputHistory;
 import dev.wick.front.tui.pane.Blocks;
+import dev.wick.front.tui.pane.Loading;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.os.FileTree;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that the screen shows, and the operations that keys and slash commands share. */
@@ -111,6 +116,7 @@ final class Ui {
     }
 
     void tick(long now) {
+if (overlays.peek() instanceof Loading loading && loading.result().isDone()) { overlays.pop(); open(loading.result().join()); }
         dialog().ifPresent(box -> box.approval().tick(now));
     }
 
@@ -194,7 +200,16 @@ final class Ui {
         overlays.push(overlay);
     }
 
-    void closeOverlay() {
+    /** Opens the pane that {@code fetch} makes on another thread, so that keys work meanwhile. */
+void openWhenReady(String title, Function<Cancellation, Overlay> fetch) {
+Cancellation cancellation = new Cancellation();
+CompletableFuture<Overlay> result = CompletableFuture.supplyAsync(() -> fetch.apply(cancellation), work -> Threads.start(title, work))
+.exceptionally(failure -> Pager.of(title, List.of(Blocks.notice(Event.Noticed.Level.ERROR, "This could not be shown: " + failure.getCause()))));
+open(new Loading(title, result, cancellation));
+Object unused = result.thenRun(terminal::wake);
+}
+
+void closeOverlay() {
         overlays.pop().closed();
     }
 

@@ -70,8 +70,12 @@ final class ViewCommands {
     }
 
     static void report(Ui ui, String title, Port.Topic topic) {
-        String text = ui.session().port().report(topic);
-        Block content = switch (topic) {
+        Port port = ui.session().port();
+ui.openWhenReady(title, cancellation -> Pager.of(title, List.of(blockOf(topic, port.report(topic, cancellation)))));
+}
+
+private static Block blockOf(Port.Topic topic, String text) {
+return switch (topic) {
             case LAST_EXCHANGE, AUDIT -> Blocks.verbatim(text);
             case DIFF ->
                 text.isEmpty()
@@ -84,7 +88,7 @@ final class ViewCommands {
                                 : text + "\n\n/mcp restart NAME starts one again.");
             default -> Blocks.prose(text);
         };
-        ui.open(Pager.of(title, List.of(content)));
+        
     }
 
     static void find(Ui ui, String text) {

@@ -1,5 +1,6 @@
 package dev.wick.front.telegram;
 
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -81,7 +82,7 @@ final class StagedSession implements Port {
     }
 
     @Override
-    public String report(Topic topic) {
+    public String report(Topic topic, Cancellation cancellation) {
         return "";
     }
 

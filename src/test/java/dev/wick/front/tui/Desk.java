@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
+import dev.wick.front.tui.pane.Loading;
 import dev.wick.front.tui.term.ColorDepth;
 import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Keyboard;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.front.tui.term.Themes;
+import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -29,8 +31,10 @@ import dev.wick.session.Journal;
 import dev.wick.testing.FakeDevice;
 import dev.wick.testing.Scratch;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 
 /** The screen without a terminal or an agent: the test publishes events, presses keys and moves the clock. */
@@ -40,6 +44,8 @@ final class Desk implements Port, AutoCloseable {
     final List<Command> commands = new ArrayList<>();
     final FakeDevice device = new FakeDevice();
     final Ui ui;
+final CountDownLatch reportsStopped = new CountDownLatch(1);
+volatile boolean reportsAreEndless;
     private final Keyboard keyboard;
     private final Input input;
     private Device.Size size;
@@ -113,6 +119,7 @@ final class Desk implements Port, AutoCloseable {
     }
 
     Desk pause(long millis) {
+if (!reportsAreEndless && ui.overlay().orElse(null) instanceof Loading loading) { loading.result().join(); }
         for (long end = now + millis; now < end; ) {
             now = Math.min(end, now + 25);
             keyboard.tick(now).forEach(input::handle);
@@ -187,7 +194,8 @@ final class Desk implements Port, AutoCloseable {
     }
 
     @Override
-    public String report(Topic topic) {
+    public String report(Topic topic, Cancellation cancellation) {
+if (reportsAreEndless) { cancellation.sleep(Duration.ofDays(1)); reportsStopped.countDown(); }
         return "report on " + topic;
     }
 

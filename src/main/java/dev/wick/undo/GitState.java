@@ -1,0 +1,133 @@
+package dev.wick.undo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.wick.os.FileStat;
+import dev.wick.os.TextFile;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.zip.CRC32;
+
+/**
+ * The parts of a repository that undo does not restore. They are read from git's files, because running git could start
+ * a program that the repository names.
+ *
+ * @param stash the lines of the stash's log
+ */
+record GitState(String head, String index, List<String> stash) {
+    private static final Pattern STASH_TIME = Pattern.compile("> (\\d{1,12}) ");
+    private static final int ENTRY_HEAD_BYTES = 62;
+
+    /** Reads repositories, and reads an index again only when its file has changed. */
+    static final class Reader {
+        private final Map<Path, Map.Entry<FileStat, String>> indexes = new HashMap<>();
+
+        /** {@code dotGit} is the folder, or the file that points to it from a worktree or submodule. */
+        GitState read(Path dotGit) {
+            Path own = Files.isDirectory(dotGit) ? dotGit : follow(requireNonNull(dotGit.getParent()), text(dotGit).replaceFirst("^gitdir:\\s*", ""));
+            Path common = follow(own, text(own.resolve("commondir")));
+            String head = text(own.resolve("HEAD"));
+            String commit = head.startsWith("ref: ") ? commitOf(common, head.substring("ref: ".length())) : "";
+            return new GitState(head + commit + text(common.resolve("reftable/tables.list")), index(own.resolve("index")), text(common.resolve("logs/refs/stash")).lines().toList());
+        }
+
+        private String index(Path file) {
+            Optional<FileStat> stat = FileStat.find(file);
+            if (stat.isEmpty()) {
+                return "";
+            }
+            Map.Entry<FileStat, String> last = indexes.get(file);
+            if (last == null || !last.getKey().equals(stat.get())) {
+                last = Map.entry(stat.get(), staged(file, stat.get()));
+                indexes.put(file, last);
+            }
+            return last.getValue();
+        }
+    }
+
+    /** What differs in {@code later}, in words. */
+    List<String> movesTo(GitState later) {
+        List<String> moves = new ArrayList<>();
+        if (!head.equals(later.head)) {
+            moves.add("HEAD (the branch or commit)");
+        }
+        if (!index.equals(later.index)) {
+            moves.add("the index (what is staged)");
+        }
+        if (!stash.equals(later.stash)) {
+            moves.add("the stash");
+        }
+        return moves;
+    }
+
+    /** When the oldest stash entry that {@code later} lacks was made, in seconds. */
+    OptionalLong oldestPopped(GitState later) {
+        // Dropping an entry rewrites the first field of the next, so only the rest identifies one.
+        Set<String> kept = later.stash.stream().map(line -> line.substring(line.indexOf(' ') + 1)).collect(Collectors.toSet());
+        return stash.stream()
+                .filter(line -> !kept.contains(line.substring(line.indexOf(' ') + 1)))
+                .map(STASH_TIME::matcher)
+                .mapToLong(time -> time.find() ? Long.parseLong(time.group(1)) : 0)
+                .min();
+    }
+
+    private static String commitOf(Path common, String ref) {
+        String loose = text(follow(common, ref));
+        if (!loose.isEmpty()) {
+            return loose;
+        }
+        return text(common.resolve("packed-refs")).lines().filter(line -> line.endsWith(" " + ref)).map(line -> line.substring(0, line.indexOf(' '))).findFirst().orElse("");
+    }
+
+    /** A checksum of the entries without their times, which even "git status" rewrites. */
+    private static String staged(Path file, FileStat stat) {
+        try {
+            ByteBuffer index = ByteBuffer.wrap(TextFile.readBytes(file));
+            boolean padded = index.getInt(4) < 4;
+            CRC32 sum = new CRC32();
+            int at = 12;
+            for (int left = index.getInt(8); left > 0; left--) {
+                boolean extended = (index.get(at + ENTRY_HEAD_BYTES - 2) & 0x40) != 0;
+                int end = at + ENTRY_HEAD_BYTES + (extended ? 3 : 1);
+                while (index.get(end) != 0) {
+                    end++;
+                }
+                sum.update(index.array(), at + 24, 4); // the mode
+                sum.update(index.array(), at + 40, end - at - 40); // the content's id, the flags and the name
+                at = padded ? at + (end - at + 8) / 8 * 8 : end + 1;
+            }
+            return index.getInt(8) == 0 ? "" : Long.toString(sum.getValue());
+        } catch (IOException | IndexOutOfBoundsException otherFormat) {
+            return stat.toString();
+        }
+    }
+
+    private static Path follow(Path folder, String relative) {
+        try {
+            return folder.resolve(relative);
+        } catch (InvalidPathException damaged) {
+            return folder;
+        }
+    }
+
+    private static String text(Path file) {
+        try {
+            return new String(TextFile.readBytes(file), UTF_8).strip();
+        } catch (IOException none) {
+            return "";
+        }
+    }
+}

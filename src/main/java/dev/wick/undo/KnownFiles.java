@@ -1,0 +1,97 @@
+package dev.wick.undo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.os.FileStat;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stored version of each file that a scan has read, for as long as the file is unchanged. It only spares later scans
+ * from reading every file, so losing it costs nothing else.
+ */
+final class KnownFiles {
+    private static final String HEADER = "wick-index 1";
+
+    /** Snapshots share its path and version, which keeps those of a large tree small. */
+    record Known(String path, long stamp, Version version) {}
+
+    private final Path file;
+    private final ObjectStore store;
+    private final Map<String, Known> byPath = new HashMap<>();
+    private boolean loaded;
+
+    KnownFiles(Path file, ObjectStore store) {
+        this.file = file;
+        this.store = store;
+    }
+
+    @Nullable Known find(String path, FileStat stat) {
+        Known known = byPath.get(path);
+        return known != null && known.stamp() == stampOf(stat) ? known : null;
+    }
+
+    /** {@code readAt} is when the reading began, in milliseconds. */
+    void add(String path, FileStat stat, Version version, long readAt) {
+        // A file written in this very tick of the file system's clock could change again and keep its times.
+        long tickMillis = stat.changed() % 1_000_000_000 == 0 ? 2000 : 20;
+        boolean settled = readAt - TimeUnit.NANOSECONDS.toMillis(stat.changed()) > tickMillis;
+        byPath.put(path, new Known(path, settled ? stampOf(stat) : 0, version));
+    }
+
+    void retainOnly(Set<String> paths) {
+        byPath.keySet().retainAll(paths);
+    }
+
+    Set<String> hashes() {
+        return byPath.values().stream().map(known -> known.version().content()).collect(Collectors.toSet());
+    }
+
+    void load() {
+        if (loaded) {
+            return;
+        }
+        loaded = true;
+        try (java.util.Scanner records = new java.util.Scanner(file, UTF_8).useDelimiter("\0")) {
+            if (!records.hasNext() || !records.next().equals(HEADER)) {
+                return;
+            }
+            Set<String> stored = store.hashes();
+            while (records.hasNext()) {
+                String[] fields = records.next().split(" ", 3);
+                Version version = Version.parse(fields.length == 3 ? fields[1] : "", "");
+                if (stored.contains(version.content())) {
+                    byPath.putIfAbsent(fields[2], new Known(fields[2], Long.parseLong(fields[0]), version));
+                }
+            }
+        } catch (IOException | NumberFormatException unusable) {
+            byPath.clear();
+        }
+    }
+
+    void save() throws IOException {
+        if (!loaded) {
+            return;
+        }
+        store.write(file, temporary -> {
+            try (Writer out = Files.newBufferedWriter(temporary)) {
+                out.write(HEADER + "\0");
+                for (Known known : byPath.values()) {
+                    out.write(known.stamp() + " " + known.version().text() + " " + known.path() + "\0");
+                }
+            }
+        });
+    }
+
+    private static long stampOf(FileStat stat) {
+        return (((stat.changed() * 31 + stat.modified()) * 31 + stat.size()) * 1_000_003 + stat.inode()) * 521 + stat.bits();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.wick.undo;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** What a reversal will do to each path, and what it leaves alone and why. */
+final class Plan {
+    private final NavigableMap<String, Change> changes = new TreeMap<>();
+    private final Set<String> reversed = new HashSet<>();
+    private final Map<String, String> reasons = new TreeMap<>();
+
+    /** The path can be taken back, though that may need no change. */
+    void add(Change change) {
+        reversed.add(change.path());
+        if (!change.isEmpty()) {
+            changes.put(change.path(), change);
+        }
+    }
+
+    /** Returns whether this is news. The first reason given for a path is kept. */
+    boolean leaveAlone(String path, String reason) {
+        reversed.remove(path);
+        changes.remove(path);
+        return reasons.putIfAbsent(path, reason) == null;
+    }
+
+    /** For a folder that must stay because of what is in it, which needs no explanation. */
+    void skip(String path) {
+        changes.remove(path);
+    }
+
+    /** By path, so a folder comes before its content. */
+    List<Change> changes() {
+        return List.copyOf(changes.values());
+    }
+
+    Optional<Change> changeTo(String path) {
+        return Optional.ofNullable(changes.get(path));
+    }
+
+    /** The paths to be changed that are {@code top} or lie in it. */
+    List<String> pathsWithin(String top) {
+        return changes.subMap(top, top + "0").keySet().stream().filter(path -> Change.isWithin(path, top)).toList();
+    }
+
+    boolean reverses(String path) {
+        return reversed.contains(path);
+    }
+
+    boolean leavesAlone(String path) {
+        return reasons.containsKey(path);
+    }
+
+    /** One sentence for each reason. */
+    List<String> explanations() {
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
+        reasons.forEach((path, reason) -> byReason.computeIfAbsent(reason, key -> new ArrayList<>()).add(path));
+        List<String> lines = new ArrayList<>();
+        byReason.forEach((reason, paths) -> lines.add("Left alone: " + ChangeList.listed(paths) + ": " + reason + "."));
+        return lines;
+    }
+}

@@ -1,0 +1,154 @@
+package dev.wick.undo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wick.os.Workspace;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Event.FilesChanged.Cause;
+import dev.wick.protocol.Event.FilesChanged.Details;
+import dev.wick.protocol.FileSource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+
+/**
+ * Records each call's changes by comparing the workspace before and after it. What the user changes between calls is
+ * in no record, so no undo touches it.
+ */
+final class Recorder {
+    private static final int MAX_NAMED = 20;
+    private static final int MAX_REPOSITORIES = 100;
+    /** A file tool takes this long only when a hook runs after it, and that is time enough to save the same file. */
+    private static final long TIME_TO_SAVE_MILLIS = 1000;
+
+    /** Looks at the workspace again, and tells what has changed. */
+    interface Comparison {
+        Event.FilesChanged finish(Cancellation cancellation) throws IOException;
+    }
+
+    /** What was recorded after a call began. Calls of sub-agents overlap, and a change belongs to the first that ends. */
+private static final class Meanwhile {
+final Map<String, Version> versions = new HashMap<>();
+}
+
+    private final Workspace workspace;
+    private final Scanner scanner;
+    private final ObjectStore store;
+    private final KnownFiles known;
+    private final GitState.Reader git = new GitState.Reader();
+    /** One for each running call. That of a call which never ran goes away with its comparison. */
+private final Set<Meanwhile> running = Collections.newSetFromMap(new WeakHashMap<>());
+
+    Recorder(Workspace workspace, Scanner scanner, ObjectStore store, KnownFiles known) {
+        this.workspace = workspace;
+        this.scanner = scanner;
+        this.store = store;
+        this.known = known;
+    }
+
+    Comparison beforeCommand(Checkpoints.Command command, long started, Cancellation cancellation) throws IOException {
+        Snapshot before = scanner.everything(cancellation);
+        Sources sources = new Sources(workspace, store, before, command, System.currentTimeMillis());
+        Map<Path, GitState> repositories = new LinkedHashMap<>();
+        repositoriesOf(before).forEach(dotGit -> repositories.put(dotGit, git.read(dotGit)));
+        Meanwhile since = begin();
+        return stop -> {
+            Snapshot after = scanner.everything(stop);
+            List<Change> changes = record(before, after, since);
+            List<String> warnings = new ArrayList<>();
+            List<FileSource> found = new ArrayList<>(sources.find(after, changes, warnings));
+            repositories.forEach((dotGit, old) -> compareGit(dotGit, old, found, warnings));
+            if (changes.isEmpty()) {
+                found.removeIf(source -> source.fate() == FileSource.Fate.KEPT);
+            }
+            return event(changes, before.missedUntil(after), new Details(started, false, false, found, warnings));
+        };
+    }
+
+    Comparison beforeWriting(List<Path> paths, long started) throws IOException {
+        List<Path> covered = new ArrayList<>();
+        List<String> missed = new ArrayList<>();
+        for (Path path : paths) {
+            if (!workspace.contains(path)) {
+                missed.add(path + " (outside the workspace)");
+            } else if (scanner.ignores(path)) {
+                missed.add(workspace.describe(path) + Snapshot.IGNORED);
+            } else {
+                covered.add(path);
+            }
+        }
+        Snapshot before = scanner.only(covered);
+        Meanwhile since = begin();
+        long looked = System.currentTimeMillis();
+        return stop -> {
+            boolean exact = System.currentTimeMillis() - looked < TIME_TO_SAVE_MILLIS;
+            Snapshot after = scanner.only(covered);
+            missed.addAll(before.missedUntil(after));
+            return event(record(before, after, since), missed, new Details(started, exact, false, List.of(), List.of()));
+        };
+    }
+
+    /** Keeps these changes out of the record of any call that is still running. */
+    void remember(List<Change> changes) {
+        running.forEach(call -> changes.forEach(change -> call.versions.put(change.path(), change.after())));
+}
+
+private Meanwhile begin() { Meanwhile call = new Meanwhile(); running.add(call); return call; }
+
+    private List<Change> record(Snapshot before, Snapshot after, Meanwhile since) { running.remove(since);
+        List<Change> changes = new ArrayList<>();
+        for (Change seen : before.changesTo(after)) {
+            Change change = new Change(seen.path(), since.versions.getOrDefault(seen.path(), seen.before()), seen.after());
+            if (!change.isEmpty()) {
+                changes.add(change);
+            }
+            if (change.before().isFile()) {
+                store.touch(change.before().content());
+            }
+        }
+        remember(changes);
+        store.pruneIfDue(known::hashes);
+        return changes;
+    }
+
+    /** The repository that the workspace lies in, and those that lie in it. */
+    private List<Path> repositoriesOf(Snapshot snapshot) {
+        List<Path> found = new ArrayList<>();
+        for (Path at = workspace.root(); at != null && found.isEmpty(); at = at.getParent()) {
+            if (Files.exists(at.resolve(".git"))) {
+                found.add(at.resolve(".git"));
+            }
+        }
+        snapshot.skipped().keySet().stream().filter(path -> path.endsWith("/.git")).sorted().limit(MAX_REPOSITORIES).forEach(path -> found.add(workspace.root().resolve(path)));
+        return found;
+    }
+
+    private void compareGit(Path dotGit, GitState old, List<FileSource> sources, List<String> warnings) {
+        Path top = requireNonNull(dotGit.getParent());
+        String folder = workspace.root().startsWith(top) ? "" : workspace.describe(top);
+        String where = folder.isEmpty() ? "" : " in " + folder;
+        if (!Files.exists(dotGit)) {
+            warnings.add("A command moved or deleted the .git" + where + ", and undo cannot put it back.");
+            return;
+        }
+        GitState now = git.read(dotGit);
+        List<String> moves = old.movesTo(now);
+        if (!moves.isEmpty()) {
+            warnings.add("Undo changes only files. In git" + where + ", a command also changed " + String.join(" and ", moves) + ", and that stays. Check git status afterwards.");
+        }
+        old.oldestPopped(now).ifPresent(time -> sources.add(new FileSource("", FileSource.Fate.POPPED, Long.toString(time), Sources.FOLDER, folder)));
+    }
+
+    private static Event.FilesChanged event(List<Change> changes, List<String> missed, Details details) {
+        return new Event.FilesChanged(Cause.CALL, List.of(), Change.toDeltas(changes), missed.stream().limit(MAX_NAMED).toList(), details);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.wick.undo;
+
+import dev.wick.os.Diff;
+import dev.wick.os.IoErrors;
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Event.FilesChanged.Cause;
+import dev.wick.protocol.Event.FilesChanged.Details;
+import dev.wick.protocol.Preview;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Plans, shows and carries out an undo or a redo. */
+record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) {
+    private static final int MAX_WARNINGS = 30;
+
+    /** {@code account} is for the user and the model. */
+    record Result(List<Change> done, Checkpoints.Outcome outcome) {}
+
+    Reversal preview(Reversal.Request request, Cancellation cancellation) throws IOException {
+        Set<String> spared = new TreeSet<>();
+        Plan plan = plan(request, spared, cancellation);
+        String files = new ChangeList(store, Diff.PREVIEW_BYTES).of(plan.changes(), warnings(request, plan, spared), cancellation);
+        String nothing = plan.changes().isEmpty() ? "\\No file will change. After yes, /undo goes on to the turn before.\n" : "";
+        String text = files + (request.cause() == Cause.UNDO ? nothing : "") + "\\" + Checkpoints.NOT_COVERED + "\n";
+        return new Reversal(request, plan, new Preview(Preview.Kind.DIFF, text));
+    }
+
+    /** Changes nothing unless the plan is still the one that was shown, and the log has taken it. */
+    Result apply(Reversal reversal, String agent, Cancellation cancellation) throws IOException {
+        Reversal.Request request = reversal.request();
+        String command = request.cause() == Cause.UNDO ? "/undo" : "/redo";
+        List<Change> changes = reversal.plan().changes();
+        requireSame(changes, plan(request, new HashSet<>(), cancellation).changes(), command);
+        long started = System.currentTimeMillis();
+        log.save();
+        log.publish(agent, new Event.ReversalStarted(request.cause(), Change.toDeltas(changes)));
+        log.save();
+        List<Change> done = new ArrayList<>();
+        String failure = "";
+        try {
+            restorer.apply(changes, done::add, cancellation);
+        } catch (IOException e) {
+            failure = IoErrors.describe(e);
+        }
+        boolean whole = failure.isEmpty();
+        Details details = new Details(started, true, !whole, List.of(), List.of());
+        log.publish(agent, new Event.FilesChanged(request.cause(), whole ? request.moved() : List.of(), Change.toDeltas(done), List.of(), details));
+        List<String> lines = new ArrayList<>();
+        String files = done.isEmpty() ? "no file" : ChangeList.listed(done.stream().map(Change::path).sorted().toList());
+        lines.add((request.cause() == Cause.UNDO ? "Undid" : "Redid") + " the changes to " + files + ".");
+        if (!whole) {
+            String opposite = request.cause() == Cause.UNDO ? "/redo" : "/undo";
+            lines.add("It stopped after " + done.size() + " of " + changes.size() + " changes (" + failure + "). " + command + " finishes it, and " + opposite + " takes this part back.");
+        }
+        lines.addAll(bounded(reversal.plan().explanations()));
+        return new Result(done, new Checkpoints.Outcome(whole, String.join("\n", lines)));
+    }
+
+    private Plan plan(Reversal.Request request, Set<String> spared, Cancellation cancellation) throws IOException {
+        Plan plan = new Plan();
+        OptionalLong firstCommand = request.steps().stream()
+                .filter(step -> !step.details().exact() && step.details().started() > 0)
+                .mapToLong(step -> step.details().started())
+                .min();
+        OtherWicks others = new OtherWicks(firstCommand.isPresent() ? log.changesOfOthersSince(firstCommand.getAsLong()) : List.of());
+        planner.reverse(request.steps().stream().map(step -> others.without(step, plan, spared)).toList(), plan, cancellation);
+        return plan;
+    }
+
+    private static void requireSame(List<Change> shown, List<Change> now, String command) throws IOException {
+        if (shown.equals(now)) {
+            return;
+        }
+        Set<Change> both = new HashSet<>(shown);
+        both.retainAll(new HashSet<>(now));
+        List<String> paths = Stream.concat(shown.stream(), now.stream()).filter(change -> !both.contains(change)).map(Change::path).distinct().toList();
+        throw new IOException("the preview is out of date for " + ChangeList.listed(paths) + ". Use " + command + " again to see a new one");
+    }
+
+    private static List<String> warnings(Reversal.Request request, Plan plan, Set<String> spared) {
+        Set<String> warnings = new LinkedHashSet<>();
+        Set<String> skipped = new LinkedHashSet<>();
+        Set<String> doubtful = new TreeSet<>();
+        for (Step step : request.steps()) {
+            warnings.addAll(step.details().warnings());
+            skipped.addAll(step.skipped());
+            if (request.cause() == Cause.UNDO && !request.moved().isEmpty() && !step.details().exact()) {
+                step.changes().stream().map(Change::path).filter(path -> plan.changeTo(path).isPresent()).forEach(doubtful::add);
+            }
+        }
+        List<String> lines = new ArrayList<>(bounded(List.copyOf(warnings)));
+        lines.addAll(bounded(plan.explanations()));
+        if (!spared.isEmpty()) {
+            lines.add("What another wick wrote meanwhile stays: " + ChangeList.listed(spared));
+        }
+        if (!skipped.isEmpty()) {
+            lines.add("Skipped: " + ChangeList.listed(skipped));
+        }
+        if (!doubtful.isEmpty()) {
+            lines.add("Changed while a command ran, so anything that you saved then is in here too: " + ChangeList.listed(doubtful));
+        }
+        return lines;
+    }
+
+    private static List<String> bounded(List<String> lines) {
+        if (lines.size() <= MAX_WARNINGS) {
+            return lines;
+        }
+        List<String> first = new ArrayList<>(lines.subList(0, MAX_WARNINGS));
+        first.add("There are " + (lines.size() - MAX_WARNINGS) + " more notes like these.");
+        return first;
+    }
+}

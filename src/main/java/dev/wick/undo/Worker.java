@@ -1,0 +1,55 @@
+package dev.wick.undo;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.wick.protocol.Cancellation;
+import dev.wick.protocol.Threads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The one thread that touches a session's checkpoints. Jobs run in the order in which they were given, and a caller can
+ * stop waiting without disturbing the job that is running.
+ */
+final class Worker {
+    interface Job<T> {
+        T run() throws IOException;
+    }
+
+    /** Its thread ends when there has been no job for a while. */
+    private final Executor executor = new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Threads.daemon("checkpoints", work));
+
+    <T> CompletableFuture<T> start(Job<T> job) {
+        return CompletableFuture.supplyAsync(() -> {
+            try {
+                return job.run();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }, executor);
+    }
+
+    /** Waits for a job's result. Once {@code cancellation} has come, it waits for {@code grace} more at most. */
+    static <T> T await(CompletableFuture<T> job, Cancellation cancellation, Duration grace) throws IOException {
+        CompletableFuture<T> waiting = job.copy();
+        Cancellation.Registration registration = cancellation.onCancel(() -> CompletableFuture.delayedExecutor(grace.toMillis(), TimeUnit.MILLISECONDS, Runnable::run).execute(() -> waiting.cancel(false)));
+        try (registration) {
+            return waiting.join();
+        } catch (CancellationException e) {
+            throw new Stopped();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof UncheckedIOException failure) {
+                throw requireNonNull(failure.getCause());
+            }
+            throw e;
+        }
+    }
+}
