@@ -71,8 +71,7 @@ record Toolboxes(Host host, Options options, Settings settings, Workspace worksp
         Consumer<String> warnings = text -> session.bus().publish(Event.warning(text));
         Shell shell = new Shell(workspace.root(), environment, sandbox);
         Processes processes = new Processes(shell);
-        Checkpoints checkpoints =
-                new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));
+        Checkpoints checkpoints = new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));
         List<Tool> tools = new ArrayList<>(builtIn(environment, shell, processes, checkpoints));
         memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
         if (Termux.isHost(environment)) {

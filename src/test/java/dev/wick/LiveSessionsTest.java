@@ -60,7 +60,8 @@ class LiveSessionsTest {
             assertThat(second).isInstanceOf(RemoteSession.class);
             assertThat(second.arrival().draft()).isEqualTo("草稿");
             assertThat(Running.events(second, Event.class)).isEqualTo(Running.events(first, Event.class));
-            assertThat(second.report(Port.Topic.AUDIT, new Cancellation())).isEqualTo(first.report(Port.Topic.AUDIT, new Cancellation()));
+            assertThat(second.report(Port.Topic.AUDIT, new Cancellation()))
+                    .isEqualTo(first.report(Port.Topic.AUDIT, new Cancellation()));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.YES)));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.NO)));
             Running.await(second, Event.TurnEnded.class, 1);

@@ -78,7 +78,9 @@ class McpPeerIT {
         cli.server.then(steps).then(say("done"));
         try (Running wick = new Running(cli, "--yolo")) {
             Port port = wick.open();
-            Await.until(() -> !port.report(Port.Topic.MCP, new Cancellation()).startsWith("p: starting"), () -> "the server");
+            Await.until(
+                    () -> !port.report(Port.Topic.MCP, new Cancellation()).startsWith("p: starting"),
+                    () -> "the server");
             assertThat(port.report(Port.Topic.MCP, new Cancellation())).startsWith("p: ready");
             port.send(new Command.Say(task));
             Running.await(port, Event.TurnEnded.class, 1);

@@ -112,7 +112,8 @@ class McpTest {
             port.send(new Command.Say("again"));
             Running.await(port, Event.TurnEnded.class, 2);
             assertThat(cli.server.results().get(1)).startsWith("echo");
-            assertThat(port.report(Port.Topic.MCP, new Cancellation())).contains("fake: ready, 9 tools, 1 prompt (MCP 2025-03-26)");
+            assertThat(port.report(Port.Topic.MCP, new Cancellation()))
+                    .contains("fake: ready, 9 tools, 1 prompt (MCP 2025-03-26)");
         }
     }
 

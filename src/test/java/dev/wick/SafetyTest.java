@@ -256,10 +256,18 @@ class SafetyTest {
                 Script.call("write_file", "path", "kept", "content", "x")
                         .andCall("checkpoint")
                         .andCall("write_file", "path", "new/f", "content", "x")
-                        .andCall("bash", "command", "echo y >>kept")
+                        .andCall("edit_file", "path", "kept", "old_string", "x", "new_string", "y")
                         .andCall("undo"),
                 "--yolo");
         assertThat(scratch.work.toFile().list()).containsExactly("kept");
         assertThat(scratch.read("kept")).isEqualTo("x");
+    }
+
+    @Test
+    void theModelsUndoOfACommandAsksEvenInYoloMode() {
+        assertThat(results(Script.bash("echo x >made").andCall("undo"), "--yolo")
+                        .get(1))
+                .contains("more than the model's own edits");
+        assertThat(scratch.has("made")).isTrue();
     }
 }

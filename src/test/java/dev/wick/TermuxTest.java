@@ -187,7 +187,8 @@ class TermuxTest {
                     .isZero();
             Running.await(port, Event.TurnEnded.class, 1);
             assertThat(cli.scratch.has("made by model")).isTrue();
-            assertThat(port.report(Port.Topic.AUDIT, new Cancellation())).contains("answer: yes, from the phone's notification");
+            assertThat(port.report(Port.Topic.AUDIT, new Cancellation()))
+                    .contains("answer: yes, from the phone's notification");
             assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).errors())
                     .contains("is not open");
         }

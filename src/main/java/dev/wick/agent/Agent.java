@@ -154,7 +154,13 @@ public final class Agent implements Port {
             case MCP -> equipment.toolbox().servers().describe();
             case AUDIT -> Audit.of(bus);
             case PROCESSES -> equipment.toolbox().processes().describe();
-            case DIFF -> equipment.toolbox().checkpoints().sessionDiff(cancellation).map(Preview::text).orElse("");
+            case DIFF ->
+                equipment
+                        .toolbox()
+                        .checkpoints()
+                        .sessionDiff(cancellation)
+                        .map(Preview::text)
+                        .orElse("");
         };
     }
 

@@ -51,11 +51,13 @@ public final class Permissions {
     }
 
     /** The files and folders that a call names, as far as the policy can read its command line. */
-Set<Path> pathsNamedBy(String tool, List<Effect> effects) {
-    return policy().pathsNamedBy(tool, effects, places).stream().map(Path::of).collect(Collectors.toSet());
-}
+    Set<Path> pathsNamedBy(String tool, List<Effect> effects) {
+        return policy().pathsNamedBy(tool, effects, places).stream()
+                .map(Path::of)
+                .collect(Collectors.toSet());
+    }
 
-Path realPath(String path) {
+    Path realPath(String path) {
         return Path.of(places.find(path).real());
     }
 

@@ -39,7 +39,8 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
 
     private Event.TurnEnded goBack(Command.Rewind rewind, Cancellation cancellation) throws IOException {
         Optional<Event.UserSaid> message = bus.event(rewind.seq(), Event.UserSaid.class);
-        Optional<Reversal> files = rewind.files() ? checkpoints.undoSince(rewind.seq(), cancellation) : Optional.empty();
+        Optional<Reversal> files =
+                rewind.files() ? checkpoints.undoSince(rewind.seq(), cancellation) : Optional.empty();
         if (!rewind.conversation() || message.isEmpty()) {
             return offer(files, "The agent has changed no file since then.", cancellation);
         }
@@ -60,7 +61,8 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         return ended("Rewound, with your message back in the draft. " + account);
     }
 
-    private Event.TurnEnded offer(Optional<Reversal> reversal, String ifNone, Cancellation cancellation) throws IOException {
+    private Event.TurnEnded offer(Optional<Reversal> reversal, String ifNone, Cancellation cancellation)
+            throws IOException {
         if (reversal.isEmpty()) {
             return ended(ifNone);
         }
@@ -72,7 +74,10 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     }
 
     private void tell(Checkpoints.Outcome outcome) {
-        bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.UNDO, outcome.account(), "The user changed the workspace. " + outcome.account()));
+        bus.publish(new Event.ContextAdded(
+                Event.ContextAdded.Source.UNDO,
+                outcome.account(),
+                "The user changed the workspace. " + outcome.account()));
     }
 
     private boolean isAccepted(Reversal reversal, Cancellation cancellation) {

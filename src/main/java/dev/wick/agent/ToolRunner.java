@@ -124,7 +124,9 @@ final class ToolRunner {
     }
 
     /** Adds the call to a batch that has not started yet, if they can run together. */
-    private boolean joins(List<Gate> batch, Part.Call call, boolean isCut, Cancellation cancellation) { try { Gate gate = prepare(call, isCut, cancellation);
+    private boolean joins(List<Gate> batch, Part.Call call, boolean isCut, Cancellation cancellation) {
+        try {
+            Gate gate = prepare(call, isCut, cancellation);
             return batch.size() < MAX_PARALLEL && gate.mayRunWithOthers() && batch.add(gate);
         } catch (ToolException | IOException | RuntimeException reportedWhenItsTurnComes) {
             return false;
@@ -166,7 +168,7 @@ final class ToolRunner {
                             + " stands for a secret that you cannot see, and writing it would destroy the secret. Use edit_file on the text around it.");
         }
         CallingAgent caller = new CallingAgent(channel.agent(), knowledge, cancellation);
-Prepared prepared =
+        Prepared prepared =
                 tool.prepare(Arguments.parse(tool.spec(), call.arguments()).from(caller));
         return new Gate(new PreparedCall(call, tool, prepared), permissions, charter.readOnly());
     }
@@ -201,14 +203,22 @@ Prepared prepared =
 
     private Message.ToolResult proceed(Gate gate, boolean parallel, long room, Cancellation cancellation) {
         PreparedCall call = gate.call();
-        Optional<Output> refusal = gate.refusal(toolbox.hooks(), user(call.id(), call.name(), cancellation), cancellation);
-if (refusal.isPresent()) { return finish(call.call(), refusal.get(), 0); }
-Checkpoints.Recording recording = cancellation.isCancelled() || gate.isReadOnly() ? Checkpoints.Recording.NONE : checkpoint(call, cancellation);
-if (cancellation.isCancelled()) { return finish(call.call(), NOT_RUN, 0); }
-if (gate.isOutOfDate()) { // a first checkpoint can take many seconds
-  return proceed(gate, parallel, room, cancellation);
-}
-        channel.publish(new Event.ToolStarted(call.id(), gate.approvedBy(), parallel, !recording.equals(Checkpoints.Recording.NONE)));
+        Optional<Output> refusal =
+                gate.refusal(toolbox.hooks(), user(call.id(), call.name(), cancellation), cancellation);
+        if (refusal.isPresent()) {
+            return finish(call.call(), refusal.get(), 0);
+        }
+        Checkpoints.Recording recording = cancellation.isCancelled() || gate.isReadOnly()
+                ? Checkpoints.Recording.NONE
+                : checkpoint(call, cancellation);
+        if (cancellation.isCancelled()) {
+            return finish(call.call(), NOT_RUN, 0);
+        }
+        if (gate.isOutOfDate()) { // a first checkpoint can take many seconds
+            return proceed(gate, parallel, room, cancellation);
+        }
+        channel.publish(new Event.ToolStarted(
+                call.id(), gate.approvedBy(), parallel, !recording.equals(Checkpoints.Recording.NONE)));
         long start = System.nanoTime();
         Output output = execute(call.id(), call.name(), call.prepared(), room, cancellation);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
@@ -224,15 +234,20 @@ if (gate.isOutOfDate()) { // a first checkpoint can take many seconds
     }
 
     private Checkpoints.Recording checkpoint(PreparedCall call, Cancellation cancellation) {
- if (call.tool() instanceof UndoTools.Undo) { return Checkpoints.Recording.NONE; // it records itself
- }
- if (call.has(Effect.Kind.RUN) || call.tool() instanceof McpTool) {
-   Checkpoints.Command command = new Checkpoints.Command(String.join("\n", call.targetsOf(Effect.Kind.RUN)), permissions.pathsNamedBy(call.name(), call.prepared().effects()));
-   return toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
- }
- List<Path> paths = call.targetsOf(Effect.Kind.WRITE).stream().map(permissions::realPath).toList();
- return toolbox.checkpoints().beforeWriting(channel.agent(), paths, cancellation);
-}
+        if (call.tool() instanceof UndoTools.Undo) {
+            return Checkpoints.Recording.NONE; // it records itself
+        }
+        if (call.has(Effect.Kind.RUN) || call.tool() instanceof McpTool) {
+            Checkpoints.Command command = new Checkpoints.Command(
+                    String.join("\n", call.targetsOf(Effect.Kind.RUN)),
+                    permissions.pathsNamedBy(call.name(), call.prepared().effects()));
+            return toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
+        }
+        List<Path> paths = call.targetsOf(Effect.Kind.WRITE).stream()
+                .map(permissions::realPath)
+                .toList();
+        return toolbox.checkpoints().beforeWriting(channel.agent(), paths, cancellation);
+    }
 
     private Message.ToolResult finish(Part.Call call, Output output, long millis) {
         Message.ToolResult result = new Message.ToolResult(

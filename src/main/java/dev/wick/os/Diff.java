@@ -6,8 +6,6 @@ import java.util.List;
 public record Diff(String hunks, int added, int removed) {
     public static final int PREVIEW_BYTES = 256 << 10;
 
-    
-
     /** Replaces whole lines. The offsets count characters: two in the old text, then two in the new. */
     public record Edit(int start, int end, int newStart, int newEnd) {}
 
@@ -24,6 +22,4 @@ public record Diff(String hunks, int added, int removed) {
     public static List<Edit> edits(String before, String after) {
         return new EditSearch(before, after).run();
     }
-
-    
 }

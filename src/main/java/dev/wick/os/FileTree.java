@@ -19,10 +19,12 @@ public final class FileTree {
         /** Takes each file, link and folder, in order of name and a folder before its content. Returns whether to go on. */
         boolean visit(Path path, FileStat attributes);
 
-/** Whether to treat the path as if an ignore file named it. */
-default boolean ignores(Path path) { return false; }
+        /** Whether to treat the path as if an ignore file named it. */
+        default boolean ignores(Path path) {
+            return false;
+        }
 
-/** Takes what is ignored or cannot be read. */
+        /** Takes what is ignored or cannot be read. */
         default void skipped(Path path) {}
     }
 
@@ -48,10 +50,14 @@ default boolean ignores(Path path) { return false; }
                 rulesAbove(top, refusals::add),
                 new Visitor() {
                     @Override
-                    public boolean visit(Path path, FileStat attributes) { return refusals.isEmpty() && visitor.visit(path, attributes); }
+                    public boolean visit(Path path, FileStat attributes) {
+                        return refusals.isEmpty() && visitor.visit(path, attributes);
+                    }
 
-@Override
-public boolean ignores(Path path) { return visitor.ignores(path); }
+                    @Override
+                    public boolean ignores(Path path) {
+                        return visitor.ignores(path);
+                    }
 
                     @Override
                     public void skipped(Path path) {
@@ -94,7 +100,9 @@ public boolean ignores(Path path) { return visitor.ignores(path); }
             Path path = folder.resolve(name);
             try {
                 FileStat attributes = FileStat.of(path);
-if (name.equals(".git") || visitor.ignores(path) || rules.ignores(path.toString(), name, attributes.isDirectory())) {
+                if (name.equals(".git")
+                        || visitor.ignores(path)
+                        || rules.ignores(path.toString(), name, attributes.isDirectory())) {
                     visitor.skipped(path);
                 } else if (!visitor.visit(path, attributes)
                         || (attributes.isDirectory() && !walk(path, rules, visitor, refusals))) {

@@ -30,8 +30,9 @@ final class Assessment {
     final Set<String> dangers = new LinkedHashSet<>();
 
     final Set<String> cautions = new LinkedHashSet<>();
-/** The real paths that exist and that it reads or writes. */
-final Set<String> named = new HashSet<>();
+    /** The real paths that exist and that it reads or writes. */
+    final Set<String> named = new HashSet<>();
+
     Optional<Rule> deniedBy = Optional.empty();
     Optional<Rule> askedBy = Optional.empty();
     /** Such as "over 40 levels of nesting". No rule has then been checked against the command line. */
@@ -75,7 +76,9 @@ final Set<String> named = new HashSet<>();
 
     /** Applies the deny and ask rules, and the guard on git's and wick's own files. */
     void restrict(String kind, Places.Place place) {
-if (place.exists()) { named.add(place.real()); }
+        if (place.exists()) {
+            named.add(place.real());
+        }
         restrict(rule -> rule.coversPath(kind, place.real(), places) || rule.coversPath(kind, place.spelled(), places));
         if (kind.equals(Rule.WRITE) && place.guarded()) {
             dangers.add("it writes where git or wick keeps settings, which can start programs");
@@ -134,7 +137,7 @@ if (place.exists()) { named.add(place.real()); }
                 }
             }
             case REVERT -> dangers.add(effect.target());
-case DELEGATE -> {}
+            case DELEGATE -> {}
             case PEEK, ALTER -> {
                 readOnly &= effect.kind() == Effect.Kind.PEEK;
                 need(Need.OTHER, tool);

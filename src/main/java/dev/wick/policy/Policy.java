@@ -52,11 +52,11 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
     }
 
     /** The real paths that exist and that a call names. */
-public Set<String> pathsNamedBy(String tool, List<Effect> effects, Places places) {
-    return new Assessment(tool, effects, rules, places).named;
-}
+    public Set<String> pathsNamedBy(String tool, List<Effect> effects, Places places) {
+        return new Assessment(tool, effects, rules, places).named;
+    }
 
-private boolean allows(Mode candidate, Assessment call) {
+    private boolean allows(Mode candidate, Assessment call) {
         Predicate<Assessment.Need> webAllowed = need -> need == Assessment.Need.WEB && allowHttp;
         return switch (candidate) {
             case ASK_ALL -> false;

@@ -18,8 +18,8 @@ public record Effect(Kind kind, String target) {
         /** Hands a link to the device, which may open any app with it. The target is the link. */
         OPEN,
         /** Takes back changes that may not be the caller's own. The target says whose they may be. */
-REVERT,
-/** Starts a sub-agent, whose own calls are judged as it makes them. */
+        REVERT,
+        /** Starts a sub-agent, whose own calls are judged as it makes them. */
         DELEGATE
     }
 }

@@ -44,15 +44,15 @@ public sealed interface Event {
     record ToolCalled(String callId, String name, String subject, Preview preview) implements Event {}
 
     /**
- * A call is about to take effect. After a crash, one that started and never finished has an unknown outcome.
- *
- * @param recorded whether it may change files, which are being watched for undo
- */
-record ToolStarted(String callId, String approvedBy, boolean parallel, boolean recorded) implements Event {
-    public ToolStarted(String callId, String approvedBy, boolean parallel) {
-        this(callId, approvedBy, parallel, false);
+     * A call is about to take effect. After a crash, one that started and never finished has an unknown outcome.
+     *
+     * @param recorded whether it may change files, which are being watched for undo
+     */
+    record ToolStarted(String callId, String approvedBy, boolean parallel, boolean recorded) implements Event {
+        public ToolStarted(String callId, String approvedBy, boolean parallel) {
+            this(callId, approvedBy, parallel, false);
+        }
     }
-}
 
     /** A point inside a turn that undo stops at. The start of each turn is one without this event. */
     record Checkpointed(String label) implements Event {}
@@ -62,28 +62,41 @@ record ToolStarted(String callId, String approvedBy, boolean parallel, boolean r
      *
      * @param skipped what changed without being recorded, each with the reason
      */
-    record FilesChanged(Cause cause, List<Long> steps, List<FileDelta> changes, List<String> skipped, Details details) implements Event {
-    public enum Cause { CALL, UNDO, REDO }
+    record FilesChanged(Cause cause, List<Long> steps, List<FileDelta> changes, List<String> skipped, Details details)
+            implements Event {
+        public enum Cause {
+            CALL,
+            UNDO,
+            REDO
+        }
 
-    /**
-     * @param started when the call began; 0 if it is not known
-     * @param exact whether a file tool wrote just these files, so that nobody else's change can be among them
-     * @param cutShort for a call, that its changes are not known, unless a later event with the same start has them; for
-     *     an undo or redo, that it stopped before its end
-     * @param warnings what else the call did that undo cannot take back
-     */
-    public record Details(long started, boolean exact, boolean cutShort, List<FileSource> sources, List<String> warnings) {
-        public static final Details NONE = new Details(0, false, false, List.of(), List.of());
+        /**
+         * What undo needs to know besides the changes.
+         *
+         * @param started when the call began; 0 if it is not known
+         * @param exact whether a file tool wrote just these files, so that nobody else's change can be among them
+         * @param cutShort for a call, that its changes are not known, unless a later event with the same start has them; for
+         *     an undo or redo, that it stopped before its end
+         * @param warnings what else the call did that undo cannot take back
+         */
+        public record Details(
+                long started, boolean exact, boolean cutShort, List<FileSource> sources, List<String> warnings) {
+            public static final Details NONE = new Details(0, false, false, List.of(), List.of());
+        }
+
+        /** A call ran, and nobody knows what it changed. */
+        public static FilesChanged unrecorded(long started, String why) {
+            return new FilesChanged(
+                    Cause.CALL,
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    new Details(started, false, true, List.of(), List.of(why)));
+        }
     }
 
-    /** A call ran, and nobody knows what it changed. */
-    public static FilesChanged unrecorded(long started, String why) {
-        return new FilesChanged(Cause.CALL, List.of(), List.of(), List.of(), new Details(started, false, true, List.of(), List.of(why)));
-    }
-}
-
-/** An undo or redo is about to make these changes. If no {@link FilesChanged} follows, wick was killed while it did. */
-record ReversalStarted(FilesChanged.Cause cause, List<FileDelta> changes) implements Event {}
+    /** An undo or redo is about to make these changes. If no {@link FilesChanged} follows, wick was killed while it did. */
+    record ReversalStarted(FilesChanged.Cause cause, List<FileDelta> changes) implements Event {}
 
     /** The conversation goes on from just before the event numbered {@code to}. */
     record Rewound(long to) implements Event {}

@@ -101,11 +101,13 @@ public final class EventJson {
             new Form<>(
                     "tool_started",
                     Event.ToolStarted.class,
-                    e -> Json.object("call_id", e.callId(), "approved_by", e.approvedBy(), "parallel", e.parallel()).with("recorded", e.recorded() ? true : null),
+                    e -> Json.object("call_id", e.callId(), "approved_by", e.approvedBy(), "parallel", e.parallel())
+                            .with("recorded", e.recorded() ? true : null),
                     j -> new Event.ToolStarted(
                             j.get("call_id").text(),
                             j.get("approved_by").text(),
-                            j.get("parallel").asBoolean(false), j.get("recorded").asBoolean(false))),
+                            j.get("parallel").asBoolean(false),
+                            j.get("recorded").asBoolean(false))),
             new Form<>(
                     "checkpointed",
                     Event.Checkpointed.class,
@@ -115,17 +117,28 @@ public final class EventJson {
                     "files_changed",
                     Event.FilesChanged.class,
                     e -> Json.object(
-                            "cause",
-                            e.cause(),
-                            "steps",
-                            e.steps(),
-                            "changes",
-                            Json.array(e.changes(), ValueJson::write),
-                            "skipped", e.skipped()).overlaidBy(ValueJson.write(e.details())),
-j -> new Event.FilesChanged( j.get("cause").asEnum(Event.FilesChanged.Cause.CALL), j.get("steps").items(step -> step.asLong(0)), j.get("changes").items(ValueJson::fileDelta), j.get("skipped").items(Json::text), ValueJson.details(j))),
-new Form<>("reversal_started", Event.ReversalStarted.class,
- e -> Json.object("cause", e.cause(), "changes", Json.array(e.changes(), ValueJson::write)),
- j -> new Event.ReversalStarted(j.get("cause").asEnum(Event.FilesChanged.Cause.UNDO), j.get("changes").items(ValueJson::fileDelta))),
+                                    "cause",
+                                    e.cause(),
+                                    "steps",
+                                    e.steps(),
+                                    "changes",
+                                    Json.array(e.changes(), ValueJson::write),
+                                    "skipped",
+                                    e.skipped())
+                            .overlaidBy(ValueJson.write(e.details())),
+                    j -> new Event.FilesChanged(
+                            j.get("cause").asEnum(Event.FilesChanged.Cause.CALL),
+                            j.get("steps").items(step -> step.asLong(0)),
+                            j.get("changes").items(ValueJson::fileDelta),
+                            j.get("skipped").items(Json::text),
+                            ValueJson.details(j))),
+            new Form<>(
+                    "reversal_started",
+                    Event.ReversalStarted.class,
+                    e -> Json.object("cause", e.cause(), "changes", Json.array(e.changes(), ValueJson::write)),
+                    j -> new Event.ReversalStarted(
+                            j.get("cause").asEnum(Event.FilesChanged.Cause.UNDO),
+                            j.get("changes").items(ValueJson::fileDelta))),
             new Form<>(
                     "rewound",
                     Event.Rewound.class,

@@ -38,7 +38,7 @@ public interface Port extends AutoCloseable {
     long resumedAt();
 
     /** Plain text for the user. It may take a while, and is "" if it is cancelled. */
-String report(Topic topic, Cancellation cancellation);
+    String report(Topic topic, Cancellation cancellation);
 
     /** Names that {@link Command.SelectModel} would take. */
     List<String> suggestedModels();

@@ -160,21 +160,65 @@ public final class ValueJson {
     }
 
     static Json write(FileDelta delta) {
-        return Json.object("path", delta.path(), "before", delta.before(), "after", delta.after()).with("before_mode", delta.beforeMode().isEmpty() ? null : delta.beforeMode(), "after_mode", delta.afterMode().isEmpty() ? null : delta.afterMode()); }
+        return Json.object("path", delta.path(), "before", delta.before(), "after", delta.after())
+                .with(
+                        "before_mode",
+                        delta.beforeMode().isEmpty() ? null : delta.beforeMode(),
+                        "after_mode",
+                        delta.afterMode().isEmpty() ? null : delta.afterMode());
+    }
 
-static FileDelta fileDelta(Json json) { return new FileDelta(json.get("path").text(), json.get("before").text(), json.get("after").text(), json.get("before_mode").text(), json.get("after_mode").text()); }
+    static FileDelta fileDelta(Json json) {
+        return new FileDelta(
+                json.get("path").text(),
+                json.get("before").text(),
+                json.get("after").text(),
+                json.get("before_mode").text(),
+                json.get("after_mode").text());
+    }
 
-static Json write(Event.FilesChanged.Details d) {
-  return Json.object("started", d.started() == 0 ? null : d.started(), "exact", d.exact() ? true : null, "cut_short", d.cutShort() ? true : null,
-    "sources", d.sources().isEmpty() ? null : Json.array(d.sources(), s -> Json.object("path", s.path(), "fate", s.fate(), "stamp", s.stamp(), "size", s.size(), "moved_to", s.movedTo())),
-    "warnings", d.warnings().isEmpty() ? null : d.warnings());
-}
+    static Json write(Event.FilesChanged.Details d) {
+        return Json.object(
+                "started",
+                d.started() == 0 ? null : d.started(),
+                "exact",
+                d.exact() ? true : null,
+                "cut_short",
+                d.cutShort() ? true : null,
+                "sources",
+                d.sources().isEmpty()
+                        ? null
+                        : Json.array(
+                                d.sources(),
+                                s -> Json.object(
+                                        "path",
+                                        s.path(),
+                                        "fate",
+                                        s.fate(),
+                                        "stamp",
+                                        s.stamp(),
+                                        "size",
+                                        s.size(),
+                                        "moved_to",
+                                        s.movedTo())),
+                "warnings",
+                d.warnings().isEmpty() ? null : d.warnings());
+    }
 
-static Event.FilesChanged.Details details(Json j) {
-  return new Event.FilesChanged.Details(j.get("started").asLong(0), j.get("exact").asBoolean(false), j.get("cut_short").asBoolean(false),
-    j.get("sources").items(s -> new FileSource(s.get("path").text(), s.get("fate").asEnum(FileSource.Fate.GONE), s.get("stamp").text(), s.get("size").asLong(-1), s.get("moved_to").text())),
-    j.get("warnings").items(Json::text));
-}
+    static Event.FilesChanged.Details details(Json j) {
+        return new Event.FilesChanged.Details(
+                j.get("started").asLong(0),
+                j.get("exact").asBoolean(false),
+                j.get("cut_short").asBoolean(false),
+                j.get("sources")
+                        .items(s -> new FileSource(
+                                s.get("path").text(),
+                                s.get("fate").asEnum(FileSource.Fate.GONE),
+                                s.get("stamp").text(),
+                                s.get("size").asLong(-1),
+                                s.get("moved_to").text())),
+                j.get("warnings").items(Json::text));
+    }
 
     private static Json write(List<Image> images) {
         return images.isEmpty()

@@ -135,9 +135,11 @@ public final class EventBus implements Feed, AutoCloseable {
         return streamsOf(agent).getOrDefault(kind, new StringBuilder()).toString();
     }
 
-    public Path file() { return journal.file(); }
+    public Path file() {
+        return journal.file();
+    }
 
-/** The main agent's side of this bus. */
+    /** The main agent's side of this bus. */
     public Channel main() {
         return new Channel(this, Entry.MAIN_AGENT);
     }

@@ -18,8 +18,12 @@ import java.util.Set;
 /** Follows a stored log to find what a killed process left open, and closes it. No call is ever run again. */
 public final class LooseEnds {
     /** One agent's latest calls. */
-    private record Calls(Map<String, Part.Call> unfinished, Set<String> announced, Set<String> started, Set<String> recorded) {
-  Calls() { this(new LinkedHashMap<>(), new HashSet<>(), new HashSet<>(), new HashSet<>()); } }
+    private record Calls(
+            Map<String, Part.Call> unfinished, Set<String> announced, Set<String> started, Set<String> recorded) {
+        Calls() {
+            this(new LinkedHashMap<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
+        }
+    }
 
     private final Map<String, Calls> callsByAgent = new LinkedHashMap<>();
     private final Set<String> questions = new LinkedHashSet<>();
@@ -42,9 +46,11 @@ public final class LooseEnds {
             calls.announced().add(called.callId());
         } else if (event instanceof Event.ToolStarted start) {
             calls.started().add(start.callId());
-if (start.recorded()) { calls.recorded().add(start.callId()); }
-} else if (event instanceof Event.FilesChanged) {
-calls.recorded().clear();
+            if (start.recorded()) {
+                calls.recorded().add(start.callId());
+            }
+        } else if (event instanceof Event.FilesChanged) {
+            calls.recorded().clear();
         } else if (event instanceof Event.ToolFinished finished) {
             calls.unfinished().remove(finished.result().callId());
         } else if (event instanceof Event.Asked asked) {
@@ -83,9 +89,12 @@ calls.recorded().clear();
                 events.add(new Event.ToolCalled(call.id(), call.name(), "", Preview.text("")));
             }
             if (calls.recorded().contains(call.id())) {
-    events.add(Event.FilesChanged.unrecorded(0, "wick was stopped during a call of " + call.name() + ". What that call changed was not recorded, so it stays."));
-}
-boolean mayHaveRun = calls.started().contains(call.id())
+                events.add(Event.FilesChanged.unrecorded(
+                        0,
+                        "wick was stopped during a call of " + call.name()
+                                + ". What that call changed was not recorded, so it stays."));
+            }
+            boolean mayHaveRun = calls.started().contains(call.id())
                     || (damaged && calls.announced().contains(call.id()));
             String text = mayHaveRun
                     ? "wick was stopped during this call: outcome unknown. Check its effects before you repeat it."

@@ -29,7 +29,7 @@ public record SessionStore(Path root, Path workspace) {
     private static final int TITLE_SEARCH_LINES = 50;
     private static final int TITLE_LENGTH = 100;
     private static final int TAIL_BYTES = 64 << 10;
-private static final long CLOCK_TICK_MILLIS = 2000;
+    private static final long CLOCK_TICK_MILLIS = 2000;
 
     public static String idOf(Journal journal) {
         return idOf(journal.file());
@@ -88,22 +88,29 @@ private static final long CLOCK_TICK_MILLIS = 2000;
     }
 
     /** What the other logs in this log's folder say of changed files, from a time on. */
-public static List<Entry> fileChangesBeside(Path log, long time) throws IOException {
-    List<Entry> changes = new ArrayList<>();
-    File[] others = requireNonNull(log.getParent()).toFile().listFiles(file -> file.isFile() && file.getName().endsWith(SUFFIX) && file.lastModified() + CLOCK_TICK_MILLIS >= time && !file.equals(log.toFile()));
-    for (File other : others == null ? new File[0] : others) {
-        try (LogLines lines = new LogLines(other.toPath())) {
-            for (String line = lines.next(); line != null; line = lines.next()) {
-                if (line.contains("\"type\":\"files_changed\"")) {
-                    EventJson.read(Json.parseOrAbsent(line)).filter(entry -> entry.time() >= time).ifPresent(changes::add);
+    public static List<Entry> fileChangesBeside(Path log, long time) throws IOException {
+        List<Entry> changes = new ArrayList<>();
+        File[] others = requireNonNull(log.getParent())
+                .toFile()
+                .listFiles(file -> file.isFile()
+                        && file.getName().endsWith(SUFFIX)
+                        && file.lastModified() + CLOCK_TICK_MILLIS >= time
+                        && !file.equals(log.toFile()));
+        for (File other : others == null ? new File[0] : others) {
+            try (LogLines lines = new LogLines(other.toPath())) {
+                for (String line = lines.next(); line != null; line = lines.next()) {
+                    if (line.contains("\"type\":\"files_changed\"")) {
+                        EventJson.read(Json.parseOrAbsent(line))
+                                .filter(entry -> entry.time() >= time)
+                                .ifPresent(changes::add);
+                    }
                 }
             }
         }
+        return changes;
     }
-    return changes;
-}
 
-/** This workspace's. It is named so that a person can find it, with a checksum of the path to tell namesakes apart. */
+    /** This workspace's. It is named so that a person can find it, with a checksum of the path to tell namesakes apart. */
     public Path folder() {
         CRC32 checksum = new CRC32();
         checksum.update(workspace.toString().getBytes(UTF_8));

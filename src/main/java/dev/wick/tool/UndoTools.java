@@ -39,23 +39,32 @@ public final class UndoTools {
             return new Schema()
                     .describing(
                             "undo",
-                            "Take back your changes to files since the latest checkpoint of this turn, commands' included. The user's own edits stay."); }
+                            "Take back your changes to files since the latest checkpoint of this turn, commands' included. The user's own edits stay.");
+        }
 
-@Override
-public Prepared prepare(Arguments arguments) throws ToolException, IOException {
-  String agent = arguments.caller().agent();
-  Reversal reversal = checkpoints.undoOwn(agent, arguments.caller().cancellation())
-     .orElseThrow(() -> new ToolException("You have changed no file since the latest checkpoint of this turn. Only the user can undo an earlier turn."));
-  List<Effect> effects = new ArrayList<>();
-  reversal.paths().forEach(path -> effects.add(new Effect(Effect.Kind.WRITE, "./" + path)));
-  if (!reversal.touchesOnlyWritesOf(agent)) {
-    effects.add(new Effect(Effect.Kind.REVERT, "it takes back more than the model's own edits, and what you saved during a command would go too"));
-  }
-  return new Prepared(Output.count(reversal.paths().size(), "file"), effects, reversal.preview(), context -> {
-    Checkpoints.Outcome outcome = checkpoints.apply(reversal, agent, context.cancellation());
-    if (!outcome.whole()) { throw new ToolException(outcome.account()); }
-    return Output.done(outcome.account(), "undone");
-  });
-}
+        @Override
+        public Prepared prepare(Arguments arguments) throws ToolException, IOException {
+            String agent = arguments.caller().agent();
+            Reversal reversal = checkpoints
+                    .undoOwn(agent, arguments.caller().cancellation())
+                    .orElseThrow(
+                            () -> new ToolException(
+                                    "You have changed no file since the latest checkpoint of this turn. Only the user can undo an earlier turn."));
+            List<Effect> effects = new ArrayList<>();
+            reversal.paths().forEach(path -> effects.add(new Effect(Effect.Kind.WRITE, "./" + path)));
+            if (!reversal.touchesOnlyWritesOf(agent)) {
+                effects.add(
+                        new Effect(
+                                Effect.Kind.REVERT,
+                                "it takes back more than the model's own edits, and what you saved during a command would go too"));
+            }
+            return new Prepared(Output.count(reversal.paths().size(), "file"), effects, reversal.preview(), context -> {
+                Checkpoints.Outcome outcome = checkpoints.apply(reversal, agent, context.cancellation());
+                if (!outcome.whole()) {
+                    throw new ToolException(outcome.account());
+                }
+                return Output.done(outcome.account(), "undone");
+            });
+        }
     }
 }

@@ -7,19 +7,28 @@ import java.util.List;
 record Change(String path, Version before, Version after) {
     static List<Change> of(List<FileDelta> deltas) {
         return deltas.stream()
-                .map(delta -> new Change(delta.path(), Version.parse(delta.before(), delta.beforeMode()), Version.parse(delta.after(), delta.afterMode())))
+                .map(delta -> new Change(
+                        delta.path(),
+                        Version.parse(delta.before(), delta.beforeMode()),
+                        Version.parse(delta.after(), delta.afterMode())))
                 .toList();
     }
 
     static List<FileDelta> toDeltas(List<Change> changes) {
         return changes.stream()
-                .map(change -> new FileDelta(change.path, change.before.text(), change.after.text(), change.before.folderMode(), change.after.folderMode()))
+                .map(change -> new FileDelta(
+                        change.path,
+                        change.before.text(),
+                        change.after.text(),
+                        change.before.folderMode(),
+                        change.after.folderMode()))
                 .toList();
     }
 
     /** Whether {@code path} is {@code top} or lies in it. Everything lies in "". */
     static boolean isWithin(String path, String top) {
-        return top.isEmpty() || (path.startsWith(top) && (path.length() == top.length() || path.charAt(top.length()) == '/'));
+        return top.isEmpty()
+                || (path.startsWith(top) && (path.length() == top.length() || path.charAt(top.length()) == '/'));
     }
 
     /** "" for a path at the top of the workspace. */

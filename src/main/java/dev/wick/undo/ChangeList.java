@@ -47,20 +47,26 @@ record ChangeList(ObjectStore store, int maxBytes) {
                 hunkBytes += hunks.getBytes(UTF_8).length;
                 compared += sizeOf(change.before()) + sizeOf(change.after());
             } else if (hasContent && diffs <= MAX_DIFFS + 1) {
-                files.append("\\ The lines of this file and of those below are not shown, because there are too many.\n");
+                files.append(
+                        "\\ The lines of this file and of those below are not shown, because there are too many.\n");
                 diffs = MAX_DIFFS + 1;
             }
         }
         StringBuilder text = new StringBuilder();
         warnings.forEach(warning -> text.append('!').append(oneLine(warning)).append('\n'));
         if (named < changes.size()) {
-            text.append('!').append(oneLine(unnamed(changes.subList(named, changes.size())))).append('\n');
+            text.append('!')
+                    .append(oneLine(unnamed(changes.subList(named, changes.size()))))
+                    .append('\n');
         }
         return text.append(files).toString();
     }
 
     private static String unnamed(List<Change> changes) {
-        List<String> tops = changes.stream().map(change -> change.path().replaceFirst("(?s)/.*", "/")).distinct().toList();
+        List<String> tops = changes.stream()
+                .map(change -> change.path().replaceFirst("(?s)/.*", "/"))
+                .distinct()
+                .toList();
         return "The list is too long to show " + changes.size() + " more files. They are in: " + listed(tops);
     }
 
@@ -80,7 +86,8 @@ record ChangeList(ObjectStore store, int maxBytes) {
 
     private String hunks(Change change, int room) {
         try {
-            return Diff.between(textOf(change.before()), textOf(change.after()), room).hunks();
+            return Diff.between(textOf(change.before()), textOf(change.after()), room)
+                    .hunks();
         } catch (IOException e) {
             return "\\ " + IoErrors.describe(e) + "\n";
         }
@@ -94,7 +101,9 @@ record ChangeList(ObjectStore store, int maxBytes) {
         if (!version.isFile()) {
             return "";
         }
-        return TextFile.of(store.get(version.content())).orElseThrow(() -> new IOException("a binary file")).text();
+        return TextFile.of(store.get(version.content()))
+                .orElseThrow(() -> new IOException("a binary file"))
+                .text();
     }
 
     private static String oneLine(String text) {

@@ -22,10 +22,12 @@ import java.util.function.Function;
 
 /** A session's undo, as the agent uses it. All the work is done on one thread of its own, and every wait can be cancelled. */
 public final class Checkpoints implements AutoCloseable {
-    public static final String NOT_COVERED = "Not covered: ignored files, files over " + (Scanner.MAX_FILE_BYTES >> 20) + " MB, .git, and what background processes do.";
+    public static final String NOT_COVERED = "Not covered: ignored files, files over " + (Scanner.MAX_FILE_BYTES >> 20)
+            + " MB, .git, and what background processes do.";
     private static final int DIFF_BYTES = 1 << 20;
     /** After Esc, the scan that follows a command gets this long before the turn ends without it. */
     private static final Duration GRACE = Duration.ofMillis(500);
+
     private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(3);
 
     /** Finish it once, when the call has ended. One whose call never runs is simply dropped. */
@@ -48,7 +50,7 @@ public final class Checkpoints implements AutoCloseable {
     private final Reverser reverser;
     private final Worker worker = new Worker();
     private final Cancellation closing = new Cancellation();
-    
+
     private volatile boolean tooLarge;
     private boolean warnedOfDisk;
 
@@ -77,7 +79,9 @@ public final class Checkpoints implements AutoCloseable {
     /** For a call that writes just these real paths. */
     public Recording beforeWriting(String agent, List<Path> paths, Cancellation cancellation) {
         long started = System.currentTimeMillis();
-        return paths.isEmpty() ? Recording.NONE : record(agent, started, cancellation, () -> recorder.beforeWriting(paths, started));
+        return paths.isEmpty()
+                ? Recording.NONE
+                : record(agent, started, cancellation, () -> recorder.beforeWriting(paths, started));
     }
 
     public void mark(String agent, String label) {
@@ -86,9 +90,12 @@ public final class Checkpoints implements AutoCloseable {
 
     /** The latest turn that changed a file, or its part since a checkpoint. */
     public Optional<Reversal> undo(Cancellation cancellation) throws IOException {
-        return plan(cancellation, timeline -> timeline.unfinished(Cause.REDO)
-                .map(part -> new Request("Take back the redo that stopped half-way?", Cause.UNDO, List.of(part), List.of()))
-                .or(() -> undoing(timeline, timeline.latest())));
+        return plan(
+                cancellation,
+                timeline -> timeline.unfinished(Cause.REDO)
+                        .map(part -> new Request(
+                                "Take back the redo that stopped half-way?", Cause.UNDO, List.of(part), List.of()))
+                        .or(() -> undoing(timeline, timeline.latest())));
     }
 
     /** What an agent has changed in this turn, since its latest checkpoint. */
@@ -102,9 +109,14 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     public Optional<Reversal> redo(Cancellation cancellation) throws IOException {
-        return plan(cancellation, timeline -> timeline.unfinished(Cause.UNDO)
-                .map(part -> new Request("Take back the undo that stopped half-way?", Cause.REDO, List.of(part), List.of()))
-                .or(() -> timeline.latestUndo().map(undo -> new Request("Redo what was undone?", Cause.REDO, List.of(undo.step()), undo.moved()))));
+        return plan(
+                cancellation,
+                timeline -> timeline.unfinished(Cause.UNDO)
+                        .map(part -> new Request(
+                                "Take back the undo that stopped half-way?", Cause.REDO, List.of(part), List.of()))
+                        .or(() -> timeline.latestUndo()
+                                .map(undo -> new Request(
+                                        "Redo what was undone?", Cause.REDO, List.of(undo.step()), undo.moved()))));
     }
 
     /** If it fails, no file has been changed. Cancelling it stops it between two files. */
@@ -118,15 +130,25 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     /** Each file from before the agent first changed it in this session to after it last did. Empty if it is cancelled. */
-public Optional<Preview> sessionDiff(Cancellation cancellation) {
-try { return Optional.of(netChanges(cancellation)); } catch (Stopped e) { return Optional.empty(); } }
+    public Optional<Preview> sessionDiff(Cancellation cancellation) {
+        try {
+            return Optional.of(netChanges(cancellation));
+        } catch (Stopped e) {
+            return Optional.empty();
+        }
+    }
 
-private Preview netChanges(Cancellation cancellation) throws Stopped {
+    private Preview netChanges(Cancellation cancellation) throws Stopped {
         Map<String, Change> net = new TreeMap<>();
         for (Step step : Timeline.read(log.feed(), cancellation).since(0)) {
-            step.changes().forEach(change -> net.merge(change.path(), change, (first, last) -> new Change(first.path(), first.before(), last.after())));
+            step.changes()
+                    .forEach(change -> net.merge(
+                            change.path(),
+                            change,
+                            (first, last) -> new Change(first.path(), first.before(), last.after())));
         }
-        List<Change> changes = net.values().stream().filter(change -> !change.isEmpty()).toList();
+        List<Change> changes =
+                net.values().stream().filter(change -> !change.isEmpty()).toList();
         return new Preview(Preview.Kind.DIFF, new ChangeList(store, DIFF_BYTES).of(changes, List.of(), cancellation));
     }
 
@@ -134,18 +156,28 @@ private Preview netChanges(Cancellation cancellation) throws Stopped {
     public void close() {
         closing.cancel();
         try {
-            Worker.await(worker.start(() -> { known.save(); return true; }), closing, TIME_TO_CLOSE);
+            Worker.await(
+                    worker.start(() -> {
+                        known.save();
+                        return true;
+                    }),
+                    closing,
+                    TIME_TO_CLOSE);
         } catch (IOException e) {
             // The next run reads every file again.
         }
     }
 
-    private Recording record(String agent, long started, Cancellation cancellation, Worker.Job<Recorder.Comparison> look) {
+    private Recording record(
+            String agent, long started, Cancellation cancellation, Worker.Job<Recorder.Comparison> look) {
         try {
-            Recorder.Comparison comparison = Worker.await(worker.start(() -> {
-                Stopped.check(cancellation);
-                return look.run();
-            }), cancellation, Duration.ZERO);
+            Recorder.Comparison comparison = Worker.await(
+                    worker.start(() -> {
+                        Stopped.check(cancellation);
+                        return look.run();
+                    }),
+                    cancellation,
+                    Duration.ZERO);
             return stop -> finish(agent, started, comparison, stop);
         } catch (Stopped e) {
             return Recording.NONE; // the call will not run
@@ -155,7 +187,7 @@ private Preview netChanges(Cancellation cancellation) throws Stopped {
     }
 
     private void finish(String agent, long started, Recorder.Comparison comparison, Cancellation cancellation) {
-        
+
         CompletableFuture<Event.FilesChanged> job = worker.start(() -> comparison.finish(closing));
         try {
             Event.FilesChanged changed = Worker.await(job, cancellation, GRACE);
@@ -163,7 +195,10 @@ private Preview netChanges(Cancellation cancellation) throws Stopped {
                 log.publish(agent, changed);
             }
         } catch (Stopped e) {
-            log.publish(agent, Event.FilesChanged.unrecorded(started, "wick ended before it had found what a command changed, so that stays."));
+            log.publish(
+                    agent,
+                    Event.FilesChanged.unrecorded(
+                            started, "wick ended before it had found what a command changed, so that stays."));
             // The scan goes on. Its result takes the place of that event before any later job can read the log.
             Object unused = worker.start(() -> {
                 log.publish(agent, Worker.await(job, closing, Duration.ZERO));
@@ -175,31 +210,44 @@ private Preview netChanges(Cancellation cancellation) throws Stopped {
     }
 
     private static boolean hasNews(Event.FilesChanged changed) {
-        return !changed.changes().isEmpty() || !changed.skipped().isEmpty() || !changed.details().sources().isEmpty() || !changed.details().warnings().isEmpty();
+        return !changed.changes().isEmpty()
+                || !changed.skipped().isEmpty()
+                || !changed.details().sources().isEmpty()
+                || !changed.details().warnings().isEmpty();
     }
 
     private void fail(String agent, long started, IOException cause) {
         String why = IoErrors.describe(cause);
         if (cause instanceof Scanner.TooLarge) {
             if (!tooLarge) {
-                log.publish(Entry.MAIN_AGENT, Event.warning("/undo will not cover commands in this workspace: " + why + ". List large folders in a .gitignore."));
+                log.publish(
+                        Entry.MAIN_AGENT,
+                        Event.warning("/undo will not cover commands in this workspace: " + why
+                                + ". List large folders in a .gitignore."));
             }
             tooLarge = true;
             why = "the workspace is too large";
         } else {
             log.publish(Entry.MAIN_AGENT, Event.warning("That call cannot be undone: " + why));
         }
-        log.publish(agent, Event.FilesChanged.unrecorded(started, "What a call changed was not recorded (" + why + "), so it stays."));
+        log.publish(
+                agent,
+                Event.FilesChanged.unrecorded(
+                        started, "What a call changed was not recorded (" + why + "), so it stays."));
     }
 
     private void warnOfDisk(IOException cause) {
         if (!warnedOfDisk) {
-            log.publish(Entry.MAIN_AGENT, Event.warning("wick cannot keep copies of files (" + IoErrors.describe(cause) + "), so /undo cannot restore them. Make room on that disk."));
+            log.publish(
+                    Entry.MAIN_AGENT,
+                    Event.warning("wick cannot keep copies of files (" + IoErrors.describe(cause)
+                            + "), so /undo cannot restore them. Make room on that disk."));
         }
         warnedOfDisk = true;
     }
 
-    private Optional<Reversal> plan(Cancellation cancellation, Function<Timeline, Optional<Request>> choose) throws IOException {
+    private Optional<Reversal> plan(Cancellation cancellation, Function<Timeline, Optional<Request>> choose)
+            throws IOException {
         CompletableFuture<Optional<Reversal>> job = worker.start(() -> {
             Optional<Request> request = choose.apply(Timeline.read(log.feed(), cancellation));
             return request.isEmpty() ? Optional.empty() : Optional.of(reverser.preview(request.get(), cancellation));
@@ -211,6 +259,10 @@ private Preview netChanges(Cancellation cancellation) throws Stopped {
         if (steps.stream().noneMatch(Step::mayHaveChangedFiles)) {
             return Optional.empty();
         }
-        return Optional.of(new Request("Undo \"" + timeline.labelOf(steps.get(0)) + "\"?", Cause.UNDO, steps, steps.stream().map(Step::seq).toList()));
+        return Optional.of(new Request(
+                "Undo \"" + timeline.labelOf(steps.get(0)) + "\"?",
+                Cause.UNDO,
+                steps,
+                steps.stream().map(Step::seq).toList()));
     }
 }

@@ -37,11 +37,16 @@ record GitState(String head, String index, List<String> stash) {
 
         /** {@code dotGit} is the folder, or the file that points to it from a worktree or submodule. */
         GitState read(Path dotGit) {
-            Path own = Files.isDirectory(dotGit) ? dotGit : follow(requireNonNull(dotGit.getParent()), text(dotGit).replaceFirst("^gitdir:\\s*", ""));
+            Path own = Files.isDirectory(dotGit)
+                    ? dotGit
+                    : follow(requireNonNull(dotGit.getParent()), text(dotGit).replaceFirst("^gitdir:\\s*", ""));
             Path common = follow(own, text(own.resolve("commondir")));
             String head = text(own.resolve("HEAD"));
             String commit = head.startsWith("ref: ") ? commitOf(common, head.substring("ref: ".length())) : "";
-            return new GitState(head + commit + text(common.resolve("reftable/tables.list")), index(own.resolve("index")), text(common.resolve("logs/refs/stash")).lines().toList());
+            return new GitState(
+                    head + commit + text(common.resolve("reftable/tables.list")),
+                    index(own.resolve("index")),
+                    text(common.resolve("logs/refs/stash")).lines().toList());
         }
 
         private String index(Path file) {
@@ -76,7 +81,9 @@ record GitState(String head, String index, List<String> stash) {
     /** When the oldest stash entry that {@code later} lacks was made, in seconds. */
     OptionalLong oldestPopped(GitState later) {
         // Dropping an entry rewrites the first field of the next, so only the rest identifies one.
-        Set<String> kept = later.stash.stream().map(line -> line.substring(line.indexOf(' ') + 1)).collect(Collectors.toSet());
+        Set<String> kept = later.stash.stream()
+                .map(line -> line.substring(line.indexOf(' ') + 1))
+                .collect(Collectors.toSet());
         return stash.stream()
                 .filter(line -> !kept.contains(line.substring(line.indexOf(' ') + 1)))
                 .map(STASH_TIME::matcher)
@@ -89,7 +96,12 @@ record GitState(String head, String index, List<String> stash) {
         if (!loose.isEmpty()) {
             return loose;
         }
-        return text(common.resolve("packed-refs")).lines().filter(line -> line.endsWith(" " + ref)).map(line -> line.substring(0, line.indexOf(' '))).findFirst().orElse("");
+        return text(common.resolve("packed-refs"))
+                .lines()
+                .filter(line -> line.endsWith(" " + ref))
+                .map(line -> line.substring(0, line.indexOf(' ')))
+                .findFirst()
+                .orElse("");
     }
 
     /** A checksum of the entries without their times, which even "git status" rewrites. */

@@ -14,7 +14,8 @@ import java.util.TreeMap;
 
 /** Tells which of one step's files may hold the content of a source. Where it cannot be sure, it names too many. */
 final class Heirs {
-    private static final Set<String> ARCHIVES = Set.copyOf(Resources.json("undo.json").get("archives").items(Json::text));
+    private static final Set<String> ARCHIVES =
+            Set.copyOf(Resources.json("undo.json").get("archives").items(Json::text));
 
     private final List<Change> changes;
     private final ObjectStore store;
@@ -60,7 +61,8 @@ final class Heirs {
         }
         List<String> paths = new ArrayList<>(likely(source));
         for (Change change : changes) {
-            if (change.writesFile() && (!change.before().isFile() || (source.size() > 0 && growth(change) >= source.size()))) {
+            if (change.writesFile()
+                    && (!change.before().isFile() || (source.size() > 0 && growth(change) >= source.size()))) {
                 paths.add(change.path());
             }
         }
@@ -68,21 +70,28 @@ final class Heirs {
     }
 
     List<String> within(String top) {
-        return changes.stream().map(Change::path).filter(path -> Change.isWithin(path, top)).toList();
+        return changes.stream()
+                .map(Change::path)
+                .filter(path -> Change.isWithin(path, top))
+                .toList();
     }
 
     private long growth(Change change) {
-        return store.sizeOf(change.after().content()) - store.sizeOf(change.before().content());
+        return store.sizeOf(change.after().content())
+                - store.sizeOf(change.before().content());
     }
 
     private void index(Change change) {
         String name = Change.nameOf(change.path());
-        byHash.computeIfAbsent(change.after().content(), key -> new ArrayList<>()).add(change.path());
-        bySize.computeIfAbsent(store.sizeOf(change.after().content()), key -> new ArrayList<>()).add(change.path());
+        byHash.computeIfAbsent(change.after().content(), key -> new ArrayList<>())
+                .add(change.path());
+        bySize.computeIfAbsent(store.sizeOf(change.after().content()), key -> new ArrayList<>())
+                .add(change.path());
         if (!change.before().isFile()) {
             createdByName.computeIfAbsent(name, key -> new ArrayList<>()).add(change.path());
         }
-        if (name.contains(".") && ARCHIVES.contains(name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT))) {
+        if (name.contains(".")
+                && ARCHIVES.contains(name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT))) {
             archives.add(change.path());
         }
     }

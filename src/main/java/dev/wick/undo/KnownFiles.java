@@ -34,7 +34,8 @@ final class KnownFiles {
         this.store = store;
     }
 
-    @Nullable Known find(String path, FileStat stat) {
+    @Nullable
+    Known find(String path, FileStat stat) {
         Known known = byPath.get(path);
         return known != null && known.stamp() == stampOf(stat) ? known : null;
     }
@@ -92,6 +93,7 @@ final class KnownFiles {
     }
 
     private static long stampOf(FileStat stat) {
-        return (((stat.changed() * 31 + stat.modified()) * 31 + stat.size()) * 1_000_003 + stat.inode()) * 521 + stat.bits();
+        return (((stat.changed() * 31 + stat.modified()) * 31 + stat.size()) * 1_000_003 + stat.inode()) * 521
+                + stat.bits();
     }
 }

@@ -43,8 +43,12 @@ final class LastCopies {
             for (FileSource source : step.details().sources()) {
                 String from = Change.parentOf(source.path());
                 String to = Change.parentOf(source.movedTo());
-                if (Change.nameOf(source.path()).equals(DOT_GIT) && Change.nameOf(source.movedTo()).equals(DOT_GIT) && !from.isEmpty() && !to.isEmpty()) {
-                    String reason = "the git repository " + from + " was moved to " + to + ", and undo cannot move its .git. Move the folder back yourself";
+                if (Change.nameOf(source.path()).equals(DOT_GIT)
+                        && Change.nameOf(source.movedTo()).equals(DOT_GIT)
+                        && !from.isEmpty()
+                        && !to.isEmpty()) {
+                    String reason = "the git repository " + from + " was moved to " + to
+                            + ", and undo cannot move its .git. Move the folder back yourself";
                     plan.pathsWithin(from).forEach(path -> plan.leaveAlone(path, reason));
                     plan.pathsWithin(to).forEach(path -> plan.leaveAlone(path, reason));
                 }
@@ -52,7 +56,8 @@ final class LastCopies {
         }
         for (Change change : plan.changes()) {
             if (change.before().isFolder() && !change.after().isFolder() && exists(change.path() + "/" + DOT_GIT)) {
-                String reason = change.path() + " is a git repository, and undo cannot remove its .git. Remove the folder yourself";
+                String reason = change.path()
+                        + " is a git repository, and undo cannot remove its .git. Remove the folder yourself";
                 plan.pathsWithin(change.path()).forEach(path -> plan.leaveAlone(path, reason));
             }
         }
@@ -77,7 +82,9 @@ final class LastCopies {
         boolean kept = false;
         String reason = reason(source);
         for (String path : heirsOf(index, source)) {
-            if (plan.changeTo(path).filter(change -> !change.before().isFolder()).isPresent()) {
+            if (plan.changeTo(path)
+                    .filter(change -> !change.before().isFolder())
+                    .isPresent()) {
                 kept |= plan.leaveAlone(path, reason);
             }
         }
@@ -91,7 +98,8 @@ final class LastCopies {
             if (change.before().isFile() && !hash.equals(change.after().content()) && plan.leavesAlone(change.path())) {
                 // Content that is not stored has no known size, and counts as not empty.
                 long size = planner.store().has(hash) ? planner.store().sizeOf(hash) : 1;
-                sources.add(new FileSource(change.path(), change.after().isFile() ? Fate.CHANGED : Fate.GONE, hash, size, ""));
+                sources.add(new FileSource(
+                        change.path(), change.after().isFile() ? Fate.CHANGED : Fate.GONE, hash, size, ""));
             }
         }
         if (step.details().started() == 0) {
@@ -110,7 +118,9 @@ final class LastCopies {
         if (source.fate() == Fate.POPPED) {
             // An entry that these very steps put on the stash holds nothing that undo does not bring back.
             long firstSecond = steps.get(0).details().started() / 1000;
-            return !source.stamp().matches("\\d{1,12}") || Long.parseLong(source.stamp()) < firstSecond || !stashGrewBefore(source);
+            return !source.stamp().matches("\\d{1,12}")
+                    || Long.parseLong(source.stamp()) < firstSecond
+                    || !stashGrewBefore(source);
         }
         if (source.path().isEmpty()) {
             return true;
@@ -136,12 +146,13 @@ final class LastCopies {
 
     private List<String> heirsOf(int index, FileSource source) {
         Heirs own = heirsAt(index);
-        List<String> paths = new ArrayList<>(switch (source.fate()) {
-            case MOVED, POPPED -> own.within(source.movedTo());
-            case GONE -> own.possible(source);
-            case CHANGED -> own.likely(source);
-            case KEPT -> source.size() == Sources.FOLDER ? own.possible(source) : own.likely(source);
-        });
+        List<String> paths = new ArrayList<>(
+                switch (source.fate()) {
+                    case MOVED, POPPED -> own.within(source.movedTo());
+                    case GONE -> own.possible(source);
+                    case CHANGED -> own.likely(source);
+                    case KEPT -> source.size() == Sources.FOLDER ? own.possible(source) : own.likely(source);
+                });
         if (source.fate() == Fate.GONE || source.fate() == Fate.CHANGED) {
             // One call may make the copy, and a later one remove the source.
             for (int earlier = 0; earlier < index; earlier++) {
@@ -163,7 +174,8 @@ final class LastCopies {
             return "the command may have moved this here from a place that undo does not cover, so it may be the only copy";
         }
         if (source.fate() == Fate.MOVED) {
-            return "this is the only copy of " + source.path() + ", which was moved here and which undo cannot put back";
+            return "this is the only copy of " + source.path()
+                    + ", which was moved here and which undo cannot put back";
         }
         return "this may be the only copy of what was in " + source.path() + ", which undo cannot put back";
     }

@@ -16,7 +16,8 @@ final class Merge {
 
     /** Empty if the changes overlap, or the content is binary. */
     static Optional<byte[]> of(byte[] base, byte[] ours, byte[] theirs) {
-        if (Stream.of(base, ours, theirs).anyMatch(content -> Encoding.detect(content).isEmpty())) {
+        if (Stream.of(base, ours, theirs)
+                .anyMatch(content -> Encoding.detect(content).isEmpty())) {
             return Optional.empty();
         }
         String text = new String(base, StandardCharsets.ISO_8859_1);
@@ -44,7 +45,8 @@ final class Merge {
     }
 
     private static Stream<Edit> edits(String base, String side) {
-        return Diff.edits(base, side).stream().map(edit -> new Edit(edit.start(), edit.end(), side.substring(edit.newStart(), edit.newEnd())));
+        return Diff.edits(base, side).stream()
+                .map(edit -> new Edit(edit.start(), edit.end(), side.substring(edit.newStart(), edit.newEnd())));
     }
 
     /** Returns false if two lines would run together, because the first has no line end. */

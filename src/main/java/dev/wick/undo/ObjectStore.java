@@ -22,9 +22,11 @@ final class ObjectStore {
 
     private static final Duration ABANDONED_AFTER = Duration.ofDays(30);
 
-    interface Filler { void fill(Path empty) throws IOException; }
+    interface Filler {
+        void fill(Path empty) throws IOException;
+    }
 
-private final Path folder;
+    private final Path folder;
     private final long maxBytes;
     private long bytesSincePruning;
 
@@ -40,24 +42,27 @@ private final Path folder;
         // A power cut can leave a stored file short, and it must not stand in for this content.
         if (file.toFile().length() != content.length || !file.toFile().setLastModified(System.currentTimeMillis())) {
             write(file, temporary -> Files.write(temporary, content));
-bytesSincePruning += content.length; } return hash; }
-
-/** Puts a file into this store's folder, whole or not at all. */
-void write(Path file, Filler filler) throws IOException {
-    SafeFiles.createPrivateFolder(folder);
-    Path temporary = Files.createTempFile(folder, "new-", "");
-    try {
-        filler.fill(temporary);
-        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-        Files.deleteIfExists(temporary);
+            bytesSincePruning += content.length;
+        }
+        return hash;
     }
-}
 
-/** 0 if the content is not stored. */
-long sizeOf(String hash) {
-    return new File(folder.toFile(), hash).length();
-}
+    /** Puts a file into this store's folder, whole or not at all. */
+    void write(Path file, Filler filler) throws IOException {
+        SafeFiles.createPrivateFolder(folder);
+        Path temporary = Files.createTempFile(folder, "new-", "");
+        try {
+            filler.fill(temporary);
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(temporary);
+        }
+    }
+
+    /** 0 if the content is not stored. */
+    long sizeOf(String hash) {
+        return new File(folder.toFile(), hash).length();
+    }
 
     /** Nothing is synced to disk, so the content is checked against its hash. */
     byte[] get(String hash) throws IOException {
@@ -65,7 +70,8 @@ long sizeOf(String hash) {
                 ? TextFile.readBytes(folder.resolve(hash))
                 : new byte[0];
         if (!Hashes.sha256(content).equals(hash)) {
-            throw new IOException("its earlier content is not stored, because the disk was full or the checkpoint is old");
+            throw new IOException(
+                    "its earlier content is not stored, because the disk was full or the checkpoint is old");
         }
         return content;
     }
@@ -110,7 +116,7 @@ long sizeOf(String hash) {
         return files == null ? Stream.empty() : Stream.of(files);
     }
 
-boolean has(String hash) {
-    return new File(folder.toFile(), hash).exists();
-}
+    boolean has(String hash) {
+        return new File(folder.toFile(), hash).exists();
+    }
 }

@@ -31,7 +31,10 @@ final class OtherWicks {
         for (Step other : theirs) {
             for (Change their : owns(other, mine) ? other.changes() : List.<Change>of()) {
                 Change my = changes.get(their.path());
-                if (my == null || my.isEmpty() || their.after().equals(my.before()) || their.before().equals(my.after())) {
+                if (my == null
+                        || my.isEmpty()
+                        || their.after().equals(my.before())
+                        || their.before().equals(my.after())) {
                     continue;
                 }
                 if (their.before().equals(my.before())) {
@@ -44,7 +47,8 @@ final class OtherWicks {
                 spared.add(my.path());
             }
         }
-        return mine.with(changes.values().stream().filter(change -> !change.isEmpty()).toList());
+        return mine.with(
+                changes.values().stream().filter(change -> !change.isEmpty()).toList());
     }
 
     /**
@@ -54,7 +58,11 @@ final class OtherWicks {
     private static boolean owns(Step other, Step mine) {
         long myStart = mine.details().started();
         long theirStart = other.details().started();
-        if (mine.details().exact() || myStart == 0 || theirStart == 0 || other.ended() < myStart || theirStart > mine.ended()) {
+        if (mine.details().exact()
+                || myStart == 0
+                || theirStart == 0
+                || other.ended() < myStart
+                || theirStart > mine.ended()) {
             return false;
         }
         return other.details().exact() || other.ended() - theirStart < mine.ended() - myStart;

@@ -47,7 +47,9 @@ final class Plan {
 
     /** The paths to be changed that are {@code top} or lie in it. */
     List<String> pathsWithin(String top) {
-        return changes.subMap(top, top + "0").keySet().stream().filter(path -> Change.isWithin(path, top)).toList();
+        return changes.subMap(top, top + "0").keySet().stream()
+                .filter(path -> Change.isWithin(path, top))
+                .toList();
     }
 
     boolean reverses(String path) {
@@ -61,7 +63,8 @@ final class Plan {
     /** One sentence for each reason. */
     List<String> explanations() {
         Map<String, List<String>> byReason = new LinkedHashMap<>();
-        reasons.forEach((path, reason) -> byReason.computeIfAbsent(reason, key -> new ArrayList<>()).add(path));
+        reasons.forEach((path, reason) ->
+                byReason.computeIfAbsent(reason, key -> new ArrayList<>()).add(path));
         List<String> lines = new ArrayList<>();
         byReason.forEach((reason, paths) -> lines.add("Left alone: " + ChangeList.listed(paths) + ": " + reason + "."));
         return lines;

@@ -21,7 +21,9 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
     void reverse(List<Step> steps, Plan plan, Cancellation cancellation) throws Stopped {
         Map<String, List<Change>> byPath = new TreeMap<>();
         for (Step step : steps) {
-            step.changes().forEach(change -> byPath.computeIfAbsent(change.path(), path -> new ArrayList<>(1)).add(0, change));
+            step.changes()
+                    .forEach(change -> byPath.computeIfAbsent(change.path(), path -> new ArrayList<>(1))
+                            .add(0, change));
         }
         for (Map.Entry<String, List<Change>> newestFirst : byPath.entrySet()) {
             Stopped.check(cancellation);
@@ -60,7 +62,8 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
             store.get(wanted.content());
         }
         if (now.isFile() && !wanted.equals(now) && !store.has(now.content())) {
-            throw new IOException("wick could not keep a copy of it first. Make room on the disk that holds wick's checkpoints");
+            throw new IOException(
+                    "wick could not keep a copy of it first. Make room on the disk that holds wick's checkpoints");
         }
         return new Change(path, now, wanted);
     }
@@ -124,19 +127,28 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
 
     private boolean willBeEmpty(String folder, Plan plan) {
         String[] names = workspace.root().resolve(folder).toFile().list();
-        return names != null && Stream.of(names).allMatch(name -> plan.changeTo(folder + "/" + name).filter(change -> !change.after().exists()).isPresent());
+        return names != null
+                && Stream.of(names)
+                        .allMatch(name -> plan.changeTo(folder + "/" + name)
+                                .filter(change -> !change.after().exists())
+                                .isPresent());
     }
 
     private boolean hasFileForFolder(String path, Plan plan) {
         for (String at = Change.parentOf(path); !at.isEmpty(); at = Change.parentOf(at)) {
             Optional<Change> planned = plan.changeTo(at);
-            if (planned.isPresent() && planned.get().after().exists() && !planned.get().after().isFolder()) {
+            if (planned.isPresent()
+                    && planned.get().after().exists()
+                    && !planned.get().after().isFolder()) {
                 return true;
             }
             if (planned.isPresent() && planned.get().before().isLink()) {
                 return false;
             }
-            if (planned.isEmpty() && FileStat.find(workspace.root().resolve(at)).filter(stat -> !stat.isDirectory()).isPresent()) {
+            if (planned.isEmpty()
+                    && FileStat.find(workspace.root().resolve(at))
+                            .filter(stat -> !stat.isDirectory())
+                            .isPresent()) {
                 return true;
             }
         }

@@ -36,9 +36,9 @@ final class Recorder {
     }
 
     /** What was recorded after a call began. Calls of sub-agents overlap, and a change belongs to the first that ends. */
-private static final class Meanwhile {
-final Map<String, Version> versions = new HashMap<>();
-}
+    private static final class Meanwhile {
+        final Map<String, Version> versions = new HashMap<>();
+    }
 
     private final Workspace workspace;
     private final Scanner scanner;
@@ -46,7 +46,7 @@ final Map<String, Version> versions = new HashMap<>();
     private final KnownFiles known;
     private final GitState.Reader git = new GitState.Reader();
     /** One for each running call. That of a call which never ran goes away with its comparison. */
-private final Set<Meanwhile> running = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Set<Meanwhile> running = Collections.newSetFromMap(new WeakHashMap<>());
 
     Recorder(Workspace workspace, Scanner scanner, ObjectStore store, KnownFiles known) {
         this.workspace = workspace;
@@ -93,21 +93,28 @@ private final Set<Meanwhile> running = Collections.newSetFromMap(new WeakHashMap
             boolean exact = System.currentTimeMillis() - looked < TIME_TO_SAVE_MILLIS;
             Snapshot after = scanner.only(covered);
             missed.addAll(before.missedUntil(after));
-            return event(record(before, after, since), missed, new Details(started, exact, false, List.of(), List.of()));
+            return event(
+                    record(before, after, since), missed, new Details(started, exact, false, List.of(), List.of()));
         };
     }
 
     /** Keeps these changes out of the record of any call that is still running. */
     void remember(List<Change> changes) {
         running.forEach(call -> changes.forEach(change -> call.versions.put(change.path(), change.after())));
-}
+    }
 
-private Meanwhile begin() { Meanwhile call = new Meanwhile(); running.add(call); return call; }
+    private Meanwhile begin() {
+        Meanwhile call = new Meanwhile();
+        running.add(call);
+        return call;
+    }
 
-    private List<Change> record(Snapshot before, Snapshot after, Meanwhile since) { running.remove(since);
+    private List<Change> record(Snapshot before, Snapshot after, Meanwhile since) {
+        running.remove(since);
         List<Change> changes = new ArrayList<>();
         for (Change seen : before.changesTo(after)) {
-            Change change = new Change(seen.path(), since.versions.getOrDefault(seen.path(), seen.before()), seen.after());
+            Change change =
+                    new Change(seen.path(), since.versions.getOrDefault(seen.path(), seen.before()), seen.after());
             if (!change.isEmpty()) {
                 changes.add(change);
             }
@@ -128,7 +135,11 @@ private Meanwhile begin() { Meanwhile call = new Meanwhile(); running.add(call);
                 found.add(at.resolve(".git"));
             }
         }
-        snapshot.skipped().keySet().stream().filter(path -> path.endsWith("/.git")).sorted().limit(MAX_REPOSITORIES).forEach(path -> found.add(workspace.root().resolve(path)));
+        snapshot.skipped().keySet().stream()
+                .filter(path -> path.endsWith("/.git"))
+                .sorted()
+                .limit(MAX_REPOSITORIES)
+                .forEach(path -> found.add(workspace.root().resolve(path)));
         return found;
     }
 
@@ -143,12 +154,20 @@ private Meanwhile begin() { Meanwhile call = new Meanwhile(); running.add(call);
         GitState now = git.read(dotGit);
         List<String> moves = old.movesTo(now);
         if (!moves.isEmpty()) {
-            warnings.add("Undo changes only files. In git" + where + ", a command also changed " + String.join(" and ", moves) + ", and that stays. Check git status afterwards.");
+            warnings.add("Undo changes only files. In git" + where + ", a command also changed "
+                    + String.join(" and ", moves) + ", and that stays. Check git status afterwards.");
         }
-        old.oldestPopped(now).ifPresent(time -> sources.add(new FileSource("", FileSource.Fate.POPPED, Long.toString(time), Sources.FOLDER, folder)));
+        old.oldestPopped(now)
+                .ifPresent(time -> sources.add(
+                        new FileSource("", FileSource.Fate.POPPED, Long.toString(time), Sources.FOLDER, folder)));
     }
 
     private static Event.FilesChanged event(List<Change> changes, List<String> missed, Details details) {
-        return new Event.FilesChanged(Cause.CALL, List.of(), Change.toDeltas(changes), missed.stream().limit(MAX_NAMED).toList(), details);
+        return new Event.FilesChanged(
+                Cause.CALL,
+                List.of(),
+                Change.toDeltas(changes),
+                missed.stream().limit(MAX_NAMED).toList(),
+                details);
     }
 }

@@ -28,18 +28,22 @@ record Restorer(Workspace workspace, Planner planner, ObjectStore store) {
     private static final int OWNER_WRITE = 0200;
 
     /** {@code changes} are in order of path. Each is given to {@code onDone} when it has been made. */
-void apply(List<Change> changes, Consumer<Change> onDone, Cancellation cancellation) throws IOException {
-Set<Change> done = new HashSet<>();
+    void apply(List<Change> changes, Consumer<Change> onDone, Cancellation cancellation) throws IOException {
+        Set<Change> done = new HashSet<>();
         Set<String> foldersToReplace = changes.stream()
-                .filter(change -> change.before().isFolder() && change.after().exists() && !change.after().isFolder())
+                .filter(change -> change.before().isFolder()
+                        && change.after().exists()
+                        && !change.after().isFolder())
                 .map(Change::path)
                 .collect(Collectors.toSet());
         List<Change> inTheWay = new ArrayList<>();
         List<Change> additions = new ArrayList<>();
         List<Change> replacements = new ArrayList<>();
-List<Change> removals = new ArrayList<>();
+        List<Change> removals = new ArrayList<>();
         for (Change change : changes) {
-            if (change.before().isFile() && change.after().isFile()) { replacements.add(change); } else if (change.after().exists()) {
+            if (change.before().isFile() && change.after().isFile()) {
+                replacements.add(change);
+            } else if (change.after().exists()) {
                 additions.add(change);
             } else if (foldersToReplace.stream().anyMatch(folder -> Change.isWithin(change.path(), folder))) {
                 inTheWay.add(change);
@@ -59,7 +63,8 @@ List<Change> removals = new ArrayList<>();
                 for (Change change : phase) {
                     Stopped.check(cancellation);
                     make(change);
-                    done.add(change); onDone.accept(change);
+                    done.add(change);
+                    onDone.accept(change);
                 }
             }
         } finally {
@@ -72,7 +77,9 @@ List<Change> removals = new ArrayList<>();
         for (int i = changes.size() - 1; i >= 0; i--) {
             Change change = changes.get(i);
             Version there = done.contains(change) ? change.after() : change.before();
-            if (there.isFolder() && there.mode() != Version.NO_MODE && Files.isDirectory(pathOf(change), LinkOption.NOFOLLOW_LINKS)) {
+            if (there.isFolder()
+                    && there.mode() != Version.NO_MODE
+                    && Files.isDirectory(pathOf(change), LinkOption.NOFOLLOW_LINKS)) {
                 setMode(change.path(), there.mode());
             }
         }
@@ -81,7 +88,8 @@ List<Change> removals = new ArrayList<>();
     private void make(Change change) throws IOException {
         try {
             Version now = planner.current(change.path());
-            if (!now.equals(change.before()) && !(now.isFolder() && change.before().isFolder())) {
+            if (!now.equals(change.before())
+                    && !(now.isFolder() && change.before().isFolder())) {
                 throw new IOException("it changed after the preview");
             }
             put(change);

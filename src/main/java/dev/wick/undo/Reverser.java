@@ -27,8 +27,10 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
     Reversal preview(Reversal.Request request, Cancellation cancellation) throws IOException {
         Set<String> spared = new TreeSet<>();
         Plan plan = plan(request, spared, cancellation);
-        String files = new ChangeList(store, Diff.PREVIEW_BYTES).of(plan.changes(), warnings(request, plan, spared), cancellation);
-        String nothing = plan.changes().isEmpty() ? "\\No file will change. After yes, /undo goes on to the turn before.\n" : "";
+        String files = new ChangeList(store, Diff.PREVIEW_BYTES)
+                .of(plan.changes(), warnings(request, plan, spared), cancellation);
+        String nothing =
+                plan.changes().isEmpty() ? "\\No file will change. After yes, /undo goes on to the turn before.\n" : "";
         String text = files + (request.cause() == Cause.UNDO ? nothing : "") + "\\" + Checkpoints.NOT_COVERED + "\n";
         return new Reversal(request, plan, new Preview(Preview.Kind.DIFF, text));
     }
@@ -52,13 +54,23 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         }
         boolean whole = failure.isEmpty();
         Details details = new Details(started, true, !whole, List.of(), List.of());
-        log.publish(agent, new Event.FilesChanged(request.cause(), whole ? request.moved() : List.of(), Change.toDeltas(done), List.of(), details));
+        log.publish(
+                agent,
+                new Event.FilesChanged(
+                        request.cause(),
+                        whole ? request.moved() : List.of(),
+                        Change.toDeltas(done),
+                        List.of(),
+                        details));
         List<String> lines = new ArrayList<>();
-        String files = done.isEmpty() ? "no file" : ChangeList.listed(done.stream().map(Change::path).sorted().toList());
+        String files = done.isEmpty()
+                ? "no file"
+                : ChangeList.listed(done.stream().map(Change::path).sorted().toList());
         lines.add((request.cause() == Cause.UNDO ? "Undid" : "Redid") + " the changes to " + files + ".");
         if (!whole) {
             String opposite = request.cause() == Cause.UNDO ? "/redo" : "/undo";
-            lines.add("It stopped after " + done.size() + " of " + changes.size() + " changes (" + failure + "). " + command + " finishes it, and " + opposite + " takes this part back.");
+            lines.add("It stopped after " + done.size() + " of " + changes.size() + " changes (" + failure + "). "
+                    + command + " finishes it, and " + opposite + " takes this part back.");
         }
         lines.addAll(bounded(reversal.plan().explanations()));
         return new Result(done, new Checkpoints.Outcome(whole, String.join("\n", lines)));
@@ -70,8 +82,14 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
                 .filter(step -> !step.details().exact() && step.details().started() > 0)
                 .mapToLong(step -> step.details().started())
                 .min();
-        OtherWicks others = new OtherWicks(firstCommand.isPresent() ? log.changesOfOthersSince(firstCommand.getAsLong()) : List.of());
-        planner.reverse(request.steps().stream().map(step -> others.without(step, plan, spared)).toList(), plan, cancellation);
+        OtherWicks others = new OtherWicks(
+                firstCommand.isPresent() ? log.changesOfOthersSince(firstCommand.getAsLong()) : List.of());
+        planner.reverse(
+                request.steps().stream()
+                        .map(step -> others.without(step, plan, spared))
+                        .toList(),
+                plan,
+                cancellation);
         return plan;
     }
 
@@ -81,8 +99,13 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         }
         Set<Change> both = new HashSet<>(shown);
         both.retainAll(new HashSet<>(now));
-        List<String> paths = Stream.concat(shown.stream(), now.stream()).filter(change -> !both.contains(change)).map(Change::path).distinct().toList();
-        throw new IOException("the preview is out of date for " + ChangeList.listed(paths) + ". Use " + command + " again to see a new one");
+        List<String> paths = Stream.concat(shown.stream(), now.stream())
+                .filter(change -> !both.contains(change))
+                .map(Change::path)
+                .distinct()
+                .toList();
+        throw new IOException("the preview is out of date for " + ChangeList.listed(paths) + ". Use " + command
+                + " again to see a new one");
     }
 
     private static List<String> warnings(Reversal.Request request, Plan plan, Set<String> spared) {
@@ -92,8 +115,13 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         for (Step step : request.steps()) {
             warnings.addAll(step.details().warnings());
             skipped.addAll(step.skipped());
-            if (request.cause() == Cause.UNDO && !request.moved().isEmpty() && !step.details().exact()) {
-                step.changes().stream().map(Change::path).filter(path -> plan.changeTo(path).isPresent()).forEach(doubtful::add);
+            if (request.cause() == Cause.UNDO
+                    && !request.moved().isEmpty()
+                    && !step.details().exact()) {
+                step.changes().stream()
+                        .map(Change::path)
+                        .filter(path -> plan.changeTo(path).isPresent())
+                        .forEach(doubtful::add);
             }
         }
         List<String> lines = new ArrayList<>(bounded(List.copyOf(warnings)));
@@ -105,7 +133,8 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
             lines.add("Skipped: " + ChangeList.listed(skipped));
         }
         if (!doubtful.isEmpty()) {
-            lines.add("Changed while a command ran, so anything that you saved then is in here too: " + ChangeList.listed(doubtful));
+            lines.add("Changed while a command ran, so anything that you saved then is in here too: "
+                    + ChangeList.listed(doubtful));
         }
         return lines;
     }

@@ -45,7 +45,12 @@ final class Scanner {
     private final Environment environment;
 
     /** A file that cannot be stored, as on a full disk, is still compared by its hash, and {@code onNotStored} is told. */
-    Scanner(Workspace workspace, Environment environment, ObjectStore store, KnownFiles known, Consumer<IOException> onNotStored) {
+    Scanner(
+            Workspace workspace,
+            Environment environment,
+            ObjectStore store,
+            KnownFiles known,
+            Consumer<IOException> onNotStored) {
         this.workspace = workspace;
         this.environment = environment;
         this.root = workspace.root();
@@ -121,7 +126,11 @@ final class Scanner {
             if (stat.isDirectory()) {
                 snapshot.versions().put(path, Version.folder(stat.mode()));
             } else if (stat.isSymbolicLink()) {
-                snapshot.versions().put(path, Version.link(Files.readSymbolicLink(root.resolve(path)).toString()));
+                snapshot.versions()
+                        .put(
+                                path,
+                                Version.link(Files.readSymbolicLink(root.resolve(path))
+                                        .toString()));
             } else if (!stat.isRegularFile()) {
                 snapshot.skipped().put(path, stat);
             } else if (stat.size() > MAX_FILE_BYTES) {
@@ -149,7 +158,11 @@ final class Scanner {
     }
 
     private String relative(Path path) {
-        return path.equals(root) ? "" : path.toString().substring(root.getNameCount() == 0 ? 1 : root.toString().length() + 1);
+        return path.equals(root)
+                ? ""
+                : path.toString()
+                        .substring(
+                                root.getNameCount() == 0 ? 1 : root.toString().length() + 1);
     }
 
     private final class Walk implements FileTree.Visitor {

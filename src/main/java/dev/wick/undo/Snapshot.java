@@ -47,7 +47,8 @@ record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped, Ma
         Stream<String> large = Stream.concat(oversized.keySet().stream(), after.oversized.keySet().stream())
                 .filter(path -> !Objects.equals(oversized.get(path), after.oversized.get(path)));
         Stream<String> ignored = Stream.concat(skipped.keySet().stream(), after.skipped.keySet().stream())
-                .filter(path -> skipped.containsKey(path) != after.skipped.containsKey(path) || isRewritten(path, after));
+                .filter(path ->
+                        skipped.containsKey(path) != after.skipped.containsKey(path) || isRewritten(path, after));
         return Stream.concat(large.map(path -> path + TOO_LARGE), ignored.map(path -> path + IGNORED))
                 .distinct()
                 .sorted()

@@ -28,7 +28,8 @@ final class Sources {
     static final long FOLDER = -1;
     private static final int MAX_SOURCES = 500;
     private static final Pattern HASH = Pattern.compile("\\p{XDigit}{64}");
-    private static final Set<String> KEEP_TIMES = Set.copyOf(Resources.json("undo.json").get("keepTimes").items(Json::text));
+    private static final Set<String> KEEP_TIMES =
+            Set.copyOf(Resources.json("undo.json").get("keepTimes").items(Json::text));
 
     private final Workspace workspace;
     private final ObjectStore store;
@@ -44,7 +45,8 @@ final class Sources {
         this.store = store;
         this.before = before;
         this.started = started;
-        this.keepsTimes = Pattern.compile("[^\\w.-]+").splitAsStream(command.line()).anyMatch(KEEP_TIMES::contains);
+        this.keepsTimes =
+                Pattern.compile("[^\\w.-]+").splitAsStream(command.line()).anyMatch(KEEP_TIMES::contains);
         this.watched = before.uncovered();
         for (Path path : command.named()) {
             String name = workspace.describe(path);
@@ -71,12 +73,15 @@ final class Sources {
     List<FileSource> find(Snapshot after, List<Change> changes, List<String> warnings) {
         Map<String, FileStat> arrivals = new TreeMap<>();
         for (Change change : changes) {
-            if (change.writesFile() || (change.after().isFolder() && !change.before().isFolder())) {
-                FileStat.find(workspace.root().resolve(change.path())).ifPresent(stat -> arrivals.put(change.path(), stat));
+            if (change.writesFile()
+                    || (change.after().isFolder() && !change.before().isFolder())) {
+                FileStat.find(workspace.root().resolve(change.path()))
+                        .ifPresent(stat -> arrivals.put(change.path(), stat));
             }
         }
         Map<String, List<String>> byStamp = new HashMap<>();
-        arrivals.forEach((path, stat) -> byStamp.computeIfAbsent(stampOf(stat), key -> new ArrayList<>()).add(path));
+        arrivals.forEach((path, stat) ->
+                byStamp.computeIfAbsent(stampOf(stat), key -> new ArrayList<>()).add(path));
         after.uncovered().forEach((path, stat) -> {
             if (!stat.equals(watched.get(path))) {
                 byStamp.computeIfAbsent(stampOf(stat), key -> new ArrayList<>()).add(path);
@@ -103,10 +108,14 @@ final class Sources {
             return now.isPresent() ? List.of(new FileSource(path, Fate.KEPT, stamp, FOLDER, "")) : List.of();
         }
         if (!kept && byStamp.containsKey(stamp)) {
-            return byStamp.get(stamp).stream().map(heir -> new FileSource(path, Fate.MOVED, stamp, sizeOf(old), heir)).toList();
+            return byStamp.get(stamp).stream()
+                    .map(heir -> new FileSource(path, Fate.MOVED, stamp, sizeOf(old), heir))
+                    .toList();
         }
         if (now.isEmpty()) {
-            return old.isRegularFile() || old.isDirectory() ? List.of(new FileSource(path, Fate.GONE, stamp, sizeOf(old), "")) : List.of();
+            return old.isRegularFile() || old.isDirectory()
+                    ? List.of(new FileSource(path, Fate.GONE, stamp, sizeOf(old), ""))
+                    : List.of();
         }
         FileSource source = new FileSource(path, kept ? Fate.KEPT : Fate.CHANGED, stamp, sizeOf(old), "");
         if (old.isDirectory()) {
@@ -121,7 +130,8 @@ final class Sources {
         Set<String> copied = new HashSet<>();
         before.versions().forEach((path, old) -> {
             boolean isCopied = old.isFile() && !heirs.withHash(old.content()).isEmpty() && copied.add(old.content());
-            if ((isCopied || (old.isFile() && named.contains(path))) && old.equals(after.versions().get(path))) {
+            if ((isCopied || (old.isFile() && named.contains(path)))
+                    && old.equals(after.versions().get(path))) {
                 FileSource source = new FileSource(path, Fate.KEPT, old.content(), store.sizeOf(old.content()), "");
                 if (!heirs.likely(source).isEmpty()) {
                     sources.add(source);
@@ -132,12 +142,18 @@ final class Sources {
     }
 
     /** The files that are older than the command, though it put them here and no known source explains them. */
-    private List<String> oldFiles(Map<String, FileStat> arrivals, List<Change> changes, Set<String> copied, List<FileSource> sources) {
+    private List<String> oldFiles(
+            Map<String, FileStat> arrivals, List<Change> changes, Set<String> copied, List<FileSource> sources) {
         Set<String> explained = sources.stream().map(FileSource::movedTo).collect(Collectors.toSet());
         List<String> old = new ArrayList<>();
         for (Change change : changes) {
             FileStat stat = arrivals.get(change.path());
-            if (stat != null && stat.isRegularFile() && stat.size() > 0 && isOlder(stat) && !copied.contains(change.after().content()) && topOf(change.path(), explained).isEmpty()) {
+            if (stat != null
+                    && stat.isRegularFile()
+                    && stat.size() > 0
+                    && isOlder(stat)
+                    && !copied.contains(change.after().content())
+                    && topOf(change.path(), explained).isEmpty()) {
                 old.add(change.path());
             }
         }
@@ -150,13 +166,23 @@ final class Sources {
         return TimeUnit.NANOSECONDS.toMillis(stat.modified()) < started - slackMillis;
     }
 
-    private void addUnknownSources(List<String> old, List<Change> changes, List<FileSource> sources, List<String> warnings) {
+    private void addUnknownSources(
+            List<String> old, List<Change> changes, List<FileSource> sources, List<String> warnings) {
         if (!keepsTimes) {
             old.forEach(path -> sources.add(new FileSource("", Fate.MOVED, "", FOLDER, path)));
         } else if (!old.isEmpty()) {
-            Set<String> newFolders = changes.stream().filter(change -> !change.before().exists() && change.after().isFolder()).map(Change::path).collect(Collectors.toSet());
-            List<String> tops = old.stream().map(path -> topOf(path, newFolders).orElse(path)).distinct().toList();
-            warnings.add("These are older than the command. If it moved them here rather than copied them, undo removes the only copy: " + ChangeList.listed(tops));
+            Set<String> newFolders = changes.stream()
+                    .filter(change ->
+                            !change.before().exists() && change.after().isFolder())
+                    .map(Change::path)
+                    .collect(Collectors.toSet());
+            List<String> tops = old.stream()
+                    .map(path -> topOf(path, newFolders).orElse(path))
+                    .distinct()
+                    .toList();
+            warnings.add(
+                    "These are older than the command. If it moved them here rather than copied them, undo removes the only copy: "
+                            + ChangeList.listed(tops));
         }
     }
 

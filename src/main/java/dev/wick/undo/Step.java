@@ -11,9 +11,23 @@ import java.util.List;
  * @param checkpoint the number of the message or checkpoint before it
  * @param ended when it was logged
  */
-record Step(long seq, long checkpoint, String agent, long ended, List<Change> changes, List<String> skipped, Event.FilesChanged.Details details) {
+record Step(
+        long seq,
+        long checkpoint,
+        String agent,
+        long ended,
+        List<Change> changes,
+        List<String> skipped,
+        Event.FilesChanged.Details details) {
     static Step of(Entry entry, long checkpoint, Event.FilesChanged event) {
-        return new Step(entry.seq(), checkpoint, entry.agent(), entry.time(), Change.of(event.changes()), event.skipped(), event.details());
+        return new Step(
+                entry.seq(),
+                checkpoint,
+                entry.agent(),
+                entry.time(),
+                Change.of(event.changes()),
+                event.skipped(),
+                event.details());
     }
 
     Step with(List<Change> others) {

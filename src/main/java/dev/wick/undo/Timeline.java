@@ -106,7 +106,14 @@ final class Timeline {
             ownCheckpoints.put(entry.agent(), entry.seq());
         } else if (event instanceof Event.ReversalStarted started) {
             earlierTries = unfinished(started.cause()).map(Step::changes).orElse(List.of());
-            Step planned = new Step(entry.seq(), checkpoint, entry.agent(), entry.time(), Change.of(started.changes()), List.of(), Details.NONE);
+            Step planned = new Step(
+                    entry.seq(),
+                    checkpoint,
+                    entry.agent(),
+                    entry.time(),
+                    Change.of(started.changes()),
+                    List.of(),
+                    Details.NONE);
             unfinished = new Reversed(started.cause(), planned, List.of());
         } else if (event instanceof Event.FilesChanged changed) {
             Step step = Step.of(entry, checkpoint, changed);
@@ -119,13 +126,26 @@ final class Timeline {
     }
 
     private void addCall(Step step) {
-        Optional<Step> standIn = step.details().started() == 0 ? Optional.empty() : inForce.descendingMap().values().stream()
-                .takeWhile(other -> other.ended() >= step.details().started())
-                .filter(other -> other.details().cutShort() && other.details().started() == step.details().started() && other.agent().equals(step.agent()))
-                .findFirst();
+        Optional<Step> standIn = step.details().started() == 0
+                ? Optional.empty()
+                : inForce.descendingMap().values().stream()
+                        .takeWhile(other -> other.ended() >= step.details().started())
+                        .filter(other -> other.details().cutShort()
+                                && other.details().started() == step.details().started()
+                                && other.agent().equals(step.agent()))
+                        .findFirst();
         if (standIn.isPresent()) {
             Step old = standIn.get();
-            inForce.put(old.seq(), new Step(old.seq(), old.checkpoint(), step.agent(), step.ended(), step.changes(), step.skipped(), step.details()));
+            inForce.put(
+                    old.seq(),
+                    new Step(
+                            old.seq(),
+                            old.checkpoint(),
+                            step.agent(),
+                            step.ended(),
+                            step.changes(),
+                            step.skipped(),
+                            step.details()));
         } else {
             inForce.put(step.seq(), step);
         }
@@ -152,7 +172,9 @@ final class Timeline {
 
     private Step withEarlierTries(Step step) {
         Set<String> paths = step.changes().stream().map(Change::path).collect(Collectors.toSet());
-        return step.with(Stream.concat(earlierTries.stream().filter(change -> !paths.contains(change.path())), step.changes().stream()).toList());
+        return step.with(Stream.concat(
+                        earlierTries.stream().filter(change -> !paths.contains(change.path())), step.changes().stream())
+                .toList());
     }
 
     private void mark(long at, String label) {

@@ -4,7 +4,12 @@ import java.util.regex.Pattern;
 
 /** What is at a path. {@code content} is a file's hash or a link's target. */
 record Version(Kind kind, int mode, String content) {
-    enum Kind { NOTHING, FOLDER, LINK, FILE }
+    enum Kind {
+        NOTHING,
+        FOLDER,
+        LINK,
+        FILE
+    }
 
     /** For what has no mode, and for folders in older logs. */
     static final int NO_MODE = -1;
@@ -54,13 +59,21 @@ record Version(Kind kind, int mode, String content) {
         return isFolder() && mode != NO_MODE ? Integer.toOctalString(mode) : "";
     }
 
-    boolean exists() { return kind != Kind.NOTHING; }
+    boolean exists() {
+        return kind != Kind.NOTHING;
+    }
 
-    boolean isFolder() { return kind == Kind.FOLDER; }
+    boolean isFolder() {
+        return kind == Kind.FOLDER;
+    }
 
-    boolean isLink() { return kind == Kind.LINK; }
+    boolean isLink() {
+        return kind == Kind.LINK;
+    }
 
-    boolean isFile() { return kind == Kind.FILE; }
+    boolean isFile() {
+        return kind == Kind.FILE;
+    }
 
     private static int parseMode(String octal) {
         return OCTAL.matcher(octal).matches() ? Integer.parseInt(octal, 8) : NO_MODE;

@@ -25,22 +25,27 @@ final class Worker {
     }
 
     /** Its thread ends when there has been no job for a while. */
-    private final Executor executor = new ThreadPoolExecutor(0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Threads.daemon("checkpoints", work));
+    private final Executor executor = new ThreadPoolExecutor(
+            0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Threads.daemon("checkpoints", work));
 
     <T> CompletableFuture<T> start(Job<T> job) {
-        return CompletableFuture.supplyAsync(() -> {
-            try {
-                return job.run();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }, executor);
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return job.run();
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                executor);
     }
 
     /** Waits for a job's result. Once {@code cancellation} has come, it waits for {@code grace} more at most. */
     static <T> T await(CompletableFuture<T> job, Cancellation cancellation, Duration grace) throws IOException {
         CompletableFuture<T> waiting = job.copy();
-        Cancellation.Registration registration = cancellation.onCancel(() -> CompletableFuture.delayedExecutor(grace.toMillis(), TimeUnit.MILLISECONDS, Runnable::run).execute(() -> waiting.cancel(false)));
+        Cancellation.Registration registration = cancellation.onCancel(
+                () -> CompletableFuture.delayedExecutor(grace.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+                        .execute(() -> waiting.cancel(false)));
         try (registration) {
             return waiting.join();
         } catch (CancellationException e) {

@@ -115,7 +115,9 @@ class AgentTest {
         rig.agent.send(new Command.Compact("the numbers"));
         outcome();
         assertThat(rig.server.last().toString()).contains("the numbers");
-        assertThat(rig.agent.report(Port.Topic.CONTEXT, new Cancellation())).contains("summary").doesNotContain("bash results");
+        assertThat(rig.agent.report(Port.Topic.CONTEXT, new Cancellation()))
+                .contains("summary")
+                .doesNotContain("bash results");
         assertThat(rig.agent.report(Port.Topic.COST, new Cancellation()))
                 .containsPattern("input +300\n")
                 .contains("No price");

@@ -121,7 +121,8 @@ class DecisionsTest {
         rig.agent.send(new Command.Respond(id, new Answer(Choice.YES, "", Answer.Source.TELEGRAM)));
         assertThat(rig.next(Event.ToolFinished.class).result().text()).contains("Plan mode is on");
         assertThat(rig.scratch.has("m")).isFalse();
-        assertThat(rig.agent.report(Port.Topic.AUDIT, new Cancellation())).contains("did not run: denied\n  answer: yes, from Telegram");
+        assertThat(rig.agent.report(Port.Topic.AUDIT, new Cancellation()))
+                .contains("did not run: denied\n  answer: yes, from Telegram");
     }
 
     @Test

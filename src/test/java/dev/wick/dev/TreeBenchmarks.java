@@ -42,14 +42,14 @@ final class TreeBenchmarks {
                 }
                 Checkpoints checkpoints = new Checkpoints(
                         scratch.workspace(), scratch.environment(), scratch.root.resolve("store/w"), new UndoLog(bus));
-Cancellation never = new Cancellation();
-Runnable step = () -> checkpoints.beforeCommand("main", new Checkpoints.Command("", List.of()), never).finish(never);
-long first = millis(step::run);
+                Cancellation never = new Cancellation();
+                Runnable step = () -> checkpoints
+                        .beforeCommand("main", new Checkpoints.Command("", List.of()), never)
+                        .finish(never);
+                long first = millis(step::run);
                 row.accept(
                         "Checkpoint around a command, %,d files".formatted(files),
-                        "%d ms; the first, %d ms"
-                                .formatted(
-                                        median(step::run), first));
+                        "%d ms; the first, %d ms".formatted(median(step::run), first));
                 if (files == 10_000) {
                     search(scratch, row);
                 }

@@ -22,163 +22,215 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class CheckpointsTest {
     private static final Cancellation NEVER = UndoRig.NEVER;
-private final UndoRig rig = new UndoRig();
-private final Scratch scratch = rig.scratch;
+    private final UndoRig rig = new UndoRig();
+    private final Scratch scratch = rig.scratch;
 
-@AfterEach void close() { rig.close(); }
+    @AfterEach
+    void close() {
+        rig.close();
+    }
 
-@Test void everyKindOfChangeIsUndoneAndRedoneAlsoByALaterRun() throws IOException {
-rig.user("mkdir -p d/deep empty swap open; chmod 700 d; echo 1 >d/deep/f; echo 2 >'a 文'; printf '\\0\\1' >bin; echo 3 >mode; ln -s mode link; echo 4 >swap/f; echo 5 >file");
-String before = rig.tree();
-rig.turn();
-rig.agent("mv d moved; rmdir empty; printf '\\0\\2' >bin; chmod 700 mode open; rm link; ln -s bin link; mkdir -p new/er; echo x >new/er/f");
-rig.agent("echo 3 >'a 文'; rm -r swap file; echo 6 >swap; mkdir file; echo 7 >file/f");
-String after = rig.tree();
-rig.reopen();
-assertThat(rig.undo()).doesNotContain("Left alone");
-assertThat(rig.tree()).isEqualTo(before);
-assertThat(rig.checkpoints.undo(NEVER)).isEmpty();
-assertThat(rig.redo()).doesNotContain("Left alone");
-assertThat(rig.tree()).isEqualTo(after);
-assertThat(rig.checkpoints.redo(NEVER)).isEmpty();
-}
+    @Test
+    void everyKindOfChangeIsUndoneAndRedoneAlsoByALaterRun() throws IOException {
+        rig.user(
+                "mkdir -p d/deep empty swap open; chmod 700 d; echo 1 >d/deep/f; echo 2 >'a 文'; printf '\\0\\1' >bin; echo 3 >mode; ln -s mode link; echo 4 >swap/f; echo 5 >file");
+        String before = rig.tree();
+        rig.turn();
+        rig.agent(
+                "mv d moved; rmdir empty; printf '\\0\\2' >bin; chmod 700 mode open; rm link; ln -s bin link; mkdir -p new/er; echo x >new/er/f");
+        rig.agent("echo 3 >'a 文'; rm -r swap file; echo 6 >swap; mkdir file; echo 7 >file/f");
+        String after = rig.tree();
+        rig.reopen();
+        assertThat(rig.undo()).doesNotContain("Left alone");
+        assertThat(rig.tree()).isEqualTo(before);
+        assertThat(rig.checkpoints.undo(NEVER)).isEmpty();
+        assertThat(rig.redo()).doesNotContain("Left alone");
+        assertThat(rig.tree()).isEqualTo(after);
+        assertThat(rig.checkpoints.redo(NEVER)).isEmpty();
+    }
 
-@Test void theUsersEditsSurviveAndAConflictIsNamedAndLeftAlone() throws IOException {
-rig.user("seq 9 >f; seq 3 >clash");
-rig.turn();
-rig.agent("sed s/2/AGENT/ f >t; mv t f; printf '1\\nAGENT\\n3\\n' >clash; mkdir made; echo a >made/a; echo b >kept");
-rig.user("sed s/3/BETWEEN/ f >t; mv t f; echo mine >between");
-rig.agent("echo AGENT >>f");
-rig.user("sed s/7/LATER/ f >t; mv t f; printf '1\\nMINE\\n3\\n' >clash; echo mine >made/mine; echo mine >>kept");
-assertThat(rig.preview()).contains("!Left alone: clash: conflict", "#change f", "-AGENT\n+2\n");
-assertThat(rig.undo()).contains("clash: conflict", "kept: it has been changed");
-assertThat(rig.output("cat f clash kept between made/* | tr '\\n' ' '")).isEqualTo("1 2 BETWEEN 4 5 6 LATER 8 9 1 MINE 3 b mine mine mine ");
-}
+    @Test
+    void theUsersEditsSurviveAndAConflictIsNamedAndLeftAlone() throws IOException {
+        rig.user("seq 9 >f; seq 3 >clash");
+        rig.turn();
+        rig.agent(
+                "sed s/2/AGENT/ f >t; mv t f; printf '1\\nAGENT\\n3\\n' >clash; mkdir made; echo a >made/a; echo b >kept");
+        rig.user("sed s/3/BETWEEN/ f >t; mv t f; echo mine >between");
+        rig.agent("echo AGENT >>f");
+        rig.user(
+                "sed s/7/LATER/ f >t; mv t f; printf '1\\nMINE\\n3\\n' >clash; echo mine >made/mine; echo mine >>kept");
+        assertThat(rig.preview()).contains("!Left alone: clash: conflict", "#change f", "-AGENT\n+2\n");
+        assertThat(rig.undo()).contains("clash: conflict", "kept: it has been changed");
+        assertThat(rig.output("cat f clash kept between made/* | tr '\\n' ' '"))
+                .isEqualTo("1 2 BETWEEN 4 5 6 LATER 8 9 1 MINE 3 b mine mine mine ");
+    }
 
-@Test void ignoredAndOversizedFilesAreSkippedEvenWhenTheRulesChange() throws IOException {
-rig.user("echo '*.log' >.gitignore; echo old >old.log; echo a >a");
-rig.turn();
-rig.agent("echo new >new.log; head -c 6000000 /dev/zero >big");
-rig.agent("echo a >.gitignore");
-assertThat(rig.preview()).contains("big (too large)", "new.log (ignored)", "Not covered");
-assertThat(rig.undo()).isEqualTo("Undid the changes to .gitignore.");
-assertThat(scratch.work.toFile().list()).containsExactlyInAnyOrder(".gitignore", "a", "old.log", "new.log", "big");
-}
+    @Test
+    void ignoredAndOversizedFilesAreSkippedEvenWhenTheRulesChange() throws IOException {
+        rig.user("echo '*.log' >.gitignore; echo old >old.log; echo a >a");
+        rig.turn();
+        rig.agent("echo new >new.log; head -c 6000000 /dev/zero >big");
+        rig.agent("echo a >.gitignore");
+        assertThat(rig.preview()).contains("big (too large)", "new.log (ignored)", "Not covered");
+        assertThat(rig.undo()).isEqualTo("Undid the changes to .gitignore.");
+        assertThat(scratch.work.toFile().list())
+                .containsExactlyInAnyOrder(".gitignore", "a", "old.log", "new.log", "big");
+    }
 
-@Test void undoGoesATurnAtATimeAndTheModelStopsAtItsCheckpoint() throws IOException {
-rig.turn(); rig.agent("echo 1 >f");
-rig.turn(); rig.agent("echo 2 >f");
-rig.checkpoints.mark("main", "try"); rig.agent("echo 3 >f");
-assertThat(rig.checkpoints.sessionDiff(NEVER).orElseThrow().text()).isEqualTo("#create f\n@@ -0,0 +1,1 @@\n+3\n");
-rig.apply(rig.checkpoints.undoOwn("main", NEVER).orElseThrow());
-assertThat(rig.checkpoints.undoOwn("main", NEVER)).isEmpty();
-assertThat(scratch.read("f")).isEqualTo("2\n");
-rig.undo();
-assertThat(scratch.read("f")).isEqualTo("1\n");
-}
+    @Test
+    void undoGoesATurnAtATimeAndTheModelStopsAtItsCheckpoint() throws IOException {
+        rig.turn();
+        rig.agent("echo 1 >f");
+        rig.turn();
+        rig.agent("echo 2 >f");
+        rig.checkpoints.mark("main", "try");
+        rig.agent("echo 3 >f");
+        assertThat(rig.checkpoints.sessionDiff(NEVER).orElseThrow().text())
+                .isEqualTo("#create f\n@@ -0,0 +1,1 @@\n+3\n");
+        rig.apply(rig.checkpoints.undoOwn("main", NEVER).orElseThrow());
+        assertThat(rig.checkpoints.undoOwn("main", NEVER)).isEmpty();
+        assertThat(scratch.read("f")).isEqualTo("2\n");
+        rig.undo();
+        assertThat(scratch.read("f")).isEqualTo("1\n");
+    }
 
-@Test void anAgentTakesBackOnlyItsOwnTurnAndKnowsWhatItsFileToolsWrote() throws IOException {
-rig.turn(); rig.write("main", "earlier", "1\n");
-rig.turn();
-assertThat(rig.checkpoints.undoOwn("main", NEVER)).isEmpty();
-rig.write("main", "own", "2\n"); rig.write("worker-1", "theirs", "3\n");
-Reversal workers = rig.checkpoints.undoOwn("worker-1", NEVER).orElseThrow();
-assertThat(workers.paths()).containsExactly("theirs");
-assertThat(workers.touchesOnlyWritesOf("worker-1")).isTrue();
-rig.apply(workers);
-assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().touchesOnlyWritesOf("main")).isTrue();
-rig.agent("echo 4 >made");
-assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().touchesOnlyWritesOf("main")).isFalse();
-}
+    @Test
+    void anAgentTakesBackOnlyItsOwnTurnAndKnowsWhatItsFileToolsWrote() throws IOException {
+        rig.turn();
+        rig.write("main", "earlier", "1\n");
+        rig.turn();
+        assertThat(rig.checkpoints.undoOwn("main", NEVER)).isEmpty();
+        rig.write("main", "own", "2\n");
+        rig.write("worker-1", "theirs", "3\n");
+        Reversal workers = rig.checkpoints.undoOwn("worker-1", NEVER).orElseThrow();
+        assertThat(workers.paths()).containsExactly("theirs");
+        assertThat(workers.touchesOnlyWritesOf("worker-1")).isTrue();
+        rig.apply(workers);
+        assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().touchesOnlyWritesOf("main"))
+                .isTrue();
+        rig.agent("echo 4 >made");
+        assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().touchesOnlyWritesOf("main"))
+                .isFalse();
+    }
 
-@Test void nothingIsWrittenAfterAChangeSinceThePreviewOrThroughALink() throws IOException {
-rig.user("mkdir d ../other; echo 1 >d/f; echo 1 >g; echo 2 >../other/f");
-rig.turn(); rig.agent("echo 2 >d/f; echo 2 >g");
-Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
-rig.user("rm -r d; ln -s ../other d; echo 3 >g");
-assertThatThrownBy(() -> rig.apply(previewed)).hasMessageContaining("the preview is out of date for d/f, g");
-assertThat(rig.undo()).contains("no file", "d/f: its folder now leads somewhere else");
-assertThat(scratch.read("../other/f") + scratch.read("g")).isEqualTo("2\n3\n");
-}
+    @Test
+    void nothingIsWrittenAfterAChangeSinceThePreviewOrThroughALink() throws IOException {
+        rig.user("mkdir d ../other; echo 1 >d/f; echo 1 >g; echo 2 >../other/f");
+        rig.turn();
+        rig.agent("echo 2 >d/f; echo 2 >g");
+        Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
+        rig.user("rm -r d; ln -s ../other d; echo 3 >g");
+        assertThatThrownBy(() -> rig.apply(previewed)).hasMessageContaining("the preview is out of date for d/f, g");
+        assertThat(rig.undo()).contains("no file", "d/f: its folder now leads somewhere else");
+        assertThat(scratch.read("../other/f") + scratch.read("g")).isEqualTo("2\n3\n");
+    }
 
-@Test void aChangeThatKeepsSizeAndTimeIsNoticed() throws IOException {
-rig.user("echo old >f; touch -t 202001010000 f ../stamp");
-rig.turn(); rig.agent("true"); rig.agent("echo new >f; touch -r ../stamp f");
-rig.undo();
-assertThat(scratch.read("f")).isEqualTo("old\n");
-}
+    @Test
+    void aChangeThatKeepsSizeAndTimeIsNoticed() throws IOException {
+        rig.user("echo old >f; touch -t 202001010000 f ../stamp");
+        rig.turn();
+        rig.agent("true");
+        rig.agent("echo new >f; touch -r ../stamp f");
+        rig.undo();
+        assertThat(scratch.read("f")).isEqualTo("old\n");
+    }
 
-@Test void aSaveDuringAShortCommandIsWarnedOfAndOneDuringAnEditIsNot() throws IOException {
-rig.turn(); rig.agent("echo 1 >f");
-assertThat(rig.preview()).contains("anything that you saved then is in here too: f");
-rig.turn(); rig.write("main", "g", "1\n");
-assertThat(rig.preview()).doesNotContain("you saved");
-}
+    @Test
+    void aSaveDuringAShortCommandIsWarnedOfAndOneDuringAnEditIsNot() throws IOException {
+        rig.turn();
+        rig.agent("echo 1 >f");
+        assertThat(rig.preview()).contains("anything that you saved then is in here too: f");
+        rig.turn();
+        rig.write("main", "g", "1\n");
+        assertThat(rig.preview()).doesNotContain("you saved");
+    }
 
-@Test void whatAnotherWickWroteDuringACommandStays() throws IOException {
-try (UndoRig other = new UndoRig(scratch, "second")) {
-rig.turn(); other.turn();
-Checkpoints.Recording recording = rig.begin("make");
-other.write("main", "theirs", "1\n"); other.bus.save();
-scratch.write("mine", "2\n");
-recording.finish(NEVER);
-assertThat(rig.preview()).contains("What another wick wrote meanwhile stays: theirs");
-rig.undo();
-assertThat(scratch.work.toFile().list()).containsExactly("theirs");
-} }
+    @Test
+    void whatAnotherWickWroteDuringACommandStays() throws IOException {
+        try (UndoRig other = new UndoRig(scratch, "second")) {
+            rig.turn();
+            other.turn();
+            Checkpoints.Recording recording = rig.begin("make");
+            other.write("main", "theirs", "1\n");
+            other.bus.save();
+            scratch.write("mine", "2\n");
+            recording.finish(NEVER);
+            assertThat(rig.preview()).contains("What another wick wrote meanwhile stays: theirs");
+            rig.undo();
+            assertThat(scratch.work.toFile().list()).containsExactly("theirs");
+        }
+    }
 
-@Test void aChangeThatAnOverlappingCallRecordedIsNotRecordedAgain() throws IOException {
-rig.turn();
-Checkpoints.Recording recording = rig.begin("make");
-rig.write("worker-1", "theirs", "1\n"); scratch.write("mine", "2\n");
-recording.finish(NEVER);
-rig.apply(rig.checkpoints.undoOwn("worker-1", NEVER).orElseThrow());
-assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().paths()).containsExactly("mine");
-}
+    @Test
+    void aChangeThatAnOverlappingCallRecordedIsNotRecordedAgain() throws IOException {
+        rig.turn();
+        Checkpoints.Recording recording = rig.begin("make");
+        rig.write("worker-1", "theirs", "1\n");
+        scratch.write("mine", "2\n");
+        recording.finish(NEVER);
+        rig.apply(rig.checkpoints.undoOwn("worker-1", NEVER).orElseThrow());
+        assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().paths()).containsExactly("mine");
+    }
 
-@Test void aCheckpointOfTheHomeFolderCopiesNoKey() throws IOException {
-rig.user("mkdir ../.ssh; echo PRIVATE >../.ssh/id; echo ORDINARY >../notes");
-try (Checkpoints home = new Checkpoints(new Workspace(scratch.home, scratch.home), scratch.environment(), rig.store, new UndoLog(rig.bus))) {
-home.beforeCommand("main", new Checkpoints.Command("true", List.of()), NEVER).finish(NEVER);
-}
-assertThat(rig.output("cat " + rig.store + "/*")).contains("ORDINARY").doesNotContain("PRIVATE");
-}
+    @Test
+    void aCheckpointOfTheHomeFolderCopiesNoKey() throws IOException {
+        rig.user("mkdir ../.ssh; echo PRIVATE >../.ssh/id; echo ORDINARY >../notes");
+        try (Checkpoints home = new Checkpoints(
+                new Workspace(scratch.home, scratch.home), scratch.environment(), rig.store, new UndoLog(rig.bus))) {
+            home.beforeCommand("main", new Checkpoints.Command("true", List.of()), NEVER)
+                    .finish(NEVER);
+        }
+        assertThat(rig.output("cat " + rig.store + "/*")).contains("ORDINARY").doesNotContain("PRIVATE");
+    }
 
-@ParameterizedTest @ValueSource(booleans = {true, false})
-void anUndoThatWasKilledCanBeFinishedOrTakenBack(boolean finish) throws IOException {
-rig.user("echo 1 >a; echo 2 >b; echo 3 >c");
-String before = rig.tree();
-rig.turn(); rig.agent("mv a z; echo 4 >b; rm c");
-String after = rig.tree();
-rig.killDuring(rig.checkpoints.undo(NEVER).orElseThrow(), 2);
-assertThat(rig.tree()).isNotIn(before, after);
-if (finish) { rig.undo(); assertThat(rig.tree()).isEqualTo(before); }
-rig.redo();
-assertThat(rig.tree()).isEqualTo(after);
-rig.undo();
-assertThat(rig.tree()).isEqualTo(before);
-}
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anUndoThatWasKilledCanBeFinishedOrTakenBack(boolean finish) throws IOException {
+        rig.user("echo 1 >a; echo 2 >b; echo 3 >c");
+        String before = rig.tree();
+        rig.turn();
+        rig.agent("mv a z; echo 4 >b; rm c");
+        String after = rig.tree();
+        rig.killDuring(rig.checkpoints.undo(NEVER).orElseThrow(), 2);
+        assertThat(rig.tree()).isNotIn(before, after);
+        if (finish) {
+            rig.undo();
+            assertThat(rig.tree()).isEqualTo(before);
+        }
+        rig.redo();
+        assertThat(rig.tree()).isEqualTo(after);
+        rig.undo();
+        assertThat(rig.tree()).isEqualTo(before);
+    }
 
-@Test void whenCopiesCannotBeStoredUndoSaysSoAndRemovesNothing() throws IOException {
-rig.user("echo 1 >a; mkdir " + rig.store.getParent() + "; touch " + rig.store);
-rig.turn(); rig.agent("mv a b");
-assertThat(rig.undo()).contains("no file", "a: its earlier content is not stored", "b: wick could not keep a copy");
-assertThat(scratch.read("b")).isEqualTo("1\n");
-}
+    @Test
+    void whenCopiesCannotBeStoredUndoSaysSoAndRemovesNothing() throws IOException {
+        rig.user("echo 1 >a; mkdir " + rig.store.getParent() + "; touch " + rig.store);
+        rig.turn();
+        rig.agent("mv a b");
+        assertThat(rig.undo())
+                .contains("no file", "a: its earlier content is not stored", "b: wick could not keep a copy");
+        assertThat(scratch.read("b")).isEqualTo("1\n");
+    }
 
-@Test void aCancelledScanOrPreviewEndsWithoutAChange() throws IOException {
-Cancellation cancelled = new Cancellation();
-cancelled.cancel();
-rig.turn(); rig.agent("echo 1 >f");
-Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
-assertThat(rig.checkpoints.beforeCommand("main", new Checkpoints.Command("true", List.of()), cancelled)).isSameAs(Checkpoints.Recording.NONE);
-assertThat(rig.checkpoints.sessionDiff(cancelled)).isEmpty();
-assertThatThrownBy(() -> rig.checkpoints.undo(cancelled)).isInstanceOf(Stopped.class);
-assertThatThrownBy(() -> rig.checkpoints.apply(previewed, "main", cancelled)).isInstanceOf(Stopped.class);
-assertThat(scratch.read("f")).isEqualTo("1\n");
-}
+    @Test
+    void aCancelledScanOrPreviewEndsWithoutAChange() throws IOException {
+        Cancellation cancelled = new Cancellation();
+        cancelled.cancel();
+        rig.turn();
+        rig.agent("echo 1 >f");
+        Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
+        assertThat(rig.checkpoints.beforeCommand("main", new Checkpoints.Command("true", List.of()), cancelled))
+                .isSameAs(Checkpoints.Recording.NONE);
+        assertThat(rig.checkpoints.sessionDiff(cancelled)).isEmpty();
+        assertThatThrownBy(() -> rig.checkpoints.undo(cancelled)).isInstanceOf(Stopped.class);
+        assertThatThrownBy(() -> rig.checkpoints.apply(previewed, "main", cancelled))
+                .isInstanceOf(Stopped.class);
+        assertThat(scratch.read("f")).isEqualTo("1\n");
+    }
 
-@Test void storageIsPrunedOldestFirstButNeverWhatIsInUse() throws IOException {
+    @Test
+    void storageIsPrunedOldestFirstButNeverWhatIsInUse() throws IOException {
         Path abandoned = scratch.write("../stores/old/x", "x").getParent();
         Files.setLastModifiedTime(abandoned, FileTime.fromMillis(0));
         Path folder = scratch.home.resolve("stores/w");

@@ -11,12 +11,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LastCopiesTest {
-private static final String GIT = "git -c user.name=t -c user.email=t@example.com ";
-private final UndoRig rig = new UndoRig();
+    private static final String GIT = "git -c user.name=t -c user.email=t@example.com ";
+    private final UndoRig rig = new UndoRig();
 
-@AfterEach void close() { rig.close(); }
+    @AfterEach
+    void close() {
+        rig.close();
+    }
 
-@ParameterizedTest @CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
         echo only >a.log                   | mv a.log a.txt            | true          | a.txt
         echo only >a.log                   | gzip a.log                | true          | a.log.gz
         mkdir build; echo only >build/a    | mv build/a a              | true          | a
@@ -29,50 +33,67 @@ private final UndoRig rig = new UndoRig();
         echo only >a                       | tar cf a.tar a; rm a      | echo new >a   | a.tar
         echo only >a.log; echo old >b      | mv a.log b                | true          | b
         """)
-void theLastCopyStaysAndThePreviewSaysWhy(String before, String command, String since, String heir) throws IOException {
-rig.user("printf '*.log\\nbuild/\\n' >.gitignore; " + before);
-rig.turn(); rig.agent(command); rig.agent("echo x >other"); rig.user(since);
-String content = rig.output("cksum " + heir);
-assertThat(rig.preview()).containsPattern("Left alone: [^\n]*" + heir + "[^\n]*only copy");
-rig.undo();
-assertThat(rig.output("cksum " + heir)).isEqualTo(content);
-assertThat(rig.scratch.has("other")).isFalse();
-}
+    void theLastCopyStaysAndThePreviewSaysWhy(String before, String command, String since, String heir)
+            throws IOException {
+        rig.user("printf '*.log\\nbuild/\\n' >.gitignore; " + before);
+        rig.turn();
+        rig.agent(command);
+        rig.agent("echo x >other");
+        rig.user(since);
+        String content = rig.output("cksum " + heir);
+        assertThat(rig.preview()).containsPattern("Left alone: [^\n]*" + heir + "[^\n]*only copy");
+        rig.undo();
+        assertThat(rig.output("cksum " + heir)).isEqualTo(content);
+        assertThat(rig.scratch.has("other")).isFalse();
+    }
 
-@ParameterizedTest @ValueSource(strings = {"mv a b", "gzip a", "cp a b", "cp -p a b", "cp a.log b", "cp ../outside b", "tar cf b.tar a"})
-void whatHasASourceIsUndoneWhole(String command) throws IOException {
-rig.user("echo '*.log' >.gitignore; echo 1 >a; echo 22 >a.log; echo 333 >../outside");
-String before = rig.tree();
-rig.turn(); rig.agent(command);
-assertThat(rig.undo()).doesNotContain("Left alone");
-assertThat(rig.tree()).isEqualTo(before);
-}
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"mv a b", "gzip a", "cp a b", "cp -p a b", "cp a.log b", "cp ../outside b", "tar cf b.tar a"})
+    void whatHasASourceIsUndoneWhole(String command) throws IOException {
+        rig.user("echo '*.log' >.gitignore; echo 1 >a; echo 22 >a.log; echo 333 >../outside");
+        String before = rig.tree();
+        rig.turn();
+        rig.agent(command);
+        assertThat(rig.undo()).doesNotContain("Left alone");
+        assertThat(rig.tree()).isEqualTo(before);
+    }
 
-@Test void aRepositoryIsNeverPartedFromItsDotGit() throws IOException {
-Tmux.need("git");
-rig.user("git init -q lib; echo 1 >lib/f");
-rig.turn(); rig.agent("mv lib vendor; git init -q fresh; echo 2 >fresh/f");
-String after = rig.tree();
-assertThat(rig.undo()).contains("the git repository lib was moved to vendor", "fresh is a git repository");
-assertThat(rig.tree()).isEqualTo(after);
-}
+    @Test
+    void aRepositoryIsNeverPartedFromItsDotGit() throws IOException {
+        Tmux.need("git");
+        rig.user("git init -q lib; echo 1 >lib/f");
+        rig.turn();
+        rig.agent("mv lib vendor; git init -q fresh; echo 2 >fresh/f");
+        String after = rig.tree();
+        assertThat(rig.undo()).contains("the git repository lib was moved to vendor", "fresh is a git repository");
+        assertThat(rig.tree()).isEqualTo(after);
+    }
 
-@ParameterizedTest @CsvSource({"commit -qam x, HEAD", "checkout -qb other, HEAD", "add f, the index", "stash -q, the stash"})
-void aMoveInGitIsWarnedOf(String command, String moved) throws IOException {
-commitOneFile();
-rig.turn(); rig.agent("echo 2 >f"); rig.agent("git status >/dev/null");
-assertThat(rig.preview()).doesNotContain("In git");
-rig.agent(GIT + command);
-assertThat(rig.preview()).containsPattern("!Undo changes only files[^\n]*" + moved);
-}
+    @ParameterizedTest
+    @CsvSource({"commit -qam x, HEAD", "checkout -qb other, HEAD", "add f, the index", "stash -q, the stash"})
+    void aMoveInGitIsWarnedOf(String command, String moved) throws IOException {
+        commitOneFile();
+        rig.turn();
+        rig.agent("echo 2 >f");
+        rig.agent("git status >/dev/null");
+        assertThat(rig.preview()).doesNotContain("In git");
+        rig.agent(GIT + command);
+        assertThat(rig.preview()).containsPattern("!Undo changes only files[^\n]*" + moved);
+    }
 
-@Test void whatCameOutOfTheStashStays() throws IOException {
-commitOneFile();
-rig.user("echo mine >f; " + GIT + "stash -q");
-rig.turn(); rig.agent("git add -N .; git stash pop -q");
-assertThat(rig.undo()).contains("came out of git's stash");
-assertThat(rig.scratch.read("f")).isEqualTo("mine\n");
-}
+    @Test
+    void whatCameOutOfTheStashStays() throws IOException {
+        commitOneFile();
+        rig.user("echo mine >f; " + GIT + "stash -q");
+        rig.turn();
+        rig.agent("git add -N .; git stash pop -q");
+        assertThat(rig.undo()).contains("came out of git's stash");
+        assertThat(rig.scratch.read("f")).isEqualTo("mine\n");
+    }
 
-private void commitOneFile() throws IOException { Tmux.need("git"); rig.user("git init -q; echo 1 >f; git add f; " + GIT + "commit -qm first"); }
+    private void commitOneFile() throws IOException {
+        Tmux.need("git");
+        rig.user("git init -q; echo 1 >f; git add f; " + GIT + "commit -qm first");
+    }
 }

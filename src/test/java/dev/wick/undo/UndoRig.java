@@ -20,72 +20,128 @@ import java.util.stream.Stream;
 
 /** Checkpoints of a scratch workspace, in which a test plays the agent and the user by running shell commands. */
 final class UndoRig implements AutoCloseable {
-static final Cancellation NEVER = new Cancellation();
+    static final Cancellation NEVER = new Cancellation();
 
-final Scratch scratch;
-final Path store;
-final EventBus bus;
-private final Shell shell;
-Checkpoints checkpoints;
+    final Scratch scratch;
+    final Path store;
+    final EventBus bus;
+    private final Shell shell;
+    Checkpoints checkpoints;
 
-UndoRig() { this(new Scratch(), "first"); }
+    UndoRig() {
+        this(new Scratch(), "first");
+    }
 
-/** Several sessions can share one scratch workspace. */
-UndoRig(Scratch scratch, String session) {
-this.scratch = scratch;
-store = scratch.root.resolve("store/w");
-bus = new EventBus(new Journal(scratch.root.resolve("logs/" + session + ".jsonl"), scratch.work));
-shell = new Shell(scratch.work, scratch.environment(), Optional.empty());
-checkpoints = open();
-}
+    /** Several sessions can share one scratch workspace. */
+    UndoRig(Scratch scratch, String session) {
+        this.scratch = scratch;
+        store = scratch.root.resolve("store/w");
+        bus = new EventBus(new Journal(scratch.root.resolve("logs/" + session + ".jsonl"), scratch.work));
+        shell = new Shell(scratch.work, scratch.environment(), Optional.empty());
+        checkpoints = open();
+    }
 
-/** As a later run of wick would. */
-void reopen() { checkpoints.close(); checkpoints = open(); }
+    /** As a later run of wick would. */
+    void reopen() {
+        checkpoints.close();
+        checkpoints = open();
+    }
 
-void turn() { Stream.of(new Event.TurnStarted(), new Event.UserSaid("task", List.of())).forEach(bus::publish); }
+    void turn() {
+        Stream.of(new Event.TurnStarted(), new Event.UserSaid("task", List.of()))
+                .forEach(bus::publish);
+    }
 
-void user(String command) throws IOException { assertThat(output(command)).isEmpty(); }
+    void user(String command) throws IOException {
+        assertThat(output(command)).isEmpty();
+    }
 
-String output(String command) throws IOException { return shell.run(command, Duration.ofMinutes(1), NEVER, text -> {}).output(); }
+    String output(String command) throws IOException {
+        return shell.run(command, Duration.ofMinutes(1), NEVER, text -> {}).output();
+    }
 
-/** Every word of the command counts as a path that it names. */
-Checkpoints.Recording begin(String command) {
-List<Path> named = Stream.of(command.split("[\\s;<>]+")).filter(word -> word.matches("[\\w./-]+")).map(word -> scratch.work.resolve(word).normalize()).toList();
-return checkpoints.beforeCommand(Entry.MAIN_AGENT, new Checkpoints.Command(command, named), NEVER);
-}
+    /** Every word of the command counts as a path that it names. */
+    Checkpoints.Recording begin(String command) {
+        List<Path> named = Stream.of(command.split("[\\s;<>]+"))
+                .filter(word -> word.matches("[\\w./-]+"))
+                .map(word -> scratch.work.resolve(word).normalize())
+                .toList();
+        return checkpoints.beforeCommand(Entry.MAIN_AGENT, new Checkpoints.Command(command, named), NEVER);
+    }
 
-void agent(String command) throws IOException { Checkpoints.Recording recording = begin(command); user(command); recording.finish(NEVER); }
+    void agent(String command) throws IOException {
+        Checkpoints.Recording recording = begin(command);
+        user(command);
+        recording.finish(NEVER);
+    }
 
-/** As a file tool does. */
-void write(String agent, String name, String content) {
-Checkpoints.Recording recording = checkpoints.beforeWriting(agent, List.of(scratch.work.resolve(name)), NEVER);
-scratch.write(name, content); recording.finish(NEVER); }
+    /** As a file tool does. */
+    void write(String agent, String name, String content) {
+        Checkpoints.Recording recording = checkpoints.beforeWriting(agent, List.of(scratch.work.resolve(name)), NEVER);
+        scratch.write(name, content);
+        recording.finish(NEVER);
+    }
 
-String preview() throws IOException { return checkpoints.undo(NEVER).orElseThrow().preview().text(); }
+    String preview() throws IOException {
+        return checkpoints.undo(NEVER).orElseThrow().preview().text();
+    }
 
-String undo() throws IOException { return apply(checkpoints.undo(NEVER).orElseThrow()); }
+    String undo() throws IOException {
+        return apply(checkpoints.undo(NEVER).orElseThrow());
+    }
 
-String redo() throws IOException { return apply(checkpoints.redo(NEVER).orElseThrow()); }
+    String redo() throws IOException {
+        return apply(checkpoints.redo(NEVER).orElseThrow());
+    }
 
-String apply(Reversal reversal) throws IOException { return checkpoints.apply(reversal, Entry.MAIN_AGENT, NEVER).account(); }
+    String apply(Reversal reversal) throws IOException {
+        return checkpoints.apply(reversal, Entry.MAIN_AGENT, NEVER).account();
+    }
 
-/** Leaves the files and the log as a wick does that is killed after {@code count} of a reversal's changes. */
-void killDuring(Reversal reversal, int count) throws IOException {
-bus.publish(new Event.ReversalStarted(reversal.request().cause(), Change.toDeltas(reversal.plan().changes())));
-ObjectStore objects = new ObjectStore(store, ObjectStore.MAX_BYTES);
-Scanner scanner = new Scanner(scratch.workspace(), scratch.environment(), objects, new KnownFiles(store.resolve("index"), objects), failure -> {});
-Cancellation kill = new Cancellation();
-AtomicInteger done = new AtomicInteger();
-try {
-new Restorer(scratch.workspace(), new Planner(scratch.workspace(), scanner, objects), objects).apply(reversal.plan().changes(), change -> { if (done.incrementAndGet() == count) { kill.cancel(); } }, kill);
-} catch (Stopped killed) { assertThat(done).hasValue(count); }
-checkpoints = open();
-}
+    /** Leaves the files and the log as a wick does that is killed after {@code count} of a reversal's changes. */
+    void killDuring(Reversal reversal, int count) throws IOException {
+        bus.publish(new Event.ReversalStarted(
+                reversal.request().cause(), Change.toDeltas(reversal.plan().changes())));
+        ObjectStore objects = new ObjectStore(store, ObjectStore.MAX_BYTES);
+        Scanner scanner = new Scanner(
+                scratch.workspace(),
+                scratch.environment(),
+                objects,
+                new KnownFiles(store.resolve("index"), objects),
+                failure -> {});
+        Cancellation kill = new Cancellation();
+        AtomicInteger done = new AtomicInteger();
+        try {
+            new Restorer(scratch.workspace(), new Planner(scratch.workspace(), scanner, objects), objects)
+                    .apply(
+                            reversal.plan().changes(),
+                            change -> {
+                                if (done.incrementAndGet() == count) {
+                                    kill.cancel();
+                                }
+                            },
+                            kill);
+        } catch (Stopped killed) {
+            assertThat(done).hasValue(count);
+        }
+        checkpoints = open();
+    }
 
-/** Every name, mode and content in the workspace. */
-String tree() throws IOException { return output("find . -mindepth 1 | sort | while read -r f; do ls -ld \"$f\" | cut -c1-10; echo \"$f\"; [ ! -f \"$f\" ] || cksum \"$f\"; done"); }
+    /** Every name, mode and content in the workspace. */
+    String tree() throws IOException {
+        return output(
+                "find . -mindepth 1 | sort | while read -r f; do ls -ld \"$f\" | cut -c1-10; echo \"$f\"; [ ! -f \"$f\" ] || cksum \"$f\"; done");
+    }
 
-@Override public void close() { checkpoints.close(); shell.close(); bus.close(); scratch.close(); }
+    @Override
+    public void close() {
+        checkpoints.close();
+        shell.close();
+        bus.close();
+        scratch.close();
+    }
 
-private Checkpoints open() { return new Checkpoints(scratch.workspace(), scratch.environment(), store, new UndoLog(bus)); }
+    private Checkpoints open() {
+        return new Checkpoints(scratch.workspace(), scratch.environment(), store, new UndoLog(bus));
+    }
 }

@@ -25,8 +25,8 @@ public final class RemoteSession implements Port, Feed {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final String id;
-private final Sockets sockets;
-private final Path socket;
+    private final Sockets sockets;
+    private final Path socket;
     private final Link calls;
     /** A link of its own, so that waiting for news holds up no call. */
     private final Link waits;
@@ -35,7 +35,12 @@ private final Path socket;
     private volatile boolean ended;
 
     private RemoteSession(Sockets sockets, Sockets.Found found) throws IOException {
-this.id = found.id(); this.sockets = sockets; this.socket = found.socket(); this.calls = sockets.connect(socket); this.waits = sockets.connect(socket); }
+        this.id = found.id();
+        this.sockets = sockets;
+        this.socket = found.socket();
+        this.calls = sockets.connect(socket);
+        this.waits = sockets.connect(socket);
+    }
 
     /** Connects without counting as a screen. Empty if the session has just ended. */
     public static Optional<RemoteSession> visit(Sockets sockets, Sockets.Found found) throws Sessions.Unavailable {
@@ -45,8 +50,7 @@ this.id = found.id(); this.sockets = sockets; this.socket = found.socket(); this
                     + found.pid());
         }
         try {
-            return Optional.of(
-                    new RemoteSession(sockets, found));
+            return Optional.of(new RemoteSession(sockets, found));
         } catch (IOException gone) {
             return Optional.empty();
         }
@@ -81,11 +85,17 @@ this.id = found.id(); this.sockets = sockets; this.socket = found.socket(); this
     }
 
     /** On a link of its own, so that a slow report holds up no call. */
-@Override public String report(Topic topic, Cancellation cancellation) {
-try (Link link = sockets.connect(socket)) {
-cancellation.onCancel(link::close);
-return link.call(Json.object("ask", "report", "topic", topic), Link.FOR_EVER).get("text").text();
-} catch (IOException cancelledOrEnded) { return ""; } }
+    @Override
+    public String report(Topic topic, Cancellation cancellation) {
+        try (Link link = sockets.connect(socket)) {
+            cancellation.onCancel(link::close);
+            return link.call(Json.object("ask", "report", "topic", topic), Link.FOR_EVER)
+                    .get("text")
+                    .text();
+        } catch (IOException cancelledOrEnded) {
+            return "";
+        }
+    }
 
     @Override
     public List<String> suggestedModels() {

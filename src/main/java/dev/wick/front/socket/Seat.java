@@ -32,7 +32,8 @@ final class Seat implements Port {
     }
 
     @Override
-    public String report(Topic topic, Cancellation cancellation) { return session.agent().report(topic, cancellation);
+    public String report(Topic topic, Cancellation cancellation) {
+        return session.agent().report(topic, cancellation);
     }
 
     @Override

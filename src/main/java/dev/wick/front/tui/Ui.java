@@ -116,7 +116,10 @@ final class Ui {
     }
 
     void tick(long now) {
-if (overlays.peek() instanceof Loading loading && loading.result().isDone()) { overlays.pop(); open(loading.result().join()); }
+        if (overlays.peek() instanceof Loading loading && loading.result().isDone()) {
+            overlays.pop();
+            open(loading.result().join());
+        }
         dialog().ifPresent(box -> box.approval().tick(now));
     }
 
@@ -201,15 +204,19 @@ if (overlays.peek() instanceof Loading loading && loading.result().isDone()) { o
     }
 
     /** Opens the pane that {@code fetch} makes on another thread, so that keys work meanwhile. */
-void openWhenReady(String title, Function<Cancellation, Overlay> fetch) {
-Cancellation cancellation = new Cancellation();
-CompletableFuture<Overlay> result = CompletableFuture.supplyAsync(() -> fetch.apply(cancellation), work -> Threads.start(title, work))
-.exceptionally(failure -> Pager.of(title, List.of(Blocks.notice(Event.Noticed.Level.ERROR, "This could not be shown: " + failure.getCause()))));
-open(new Loading(title, result, cancellation));
-Object unused = result.thenRun(terminal::wake);
-}
+    void openWhenReady(String title, Function<Cancellation, Overlay> fetch) {
+        Cancellation cancellation = new Cancellation();
+        CompletableFuture<Overlay> result = CompletableFuture.supplyAsync(
+                        () -> fetch.apply(cancellation), work -> Threads.start(title, work))
+                .exceptionally(failure -> Pager.of(
+                        title,
+                        List.of(Blocks.notice(
+                                Event.Noticed.Level.ERROR, "This could not be shown: " + failure.getCause()))));
+        open(new Loading(title, result, cancellation));
+        Object unused = result.thenRun(terminal::wake);
+    }
 
-void closeOverlay() {
+    void closeOverlay() {
         overlays.pop().closed();
     }
 

@@ -71,11 +71,12 @@ final class ViewCommands {
 
     static void report(Ui ui, String title, Port.Topic topic) {
         Port port = ui.session().port();
-ui.openWhenReady(title, cancellation -> Pager.of(title, List.of(blockOf(topic, port.report(topic, cancellation)))));
-}
+        ui.openWhenReady(
+                title, cancellation -> Pager.of(title, List.of(blockOf(topic, port.report(topic, cancellation)))));
+    }
 
-private static Block blockOf(Port.Topic topic, String text) {
-return switch (topic) {
+    private static Block blockOf(Port.Topic topic, String text) {
+        return switch (topic) {
             case LAST_EXCHANGE, AUDIT -> Blocks.verbatim(text);
             case DIFF ->
                 text.isEmpty()
@@ -88,7 +89,6 @@ return switch (topic) {
                                 : text + "\n\n/mcp restart NAME starts one again.");
             default -> Blocks.prose(text);
         };
-        
     }
 
     static void find(Ui ui, String text) {

@@ -44,8 +44,8 @@ final class Desk implements Port, AutoCloseable {
     final List<Command> commands = new ArrayList<>();
     final FakeDevice device = new FakeDevice();
     final Ui ui;
-final CountDownLatch reportsStopped = new CountDownLatch(1);
-volatile boolean reportsAreEndless;
+    final CountDownLatch reportsStopped = new CountDownLatch(1);
+    volatile boolean reportsAreEndless;
     private final Keyboard keyboard;
     private final Input input;
     private Device.Size size;
@@ -119,7 +119,9 @@ volatile boolean reportsAreEndless;
     }
 
     Desk pause(long millis) {
-if (!reportsAreEndless && ui.overlay().orElse(null) instanceof Loading loading) { loading.result().join(); }
+        if (!reportsAreEndless && ui.overlay().orElse(null) instanceof Loading loading) {
+            loading.result().join();
+        }
         for (long end = now + millis; now < end; ) {
             now = Math.min(end, now + 25);
             keyboard.tick(now).forEach(input::handle);
@@ -195,7 +197,10 @@ if (!reportsAreEndless && ui.overlay().orElse(null) instanceof Loading loading) 
 
     @Override
     public String report(Topic topic, Cancellation cancellation) {
-if (reportsAreEndless) { cancellation.sleep(Duration.ofDays(1)); reportsStopped.countDown(); }
+        if (reportsAreEndless) {
+            cancellation.sleep(Duration.ofDays(1));
+            reportsStopped.countDown();
+        }
         return "report on " + topic;
     }
 

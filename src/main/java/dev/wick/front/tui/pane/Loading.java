@@ -8,13 +8,26 @@ import java.util.concurrent.CompletableFuture;
 
 /** Stands in for a pane whose content another thread is fetching. Closing it stops that work. */
 public record Loading(String title, CompletableFuture<Overlay> result, Cancellation cancellation) implements Overlay {
-@Override public String hint() { return "Esc stops it"; }
+    @Override
+    public String hint() {
+        return "Esc stops it";
+    }
 
-@Override public List<Line> lines(int width, int height) { return List.of(Line.of("Loading…", Role.MUTED)); }
+    @Override
+    public List<Line> lines(int width, int height) {
+        return List.of(Line.of("Loading…", Role.MUTED));
+    }
 
-@Override public void move(int distance) {}
+    @Override
+    public void move(int distance) {}
 
-@Override public int pageSize() { return 1; }
+    @Override
+    public int pageSize() {
+        return 1;
+    }
 
-@Override public void closed() { cancellation.cancel(); }
+    @Override
+    public void closed() {
+        cancellation.cancel();
+    }
 }
