@@ -200,10 +200,7 @@ public final class Checkpoints implements AutoCloseable {
                     Event.FilesChanged.unrecorded(
                             started, "wick ended before it had found what a command changed, so that stays."));
             // The scan goes on. Its result takes the place of that event before any later job can read the log.
-            Object unused = worker.start(() -> {
-                log.publish(agent, Worker.await(job, closing, Duration.ZERO));
-                return true;
-            });
+            worker.afterwards(job, late -> log.publish(agent, late));
         } catch (IOException e) {
             fail(agent, started, e);
         }

@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /**
  * The one thread that touches a session's checkpoints. Jobs run in the order in which they were given, and a caller can
@@ -38,6 +39,15 @@ final class Worker {
                     }
                 },
                 executor);
+    }
+
+    /** Gives a job's result to {@code then} before any job that is started from now on runs. */
+    <T> void afterwards(CompletableFuture<T> job, Consumer<T> then) {
+        executor.execute(() -> {
+            if (!job.isCompletedExceptionally()) {
+                then.accept(job.join());
+            }
+        });
     }
 
     /** Waits for a job's result. Once {@code cancellation} has come, it waits for {@code grace} more at most. */

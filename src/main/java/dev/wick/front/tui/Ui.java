@@ -206,14 +206,12 @@ final class Ui {
     /** Opens the pane that {@code fetch} makes on another thread, so that keys work meanwhile. */
     void openWhenReady(String title, Function<Cancellation, Overlay> fetch) {
         Cancellation cancellation = new Cancellation();
-        CompletableFuture<Overlay> result = CompletableFuture.supplyAsync(
-                        () -> fetch.apply(cancellation), work -> Threads.start(title, work))
-                .exceptionally(failure -> Pager.of(
-                        title,
-                        List.of(Blocks.notice(
-                                Event.Noticed.Level.ERROR, "This could not be shown: " + failure.getCause()))));
+        CompletableFuture<Overlay> result = new CompletableFuture<>();
         open(new Loading(title, result, cancellation));
-        Object unused = result.thenRun(terminal::wake);
+        Threads.start(title, () -> {
+            result.complete(fetch.apply(cancellation));
+            terminal.wake();
+        });
     }
 
     void closeOverlay() {

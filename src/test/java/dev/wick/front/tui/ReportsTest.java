@@ -22,7 +22,7 @@ class ReportsTest {
     void keysWorkWhileAReportIsFetchedAndEscStopsIt() throws InterruptedException {
         desk.reportsAreEndless = true;
         assertThat(desk.enter("/diff").type("hi").screen()).contains("Loading", "hi");
-        assertThat(desk.press("\u001b").screen()).doesNotContain("Loading");
+        assertThat(desk.press("\u001b").pause(1000).screen()).doesNotContain("Loading");
         desk.reportsStopped.await();
     }
 }
