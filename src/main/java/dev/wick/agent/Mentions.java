@@ -5,6 +5,7 @@ import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Json;
 import dev.wick.session.EventBus;
+import dev.wick.session.ImageWindow;
 import dev.wick.tool.Arguments;
 import dev.wick.tool.ListDir;
 import dev.wick.tool.Output;
@@ -15,10 +16,12 @@ import dev.wick.tool.ToolException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Attaches the files and folders that a message names as {@code @path} or {@code @"path with spaces"}. */
 record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
@@ -41,10 +44,23 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
             bus.publish(Event.warning("Only the first " + MAX_ATTACHMENTS + " of " + paths.size()
                     + " files were attached. The model can read the rest."));
         }
-        return paths.stream()
+        List<Attachment> attached = new ArrayList<>();
+        paths.stream()
                 .limit(MAX_ATTACHMENTS)
-                .flatMap(path -> attach(path).stream())
-                .toList();
+                .forEach(path ->
+                        attach(path).filter(file -> fitsWith(attached, file)).ifPresent(attached::add));
+        return List.copyOf(attached);
+    }
+
+    private boolean fitsWith(List<Attachment> earlier, Attachment file) {
+        boolean fits = ImageWindow.holds(Stream.concat(earlier.stream(), Stream.of(file))
+                .flatMap(each -> each.images().stream())
+                .toList());
+        if (!fits) {
+            bus.publish(Event.warning(file.name() + " was not attached, because the images of one message may take "
+                    + (ImageWindow.MAX_BYTES / 4 * 3 >> 20) + " MB. The model can read it."));
+        }
+        return fits;
     }
 
     /** A path may run straight into punctuation, or into the next word of a language without spaces. */

@@ -290,9 +290,7 @@ final class Requester {
     }
 
     private static boolean hasImages(Message message) {
-        return (message instanceof Message.User user && !user.images().isEmpty())
-                || (message instanceof Message.ToolResult result
-                        && !result.images().isEmpty());
+        return !message.images().isEmpty();
     }
 
     private void warnOnce(String text) {

@@ -248,6 +248,7 @@ final class ToolRunner {
                 output.images(),
                 output.status() != Status.DONE);
         channel.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis, output.seen()));
-        return result;
+        // The model gets the images from the log. Those of a thousand calls would not fit in memory.
+        return new Message.ToolResult(result.callId(), result.text(), List.of(), result.failed());
     }
 }

@@ -19,10 +19,15 @@ import java.util.Set;
 final class EditSearch {
     private static final int WINDOW_LINES = 50_000;
 
+    /** In a long text, a few lines are tried first, so that the lines between scattered changes cost nothing. */
+    private static final int SMALL_WINDOW_LINES = 100;
+
+    private static final int LONG_TEXT_CHARS = 500_000;
+
     /** A step is about one comparison of two lines. The other costs are stated in steps. */
     private static final long MAX_STEPS = 10_000_000;
 
-    private static final int STEPS_PER_LINE = 3;
+    private static final int STEPS_PER_LINE = 4;
     private static final int STEPS_PER_EDIT = 50;
     private static final int CHARS_PER_STEP = 16;
 
@@ -94,22 +99,30 @@ final class EditSearch {
 
     /** Moves past the last line that the next two windows share, and says whether there is one. */
     private boolean matchWindow() {
-        List<Line> oldWindow = window(before, start, end);
-        List<Line> newWindow = window(after, newStart, newEnd);
+        boolean isLong = before.length() > LONG_TEXT_CHARS;
+        return (isLong && match(SMALL_WINDOW_LINES, SMALL_WINDOW_LINES * 9 / 10)) || match(WINDOW_LINES, 1);
+    }
+
+    private boolean match(int windowLines, int fewestShared) {
+        List<Line> oldWindow = window(before, start, end, windowLines);
+        List<Line> newWindow = window(after, newStart, newEnd, windowLines);
         // Most changed lines are on one side only. Leaving them out spares the search, whose time is quadratic in them.
         List<Line> old = alsoIn(newWindow, oldWindow);
         List<Line> changed = alsoIn(oldWindow, newWindow);
-        int from = start;
-        for (AbstractDelta<Line> delta : shortestPatch(old, changed).getDeltas()) {
-            if (delta.getType() == DeltaType.EQUAL) {
-                for (int i = 0; i < delta.getSource().size(); i++) {
-                    keep(
-                            delta.getSource().getLines().get(i),
-                            delta.getTarget().getLines().get(i));
-                }
+        List<AbstractDelta<Line>> shared = shortestPatch(old, changed).getDeltas().stream()
+                .filter(delta -> delta.getType() == DeltaType.EQUAL)
+                .toList();
+        if (shared.stream().mapToInt(run -> run.getSource().size()).sum() < fewestShared) {
+            return false;
+        }
+        for (AbstractDelta<Line> run : shared) {
+            for (int i = 0; i < run.getSource().size(); i++) {
+                keep(
+                        run.getSource().getLines().get(i),
+                        run.getTarget().getLines().get(i));
             }
         }
-        return start > from;
+        return true;
     }
 
     private Patch<Line> shortestPatch(List<Line> old, List<Line> changed) {
@@ -150,9 +163,9 @@ final class EditSearch {
         }
     }
 
-    private List<Line> window(String text, int from, int to) {
+    private List<Line> window(String text, int from, int to, int maxLines) {
         List<Line> lines = new ArrayList<>();
-        for (int at = from; at < to && lines.size() < WINDOW_LINES; ) {
+        for (int at = from; at < to && lines.size() < maxLines; ) {
             int lineStart = at;
             int lineEnd = endOfLine(text, at);
             spend(STEPS_PER_LINE + (lineEnd - lineStart) / CHARS_PER_STEP);

@@ -1,7 +1,10 @@
 package dev.wick.os;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.function.IntPredicate;
@@ -34,10 +37,10 @@ final class LegacyCharsets {
     }
 
     static boolean decodes(Charset charset, byte[] bytes) {
-        try {
-            charset.newDecoder().decode(ByteBuffer.wrap(bytes));
+        try (Reader reader = new InputStreamReader(new ByteArrayInputStream(bytes), charset.newDecoder())) {
+            reader.transferTo(Writer.nullWriter());
             return true;
-        } catch (CharacterCodingException e) {
+        } catch (IOException malformed) {
             return false;
         }
     }

@@ -8,13 +8,14 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
-import java.util.List;
+import java.util.BitSet;
 import java.util.Optional;
 
 /**
@@ -24,15 +25,19 @@ import java.util.Optional;
 public final class TextFile {
     public static final int MAX_BYTES = 16 << 20;
 
+    private static final int LARGE_BYTES = 1 << 20;
+    private static final Object LARGE_FILES = new Object();
+    private static final int DECODED_CHARS = 4096;
+
     /** Replaces the characters from {@code start} up to {@code end} of {@link #text()}. */
     public record Change(int start, int end, String replacement) {}
 
     private final byte[] bytes;
     private final Encoding encoding;
-    /** The decoded content with its own line ends. */
-    private final String raw;
-
     private final String text;
+
+    /** The line feeds in {@link #text} that stand for "\r\n". */
+    private final BitSet pairs = new BitSet();
     /** The line end that most lines have. */
     private final String newline;
 
@@ -41,7 +46,11 @@ public final class TextFile {
     private TextFile(byte[] bytes, Encoding encoding) {
         this.bytes = bytes;
         this.encoding = encoding;
-        this.raw = encoding.decode(bytes);
+        String raw = encoding.decode(bytes);
+        int passed = 0;
+        for (int at = raw.indexOf("\r\n"); at >= 0; at = raw.indexOf("\r\n", at + 2)) {
+            pairs.set(at - passed++);
+        }
         String unix = raw.replace("\r\n", "\n");
         long lineEnds = unix.chars().filter(c -> c == '\n').count();
         boolean classicMac = lineEnds == 0 && raw.contains("\r");
@@ -58,6 +67,11 @@ public final class TextFile {
     public static TextFile read(Path file) throws IOException {
         return of(readBytes(file))
                 .orElseThrow(() -> new FileSystemException(file.toString(), null, "a binary file, not text"));
+    }
+
+    /** Work on a file takes several times its size in memory, so all large files share one lock and take turns. */
+    public static Object lockFor(Path file) {
+        return file.toFile().length() > LARGE_BYTES ? LARGE_FILES : new Object();
     }
 
     /** Refuses what would block or exhaust memory: pipes, devices and files over {@link #MAX_BYTES}. */
@@ -110,10 +124,12 @@ public final class TextFile {
     /**
      * Returns the file's bytes after {@code changes}, which are in order and do not overlap.
      *
+     * @return empty if there would be more than {@link #MAX_BYTES}
      * @throws CharacterCodingException if the file's charset lacks a new character
      */
-    public byte[] apply(List<Change> changes) throws CharacterCodingException {
+    public Optional<byte[]> apply(Iterable<Change> changes) throws CharacterCodingException {
         ByteArrayOutputStream result = new ByteArrayOutputStream(bytes.length);
+        CharsetEncoder encoder = charset().newEncoder();
         Cursor cursor = new Cursor();
         int copied = 0;
         for (Change wide : changes) {
@@ -121,12 +137,15 @@ public final class TextFile {
             int start = cursor.advanceTo(change.start());
             result.write(bytes, copied, start - copied);
             String replacement = change.replacement().replace("\n", cursor.newlineHere());
-            ByteBuffer encoded = charset().newEncoder().encode(CharBuffer.wrap(replacement));
+            ByteBuffer encoded = encoder.encode(CharBuffer.wrap(replacement));
+            if (result.size() + encoded.limit() > MAX_BYTES) {
+                return Optional.empty();
+            }
             result.write(encoded.array(), encoded.arrayOffset(), encoded.limit());
             copied = cursor.advanceTo(change.end());
         }
         result.write(bytes, copied, bytes.length - copied);
-        return result.toByteArray();
+        return result.size() > MAX_BYTES ? Optional.empty() : Optional.of(result.toByteArray());
     }
 
     /** Leaves out what the old and new text share at either end, never parting a surrogate pair. */
@@ -152,16 +171,17 @@ public final class TextFile {
                 change.start() + head, change.end() - tail, replacement.substring(head, replacement.length() - tail));
     }
 
-    /** Walks forward through the text, the decoded content and the bytes in step. */
+    /** Walks forward through the text and the bytes in step. */
     private final class Cursor {
         private final CharsetDecoder decoder = charset()
                 .newDecoder()
                 .onMalformedInput(CodingErrorAction.REPLACE)
                 .onUnmappableCharacter(CodingErrorAction.REPLACE);
         private final ByteBuffer input = ByteBuffer.wrap(bytes).position(encoding.bomLength());
+        private final CharBuffer decoded = CharBuffer.allocate(DECODED_CHARS);
         private int inText;
-        private int inRaw;
-        /** The next line feed in {@link #raw}, or its end. It is kept, since a giant line may hold many changes. */
+
+        /** The next line feed in {@link #text}, or its end. It is kept, since a giant line may hold many changes. */
         private int lineEnd = -1;
 
         /** In a file of mixed line ends, new lines take after the line that they are put into. */
@@ -169,20 +189,23 @@ public final class TextFile {
             if (hasOneKindOfNewline) {
                 return newline;
             }
-            if (lineEnd < inRaw) {
-                int next = raw.indexOf('\n', inRaw);
-                lineEnd = next < 0 ? raw.length() : next;
+            if (lineEnd < inText) {
+                int next = text.indexOf('\n', inText);
+                lineEnd = next < 0 ? text.length() : next;
             }
-            return lineEnd == raw.length() ? newline : raw.startsWith("\r\n", lineEnd - 1) ? "\r\n" : "\n";
+            return lineEnd == text.length() ? newline : pairs.get(lineEnd) ? "\r\n" : "\n";
         }
 
         /** Returns the byte offset of {@code textOffset}. */
         int advanceTo(int textOffset) {
-            int from = inRaw;
+            int chars = 0;
             for (; inText < textOffset; inText++) {
-                inRaw += raw.startsWith("\r\n", inRaw) ? 2 : 1;
+                chars += pairs.get(inText) ? 2 : 1;
             }
-            decoder.decode(input, CharBuffer.allocate(inRaw - from), true);
+            do {
+                decoder.decode(input, decoded.clear().limit(Math.min(chars, DECODED_CHARS)), true);
+                chars -= decoded.position();
+            } while (chars > 0 && decoded.position() > 0);
             return input.position();
         }
     }

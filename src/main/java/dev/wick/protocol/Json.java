@@ -1,7 +1,10 @@
 package dev.wick.protocol;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
@@ -28,17 +31,26 @@ public final class Json {
     }
 
     public static Json parse(String text) throws JsonException {
-        return JsonText.read(text, false);
+        return JsonText.read(text, false, JsonText.MAX_TOKENS);
     }
 
     /** Also takes comments and trailing commas, for files that people write. */
     public static Json parseRelaxed(String text) throws JsonException {
-        return JsonText.read(text, true);
+        return JsonText.read(text, true, JsonText.MAX_TOKENS);
     }
 
     public static Json parseOrAbsent(String text) {
         try {
             return parse(text);
+        } catch (JsonException malformed) {
+            return ABSENT;
+        }
+    }
+
+    /** Like {@link #parseOrAbsent} with any number of values, for wick's own events, which may list a whole workspace. */
+    public static Json parseOwn(String text) {
+        try {
+            return JsonText.read(text, false, Long.MAX_VALUE);
         } catch (JsonException malformed) {
             return ABSENT;
         }
@@ -212,6 +224,11 @@ public final class Json {
 
     public String pretty() {
         return JsonText.write(this, true);
+    }
+
+    /** Writes {@link #toString()} in UTF-8 without holding it whole, and closes {@code out}. */
+    public void writeTo(OutputStream out) {
+        JsonText.write(this, false, new OutputStreamWriter(out, UTF_8));
     }
 
     /** Compact JSON text on one line. */

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,18 +21,22 @@ import java.util.Map;
 /** Reads and writes {@link Json} with Jackson's streaming layer, which starts much faster than databind. */
 final class JsonText {
     private static final int MAX_DEPTH = 200;
+
+    /** Parsed, an empty object takes thirty times the memory of its text, so a limit in bytes is not enough. */
+    static final int MAX_TOKENS = 1_000_000;
     /** Callers bound the size of the text. A limit on strings would keep a long reply from being read back from the log. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
                     .maxStringLength(Integer.MAX_VALUE)
+                    .maxTokenCount(Long.MAX_VALUE) // Jackson counts tokens only if they have a limit.
                     .build())
             .build();
 
     private JsonText() {}
 
-    static Json read(String text, boolean relaxed) throws JsonException {
+    static Json read(String text, boolean relaxed, long maxTokens) throws JsonException {
         try (JsonParser parser = FACTORY.createParser(text)) {
             parser.configure(JsonReadFeature.ALLOW_JAVA_COMMENTS.mappedFeature(), relaxed);
             parser.configure(JsonReadFeature.ALLOW_YAML_COMMENTS.mappedFeature(), relaxed);
@@ -39,7 +44,7 @@ final class JsonText {
             if (parser.nextToken() == null) {
                 return Json.ABSENT;
             }
-            Json value = readValue(parser);
+            Json value = readValue(parser, maxTokens);
             if (parser.nextToken() != null) {
                 throw new JsonException(
                         "Unexpected text after the end",
@@ -67,20 +72,23 @@ final class JsonText {
         return message.replaceAll(" \\((code|start marker|for \\w+ starting)[^)]*\\)|, from `[^`]*`", "");
     }
 
-    private static Json readValue(JsonParser parser) throws IOException {
+    private static Json readValue(JsonParser parser, long maxTokens) throws IOException {
+        if (parser.currentTokenCount() > maxTokens) {
+            throw new StreamConstraintsException("More than " + maxTokens + " keys, values and brackets");
+        }
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
                 Map<String, Json> fields = new LinkedHashMap<>();
                 for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                     parser.nextToken();
-                    fields.put(name, readValue(parser));
+                    fields.put(name, readValue(parser, maxTokens));
                 }
                 yield new Json(Collections.unmodifiableMap(fields));
             }
             case START_ARRAY -> {
                 List<Json> items = new ArrayList<>();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
-                    items.add(readValue(parser));
+                    items.add(readValue(parser, maxTokens));
                 }
                 yield new Json(Collections.unmodifiableList(items));
             }
@@ -97,12 +105,17 @@ final class JsonText {
 
     static String write(Json json, boolean pretty) {
         StringWriter text = new StringWriter();
-        try (JsonGenerator generator = FACTORY.createGenerator(text)) {
+        write(json, pretty, text);
+        return text.toString();
+    }
+
+    /** Closes {@code out}. */
+    static void write(Json json, boolean pretty, Writer out) {
+        try (JsonGenerator generator = FACTORY.createGenerator(out)) {
             writeValue(pretty ? generator.useDefaultPrettyPrinter() : generator, json);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return text.toString();
     }
 
     private static void writeValue(JsonGenerator generator, Json json) throws IOException {

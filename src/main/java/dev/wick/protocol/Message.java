@@ -6,6 +6,10 @@ import java.util.List;
 
 /** One turn of a conversation, in no vendor's format. */
 public sealed interface Message {
+    default List<Image> images() {
+        return List.of();
+    }
+
     record User(List<String> texts, List<Image> images) implements Message {
         public static User of(String text) {
             return new User(List.of(text), List.of());

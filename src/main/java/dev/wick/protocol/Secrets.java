@@ -37,7 +37,7 @@ public final class Secrets {
         String masked = mask(stored);
         return masked.equals(stored)
                 ? entry
-                : EventJson.read(Json.parseOrAbsent(masked)).orElse(entry);
+                : EventJson.read(Json.parseOwn(masked)).orElse(entry);
     }
 
     /** A mask that {@code text} holds. */

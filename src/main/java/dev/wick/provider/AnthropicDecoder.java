@@ -46,6 +46,7 @@ final class AnthropicDecoder implements WireFormat.Decoder {
 
     private final StreamListener listener;
     private final SortedMap<Long, Block> blocks = new TreeMap<>();
+    private final ReplySize size = new ReplySize();
     private Json usage = Json.object();
     private Json ending = Json.object();
     private boolean done;
@@ -60,12 +61,13 @@ final class AnthropicDecoder implements WireFormat.Decoder {
     public void accept(Json event) throws ApiError {
         switch (event.get("type").text()) {
             case "message_start" ->
-                usage = usage.overlaidBy(event.get("message").get("usage"));
+                usage = usage.overlaidBy(size.count(event.get("message").get("usage")));
             case "content_block_start" ->
-                open(event.get("index").asLong(blocks.size()), new Block(event.get("content_block")));
+                open(event.get("index").asLong(blocks.size()), new Block(size.count(event.get("content_block"))));
             case "content_block_delta" ->
                 extend(blocks.get(event.get("index").asLong(blocks.size() - 1L)), event.get("delta"));
             case "message_delta" -> {
+                size.count(event);
                 usage = usage.overlaidBy(event.get("usage")); // counts are cumulative
                 ending = ending.overlaidBy(event.get("delta"));
                 String reason = ending.get("stop_reason").text();
@@ -77,6 +79,11 @@ final class AnthropicDecoder implements WireFormat.Decoder {
             case "error" -> throw ApiError.from(200, event, "");
             default -> {}
         }
+    }
+
+    @Override
+    public long size() {
+        return size.chars();
     }
 
     @Override
@@ -131,16 +138,17 @@ final class AnthropicDecoder implements WireFormat.Decoder {
         }
         switch (delta.get("type").text()) {
             case "text_delta" -> {
-                block.content.append(delta.get("text").text());
+                block.content.append(size.count(delta.get("text").text()));
                 listener.text(delta.get("text").text());
             }
             case "thinking_delta" -> {
-                block.content.append(delta.get("thinking").text());
+                block.content.append(size.count(delta.get("thinking").text()));
                 listener.thinking(delta.get("thinking").text());
             }
             case "input_json_delta" ->
-                block.content.append(delta.get("partial_json").text());
-            case "signature_delta" -> block.signature = delta.get("signature").text();
+                block.content.append(size.count(delta.get("partial_json").text()));
+            case "signature_delta" ->
+                block.signature = size.count(delta.get("signature").text());
             default -> {}
         }
     }

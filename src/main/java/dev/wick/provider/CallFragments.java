@@ -22,11 +22,13 @@ final class CallFragments {
     }
 
     private final StreamListener listener;
+    private final ReplySize size;
     private final List<Pending> calls = new ArrayList<>();
     /** Vendor data that came in a delta of its own, ahead of any call. */
     private Json earlyExtra = Json.ABSENT;
 
-    CallFragments(StreamListener listener) {
+    CallFragments(StreamListener listener, ReplySize size) {
+        this.size = size;
         this.listener = listener;
     }
 
@@ -39,13 +41,16 @@ final class CallFragments {
         Json arguments = fragment.get("function").get("arguments");
         String piece = arguments.isObject() ? arguments.toString() : arguments.text();
         Pending call = callFor(fragment.get("index").asLong(NO_INDEX), id, !name.isEmpty() && piece.startsWith("{"));
-        call.id = call.id.isEmpty() ? id : call.id;
+        call.id = call.id.isEmpty() ? size.count(id) : call.id;
         if (call.name.isEmpty() && !name.isEmpty()) {
-            call.name = name;
+            call.name = size.count(name);
             listener.callStarted(name);
         }
-        call.arguments.append(piece);
-        call.extra = fragment.get("extra_content").or(call.extra);
+        call.arguments.append(size.count(piece));
+        Json extra = fragment.get("extra_content");
+        if (extra.isPresent() && !extra.equals(call.extra)) {
+            call.extra = size.count(extra);
+        }
     }
 
     /** Takes Gemini's thought signature when it comes outside a fragment. */
@@ -54,7 +59,9 @@ final class CallFragments {
             earlyExtra = extra.or(earlyExtra);
         } else {
             Pending latest = calls.get(calls.size() - 1);
-            latest.extra = latest.extra.or(extra);
+            if (extra.isPresent() && !latest.extra.isPresent()) {
+                latest.extra = size.count(extra);
+            }
         }
     }
 

@@ -20,17 +20,19 @@ final class ChatDecoder implements WireFormat.Decoder {
     private final StringBuilder reasoning = new StringBuilder();
     private final ThinkTags thinkTags;
     private final CallFragments calls;
-    private final List<Json> reasoningDetails = new ArrayList<>();
+    private final ReplySize size = new ReplySize();
+    private final ReasoningDetails reasoningDetails = new ReasoningDetails(size);
+    private final StringBuilder refusal = new StringBuilder();
     /** The name under which reasoning came, and must go back. */
     private @Nullable String reasoningField;
 
     private String finishReason = "";
-    private String refusal = "";
+
     private Json usage = Json.ABSENT;
 
     ChatDecoder(StreamListener listener, boolean startsThinking) {
         this.listener = listener;
-        this.calls = new CallFragments(listener);
+        this.calls = new CallFragments(listener, size);
         this.thinkTags = new ThinkTags(startsThinking, this::addReasoning, this::addText);
     }
 
@@ -47,13 +49,13 @@ final class ChatDecoder implements WireFormat.Decoder {
         for (String field : REASONING_FIELDS) {
             if (!delta.get(field).text().isEmpty()) {
                 reasoningField = reasoningField == null ? field : reasoningField;
-                addReasoning(delta.get(field).text());
+                addReasoning(size.count(delta.get(field).text()));
                 break;
             }
         }
-        delta.get("reasoning_details").items().forEach(this::addDetail);
-        thinkTags.accept(delta.get("content").text());
-        refusal += delta.get("refusal").text();
+        delta.get("reasoning_details").items().forEach(reasoningDetails::accept);
+        thinkTags.accept(size.count(delta.get("content").text()));
+        refusal.append(size.count(delta.get("refusal").text()));
         delta.get("tool_calls").items().forEach(calls::accept);
         calls.acceptExtra(delta.get("extra_content"));
         String reason = choice.get("finish_reason").text();
@@ -64,6 +66,11 @@ final class ChatDecoder implements WireFormat.Decoder {
             throw new ApiError(400, reason, "the context window is full");
         }
         finishReason = reason.isEmpty() ? finishReason : reason;
+    }
+
+    @Override
+    public long size() {
+        return size.chars();
     }
 
     /** Usage may follow the finish reason, so only the stream's end will tell. */
@@ -79,9 +86,9 @@ final class ChatDecoder implements WireFormat.Decoder {
         }
         thinkTags.finish();
         List<Part> parts = new ArrayList<>();
-        if (!reasoning.isEmpty() || !reasoningDetails.isEmpty()) {
-            Json payload = Json.object(
-                    "field", reasoningField, "details", reasoningDetails.isEmpty() ? null : reasoningDetails);
+        List<Json> entries = reasoningDetails.finish();
+        if (!reasoning.isEmpty() || !entries.isEmpty()) {
+            Json payload = Json.object("field", reasoningField, "details", entries.isEmpty() ? null : entries);
             parts.add(new Part.Reasoning(reasoning.toString(), payload.fields().isEmpty() ? Json.ABSENT : payload));
         }
         if (!text.isEmpty()) {
@@ -97,7 +104,7 @@ final class ChatDecoder implements WireFormat.Decoder {
         return Optional.of(new Reply(
                 parts,
                 stop,
-                refusal,
+                refusal.toString(),
                 new Usage(
                         usage.get("prompt_tokens").asLong(0),
                         usage.get("prompt_cache_hit_tokens")
@@ -117,26 +124,5 @@ final class ChatDecoder implements WireFormat.Decoder {
     private void addReasoning(String delta) {
         reasoning.append(delta);
         listener.thinking(delta);
-    }
-
-    /** Text comes in fragments, with its signature last; encrypted entries come whole. */
-    private void addDetail(Json fragment) {
-        for (int i = 0; i < reasoningDetails.size(); i++) {
-            Json known = reasoningDetails.get(i);
-            if (!fragment.get("data").isPresent()
-                    && known.get("type").equals(fragment.get("type"))
-                    && known.get("index").equals(fragment.get("index"))) {
-                String field = known.get("summary").isText() ? "summary" : "text";
-                reasoningDetails.set(
-                        i,
-                        known.overlaidBy(fragment)
-                                .with(
-                                        field,
-                                        known.get(field).text()
-                                                + fragment.get(field).text()));
-                return;
-            }
-        }
-        reasoningDetails.add(fragment);
     }
 }

@@ -23,6 +23,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** HTTP to one backend. Making one loads OkHttp and TLS, which is slow, so it waits until after the first frame. */
@@ -77,7 +78,7 @@ final class Connection {
     /** Posts {@code json}, or gets if it is null. The body of an error response is copied to {@code errorBody}. */
     <T> T send(
             String endpoint,
-            byte @Nullable [] json,
+            @Nullable ByteString json,
             Diagnosis diagnosis,
             Cancellation cancellation,
             HeadAndTail errorBody,

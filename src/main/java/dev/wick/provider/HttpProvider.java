@@ -13,13 +13,15 @@ import dev.wick.protocol.JsonException;
 import dev.wick.protocol.Part;
 import java.io.IOException;
 import java.util.Optional;
+import okio.Buffer;
+import okio.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /** A model behind a streaming HTTP API. */
 final class HttpProvider implements Provider {
     private static final int TRANSCRIPT_BYTES = 256 << 10;
 
-    private record Exchange(byte[] request, HeadAndTail response) {}
+    private record Exchange(ByteString request, HeadAndTail response) {}
 
     private final Backend backend;
     private final ModelInfo model;
@@ -58,7 +60,9 @@ final class HttpProvider implements Provider {
 
     @Override
     public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
-        byte[] request = format.request(prompt).toString().getBytes(UTF_8);
+        Buffer written = new Buffer(); // It grows and is sent without being copied, which counts when there are images.
+        format.request(prompt).writeTo(written.outputStream());
+        ByteString request = written.snapshot();
         return backoff.retry(
                 () -> {
                     HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);
@@ -89,7 +93,7 @@ final class HttpProvider implements Provider {
                 .headers()
                 .forEach((name, value) ->
                         text.append(name).append(": ").append(value).append('\n'));
-        return backend.mask(text + "\n" + new String(exchange.request(), UTF_8) + "\n\n--- reply ---\n"
+        return backend.mask(text + "\n" + exchange.request().string(UTF_8) + "\n\n--- reply ---\n"
                 + exchange.response().text());
     }
 
@@ -105,7 +109,7 @@ final class HttpProvider implements Provider {
                     return decoder.finish(true).orElseThrow(this::cut);
                 }
                 sawEvent = true;
-                decoder.accept(Json.parse(data));
+                feed(decoder, Json.parse(data));
             }
         } catch (JsonException e) {
             throw e.isOverLimit()
@@ -128,7 +132,7 @@ final class HttpProvider implements Provider {
     private Reply decodeDocument(String text, WireFormat.Decoder decoder) throws ApiError, ProviderException {
         Json document = Json.parseOrAbsent(text);
         if (document.get("choices").first().isPresent()) {
-            decoder.accept(document);
+            feed(decoder, document);
             return decoder.finish(true).orElseThrow(this::cut);
         }
         if (document.get("error").or(document.get("base_resp")).isPresent()) {
@@ -138,6 +142,13 @@ final class HttpProvider implements Provider {
                 ProviderException.Kind.LASTING,
                 backend.apiBase() + format.endpoint()
                         + " did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).");
+    }
+
+    private void feed(WireFormat.Decoder decoder, Json event) throws ApiError, ProviderException {
+        decoder.accept(event);
+        if (decoder.size() > ReplySize.MAX_CHARS) {
+            throw overLimit("over " + ReplySize.MAX_CHARS / 1_000_000 + " million characters in one reply");
+        }
     }
 
     private Reply withFewCalls(Reply reply) throws ProviderException {

@@ -14,6 +14,11 @@ import java.util.Optional;
 final class ResponsesDecoder implements WireFormat.Decoder {
     private final StreamListener listener;
     private final List<Json> items = new ArrayList<>();
+
+    /** The reply comes twice, as deltas and as items, so each has its own count. */
+    private final ReplySize streamed = new ReplySize();
+
+    private final ReplySize finished = new ReplySize();
     private Json response = Json.ABSENT;
     private boolean hasSummary;
 
@@ -23,13 +28,14 @@ final class ResponsesDecoder implements WireFormat.Decoder {
 
     @Override
     public void accept(Json event) throws ApiError {
+        streamed.count(event.get("delta").text());
         switch (event.get("type").text()) {
             case "response.output_text.delta" ->
                 listener.text(event.get("delta").text());
             case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" ->
                 listener.thinking(event.get("delta").text());
             case "response.reasoning_summary_part.added" -> {
-                listener.thinking(hasSummary ? "\n\n" : "");
+                listener.thinking(streamed.count(hasSummary ? "\n\n" : ""));
                 hasSummary = true;
             }
             case "response.output_item.added" -> {
@@ -37,13 +43,22 @@ final class ResponsesDecoder implements WireFormat.Decoder {
                     listener.callStarted(event.get("item").get("name").text());
                 }
             }
-            case "response.output_item.done" -> items.add(event.get("item"));
-            case "response.completed", "response.incomplete" ->
+            case "response.output_item.done" -> items.add(finished.count(event.get("item")));
+            case "response.completed", "response.incomplete" -> {
                 response = event.get("response").or(Json.object());
+                if (items.isEmpty()) {
+                    items.addAll(finished.count(response.get("output")).items());
+                }
+            }
             case "response.failed" -> throw ApiError.from(200, event.get("response"), "the response failed");
             case "error" -> throw ApiError.from(200, event, "");
             default -> {}
         }
+    }
+
+    @Override
+    public long size() {
+        return Math.max(streamed.chars(), finished.chars());
     }
 
     @Override
@@ -56,8 +71,7 @@ final class ResponsesDecoder implements WireFormat.Decoder {
         if (!isDone()) {
             return Optional.empty();
         }
-        List<Json> output = items.isEmpty() ? response.get("output").items() : items;
-        String refusal = output.stream()
+        String refusal = items.stream()
                 .map(item -> joined(item.get("content"), "refusal"))
                 .collect(joining());
         String incomplete = response.get("incomplete_details").get("reason").text();
@@ -67,7 +81,7 @@ final class ResponsesDecoder implements WireFormat.Decoder {
         Json usage = response.get("usage");
         Json cache = usage.get("input_tokens_details");
         return Optional.of(new Reply(
-                output.stream().map(ResponsesDecoder::part).toList(),
+                items.stream().map(ResponsesDecoder::part).toList(),
                 stop,
                 refusal,
                 new Usage(

@@ -7,6 +7,9 @@ final class ThinkTags {
     private static final String OPEN = "<think>";
     private static final String CLOSE = "</think>";
 
+    /** After this much white space no tag is expected, and holding more would take quadratic time. */
+    private static final int MAX_HELD_CHARS = 1000;
+
     private enum State {
         START,
         THINKING,
@@ -28,6 +31,9 @@ final class ThinkTags {
     }
 
     void accept(String delta) {
+        if (state == State.START && delta.isBlank() && held.length() > MAX_HELD_CHARS) {
+            state = startsThinking ? State.THINKING : State.TEXT;
+        }
         held += delta;
         if (state == State.START) {
             String start = held.stripLeading();

@@ -16,6 +16,9 @@ interface WireFormat {
     interface Decoder {
         void accept(Json event) throws ApiError;
 
+        /** How much of the reply has come, as {@link ReplySize} counts it. */
+        long size();
+
         /** Whether the last event has come, so that reading can stop. */
         boolean isDone();
 

@@ -286,6 +286,9 @@ public final class Conversation {
     private void add(Item item) {
         items.add(item);
         tokensSinceReport += Tokens.in(item.message());
+        if (!item.message().images().isEmpty() && ImageWindow.trim(items)) {
+            prefixSeq = seq;
+        }
     }
 
     private static Message messageOf(Event.UserSaid said) {

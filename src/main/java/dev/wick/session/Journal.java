@@ -51,7 +51,7 @@ public final class Journal implements Closeable {
         try (LogLines lines = new LogLines(file)) {
             for (String line = lines.next(); line != null; line = lines.next()) {
                 number++;
-                Json json = Json.parseOrAbsent(number == 1 ? line.replaceFirst("^\uFEFF", "") : line);
+                Json json = Json.parseOwn(number == 1 ? line.replaceFirst("^\uFEFF", "") : line);
                 Optional<Entry> entry = EventJson.read(json);
                 if (json.get("format").text().equals(FORMAT)) {
                     acceptHeader(json);
@@ -89,7 +89,7 @@ public final class Journal implements Closeable {
         RandomAccessFile log = open();
         log.seek(place.offset());
         log.readFully(line);
-        return EventJson.read(Json.parseOrAbsent(new String(line, UTF_8)));
+        return EventJson.read(Json.parseOwn(new String(line, UTF_8)));
     }
 
     @Override

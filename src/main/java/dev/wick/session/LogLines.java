@@ -14,8 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a log line by line in constant memory, telling where in the file each line is. */
 final class LogLines implements Closeable {
-    /** A longer line is cut, and so reads as damaged. No event comes near it. */
-    static final int MAX_LINE_BYTES = 128 << 20;
+    /** A longer line is cut, and so reads as damaged. Parsing one takes several times its length in memory. */
+    static final int MAX_LINE_BYTES =
+            (int) Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 10);
 
     private final InputStream in;
     private final byte[] buffer = new byte[65536];

@@ -136,8 +136,7 @@ public record SessionStore(Path root, Path workspace) {
         try (LogLines lines = new LogLines(file)) {
             String line = lines.next();
             for (int i = 0; line != null && i < TITLE_SEARCH_LINES; i++, line = lines.next()) {
-                if (EventJson.read(Json.parseOrAbsent(line)).map(Entry::event).orElse(null)
-                        instanceof Event.UserSaid said) {
+                if (EventJson.read(Json.parseOwn(line)).map(Entry::event).orElse(null) instanceof Event.UserSaid said) {
                     int[] start = said.text()
                             .strip()
                             .codePoints()

@@ -4,8 +4,10 @@ import dev.wick.os.TextFile;
 import dev.wick.os.Workspace;
 import dev.wick.protocol.ToolSpec;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.AbstractCollection;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Iterator;
 
 /** Replaces exact text in a file. */
 public record EditFile(Workspace workspace) implements Tool {
@@ -37,25 +39,40 @@ public record EditFile(Workspace workspace) implements Tool {
         return FileChange.prepare(target, arguments.caller(), (file, firstUnseenLine) -> {
             target.requireExists();
             // Overlapping occurrences make a single replacement ambiguous too.
-            List<Integer> starts = occurrences(file.text(), old, all ? old.length() : 1);
+            BitSet starts = occurrences(file.text(), old, all ? old.length() : 1);
             if (starts.isEmpty()) {
                 throw new ToolException(
                         "old_string is not in " + target.name() + ". " + MatchHints.forAbsent(file.text(), old));
             }
-            if (starts.size() > 1 && !all) {
+            if (starts.cardinality() > 1 && !all) {
                 throw new ToolException(MatchHints.forAmbiguous(file.text(), starts));
             }
-            return starts.stream()
-                    .map(start -> new TextFile.Change(start, start + old.length(), replacement))
-                    .toList();
+            return replacements(starts, old.length(), replacement);
         });
     }
 
-    private static List<Integer> occurrences(String text, String wanted, int step) {
-        List<Integer> starts = new ArrayList<>();
+    private static BitSet occurrences(String text, String wanted, int step) {
+        BitSet starts = new BitSet();
         for (int at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) {
-            starts.add(at);
+            starts.set(at);
         }
         return starts;
+    }
+
+    /** There may be millions, so each is made only when it is needed. */
+    private static Collection<TextFile.Change> replacements(BitSet starts, int length, String replacement) {
+        return new AbstractCollection<>() {
+            @Override
+            public Iterator<TextFile.Change> iterator() {
+                return starts.stream()
+                        .mapToObj(start -> new TextFile.Change(start, start + length, replacement))
+                        .iterator();
+            }
+
+            @Override
+            public int size() {
+                return starts.cardinality();
+            }
+        };
     }
 }

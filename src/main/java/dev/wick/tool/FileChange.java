@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetEncoder;
 import java.nio.file.Files;
-import java.util.List;
+import java.util.Collection;
 import java.util.Locale;
 import java.util.OptionalLong;
 
@@ -22,14 +22,16 @@ final class FileChange {
          *
          * @param firstUnseenLine empty if the model knows all of that content
          */
-        List<TextFile.Change> changes(TextFile file, OptionalLong firstUnseenLine) throws ToolException;
+        Collection<TextFile.Change> changes(TextFile file, OptionalLong firstUnseenLine) throws ToolException;
     }
 
     private FileChange() {}
 
     static Prepared prepare(Target target, CallingAgent caller, Plan plan) throws ToolException, IOException {
         try {
-            return preview(target, caller, plan);
+            synchronized (TextFile.lockFor(target.path())) {
+                return preview(target, caller, plan);
+            }
         } catch (ToolException | IOException e) {
             // The error may quote the file, so it waits until the call has been judged. Inside the workspace that is as
             // a read.
@@ -53,7 +55,7 @@ final class FileChange {
         OptionalLong firstUnseenLine = file.text().isBlank()
                 ? OptionalLong.empty()
                 : caller.knowledge().firstUnseenLine(target.path().toString(), hashBefore);
-        List<TextFile.Change> changes = plan.changes(file, firstUnseenLine);
+        Collection<TextFile.Change> changes = plan.changes(file, firstUnseenLine);
         byte[] after = encode(target, file, changes);
         Diff diff = Diff.between(file.text(), file.textOf(after));
         Output success = report(target, exists, changes.size(), diff);
@@ -92,9 +94,13 @@ final class FileChange {
                 (existed ? "Changed " : "Created ") + target.name() + places + " (" + counts + " lines).", counts);
     }
 
-    private static byte[] encode(Target target, TextFile file, List<TextFile.Change> changes) throws ToolException {
+    private static byte[] encode(Target target, TextFile file, Collection<TextFile.Change> changes)
+            throws ToolException {
         try {
-            return file.apply(changes);
+            return file.apply(changes)
+                    .orElseThrow(() ->
+                            new ToolException(target.name() + " would be larger than " + (TextFile.MAX_BYTES >> 20)
+                                    + " MB, so nothing was written. Change it with a command such as sed."));
         } catch (CharacterCodingException e) {
             CharsetEncoder encoder = file.charset().newEncoder();
             int lacking = changes.stream()

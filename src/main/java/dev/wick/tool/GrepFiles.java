@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Searches the content of files. */
 public record GrepFiles(Workspace workspace, Environment environment) implements Tool {
@@ -52,11 +53,16 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
                 List<Path> batch = Ripgrep.narrow(
                         environment, pattern, files.subList(start, Math.min(files.size(), start + BATCH)));
                 batch.parallelStream()
-                        .map(file -> context.cancellation().isCancelled()
-                                ? List.<String>of()
-                                : matchesIn(file, search, context.secrets()))
+                        .flatMap(file -> {
+                            synchronized (TextFile.lockFor(file)) {
+                                return context.cancellation().isCancelled()
+                                        ? Stream.empty()
+                                        : matchesIn(file, search, context.secrets()).stream();
+                            }
+                        })
+                        .limit(MAX_MATCHES + 1)
                         .toList()
-                        .forEach(found::addAll);
+                        .forEach(found::add);
             }
             if (context.cancellation().isCancelled()) {
                 throw new ToolException("Interrupted by the user.");

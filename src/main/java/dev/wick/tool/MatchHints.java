@@ -3,6 +3,9 @@ package dev.wick.tool;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.os.HeadAndTail;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
 
 /** Tells a model why its {@code old_string} did not pick out one place, so that the next try can. */
@@ -14,16 +17,16 @@ final class MatchHints {
 
     private MatchHints() {}
 
-    static String forAmbiguous(String text, List<Integer> starts) {
+    static String forAmbiguous(String text, BitSet starts) {
         String lines = starts.stream()
                 .limit(MAX_PLACES)
-                .map(start ->
+                .mapToLong(start ->
                         1 + text.chars().limit(start).filter(c -> c == '\n').count())
                 .distinct()
-                .map(String::valueOf)
+                .mapToObj(String::valueOf)
                 .collect(joining(", "));
-        return "old_string occurs " + starts.size() + " times (line " + lines
-                + (starts.size() > MAX_PLACES ? ", ..." : "")
+        return "old_string occurs " + starts.cardinality() + " times (line " + lines
+                + (starts.cardinality() > MAX_PLACES ? ", ..." : "")
                 + "), so nothing was changed. Add nearby lines to make it unique, or set replace_all.";
     }
 
@@ -31,16 +34,23 @@ final class MatchHints {
         if (old.lines().allMatch(line -> line.matches("\\s*\\d+\t.*"))) {
             return "Leave out the line numbers and tabs that read_file puts before each line.";
         }
-        List<String> lines = text.lines().toList();
+
         List<String> wanted =
                 old.strip().lines().map(String::strip).limit(MAX_QUOTED_LINES).toList();
         int best = 0;
         int bestScore = 0;
-        for (int start = 0; start < lines.size(); start++) {
-            int score = 0;
-            for (int i = 0; i < wanted.size() && start + i < lines.size(); i++) {
-                score += shared(lines.get(start + i).strip(), wanted.get(i));
+        // A file may have millions of lines, so only those under comparison are held.
+        Iterator<String> lines = text.lines().map(String::strip).iterator();
+        List<String> window = new ArrayList<>();
+        for (int start = 0; !wanted.isEmpty() && (lines.hasNext() || !window.isEmpty()); start++) {
+            while (lines.hasNext() && window.size() < wanted.size()) {
+                window.add(lines.next());
             }
+            int score = 0;
+            for (int i = 0; i < window.size(); i++) {
+                score += shared(window.get(i), wanted.get(i));
+            }
+            window.remove(0);
             if (score > bestScore) {
                 best = start;
                 bestScore = score;
@@ -49,7 +59,7 @@ final class MatchHints {
         if (bestScore == 0 || bestScore < Math.min(MIN_SHARED_CHARS, old.strip().length())) {
             return "Read the file again and copy the text exactly.";
         }
-        String nearest = String.join("\n", lines.subList(best, Math.min(lines.size(), best + wanted.size())));
+        String nearest = text.lines().skip(best).limit(wanted.size()).collect(joining("\n"));
         return "The nearest text, from line " + (best + 1) + ", is below. Copy it exactly, with its spaces and tabs:\n"
                 + HeadAndTail.cut(nearest, MAX_QUOTED_BYTES);
     }

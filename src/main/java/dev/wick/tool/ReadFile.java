@@ -36,11 +36,11 @@ public record ReadFile(Workspace workspace) implements Tool {
         Target target = Target.of(workspace, arguments.text("path"));
         long offset = Math.max(1, arguments.count("offset", 1));
         long limit = arguments.count("limit", 0);
-        return new Prepared(
-                target.name(),
-                target.reading(),
-                Preview.text(target.name()),
-                context -> read(target, offset, limit == 0 ? DEFAULT_LINES : limit, context));
+        return new Prepared(target.name(), target.reading(), Preview.text(target.name()), context -> {
+            synchronized (TextFile.lockFor(target.path())) {
+                return read(target, offset, limit == 0 ? DEFAULT_LINES : limit, context);
+            }
+        });
     }
 
     private static Output read(Target target, long offset, long limit, Prepared.Context context)

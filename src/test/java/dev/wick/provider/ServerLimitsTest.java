@@ -9,6 +9,7 @@ import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Json;
+import dev.wick.protocol.Part;
 import dev.wick.protocol.Usage;
 import dev.wick.protocol.ValueJson;
 import dev.wick.testing.ModelServer;
@@ -19,12 +20,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ServerLimitsTest {
     private final Endpoint endpoint = new Endpoint();
@@ -68,6 +72,59 @@ class ServerLimitsTest {
         assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContainingAll("Number", "(1000)");
         assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContainingAll("Name", "(50000)");
         assertThat(endpoint.retries).isEmpty();
+    }
+
+    @Test
+    void jsonOfTooManyValuesIsRefusedButTheLogMayHoldIt() {
+        String many = "[" + "{},".repeat(500_000) + "{}]";
+        endpoint.server.thenRaw(withExtra("\"x\":" + many));
+        assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContaining("More than 1000000 keys, values");
+        assertThat(Json.parseOwn(many).items()).hasSize(500_001);
+    }
+
+    static Stream<Arguments> endlessEvents() {
+        return Stream.of(
+                        Stream.of(
+                                        "'content':'#'",
+                                        "'reasoning':'#'",
+                                        "'refusal':'#'",
+                                        "'reasoning_details':[{'text':'#'}]",
+                                        "'reasoning_details':[{'data':'#'}]",
+                                        "'tool_calls':[{'function':{'arguments':'#'}}]")
+                                .map(delta -> Arguments.of(Protocol.OPENAI, "{'choices':[{'delta':{" + delta + "}}]}")),
+                        Stream.of(
+                                        "'text_delta','text'",
+                                        "'thinking_delta','thinking'",
+                                        "'input_json_delta','partial_json'")
+                                .map(delta -> Arguments.of(
+                                        Protocol.ANTHROPIC,
+                                        "{'type':'content_block_delta','delta':{'type':" + delta + ":'#'}}")),
+                        Stream.of(
+                                Arguments.of(
+                                        Protocol.ANTHROPIC,
+                                        "{'type':'content_block_start','content_block':{'data':'#'}}"),
+                                Arguments.of(Protocol.RESPONSES, "{'type':'response.output_text.delta','delta':'#'}"),
+                                Arguments.of(
+                                        Protocol.RESPONSES,
+                                        "{'type':'response.output_item.done','item':{'data':'#'}}")))
+                .flatMap(cases -> cases);
+    }
+
+    @ParameterizedTest
+    @MethodSource("endlessEvents")
+    void anEndlessReplyEndsTheTurnWithoutARetry(Protocol protocol, String event) {
+        String opening = "data: {'type':'content_block_start','content_block':{'type':'text'}}\n\n";
+        String events = ("data: " + event.replace("#", "x".repeat(100_000)) + "\n\n").repeat(41);
+        endpoint.server.thenRaw((opening + events).replace('\'', '"'));
+        assertThat(endpoint.failure(protocol)).hasMessageContainingAll("over 4 million characters", "--model");
+        assertThat(endpoint.retries).isEmpty();
+    }
+
+    @Test
+    void aReplyAtTheLimitArrivesWhole() throws ProviderException {
+        String text = "x".repeat(ReplySize.MAX_CHARS);
+        endpoint.server.thenRaw(Script.events(Script.delta("content", text), Script.finish("stop")));
+        assertThat(endpoint.ask(Protocol.OPENAI).parts()).containsExactly(new Part.Text(text));
     }
 
     @Test

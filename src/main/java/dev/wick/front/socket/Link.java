@@ -62,7 +62,7 @@ final class Link implements AutoCloseable {
         if (line == null) {
             throw new EOFException();
         }
-        return Json.parseOrAbsent(line);
+        return Json.parseOwn(line);
     }
 
     @Override

@@ -68,13 +68,12 @@ public final class Blocks {
     }
 
     static List<Line> user(Event.UserSaid said, int width) {
-        List<String> all = said.text().strip().lines().toList();
+        String text = said.text().strip();
+        long count = text.lines().count();
         List<Line> lines = new ArrayList<>(Wrapper.paragraphs(
-                String.join("\n", all.subList(0, Math.min(all.size(), USER_LINES))),
-                Role.USER.style(),
-                Math.max(2, width - 2)));
-        if (all.size() > USER_LINES) {
-            lines.add(Line.of("… and " + (all.size() - USER_LINES) + " more lines", Role.MUTED));
+                String.join("\n", text.lines().limit(USER_LINES).toList()), Role.USER.style(), Math.max(2, width - 2)));
+        if (count > USER_LINES) {
+            lines.add(Line.of("… and " + (count - USER_LINES) + " more lines", Role.MUTED));
         }
         said.attachments()
                 .forEach(file -> lines.add(

@@ -11,8 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A reply or a thought: it grows while it streams, and is read back from the log once it is finished. */
 final class StreamBlock implements Block {
+    /** A layout can take a hundred times the memory of its text, so a longer text shows only its end. */
+    private static final int MAX_CHARS = 500_000;
+
+    private static final int END_CHARS = 20_000;
+
     private final IntFunction<GrowingText> layouts;
     private @Nullable GrowingText layout;
+    private @Nullable Block end;
     private @Nullable Supplier<String> stored;
     /** Null only when {@code stored} can bring it back. */
     private @Nullable String text = "";
@@ -24,6 +30,9 @@ final class StreamBlock implements Block {
     void grow(String longer) {
         if (text == null || !longer.startsWith(text)) {
             layout = null;
+        }
+        if (!longer.equals(text)) {
+            end = null;
         }
         text = longer;
     }
@@ -41,6 +50,13 @@ final class StreamBlock implements Block {
         if (text == null) {
             text = requireNonNull(stored).get();
         }
+        if (text.length() > MAX_CHARS) {
+            layout = null;
+            if (end == null) {
+                end = endOf(text);
+            }
+            return end.lines(width);
+        }
         if (layout == null || layout.width() != width) {
             layout = layouts.apply(width);
         }
@@ -51,7 +67,14 @@ final class StreamBlock implements Block {
     public void release() {
         if (stored != null) {
             layout = null;
+            end = null;
             text = null;
         }
+    }
+
+    private static Block endOf(String text) {
+        int start = text.offsetByCodePoints(text.length(), -END_CHARS);
+        return Blocks.prose(
+                "[This text is too long for the screen, so only its end is shown.]\n…" + text.substring(start));
     }
 }
