@@ -18,6 +18,9 @@ import java.util.Optional;
 public final class McpTool implements Tool {
     private static final int MAX_DESCRIPTION_BYTES = 4000;
 
+    /** Indenting can make deeply nested arguments a hundred times as long. */
+    private static final int MAX_INDENTED_CHARS = 50_000;
+
     interface Request {
         Output send(Client client, Caller caller) throws McpException;
     }
@@ -64,10 +67,12 @@ public final class McpTool implements Tool {
     @Override
     public Prepared prepare(Arguments arguments) {
         Json values = arguments.all();
+        String compact = values.fields().isEmpty() ? "" : values.toString();
+        String shown = compact.length() > MAX_INDENTED_CHARS ? compact : values.pretty();
         return new Prepared(
-                values.fields().isEmpty() ? "" : values.toString(),
+                compact,
                 List.of(new Effect(Effect.Kind.ALTER, name)),
-                Preview.text(values.fields().isEmpty() ? "(no arguments)" : values.pretty()),
+                Preview.text(compact.isEmpty() ? "(no arguments)" : shown),
                 body(server, (client, caller) -> Content.ofToolResult(client.call(listed, values, caller))));
     }
 

@@ -1,7 +1,9 @@
 package dev.wick.tool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.os.Diff;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.JsonException;
 import dev.wick.protocol.ToolSpec;
@@ -96,6 +98,14 @@ public final class Arguments {
         return value.isText()
                 ? Json.parseOrAbsent(value.text().toLowerCase(Locale.ROOT)).or(value)
                 : value;
+    }
+
+    /** For arguments that are there only to be read by the user, so that cutting them would defeat the call. */
+    void requireShortEnoughToShow() throws ToolException {
+        if (values.toString().getBytes(UTF_8).length > Diff.PREVIEW_BYTES) {
+            throw new ToolException("The arguments are over " + (Diff.PREVIEW_BYTES >> 10)
+                    + " KB, which is too long to show to the user. Send something shorter.");
+        }
     }
 
     ToolException wrong(String name, String wanted) {

@@ -19,6 +19,7 @@ public record AskUser() implements Tool {
 
     @Override
     public Prepared prepare(Arguments arguments) throws ToolException {
+        arguments.requireShortEnoughToShow();
         String question = arguments.text("question");
         List<String> options = arguments
                 .structure("options")

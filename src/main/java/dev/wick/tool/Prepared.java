@@ -1,5 +1,7 @@
 package dev.wick.tool;
 
+import dev.wick.os.Diff;
+import dev.wick.os.HeadAndTail;
 import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
@@ -18,6 +20,17 @@ import java.util.function.Predicate;
  * @param subject the path or command, for the tool log
  */
 public record Prepared(String subject, List<Effect> effects, Preview preview, Body body) {
+    /** A preview is logged and laid out whole. Diffs and commands have bounds of their own. */
+    public Prepared {
+        subject = HeadAndTail.cut(subject, Diff.PREVIEW_BYTES);
+        if (preview.kind() == Preview.Kind.TEXT) {
+            String shown = HeadAndTail.cut(preview.text(), Diff.PREVIEW_BYTES);
+            if (!shown.equals(preview.text())) {
+                preview = Preview.text("[This is too long to show whole, so its middle is left out.]\n" + shown);
+            }
+        }
+    }
+
     public interface Body {
         Output run(Context context) throws ToolException, IOException;
     }

@@ -32,6 +32,7 @@ public record Todo() implements Tool {
 
     @Override
     public Prepared prepare(Arguments arguments) throws ToolException {
+        arguments.requireShortEnoughToShow();
         Json items = arguments.structure("items");
         if (!items.isArray()
                 || items.items().stream()
