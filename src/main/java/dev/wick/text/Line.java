@@ -90,20 +90,33 @@ public final class Line {
 
     /** The part between two offsets into {@link #text()}. */
     public Line slice(int from, int to) {
-        List<Span> part = new ArrayList<>();
-        int cells = 0;
-        int offset = 0;
-        for (int i = 0; i < spans.size() && offset < to; i++) {
-            Span span = spans.get(i);
-            int start = Math.max(0, from - offset);
-            int end = Math.min(span.text().length(), to - offset);
-            if (start < end) {
-                part.add(new Span(span.text().substring(start, end), span.style()));
-                cells += Cells.width(span.text(), start, end);
+        return new Slicer().slice(from, to);
+    }
+
+    /** Takes slices from left to right, without passing the earlier spans again for each. */
+    final class Slicer {
+        private int first;
+        private int firstOffset;
+
+        Line slice(int from, int to) {
+            while (first < spans.size() && firstOffset + spans.get(first).text().length() <= from) {
+                firstOffset += spans.get(first++).text().length();
             }
-            offset += span.text().length();
+            List<Span> part = new ArrayList<>();
+            int cells = 0;
+            int offset = firstOffset;
+            for (int i = first; i < spans.size() && offset < to; i++) {
+                Span span = spans.get(i);
+                int start = Math.max(0, from - offset);
+                int end = Math.min(span.text().length(), to - offset);
+                if (start < end) {
+                    part.add(new Span(span.text().substring(start, end), span.style()));
+                    cells += Cells.width(span.text(), start, end);
+                }
+                offset += span.text().length();
+            }
+            return new Line(part, cells);
         }
-        return new Line(part, cells);
     }
 
     /** At most {@code cells} wide, ending in an ellipsis if something was cut. */

@@ -57,11 +57,12 @@ public final class Wrapper {
             return List.of(line);
         }
         String text = line.text();
+        Line.Slicer slicer = line.new Slicer();
         List<Line> lines = new ArrayList<>();
         for (int start = 0; start < text.length(); ) {
             int edge = Math.max(Cells.fit(text, start, width), Cells.glyphEnd(text, start));
             int end = atWords && edge < text.length() ? lastBreak(text, start, edge) : edge;
-            lines.add(line.slice(start, end));
+            lines.add(slicer.slice(start, end));
             start = end;
             while (atWords && start < text.length() && text.charAt(start) == ' ') {
                 start++;

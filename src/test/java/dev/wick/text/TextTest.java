@@ -237,4 +237,14 @@ class TextTest {
             assertThat(Markdown.codeIn(source)).isEmpty();
         }
     }
+
+    @Test
+    void aParagraphOfVeryManyStylesIsWrappedWithEachInPlace() {
+        List<Line> lines = GrowingText.markdown(7).lines("*ab* c ".repeat(70_000));
+        assertThat(lines.stream().map(Line::text).collect(joining(" ")))
+                .isEqualTo("ab c ".repeat(70_000).strip());
+        assertThat(lines.stream().flatMap(line -> line.spans().stream()))
+                .allMatch(span -> span.text().equals("ab")
+                        == span.style().equals(Role.TEXT.style().with(Style.ITALIC)));
+    }
 }
