@@ -58,7 +58,7 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
                 .toList());
         if (!fits) {
             bus.publish(Event.warning(file.name() + " was not attached, because the images of one message may take "
-                    + (ImageWindow.MAX_BYTES / 4 * 3 >> 20) + " MB. The model can read it."));
+                    + ((ImageWindow.MAX_BYTES / 4 * 3) >> 20) + " MB. The model can read it."));
         }
         return fits;
     }

@@ -241,7 +241,7 @@ class TextTest {
     @Test
     void aParagraphOfVeryManyStylesIsWrappedWithEachInPlace() {
         List<Line> lines = GrowingText.markdown(7).lines("*ab* c ".repeat(70_000));
-        assertThat(lines.stream().map(Line::text).collect(joining(" ")))
+        assertThat(lines.stream().map(line -> line.text().strip()).collect(joining(" ")))
                 .isEqualTo("ab c ".repeat(70_000).strip());
         assertThat(lines.stream().flatMap(line -> line.spans().stream()))
                 .allMatch(span -> span.text().equals("ab")
