@@ -33,7 +33,7 @@ record UserOfCall(
                         verdict.allowedBy(),
                         preview,
                         verdict.rules(),
-                        verdict.caution().startsWith("dangerous"),
+                        verdict.dangerous(),
                         call),
                 cancellation,
                 () -> permissions.judge(tool, effects) instanceof Verdict.Allow);

@@ -1,6 +1,7 @@
 package dev.wick.config;
 
 import dev.wick.os.IoErrors;
+import dev.wick.os.Sandbox;
 import dev.wick.os.TextFile;
 import dev.wick.protocol.Json;
 import dev.wick.protocol.JsonException;
@@ -31,7 +32,7 @@ public record JsonFile(Path path, String text, Json content) {
 
     /** For a file that wick wrote, which may outgrow the limits on settings. */
     static JsonFile readOwn(Path path) throws ConfigException {
-        if (!Files.exists(path)) {
+        if (!Files.exists(path) || Sandbox.isPlaceholder(path)) {
             return new JsonFile(path, "", Json.object());
         }
         try {

@@ -17,9 +17,17 @@ public final class RunningCommand {
     private final HeadAndTail output = new HeadAndTail(OUTPUT_LIMIT);
     private final Thread reader;
 
-    RunningCommand(ProcessTree tree) {
+    private final Runnable cleanUp;
+
+    /** {@code cleanUp} runs, perhaps more than once, when the command has ended. {@link #awaitEnd} waits for it. */
+    RunningCommand(ProcessTree tree, Runnable cleanUp) {
         this.tree = tree;
-        this.reader = Threads.start("command output", this::copyOutput);
+        this.cleanUp = cleanUp;
+        this.reader = Threads.start("command output", () -> {
+            copyOutput();
+            tree.leader().onExit().join();
+            cleanUp.run();
+        });
     }
 
     public HeadAndTail output() {
@@ -39,6 +47,7 @@ public final class RunningCommand {
             boolean ended = tree.leader().waitFor(time.toMillis(), TimeUnit.MILLISECONDS);
             if (ended) {
                 reader.join(DRAIN_TIME.toMillis());
+                cleanUp.run();
             }
             return ended;
         } catch (InterruptedException e) {
@@ -52,6 +61,7 @@ public final class RunningCommand {
     public void kill() {
         tree.kill();
         awaitEnd(DRAIN_TIME);
+        cleanUp.run();
     }
 
     private void copyOutput() {

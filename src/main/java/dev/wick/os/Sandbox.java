@@ -13,9 +13,6 @@ import java.util.stream.Stream;
 
 /** Confines commands: they can write only to the workspace and a private temporary folder, and have no network. */
 public final class Sandbox implements AutoCloseable {
-    /** Kept read-only, because what is written there runs later, unconfined. */
-    private static final List<String> GUARDED = List.of(".git", ".wick");
-
     private final Path workspace;
     private final Environment environment;
     private final Path program;
@@ -51,6 +48,16 @@ public final class Sandbox implements AutoCloseable {
         return sandbox;
     }
 
+    /** Whether a path only keeps a name from a confined command, perhaps another wick's, and so counts as absent. */
+    public static boolean isPlaceholder(Path path) {
+        return Placeholders.isOne(path);
+    }
+
+    /** Call this before {@link #confine}, and run the result when the command has ended. */
+    Runnable reserveNames() throws IOException {
+        return program.endsWith("bwrap") ? Placeholders.place(workspace, environment)::close : () -> {};
+    }
+
     List<String> confine(List<String> command) {
         return Stream.concat((program.endsWith("bwrap") ? bubblewrap() : seatbelt()).stream(), command.stream())
                 .toList();
@@ -78,8 +85,7 @@ public final class Sandbox implements AutoCloseable {
         existing(Stream.of(Path.of("/run"), Path.of("/var/tmp")))
                 .forEach(folder -> words.addAll(List.of("--tmpfs", folder)));
         words.addAll(List.of("--bind", workspace.toString(), workspace.toString()));
-        existing(GUARDED.stream().map(workspace::resolve))
-                .forEach(path -> words.addAll(List.of("--ro-bind", path, path)));
+        existing(guarded()).forEach(path -> words.addAll(List.of("--ro-bind", path, path)));
         existing(hidden()).forEach(folder -> words.addAll(List.of("--tmpfs", folder, "--remount-ro", folder)));
         words.addAll(List.of(
                 "--unshare-net",
@@ -103,9 +109,18 @@ public final class Sandbox implements AutoCloseable {
         String profile =
                 "(version 1)(allow default)(deny network*)(deny file-write*)(allow file-write* (literal \"/dev/null\")"
                         + subpaths(Stream.of(workspace, temporary)) + ")" + "(deny file-write*"
-                        + subpaths(GUARDED.stream().map(workspace::resolve)) + ")(deny file-read* file-write*"
+                        + subpaths(guarded()) + ")(deny file-read* file-write*"
                         + subpaths(hidden()) + ")";
         return List.of(program.toString(), "-p", profile, "env", "TMPDIR=" + temporary);
+    }
+
+    /** Kept read-only, because what is written there runs later, unconfined. */
+    private Stream<Path> guarded() {
+        return Stream.concat(
+                GuardedPaths.NAMES.stream().map(workspace::resolve),
+                existing(GuardedPaths.startUp(environment).stream())
+                        .map(Path::of)
+                        .filter(path -> path.startsWith(workspace) && !path.equals(workspace)));
     }
 
     private Stream<Path> hidden() {

@@ -118,6 +118,16 @@ public final class Shell implements AutoCloseable {
     }
 
     private RunningCommand launch(List<String> line) throws IOException {
+        Runnable releaseNames = sandbox.isPresent() ? sandbox.get().reserveNames() : () -> {};
+        try {
+            return new RunningCommand(start(line), releaseNames);
+        } catch (IOException | RuntimeException e) {
+            releaseNames.run();
+            throw e;
+        }
+    }
+
+    private ProcessTree start(List<String> line) throws IOException {
         String tag = ProcessTree.newTag();
         ProcessBuilder shell = environment
                 .child(ProcessTree.inOwnSession(
@@ -137,7 +147,7 @@ public final class Shell implements AutoCloseable {
                     .get();
             ProcessTree tree = new ProcessTree(pipeline.get(0), pipeline.get(1), tag);
             started.add(tree);
-            return new RunningCommand(tree);
+            return tree;
         } catch (ExecutionException e) {
             throw new IOException(Objects.requireNonNullElse(e.getCause(), e).getMessage(), e);
         } catch (InterruptedException e) {

@@ -32,13 +32,14 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
                     "Plan mode is on, so nothing may change, and only plainly read-only commands run. Finish exploring, then reply with your plan.");
         }
         if (!call.dangers.isEmpty()) {
-            return new Verdict.Ask("dangerous: " + String.join("; ", call.dangers), "", List.of(), call.readOnly);
+            return new Verdict.Ask("dangerous: " + String.join("; ", call.dangers), "", List.of(), call.readOnly, true);
         }
         if (yesToAll) {
             return new Verdict.Allow("yes-to-all", call.readOnly);
         }
         if (call.askedBy.isPresent()) {
-            return new Verdict.Ask("your rule " + call.askedBy.get().text() + " asks", "", List.of(), call.readOnly);
+            return new Verdict.Ask(
+                    "your rule " + call.askedBy.get().text() + " asks", "", List.of(), call.readOnly, false);
         }
         if (allows(mode, call)) {
             return new Verdict.Allow(whatAllowed(call), call.readOnly);
@@ -48,7 +49,8 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
                 String.join("; ", call.cautions),
                 flagsAllowing(call),
                 canRemember ? List.copyOf(call.suggestions) : List.of(),
-                call.readOnly);
+                call.readOnly,
+                false);
     }
 
     private boolean allows(Mode candidate, Assessment call) {

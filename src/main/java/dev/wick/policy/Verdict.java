@@ -12,8 +12,9 @@ public sealed interface Verdict {
     /** {@code by} names what allowed it, for the audit. */
     record Allow(String by, boolean readOnly) implements Verdict {}
 
-    /** The first three fields are those of a {@code Question}. */
-    record Ask(String caution, String allowedBy, List<String> rules, boolean readOnly) implements Verdict {}
+    /** The first three fields are those of a {@code Question}. A {@code dangerous} call asks in every mode. */
+    record Ask(String caution, String allowedBy, List<String> rules, boolean readOnly, boolean dangerous)
+            implements Verdict {}
 
     /** {@code reason} is for the model. */
     record Deny(String reason) implements Verdict {}
