@@ -1,14 +1,18 @@
 package dev.wick.agent;
 
 import dev.wick.os.Environment;
+import dev.wick.os.GuardedPaths;
 import dev.wick.os.Programs;
 import dev.wick.os.Workspace;
 import dev.wick.policy.Places;
+import dev.wick.protocol.Entry;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,15 +20,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Tells policy where paths really lead. */
 public record WorkspacePlaces(Workspace workspace, Environment environment) implements Places {
-    private static final int MAX_SEARCHED = 200_000;
-    private static final Set<String> GUARDED_NAMES = Set.of(".git", ".wick", ".mcp.json", ".gitconfig");
-
     @Override
     public String root() {
         return workspace.root().toString();
@@ -36,23 +37,73 @@ public record WorkspacePlaces(Workspace workspace, Environment environment) impl
     }
 
     @Override
+    public Optional<String> variable(String name) {
+        return environment.get(name);
+    }
+
+    @Override
     public Place find(String path) {
         try {
             Path real = workspace.resolve(path);
-            Path spelled = workspace
-                    .root()
-                    .resolve(path.startsWith("~/") ? home() + path.substring(1) : path)
-                    .normalize();
             return new Place(
                     real.toString(),
-                    spelled.toString(),
+                    spelled(path),
                     workspace.contains(real),
-                    isGuarded(real) || isGuarded(spelled),
                     Files.exists(real),
                     Files.isDirectory(real));
         } catch (IOException | InvalidPathException e) {
-            return new Place(path, path, false, false, false, false);
+            return new Place(path, path, false, false, false);
         }
+    }
+
+    @Override
+    public String spelled(String path) {
+        try {
+            boolean fromHome = path.equals("~") || path.startsWith("~/");
+            return workspace
+                    .root()
+                    .resolve(fromHome ? home() + path.substring(1) : path)
+                    .normalize()
+                    .toString();
+        } catch (InvalidPathException e) {
+            return path;
+        }
+    }
+
+    /** Paths are compared in lower case, as some file systems do. */
+    @Override
+    public Function<String, Guard> guards() {
+        Path config = environment.configFolder();
+        List<String> own = prefixes(List.of(config, config.resolve("config.json"), environment.stateFolder()));
+        List<String> startUp = prefixes(GuardedPaths.startUp(environment));
+        List<String> names =
+                GuardedPaths.NAMES.stream().map(name -> "/" + name + "/").toList();
+        String root = asPrefix(root());
+        return path -> {
+            String whole = asPrefix(path);
+            // A workspace may itself lie below a guarded name.
+            String below = whole.startsWith(root) ? whole.substring(root.length() - 1) : whole;
+            if (names.stream().anyMatch(below::contains) || own.stream().anyMatch(whole::startsWith)) {
+                return Guard.SETTINGS;
+            }
+            return startUp.stream().anyMatch(whole::startsWith) ? Guard.START_UP : Guard.NONE;
+        };
+    }
+
+    /** Tries the nearest name that exists in the other case. */
+    @Override
+    public boolean ignoresCase(String path) {
+        for (File file = new File(path); file != null; file = file.getParentFile()) {
+            String upper = file.getName().toUpperCase(Locale.ROOT);
+            String other = upper.equals(file.getName()) ? upper.toLowerCase(Locale.ROOT) : upper;
+            if (!other.equals(file.getName()) && file.exists()) {
+                // Some file systems give each spelling its own inode, so the listing decides.
+                File folder = file.getParentFile();
+                return new File(folder, other).exists()
+                        && !namesIn(String.valueOf(folder)).containsAll(List.of(other, file.getName()));
+            }
+        }
+        return false;
     }
 
     @Override
@@ -63,44 +114,50 @@ public record WorkspacePlaces(Workspace workspace, Environment environment) impl
     }
 
     @Override
-    public Optional<String> fileBelow(String folder, boolean tracked, Predicate<String> wanted) {
-        if (tracked) {
-            String names = Programs.run(
-                            environment,
-                            List.of("git", "-C", folder, "-c", "core.fsmonitor=", "ls-files", "-z"),
-                            "",
-                            Duration.ofSeconds(10))
-                    .output();
-            return Stream.of(names.split("\0", -1))
-                    .filter(name -> !name.isEmpty())
-                    .map(name -> folder + "/" + name)
-                    .filter(wanted)
-                    .findFirst();
-        }
-        Deque<File> unseen = new ArrayDeque<>(List.of(new File(folder)));
-        for (int seen = 0; seen < MAX_SEARCHED && !unseen.isEmpty(); seen++) {
-            File file = unseen.remove();
-            if (wanted.test(file.getPath())) {
-                return Optional.of(file.getPath());
+    public void walk(String folder, Predicate<Entry> visitor) {
+        Deque<String> open = new ArrayDeque<>(List.of(""));
+        while (!open.isEmpty()) {
+            String parent = open.remove();
+            for (String name : Objects.requireNonNullElse(new File(folder, parent).list(), new String[0])) {
+                Entry entry = entry(folder, parent + name);
+                if (visitor.test(entry) && entry.isFolder()) {
+                    open.add(entry.path() + "/");
+                }
             }
-            unseen.addAll(List.of(Objects.requireNonNullElse(
-                    Files.isSymbolicLink(file.toPath()) ? null : file.listFiles(), new File[0])));
         }
-        return Optional.empty();
     }
 
-    /** Names are compared in lower case, as some file systems do. */
-    private boolean isGuarded(Path path) {
-        for (Path name : workspace.contains(path) ? workspace.root().relativize(path) : path) {
-            if (GUARDED_NAMES.contains(name.toString().toLowerCase(Locale.ROOT))) {
-                return true;
-            }
+    @Override
+    public List<String> tracked(String folder) {
+        String names = Programs.run(
+                        environment,
+                        List.of("git", "-C", folder, "-c", "core.fsmonitor=", "ls-files", "-z"),
+                        "",
+                        Duration.ofSeconds(10))
+                .output();
+        return Stream.of(names.split("\0", -1)).filter(name -> !name.isEmpty()).toList();
+    }
+
+    private static Entry entry(String folder, String path) {
+        try {
+            BasicFileAttributes found =
+                    Files.readAttributes(Path.of(folder, path), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+            return new Entry(path, found.isDirectory(), found.isSymbolicLink());
+        } catch (IOException | InvalidPathException e) {
+            return new Entry(path, false, false);
         }
-        return Stream.of(
-                        environment.configFolder(),
-                        environment.stateFolder(),
-                        environment.configFolder().resolve("config.json"))
-                .anyMatch(own -> path.startsWith(real(own)));
+    }
+
+    private List<String> prefixes(List<Path> paths) {
+        return paths.stream()
+                .flatMap(path -> Stream.of(path, real(path)))
+                .map(path -> asPrefix(path.toString()))
+                .distinct()
+                .toList();
+    }
+
+    private static String asPrefix(String path) {
+        return path.toLowerCase(Locale.ROOT) + (path.endsWith("/") ? "" : "/");
     }
 
     private Path real(Path path) {

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** What a call's effects come to under the rules, before the mode has its say. */
 final class Assessment {
@@ -39,6 +41,8 @@ final class Assessment {
     boolean runsUnruledCommand;
 
     private final String tool;
+    /** Made at the first write, because most calls only read. */
+    private @Nullable Function<String, Places.Guard> guards;
 
     Assessment(String tool, List<Effect> effects, Rules rules, Places places) {
         this.tool = tool;
@@ -70,12 +74,31 @@ final class Assessment {
         suggestions.add(suggestion);
     }
 
-    /** Applies the deny and ask rules, and the guard on git's and wick's own files. */
+    /** Applies the deny and ask rules, and the guard on disks and on the files that start programs. */
     void restrict(String kind, Places.Place place) {
-        restrict(rule -> rule.coversPath(kind, place.real(), places) || rule.coversPath(kind, place.spelled(), places));
-        if (kind.equals(Rule.WRITE) && place.guarded()) {
-            dangers.add("it writes where git or wick keeps settings, which can start programs");
+        List<String> paths = List.of(place.real(), place.spelled());
+        restrict(rule -> paths.stream().anyMatch(rule.pathsInAnyCase(kind, places)));
+        if (kind.equals(Rule.WRITE)) {
+            paths.forEach(this::guard);
         }
+    }
+
+    private void guard(String written) {
+        Places.Guard guard = guardOf(written);
+        if (guard == Places.Guard.SETTINGS) {
+            dangers.add("it writes where git or wick keeps settings, which can start programs");
+        } else if (guard == Places.Guard.START_UP) {
+            dangers.add("it writes a file that a shell, a login or a timer uses by itself");
+        } else if (written.startsWith("/dev/") && written.matches("/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/).*")) {
+            dangers.add("it writes straight to a disk");
+        }
+    }
+
+    Places.Guard guardOf(String absolutePath) {
+        if (guards == null) {
+            guards = places.guards();
+        }
+        return guards.apply(absolutePath);
     }
 
     boolean isFreeToRead(Places.Place place) {

@@ -1,33 +1,30 @@
 package dev.wick.policy;
 
-import dev.wick.protocol.Glob;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Adds a command line to an {@link Assessment}, part by part. */
 final class CommandAssessment {
     private static final int MAX_FOLDERS = 16;
-    private static final int MAX_MATCHES = 5000;
+
     private static final Set<String> HARMLESS_FILES = Set.of("/dev/null", "/dev/stdout", "/dev/stderr");
     private static final Set<String> PRINTERS = Set.of("echo", "printf", ":");
+    /** The word after one of these is a path, never a subcommand. */
     private static final Set<String> WRITERS =
             Set.of("tee", "mv", "touch", "rm", "mkdir", "rmdir", "truncate", "chmod", "chown", "shred", "unlink");
-    private static final Set<String> COPIERS = Set.of("cp", "ln", "install", "rsync");
-    private static final Pattern OUTPUT_OPTION = Pattern.compile("-[a-zA-Z]*[oO]|-t|--output|--target-directory");
-    private static final Pattern OUTPUT_WITH_VALUE = Pattern.compile("(?s)(?:--output|--target-directory|of)=(.+)");
     /** A rule for any of these with any arguments would allow everything. */
     private static final Pattern RUNS_ANYTHING =
             Pattern.compile("(ba|da|z)?sh|python[\\d.]*|perl|ruby|node|php|awk|env|eval|exec|source|\\.|ssh|nohup");
 
     private final Assessment assessment;
-    private final Places places;
+    private final FileSurvey files;
+    private final Expansion expansion;
     private final String text;
     private final ShellLine line;
     /** Every folder that a part may run in: any cd may or may not have happened by then. */
@@ -37,9 +34,10 @@ final class CommandAssessment {
 
     CommandAssessment(Assessment assessment, String text) {
         this.assessment = assessment;
-        this.places = assessment.places;
+        this.files = new FileSurvey(assessment);
         this.text = text.strip();
         this.line = new ShellLine(text);
+        this.expansion = new Expansion(line.variables(), files);
     }
 
     void run() {
@@ -60,49 +58,66 @@ final class CommandAssessment {
     }
 
     private void add(Invocation part) {
-        String bare = String.join(" ", GitWords.withoutGlobalOptions(part));
-        assessment.restrict(
-                rule -> !part.words().isEmpty() && (rule.coversCommand(part.text()) || rule.coversCommand(bare)));
+        List<Expanded> commands = expansionsOf(part);
+        assessment.restrict(rule -> !part.words().isEmpty()
+                && (rule.coversCommand(part.text())
+                        || commands.stream().anyMatch(each -> rule.coversCommand(each.text()))));
         Predicate<Rule> covers = rule -> !part.words().isEmpty()
                 && part.words().get(0).isLiteral()
                 && part.hasPlainEnvironment()
                 && rule.coversCommand(part.text());
-        Dangers.of(part, line)
-                .or(() -> checkoutOfFiles(part))
+        dangerOf(part, commands)
                 .filter(why -> assessment.rules.allow().stream().noneMatch(covers.and(Rule::namesProgram)))
                 .ifPresent(assessment.dangers::add);
         part.reads().forEach(target -> redirect(target, assessment::read));
         part.writes().forEach(target -> redirect(target, assessment::write));
 
-        boolean ruled = assessment.allows(covers);
+        // A rule that was remembered for a harmless form must not cover a word that may turn out to be --force.
+        boolean uncertain = commands.stream().anyMatch(Dangers::mayHideOne);
+        boolean ruled = assessment.allows(
+                covers.and(rule -> !uncertain || assessment.rules.allow().contains(rule)));
         assessment.runsUnruledCommand |= !ruled && !part.words().isEmpty();
         Optional<Boolean> free = part.hasPlainEnvironment() ? reads(part) : Optional.empty();
         if (free.isEmpty()) {
             assessment.readOnly = false;
-            restrictOperands(part);
+            restrictOperands(part, commands);
         }
         if (!ruled && !free.orElse(false)) {
-            assessment.need(Assessment.Need.OTHER, suggestion(part));
+            assessment.need(Assessment.Need.OTHER, uncertain ? "" : suggestion(part));
         }
         if (List.of("cd", "pushd", "popd").contains(part.program())) {
             changeFolder(part);
         }
     }
 
-    /** Only the file system tells "git checkout FILE" from "git checkout BRANCH". */
-    private Optional<String> checkoutOfFiles(Invocation part) {
-        List<String> words = GitWords.withoutGlobalOptions(part);
-        boolean checkout = words.size() > 2
-                && words.subList(0, 2).equals(List.of("git", "checkout"))
-                && !words.get(2).matches("-[bB]|--orphan");
-        boolean namesFile = checkout
-                && words.stream()
-                        .skip(2)
-                        .anyMatch(word -> word.contains("*")
-                                || folders.stream()
-                                        .anyMatch(folder -> places.find(within(folder, word))
-                                                .exists()));
-        return namesFile ? Optional.of("git checkout of a file discards uncommitted work") : Optional.empty();
+    private List<Expanded> expansionsOf(Invocation part) {
+        return folders.stream()
+                .flatMap(folder -> expansion.readings(part.words(), folder).stream()
+                        .flatMap(words -> Expanded.allOf(words, folder, files.places)))
+                .distinct()
+                .toList();
+    }
+
+    private void restrictOperands(Invocation part, List<Expanded> commands) {
+        if (!PRINTERS.contains(part.program())) {
+            commands.forEach(command -> new Operands(command, files, expansion).restrict());
+        }
+        if (part.program().equals("find") && part.argumentTexts().contains("-delete")) {
+            Word deleted = Word.quoted(line.variables().outputOf(part));
+            for (String folder : folders) {
+                expansion.of(deleted, folder).forEach(path -> files.restrictNamed(Rule.WRITE, folder, path, true));
+            }
+        }
+    }
+
+    private Optional<String> dangerOf(Invocation part, List<Expanded> commands) {
+        Checkouts checkouts = new Checkouts(files, expansion);
+        boolean elsewhere = line.wanders() || folders.size() > MAX_FOLDERS;
+        return Dangers.ofUnseenCode(part, line)
+                .or(() -> commands.stream()
+                        .flatMap(expanded ->
+                                Dangers.of(expanded).or(() -> checkouts.danger(expanded, elsewhere)).stream())
+                        .findFirst());
     }
 
     /** Empty unless the part only reads; then, whether it may do so unasked. */
@@ -123,33 +138,26 @@ final class CommandAssessment {
                 return Optional.empty();
             }
             for (String path : reading.get().paths()) {
-                Places.Place place = places.find(within(folder, path));
+                Places.Place place = files.find(folder, path);
                 assessment.restrict(Rule.READ, place);
                 boolean reachable = HARMLESS_FILES.contains(path) || assessment.isFreeToRead(place);
                 if (!reachable) {
                     assessment.cautions.add("outside the workspace");
                 }
-                free &= reachable
-                        && !(place.isFolder() && part.program().equals("diff")); // diff follows the links in a folder
+                free &= reachable;
+                if (place.isFolder() && part.program().equals("diff")) {
+                    free = false; // diff follows the links in a folder
+                    files.restrictBelow(Rule.READ, place, FileSurvey.Reach.THROUGH_LINKS);
+                }
             }
-            free &= assessment.isFreeToRead(places.find(folder));
-            if (reading.get().searches() && assessment.rules.restrictReading()) {
-                restrictSearch(part, folder, reading.get().paths());
+            free &= assessment.isFreeToRead(files.find(folder, "."));
+            if (reading.get().searches()) {
+                boolean git = part.program().equals("git");
+                files.restrictSearch(
+                        folder, reading.get().paths(), git ? FileSurvey.Reach.TRACKED : FileSurvey.Reach.ALL);
             }
         }
         return Optional.of(free);
-    }
-
-    /** A command that reads whole folders reads any file in them that a rule covers. Git reads only what it tracks. */
-    private void restrictSearch(Invocation part, String folder, List<String> paths) {
-        List<Places.Place> named = paths.stream()
-                .map(path -> places.find(within(folder, path)))
-                .filter(Places.Place::exists)
-                .toList();
-        for (Places.Place place : named.isEmpty() ? List.of(places.find(folder)) : named) {
-            places.fileBelow(place.real(), part.program().equals("git"), assessment.rules.hiding(places))
-                    .ifPresent(file -> assessment.restrict(Rule.READ, places.find(file)));
-        }
     }
 
     private Optional<Readers.Reading> reading(Invocation part, String folder) {
@@ -177,36 +185,10 @@ final class CommandAssessment {
             return isPlainCd(part) ? Optional.of(new Readers.Reading(part.argumentTexts(), false)) : Optional.empty();
         }
         List<String> words = Stream.concat(
-                        Stream.of(part.program()), arguments.stream().flatMap(word -> expand(word, folder).stream()))
+                        Stream.of(part.program()),
+                        arguments.stream().flatMap(word -> expansion.of(word, folder).stream()))
                 .toList();
-        return words.size() > MAX_MATCHES ? Optional.empty() : Readers.of(words);
-    }
-
-    /** Any program may read the files that it names; the common ones that write are known too. */
-    private void restrictOperands(Invocation part) {
-        List<Word> words = PRINTERS.contains(part.program()) ? List.of() : part.arguments();
-        boolean inPlace = List.of("sed", "perl").contains(part.program())
-                && part.argumentTexts().stream().anyMatch(word -> word.matches("-[a-zA-Z]*i.*|--in-place.*"));
-        for (int i = 0; i < words.size(); i++) {
-            Matcher attached = OUTPUT_WITH_VALUE.matcher(words.get(i).text());
-            boolean isOutput = attached.matches()
-                    || (i > 0 && OUTPUT_OPTION.matcher(words.get(i - 1).text()).matches());
-            boolean written = isOutput
-                    || WRITERS.contains(part.program())
-                    || (COPIERS.contains(part.program()) && i == words.size() - 1);
-            Word operand = attached.matches() ? Word.literal(attached.group(1)) : words.get(i);
-            for (String folder : operand.text().startsWith("-") ? Set.<String>of() : folders) {
-                for (String path : expand(operand, folder)) {
-                    Places.Place place = places.find(within(folder, path));
-                    if (place.exists()) {
-                        assessment.restrict(Rule.READ, place);
-                    }
-                    if (written || (inPlace && place.exists())) {
-                        assessment.restrict(Rule.WRITE, place);
-                    }
-                }
-            }
-        }
+        return words.size() > Expansion.MAX_MATCHES ? Optional.empty() : Readers.of(words);
     }
 
     private void redirect(Word target, Consumer<Places.Place> access) {
@@ -217,18 +199,25 @@ final class CommandAssessment {
             assessment.readOnly = false;
             assessment.need(Assessment.Need.OTHER, "");
         }
-        folders.forEach(folder ->
-                expand(target, folder).forEach(path -> access.accept(places.find(within(folder, path)))));
+        folders.forEach(
+                folder -> expansion.of(target, folder).forEach(path -> access.accept(files.find(folder, path))));
     }
 
     private void changeFolder(Invocation part) {
         lostTrack |= !isPlainCd(part) || line.hasLoop() || folders.size() > MAX_FOLDERS;
-        if (part.arguments().size() == 1 && folders.size() <= MAX_FOLDERS) {
-            folders.addAll(folders.stream()
-                    .map(folder -> places.find(
-                                    within(folder, part.argumentTexts().get(0)))
-                            .real())
-                    .toList());
+        if (part.program().equals("popd")) {
+            return;
+        }
+        Word target = part.arguments().stream()
+                .filter(word -> !word.text().matches("-[LPe@-]*"))
+                .findFirst()
+                .orElse(Word.literal(part.argumentTexts().contains("-") ? "." : "~"));
+        for (String folder : List.copyOf(folders)) {
+            for (String path : expansion.of(target, folder)) {
+                if (folders.size() <= MAX_FOLDERS) {
+                    folders.add(files.find(folder, path).real());
+                }
+            }
         }
     }
 
@@ -238,33 +227,6 @@ final class CommandAssessment {
                 && part.arguments().size() == 1
                 && part.arguments().get(0).isLiteral()
                 && !part.argumentTexts().get(0).matches("(?s)-.*|(.*/)?\\.\\.(/.*)?");
-    }
-
-    /** What the shell would make of a word: the paths that it matches, or else itself. */
-    private List<String> expand(Word word, String folder) {
-        List<String> paths = List.of("");
-        for (String name : word.glob() ? word.text().split("/", -1) : new String[0]) {
-            boolean wild = name.contains("*") || name.contains("?") || name.contains("[");
-            // Older shells let ".*" match "..".
-            paths = paths.stream()
-                    .flatMap(parent -> (!wild
-                                    ? Stream.of(name)
-                                    : Stream.concat(Stream.of(".."), places.namesIn(within(folder, parent)).stream())
-                                            .filter(found -> (name.startsWith(".") || !found.startsWith("."))
-                                                    && Glob.nameMatches(name, found)))
-                            .map(found -> parent + found + "/"))
-                    .limit(MAX_MATCHES + 1L)
-                    .toList();
-        }
-        return !word.glob() || paths.isEmpty()
-                ? List.of(word.text())
-                : paths.stream()
-                        .map(path -> path.substring(0, path.length() - 1))
-                        .toList();
-    }
-
-    private static String within(String folder, String path) {
-        return path.startsWith("/") || path.equals("~") || path.startsWith("~/") ? path : folder + "/" + path;
     }
 
     private static String suggestion(Invocation part) {

@@ -1,8 +1,7 @@
 package dev.wick.policy;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
@@ -11,6 +10,7 @@ import java.util.stream.Stream;
  * @param words empty if it is only assignments or redirections
  * @param assigned the variables that it sets
  * @param inputs the here-documents and here-strings that it is fed
+ * @param input a reference to what it reads: an earlier command's output, or else {@link #UNPIPED}
  * @param wrapped whether another program starts it, rather than the line's own shell
  */
 record Invocation(
@@ -19,12 +19,21 @@ record Invocation(
         List<Word> reads,
         List<Word> writes,
         List<String> inputs,
-        boolean piped,
+        String input,
         boolean wrapped) {
-    /** The program's name without its folder, or "". */
+    static final String UNPIPED = Word.reference(Variables.INPUT);
+
+    /** The program's name without its folder, or "". It is in lower case, because some file systems ignore case. */
     String program() {
-        String name = words.isEmpty() ? "" : words.get(0).text();
-        return name.substring(name.lastIndexOf('/') + 1);
+        return words.isEmpty() ? "" : Places.nameOf(words.get(0).text()).toLowerCase(Locale.ROOT);
+    }
+
+    boolean piped() {
+        return !input.equals(UNPIPED);
+    }
+
+    List<String> texts() {
+        return words.stream().map(Word::text).toList();
     }
 
     List<Word> arguments() {
@@ -36,7 +45,7 @@ record Invocation(
     }
 
     String text() {
-        return words.stream().map(Word::text).collect(joining(" "));
+        return String.join(" ", texts());
     }
 
     /** Whether the name is looked up in PATH or is in a system folder, and so is the program that it seems. */
@@ -53,7 +62,7 @@ record Invocation(
     }
 
     Invocation withWords(List<Word> others) {
-        return new Invocation(others, assigned, reads, writes, inputs, piped, wrapped);
+        return new Invocation(others, assigned, reads, writes, inputs, input, wrapped);
     }
 
     /** The command that this one starts. */
@@ -64,7 +73,7 @@ record Invocation(
                 List.of(),
                 List.of(),
                 inputs,
-                piped,
+                input,
                 true);
     }
 }

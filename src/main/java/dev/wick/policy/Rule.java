@@ -1,11 +1,13 @@
 package dev.wick.policy;
 
 import dev.wick.protocol.Glob;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -22,7 +24,11 @@ public record Rule(String text, String subject, String pattern) {
     static final String WRITE = "write";
     static final String WEB = "web";
 
-    private static final Pattern FORM = Pattern.compile("(?s)\\s*([\\w*-]+)\\s*(?:\\((.+)\\))?\\s*");
+    /** Input methods and pasted text bring spaces that only look like the plain one, and marks that have no width. */
+    private static final String BLANK = "[\\s\\p{Z}\\p{Cf}]";
+
+    private static final Pattern FORM =
+            Pattern.compile("(?s)_*+([\\w*-]+)_*+(?:\\((?=.+\\))_*+(.*?)_*\\))?_*".replace("_", BLANK));
 
     /** Empty if {@code text} does not have the form of a rule. */
     public static Optional<Rule> parse(String text) {
@@ -68,41 +74,63 @@ public record Rule(String text, String subject, String pattern) {
 
     /** A final " *" or ":*" also matches no arguments. Only {@code *} is special. */
     boolean coversCommand(String command) {
+        return subject.equals(RUN) && (coversAll() || patterns().anyMatch(each -> commandMatches(each, command)));
+    }
+
+    private static boolean commandMatches(String pattern, String command) {
         String glob = Glob.quote(pattern.replaceFirst(":\\*$", " *")).replace("\\*", "*");
-        return subject.equals(RUN)
-                && (coversAll()
-                        || Glob.nameMatches(glob, command)
-                        || (glob.endsWith(" *") && Glob.nameMatches(glob, command + " ")));
+        return Glob.nameMatches(glob, command) || (glob.endsWith(" *") && Glob.nameMatches(glob, command + " "));
+    }
+
+    /** The pattern as it looks, and as it is written, since a file's name may really hold an unusual space. */
+    private Stream<String> patterns() {
+        if (pattern.chars().allMatch(c -> c >= ' ' && c <= '~') && !pattern.contains("  ")) {
+            return Stream.of(pattern);
+        }
+        return Stream.of(pattern, pattern.replaceAll("\\p{Cf}", "").replaceAll(BLANK + "+", " "));
     }
 
     boolean namesProgram() {
-        return !coversAll() && !pattern.split("[ :]", 2)[0].contains("*");
+        return !coversAll() && !pattern.split(BLANK + "|:", 2)[0].contains("*");
     }
 
-    /** As in .gitignore: a bare name matches at any depth, a path starts at the workspace, and a folder covers its content. */
-    Predicate<String> paths(String kind, Places places) {
+    /** For a rule that denies or asks: it also covers the other spellings that the file system takes for a path. */
+    Predicate<String> pathsInAnyCase(String kind, Places places) {
+        Predicate<String> folded = paths(kind, places, Rule::folded);
+        return paths(kind, places, UnaryOperator.identity())
+                .or(path -> folded.test(folded(path)) && places.ignoresCase(path));
+    }
+
+    boolean coversPath(String kind, String path, Places places) {
+        return paths(kind, places, UnaryOperator.identity()).test(path);
+    }
+
+    private Predicate<String> paths(String kind, Places places, UnaryOperator<String> spelling) {
         if (!subject.equals(kind) || pattern.isEmpty()) {
             return path -> subject.equals(kind);
         }
-        String glob = pattern.replaceFirst("(?<=.)/+$", "");
-        String root = Glob.quote(places.root().equals("/") ? "" : places.root());
-        Stream<String> readings = glob.startsWith("~/")
-                ? Stream.of(Glob.quote(places.home()) + glob.substring(1))
-                : glob.startsWith("//")
-                        ? Stream.of(glob.substring(1))
-                        : glob.startsWith("/")
-                                ? Stream.of(glob, root + glob)
-                                : glob.contains("/")
-                                        ? Stream.of(root + "/" + glob.replaceFirst("^\\./", ""))
-                                        : Stream.of(root + "/**/" + glob);
-        List<Glob> globs = readings.map(reading -> reading.replaceFirst("/\\*\\*$", ""))
-                .flatMap(reading -> Stream.of(new Glob(reading), new Glob(reading + "/**")))
+        List<Glob> globs = patterns()
+                .flatMap(each -> absolute(each.replaceFirst("(?<=.)/+$", ""), places))
+                .map(glob -> spelling.apply(glob.replaceFirst("/\\*\\*$", "")))
+                .flatMap(glob -> Stream.of(new Glob(glob), new Glob(glob + "/**")))
                 .toList();
         return path -> globs.stream().anyMatch(each -> each.matches(path));
     }
 
-    boolean coversPath(String kind, String path, Places places) {
-        return paths(kind, places).test(path);
+    /** As in .gitignore: a bare name matches at any depth, and a path starts at the workspace. */
+    private static Stream<String> absolute(String glob, Places places) {
+        String root = Glob.quote(places.root().equals("/") ? "" : places.root());
+        if (glob.startsWith("~/")) {
+            return Stream.of(Glob.quote(places.home()) + glob.substring(1));
+        }
+        if (glob.startsWith("/")) {
+            return glob.startsWith("//") ? Stream.of(glob.substring(1)) : Stream.of(glob, root + glob);
+        }
+        return Stream.of(glob.contains("/") ? root + "/" + glob.replaceFirst("^\\./", "") : root + "/**/" + glob);
+    }
+
+    private static String folded(String path) {
+        return Normalizer.normalize(path, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
     }
 
     /** The pattern is "domain:HOST" or a URL. */
@@ -113,6 +141,9 @@ public record Rule(String text, String subject, String pattern) {
                         || (pattern.contains("://")
                                 ? Glob.nameMatches(pattern, url)
                                 : Glob.nameMatches(
-                                        pattern.replaceFirst("^domain:", "").toLowerCase(Locale.ROOT), host)));
+                                        pattern.replaceAll(BLANK, "")
+                                                .replaceFirst("^domain:", "")
+                                                .toLowerCase(Locale.ROOT),
+                                        host)));
     }
 }

@@ -24,19 +24,19 @@ public record Rules(List<Rule> allow, List<Rule> ask, List<Rule> deny, List<Rule
 
     /** Whether searching, listing and mentions must leave out a file, given by its absolute path. */
     public Predicate<String> hiding(Places places) {
-        return restricting().map(rule -> rule.paths(Rule.READ, places)).reduce(path -> false, Predicate::or);
+        return restrictions(Rule.READ, places).stream().reduce(path -> false, Predicate::or);
     }
 
     Stream<Rule> allowing() {
         return Stream.concat(allow.stream(), remembered.stream());
     }
 
-    boolean restrictReading() {
-        return restricting().anyMatch(rule -> rule.subject().equals(Rule.READ));
-    }
-
-    private Stream<Rule> restricting() {
-        return Stream.concat(deny.stream(), ask.stream());
+    /** For each rule that denies or asks about this kind of access, a test on absolute paths. */
+    List<Predicate<String>> restrictions(String kind, Places places) {
+        return Stream.concat(deny.stream(), ask.stream())
+                .filter(rule -> rule.subject().equals(kind))
+                .map(rule -> rule.pathsInAnyCase(kind, places))
+                .toList();
     }
 
     private static List<Rule> parsed(Json texts) {

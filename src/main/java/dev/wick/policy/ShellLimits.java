@@ -7,6 +7,10 @@ final class ShellLimits {
     private static final int MAX_COMMANDS = 2000;
     /** Nested text is read again at each level, and so counts again. */
     private static final int MAX_CHARACTERS = 2_000_000;
+    /** A command counts once for each value of its variables, and for each folder that it may run in. */
+    private static final int MAX_WORDS = 500_000;
+
+    private static final int MAX_LOOKUPS = 200_000;
 
     /** The message names the limit, as something that the line has. */
     static final class Exceeded extends RuntimeException {
@@ -20,6 +24,8 @@ final class ShellLimits {
     private int nesting;
     private int commands;
     private long characters;
+    private long words;
+    private int lookups;
 
     /** A parse that gave up half-way never left its levels. */
     void startScript() {
@@ -42,6 +48,15 @@ final class ShellLimits {
     void countCommand(int wrappers) {
         require(wrappers, MAX_WRAPPERS, "commands that start one another");
         require(++commands, MAX_COMMANDS, "commands");
+    }
+
+    void countWords(int count) {
+        words += count;
+        require(words, MAX_WORDS, "words once it is expanded");
+    }
+
+    void countLookup() {
+        require(++lookups, MAX_LOOKUPS, "paths");
     }
 
     private static void require(long count, int limit, String what) {

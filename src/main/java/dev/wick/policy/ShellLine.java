@@ -67,7 +67,9 @@ final class ShellLine {
     private final List<Invocation> parts = new ArrayList<>();
     private final ShellLimits limits = new ShellLimits();
     private boolean obscure;
+    private final Variables variables = new Variables();
     private boolean repeats;
+    private boolean wanders;
 
     /** @throws ShellLimits.Exceeded if the line is too long or deep to be read */
     ShellLine(String line) {
@@ -87,8 +89,17 @@ final class ShellLine {
         return repeats;
     }
 
+    /** Whether some part runs in folders that the line does not name. */
+    boolean wanders() {
+        return wanders;
+    }
+
+    Variables variables() {
+        return variables;
+    }
+
     private void addLine(String line, @Nullable Invocation runner, int depth) {
-        ShellParser.Findings findings = ShellParser.parse(line, limits);
+        ShellParser.Findings findings = ShellParser.parse(line, limits, variables);
         obscure |= findings.obscure;
         repeats |= findings.repeats;
         for (Invocation found : findings.invocations) {
@@ -102,7 +113,7 @@ final class ShellLine {
                                     found.reads(),
                                     found.writes(),
                                     found.inputs(),
-                                    found.piped(),
+                                    found.input(),
                                     true),
                     depth + 1);
         }
@@ -110,6 +121,7 @@ final class ShellLine {
 
     private void add(Invocation invocation, int depth) {
         limits.countCommand(depth);
+        variables.noteCommand(invocation);
         Wrapper wrapper = WRAPPERS.get(invocation.program());
         boolean onlyLooksUp = invocation.program().equals("command")
                 && invocation.argumentTexts().stream().limit(1).anyMatch(word -> word.matches("-[vV]"));
@@ -121,12 +133,27 @@ final class ShellLine {
             unwrapFind(invocation, depth);
         } else {
             parts.add(invocation);
+            if (invocation.program().equals("git")) {
+                unwrapGit(invocation, depth);
+            }
         }
+    }
+
+    /** Git gives a command of one word to a shell, and starts a longer one as it is. */
+    private void unwrapGit(Invocation git, int depth) {
+        List<Word> command = GitWords.startedBy(git);
+        wanders |= !command.isEmpty();
+        if (command.size() == 1) {
+            addLine(command.get(0).text(), git, depth);
+        } else if (!command.isEmpty()) {
+            add(git.starting(command, List.of()), depth + 1);
+        }
+        GitWords.scriptsOf(git).forEach(script -> addLine(script, git, depth));
     }
 
     private void unwrap(Invocation outer, Wrapper wrapper, int depth) {
         List<Word> words = outer.arguments();
-        List<String> variables = new ArrayList<>();
+        List<String> assigned = new ArrayList<>();
         boolean transparent = wrapper.harmless() != null && outer.isSystemProgram();
         String placeholder = "{}";
         int at = 0;
@@ -146,8 +173,12 @@ final class ShellLine {
                 transparent &= word.matches(Objects.requireNonNullElse(wrapper.harmless(), ""));
                 at += List.of(wrapper.valued().split(" ", -1)).contains(word) && at + 1 < words.size() ? 1 : 0;
                 placeholder = word.startsWith("-I") ? words.get(at).text().replaceFirst("^-I", "") : placeholder;
+                if (outer.program().equals("env") && word.matches("-C.*|--chdir.*")) {
+                    Word folder = words.get(at).withText(words.get(at).text().replaceFirst("^(-C|--chdir=)", ""));
+                    parts.add(outer.starting(List.of(Word.literal("cd"), folder), List.of()));
+                }
             } else if (word.matches("(?s)\\w+=.*") && !wrapper.viaShell()) {
-                variables.add(word.substring(0, word.indexOf('=')));
+                assigned.add(word.substring(0, word.indexOf('=')));
             } else if (operands-- == 0) {
                 break;
             }
@@ -158,18 +189,20 @@ final class ShellLine {
         if (wrapper.viaShell()) {
             addLine(inner.stream().map(Word::text).collect(joining(" ")), outer, depth);
         } else if (!inner.isEmpty()) {
-            boolean fed = outer.program().equals("xargs");
-            add(
-                    outer.starting(
-                            fed
-                                    ? Stream.concat(
-                                                    filledIn(inner, placeholder).stream(),
-                                                    Stream.of(new Word(Word.UNKNOWN, true, false)))
-                                            .toList()
-                                    : inner,
-                            variables),
-                    depth + 1);
+            List<Word> command = outer.program().equals("xargs") ? fedBy(outer, inner, placeholder) : inner;
+            add(outer.starting(command, assigned), depth + 1);
         }
+    }
+
+    /** The command that xargs starts has the input in place of its placeholder, or else at its end. */
+    private static List<Word> fedBy(Invocation xargs, List<Word> command, String placeholder) {
+        List<Word> words = new ArrayList<>(filledIn(command, placeholder, xargs.input()));
+        List<Word> options = xargs.arguments().subList(0, xargs.arguments().size() - command.size());
+        if (words.equals(command)
+                || options.stream().noneMatch(word -> word.text().matches("-0?[Ii].*|--replace.*"))) {
+            words.add(new Word(xargs.input(), true, false, true));
+        }
+        return words;
     }
 
     private void unwrapShell(Invocation shell, int depth) {
@@ -188,18 +221,22 @@ final class ShellLine {
                 && words.get(0).text().equals("-c")
                 && script.filter(Word::isLiteral).isPresent();
         parts.add(transparent ? shell.withWords(List.of()) : shell);
+        script.ifPresent(
+                found -> variables.bind(Variables.ARGUMENTS, words.subList(words.indexOf(found) + 1, words.size())));
         script.map(word -> List.of(word.text())).orElse(shell.inputs()).forEach(text -> addLine(text, shell, depth));
     }
 
     private void unwrapFind(Invocation find, int depth) {
         List<Word> own = new ArrayList<>();
         List<Word> words = find.words();
+        String found = variables.outputOf(find);
         for (int at = 0; at < words.size(); at++) {
             if (!FIND_ACTIONS.contains(words.get(at).text())) {
                 own.add(words.get(at));
                 continue;
             }
             obscure |= !words.get(at).text().equals("-exec");
+            wanders |= words.get(at).text().endsWith("dir");
             int start = ++at;
             while (at < words.size()
                     && !words.get(at).text().equals(";")
@@ -209,15 +246,15 @@ final class ShellLine {
             }
             List<Word> inner = words.subList(start, at);
             obscure |= !inner.stream().allMatch(Word::isLiteral); // an expansion could end the action early
-            add(find.starting(filledIn(inner, "{}"), List.of()), depth + 1);
+            add(find.starting(filledIn(inner, "{}", found), List.of()), depth + 1);
         }
         parts.add(find.withWords(own));
     }
 
-    private static List<Word> filledIn(List<Word> words, String placeholder) {
+    private static List<Word> filledIn(List<Word> words, String placeholder, String reference) {
         return words.stream()
                 .map(word -> word.text().contains(placeholder)
-                        ? new Word(word.text().replace(placeholder, Word.UNKNOWN), true, false)
+                        ? Word.quoted(word.text().replace(placeholder, reference))
                         : word)
                 .toList();
     }

@@ -31,29 +31,36 @@ final class ShellParser implements ShellScanner.Nested {
     private final Findings findings;
     private final ShellLimits limits;
     private final List<HereDocument> awaited = new ArrayList<>();
-    private Invocation current = fresh(false);
+    private final Variables variables;
+    /** References to the output of each pipeline so far. */
+    private final List<Word> printed = new ArrayList<>();
+
+    private Invocation current = fresh(Invocation.UNPIPED);
+    private boolean inLoopHead;
     private int openCases;
     private int openSubstitutions;
     /** Bash 5.2 loses a semicolon after a here-document in a substitution, and so makes one command of two. */
     private boolean mayLoseSemicolon;
 
-    private ShellParser(String line, Findings findings, ShellLimits limits) {
+    private ShellParser(String line, Findings findings, ShellLimits limits, Variables variables) {
+        this.variables = variables;
         this.in = new ShellScanner(line, this, limits);
         this.findings = findings;
         this.limits = limits;
     }
 
-    static Findings parse(String line, ShellLimits limits) {
+    /** Also notes in {@code variables} what the line puts in them. */
+    static Findings parse(String line, ShellLimits limits, Variables variables) {
         limits.startScript();
         Findings findings = new Findings();
-        ShellParser parser = new ShellParser(line, findings, limits);
+        ShellParser parser = new ShellParser(line, findings, limits, variables);
         try {
             parser.commands(false);
         } catch (Unreadable e) {
             // The shell may read it all the same. Take each piece between separators for a command, to be safe.
             findings.obscure = true;
             for (String piece : line.split("[;&|()`{}\n]", -1)) {
-                Invocation guess = fresh(false);
+                Invocation guess = fresh(Invocation.UNPIPED);
                 Stream.of(piece.replaceAll("['\"\\\\]", "").strip().split("\\s+", -1))
                         .dropWhile(KEYWORDS::contains)
                         .filter(word -> !word.isEmpty())
@@ -69,7 +76,8 @@ final class ShellParser implements ShellScanner.Nested {
 
     /** A line end inside a substitution does not start the here-documents of the line around it. */
     @Override
-    public void commandsToParenthesis() throws Unreadable {
+    public String commandsToParenthesis() throws Unreadable {
+        int printedBefore = printed.size();
         List<HereDocument> outer = List.copyOf(awaited);
         awaited.clear();
         openSubstitutions++;
@@ -77,18 +85,32 @@ final class ShellParser implements ShellScanner.Nested {
         openSubstitutions--;
         mayLoseSemicolon &= openSubstitutions > 0;
         awaited.addAll(0, outer);
+        List<Word> own = printed.subList(printedBefore, printed.size());
+        String output = variables.anyOf(own);
+        own.clear();
+        return output;
     }
 
     private void subshell() throws Unreadable {
         Invocation outer = current;
-        current = fresh(outer.piped() && outer.words().isEmpty());
+        boolean outerInLoopHead = inLoopHead;
+        inLoopHead = false;
+        current = fresh(unreadInput());
         commands(true);
         current = outer;
+        inLoopHead = outerInLoopHead;
     }
 
     @Override
-    public void commandsIn(String text) throws Unreadable {
-        new ShellParser(text, findings, limits).commands(false);
+    public String commandsIn(String text) throws Unreadable {
+        ShellParser parser = new ShellParser(text, findings, limits, variables);
+        parser.commands(false);
+        return variables.anyOf(parser.printed);
+    }
+
+    @Override
+    public Variables variables() {
+        return variables;
     }
 
     @Override
@@ -113,7 +135,9 @@ final class ShellParser implements ShellScanner.Nested {
         if (!redirection.isEmpty()) {
             redirect(redirection.replaceFirst("^\\d+", ""));
         } else if (in.take("\n")) {
-            endCommand(current.piped() && current.words().isEmpty());
+            String input = unreadInput();
+            endCommand(false);
+            current = fresh(input);
             readHereDocuments();
         } else if (openCases > 0 && (in.take(";;&") || in.take(";;") || in.take(";&"))) {
             endCommand(false);
@@ -150,9 +174,12 @@ final class ShellParser implements ShellScanner.Nested {
             current.words().add(word);
         } else if (assignment.lookingAt()) {
             current.assigned().add(assignment.group(2) == null ? assignment.group(1) : source);
+            variables.assign(word);
             if (in.take("(")) {
                 obscure();
-                in.balanced('(', ')');
+                for (skipEmptyLines(); !in.take(")"); skipEmptyLines()) {
+                    variables.bind(assignment.group(1), List.of(in.word()));
+                }
             }
         } else if (!reserved(source)) {
             current.words().add(word);
@@ -198,10 +225,14 @@ final class ShellParser implements ShellScanner.Nested {
     /** A loop assigns its variable, and expands its list just as echo would. */
     private void loopHead() throws Unreadable {
         if (!in.sees("((")) {
-            current.assigned().add(in.word().text());
+            String name = in.word().text();
+            current.assigned().add(name);
             in.skipBlanks();
-            if (in.take("in ") || in.take("in\t")) {
+            inLoopHead = in.take("in ") || in.take("in\t");
+            if (inLoopHead) {
                 current.words().add(Word.literal("echo"));
+            } else {
+                variables.bind(name, List.of(Word.quoted(Word.reference(Variables.ARGUMENTS))));
             }
         }
     }
@@ -231,6 +262,7 @@ final class ShellParser implements ShellScanner.Nested {
         Word target = in.word();
         if (operator.equals("<<<")) {
             current.inputs().add(target.text());
+            variables.bind(Variables.INPUT, List.of(target));
         } else if (operator.startsWith("<<")) {
             if (target.computed()) {
                 throw new Unreadable();
@@ -243,6 +275,9 @@ final class ShellParser implements ShellScanner.Nested {
                     current.inputs()));
         } else if (!(operator.endsWith("&") && target.text().matches("\\d+-?|-"))) {
             (operator.equals("<") ? current.reads() : current.writes()).add(target);
+            if (operator.equals("<") && !in.since(start).startsWith("<(")) {
+                variables.bind(Variables.INPUT, List.of(Word.quoted(Word.UNKNOWN)));
+            }
         }
     }
 
@@ -257,9 +292,11 @@ final class ShellParser implements ShellScanner.Nested {
 
                 body.append(line).append('\n');
             }
+            StringBuilder value = document.expands() ? new StringBuilder() : body;
             if (document.expands()) {
-                new ShellParser(body.toString(), findings, limits).in.expandingText(new StringBuilder(), "");
+                new ShellParser(body.toString(), findings, limits, variables).in.expandingText(value, "");
             }
+            variables.bind(Variables.INPUT, List.of(new Word(value.toString(), document.expands(), false, true)));
             document.inputs().add(body.toString());
         }
         awaited.clear();
@@ -286,17 +323,28 @@ final class ShellParser implements ShellScanner.Nested {
                 .anyMatch(list -> !list.isEmpty())) {
             findings.invocations.add(current);
         }
-        current = fresh(pipesOn);
+        if (inLoopHead) {
+            variables.bind(current.assigned().get(current.assigned().size() - 1), current.arguments());
+        } else if (!pipesOn && !current.words().isEmpty()) {
+            printed.add(Word.quoted(variables.outputOf(current)));
+        }
+        inLoopHead = false;
+        current = fresh(pipesOn ? variables.outputOf(current) : Invocation.UNPIPED);
     }
 
-    private static Invocation fresh(boolean piped) {
+    /** A pipe passes on to the next line or subshell, if no command has taken it. */
+    private String unreadInput() {
+        return current.words().isEmpty() ? current.input() : Invocation.UNPIPED;
+    }
+
+    private static Invocation fresh(String input) {
         return new Invocation(
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new ArrayList<>(),
-                piped,
+                input,
                 false);
     }
 }

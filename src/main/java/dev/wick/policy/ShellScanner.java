@@ -1,5 +1,6 @@
 package dev.wick.policy;
 
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,10 +13,13 @@ final class ShellScanner {
 
     /** What the scanner needs from the parser. */
     interface Nested {
-        /** Parses commands from the scanner's position, through the closing parenthesis. */
-        void commandsToParenthesis() throws Unreadable;
+        /** Parses commands from the scanner's position, through the closing parenthesis. Returns a reference to their output. */
+        String commandsToParenthesis() throws Unreadable;
 
-        void commandsIn(String text) throws Unreadable;
+        /** Returns a reference to their output. */
+        String commandsIn(String text) throws Unreadable;
+
+        Variables variables();
 
         /** The line does something whose effect cannot be told from its text. */
         void obscure();
@@ -95,8 +99,14 @@ final class ShellScanner {
         boolean outerComputed = computed;
         computed = false;
         int start = at;
+        boolean splits = false;
         while (!atEnd() && (WORD_ENDS.indexOf(text.charAt(at)) < 0 || sees("<(") || sees(">("))) {
-            if (!quotedPart(value) && !expansion(value)) {
+            if (quotedPart(value)) {
+                continue;
+            }
+            if (expansion(value)) {
+                splits = true;
+            } else {
                 unquoted.append(text.charAt(at));
                 value.append(text.charAt(at++));
             }
@@ -116,7 +126,7 @@ final class ShellScanner {
                         && !text.startsWith("~/", start)
                         && !since(start).equals("~"))
                 || TILDE_IN_VALUE.matcher(bare).matches();
-        Word word = new Word(value.toString(), computed || braces || ambiguous, glob);
+        Word word = new Word(value.toString(), computed || braces || ambiguous, glob, splits || braces);
         computed = outerComputed;
         return word;
     }
@@ -177,25 +187,36 @@ final class ShellScanner {
         if (sees("$")) {
             joinLines();
         }
+        Variables variables = nested.variables();
         if (take("`")) {
-            nested.commandsIn(until('`', true).replaceAll("\\\\([`$\\\\])", "$1"));
+            value.append(nested.commandsIn(until('`', true).replaceAll("\\\\([`$\\\\])", "$1")));
         } else if (take("$((")) {
             arithmetic();
-        } else if (take("$(") || take("<(") || take(">(")) {
-            nested.commandsToParenthesis();
+            value.append(variables.number());
+        } else if (take("$(")) {
+            value.append(nested.commandsToParenthesis());
+        } else if (take("<(") || take(">(")) {
+            variables.bind(Variables.INPUT, List.of(Word.quoted(nested.commandsToParenthesis())));
+            value.append(variables.number()); // the path of a pipe
         } else if (take("$[")) {
             balanced('[', ']');
             nested.obscure();
+            value.append(variables.number());
         } else if (take("${")) {
+            String parameter = balanced('{', '}');
             // Any operator may assign, or evaluate a variable's content as code.
-            if (!balanced('{', '}').matches("\\w+")) {
+            if (!parameter.matches("\\w+")) {
                 nested.obscure();
             }
-        } else if (take(VARIABLE).isEmpty()) {
-            return false;
+            value.append(variables.referenceTo(parameter));
+        } else {
+            String variable = take(VARIABLE);
+            if (variable.isEmpty()) {
+                return false;
+            }
+            value.append(variables.referenceTo(variable.substring(1)));
         }
         computed = true;
-        value.append(Word.UNKNOWN);
         return true;
     }
 

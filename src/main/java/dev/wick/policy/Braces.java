@@ -1,0 +1,72 @@
+package dev.wick.policy;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The shell's brace expansion, as in {@code src/{a,b}.py} and {@code part{1..3}}. */
+final class Braces {
+    private static final int MAX_WORDS = 256;
+    private static final int MAX_LENGTH = 2000;
+    /** The innermost pair, which may hold references but is not one. */
+    private static final Pattern PAIR = Pattern.compile("(?<!\\$)\\{((?:\\$\\{\\w++}|[^{}])*+)}");
+
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,9})\\.\\.(\\d{1,9})|([a-zA-Z])\\.\\.([a-zA-Z])");
+
+    private Braces() {}
+
+    /** Past the limits, the last word is an unknown one. */
+    static List<Word> expand(Word word) {
+        if (!word.splits() || word.text().length() > MAX_LENGTH) {
+            return List.of(word);
+        }
+        Set<String> finished = new LinkedHashSet<>();
+        Deque<String> open = new ArrayDeque<>(List.of(word.text()));
+        for (int steps = 0; !open.isEmpty() && steps < MAX_WORDS * 4 && finished.size() < MAX_WORDS; steps++) {
+            String text = open.pop();
+            List<String> next = expandedOnce(text);
+            if (next.isEmpty()) {
+                finished.add(text);
+            }
+            for (int at = next.size() - 1; at >= 0; at--) {
+                open.push(next.get(at));
+            }
+        }
+        if (!open.isEmpty()) {
+            finished.add(Word.UNKNOWN);
+        }
+        return finished.stream().map(word::withText).toList();
+    }
+
+    private static List<String> expandedOnce(String text) {
+        Matcher pair = PAIR.matcher(text);
+        while (pair.find()) {
+            List<String> choices = choicesIn(pair.group(1));
+            if (!choices.isEmpty()) {
+                return choices.stream()
+                        .map(choice -> text.substring(0, pair.start()) + choice + text.substring(pair.end()))
+                        .toList();
+            }
+        }
+        return List.of();
+    }
+
+    private static List<String> choicesIn(String content) {
+        Matcher range = RANGE.matcher(content);
+        if (!range.matches()) {
+            return content.contains(",") ? List.of(content.split(",", -1)) : List.of();
+        }
+        boolean letters = range.group(3) != null;
+        int first = letters ? range.group(3).charAt(0) : Integer.parseInt(range.group(1));
+        int last = letters ? range.group(4).charAt(0) : Integer.parseInt(range.group(2));
+        return IntStream.rangeClosed(Math.min(first, last), Math.max(first, last))
+                .limit(MAX_WORDS + 1L)
+                .mapToObj(value -> letters ? Character.toString(value) : Integer.toString(value))
+                .toList();
+    }
+}

@@ -1,0 +1,156 @@
+package dev.wick.policy;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Applies the rules and the guard to the files that one command line reaches, and bounds the looking that this takes. */
+final class FileSurvey {
+    private static final int MAX_WALKED = 500_000;
+
+    /** Which of the files below a folder a program reaches. */
+    enum Reach {
+        TRACKED,
+        ALL,
+        THROUGH_LINKS
+    }
+
+    private record Named(String kind, String path, boolean onlyIfPresent) {}
+
+    private record Below(String kind, String folder, Reach reach) {}
+
+    final Places places;
+    final ShellLimits limits = new ShellLimits();
+    private final Assessment assessment;
+    private final Set<Record> checked = new HashSet<>();
+    private final Map<String, List<String>> listings = new HashMap<>();
+    private final Map<String, List<String>> tracked = new HashMap<>();
+    private int walked;
+
+    FileSurvey(Assessment assessment) {
+        this.assessment = assessment;
+        this.places = assessment.places;
+    }
+
+    Places.Place find(String folder, String path) {
+        limits.countLookup();
+        return places.find(Places.within(folder, path));
+    }
+
+    List<String> namesIn(String folder) {
+        List<String> names = listings.computeIfAbsent(folder, absent -> {
+            limits.countLookup();
+            return places.namesIn(folder);
+        });
+        limits.countWords(1 + names.size() / 10); // a name costs far less than a word that is judged
+        return names;
+    }
+
+    List<String> tracked(String folder) {
+        return tracked.computeIfAbsent(folder, places::tracked);
+    }
+
+    /** As {@link Places#walk}, but all of a line's walks share one limit. */
+    void walk(String folder, Predicate<Places.Entry> visitor) {
+        if (walked < MAX_WALKED) {
+            places.walk(folder, entry -> ++walked < MAX_WALKED && visitor.test(entry));
+        }
+    }
+
+    boolean isGuarded(String absolutePath) {
+        return assessment.guardOf(absolutePath) != Places.Guard.NONE;
+    }
+
+    /** A test on absolute paths for the guard, and one for each rule that denies or asks. */
+    List<Predicate<String>> watchedPaths() {
+        List<Predicate<String>> tests = new ArrayList<>(assessment.rules.restrictions(Rule.READ, places));
+        tests.addAll(assessment.rules.restrictions(Rule.WRITE, places));
+        tests.add(this::isGuarded);
+        return tests;
+    }
+
+    /** {@code onlyIfPresent} is for a word that may be no path at all. One in an unknown folder counts as present. */
+    void restrictNamed(String kind, String folder, String path, boolean onlyIfPresent) {
+        if (!checked.add(new Named(kind, Places.within(folder, path), onlyIfPresent))) {
+            return;
+        }
+        Places.Place place = find(folder, path);
+        if (!onlyIfPresent || place.exists() || place.spelled().contains(Word.UNKNOWN + "/")) {
+            assessment.restrict(kind, place);
+        }
+    }
+
+    /** A search reads below the paths that exist, or else below its folder. */
+    void restrictSearch(String folder, List<String> paths, Reach reach) {
+        if (assessment.rules.restrictions(Rule.READ, places).isEmpty()) {
+            return;
+        }
+        List<Places.Place> named = paths.stream()
+                .map(path -> find(folder, path))
+                .filter(Places.Place::exists)
+                .toList();
+        for (Places.Place place : named.isEmpty() ? List.of(find(folder, ".")) : named) {
+            restrictBelow(Rule.READ, place, reach);
+        }
+    }
+
+    /** Applies each rule that covers some file in a folder. */
+    void restrictBelow(String kind, Places.Place top, Reach reach) {
+        List<Predicate<String>> unmet = new ArrayList<>(assessment.rules.restrictions(kind, places));
+        Consumer<String> check = path -> {
+            if (unmet.removeIf(rule -> rule.test(path))) {
+                assessment.restrict(kind, places.find(path));
+            }
+        };
+        Deque<Places.Place> open = new ArrayDeque<>(List.of(top));
+        while (!open.isEmpty() && !unmet.isEmpty()) {
+            Places.Place place = open.remove();
+            check.accept(place.real());
+            if (!place.isFolder() || !checked.add(new Below(kind, place.real(), reach))) {
+                continue;
+            }
+            if (reach == Reach.TRACKED) {
+                tracked(place.real()).forEach(file -> check.accept(Places.within(place.real(), file)));
+                continue;
+            }
+            walk(place.real(), entry -> {
+                String path = Places.within(place.real(), entry.path());
+                check.accept(path);
+                if (entry.isLink() && reach == Reach.THROUGH_LINKS) {
+                    open.add(places.find(path));
+                }
+                return !unmet.isEmpty();
+            });
+        }
+    }
+
+    /** Applies the rules and the guard to what the copy of a folder's content would write. */
+    void restrictCopy(Places.Place source, Places.Place copy) {
+        if (!source.isFolder()) {
+            return;
+        }
+        List<Predicate<String>> rules = assessment.rules.restrictions(Rule.WRITE, places);
+        walk(source.real(), entry -> {
+            String path = copy.real() + "/" + entry.path();
+            if (!isGuarded(path) && rules.stream().noneMatch(rule -> rule.test(path))) {
+                return true;
+            }
+            Places.Place place = places.find(path);
+            // The copy of a project brings its own .git along, which changes no settings that are in use.
+            boolean inUse = place.exists()
+                    || copy.real().equals(places.root())
+                    || copy.real().equals(places.home());
+            if (inUse || assessment.guardOf(path) != Places.Guard.SETTINGS) {
+                assessment.restrict(Rule.WRITE, place);
+            }
+            return false;
+        });
+    }
+}
