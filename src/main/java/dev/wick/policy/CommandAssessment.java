@@ -213,11 +213,19 @@ final class CommandAssessment {
                 .findFirst()
                 .orElse(Word.literal(part.argumentTexts().contains("-") ? "." : "~"));
         for (String folder : List.copyOf(folders)) {
-            for (String path : expansion.of(target, folder)) {
-                if (folders.size() <= MAX_FOLDERS) {
-                    folders.add(files.find(folder, path).real());
-                }
+            for (String path :
+                    expansion.of(target, folder).stream().limit(MAX_FOLDERS).toList()) {
+                addFolder(files.find(folder, path).real());
             }
+        }
+    }
+
+    /** Past the limit the oldest goes, so the workspace and the folder in which every cd has happened both stay. */
+    private void addFolder(String folder) {
+        folders.remove(folder);
+        folders.add(folder);
+        if (folders.size() > MAX_FOLDERS + 1) {
+            folders.remove(List.copyOf(folders).get(1));
         }
     }
 

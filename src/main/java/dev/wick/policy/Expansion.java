@@ -3,6 +3,7 @@ package dev.wick.policy;
 import dev.wick.protocol.Glob;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -49,7 +51,7 @@ final class Expansion {
                 .toList();
     }
 
-    /** Ways to read the words as a whole. Each value of each variable is in at least one. */
+    /** Ways to read the words as a whole. Each value of each word is in at least one. */
     List<List<String>> readings(List<Word> words, String folder) {
         List<Word> all = words.stream().flatMap(this::unbraced).toList();
         List<List<String>> values =
@@ -120,27 +122,30 @@ final class Expansion {
         return word.splits() ? Stream.of(value.split("\\s+", -1)).filter(field -> !field.isEmpty()) : Stream.of(value);
     }
 
-    /** Never empty. */
+    /** Never empty. A variable has the same value throughout one result. */
     private List<String> substituted(Word word, String folder) {
-        List<String> starts = List.of("");
-        Matcher reference = Word.REFERENCE.matcher(word.text());
-        int at = 0;
-        while (word.computed() && reference.find()) {
-            String between = word.text().substring(at, reference.start());
-            Use use = new Use(reference.group(1), folder);
-            List<String> values = fewValuesOf(use);
-            starts = starts.stream()
-                    .flatMap(start -> values.stream()
-                            .map(value -> start.length() > MAX_VALUE_LENGTH ? start : start + between + value))
-                    .distinct()
+        List<String> texts = List.of(word.text());
+        if (!word.computed()) {
+            return texts;
+        }
+        Map<String, Long> counts = Word.REFERENCE
+                .matcher(word.text())
+                .results()
+                .collect(Collectors.groupingBy(found -> found.group(1), LinkedHashMap::new, Collectors.counting()));
+        for (Map.Entry<String, Long> use : counts.entrySet()) {
+            List<String> values = fewValuesOf(new Use(use.getKey(), folder));
+            texts = texts.stream()
+                    .flatMap(text -> values.stream()
+                            .map(value -> text.length() + use.getValue() * value.length() > MAX_VALUE_LENGTH
+                                    ? Word.UNKNOWN
+                                    : value)
+                            .distinct()
+                            .map(value -> text.replace(Word.reference(use.getKey()), value)))
                     .limit(2L * MAX_VALUES)
                     .toList();
-            files.limits.countWords(starts.stream().mapToInt(Expansion::weight).sum());
-            at = reference.end();
+            files.limits.countWords(texts.stream().mapToInt(Expansion::weight).sum());
         }
-        String rest = word.text().substring(at);
-        files.limits.countWords(starts.size() * (rest.length() / CHARACTERS_PER_WORD));
-        return starts.stream().map(start -> start + rest).toList();
+        return texts;
     }
 
     /** Of a long list, a sample that keeps a path for each rule that covers one. */
@@ -184,7 +189,10 @@ final class Expansion {
         // A list that is known to be empty, such as a search that finds nothing, gives the empty text.
         boolean isSet = !variables.valuesOf(use.variable()).isEmpty()
                 || variables.printerOf(use.variable()).isPresent();
-        List<String> result = !values.isEmpty() ? List.copyOf(values) : isSet ? List.of("") : fallback;
+        if (values.isEmpty()) {
+            values.add(isSet ? "" : Word.UNKNOWN);
+        }
+        List<String> result = List.copyOf(values);
         known.put(use, result);
         return result;
     }

@@ -14,6 +14,7 @@ import java.util.function.Predicate;
 /** Applies the rules and the guard to the files that one command line reaches, and bounds the looking that this takes. */
 final class FileSurvey {
     private static final int MAX_WALKED = 500_000;
+    private static final int MAX_LISTED = 100_000;
 
     /** Which of the files below a folder a program reaches. */
     enum Reach {
@@ -33,6 +34,7 @@ final class FileSurvey {
     private final Map<String, List<String>> listings = new HashMap<>();
     private final Map<String, List<String>> tracked = new HashMap<>();
     private int walked;
+    private int listed;
 
     FileSurvey(Assessment assessment) {
         this.assessment = assessment;
@@ -62,6 +64,16 @@ final class FileSurvey {
         if (walked < MAX_WALKED) {
             places.walk(folder, entry -> ++walked < MAX_WALKED && visitor.test(entry));
         }
+    }
+
+    /** Whether one more path that a command prints may be kept in memory. */
+    boolean takeRoomForPath() {
+        return ++listed <= MAX_LISTED;
+    }
+
+    /** Whether a walk or a list has been cut short. */
+    boolean isCutShort() {
+        return walked >= MAX_WALKED || listed > MAX_LISTED;
     }
 
     boolean isGuarded(String absolutePath) {

@@ -76,6 +76,9 @@ final class FindResults {
                                     entry.path().split("/", -1).length,
                                     found));
         }
+        if (printout.files().isCutShort()) {
+            found.add(Word.UNKNOWN);
+        }
         return exact || printout.files().isGuarded(place.real()) ? found : printout.unguarded(found.stream());
     }
 
@@ -83,6 +86,9 @@ final class FindResults {
     private boolean visit(Visit visit, int depth, List<String> found) {
         boolean passes = depth >= minDepth && expression.test(visit);
         if (actions == 0 ? passes : visit.actedOn) {
+            if (!printout.files().takeRoomForPath()) {
+                return false;
+            }
             found.add(visit.path);
         }
         return !visit.pruned && depth < maxDepth;
@@ -116,12 +122,15 @@ final class FindResults {
         }
         Word value = WITHOUT_VALUE.matcher(name).matches() ? Word.literal("") : next();
         if (name.matches("-m(in|ax)depth") && value.text().matches("\\d{1,9}")) {
-            minDepth = name.equals("-mindepth") ? Integer.parseInt(value.text()) : minDepth;
-            maxDepth = name.equals("-maxdepth") ? Integer.parseInt(value.text()) : maxDepth;
+            if (name.equals("-mindepth")) {
+                minDepth = Integer.parseInt(value.text());
+            } else {
+                maxDepth = Integer.parseInt(value.text());
+            }
             return visit -> true;
         }
         if (name.equals("-type") && value.text().matches("[fdl]")) {
-            return visit -> value.text().equals(visit.entry.isLink() ? "l" : visit.entry.isFolder() ? "d" : "f");
+            return visit -> value.text().equals(typeOf(visit.entry));
         }
         List<String> patterns = value.computed()
                 ? printout.expansion().readings(List.of(value), printout.folder()).stream()
@@ -149,6 +158,13 @@ final class FindResults {
         }
         exact &= ++actions == 1; // an earlier command may be the test for a later one
         return visit -> visit.actedOn = true;
+    }
+
+    private static String typeOf(Places.Entry entry) {
+        if (entry.isLink()) {
+            return "l";
+        }
+        return entry.isFolder() ? "d" : "f";
     }
 
     private boolean take(String pattern) {

@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 
 /** Reads a git command line: the options before its subcommand, and the commands that it starts. */
 final class GitWords {
+    private static final int MAX_PATH_LENGTH = 4096;
     private static final Set<String> VALUED =
             Set.of("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env");
 
@@ -41,7 +42,7 @@ final class GitWords {
     static String folderOf(List<String> words, String folder, Places places) {
         List<String> options = globalOptions(words);
         String result = folder;
-        for (int at = 0; at < options.size(); at++) {
+        for (int at = 0; at < options.size() && result.length() < MAX_PATH_LENGTH; at++) {
             String option = options.get(at);
             if (option.startsWith("--work-tree=")) {
                 result = places.spelled(Places.within(result, option.substring(option.indexOf('=') + 1)));

@@ -28,12 +28,7 @@ record Printout(Expansion expansion, FileSurvey files, String folder) {
             case "pwd" -> List.of(find(".").real());
             case "realpath", "readlink" ->
                 paths(command).map(path -> find(path).real()).toList();
-            case "dirname" ->
-                paths(command)
-                        .map(path -> path.contains("/")
-                                ? path.substring(0, path.lastIndexOf('/'))
-                                : path.contains(Word.UNKNOWN) ? path : ".")
-                        .toList();
+            case "dirname" -> paths(command).map(Printout::parentOf).toList();
             case "basename" -> paths(command).map(Places::nameOf).toList();
             case "mktemp", "date", "seq", "nproc", "id", "whoami", "uname", "wc", "pgrep" -> NO_PATH;
             case "ls" -> listed(command);
@@ -161,6 +156,13 @@ record Printout(Expansion expansion, FileSurvey files, String folder) {
                         ? !word.text().matches("-[neE]+|--")
                         : !word.text().startsWith("-"))
                 .toList();
+    }
+
+    private static String parentOf(String path) {
+        if (path.contains("/")) {
+            return path.substring(0, path.lastIndexOf('/'));
+        }
+        return path.contains(Word.UNKNOWN) ? Word.UNKNOWN : ".";
     }
 
     private static boolean hasFlag(Invocation command, String letters) {

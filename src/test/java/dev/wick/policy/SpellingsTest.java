@@ -169,6 +169,7 @@ class SpellingsTest {
     void aHugeExpansionIsSampledOrRefused() {
         for (String line : List.of(
                 "touch f{1..999999999}",
+                "for i in {1..100}; do python3 -c \"" + "print($i);".repeat(300) + "\"; done",
                 "echo " + "{a,b}".repeat(300),
                 "a=x; " + "a=$a$a; ".repeat(500) + "touch $a",
                 "for a in {1..200}; do for b in {1..200}; do touch $a/$b/$a$b; done; done")) {
