@@ -44,6 +44,7 @@ public final class Checkpoints implements AutoCloseable {
     public record Outcome(boolean whole, String account) {}
 
     private final Log log;
+    private final int maxChanges;
     private final ObjectStore store;
     private final KnownFiles known;
     private final Recorder recorder;
@@ -56,12 +57,17 @@ public final class Checkpoints implements AutoCloseable {
 
     /** {@code folder} is this workspace's own, beside those of other workspaces. */
     public Checkpoints(Workspace workspace, Environment environment, Path folder, Log log) {
+        this(workspace, environment, folder, log, Step.MAX_CHANGES);
+    }
+
+    Checkpoints(Workspace workspace, Environment environment, Path folder, Log log, int maxChanges) {
+        this.maxChanges = maxChanges;
         this.log = log;
         store = new ObjectStore(folder, ObjectStore.MAX_BYTES);
         known = new KnownFiles(folder.resolve("index"), store);
         Scanner scanner = new Scanner(workspace, environment, store, known, this::warnOfDisk);
         Planner planner = new Planner(workspace, scanner, store);
-        recorder = new Recorder(workspace, scanner, store, known);
+        recorder = new Recorder(workspace, scanner, store, known, maxChanges);
         reverser = new Reverser(planner, new Restorer(workspace, planner, store), store, log);
     }
 
@@ -140,7 +146,7 @@ public final class Checkpoints implements AutoCloseable {
 
     private Preview netChanges(Cancellation cancellation) throws Stopped {
         Map<String, Change> net = new TreeMap<>();
-        for (Step step : Timeline.read(log.feed(), cancellation).since(0)) {
+        for (Step step : Timeline.read(log.feed(), maxChanges, cancellation).since(0)) {
             step.changes()
                     .forEach(change -> net.merge(
                             change.path(),
@@ -246,7 +252,7 @@ public final class Checkpoints implements AutoCloseable {
     private Optional<Reversal> plan(Cancellation cancellation, Function<Timeline, Optional<Request>> choose)
             throws IOException {
         CompletableFuture<Optional<Reversal>> job = worker.start(() -> {
-            Optional<Request> request = choose.apply(Timeline.read(log.feed(), cancellation));
+            Optional<Request> request = choose.apply(Timeline.read(log.feed(), maxChanges, cancellation));
             return request.isEmpty() ? Optional.empty() : Optional.of(reverser.preview(request.get(), cancellation));
         });
         return Worker.await(job, cancellation, Duration.ZERO);

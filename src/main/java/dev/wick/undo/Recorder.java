@@ -44,11 +44,13 @@ final class Recorder {
     private final Scanner scanner;
     private final ObjectStore store;
     private final KnownFiles known;
+    private final int maxChanges;
     private final GitState.Reader git = new GitState.Reader();
     /** One for each running call. That of a call which never ran goes away with its comparison. */
     private final Set<Meanwhile> running = Collections.newSetFromMap(new WeakHashMap<>());
 
-    Recorder(Workspace workspace, Scanner scanner, ObjectStore store, KnownFiles known) {
+    Recorder(Workspace workspace, Scanner scanner, ObjectStore store, KnownFiles known, int maxChanges) {
+        this.maxChanges = maxChanges;
         this.workspace = workspace;
         this.scanner = scanner;
         this.store = store;
@@ -64,6 +66,9 @@ final class Recorder {
         return stop -> {
             Snapshot after = scanner.everything(stop);
             List<Change> changes = record(before, after, since);
+            if (changes.size() > maxChanges) {
+                throw new IOException("it changed " + changes.size() + " files, and wick has memory for " + maxChanges);
+            }
             List<String> warnings = new ArrayList<>();
             List<FileSource> found = new ArrayList<>(sources.find(after, changes, warnings));
             repositories.forEach((dotGit, old) -> compareGit(dotGit, old, found, warnings));

@@ -19,6 +19,13 @@ record Step(
         List<Change> changes,
         List<String> skipped,
         Event.FilesChanged.Details details) {
+    /**
+     * How many changes undo holds in memory, for one call and for all the steps in force. It grows with the heap, so that a
+     * small machine does not crash and a large one covers any workspace that can be scanned.
+     */
+    static final int MAX_CHANGES =
+            (int) Math.min(1_000_000, Runtime.getRuntime().maxMemory() / 8192);
+
     static Step of(Entry entry, long checkpoint, Event.FilesChanged event) {
         return new Step(
                 entry.seq(),
@@ -32,6 +39,19 @@ record Step(
 
     Step with(List<Change> others) {
         return new Step(seq, checkpoint, agent, ended, others, skipped, details);
+    }
+
+    /** The same step, as if its changes had not been recorded. */
+    Step forgotten() {
+        String why = "An older call stays as it is, because too many files have changed since.";
+        return new Step(
+                seq,
+                checkpoint,
+                agent,
+                ended,
+                List.of(),
+                skipped,
+                Event.FilesChanged.unrecorded(details.started(), why).details());
     }
 
     /** Whether it is worth an undo of its own. */

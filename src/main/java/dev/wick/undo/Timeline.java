@@ -39,14 +39,22 @@ final class Timeline {
     /** The changes of earlier tries at the same reversal, which the try that succeeds no longer needs to make. */
     private List<Change> earlierTries = List.of();
 
+    /** At least the number of changes in force. */
+    private int held;
+
     private long checkpoint;
     private long turn;
     private boolean turnIsNew;
 
-    private Timeline() {}
+    private final int maxChanges;
 
-    static Timeline read(Feed feed, Cancellation cancellation) throws Stopped {
-        Timeline timeline = new Timeline();
+    private Timeline(int maxChanges) {
+        this.maxChanges = maxChanges;
+    }
+
+    /** Only the latest {@code maxChanges} changes are kept. */
+    static Timeline read(Feed feed, int maxChanges, Cancellation cancellation) throws Stopped {
+        Timeline timeline = new Timeline(maxChanges);
         List<Entry> batch = feed.read(0).entries();
         while (!batch.isEmpty()) {
             Stopped.check(cancellation);
@@ -151,6 +159,21 @@ final class Timeline {
         }
         if (step.mayHaveChangedFiles()) {
             unfinished = null;
+        }
+        held += step.changes().size();
+        if (held > maxChanges) {
+            forgetOldest();
+        }
+    }
+
+    private void forgetOldest() {
+        held = inForce.values().stream().mapToInt(step -> step.changes().size()).sum();
+        for (Map.Entry<Long, Step> oldest : inForce.headMap(inForce.lastKey()).entrySet()) {
+            int size = oldest.getValue().changes().size();
+            if (held > maxChanges && size > 0) {
+                oldest.setValue(oldest.getValue().forgotten());
+                held -= size;
+            }
         }
     }
 

@@ -253,4 +253,29 @@ class CheckpointsTest {
         scratch.write(store.put(content), "");
         assertThat(store.get(store.put(content))).isEqualTo(content);
     }
+
+    @Test
+    void aCallWithMoreChangesThanMemoryHoldsStaysAndSaysWhy() throws IOException {
+        rig.maxChanges = 3;
+        rig.reopen();
+        rig.turn();
+        rig.agent("touch a b c d");
+
+        assertThat(rig.preview()).contains("it changed 4 files, and wick has memory for 3");
+        rig.undo();
+        assertThat(rig.output("ls")).isEqualTo("a\nb\nc\nd\n");
+    }
+
+    @Test
+    void theOldestCallsAreForgottenWhenAllTogetherAreTooMany() throws IOException {
+        rig.maxChanges = 3;
+        rig.reopen();
+        rig.turn();
+        rig.agent("touch a b");
+        rig.agent("touch c d");
+
+        assertThat(rig.preview()).contains("An older call stays as it is");
+        rig.undo();
+        assertThat(rig.output("ls")).isEqualTo("a\nb\n");
+    }
 }

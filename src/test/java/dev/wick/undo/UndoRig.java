@@ -27,6 +27,7 @@ final class UndoRig implements AutoCloseable {
     final EventBus bus;
     private final Shell shell;
     Checkpoints checkpoints;
+    int maxChanges = Step.MAX_CHANGES;
 
     UndoRig() {
         this(new Scratch(), "first");
@@ -142,6 +143,6 @@ final class UndoRig implements AutoCloseable {
     }
 
     private Checkpoints open() {
-        return new Checkpoints(scratch.workspace(), scratch.environment(), store, new UndoLog(bus));
+        return new Checkpoints(scratch.workspace(), scratch.environment(), store, new UndoLog(bus), maxChanges);
     }
 }
