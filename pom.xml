@@ -193,7 +193,7 @@
                 <copy if:set="useWholeJar" file="target/wick-prelinked.jar" tofile="target/wick.jar" overwrite="true"/>
                 <copy file="src/main/sh/wick" todir="target" overwrite="true"/>
                 <chmod file="target/wick" perm="755"/>
-                <java classname="dev.wick.Manuals" classpath="target/wick-whole.jar" fork="true" failonerror="true">
+                <java classname="dev.wick.cli.Manuals" classpath="target/wick-whole.jar" fork="true" failonerror="true">
                   <arg value="target/manuals"/>
                 </java>
                 <!-- Laid out like a prefix, so that it can be unpacked into ~/.local or Termux's $PREFIX. -->

@@ -7,7 +7,7 @@
 -dontoptimize
 -dontnote
 -keepattributes SourceFile,LineNumberTable,Record
--keep class !dev.wick.Manuals*,dev.wick.** { *; }
+-keep class !dev.wick.cli.Manuals*,dev.wick.** { *; }
 -keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
 # Optional integrations that the libraries probe for.
 -dontwarn okhttp3.internal.platform.**,okhttp3.internal.graal.**,org.codehaus.mojo.animal_sniffer.**

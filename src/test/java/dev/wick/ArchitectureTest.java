@@ -21,25 +21,26 @@ class ArchitectureTest {
     /** The table in docs/architecture.md. */
     @ParameterizedTest
     @CsvSource({
-        "protocol,''",
+        "base,''",
+        "protocol,base",
         "text,''",
-        "os,protocol",
-        "policy,protocol",
-        "config,protocol os policy",
-        "knowledge,protocol os",
-        "session,protocol os",
-        "net,os",
-        "undo,protocol os",
-        "provider,protocol os net config",
-        "tool,protocol os net policy knowledge undo",
-        "demo,protocol config provider",
-        "mcp,protocol os net tool",
-        "agent,protocol os policy config knowledge session undo provider tool mcp",
-        "front.headless,protocol text os",
-        "front.telegram,protocol text os config net",
-        "front.socket,protocol text os config",
-        "front.phone,protocol text os",
-        "front.tui,protocol text os config"
+        "os,base",
+        "policy,base protocol",
+        "config,base protocol os policy",
+        "knowledge,base protocol os",
+        "session,base protocol os",
+        "net,base os",
+        "undo,base protocol os",
+        "provider,base protocol os net config",
+        "tool,base protocol os net policy knowledge undo",
+        "demo,base protocol config provider",
+        "mcp,base protocol os net tool",
+        "agent,base protocol os policy config knowledge session undo provider tool mcp",
+        "live,base protocol text os config",
+        "front.headless,base protocol text os",
+        "front.telegram,base protocol text os config net",
+        "front.phone,base protocol text os",
+        "front.tui,base protocol text os config"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {
         List<String> prefixes = Stream.of((name + " " + allowed).strip().split(" "))
@@ -67,7 +68,7 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..net", "..provider", "..tool", "..mcp", "..front.telegram")
+                .resideOutsideOfPackages("..net", "..provider", "..tool.web", "..mcp", "..front.telegram")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("okhttp3..")

@@ -1,10 +1,11 @@
 package dev.wick.agent;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.SystemPrompt;
-import dev.wick.os.IoErrors;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -13,14 +14,13 @@ import dev.wick.protocol.Feed;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
-import dev.wick.protocol.Threads;
 import dev.wick.protocol.Tokens;
 import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
 import dev.wick.session.Session;
-import dev.wick.tool.Bash;
 import dev.wick.tool.Output;
 import dev.wick.tool.ToolException;
+import dev.wick.tool.shell.Bash;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -53,20 +53,20 @@ public final class Agent implements Port {
         bus = session.bus();
         approvals = new Approvals(bus, equipment.permissions());
         SubAgents subAgents = new SubAgents(session, equipment, approvals);
-        Charter charter = new Charter(
+        AgentProfile profile = new AgentProfile(
                 () -> subAgents.toolsFor(Entry.MAIN_AGENT, 0),
                 equipment.toolbox().servers()::instructions,
                 false);
-        Loop loop = Loop.of(session, equipment, equipment.models(), charter, approvals);
+        Loop loop = Loop.of(session, equipment, equipment.models(), profile, approvals);
         runner = loop.tools();
         requester = loop.requester();
         rewinder = new Rewinder(bus, equipment.toolbox().checkpoints(), approvals);
         Mentions mentions = new Mentions(equipment.systemPrompt().workspace(), equipment.permissions()::hides, bus);
-        Intake intake = new Intake(bus, mentions, equipment.toolbox());
+        UserMessages userMessages = new UserMessages(bus, mentions, equipment.toolbox());
         jobs = new Jobs(bus, (inbox, cancellation) -> {
             equipment.limits().beginMessage();
             subAgents.beginMessage();
-            return loop.run(new UserTurn(bus, intake, approvals, inbox), cancellation);
+            return loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
         });
         bus.publish(equipment.models().selected());
     }

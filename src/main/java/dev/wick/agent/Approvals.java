@@ -1,8 +1,8 @@
 package dev.wick.agent;
 
+import dev.wick.base.Cancellation;
 import dev.wick.policy.Policy;
 import dev.wick.protocol.Answer;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Question;

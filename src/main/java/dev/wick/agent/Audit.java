@@ -2,12 +2,12 @@ package dev.wick.agent;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.os.HeadAndTail;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Question;
 import java.time.Instant;
 import java.time.ZoneId;

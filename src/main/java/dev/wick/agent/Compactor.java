@@ -1,11 +1,11 @@
 package dev.wick.agent;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Resources;
 import dev.wick.config.ModelInfo;
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
-import dev.wick.protocol.Resources;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.Usage;

@@ -1,5 +1,6 @@
 package dev.wick.agent;
 
+import dev.wick.base.Cancellation;
 import dev.wick.config.Backend;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
@@ -7,7 +8,6 @@ import dev.wick.config.ModelInfo;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.AgentRole;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;

@@ -1,9 +1,9 @@
 package dev.wick.agent;
 
+import dev.wick.base.Cancellation;
 import dev.wick.policy.Policy;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Preview;
@@ -56,7 +56,7 @@ final class Gate {
     }
 
     /** Empty if nothing stops the call now. Calling it again runs no hook and asks no question a second time. */
-    Optional<Output> refusal(Hooks hooks, UserOfCall user, Cancellation cancellation) {
+    Optional<Output> refusal(Hooks hooks, CallDialogs user, Cancellation cancellation) {
         while (true) {
             if (isOutOfDate()) {
                 judgedUnder = permissions.policy();
@@ -93,7 +93,7 @@ final class Gate {
                 .flatMap(reason -> refused("This call did not run. The user's hook says: " + reason, "blocked"));
     }
 
-    private Optional<Output> ask(Verdict.Ask ask, UserOfCall user) {
+    private Optional<Output> ask(Verdict.Ask ask, CallDialogs user) {
         Prepared prepared = call.prepared();
         String title =
                 prepared.preview().kind() == Preview.Kind.DIFF ? call.name() + " " + prepared.subject() : call.name();

@@ -2,14 +2,14 @@ package dev.wick.agent;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.os.IoErrors;
-import dev.wick.os.SafeFiles;
-import dev.wick.os.Shell;
-import dev.wick.protocol.Cancellation;
+import dev.wick.os.file.SafeFiles;
+import dev.wick.os.process.Shell;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.session.Session;
 import dev.wick.tool.Output;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.wick.agent;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.base.Threads;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
-import dev.wick.protocol.Threads;
 import dev.wick.session.EventBus;
 import java.time.Duration;
 import java.util.ArrayDeque;

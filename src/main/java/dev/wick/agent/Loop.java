@@ -1,7 +1,7 @@
 package dev.wick.agent;
 
-import dev.wick.os.IoErrors;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Message;
@@ -19,18 +19,19 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
     private static final int MAX_REPEATS = 5;
 
     /** For the agent whose conversation {@code session} holds. */
-    static Loop of(Session session, Agent.Equipment equipment, Models models, Charter charter, Approvals approvals) {
+    static Loop of(
+            Session session, Agent.Equipment equipment, Models models, AgentProfile profile, Approvals approvals) {
         return new Loop(
                 session.bus(),
-                new Requester(session, models, equipment.systemPrompt(), charter, equipment.limits()),
-                new ToolRunner(equipment.toolbox(), charter, approvals, equipment.permissions(), session),
+                new Requester(session, models, equipment.systemPrompt(), profile, equipment.limits()),
+                new ToolRunner(equipment.toolbox(), profile, approvals, equipment.permissions(), session),
                 approvals,
                 equipment.limits());
     }
 
-    Event.TurnEnded run(Principal principal, Cancellation cancellation) {
+    Event.TurnEnded run(Supervisor supervisor, Cancellation cancellation) {
         try {
-            return steps(principal, cancellation);
+            return steps(supervisor, cancellation);
         } catch (ProviderException e) {
             return ending(e);
         } catch (IOException e) {
@@ -47,12 +48,12 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
                 failure.getMessage());
     }
 
-    private Event.TurnEnded steps(Principal principal, Cancellation cancellation)
+    private Event.TurnEnded steps(Supervisor supervisor, Cancellation cancellation)
             throws ProviderException, IOException {
         requester.updateInstructions();
         Repeats repeats = new Repeats();
         for (boolean first = true; ; first = false) {
-            if (!principal.speak(cancellation) && first) {
+            if (!supervisor.speak(cancellation) && first) {
                 return new Event.TurnEnded(Outcome.FAILED, "The message was not sent.");
             }
             requester.announcePlanning(approvals.policy().planning());
@@ -64,7 +65,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
 
             Event.Replied reply = requester.next(cancellation);
             List<Part.Call> calls = reply.message().calls();
-            if (calls.isEmpty() && !principal.wantsMore(reply, cancellation)) {
+            if (calls.isEmpty() && !supervisor.wantsMore(reply, cancellation)) {
                 return endingAfter(reply);
             }
             List<Message.ToolResult> results =
@@ -73,7 +74,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
                 repeats.record(calls.get(i), results.get(i));
             }
             if (repeats.count() >= MAX_REPEATS && !cancellation.isCancelled()) {
-                if (!principal.toleratesRepeats(repeats, cancellation)) {
+                if (!supervisor.toleratesRepeats(repeats, cancellation)) {
                     return new Event.TurnEnded(
                             Outcome.LIMIT,
                             "Stopped: the model made the same call " + MAX_REPEATS

@@ -1,18 +1,18 @@
 package dev.wick.agent;
 
-import dev.wick.os.Workspace;
+import dev.wick.base.Json;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.session.EventBus;
 import dev.wick.session.ImageWindow;
 import dev.wick.tool.Arguments;
-import dev.wick.tool.ListDir;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
-import dev.wick.tool.ReadFile;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
+import dev.wick.tool.file.ListDir;
+import dev.wick.tool.file.ReadFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.wick.agent;
 
+import dev.wick.base.Cancellation;
 import dev.wick.config.ConfigException;
 import dev.wick.knowledge.AgentRole;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;

@@ -1,6 +1,6 @@
 package dev.wick.agent;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 

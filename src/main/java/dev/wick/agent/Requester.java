@@ -1,14 +1,14 @@
 package dev.wick.agent;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import dev.wick.knowledge.SystemPrompt;
 import dev.wick.mcp.McpServers;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
-import dev.wick.protocol.Resources;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolSpec;
@@ -21,7 +21,7 @@ import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
 import dev.wick.session.History;
 import dev.wick.session.Session;
-import dev.wick.tool.Bash;
+import dev.wick.tool.shell.Bash;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -40,7 +40,7 @@ final class Requester {
     private final Conversation conversation;
     private final Models models;
     private final SystemPrompt systemPrompt;
-    private final Charter charter;
+    private final AgentProfile profile;
     private final Limits limits;
     private final Compactor compactor;
     /** The origins of models that have refused images, and stale reasoning. */
@@ -53,12 +53,12 @@ final class Requester {
     /** Lowered when a server's window turns out to be smaller than the model table says. */
     private long stepTokens = Long.MAX_VALUE;
 
-    Requester(Session session, Models models, SystemPrompt systemPrompt, Charter charter, Limits limits) {
+    Requester(Session session, Models models, SystemPrompt systemPrompt, AgentProfile profile, Limits limits) {
         this.channel = session.channel();
         this.conversation = session.conversation();
         this.models = models;
         this.systemPrompt = systemPrompt;
-        this.charter = charter;
+        this.profile = profile;
         this.limits = limits;
         this.compactor = new Compactor(session, models, limits);
     }
@@ -85,7 +85,7 @@ final class Requester {
     }
 
     Event.PrefixSet freshPrefix() {
-        return new Event.PrefixSet(systemPrompt.text() + charter.brief().get(), charter.specs());
+        return new Event.PrefixSet(systemPrompt.text() + profile.brief().get(), profile.specs());
     }
 
     /**
@@ -93,7 +93,7 @@ final class Requester {
      * server's tools, or a sandbox that has come or gone.
      */
     private void offerTools() {
-        List<ToolSpec> offered = charter.specs();
+        List<ToolSpec> offered = profile.specs();
         Optional<List<ToolSpec>> known = conversation.prefix().map(Event.PrefixSet::tools);
         if (known.isEmpty()
                 || Bash.isSandboxedIn(known.get()) != Bash.isSandboxedIn(offered)

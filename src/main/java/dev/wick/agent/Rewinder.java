@@ -1,8 +1,8 @@
 package dev.wick.agent;
 
-import dev.wick.os.IoErrors;
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
 import dev.wick.protocol.Answer;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;

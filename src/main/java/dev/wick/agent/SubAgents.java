@@ -1,17 +1,17 @@
 package dev.wick.agent;
 
+import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.knowledge.AgentRole;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
-import dev.wick.protocol.Resources;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
-import dev.wick.tool.SpawnSubAgent;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
+import dev.wick.tool.agent.SpawnSubAgent;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -67,7 +67,7 @@ final class SubAgents {
         Session session = root.branch(id);
         session.channel().publish(new Event.AgentStarted(parent, context.callId()));
         session.channel().publish(models.selected());
-        Charter charter = new Charter(
+        AgentProfile profile = new AgentProfile(
                 () -> toolsFor(id, depth).stream()
                         .filter(tool ->
                                 role.mayUse(tool.spec().name()) && !(role.readOnly() && tool instanceof SpawnSubAgent))
@@ -75,14 +75,14 @@ final class SubAgents {
                 () -> "\n\n" + Resources.text("prompts/sub-agent.md") + role.brief(),
                 role.readOnly());
         AtomicBoolean told = new AtomicBoolean();
-        Principal asker = cancellation -> {
+        Supervisor asker = cancellation -> {
             if (!told.getAndSet(true)) {
                 session.channel().publish(new Event.UserSaid(task, List.of()));
             }
             return true;
         };
         Event.TurnEnded ending =
-                Loop.of(session, equipment, models, charter, approvals).run(asker, context.cancellation());
+                Loop.of(session, equipment, models, profile, approvals).run(asker, context.cancellation());
         session.channel().clearLive();
         return report(ending, session.conversation());
     }

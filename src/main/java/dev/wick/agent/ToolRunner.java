@@ -2,20 +2,20 @@ package dev.wick.agent;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.mcp.McpTool;
-import dev.wick.os.HeadAndTail;
-import dev.wick.os.IoErrors;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
-import dev.wick.protocol.Threads;
 import dev.wick.protocol.Tokens;
 import dev.wick.session.Channel;
 import dev.wick.session.Session;
@@ -25,7 +25,7 @@ import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
-import dev.wick.tool.UndoTools;
+import dev.wick.tool.agent.UndoTools;
 import dev.wick.undo.Checkpoints;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -44,16 +44,16 @@ final class ToolRunner {
     private static final Output NOT_RUN = new Output(
             Status.INTERRUPTED, "The user stopped the turn before this call, so it did not run.", List.of(), "not run");
 
-    private final Charter charter;
+    private final AgentProfile profile;
     private final Toolbox toolbox;
     private final Approvals approvals;
     private final Permissions permissions;
     private final Channel channel;
     private final CallingAgent.Knowledge knowledge;
 
-    ToolRunner(Toolbox toolbox, Charter charter, Approvals approvals, Permissions permissions, Session session) {
+    ToolRunner(Toolbox toolbox, AgentProfile profile, Approvals approvals, Permissions permissions, Session session) {
         this.toolbox = toolbox;
-        this.charter = charter;
+        this.profile = profile;
         this.approvals = approvals;
         this.permissions = permissions;
         this.channel = session.channel();
@@ -141,7 +141,7 @@ final class ToolRunner {
     }
 
     private Gate prepare(Part.Call call, boolean isCut, Cancellation cancellation) throws ToolException, IOException {
-        List<Tool> tools = charter.tools().get();
+        List<Tool> tools = profile.tools().get();
         // Stops at the match, since a later tool's spec may have to be read from disk.
         Tool tool = tools.stream()
                 .filter(each -> each.spec().name().equals(call.name()))
@@ -170,11 +170,11 @@ final class ToolRunner {
         CallingAgent caller = new CallingAgent(channel.agent(), knowledge, cancellation);
         Prepared prepared =
                 tool.prepare(Arguments.parse(tool.spec(), call.arguments()).from(caller));
-        return new Gate(new PreparedCall(call, tool, prepared), permissions, charter.readOnly());
+        return new Gate(new PreparedCall(call, tool, prepared), permissions, profile.readOnly());
     }
 
-    private UserOfCall user(String callId, String tool, Cancellation cancellation) {
-        return new UserOfCall(
+    private CallDialogs user(String callId, String tool, Cancellation cancellation) {
+        return new CallDialogs(
                 new Question.Call(channel.agent(), callId),
                 tool,
                 approvals,

@@ -1,10 +1,10 @@
 package dev.wick.agent;
 
 import dev.wick.mcp.McpServers;
-import dev.wick.os.Shell;
+import dev.wick.os.process.Shell;
 import dev.wick.protocol.Secrets;
-import dev.wick.tool.Processes;
 import dev.wick.tool.Tool;
+import dev.wick.tool.shell.Processes;
 import dev.wick.undo.Checkpoints;
 import java.util.List;
 

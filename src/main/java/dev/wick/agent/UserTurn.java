@@ -1,7 +1,7 @@
 package dev.wick.agent;
 
+import dev.wick.base.Cancellation;
 import dev.wick.protocol.Answer;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
@@ -11,32 +11,32 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The user's part in one turn: their messages, their hooks, and their word on a plan or on a model that is stuck. */
-final class UserTurn implements Principal {
+final class UserTurn implements Supervisor {
     private static final int MAX_OBJECTIONS = 5;
 
     private final EventBus bus;
-    private final Intake intake;
+    private final UserMessages userMessages;
     private final Approvals approvals;
     private final Supplier<List<String>> inbox;
     private int objections;
 
     /** {@code inbox} gives the messages that have not been passed on yet. */
-    UserTurn(EventBus bus, Intake intake, Approvals approvals, Supplier<List<String>> inbox) {
+    UserTurn(EventBus bus, UserMessages userMessages, Approvals approvals, Supplier<List<String>> inbox) {
         this.bus = bus;
-        this.intake = intake;
+        this.userMessages = userMessages;
         this.approvals = approvals;
         this.inbox = inbox;
     }
 
     @Override
     public boolean speak(Cancellation cancellation) {
-        return intake.admit(inbox.get(), cancellation);
+        return userMessages.admit(inbox.get(), cancellation);
     }
 
     @Override
     public boolean wantsMore(Event.Replied reply, Cancellation cancellation) {
         return goesOnWithPlan(reply, cancellation)
-                || (objections < MAX_OBJECTIONS && intake.objectsToStopping(objections++ > 0, cancellation));
+                || (objections < MAX_OBJECTIONS && userMessages.objectsToStopping(objections++ > 0, cancellation));
     }
 
     @Override
@@ -47,7 +47,7 @@ final class UserTurn implements Principal {
                 Question.of(Question.Kind.CONFIRMATION, "Let it go on?", "the model seems stuck", preview),
                 cancellation);
         if (!answer.reason().isBlank()) { // the user has said what to do instead
-            return intake.admit(List.of(answer.reason()), cancellation);
+            return userMessages.admit(List.of(answer.reason()), cancellation);
         }
         return answer.choice() != Answer.Choice.NO;
     }
@@ -71,6 +71,6 @@ final class UserTurn implements Principal {
             bus.publish(new Event.UserSaid("Carry out the plan.", List.of()));
             return true;
         }
-        return !answer.reason().isBlank() && intake.admit(List.of(answer.reason()), cancellation);
+        return !answer.reason().isBlank() && userMessages.admit(List.of(answer.reason()), cancellation);
     }
 }

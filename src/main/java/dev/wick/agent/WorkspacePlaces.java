@@ -2,8 +2,8 @@ package dev.wick.agent;
 
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
-import dev.wick.os.Programs;
-import dev.wick.os.Workspace;
+import dev.wick.os.file.Workspace;
+import dev.wick.os.process.Programs;
 import dev.wick.policy.Places;
 import dev.wick.protocol.Entry;
 import java.io.File;

@@ -3,9 +3,9 @@ package dev.wick.build;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.objectweb.asm.Opcodes.F_SAME;
 
-import dev.wick.protocol.Json;
-import dev.wick.protocol.JsonException;
-import dev.wick.protocol.Resources;
+import dev.wick.base.Json;
+import dev.wick.base.JsonException;
+import dev.wick.base.Resources;
 import java.util.Map;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;

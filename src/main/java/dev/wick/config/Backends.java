@@ -1,8 +1,8 @@
 package dev.wick.config;
 
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
 import dev.wick.protocol.Secrets;
 import java.util.LinkedHashMap;
 import java.util.List;

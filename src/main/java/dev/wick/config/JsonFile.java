@@ -1,10 +1,10 @@
 package dev.wick.config;
 
-import dev.wick.os.IoErrors;
-import dev.wick.os.Sandbox;
-import dev.wick.os.TextFile;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.JsonException;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
+import dev.wick.base.JsonException;
+import dev.wick.os.file.TextFile;
+import dev.wick.os.process.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,7 @@
 package dev.wick.config;
 
+import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Json;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.wick.config;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.protocol.Usage;
 import java.util.List;
 

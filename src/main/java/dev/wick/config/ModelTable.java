@@ -1,7 +1,7 @@
 package dev.wick.config;
 
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import java.util.List;
 
 /** Looks models up in {@code models.json} and the settings. Any id is accepted. */

@@ -3,10 +3,10 @@ package dev.wick.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.os.Hashes;
-import dev.wick.os.IoErrors;
-import dev.wick.os.TextFile;
-import dev.wick.protocol.Json;
+import dev.wick.base.Hashes;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
+import dev.wick.os.file.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.wick.config;
 
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.os.IoErrors;
-import dev.wick.os.LockFile;
-import dev.wick.os.SafeFiles;
-import dev.wick.protocol.Json;
+import dev.wick.os.file.LockFile;
+import dev.wick.os.file.SafeFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.UnaryOperator;

@@ -1,8 +1,8 @@
 package dev.wick.config;
 
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import dev.wick.policy.Rule;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

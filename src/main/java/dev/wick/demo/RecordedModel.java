@@ -1,11 +1,11 @@
 package dev.wick.demo;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import dev.wick.config.ModelInfo;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
-import dev.wick.protocol.Resources;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
 import dev.wick.provider.Prompt;

@@ -1,7 +1,7 @@
 package dev.wick.knowledge;
 
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Glob;
+import dev.wick.base.Glob;
+import dev.wick.base.HeadAndTail;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

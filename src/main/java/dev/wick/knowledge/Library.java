@@ -2,13 +2,13 @@ package dev.wick.knowledge;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Resources;
 import dev.wick.os.Environment;
-import dev.wick.os.HeadAndTail;
-import dev.wick.os.IoErrors;
-import dev.wick.os.TextFile;
-import dev.wick.os.Workspace;
+import dev.wick.os.file.TextFile;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.PromptCommand;
-import dev.wick.protocol.Resources;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

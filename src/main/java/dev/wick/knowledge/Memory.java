@@ -3,11 +3,11 @@ package dev.wick.knowledge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.os.LockFile;
-import dev.wick.os.SafeFiles;
-import dev.wick.os.TextFile;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.JsonException;
+import dev.wick.base.Json;
+import dev.wick.base.JsonException;
+import dev.wick.os.file.LockFile;
+import dev.wick.os.file.SafeFiles;
+import dev.wick.os.file.TextFile;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;

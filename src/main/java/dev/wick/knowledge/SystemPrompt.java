@@ -1,8 +1,8 @@
 package dev.wick.knowledge;
 
-import dev.wick.os.IoErrors;
-import dev.wick.os.Workspace;
-import dev.wick.protocol.Resources;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Resources;
+import dev.wick.os.file.Workspace;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package dev.wick.mcp;
 
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;

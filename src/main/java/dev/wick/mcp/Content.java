@@ -1,12 +1,12 @@
 package dev.wick.mcp;
 
-import dev.wick.os.TextFile;
+import dev.wick.base.Json;
+import dev.wick.os.file.TextFile;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Image;
-import dev.wick.protocol.Json;
 import dev.wick.tool.Output;
-import dev.wick.tool.Picture;
 import dev.wick.tool.ToolException;
+import dev.wick.tool.file.Picture;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.wick.mcp;
 
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Json;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
 import dev.wick.tool.Prepared;
 import java.text.Normalizer;
 import java.util.LinkedHashMap;

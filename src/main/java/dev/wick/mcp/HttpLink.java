@@ -2,14 +2,14 @@ package dev.wick.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.net.HttpClients;
 import dev.wick.net.SseReader;
 import dev.wick.os.Environment;
-import dev.wick.os.HeadAndTail;
-import dev.wick.os.IoErrors;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package dev.wick.mcp;
 
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Json;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
 
 /** A server could not be used. The message names the cause and, where there is one, the remedy. */
 public final class McpException extends Exception {

@@ -1,12 +1,12 @@
 package dev.wick.mcp;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.os.Environment;
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.PromptCommand;
-import dev.wick.protocol.Threads;
 import dev.wick.tool.Tool;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,9 +1,9 @@
 package dev.wick.mcp;
 
-import dev.wick.os.HeadAndTail;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Arguments;

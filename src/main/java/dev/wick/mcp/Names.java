@@ -2,7 +2,7 @@ package dev.wick.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.os.Hashes;
+import dev.wick.base.Hashes;
 import java.util.HashSet;
 import java.util.Set;
 

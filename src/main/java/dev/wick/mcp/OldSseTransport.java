@@ -1,9 +1,9 @@
 package dev.wick.mcp;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.net.SseReader;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Threads;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.wick.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

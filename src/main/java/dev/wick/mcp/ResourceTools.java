@@ -1,7 +1,7 @@
 package dev.wick.mcp;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Effect;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Arguments;

@@ -1,9 +1,9 @@
 package dev.wick.mcp;
 
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Threads;
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

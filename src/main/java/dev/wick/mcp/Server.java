@@ -1,8 +1,8 @@
 package dev.wick.mcp;
 
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Threads;
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.tool.Output;
 import java.time.Duration;
 import java.util.List;

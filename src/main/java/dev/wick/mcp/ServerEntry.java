@@ -1,7 +1,7 @@
 package dev.wick.mcp;
 
+import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.wick.mcp;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.protocol.Attachment;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.tool.Output;
 import java.util.ArrayDeque;

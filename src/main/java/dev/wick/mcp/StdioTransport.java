@@ -2,13 +2,13 @@ package dev.wick.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
+import dev.wick.base.LineReader;
+import dev.wick.base.Threads;
 import dev.wick.os.Environment;
-import dev.wick.os.HeadAndTail;
-import dev.wick.os.LineReader;
-import dev.wick.os.PipedProgram;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Threads;
+import dev.wick.os.process.PipedProgram;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

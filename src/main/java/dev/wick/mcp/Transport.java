@@ -1,8 +1,8 @@
 package dev.wick.mcp;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.net.SseReader;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
 import java.util.Map;
 
 /** Carries JSON-RPC messages to one server and back. */

@@ -2,7 +2,7 @@ package dev.wick.net;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.os.HeadAndTail;
+import dev.wick.base.HeadAndTail;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

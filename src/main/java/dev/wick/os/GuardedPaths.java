@@ -1,7 +1,7 @@
 package dev.wick.os;
 
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,7 +11,7 @@ public final class GuardedPaths {
     private static final Json TABLE = Resources.json("guarded.json");
 
     /** The names that a confined command may not create in the workspace. */
-    static final List<String> RESERVED = TABLE.get("reserved").items(Json::text);
+    public static final List<String> RESERVED = TABLE.get("reserved").items(Json::text);
 
     /** The names that are guarded in any folder, in lower case. */
     public static final List<String> NAMES = Stream.concat(

@@ -1,4 +1,4 @@
-/** The machine: paths, text files as people save them, and child processes. */
+/** The environment of the process. The packages below this one reach files, processes and the device. */
 @NullMarked
 package dev.wick.os;
 

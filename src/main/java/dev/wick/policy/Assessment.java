@@ -1,7 +1,7 @@
 package dev.wick.policy;
 
+import dev.wick.base.Glob;
 import dev.wick.protocol.Effect;
-import dev.wick.protocol.Glob;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

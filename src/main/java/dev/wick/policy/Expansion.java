@@ -1,6 +1,6 @@
 package dev.wick.policy;
 
-import dev.wick.protocol.Glob;
+import dev.wick.base.Glob;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

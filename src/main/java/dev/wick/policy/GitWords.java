@@ -1,6 +1,6 @@
 package dev.wick.policy;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.wick.policy;
 
-import dev.wick.protocol.Resources;
+import dev.wick.base.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

@@ -1,6 +1,6 @@
 package dev.wick.policy;
 
-import dev.wick.protocol.Glob;
+import dev.wick.base.Glob;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;

@@ -1,7 +1,7 @@
 package dev.wick.policy;
 
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

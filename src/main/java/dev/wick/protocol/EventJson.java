@@ -1,5 +1,6 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,5 +1,7 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Json;
+
 /** One piece of a model's reply, in the order that the model made them. */
 public sealed interface Part {
     /** {@code payload} is vendor data to send back with the text, or absent. */

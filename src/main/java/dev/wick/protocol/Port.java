@@ -1,5 +1,6 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Cancellation;
 import java.util.List;
 
 /** All that a front end knows of a session. */

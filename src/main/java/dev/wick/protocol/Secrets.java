@@ -1,5 +1,6 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Json;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

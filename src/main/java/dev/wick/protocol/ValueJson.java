@@ -1,5 +1,6 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Json;
 import java.util.List;
 
 /** The stored form of the values inside events. */

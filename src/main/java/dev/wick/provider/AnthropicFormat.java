@@ -1,9 +1,9 @@
 package dev.wick.provider;
 
+import dev.wick.base.Json;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.Thinking;
 import dev.wick.protocol.Image;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import java.util.ArrayList;

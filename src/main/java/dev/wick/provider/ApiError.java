@@ -1,7 +1,7 @@
 package dev.wick.provider;
 
+import dev.wick.base.Json;
 import dev.wick.config.Backend;
-import dev.wick.protocol.Json;
 import java.util.Locale;
 import java.util.Map;
 

@@ -1,6 +1,6 @@
 package dev.wick.provider;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;

@@ -1,6 +1,6 @@
 package dev.wick.provider;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,6 +1,6 @@
 package dev.wick.provider;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;

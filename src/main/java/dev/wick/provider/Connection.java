@@ -2,15 +2,15 @@ package dev.wick.provider;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.config.Backend;
 import dev.wick.net.HttpClients;
 import dev.wick.net.SseReader;
 import dev.wick.os.Environment;
-import dev.wick.os.HeadAndTail;
-import dev.wick.os.IoErrors;
-import dev.wick.os.Termux;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
+import dev.wick.os.device.Termux;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.wick.provider;
 
+import dev.wick.base.IoErrors;
 import dev.wick.config.Backend;
-import dev.wick.os.IoErrors;
 import dev.wick.provider.ProviderException.Kind;
 import java.io.EOFException;
 import java.io.IOException;

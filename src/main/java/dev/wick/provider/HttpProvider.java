@@ -2,14 +2,14 @@ package dev.wick.provider;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
+import dev.wick.base.JsonException;
 import dev.wick.config.Backend;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.Thinking;
 import dev.wick.net.SseReader;
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.JsonException;
 import dev.wick.protocol.Part;
 import java.io.IOException;
 import java.util.Optional;

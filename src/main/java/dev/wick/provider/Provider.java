@@ -1,7 +1,7 @@
 package dev.wick.provider;
 
+import dev.wick.base.Cancellation;
 import dev.wick.config.ModelInfo;
-import dev.wick.protocol.Cancellation;
 
 /** One model, ready to be asked. */
 public interface Provider {

@@ -2,15 +2,15 @@ package dev.wick.provider;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
 import dev.wick.config.Backend;
 import dev.wick.config.Effort;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Thinking;
 import dev.wick.os.Environment;
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;

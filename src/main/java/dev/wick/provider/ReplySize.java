@@ -1,6 +1,6 @@
 package dev.wick.provider;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 
 /** Counts what a decoder keeps of a reply, in characters, so that an endless one ends before memory does. */
 final class ReplySize {

@@ -2,7 +2,7 @@ package dev.wick.provider;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;

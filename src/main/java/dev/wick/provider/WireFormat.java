@@ -1,6 +1,6 @@
 package dev.wick.provider;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import java.util.Optional;
 
 /** One API's way to write a request and read its stream. */

@@ -1,9 +1,9 @@
 package dev.wick.session;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Stop;

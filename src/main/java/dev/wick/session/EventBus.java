@@ -2,7 +2,7 @@ package dev.wick.session;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.wick.os.IoErrors;
+import dev.wick.base.IoErrors;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;

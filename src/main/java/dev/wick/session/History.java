@@ -2,7 +2,7 @@ package dev.wick.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import java.util.ArrayList;

@@ -2,11 +2,11 @@ package dev.wick.session;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.os.LockFile;
-import dev.wick.os.SafeFiles;
+import dev.wick.base.Json;
+import dev.wick.os.file.LockFile;
+import dev.wick.os.file.SafeFiles;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.EventJson;
-import dev.wick.protocol.Json;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -3,11 +3,11 @@ package dev.wick.session;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.wick.os.SafeFiles;
+import dev.wick.base.Json;
+import dev.wick.os.file.SafeFiles;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.EventJson;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Sessions;
 import java.io.File;
 import java.io.IOException;

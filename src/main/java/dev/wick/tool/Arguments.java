@@ -3,9 +3,9 @@ package dev.wick.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.os.Diff;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.JsonException;
+import dev.wick.base.Json;
+import dev.wick.base.JsonException;
+import dev.wick.os.file.Diff;
 import dev.wick.protocol.ToolSpec;
 import java.util.List;
 import java.util.Locale;
@@ -101,14 +101,14 @@ public final class Arguments {
     }
 
     /** For arguments that are there only to be read by the user, so that cutting them would defeat the call. */
-    void requireShortEnoughToShow() throws ToolException {
+    public void requireShortEnoughToShow() throws ToolException {
         if (values.toString().getBytes(UTF_8).length > Diff.PREVIEW_BYTES) {
             throw new ToolException("The arguments are over " + (Diff.PREVIEW_BYTES >> 10)
                     + " KB, which is too long to show to the user. Send something shorter.");
         }
     }
 
-    ToolException wrong(String name, String wanted) {
+    public ToolException wrong(String name, String wanted) {
         return new ToolException("The argument \"" + name + "\" must be " + wanted + ". " + usage(tool));
     }
 

@@ -1,6 +1,6 @@
 package dev.wick.tool;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import dev.wick.protocol.Entry;
 import java.util.OptionalLong;
 

@@ -19,7 +19,7 @@ public record Output(Status status, String text, List<Image> images, String brie
     }
 
     /** Notes that the model now knows this part of a file. */
-    Output showing(FileSeen file) {
+    public Output showing(FileSeen file) {
         return new Output(status, text, images, brief, List.of(file));
     }
 

@@ -1,8 +1,8 @@
 package dev.wick.tool;
 
-import dev.wick.os.Diff;
-import dev.wick.os.HeadAndTail;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.os.file.Diff;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;

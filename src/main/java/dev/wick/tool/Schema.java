@@ -1,6 +1,6 @@
 package dev.wick.tool;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.protocol.ToolSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,14 +15,14 @@ public final class Schema {
         return optional(name, type, description);
     }
 
-    Schema optional(String name, String type, String description) {
+    public Schema optional(String name, String type, String description) {
         properties = properties.with(
                 name, Json.object("type", type, "description", description.isEmpty() ? null : description));
         return this;
     }
 
     /** For a parameter whose schema is more than a type. */
-    Schema with(String name, Json schema, boolean isRequired) {
+    public Schema with(String name, Json schema, boolean isRequired) {
         if (isRequired) {
             required.add(name);
         }

@@ -3,10 +3,10 @@ package dev.wick.undo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.os.Diff;
-import dev.wick.os.IoErrors;
-import dev.wick.os.TextFile;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.os.file.Diff;
+import dev.wick.os.file.TextFile;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.wick.undo;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
 import dev.wick.os.Environment;
-import dev.wick.os.IoErrors;
-import dev.wick.os.Workspace;
-import dev.wick.protocol.Cancellation;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;

@@ -3,8 +3,8 @@ package dev.wick.undo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.wick.os.FileStat;
-import dev.wick.os.TextFile;
+import dev.wick.os.file.FileStat;
+import dev.wick.os.file.TextFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

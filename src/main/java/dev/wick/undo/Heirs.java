@@ -1,8 +1,8 @@
 package dev.wick.undo;
 
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import dev.wick.protocol.FileSource;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

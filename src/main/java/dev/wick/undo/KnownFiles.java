@@ -2,7 +2,7 @@ package dev.wick.undo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.os.FileStat;
+import dev.wick.os.file.FileStat;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

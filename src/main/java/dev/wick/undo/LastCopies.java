@@ -1,8 +1,8 @@
 package dev.wick.undo;
 
-import dev.wick.os.FileStat;
-import dev.wick.os.Workspace;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.os.file.FileStat;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.FileSource;
 import dev.wick.protocol.FileSource.Fate;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.wick.undo;
 
-import dev.wick.os.Diff;
-import dev.wick.os.Encoding;
+import dev.wick.os.file.Diff;
+import dev.wick.os.file.Encoding;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.List;

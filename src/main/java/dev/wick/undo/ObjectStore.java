@@ -1,8 +1,8 @@
 package dev.wick.undo;
 
-import dev.wick.os.Hashes;
-import dev.wick.os.SafeFiles;
-import dev.wick.os.TextFile;
+import dev.wick.base.Hashes;
+import dev.wick.os.file.SafeFiles;
+import dev.wick.os.file.TextFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

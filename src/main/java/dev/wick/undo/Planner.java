@@ -2,10 +2,10 @@ package dev.wick.undo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.wick.os.FileStat;
-import dev.wick.os.IoErrors;
-import dev.wick.os.Workspace;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.os.file.FileStat;
+import dev.wick.os.file.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.wick.undo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.wick.os.Workspace;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
 import dev.wick.protocol.Event.FilesChanged.Details;

@@ -1,8 +1,8 @@
 package dev.wick.undo;
 
-import dev.wick.os.Diff;
-import dev.wick.os.IoErrors;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.os.file.Diff;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
 import dev.wick.protocol.Event.FilesChanged.Details;

@@ -1,13 +1,13 @@
 package dev.wick.undo;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Hashes;
 import dev.wick.os.Environment;
-import dev.wick.os.FileStat;
-import dev.wick.os.FileTree;
-import dev.wick.os.Hashes;
-import dev.wick.os.TemporaryFiles;
-import dev.wick.os.TextFile;
-import dev.wick.os.Workspace;
-import dev.wick.protocol.Cancellation;
+import dev.wick.os.file.FileStat;
+import dev.wick.os.file.FileTree;
+import dev.wick.os.file.TemporaryFiles;
+import dev.wick.os.file.TextFile;
+import dev.wick.os.file.Workspace;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.wick.undo;
 
-import dev.wick.os.FileStat;
+import dev.wick.os.file.FileStat;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,11 +1,11 @@
 package dev.wick.undo;
 
-import dev.wick.os.FileStat;
-import dev.wick.os.Workspace;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
+import dev.wick.os.file.FileStat;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.FileSource;
 import dev.wick.protocol.FileSource.Fate;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

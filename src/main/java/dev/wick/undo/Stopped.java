@@ -1,6 +1,6 @@
 package dev.wick.undo;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import java.io.IOException;
 
 /** The user ended a scan, a diff or an undo. */

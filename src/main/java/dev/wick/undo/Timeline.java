@@ -1,6 +1,6 @@
 package dev.wick.undo;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;

@@ -1,5 +1,6 @@
 package dev.wick.undo;
 
+import dev.wick.protocol.FileDelta;
 import java.util.regex.Pattern;
 
 /** What is at a path. {@code content} is a file's hash or a link's target. */

@@ -2,8 +2,8 @@ package dev.wick.undo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Threads;
+import dev.wick.base.Cancellation;
+import dev.wick.base.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package dev.wick.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Cancellation;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;

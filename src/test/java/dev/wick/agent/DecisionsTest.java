@@ -2,12 +2,12 @@ package dev.wick.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.testing.Await;

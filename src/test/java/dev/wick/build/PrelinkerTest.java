@@ -2,8 +2,8 @@ package dev.wick.build;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.wick.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.protocol.Usage;
 import dev.wick.testing.Jsons;
 import dev.wick.testing.Scratch;

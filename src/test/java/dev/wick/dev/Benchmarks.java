@@ -2,10 +2,10 @@ package dev.wick.dev;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Json;
 import dev.wick.front.tui.FrameCost;
 import dev.wick.front.tui.SlowLink;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;

@@ -1,17 +1,17 @@
 package dev.wick.dev;
 
 import dev.wick.agent.UndoLog;
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.os.Programs;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
+import dev.wick.os.process.Programs;
 import dev.wick.session.EventBus;
 import dev.wick.session.Journal;
 import dev.wick.testing.Scratch;
 import dev.wick.tool.Arguments;
-import dev.wick.tool.GrepFiles;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
+import dev.wick.tool.search.GrepFiles;
 import dev.wick.undo.Checkpoints;
 import java.time.Duration;
 import java.util.ArrayList;

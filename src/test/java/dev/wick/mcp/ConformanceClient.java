@@ -1,8 +1,8 @@
 package dev.wick.mcp;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
 import dev.wick.testing.Await;
 import dev.wick.tool.Prepared;
 import java.nio.file.Path;

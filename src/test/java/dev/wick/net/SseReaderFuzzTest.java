@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.wick.os.HeadAndTail;
+import dev.wick.base.HeadAndTail;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import java.io.ByteArrayInputStream;

@@ -2,8 +2,8 @@ package dev.wick.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.os.Programs;
-import dev.wick.os.Shell;
+import dev.wick.os.process.Programs;
+import dev.wick.os.process.Shell;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;

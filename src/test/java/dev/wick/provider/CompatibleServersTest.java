@@ -6,12 +6,12 @@ import static dev.wick.testing.Script.events;
 import static dev.wick.testing.Script.finish;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Json;
 import dev.wick.config.Backend;
 import dev.wick.config.Backend.Protocol;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Usage;

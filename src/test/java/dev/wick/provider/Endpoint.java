@@ -2,13 +2,13 @@ package dev.wick.provider;
 
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.config.ApiKey;
 import dev.wick.config.Backend;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.testing.ModelServer;
 import java.time.Duration;

@@ -2,11 +2,11 @@ package dev.wick.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Json;
 import dev.wick.config.Backend.Protocol;
 import dev.wick.net.Proxies;
 import dev.wick.net.SseReader;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;

@@ -3,12 +3,12 @@ package dev.wick.provider;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wick.base.Json;
 import dev.wick.config.Backend;
 import dev.wick.config.Backend.Protocol;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Usage;
 import dev.wick.protocol.ValueJson;

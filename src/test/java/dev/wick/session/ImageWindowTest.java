@@ -2,9 +2,9 @@ package dev.wick.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Image;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Stop;

@@ -1,6 +1,6 @@
 package dev.wick.testing;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;

@@ -2,7 +2,7 @@ package dev.wick.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

@@ -1,7 +1,7 @@
 package dev.wick.testing;
 
-import dev.wick.protocol.Json;
-import dev.wick.protocol.JsonException;
+import dev.wick.base.Json;
+import dev.wick.base.JsonException;
 
 /** JSON literals for tests. */
 public final class Jsons {

@@ -1,6 +1,6 @@
 package dev.wick.testing;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.wick.testing;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

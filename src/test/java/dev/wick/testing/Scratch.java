@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.os.Environment;
-import dev.wick.os.Workspace;
+import dev.wick.os.file.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

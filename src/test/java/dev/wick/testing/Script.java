@@ -2,7 +2,7 @@ package dev.wick.testing;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Image;
-import dev.wick.protocol.Json;
 import dev.wick.testing.Scratch;
+import dev.wick.tool.file.EditFile;
+import dev.wick.tool.file.ReadFile;
+import dev.wick.tool.file.Target;
+import dev.wick.tool.file.WriteFile;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

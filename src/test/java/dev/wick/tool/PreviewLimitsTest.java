@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.wick.os.Diff;
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
+import dev.wick.os.file.Diff;
 import dev.wick.protocol.Preview;
+import dev.wick.tool.agent.AskUser;
+import dev.wick.tool.agent.Todo;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -5,8 +5,12 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.testing.Scratch;
+import dev.wick.tool.search.GlobFiles;
+import dev.wick.tool.search.LineSearch;
+import dev.wick.tool.web.HttpTool;
+import dev.wick.tool.web.ReadablePage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.agent.UndoLog;
-import dev.wick.os.Workspace;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.os.file.Workspace;
 import dev.wick.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;

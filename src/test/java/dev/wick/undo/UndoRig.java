@@ -3,8 +3,8 @@ package dev.wick.undo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.agent.UndoLog;
-import dev.wick.os.Shell;
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.os.process.Shell;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.session.EventBus;

@@ -1,6 +1,6 @@
 package dev.wick.front.headless;
 
-import dev.wick.os.Receipts;
+import dev.wick.os.device.Receipts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.function.Consumer;

@@ -1,11 +1,11 @@
 package dev.wick.front.headless;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.EventJson;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;

@@ -2,7 +2,7 @@ package dev.wick.front.headless;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.os.Stty;
+import dev.wick.os.device.Stty;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
 import dev.wick.text.Sanitizer;

@@ -1,11 +1,11 @@
 package dev.wick.front.phone;
 
-import dev.wick.os.Termux;
+import dev.wick.base.Threads;
+import dev.wick.os.device.Termux;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
-import dev.wick.protocol.Threads;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.wick.front.phone;
 
-import dev.wick.os.Termux;
+import dev.wick.os.device.Termux;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;

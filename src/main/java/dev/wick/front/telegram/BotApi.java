@@ -2,11 +2,11 @@ package dev.wick.front.telegram;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.net.HttpClients;
 import dev.wick.os.Environment;
-import dev.wick.os.IoErrors;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.UUID;

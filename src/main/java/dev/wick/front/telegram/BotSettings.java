@@ -1,9 +1,9 @@
 package dev.wick.front.telegram;
 
+import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Secrets;
 import java.time.Duration;
 import java.util.List;

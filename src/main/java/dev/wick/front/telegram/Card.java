@@ -2,10 +2,10 @@ package dev.wick.front.telegram;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
-import dev.wick.protocol.Cancellation;
 import dev.wick.protocol.Entry;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Question;
 import dev.wick.text.Sanitizer;
 import java.time.Duration;

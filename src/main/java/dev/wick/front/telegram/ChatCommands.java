@@ -2,9 +2,9 @@ package dev.wick.front.telegram;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import java.util.ArrayList;

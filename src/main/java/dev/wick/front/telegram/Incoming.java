@@ -1,6 +1,6 @@
 package dev.wick.front.telegram;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 
 /** One update: a message, the press of a button, or something that wick ignores. */
 record Incoming(Json update) {

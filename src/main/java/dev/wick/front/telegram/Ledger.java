@@ -1,10 +1,10 @@
 package dev.wick.front.telegram;
 
+import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
 import dev.wick.os.Environment;
-import dev.wick.os.LockFile;
-import dev.wick.protocol.Json;
+import dev.wick.os.file.LockFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

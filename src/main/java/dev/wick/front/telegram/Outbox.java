@@ -1,7 +1,7 @@
 package dev.wick.front.telegram;
 
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Threads;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.text.Sanitizer;
 import java.time.Duration;
 import java.util.LinkedHashSet;

@@ -1,7 +1,7 @@
 package dev.wick.front.telegram;
 
+import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
-import dev.wick.protocol.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

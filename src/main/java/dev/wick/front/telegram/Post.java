@@ -1,6 +1,6 @@
 package dev.wick.front.telegram;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 

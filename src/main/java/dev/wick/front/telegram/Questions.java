@@ -1,11 +1,11 @@
 package dev.wick.front.telegram;
 
+import dev.wick.base.Threads;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
-import dev.wick.protocol.Threads;
 import dev.wick.text.Figures;
 import java.time.Duration;
 import java.util.Comparator;

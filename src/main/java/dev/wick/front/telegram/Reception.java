@@ -2,9 +2,9 @@ package dev.wick.front.telegram;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
-import dev.wick.os.IoErrors;
-import dev.wick.protocol.Json;
 import dev.wick.text.Figures;
 import java.io.IOException;
 import java.time.Duration;

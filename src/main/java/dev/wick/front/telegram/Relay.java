@@ -1,12 +1,12 @@
 package dev.wick.front.telegram;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
+import dev.wick.base.Threads;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.Threads;
 import dev.wick.protocol.Update;
 import java.time.Duration;
 import java.util.LinkedHashMap;

@@ -2,13 +2,13 @@ package dev.wick.front.telegram;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
-import dev.wick.protocol.Threads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.wick.front.telegram;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import java.time.Duration;
 
 /** The clock and every pause of the bot, so that tests need not wait. */

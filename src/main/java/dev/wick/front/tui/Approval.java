@@ -1,7 +1,7 @@
 package dev.wick.front.tui;
 
 import dev.wick.front.tui.term.Key;
-import dev.wick.os.Receipts;
+import dev.wick.os.device.Receipts;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
 import java.util.function.Consumer;

@@ -2,10 +2,10 @@ package dev.wick.front.tui;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.os.Desktop;
+import dev.wick.base.IoErrors;
 import dev.wick.os.Environment;
-import dev.wick.os.IoErrors;
-import dev.wick.os.Termux;
+import dev.wick.os.device.Desktop;
+import dev.wick.os.device.Termux;
 import dev.wick.text.Markdown;
 import java.io.IOException;
 import java.util.List;

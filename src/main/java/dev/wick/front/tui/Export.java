@@ -3,8 +3,8 @@ package dev.wick.front.tui;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.os.IoErrors;
-import dev.wick.os.Workspace;
+import dev.wick.base.IoErrors;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;

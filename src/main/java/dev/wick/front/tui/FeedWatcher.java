@@ -1,7 +1,7 @@
 package dev.wick.front.tui;
 
+import dev.wick.base.Threads;
 import dev.wick.protocol.Feed;
-import dev.wick.protocol.Threads;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 

@@ -2,10 +2,10 @@ package dev.wick.front.tui;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.IoErrors;
 import dev.wick.os.Environment;
-import dev.wick.os.IoErrors;
-import dev.wick.os.Stty;
-import dev.wick.os.TextFile;
+import dev.wick.os.device.Stty;
+import dev.wick.os.file.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import dev.wick.front.tui.edit.Draft;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.term.Key;
-import dev.wick.os.Termux;
+import dev.wick.os.device.Termux;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;

@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Threads;
 import dev.wick.front.tui.edit.FileIndex;
 import dev.wick.front.tui.edit.InputHistory;
 import dev.wick.front.tui.pane.Blocks;
@@ -8,14 +10,12 @@ import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
-import dev.wick.os.FileTree;
-import dev.wick.protocol.Cancellation;
+import dev.wick.os.file.FileTree;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
-import dev.wick.protocol.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

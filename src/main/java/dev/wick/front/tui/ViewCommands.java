@@ -1,5 +1,6 @@
 package dev.wick.front.tui;
 
+import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
 import dev.wick.config.Settings;
@@ -11,7 +12,6 @@ import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.pane.ToolLog;
 import dev.wick.front.tui.term.Theme;
 import dev.wick.os.Environment;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Port;
 import dev.wick.text.DiffLines;
 import dev.wick.text.Highlighter;

@@ -5,9 +5,9 @@ import static dev.wick.testing.BotServer.error;
 import static dev.wick.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Mode;

@@ -7,7 +7,7 @@ import static dev.wick.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
 import java.time.Duration;

@@ -8,10 +8,10 @@ import static dev.wick.testing.Jsons.json;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.session.Channel;

@@ -2,12 +2,12 @@ package dev.wick.front.telegram;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
-import dev.wick.protocol.Cancellation;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
-import dev.wick.protocol.Threads;
 import dev.wick.testing.BotServer;
 import dev.wick.testing.Scratch;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.wick.front.telegram;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;

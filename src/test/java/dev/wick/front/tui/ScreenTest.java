@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Json;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Mode;

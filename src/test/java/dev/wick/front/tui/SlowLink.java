@@ -2,10 +2,10 @@ package dev.wick.front.tui;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Threads;
 import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Live;
-import dev.wick.protocol.Threads;
 import dev.wick.testing.Await;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -2,10 +2,10 @@ package dev.wick.front.tui;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;

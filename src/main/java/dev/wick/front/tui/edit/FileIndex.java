@@ -1,7 +1,7 @@
 package dev.wick.front.tui.edit;
 
-import dev.wick.os.FileTree;
-import dev.wick.protocol.Threads;
+import dev.wick.base.Threads;
+import dev.wick.os.file.FileTree;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

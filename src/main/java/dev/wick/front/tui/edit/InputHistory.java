@@ -2,9 +2,9 @@ package dev.wick.front.tui.edit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.os.SafeFiles;
-import dev.wick.os.TextFile;
-import dev.wick.protocol.Json;
+import dev.wick.base.Json;
+import dev.wick.os.file.SafeFiles;
+import dev.wick.os.file.TextFile;
 import dev.wick.protocol.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.wick.front.tui.pane;
 
-import dev.wick.protocol.Cancellation;
+import dev.wick.base.Cancellation;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import java.util.List;

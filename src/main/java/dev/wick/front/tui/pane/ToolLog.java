@@ -2,10 +2,10 @@ package dev.wick.front.tui.pane;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Json;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
-import dev.wick.protocol.Json;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Update;

@@ -1,6 +1,6 @@
 package dev.wick.front.tui.term;
 
-import dev.wick.os.Receipts;
+import dev.wick.os.device.Receipts;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.wick.front.tui.term;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.os.Receipts;
+import dev.wick.os.device.Receipts;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;

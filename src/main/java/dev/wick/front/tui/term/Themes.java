@@ -1,11 +1,12 @@
 package dev.wick.front.tui.term;
 
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.config.JsonFile;
 import dev.wick.config.Spelling;
-import dev.wick.protocol.Json;
-import dev.wick.protocol.Resources;
 import dev.wick.text.Role;
+import dev.wick.text.Style;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;

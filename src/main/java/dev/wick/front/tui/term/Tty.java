@@ -1,7 +1,7 @@
 package dev.wick.front.tui.term;
 
-import dev.wick.os.Stty;
-import dev.wick.protocol.Threads;
+import dev.wick.base.Threads;
+import dev.wick.os.device.Stty;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.os.Receipts;
+import dev.wick.os.device.Receipts;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import java.io.ByteArrayOutputStream;

@@ -1,0 +1,84 @@
+package dev.wick.agent;
+
+import dev.wick.base.Cancellation;
+import dev.wick.policy.Verdict;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Effect;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.session.EventBus;
+import dev.wick.tool.Prepared;
+import java.util.List;
+import java.util.Optional;
+
+/** The user, as one running call can reach them. {@code screen} is empty in a headless run. */
+record CallDialogs(
+        Question.Call call,
+        String tool,
+        Approvals approvals,
+        Permissions permissions,
+        Optional<EventBus> screen,
+        Cancellation cancellation)
+        implements Prepared.Person {
+    /** If yes-to-all is switched on while it waits its turn, it is approved with the rest unless it is dangerous. */
+    Answer approve(String title, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
+        return approvals.ask(
+                new Question(
+                        "",
+                        Question.Kind.APPROVAL,
+                        signed(title),
+                        verdict.caution(),
+                        verdict.allowedBy(),
+                        preview,
+                        verdict.rules(),
+                        verdict.dangerous(),
+                        call),
+                cancellation,
+                () -> permissions.judge(tool, effects) instanceof Verdict.Allow);
+    }
+
+    @Override
+    public Optional<String> ask(String question, List<String> options) {
+        Answer answer = approvals.ask(
+                new Question(
+                        "",
+                        Question.Kind.OPEN,
+                        signed("question"),
+                        "",
+                        "",
+                        Preview.text(question),
+                        options,
+                        false,
+                        call),
+                cancellation);
+        return Optional.of(answer.reason().strip())
+                .filter(words -> answer.choice() == Answer.Choice.YES && !words.isEmpty());
+    }
+
+    @Override
+    public boolean approves(Effect effect, Preview preview) {
+        Verdict verdict = permissions.judge(tool, List.of(effect));
+        if (!(verdict instanceof Verdict.Ask ask)) {
+            return verdict instanceof Verdict.Allow;
+        }
+        Answer.Choice choice = approve(tool, ask, preview, List.of(effect)).choice();
+        return choice != Answer.Choice.NO && choice != Answer.Choice.ABORT;
+    }
+
+    @Override
+    public boolean forbids(Effect effect) {
+        return permissions.judge(tool, List.of(effect)) instanceof Verdict.Deny;
+    }
+
+    @Override
+    public boolean relay(Event.Relayed request) {
+        screen.ifPresent(bus -> bus.publish(request));
+        return screen.isPresent();
+    }
+
+    private String signed(String title) {
+        return call.agent().equals(Entry.MAIN_AGENT) ? title : call.agent() + ": " + title;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.wick.agent;
+
+import dev.wick.base.Cancellation;
+import dev.wick.protocol.Event;
+
+/** Whom a {@link Loop} works for: the user, or the agent that started it. */
+interface Supervisor {
+    /** Puts whatever it has to say before the next request into the log. Returns whether there was anything. */
+    boolean speak(Cancellation cancellation);
+
+    /** The model has ended its turn with {@code reply}. Returns whether it has now been given a reason to go on. */
+    default boolean wantsMore(Event.Replied reply, Cancellation cancellation) {
+        return false;
+    }
+
+    /** Whether a model that keeps making one call may go on. */
+    default boolean toleratesRepeats(Repeats repeats, Cancellation cancellation) {
+        return false;
+    }
+}

@@ -1,0 +1,239 @@
+package dev.wick.base;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An immutable JSON value. Navigation never fails: a missing field, a JSON null and a value of the wrong type all
+ * read as absent, which suits the loosely kept formats of model servers.
+ */
+public final class Json {
+    public static final Json ABSENT = new Json(null);
+
+    /** A String, Long, BigDecimal, Boolean, List of Json, Map of String to Json, or null. */
+    private final @Nullable Object value;
+
+    Json(@Nullable Object value) {
+        this.value = value;
+    }
+
+    public static Json parse(String text) throws JsonException {
+        return JsonText.read(text, false, JsonText.MAX_TOKENS);
+    }
+
+    /** Also takes comments and trailing commas, for files that people write. */
+    public static Json parseRelaxed(String text) throws JsonException {
+        return JsonText.read(text, true, JsonText.MAX_TOKENS);
+    }
+
+    public static Json parseOrAbsent(String text) {
+        try {
+            return parse(text);
+        } catch (JsonException malformed) {
+            return ABSENT;
+        }
+    }
+
+    /** Like {@link #parseOrAbsent} with any number of values, for wick's own events, which may list a whole workspace. */
+    public static Json parseOwn(String text) {
+        try {
+            return JsonText.read(text, false, Long.MAX_VALUE);
+        } catch (JsonException malformed) {
+            return ABSENT;
+        }
+    }
+
+    /** An object from alternating names and values, in order. A field whose value is null or absent is left out. */
+    public static Json object(@Nullable Object... namesAndValues) {
+        return new Json(Map.of()).with(namesAndValues);
+    }
+
+    public static <T> Json array(Collection<T> items, Function<T, Json> toJson) {
+        return new Json(items.stream().map(toJson).toList());
+    }
+
+    /** Converts a string, number, boolean, collection or enum (to its lower-case name). */
+    public static Json of(@Nullable Object value) {
+        if (value instanceof Json json) {
+            return json;
+        }
+        if (value instanceof Collection<?> items) {
+            return array(items, Json::of);
+        }
+        if (value instanceof Enum<?> constant) {
+            return new Json(constant.name().toLowerCase(Locale.ROOT));
+        }
+        if (value instanceof Double number) {
+            return new Json(BigDecimal.valueOf(number));
+        }
+        if (value instanceof Integer number) {
+            return new Json(number.longValue());
+        }
+        if (value == null || value instanceof String || value instanceof Long || value instanceof Boolean) {
+            return new Json(value);
+        }
+        throw new IllegalArgumentException("No JSON form for " + value.getClass());
+    }
+
+    /** This object with fields added or replaced; a null or absent value removes its field. */
+    public Json with(@Nullable Object... namesAndValues) {
+        Map<String, Json> fields = new LinkedHashMap<>(fields());
+        for (int i = 0; i < namesAndValues.length; i += 2) {
+            String name = (String) requireNonNull(namesAndValues[i]);
+            Json field = of(namesAndValues[i + 1]);
+            if (field.isPresent()) {
+                fields.put(name, field);
+            } else {
+                fields.remove(name);
+            }
+        }
+        return new Json(Collections.unmodifiableMap(fields));
+    }
+
+    /** Like {@link #with}, but an absent value is written as null. */
+    public Json withNullable(String name, Json field) {
+        Map<String, Json> fields = new LinkedHashMap<>(fields());
+        fields.put(name, field);
+        return new Json(Collections.unmodifiableMap(fields));
+    }
+
+    /** This value with {@code later} laid over it: objects merge field by field, anything else is replaced. */
+    public Json overlaidBy(Json later) {
+        if (!isObject() || !later.isObject()) {
+            return later.or(this);
+        }
+        Json merged = this;
+        for (Map.Entry<String, Json> field : later.fields().entrySet()) {
+            merged = merged.with(field.getKey(), get(field.getKey()).overlaidBy(field.getValue()));
+        }
+        return merged;
+    }
+
+    public Json get(String name) {
+        return fields().getOrDefault(name, ABSENT);
+    }
+
+    public Json first() {
+        return items().isEmpty() ? ABSENT : items().get(0);
+    }
+
+    public Json or(Json fallback) {
+        return isPresent() ? this : fallback;
+    }
+
+    public boolean isPresent() {
+        return value != null;
+    }
+
+    public boolean isText() {
+        return value instanceof String;
+    }
+
+    public boolean isNumber() {
+        return value instanceof Number;
+    }
+
+    public boolean isBoolean() {
+        return value instanceof Boolean;
+    }
+
+    public boolean isObject() {
+        return value instanceof Map;
+    }
+
+    public boolean isArray() {
+        return value instanceof List;
+    }
+
+    /** The string, or "" for any other value. */
+    public String text() {
+        return text("");
+    }
+
+    public String text(String fallback) {
+        return value instanceof String text ? text : fallback;
+    }
+
+    public long asLong(long fallback) {
+        return value instanceof Number number ? number.longValue() : fallback;
+    }
+
+    /** Held to a float's range, so that sums and products stay finite: infinity has no JSON form. */
+    public double asDouble(double fallback) {
+        return value instanceof Number number
+                ? Math.max(-Float.MAX_VALUE, Math.min(Float.MAX_VALUE, number.doubleValue()))
+                : fallback;
+    }
+
+    public boolean asBoolean(boolean fallback) {
+        return value instanceof Boolean flag ? flag : fallback;
+    }
+
+    /** The constant that this string names, in any case and with hyphens for underscores. */
+    public <E extends Enum<E>> E asEnum(E fallback) {
+        String name = text().replace('-', '_');
+        for (E constant : fallback.getDeclaringClass().getEnumConstants()) {
+            if (constant.name().equalsIgnoreCase(name)) {
+                return constant;
+            }
+        }
+        return fallback;
+    }
+
+    @SuppressWarnings("unchecked") // see the invariant on value
+    public List<Json> items() {
+        return value instanceof List<?> items ? (List<Json>) items : List.of();
+    }
+
+    public <T> List<T> items(Function<Json, T> fromJson) {
+        return items().stream().map(fromJson).toList();
+    }
+
+    @SuppressWarnings("unchecked") // see the invariant on value
+    public Map<String, Json> fields() {
+        return value instanceof Map<?, ?> fields ? (Map<String, Json>) fields : Map.of();
+    }
+
+    @Nullable
+    Object value() {
+        return value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Json json && Objects.equals(value, json.value);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hashCode(value);
+    }
+
+    public String pretty() {
+        return JsonText.write(this, true);
+    }
+
+    /** Writes {@link #toString()} in UTF-8 without holding it whole, and closes {@code out}. */
+    public void writeTo(OutputStream out) {
+        JsonText.write(this, false, new OutputStreamWriter(out, UTF_8));
+    }
+
+    /** Compact JSON text on one line. */
+    @Override
+    public String toString() {
+        return JsonText.write(this, false);
+    }
+}

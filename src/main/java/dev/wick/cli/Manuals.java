@@ -1,0 +1,103 @@
+package dev.wick.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.base.Resources;
+import dev.wick.config.Effort;
+import dev.wick.front.tui.term.Themes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Writes the man page and the shell completions for the tarball. Only the build runs it, so the shrunk jar lacks it. */
+public final class Manuals {
+    private static final List<HelpText.Row> ENVIRONMENT = List.of(
+            new HelpText.Row(
+                    "ANTHROPIC_API_KEY, DEEPSEEK_API_KEY, OPENAI_API_KEY",
+                    "the first that is set picks the default backend"),
+            new HelpText.Row("ANTHROPIC_BASE_URL, OPENAI_BASE_URL", "another address for that backend"),
+            new HelpText.Row("TELEGRAM_BOT_TOKEN", "the token for --telegram"),
+            new HelpText.Row("HTTPS_PROXY, NO_PROXY", "a proxy, and the hosts that go without it"),
+            new HelpText.Row("NO_COLOR", "draw without colours"),
+            new HelpText.Row("JAVA_HOME", "the Java to run on, instead of the one on PATH"));
+    private static final List<HelpText.Row> FILES = List.of(
+            new HelpText.Row("~/.config/wick/config.json", "your settings"),
+            new HelpText.Row(".wick/config.json", "a project's settings"),
+            new HelpText.Row("AGENTS.md", "a project's instructions to the model"),
+            new HelpText.Row("~/.local/state/wick", "sessions, checkpoints and notes"),
+            new HelpText.Row("~/.cache/wick", "the class-data archive, which speeds up the start; safe to delete"));
+
+    private Manuals() {}
+
+    /** Takes the folder to write to. */
+    public static void main(String[] arguments) throws IOException {
+        Path folder = Files.createDirectories(Path.of(arguments[0]));
+        Files.writeString(folder.resolve("wick.1"), manPage());
+        Files.writeString(folder.resolve("wick.bash"), completions());
+    }
+
+    private static String manPage() {
+        StringBuilder page = new StringBuilder(".TH WICK 1 \"\" \"wick " + Flags.version() + "\"\n.nh\n.ad l\n");
+        page.append(".SH NAME\nwick \\- " + HelpText.SUMMARY + "\n");
+        page.append(".SH SYNOPSIS\n.B wick\n[options] [task]\n.br\n.B wick\nCOMMAND\n");
+        page.append(".SH DESCRIPTION\n").append(roff(HelpText.DESCRIPTION + " On the screen, ? lists the keys."));
+        page.append(".SH COMMANDS\n").append(list(HelpText.commands())).append(".SH OPTIONS\n");
+        for (Flag.Group group : Flag.Group.values()) {
+            page.append(".SS ").append(group.title()).append('\n').append(list(HelpText.options(group)));
+        }
+        page.append(".SH EXIT STATUS\n").append(roff(HelpText.EXIT_STATUS));
+        page.append(".SH ENVIRONMENT\n").append(list(ENVIRONMENT));
+        page.append(".SH FILES\n").append(list(FILES));
+        return page.append(".SH EXAMPLES\n").append(list(HelpText.EXAMPLES)).toString();
+    }
+
+    private static String list(List<HelpText.Row> rows) {
+        return rows.stream()
+                .map(row -> ".TP\n.B " + roff(row.term()) + roff(row.meaning()))
+                .collect(joining());
+    }
+
+    /** A line that roff prints as it is. */
+    private static String roff(String text) {
+        return "\\&" + text.replace("-", "\\-").replace("\"", "\\(dq").replace("~", "\\(ti") + "\n";
+    }
+
+    /** For bash and zsh. */
+    private static String completions() {
+        CommandSpec wick = CommandSpec.create().name("wick");
+        for (Flag flag : Flag.values()) {
+            List<String> choices = choices(flag);
+            // picocli names each list of choices after the label, which must therefore be unique.
+            wick.addOption(FullParser.option(flag)
+                    .paramLabel(flag.name())
+                    .completionCandidates(choices.isEmpty() ? null : choices)
+                    .build());
+        }
+        for (Subcommand command : Subcommand.values()) {
+            CommandSpec parent = wick;
+            for (String word : command.words()) {
+                if (!parent.subcommands().containsKey(word)) {
+                    parent.addSubcommand(word, CommandSpec.create());
+                }
+                parent = Objects.requireNonNull(parent.subcommands().get(word)).getCommandSpec();
+            }
+        }
+        return AutoComplete.bash("wick", new CommandLine(wick));
+    }
+
+    private static List<String> choices(Flag flag) {
+        return switch (flag) {
+            case BACKEND -> List.copyOf(Resources.json("backends.json").fields().keySet());
+            case THINK -> Stream.of(Effort.values()).map(Effort::word).toList();
+            case OUTPUT_FORMAT -> List.of("text", "json", "stream-json");
+            case THEME -> Themes.BUILT_IN;
+            default -> List.of();
+        };
+    }
+}

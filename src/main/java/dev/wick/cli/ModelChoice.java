@@ -1,0 +1,112 @@
+package dev.wick.cli;
+
+import dev.wick.agent.ConfiguredModels;
+import dev.wick.agent.Models;
+import dev.wick.config.Backend;
+import dev.wick.config.Backends;
+import dev.wick.config.ConfigException;
+import dev.wick.config.ModelTable;
+import dev.wick.config.Settings;
+import dev.wick.os.Environment;
+import dev.wick.protocol.Event;
+import dev.wick.provider.Providers;
+import dev.wick.session.Conversation;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Picks a session's backend and model. Only a flag moves a stored conversation to another server. */
+record ModelChoice(Options options, Settings settings, Backends backends, ModelTable table, Providers providers) {
+    static ModelChoice of(Options options, Settings settings, Environment environment) throws ConfigException {
+        ModelTable table = new ModelTable(settings);
+        return new ModelChoice(
+                options,
+                settings,
+                new Backends(settings, environment),
+                table,
+                new Providers(table, options.thinking(), environment, settings.stallTime()));
+    }
+
+    Backend backend() throws ConfigException {
+        String apiBase = options.text(Flag.API_BASE, "");
+        String name = options.has(Flag.BACKEND)
+                ? options.text(Flag.BACKEND, "")
+                : backends.defaultName(apiBase)
+                        .orElseThrow(
+                                () -> new ConfigException(
+                                        "No model is set up. Set ANTHROPIC_API_KEY, DEEPSEEK_API_KEY or OPENAI_API_KEY,\ngive a local server with --api-base, or run wick --setup."));
+        return backends.resolve(name, apiBase);
+    }
+
+    /** The configured model belongs to the configured backend, so it does not follow --backend to another. */
+    String model(Backend backend) {
+        boolean fits =
+                settings.text("backend").isEmpty() || settings.text("backend").equals(backend.name());
+        return options.text(Flag.MODEL, fits ? settings.text("model") : "");
+    }
+
+    Models forNewSession() throws ConfigException {
+        Backend backend = backend();
+        return models(backend, model(backend), Map.of());
+    }
+
+    /**
+     * For a stored conversation.
+     *
+     * @param flagsApply whether the command line was about this session, rather than another that was open first
+     * @param notices is told where the conversation goes on, if that may be a surprise
+     */
+    Models forStored(Conversation stored, boolean flagsApply, Consumer<String> notices) throws ConfigException {
+        if (stored.model().isEmpty()) {
+            return forNewSession();
+        }
+        Event.ModelSelected last = stored.model().get();
+        boolean obeysFlags = flagsApply || last.apiBase().isEmpty();
+        if (obeysFlags && flagsNameAnotherServer(last)) {
+            Backend backend = backend();
+            return models(backend, model(backend), stored.addresses());
+        }
+        Backend backend = serverOf(last, notices);
+        return models(backend, obeysFlags ? options.text(Flag.MODEL, last.model()) : last.model(), stored.addresses());
+    }
+
+    private boolean flagsNameAnotherServer(Event.ModelSelected last) throws ConfigException {
+        if (!options.text(Flag.BACKEND, last.backend()).equals(last.backend())) {
+            return true;
+        }
+        if (last.apiBase().isEmpty()) {
+            return options.has(Flag.BACKEND) || options.has(Flag.API_BASE);
+        }
+        return options.has(Flag.API_BASE)
+                && !(backends.names().contains(last.backend())
+                        && backends.resolve(last.backend(), options.text(Flag.API_BASE, ""))
+                                .apiBase()
+                                .equals(last.apiBase()));
+    }
+
+    private Backend serverOf(Event.ModelSelected last, Consumer<String> notices) throws ConfigException {
+        Backend backend;
+        try {
+            backend = backends.resolve(last.backend(), last.apiBase());
+        } catch (ConfigException e) {
+            throw new ConfigException("This session uses the backend " + last.backend() + ". " + e.getMessage()
+                    + "\nTo move the conversation to another server, resume it with --backend or --api-base.");
+        }
+        if (!last.apiBase().isEmpty()) {
+            if (!options.has(Flag.API_BASE) && !backend.apiBase().equals(backends.usualAddress(backend))) {
+                notices.accept("This session stays with its server, " + backend.apiBase() + ". --api-base moves it.");
+            }
+        } else if (backends.isDefaultVendor(backend) && !table.isListed(last.model())) {
+            throw new ConfigException("This session was saved without its server's address, and its model "
+                    + last.model() + " may not be from " + backend.apiBase() + ".\nResume it with --api-base and the"
+                    + " address that it had, or with --backend " + backend.name() + " to send it there.");
+        } else {
+            notices.accept(
+                    "This session was saved without its server's address. It goes on at " + backend.apiBase() + ".");
+        }
+        return backend;
+    }
+
+    private Models models(Backend backend, String model, Map<String, String> addresses) {
+        return new ConfiguredModels(backend, model, addresses, settings, backends, table, providers);
+    }
+}

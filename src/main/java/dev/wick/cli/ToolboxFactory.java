@@ -1,0 +1,134 @@
+package dev.wick.cli;
+
+import dev.wick.agent.Hooks;
+import dev.wick.agent.Toolbox;
+import dev.wick.agent.UndoLog;
+import dev.wick.base.Json;
+import dev.wick.config.Backends;
+import dev.wick.config.ConfigException;
+import dev.wick.config.McpFiles;
+import dev.wick.config.Settings;
+import dev.wick.knowledge.Memory;
+import dev.wick.mcp.McpServers;
+import dev.wick.os.Environment;
+import dev.wick.os.device.Desktop;
+import dev.wick.os.device.Termux;
+import dev.wick.os.file.Workspace;
+import dev.wick.os.process.Sandbox;
+import dev.wick.os.process.Shell;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Secrets;
+import dev.wick.session.Session;
+import dev.wick.tool.Tool;
+import dev.wick.tool.ToolException;
+import dev.wick.tool.agent.AskUser;
+import dev.wick.tool.agent.RecallMemory;
+import dev.wick.tool.agent.SaveMemory;
+import dev.wick.tool.agent.SpawnSubAgent;
+import dev.wick.tool.agent.Todo;
+import dev.wick.tool.agent.UndoTools;
+import dev.wick.tool.device.DesktopTools;
+import dev.wick.tool.device.TermuxTools;
+import dev.wick.tool.file.EditFile;
+import dev.wick.tool.file.ListDir;
+import dev.wick.tool.file.ReadFile;
+import dev.wick.tool.file.WriteFile;
+import dev.wick.tool.search.GlobFiles;
+import dev.wick.tool.search.GrepFiles;
+import dev.wick.tool.shell.Bash;
+import dev.wick.tool.shell.Git;
+import dev.wick.tool.shell.Processes;
+import dev.wick.tool.shell.ScriptTool;
+import dev.wick.tool.web.HttpTool;
+import dev.wick.undo.Checkpoints;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Puts together a session's tools, and what they run on. */
+record ToolboxFactory(Host host, Options options, Settings settings, Workspace workspace, Path checkpointFolder) {
+    static McpServers startServers(
+            Settings settings, Environment environment, Path workspace, Consumer<String> warnings)
+            throws ConfigException {
+        Json configured = settings.values().get(McpFiles.SECTION);
+        Environment forPrograms = configured.fields().isEmpty()
+                ? environment
+                : environment.without(new Backends(settings, environment).keyVariables());
+        return new McpServers(configured, new McpServers.Surroundings(workspace, environment, forPrograms, warnings));
+    }
+
+    /** {@code environment} is what commands inherit. */
+    Toolbox forSession(
+            Session session,
+            Environment environment,
+            Optional<Sandbox> sandbox,
+            Optional<Memory> memory,
+            Secrets secrets)
+            throws ConfigException {
+        Consumer<String> warnings = text -> session.bus().publish(Event.warning(text));
+        Shell shell = new Shell(workspace.root(), environment, sandbox);
+        Processes processes = new Processes(shell);
+        Checkpoints checkpoints = new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));
+        List<Tool> tools = new ArrayList<>(builtIn(environment, shell, processes, checkpoints));
+        memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
+        if (Termux.isHost(environment)) {
+            tools.addAll(new TermuxTools(new Termux(environment)).all());
+        }
+        addScripts(tools, shell, warnings);
+        return new Toolbox(
+                tools,
+                shell,
+                processes,
+                checkpoints,
+                new Hooks(settings.values().get("hooks"), workspace.root(), environment, session),
+                startServers(settings, host.environment(), workspace.root(), warnings),
+                secrets,
+                !options.has(Flag.NO_PARALLEL),
+                options.isAttended(host));
+    }
+
+    private List<Tool> builtIn(Environment environment, Shell shell, Processes processes, Checkpoints checkpoints) {
+        Desktop desktop = new Desktop(environment);
+        return List.of(
+                new ReadFile(workspace),
+                new WriteFile(workspace),
+                new EditFile(workspace),
+                new ListDir(workspace),
+                new GlobFiles(workspace, environment),
+                new GrepFiles(workspace, environment),
+                new Bash(shell),
+                new Git(new Bash(shell)),
+                processes.startTool(),
+                processes.statusTool(),
+                processes.stopTool(),
+                new HttpTool(environment, false),
+                new HttpTool(environment, true),
+                new Todo(),
+                new AskUser(),
+                new DesktopTools.Notify(desktop),
+                new DesktopTools.ClipboardGet(desktop),
+                new DesktopTools.ClipboardSet(desktop),
+                new UndoTools.Checkpoint(checkpoints),
+                new UndoTools.Undo(checkpoints));
+    }
+
+    private void addScripts(List<Tool> tools, Shell shell, Consumer<String> warnings) {
+        for (Map.Entry<Path, String> file : settings.scripts().entrySet()) {
+            try {
+                Tool script = new ScriptTool(file.getKey(), file.getValue(), shell);
+                String name = script.spec().name();
+                if (name.equals(SpawnSubAgent.NAME)
+                        || name.startsWith(McpServers.TOOL_PREFIX)
+                        || tools.stream().anyMatch(tool -> tool.spec().name().equals(name))) {
+                    throw new ToolException("Its name is that of another tool. Change its \"#@name:\" line.");
+                }
+                tools.add(script);
+            } catch (ToolException e) {
+                warnings.accept("Ignoring " + file.getKey() + ". " + e.getMessage());
+            }
+        }
+    }
+}

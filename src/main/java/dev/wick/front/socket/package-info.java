@@ -1,5 +1,0 @@
-/** Keeps a session alive while screens come and go, and carries its commands and events over a Unix socket. */
-@NullMarked
-package dev.wick.front.socket;
-
-import org.jspecify.annotations.NullMarked;

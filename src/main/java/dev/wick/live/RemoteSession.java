@@ -1,0 +1,213 @@
+package dev.wick.live;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.CommandJson;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.EventJson;
+import dev.wick.protocol.Feed;
+import dev.wick.protocol.Live;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Sessions;
+import dev.wick.protocol.Update;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** A session in another process, as a front end sees it. If the link fails, the session counts as ended. */
+public final class RemoteSession implements Port, Feed {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final String id;
+    private final Sockets sockets;
+    private final Path socket;
+    private final Link calls;
+    /** A link of its own, so that waiting for news holds up no call. */
+    private final Link waits;
+
+    private Json welcome = Json.ABSENT;
+    private volatile boolean ended;
+
+    private RemoteSession(Sockets sockets, Sockets.Found found) throws IOException {
+        this.id = found.id();
+        this.sockets = sockets;
+        this.socket = found.socket();
+        this.calls = sockets.connect(socket);
+        this.waits = sockets.connect(socket);
+    }
+
+    /** Connects without counting as a screen. Empty if the session has just ended. */
+    public static Optional<RemoteSession> visit(Sockets sockets, Sockets.Found found) throws Sessions.Unavailable {
+        if (sockets.awake(found).filter(awake -> awake.state().isEmpty()).isPresent()) {
+            throw new Sessions.Unavailable("Session " + found.id()
+                    + " does not answer, or runs another version of wick. Quit it in its terminal, or run: kill "
+                    + found.pid());
+        }
+        try {
+            return Optional.of(new RemoteSession(sockets, found));
+        } catch (IOException gone) {
+            return Optional.empty();
+        }
+    }
+
+    /** Connects as a screen. Empty if the session has just ended. */
+    public static Optional<Port> join(Sockets sockets, Sockets.Found found) throws Sessions.Unavailable {
+        Optional<RemoteSession> session = visit(sockets, found);
+        session.ifPresent(remote -> remote.welcome = remote.ask("join"));
+        session.filter(RemoteSession::hasEnded).ifPresent(RemoteSession::close);
+        return session.filter(remote -> !remote.ended).map(Port.class::cast);
+    }
+
+    /** Ends the session, whoever is watching. */
+    public void stop() {
+        ask("stop");
+    }
+
+    @Override
+    public String sessionId() {
+        return id;
+    }
+
+    @Override
+    public long resumedAt() {
+        return welcome.get("seq").asLong(0);
+    }
+
+    @Override
+    public Arrival arrival() {
+        return new Arrival(welcome.get("draft").text(), welcome.get("account").text());
+    }
+
+    /** On a link of its own, so that a slow report holds up no call. */
+    @Override
+    public String report(Topic topic, Cancellation cancellation) {
+        try (Link link = sockets.connect(socket)) {
+            cancellation.onCancel(link::close);
+            return link.call(Json.object("ask", "report", "topic", topic), Link.FOR_EVER)
+                    .get("text")
+                    .text();
+        } catch (IOException cancelledOrEnded) {
+            return "";
+        }
+    }
+
+    @Override
+    public List<String> suggestedModels() {
+        return ask("models").get("items").items(Json::text);
+    }
+
+    @Override
+    public List<PromptCommand> promptCommands() {
+        return ask("prompts")
+                .get("items")
+                .items(item -> new PromptCommand(
+                        item.get("name").text(),
+                        item.get("description").text(),
+                        item.get("template").text()));
+    }
+
+    @Override
+    public State state() {
+        return ask("status").get("state").asEnum(State.IDLE);
+    }
+
+    @Override
+    public boolean hasEnded() {
+        return ended;
+    }
+
+    @Override
+    public Feed feed() {
+        return this;
+    }
+
+    @Override
+    public void send(Command command) {
+        Command sent = command;
+        if (command instanceof Command.Respond respond && respond.answer().source() == Answer.Source.SCREEN) {
+            sent = new Command.Respond(respond.questionId(), respond.answer().from(Answer.Source.JOINED_SCREEN));
+        }
+        ask("send", "command", CommandJson.write(sent));
+    }
+
+    @Override
+    public long lastSeq() {
+        return ask("status").get("seq").asLong(0);
+    }
+
+    @Override
+    public Update read(long seq) {
+        Json reply = ask("read", "seq", seq);
+        return new Update(
+                reply.get("revision").asLong(0),
+                reply.get("entries").items().stream()
+                        .flatMap(entry -> EventJson.read(entry).stream())
+                        .toList(),
+                reply.get("live")
+                        .items(stream -> new Live(
+                                stream.get("agent").text(),
+                                stream.get("kind").asEnum(Live.Kind.OUTPUT),
+                                stream.get("text").text())));
+    }
+
+    @Override
+    public Optional<Event> event(long seq) {
+        return EventJson.read(ask("event", "seq", seq)).map(Entry::event);
+    }
+
+    @Override
+    public void await(long revision) throws InterruptedException {
+        awaitReply(Json.object("ask", "await", "revision", revision));
+    }
+
+    @Override
+    public void awaitEvent(long seq) throws InterruptedException {
+        awaitReply(Json.object("ask", "await_event", "seq", seq));
+    }
+
+    @Override
+    public void detach() {
+        leave("detach");
+    }
+
+    @Override
+    public void close() {
+        leave("quit");
+    }
+
+    private void leave(String how) {
+        ask(how);
+        calls.close();
+        waits.close();
+    }
+
+    private void awaitReply(Json request) throws InterruptedException {
+        try {
+            waits.call(request, Link.FOR_EVER);
+        } catch (IOException e) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            // The next call finds out what has become of the session.
+        }
+    }
+
+    /** The reply is absent if the link has failed. */
+    private Json ask(String what, Object... details) {
+        try {
+            Json reply = calls.call(Json.object("ask", what).with(details), PATIENCE);
+            ended = reply.get("ended").asBoolean(true);
+            return reply;
+        } catch (IOException e) {
+            ended = true;
+            calls.close(); // a late reply must not be taken for the next one
+            return Json.ABSENT;
+        }
+    }
+}

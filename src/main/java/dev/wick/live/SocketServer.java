@@ -1,0 +1,146 @@
+package dev.wick.live;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.base.Threads;
+import dev.wick.protocol.CommandJson;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.EventJson;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Update;
+import java.io.IOException;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/**
+ * Answers other processes' requests about one session, each connection on a thread of its own. Readers pull, so one
+ * that has stalled holds up nobody.
+ */
+final class SocketServer implements AutoCloseable {
+    private final LiveSession session;
+    private final Port agent;
+
+    private final Path socket;
+    private final ServerSocketChannel listener;
+
+    SocketServer(LiveSession session, Sockets sockets) throws IOException {
+        this.session = session;
+        this.agent = session.agent();
+
+        this.socket = sockets.socketOf(session.id());
+        this.listener = sockets.listen(socket);
+    }
+
+    /** Returns once it is closed. */
+    void serve() {
+        try {
+            while (true) {
+                Link link = new Link(listener.accept());
+                Threads.start("socket client", () -> converse(link));
+            }
+        } catch (IOException closed) {
+            // The session has ended.
+        }
+    }
+
+    @Override
+    public void close() {
+        try (listener) {
+            Files.deleteIfExists(socket);
+        } catch (IOException e) {
+            // Whoever next finds it stale removes it.
+        }
+    }
+
+    /** A screen that joins holds its seat for as long as its connection lasts. */
+    private void converse(Link link) {
+        Optional<Port> seat = Optional.empty();
+        try (link) {
+            while (true) {
+                Json request = link.receive();
+                if (seat.isEmpty() && request.get("ask").text().equals("join")) {
+                    seat = session.seat();
+                }
+                link.send(answer(request, seat).with("ended", agent.hasEnded()));
+            }
+        } catch (IOException | InterruptedException gone) {
+            seat.ifPresent(Port::detach);
+        }
+    }
+
+    private Json answer(Json request, Optional<Port> seat) throws InterruptedException {
+        long seq = request.get("seq").asLong(0);
+        switch (request.get("ask").text()) {
+            case "send" -> CommandJson.read(request.get("command")).ifPresent(session::send);
+            case "await" -> agent.feed().await(request.get("revision").asLong(-1));
+            case "await_event" -> agent.feed().awaitEvent(seq);
+            case "detach" -> seat.ifPresent(Port::detach);
+            case "quit" -> seat.ifPresent(Port::close);
+            case "stop" -> session.stop();
+            default -> {
+                return describe(request, seq, seat);
+            }
+        }
+        return Json.object();
+    }
+
+    private Json describe(Json request, long seq, Optional<Port> seat) {
+        return switch (request.get("ask").text()) {
+            case "status" ->
+                Json.object(
+                        "version",
+                        Link.VERSION,
+                        "state",
+                        agent.state(),
+                        "seq",
+                        agent.feed().lastSeq(),
+                        "workspace",
+                        session.workspace().toString());
+            case "join" ->
+                seat.map(taken -> Json.object(
+                                "seq",
+                                taken.resumedAt(),
+                                "draft",
+                                taken.arrival().draft(),
+                                "account",
+                                taken.arrival().account()))
+                        .orElse(Json.object());
+            case "read" -> write(agent.feed().read(seq));
+            case "event" ->
+                agent.feed()
+                        .event(seq)
+                        .map(event -> EventJson.write(new Entry(seq, 0, Entry.MAIN_AGENT, event)))
+                        .orElse(Json.object());
+            case "report" ->
+                Json.object("text", agent.report(request.get("topic").asEnum(Port.Topic.COST), new Cancellation()));
+            case "models" -> Json.object("items", agent.suggestedModels());
+            case "prompts" ->
+                Json.object(
+                        "items",
+                        Json.array(
+                                agent.promptCommands(),
+                                prompt -> Json.object(
+                                        "name",
+                                        prompt.name(),
+                                        "description",
+                                        prompt.description(),
+                                        "template",
+                                        prompt.template())));
+            default -> Json.object();
+        };
+    }
+
+    private static Json write(Update update) {
+        return Json.object(
+                "revision",
+                update.revision(),
+                "entries",
+                Json.array(update.entries(), EventJson::write),
+                "live",
+                Json.array(
+                        update.live(),
+                        stream -> Json.object("agent", stream.agent(), "kind", stream.kind(), "text", stream.text())));
+    }
+}

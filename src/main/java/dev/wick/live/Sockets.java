@@ -1,0 +1,137 @@
+package dev.wick.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.base.Json;
+import dev.wick.os.Environment;
+import dev.wick.os.file.SafeFiles;
+import dev.wick.os.process.Programs;
+import dev.wick.protocol.Port;
+import java.io.File;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The private folder in which each live session has a Unix socket, named ID-PID.sock. */
+public record Sockets(Environment environment) {
+    private static final String SUFFIX = ".sock";
+    /** macOS has the shortest limit. */
+    private static final int MAX_ADDRESS_BYTES = 100;
+
+    private static final Duration STATUS_TIME = Duration.ofMillis(1500);
+    private static final Duration TIME_TO_WAKE = Duration.ofSeconds(10);
+
+    /** A session whose process is alive. Only one that answers, in this version, tells its state and workspace. */
+    public record Found(String id, Path socket, long pid, Optional<Port.State> state, Optional<Path> workspace) {
+        public String label() {
+            return state.map(Port.State::label).orElse("suspended");
+        }
+    }
+
+    private interface Use<T> {
+        T at(UnixDomainSocketAddress address) throws IOException;
+    }
+
+    /** The sessions whose ids pass {@code wanted}, newest first. Sockets that nobody listens on are removed. */
+    public List<Found> find(Predicate<String> wanted) {
+        File[] files = folder().toFile().listFiles((parent, name) -> name.matches(".+-\\d{1,18}\\" + SUFFIX));
+        return Stream.of(files == null ? new File[0] : files)
+                .filter(file -> wanted.test(idOf(file.getName())))
+                .sorted(Comparator.comparingLong(File::lastModified).reversed())
+                .flatMap(file -> probe(file, STATUS_TIME).stream())
+                .toList();
+    }
+
+    /** Lets a session that was suspended with Ctrl+Z run again. Its own screen stays away until fg. Empty if it has ended. */
+    public Optional<Found> awake(Found found) {
+        if (found.state().isPresent()) {
+            return Optional.of(found);
+        }
+        Programs.run(
+                environment, List.of("sh", "-c", "kill -s CONT \"$0\"", String.valueOf(found.pid())), "", TIME_TO_WAKE);
+        return probe(found.socket().toFile(), TIME_TO_WAKE);
+    }
+
+    Path socketOf(String id) {
+        return folder().resolve(id + "-" + ProcessHandle.current().pid() + SUFFIX);
+    }
+
+    /** The socket gets its name only once it listens, so that one which refuses is sure to be stale. */
+    ServerSocketChannel listen(Path socket) throws IOException {
+        SafeFiles.createPrivateFolder(folder());
+        Files.setPosixFilePermissions(folder(), PosixFilePermissions.fromString("rwx------"));
+        Path unnamed = Path.of(socket + "~");
+        Files.deleteIfExists(unnamed);
+        ServerSocketChannel channel = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
+        try {
+            reach(unnamed, channel::bind);
+            Files.move(unnamed, socket, StandardCopyOption.ATOMIC_MOVE);
+            return channel;
+        } catch (IOException e) {
+            channel.close();
+            throw e;
+        }
+    }
+
+    Link connect(Path socket) throws IOException {
+        return new Link(reach(socket, SocketChannel::open));
+    }
+
+    private Optional<Found> probe(File file, Duration limit) {
+        String name = file.getName();
+        long pid = Long.parseLong(name.substring(name.lastIndexOf('-') + 1, name.length() - SUFFIX.length()));
+        Json status = Json.ABSENT;
+        try (Link link = connect(file.toPath())) {
+            status = link.call(Json.object("ask", "status"), limit);
+        } catch (ConnectException stale) {
+            file.delete();
+        } catch (IOException silent) {
+            // It is suspended, or has just ended.
+        }
+        Optional<Json> known =
+                Optional.of(status).filter(reply -> reply.get("version").asLong(0) == Link.VERSION);
+        return !file.exists()
+                ? Optional.empty()
+                : Optional.of(new Found(
+                        idOf(name),
+                        file.toPath(),
+                        pid,
+                        known.map(reply -> reply.get("state").asEnum(Port.State.IDLE)),
+                        known.map(reply -> Path.of(reply.get("workspace").text()))));
+    }
+
+    /** A path too long to be an address is reached through a short-lived link in the temporary folder. */
+    private <T> T reach(Path socket, Use<T> use) throws IOException {
+        if (socket.toString().getBytes(UTF_8).length <= MAX_ADDRESS_BYTES) {
+            return use.at(UnixDomainSocketAddress.of(socket));
+        }
+        Path detour = Files.createTempDirectory(environment.tempFolder(), "w");
+        try {
+            return use.at(UnixDomainSocketAddress.of(
+                    Files.createSymbolicLink(detour.resolve("s"), folder()).resolve(socket.getFileName())));
+        } finally {
+            SafeFiles.deleteTree(detour);
+        }
+    }
+
+    private Path folder() {
+        return environment.stateFolder().resolve("live");
+    }
+
+    private static String idOf(String fileName) {
+        return fileName.substring(0, fileName.lastIndexOf('-'));
+    }
+}

@@ -1,0 +1,25 @@
+package dev.wick.os.file;
+
+import java.util.List;
+
+/** The hunks of a unified diff, and how many lines they add and remove. Time and size are bounded for any text. */
+public record Diff(String hunks, int added, int removed) {
+    public static final int PREVIEW_BYTES = 256 << 10;
+
+    /** Replaces whole lines. The offsets count characters: two in the old text, then two in the new. */
+    public record Edit(int start, int end, int newStart, int newEnd) {}
+
+    public static Diff between(String before, String after) {
+        return between(before, after, PREVIEW_BYTES);
+    }
+
+    /** Past {@code maxBytes}, the hunks end with a "!" line that says how much is missing. The counts are of all. */
+    public static Diff between(String before, String after, int maxBytes) {
+        return new Hunks(before, after, maxBytes).write(edits(before, after));
+    }
+
+    /** The edits are in order, with at least one unchanged line between two. They are the fewest only if that is cheap. */
+    public static List<Edit> edits(String before, String after) {
+        return new EditSearch(before, after).run();
+    }
+}

@@ -1,0 +1,135 @@
+package dev.wick.os.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.wick.base.IoErrors;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+
+/** Writes files so that a crash at any moment leaves the old content or the new. */
+public final class SafeFiles {
+    private static final FileAttribute<?> PRIVATE_FILE =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"));
+    private static final FileAttribute<?> PRIVATE_FOLDER =
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+
+    private SafeFiles() {}
+
+    /** Creates or replaces {@code file}, a real path, keeping its mode, owner and hard links. */
+    public static void write(Path file, byte[] content) throws IOException {
+        Path folder = folderOf(file);
+        if (!Files.exists(file)) {
+            Files.createDirectories(folder);
+            moveIntoPlace(Files.createFile(sibling(file, ".tmp")), file, content);
+            return;
+        }
+        if (!Files.isWritable(file)) {
+            throw new AccessDeniedException(file.toString(), null, "the file is read-only");
+        }
+        if ((Integer) Files.getAttribute(file, "unix:nlink") == 1 && Files.isWritable(folder)) {
+            Path twin = Files.createFile(sibling(file, ".tmp"), PRIVATE_FILE);
+            if (copyOwnerAndMode(file, twin)) {
+                moveIntoPlace(twin, file, content);
+                return;
+            }
+            Files.delete(twin);
+        }
+        overwriteInPlace(file, content);
+    }
+
+    /** Writes a file that only the user can read, in a folder that is made private if it is new. */
+    public static void writePrivate(Path file, String content) throws IOException {
+        Path real = Files.exists(file) ? file.toRealPath() : file;
+        createPrivateFolder(folderOf(real));
+        moveIntoPlace(Files.createFile(sibling(real, ".tmp"), PRIVATE_FILE), real, content.getBytes(UTF_8));
+    }
+
+    /** Creates an empty private file, and returns false if there was one. */
+    public static boolean createPrivate(Path file) throws IOException {
+        createPrivateFolder(folderOf(file));
+        try {
+            Files.createFile(file, PRIVATE_FILE);
+            return true;
+        } catch (FileAlreadyExistsException e) {
+            return false;
+        }
+    }
+
+    /** Deletes what it can of a folder of wick's own, without following links. */
+    public static void deleteTree(Path path) {
+        File[] children = Files.isSymbolicLink(path) ? null : path.toFile().listFiles();
+        for (File child : children == null ? new File[0] : children) {
+            deleteTree(child.toPath());
+        }
+        path.toFile().delete();
+    }
+
+    public static void createPrivateFolder(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder, PRIVATE_FOLDER);
+        }
+    }
+
+    private static void moveIntoPlace(Path temporary, Path file, byte[] content) throws IOException {
+        try {
+            writeDurably(temporary, content);
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(temporary);
+        }
+    }
+
+    /** A rename would part hard links or change the owner, so a backup guards the old content until the new is on disk. */
+    private static void overwriteInPlace(Path file, byte[] content) throws IOException {
+        byte[] old = TextFile.readBytes(file);
+        Path folder = Files.isWritable(folderOf(file)) ? folderOf(file) : Path.of(System.getProperty("java.io.tmpdir"));
+        Path backup = TemporaryFiles.in(folder, ".bak");
+        moveIntoPlace(Files.createFile(TemporaryFiles.in(folder, ".tmp"), PRIVATE_FILE), backup, old);
+        try {
+            writeDurably(file, content);
+        } catch (IOException e) {
+            throw new IOException(IoErrors.describe(e) + "; the previous content is in " + backup, e);
+        }
+        Files.delete(backup);
+    }
+
+    private static boolean copyOwnerAndMode(Path from, Path to) {
+        try {
+            for (String attribute : List.of("unix:uid", "unix:gid", "unix:mode")) {
+                Object value = Files.getAttribute(from, attribute);
+                if (!value.equals(Files.getAttribute(to, attribute))) {
+                    Files.setAttribute(to, attribute, value);
+                }
+            }
+            return true;
+        } catch (IOException notPermitted) {
+            return false;
+        }
+    }
+
+    private static void writeDurably(Path file, byte[] content) throws IOException {
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+            out.write(content);
+            out.setLength(content.length);
+            out.getFD().sync();
+        }
+    }
+
+    private static Path sibling(Path file, String suffix) {
+        return TemporaryFiles.in(folderOf(file), suffix);
+    }
+
+    private static Path folderOf(Path file) {
+        return requireNonNull(file.toAbsolutePath().getParent());
+    }
+}

@@ -1,0 +1,212 @@
+package dev.wick.os.file;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Optional;
+
+/**
+ * A file's bytes, seen as text whose line ends are all "\n". Changes are spliced into the original bytes, so
+ * everything outside them stays exactly as it was, even bytes that do not decode.
+ */
+public final class TextFile {
+    public static final int MAX_BYTES = 16 << 20;
+
+    private static final int LARGE_BYTES = 1 << 20;
+    private static final Object LARGE_FILES = new Object();
+    private static final int DECODED_CHARS = 4096;
+
+    /** Replaces the characters from {@code start} up to {@code end} of {@link #text()}. */
+    public record Change(int start, int end, String replacement) {}
+
+    private final byte[] bytes;
+    private final Encoding encoding;
+    private final String text;
+
+    /** The line feeds in {@link #text} that stand for "\r\n". */
+    private final BitSet pairs = new BitSet();
+    /** The line end that most lines have. */
+    private final String newline;
+
+    private final boolean hasOneKindOfNewline;
+
+    private TextFile(byte[] bytes, Encoding encoding) {
+        this.bytes = bytes;
+        this.encoding = encoding;
+        String raw = encoding.decode(bytes);
+        int passed = 0;
+        for (int at = raw.indexOf("\r\n"); at >= 0; at = raw.indexOf("\r\n", at + 2)) {
+            pairs.set(at - passed++);
+        }
+        String unix = raw.replace("\r\n", "\n");
+        long lineEnds = unix.chars().filter(c -> c == '\n').count();
+        boolean classicMac = lineEnds == 0 && raw.contains("\r");
+        this.hasOneKindOfNewline = raw.length() == unix.length() || raw.length() - unix.length() == lineEnds;
+        this.text = classicMac ? raw.replace('\r', '\n') : unix;
+        this.newline = classicMac ? "\r" : 2L * (raw.length() - unix.length()) > lineEnds ? "\r\n" : "\n";
+    }
+
+    /** Empty for binary content. */
+    public static Optional<TextFile> of(byte[] bytes) {
+        return Encoding.detect(bytes).map(encoding -> new TextFile(bytes, encoding));
+    }
+
+    public static TextFile read(Path file) throws IOException {
+        return of(readBytes(file))
+                .orElseThrow(() -> new FileSystemException(file.toString(), null, "a binary file, not text"));
+    }
+
+    /** Work on a file takes several times its size in memory, so all large files share one lock and take turns. */
+    public static Object lockFor(Path file) {
+        return file.toFile().length() > LARGE_BYTES ? LARGE_FILES : new Object();
+    }
+
+    /** Refuses what would block or exhaust memory: pipes, devices and files over {@link #MAX_BYTES}. */
+    public static byte[] readBytes(Path file) throws IOException {
+        BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+        if (!attributes.isRegularFile()) {
+            throw new FileSystemException(
+                    file.toString(), null, attributes.isDirectory() ? "a folder, not a file" : "not a regular file");
+        }
+        if (attributes.size() > MAX_BYTES) {
+            throw tooLarge(file);
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            // The size is only a forecast: a file may be growing, and those in /proc claim to be empty.
+            byte[] expected = new byte[(int) attributes.size()];
+            int length = in.readNBytes(expected, 0, expected.length);
+            int next = in.read();
+            if (next < 0) {
+                return length == expected.length ? expected : Arrays.copyOf(expected, length);
+            }
+            ByteArrayOutputStream grown = new ByteArrayOutputStream();
+            grown.write(expected, 0, length);
+            grown.write(next);
+            grown.writeBytes(in.readNBytes(MAX_BYTES - length));
+            if (grown.size() > MAX_BYTES) {
+                throw tooLarge(file);
+            }
+            return grown.toByteArray();
+        }
+    }
+
+    private static FileSystemException tooLarge(Path file) {
+        return new FileSystemException(
+                file.toString(), null, "larger than " + (MAX_BYTES >> 20) + " MB; work on it with head, grep or sed");
+    }
+
+    public String text() {
+        return text;
+    }
+
+    /** The text that this file would have with other bytes in it. */
+    public String textOf(byte[] content) {
+        return new TextFile(content, encoding).text;
+    }
+
+    public Charset charset() {
+        return encoding.charset();
+    }
+
+    /**
+     * Returns the file's bytes after {@code changes}, which are in order and do not overlap.
+     *
+     * @return empty if there would be more than {@link #MAX_BYTES}
+     * @throws CharacterCodingException if the file's charset lacks a new character
+     */
+    public Optional<byte[]> apply(Iterable<Change> changes) throws CharacterCodingException {
+        ByteArrayOutputStream result = new ByteArrayOutputStream(bytes.length);
+        CharsetEncoder encoder = charset().newEncoder();
+        Cursor cursor = new Cursor();
+        int copied = 0;
+        for (Change wide : changes) {
+            Change change = narrowed(wide);
+            int start = cursor.advanceTo(change.start());
+            result.write(bytes, copied, start - copied);
+            String replacement = change.replacement().replace("\n", cursor.newlineHere());
+            ByteBuffer encoded = encoder.encode(CharBuffer.wrap(replacement));
+            if (result.size() + encoded.limit() > MAX_BYTES) {
+                return Optional.empty();
+            }
+            result.write(encoded.array(), encoded.arrayOffset(), encoded.limit());
+            copied = cursor.advanceTo(change.end());
+        }
+        result.write(bytes, copied, bytes.length - copied);
+        return result.size() > MAX_BYTES ? Optional.empty() : Optional.of(result.toByteArray());
+    }
+
+    /** Leaves out what the old and new text share at either end, never parting a surrogate pair. */
+    private Change narrowed(Change change) {
+        String replacement = change.replacement();
+        int shortest = Math.min(change.end() - change.start(), replacement.length());
+        int head = 0;
+        while (head < shortest && text.charAt(change.start() + head) == replacement.charAt(head)) {
+            head++;
+        }
+        if (head > 0 && Character.isHighSurrogate(replacement.charAt(head - 1))) {
+            head--;
+        }
+        int tail = 0;
+        while (head + tail < shortest
+                && text.charAt(change.end() - 1 - tail) == replacement.charAt(replacement.length() - 1 - tail)) {
+            tail++;
+        }
+        if (tail > 0 && Character.isLowSurrogate(replacement.charAt(replacement.length() - tail))) {
+            tail--;
+        }
+        return new Change(
+                change.start() + head, change.end() - tail, replacement.substring(head, replacement.length() - tail));
+    }
+
+    /** Walks forward through the text and the bytes in step. */
+    private final class Cursor {
+        private final CharsetDecoder decoder = charset()
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE);
+        private final ByteBuffer input = ByteBuffer.wrap(bytes).position(encoding.bomLength());
+        private final CharBuffer decoded = CharBuffer.allocate(DECODED_CHARS);
+        private int inText;
+
+        /** The next line feed in {@link #text}, or its end. It is kept, since a giant line may hold many changes. */
+        private int lineEnd = -1;
+
+        /** In a file of mixed line ends, new lines take after the line that they are put into. */
+        String newlineHere() {
+            if (hasOneKindOfNewline) {
+                return newline;
+            }
+            if (lineEnd < inText) {
+                int next = text.indexOf('\n', inText);
+                lineEnd = next < 0 ? text.length() : next;
+            }
+            return lineEnd == text.length() ? newline : pairs.get(lineEnd) ? "\r\n" : "\n";
+        }
+
+        /** Returns the byte offset of {@code textOffset}. */
+        int advanceTo(int textOffset) {
+            int chars = 0;
+            for (; inText < textOffset; inText++) {
+                chars += pairs.get(inText) ? 2 : 1;
+            }
+            do {
+                decoder.decode(input, decoded.clear().limit(Math.min(chars, DECODED_CHARS)), true);
+                chars -= decoded.position();
+            } while (chars > 0 && decoded.position() > 0);
+            return input.position();
+        }
+    }
+}

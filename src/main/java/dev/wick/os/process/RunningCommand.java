@@ -1,0 +1,78 @@
+package dev.wick.os.process;
+
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Threads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
+
+/** A command that has been started, and its output so far. */
+public final class RunningCommand {
+    private static final int OUTPUT_LIMIT = 30_000;
+    /** How long to wait for the last output when a background child keeps the pipe open. */
+    private static final Duration DRAIN_TIME = Duration.ofMillis(400);
+
+    private final ProcessTree tree;
+    private final HeadAndTail output = new HeadAndTail(OUTPUT_LIMIT);
+    private final Thread reader;
+
+    private final Runnable cleanUp;
+
+    /** {@code cleanUp} runs, perhaps more than once, when the command has ended. {@link #awaitEnd} waits for it. */
+    RunningCommand(ProcessTree tree, Runnable cleanUp) {
+        this.tree = tree;
+        this.cleanUp = cleanUp;
+        this.reader = Threads.start("command output", () -> {
+            copyOutput();
+            tree.leader().onExit().join();
+            cleanUp.run();
+        });
+    }
+
+    public HeadAndTail output() {
+        return output;
+    }
+
+    /** Empty while the command's own process runs. */
+    public OptionalInt status() {
+        return tree.leader().isAlive()
+                ? OptionalInt.empty()
+                : OptionalInt.of(tree.leader().exitValue());
+    }
+
+    /** Returns whether the command's own process has ended, and then waits a moment for the last of its output. */
+    public boolean awaitEnd(Duration time) {
+        try {
+            boolean ended = tree.leader().waitFor(time.toMillis(), TimeUnit.MILLISECONDS);
+            if (ended) {
+                reader.join(DRAIN_TIME.toMillis());
+                cleanUp.run();
+            }
+            return ended;
+        } catch (InterruptedException e) {
+            tree.kill();
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Kills it and everything that it started. */
+    public void kill() {
+        tree.kill();
+        awaitEnd(DRAIN_TIME);
+        cleanUp.run();
+    }
+
+    private void copyOutput() {
+        byte[] buffer = new byte[65536];
+        try (InputStream from = tree.relay().getInputStream()) {
+            for (int count = from.read(buffer); count >= 0; count = from.read(buffer)) {
+                output.write(buffer, count);
+            }
+        } catch (IOException closed) {
+            // The relay was killed; what it had passed on is kept.
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The tools that read and change files. */
+@NullMarked
+package dev.wick.tool.file;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,173 @@
+package dev.wick.tool.search;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.wick.os.file.TextFile;
+import dev.wick.tool.ToolException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Finds the lines that match a pattern, in time linear in the text. The regular expression engine is slow, so it only
+ * sees lines that hold some text which every match must.
+ */
+public final class LineSearch {
+    public record Hit(int number, int column, String line) {}
+
+    private static final String IGNORE_CASE = "(?i)";
+    /** Linear is not always quick: each character may cost as many steps as the pattern is long. */
+    private static final Duration TIME_PER_FILE = Duration.ofSeconds(10);
+
+    private final Duration timePerFile;
+    private final Pattern pattern;
+    private final boolean ignoresCase;
+    /** Every match holds one of these. None if that cannot be said. */
+    private final List<String> needles;
+
+    private final boolean needlesAreAscii;
+
+    public LineSearch(String expression) throws ToolException {
+        this(expression, TIME_PER_FILE);
+    }
+
+    public LineSearch(String expression, Duration timePerFile) throws ToolException {
+        this.timePerFile = timePerFile;
+        PatternLimits.check(expression);
+        try {
+            pattern = Pattern.compile(expression);
+        } catch (PatternSyntaxException e) {
+            throw new ToolException("The pattern is not valid RE2 (" + e.getDescription()
+                    + "). Put a backslash before ( ) [ ] { } . * + ? to match them.");
+        }
+        ignoresCase = expression.startsWith(IGNORE_CASE);
+        List<String> required = RequiredText.of(expression.substring(ignoresCase ? IGNORE_CASE.length() : 0));
+        needlesAreAscii = required.stream().allMatch(needle -> needle.chars().allMatch(c -> c < 0x80));
+        needles = ignoresCase && !needlesAreAscii
+                ? List.of()
+                : required.stream().map(this::folded).toList();
+    }
+
+    /** Nothing for a binary file. If time runs out, the last hit says so in place of its line. */
+    public List<Hit> in(byte[] content, int limit) {
+        // Short of UTF-16, every encoding spells ASCII alike, so most files need no decoding.
+        boolean mayBeWide = content.length > 1 && (content[0] <= 0 || content[1] <= 0);
+        if (needlesAreAscii
+                && !needles.isEmpty()
+                && !mayBeWide
+                && needles.stream().noneMatch(folded(new String(content, StandardCharsets.ISO_8859_1))::contains)) {
+            return List.of();
+        }
+        return TextFile.of(content).map(file -> in(file.text(), limit)).orElse(List.of());
+    }
+
+    private List<Hit> in(String text, int limit) {
+        List<Hit> hits = new ArrayList<>();
+        TimedLine timed = new TimedLine(System.nanoTime() + timePerFile.toNanos());
+        int number = 0;
+        try {
+            for (Iterator<String> lines = new Lines(text); lines.hasNext() && hits.size() < limit; ) {
+                String line = lines.next();
+                number++;
+                if (mayMatch(folded(line))) {
+                    Matcher match = pattern.matcher(timed.showing(line));
+                    if (match.find()) {
+                        hits.add(new Hit(number, match.start(), line));
+                    }
+                }
+            }
+        } catch (TimedLine.Late e) {
+            hits.add(new Hit(
+                    number,
+                    0,
+                    "[Not searched from here on: this file took over " + timePerFile.toSeconds()
+                            + " s. Use a simpler pattern.]"));
+        }
+        return hits;
+    }
+
+    private boolean mayMatch(String line) {
+        for (String needle : needles) {
+            if (line.contains(needle)) {
+                return true;
+            }
+        }
+        return needles.isEmpty();
+    }
+
+    private String folded(String text) {
+        return ignoresCase ? text.toLowerCase(Locale.ROOT) : text;
+    }
+
+    /** The engine cannot be stopped, except by the text that it reads. */
+    private static final class TimedLine implements CharSequence {
+        private static final int READS_PER_CHECK = 4096;
+
+        private static final class Late extends RuntimeException {
+            private static final long serialVersionUID = 1L;
+        }
+
+        private final long deadline;
+        private String line = "";
+        private int reads;
+
+        TimedLine(long deadline) {
+            this.deadline = deadline;
+        }
+
+        TimedLine showing(String next) {
+            line = next;
+            return this;
+        }
+
+        @Override
+        public char charAt(int index) {
+            if (++reads % READS_PER_CHECK == 0 && System.nanoTime() - deadline > 0) {
+                throw new Late();
+            }
+            return line.charAt(index);
+        }
+
+        @Override
+        public int length() {
+            return line.length();
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return line.subSequence(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return line;
+        }
+    }
+
+    /** Splits at line feeds only, as read_file numbers lines. */
+    private static final class Lines implements Iterator<String> {
+        private final String text;
+        private int start;
+
+        Lines(String text) {
+            this.text = text;
+        }
+
+        @Override
+        public boolean hasNext() {
+            return start < text.length();
+        }
+
+        @Override
+        public String next() {
+            int feed = text.indexOf('\n', start);
+            String line = text.substring(start, feed < 0 ? text.length() : feed);
+            start += line.length() + 1;
+            return line;
+        }
+    }
+}

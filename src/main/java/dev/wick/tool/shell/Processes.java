@@ -1,0 +1,142 @@
+package dev.wick.tool.shell;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.os.process.RunningCommand;
+import dev.wick.os.process.Shell;
+import dev.wick.protocol.Event.ToolFinished.Status;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.ToolSpec;
+import dev.wick.tool.Arguments;
+import dev.wick.tool.Output;
+import dev.wick.tool.Prepared;
+import dev.wick.tool.Schema;
+import dev.wick.tool.Tool;
+import dev.wick.tool.ToolException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+/** Named commands that run in the background until they are stopped or wick ends, and the three tools for them. */
+public final class Processes {
+    private static final int MAX_RUNNING = 16;
+    private static final int STATUS_BYTES = 8000;
+    /** Long enough to catch a command that fails at once. */
+    private static final Duration FIRST_LOOK = Duration.ofMillis(400);
+
+    private record Service(String command, RunningCommand running) {
+        String state() {
+            return running.status().isEmpty()
+                    ? "running"
+                    : "exited with status " + running.status().getAsInt();
+        }
+    }
+
+    private interface Preparer {
+        Prepared prepare(String name, Arguments arguments) throws ToolException;
+    }
+
+    private record Named(ToolSpec spec, Preparer preparer) implements Tool {
+        @Override
+        public Prepared prepare(Arguments arguments) throws ToolException {
+            return preparer.prepare(arguments.text("name"), arguments);
+        }
+    }
+
+    private final Shell shell;
+    private final Map<String, Service> services = new ConcurrentSkipListMap<>();
+
+    public Processes(Shell shell) {
+        this.shell = shell;
+    }
+
+    public Tool startTool() {
+        return new Named(
+                named().required("command", "string", "")
+                        .describing(
+                                "process_start",
+                                "Start a server or watcher in the background. It runs until process_stop, or until wick ends."),
+                (name, arguments) -> {
+                    Prepared command = new Bash(shell).prepare(arguments.text("command"), Duration.ZERO);
+                    return new Prepared(
+                            name + ": " + command.subject(),
+                            command.effects(),
+                            command.preview(),
+                            context -> start(name, command.subject()));
+                });
+    }
+
+    public Tool statusTool() {
+        return new Named(
+                named().describing("process_status", "Show whether a background process runs, and its latest output."),
+                (name, arguments) ->
+                        new Prepared(name, List.of(), Preview.text(name), context -> report(name, find(name))));
+    }
+
+    public Tool stopTool() {
+        return new Named(
+                named().describing("process_stop", "Kill a background process and all that it started."),
+                (name, arguments) -> new Prepared(name, List.of(), Preview.text(name), context -> {
+                    find(name).running().kill();
+                    return Output.done(
+                            name + " was stopped.\n"
+                                    + find(name).running().output().latest(STATUS_BYTES),
+                            "stopped");
+                }));
+    }
+
+    public String describe() {
+        return services.isEmpty()
+                ? "No background process has been started in this run of wick."
+                : services.entrySet().stream()
+                        .map(entry -> entry.getKey() + ": " + entry.getValue().state() + "\n$ "
+                                + entry.getValue().command() + "\n"
+                                + entry.getValue()
+                                        .running()
+                                        .output()
+                                        .latest(400)
+                                        .strip())
+                        .collect(joining("\n\n"));
+    }
+
+    private Output start(String name, String command) throws ToolException, IOException {
+        List<String> running = services.entrySet().stream()
+                .filter(entry -> entry.getValue().running().status().isEmpty())
+                .map(Map.Entry::getKey)
+                .toList();
+        if (running.contains(name) || running.size() >= MAX_RUNNING) {
+            throw new ToolException(
+                    (running.contains(name) ? name + " is running already" : MAX_RUNNING + " processes are running")
+                            + ". Use process_stop first.");
+        }
+        Service service = new Service(command, shell.startService(command));
+        services.put(name, service);
+        service.running().awaitEnd(FIRST_LOOK);
+        return report(name, service);
+    }
+
+    private static Output report(String name, Service service) {
+        OptionalInt status = service.running().status();
+        return new Output(
+                status.orElse(0) == 0 ? Status.DONE : Status.FAILED,
+                name + ": " + service.state() + "\n"
+                        + service.running().output().latest(STATUS_BYTES),
+                List.of(),
+                status.isEmpty() ? "started" : "exit " + status.getAsInt());
+    }
+
+    private Service find(String name) throws ToolException {
+        Service service = services.get(name);
+        if (service == null) {
+            throw new ToolException("There is no process \"" + name + "\". The names are: " + services.keySet() + ".");
+        }
+        return service;
+    }
+
+    private static Schema named() {
+        return new Schema().required("name", "string", "");
+    }
+}

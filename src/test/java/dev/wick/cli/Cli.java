@@ -1,0 +1,83 @@
+package dev.wick.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.Main;
+import dev.wick.testing.FakeDevice;
+import dev.wick.testing.ModelServer;
+import dev.wick.testing.Scratch;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Runs {@link Main} headless in this process, in a scratch home, against a loopback server. */
+final class Cli implements AutoCloseable {
+    static final String KEY = "sk-test-0123456789abcdef";
+
+    record Result(int status, String out, String err) {}
+
+    final Scratch scratch = new Scratch();
+    final ModelServer server = new ModelServer();
+    byte[] input = new byte[0];
+
+    Cli() {
+        Stream.of("ANTHROPIC", "DEEPSEEK", "OPENAI").forEach(vendor -> scratch.variables.put(vendor + "_API_KEY", KEY));
+    }
+
+    Result deepseek(String... arguments) {
+        return on("deepseek", arguments);
+    }
+
+    Result on(String backend, String... arguments) {
+        String model = Map.of(
+                        "anthropic", "claude-sonnet-5-6", "deepseek", "deepseek-flash", "responses", "gpt-6.2-sol")
+                .getOrDefault(backend, "some-model");
+        return run(Stream.concat(
+                        Stream.of("--backend", backend, "--api-base", server.url(), "-m", model), Stream.of(arguments))
+                .toArray(String[]::new));
+    }
+
+    /** A process of its own, with the same home and folder, whose output is dropped. */
+    Host host() {
+        PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
+        return new Host(
+                scratch.environment(),
+                scratch.work,
+                InputStream.nullInputStream(),
+                nowhere,
+                nowhere,
+                true,
+                true,
+                new FakeDevice(),
+                new Cleanup());
+    }
+
+    Result run(String... arguments) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        int status = Wick.run(
+                new Host(
+                        scratch.environment(),
+                        scratch.work,
+                        new ByteArrayInputStream(input),
+                        new PrintStream(out, true, UTF_8),
+                        new PrintStream(err, true, UTF_8),
+                        false,
+                        false,
+                        new FakeDevice(),
+                        new Cleanup()),
+                List.of(arguments));
+        return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    @Override
+    public void close() {
+        server.close();
+        scratch.close();
+    }
+}

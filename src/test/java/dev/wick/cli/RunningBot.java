@@ -1,0 +1,59 @@
+package dev.wick.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.base.Threads;
+import dev.wick.testing.Await;
+import dev.wick.testing.BotServer;
+import dev.wick.testing.FakeDevice;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** {@code wick --telegram} in this process, with a real agent, until it is closed as a signal would close it. */
+final class RunningBot implements AutoCloseable {
+    private final ByteArrayOutputStream output = new ByteArrayOutputStream();
+    private final Cleanup cleanup = new Cleanup();
+    private final CompletableFuture<Integer> status = new CompletableFuture<>();
+
+    RunningBot(Cli cli, String... flags) {
+        PrintStream out = new PrintStream(output, true, UTF_8);
+        Host host = new Host(
+                cli.scratch.environment(),
+                cli.scratch.work,
+                InputStream.nullInputStream(),
+                out,
+                out,
+                false,
+                false,
+                new FakeDevice(),
+                cleanup);
+        List<String> arguments = new ArrayList<>(List.of(
+                "--telegram",
+                "--bot-token",
+                BotServer.TOKEN,
+                "--backend",
+                "openai",
+                "--api-base",
+                cli.server.url(),
+                "-m",
+                "some-model"));
+        arguments.addAll(List.of(flags));
+        Threads.start("wick", () -> status.complete(Wick.run(host, arguments)));
+        Await.until(() -> output().contains("Connected as"), () -> "a connection, in: " + output());
+    }
+
+    String output() {
+        return output.toString(UTF_8);
+    }
+
+    @Override
+    public void close() {
+        cleanup.close();
+        assertThat(status.join()).isZero();
+    }
+}

@@ -1,0 +1,202 @@
+package dev.wick.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.testing.Await;
+import dev.wick.testing.ModelServer;
+import dev.wick.testing.Scratch;
+import dev.wick.testing.Script;
+import dev.wick.testing.Tmux;
+import dev.wick.text.Cells;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import mockwebserver3.MockResponse;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The shipped jar and launcher in a real terminal. */
+class TerminalIT {
+    private final Scratch scratch = new Scratch();
+    private final ModelServer server = new ModelServer();
+    private Tmux tmux;
+
+    @BeforeEach
+    void needTmux() {
+        Tmux.need("tmux");
+    }
+
+    @AfterEach
+    void close() {
+        if (tmux != null) {
+            tmux.close();
+        }
+        server.close();
+        scratch.close();
+    }
+
+    @Test
+    void aTaskByKeyboardOnAPhoneUnderALocaleThatTheMachineLacks() throws IOException {
+        scratch.variables.put("LANG", "zh_XX.UTF-8");
+        server.then(
+                Script.call("write_file", "path", "说明.txt", "content", "𠮷 ✅ e\u0301 👍🏽\n")
+                        .thinking("想"),
+                Script.bash("touch no"),
+                Script.bash("cat 说明.txt; echo $LANG"),
+                Script.say("**完成**"));
+        tmux = Tmux.wick(scratch, server, 40, 12).say("写一个文件").see("𠮷");
+        assertThat(tmux.screen().lines().filter(line -> line.startsWith("│")))
+                .isNotEmpty()
+                .allSatisfy(line -> assertThat(Cells.width(line)).isEqualTo(40));
+        tmux.answer("说明.txt", "y").answer("touch no", "n").see("完成").press("C-d");
+
+        assertThat(tmux.exitStatus()).isZero();
+        assertThat(tmux.isRestored()).isTrue();
+        assertThat(server.results().get(2)).startsWith("𠮷 ✅ e\u0301 👍🏽\nzh_XX.UTF-8");
+        assertThat(scratch.has("no")).isFalse();
+    }
+
+    @Test
+    void escapeStopsAStreamThatHasStalled() throws IOException {
+        String stream = Script.events(Script.delta("content", "PARTIAL"));
+        server.then(new MockResponse.Builder()
+                        .body(stream + " ".repeat(100_000))
+                        .throttleBody(stream.length(), 1, TimeUnit.SECONDS))
+                .then(Script.say("RESUMED"));
+        tmux = Tmux.wick(scratch, server, 80, 24, "go")
+                .see("PARTIAL")
+                .press("Escape")
+                .see("Interrupted")
+                .say("go on")
+                .see("RESUMED");
+        assertThat(server.last().toString()).contains("PARTIAL", "interrupted this reply");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"TERM,143,false", "INT,130,false", "KILL,137,false", "TERM,143,true"})
+    void theTerminalIsRestoredAfterASignal(String signal, int status, boolean toLauncher) throws Exception {
+        tmux = Tmux.wick(scratch, server, 80, 24).say("/mouse").see("wheel scrolls");
+        long pid = toLauncher
+                ? tmux.jvm().parent().orElseThrow().pid()
+                : tmux.jvm().pid();
+        new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + pid).start().waitFor();
+        assertThat(tmux.exitStatus()).isEqualTo(status);
+        assertThat(tmux.isRestored()).isTrue();
+    }
+
+    @Test
+    void aCrashLeavesItsCauseReadable() throws IOException {
+        scratch.variables.put("JAVA_TOOL_OPTIONS", "-Xmx24m");
+        scratch.write("big", "x\n".repeat(7_000_000));
+        server.then(Script.call("read_file", "path", "big"));
+        tmux = new Tmux(scratch, 120, 24, Tmux.command(server, "go"));
+        assertThat(tmux.exitStatus()).isOne();
+        assertThat(tmux.isRestored()).isTrue();
+        tmux.see("wick: crashed: java.lang.OutOfMemoryError");
+        assertThat(scratch.read("../.local/state/wick/crash.log")).contains("dev.wick.tool.file.ReadFile");
+    }
+
+    @Test
+    void commandsCannotReachTheTerminalAndCanBeInterruptedBySigint() throws IOException {
+        server.then(
+                Script.bash("(echo x >/dev/tty) 2>/dev/null || echo no-terminal; sh -c 'kill -s INT $$; echo ignored'"),
+                Script.say("FINISHED"));
+        tmux = Tmux.wick(scratch, server, 80, 24, "--yolo", "go").see("FINISHED");
+        assertThat(server.results().get(0)).contains("no-terminal").doesNotContain("ignored");
+    }
+
+    @Test
+    void theEditorGetsTheKeyboardAndSuspendComesBack() throws IOException {
+        scratch.variables.put(
+                "EDITOR",
+                scratch.program("edit", "echo EDITING; read -r line; echo \" $line\" >>\"$1\"")
+                        .toString());
+        tmux = new Tmux(
+                scratch,
+                100,
+                24,
+                Stream.concat(Stream.of("sh", "-is"), Tmux.command(server).stream())
+                        .toList());
+        tmux.say("\"$@\"")
+                .see("deepseek-flash")
+                .press("-l", "draft")
+                .see("› draft")
+                .press("C-g")
+                .see("EDITING")
+                .say("typed there")
+                .see("› draft typed there");
+        tmux.press("C-z");
+        Await.until(() -> !tmux.screen().contains("deepseek-flash"), tmux::screen);
+        tmux.say("fg").see("deepseek-flash").press("-l", "!").see("› draft typed there!");
+    }
+
+    @Test
+    void theFirstRunStoresAKeyPrivatelyAndNeverShowsIt() throws IOException {
+        scratch.configure("{'backends': {'deepseek': {'apiBase': '" + server.url() + "'}}}");
+        server.then(Script.say("HELLO"));
+        tmux = new Tmux(scratch, 60, 20, List.of(Tmux.LAUNCHER))
+                .see("set-up")
+                .press("2")
+                .see("Paste your DeepSeek")
+                .press("-l", Cli.KEY)
+                .see("*****");
+        assertThat(tmux.screen()).doesNotContain(Cli.KEY);
+        Await.pause(100);
+        tmux.press("Enter").see("deepseek-flash").say("hi there").see("HELLO");
+        assertThat(server.recorded(0).getHeaders().get("Authorization")).isEqualTo("Bearer " + Cli.KEY);
+        assertThat(PosixFilePermissions.toString(
+                        Files.getPosixFilePermissions(scratch.home.resolve(".config/wick/credentials.json"))))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
+    void aProjectsSettingsAreShownAndTakeEffectOnceAccepted() throws IOException {
+        scratch.write(".wick/config.json", "{\"permissions\": {\"allow\": [\"Bash(touch *)\"]}}");
+        server.then(Script.bash("touch m"), Script.say("FINISHED"));
+        tmux = new Tmux(scratch, 44, 20, Tmux.command(server, "go"))
+                .answer("Bash(touch *)", "y")
+                .see("FINISHED")
+                .say("/undo")
+                .answer("remove m", "y")
+                .see("Undid");
+        assertThat(scratch.has("m")).isFalse();
+    }
+
+    @Test
+    void headlessAsksOnOneLineWhenThereIsATerminal() throws IOException {
+        server.then(Script.bash("touch yes"), Script.bash("touch no"), Script.bash("touch abort"));
+        tmux = new Tmux(scratch, 80, 40, Tmux.command(server, "-p", "go"))
+                .answer("touch yes", "y")
+                .see("touch no\nbash")
+                .say("you wish")
+                .see("Not answered")
+                .answer("touch no", "n")
+                .answer("touch abort", "a");
+        assertThat(tmux.exitStatus()).isEqualTo(130);
+        assertThat(tmux.isRestored()).isTrue();
+        assertThat(scratch.work.toFile().list()).containsExactly("yes");
+    }
+
+    @Test
+    void newForkAndThePickerMoveBetweenSessions() throws IOException {
+        server.then(Script.say("FIRST ANSWER"), Script.say("SECOND ANSWER"));
+        tmux = Tmux.wick(scratch, server, 80, 24, "first task").see("FIRST ANSWER");
+        Await.until(() -> !tmux.screen().contains("Esc stops"), tmux::screen);
+        tmux.say("/fork").see("This is a copy").say("/new");
+        Await.until(() -> !tmux.screen().contains("FIRST ANSWER"), tmux::screen);
+        tmux.say("/resume")
+                .see("first task")
+                .press("Enter")
+                .see("FIRST ANSWER")
+                .say("second task")
+                .see("SECOND ANSWER");
+        assertThat(server.last().toString()).contains("FIRST ANSWER");
+        assertThat(scratch.logs()).hasSize(2);
+    }
+}
