@@ -10,6 +10,7 @@ import dev.wick.os.file.SafeFiles;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.ToolNames;
 import dev.wick.session.Session;
 import dev.wick.tool.Output;
 import java.io.IOException;
@@ -18,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Runs the user's commands at fixed points, in the shape that other agents share: JSON on stdin, and status 2 to block. */
@@ -27,27 +27,6 @@ public final class Hooks implements AutoCloseable {
     private static final long MAX_SECONDS = 3600;
     private static final int BLOCKS = 2;
     private static final int MAX_MESSAGE_BYTES = 10_000;
-    private static final Map<String, String> COMMON_NAMES = Map.of(
-            "bash",
-            "Bash",
-            "git",
-            "Bash",
-            "process_start",
-            "Bash",
-            "read_file",
-            "Read",
-            "edit_file",
-            "Edit",
-            "write_file",
-            "Write",
-            "grep_files",
-            "Grep",
-            "glob_files",
-            "Glob",
-            "http_get",
-            "WebFetch",
-            "http_request",
-            "WebFetch");
 
     /** {@code objection} is a blocking hook's reason, and {@code output} what the others printed. */
     record Outcome(Optional<String> objection, String output) {}
@@ -144,7 +123,7 @@ public final class Hooks implements AutoCloseable {
                 || matcher.equals("*")
                 || subject.isEmpty()
                 || subject.matches(matcher)
-                || COMMON_NAMES.getOrDefault(subject, subject).matches(matcher);
+                || ToolNames.aliasesOf(subject).stream().anyMatch(alias -> alias.matches(matcher));
     }
 
     /** A hook that fails in any other way is reported, and blocks nothing. */

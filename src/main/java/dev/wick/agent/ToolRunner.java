@@ -7,7 +7,6 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.Threads;
-import dev.wick.mcp.McpTool;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -25,7 +24,6 @@ import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
-import dev.wick.tool.agent.UndoTools;
 import dev.wick.undo.Checkpoints;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -234,19 +232,21 @@ final class ToolRunner {
     }
 
     private Checkpoints.Recording checkpoint(PreparedCall call, Cancellation cancellation) {
-        if (call.tool() instanceof UndoTools.Undo) {
-            return Checkpoints.Recording.NONE; // it records itself
-        }
-        if (call.has(Effect.Kind.RUN) || call.tool() instanceof McpTool) {
-            Checkpoints.Command command = new Checkpoints.Command(
-                    String.join("\n", call.targetsOf(Effect.Kind.RUN)),
-                    permissions.pathsNamedBy(call.name(), call.prepared().effects()));
-            return toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
-        }
-        List<Path> paths = call.targetsOf(Effect.Kind.WRITE).stream()
-                .map(permissions::realPath)
-                .toList();
-        return toolbox.checkpoints().beforeWriting(channel.agent(), paths, cancellation);
+        return switch (call.prepared().recording()) {
+            case NOTHING -> Checkpoints.Recording.NONE;
+            case WORKSPACE -> {
+                Checkpoints.Command command = new Checkpoints.Command(
+                        String.join("\n", call.targetsOf(Effect.Kind.RUN)),
+                        permissions.pathsNamedBy(call.name(), call.prepared().effects()));
+                yield toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
+            }
+            case NAMED_FILES -> {
+                List<Path> paths = call.targetsOf(Effect.Kind.WRITE).stream()
+                        .map(permissions::realPath)
+                        .toList();
+                yield toolbox.checkpoints().beforeWriting(channel.agent(), paths, cancellation);
+            }
+        };
     }
 
     private Message.ToolResult finish(Part.Call call, Output output, long millis) {

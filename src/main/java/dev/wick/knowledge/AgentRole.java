@@ -2,6 +2,7 @@ package dev.wick.knowledge;
 
 import dev.wick.base.Glob;
 import dev.wick.base.HeadAndTail;
+import dev.wick.protocol.ToolNames;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,24 +27,6 @@ public record AgentRole(
         String brief) {
     private static final List<String> READING_TOOLS =
             List.of("read_file", "list_dir", "glob_files", "grep_files", "git", "http_get");
-    /** The names in files that were written for other agents. */
-    private static final Map<String, String> COMMON_NAMES = Map.of(
-            "read",
-            "read_file",
-            "ls",
-            "list_dir",
-            "glob",
-            "glob_files",
-            "grep",
-            "grep_files",
-            "edit",
-            "edit_file",
-            "write",
-            "write_file",
-            "webfetch",
-            "http_get",
-            "todowrite",
-            "todo");
 
     static AgentRole of(String fileName, FrontMatter file, boolean mayChooseBackend) {
         Map<String, String> fields = file.fields();
@@ -52,7 +35,7 @@ public record AgentRole(
                         .toLowerCase(Locale.ROOT)
                         .split("[\\s,\\[\\]\"']+", -1))
                 .filter(tool -> !tool.isEmpty() && !tool.equals("-"))
-                .map(tool -> COMMON_NAMES.getOrDefault(tool, tool))
+                .map(ToolNames::toolCalled)
                 .toList();
         return new AgentRole(
                 fields.getOrDefault("name", fileName).strip().replaceAll("\\s+", "-"),

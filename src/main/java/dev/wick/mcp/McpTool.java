@@ -73,7 +73,8 @@ public final class McpTool implements Tool {
                 compact,
                 List.of(new Effect(Effect.Kind.ALTER, name)),
                 Preview.text(compact.isEmpty() ? "(no arguments)" : shown),
-                body(server, (client, caller) -> Content.ofToolResult(client.call(listed, values, caller))));
+                body(server, (client, caller) -> Content.ofToolResult(client.call(listed, values, caller))),
+                Prepared.Recording.WORKSPACE);
     }
 
     static Prepared.Body body(Server server, Request request) {

@@ -1,6 +1,7 @@
 package dev.wick.policy;
 
 import dev.wick.base.Glob;
+import dev.wick.protocol.ToolNames;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
@@ -38,22 +39,9 @@ public record Rule(String text, String subject, String pattern) {
         }
         String name = form.group(1).toLowerCase(Locale.ROOT);
         String pattern = Objects.requireNonNullElse(form.group(2), "").strip();
-        String subject = switch (name) {
-            case "bash" -> RUN;
-            case "read" -> READ;
-            case "edit", "write" -> WRITE;
-            case "webfetch" -> WEB;
-            case "grep" -> "grep_files";
-            case "glob" -> "glob_files";
-            default -> name;
-        };
+        String subject = ToolNames.subjectOfRule(name);
         // With a pattern, the name of one file or command tool stands for them all, or the next would get around it.
-        String widened = switch (subject) {
-            case "read_file", "list_dir", "grep_files", "glob_files" -> READ;
-            case "write_file", "edit_file" -> WRITE;
-            case "git", "process_start" -> RUN;
-            default -> subject;
-        };
+        String widened = ToolNames.accessOf(subject);
         return Optional.of(new Rule(
                 text.strip(),
                 pattern.isEmpty() ? subject : widened,

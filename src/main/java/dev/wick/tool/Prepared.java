@@ -19,7 +19,28 @@ import java.util.function.Predicate;
  *
  * @param subject the path or command, for the tool log
  */
-public record Prepared(String subject, List<Effect> effects, Preview preview, Body body) {
+public record Prepared(String subject, List<Effect> effects, Preview preview, Body body, Recording recording) {
+    /** What must be saved before the body runs, so that undo can take it back. */
+    public enum Recording {
+        /** The files that the effects name as written. */
+        NAMED_FILES,
+        /** The whole workspace, because the call may change any file. */
+        WORKSPACE,
+        /** Nothing, because the body records its own changes. */
+        NOTHING
+    }
+
+    /** A call that runs a command may change any file. Any other call changes only the files that it names. */
+    public Prepared(String subject, List<Effect> effects, Preview preview, Body body) {
+        this(
+                subject,
+                effects,
+                preview,
+                body,
+                effects.stream().anyMatch(effect -> effect.kind() == Effect.Kind.RUN)
+                        ? Recording.WORKSPACE
+                        : Recording.NAMED_FILES);
+    }
     /** A preview is logged and laid out whole. Diffs and commands have bounds of their own. */
     public Prepared {
         subject = HeadAndTail.cut(subject, Diff.PREVIEW_BYTES);
@@ -29,6 +50,10 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
                 preview = Preview.text("[This is too long to show whole, so its middle is left out.]\n" + shown);
             }
         }
+    }
+
+    public Prepared recordedAs(Recording changed) {
+        return new Prepared(subject, effects, preview, body, changed);
     }
 
     public interface Body {

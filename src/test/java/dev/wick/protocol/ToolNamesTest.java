@@ -1,0 +1,29 @@
+package dev.wick.protocol;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.policy.Rule;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ToolNamesTest {
+    @ParameterizedTest
+    @CsvSource({"Bash,bash", "read,read_file", "LS,list_dir", "WEBFETCH,http_get", "my_script,my_script"})
+    void anAliasMeansTheFirstToolThatHasIt(String alias, String tool) {
+        assertThat(ToolNames.toolCalled(alias)).isEqualTo(tool);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Bash,run",
+        "Write,write",
+        "Grep,grep_files",
+        "Grep(.env),read",
+        "LS(secret),read",
+        "git(push),run",
+        "http_get(domain:a.example),http_get"
+    })
+    void aRuleWithAPatternCoversEveryToolWithTheSameAccess(String rule, String subject) {
+        assertThat(Rule.parse(rule).orElseThrow().subject()).isEqualTo(subject);
+    }
+}
