@@ -1,6 +1,7 @@
 package dev.wick;
 
 import dev.wick.cli.Host;
+import dev.wick.cli.Shutdown;
 import dev.wick.cli.Wick;
 import java.util.List;
 
@@ -10,7 +11,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Host host = Host.ofThisProcess();
-        host.cleanup().installFor(host);
+        Shutdown.install(host);
         System.exit(Wick.run(host, List.of(arguments)));
     }
 }

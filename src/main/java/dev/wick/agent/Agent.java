@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Scope;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.knowledge.Memory;
@@ -34,7 +35,7 @@ public final class Agent implements Port {
     private static final long COMPACTED_TOKENS = 20_000;
     private static final Event.TurnEnded DONE = new Event.TurnEnded(Outcome.DONE, "");
 
-    /** What an agent works with. It closes {@code toolbox} when it is closed. */
+    /** What an agent works with. */
     public record Equipment(
             Toolbox toolbox, Permissions permissions, SystemPrompt systemPrompt, Models models, Limits limits) {}
 
@@ -46,8 +47,11 @@ public final class Agent implements Port {
     private final Requester requester;
     private final Rewinder rewinder;
     private final Jobs jobs;
+    private final Scope scope;
 
-    public Agent(Session session, Equipment equipment) {
+    /** Closing the agent closes {@code scope}, which must hold the session's bus, and the other way round. */
+    public Agent(Session session, Equipment equipment, Scope scope) {
+        this.scope = scope;
         this.session = session;
         this.equipment = equipment;
         bus = session.bus();
@@ -68,6 +72,8 @@ public final class Agent implements Port {
             subAgents.beginMessage();
             return loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
         });
+        scope.onClose(equipment.toolbox()::close);
+        scope.onClose(jobs::close);
         bus.publish(equipment.models().selected());
     }
 
@@ -179,9 +185,7 @@ public final class Agent implements Port {
 
     @Override
     public void close() {
-        jobs.close();
-        equipment.toolbox().close();
-        bus.close();
+        scope.close();
     }
 
     private void enqueue(String promise, Function<Cancellation, Event.TurnEnded> work) {

@@ -122,7 +122,18 @@ final class Jobs {
     private void work() {
         for (Job job = first(); job != null; ) {
             bus.publish(new Event.TurnStarted());
-            job = finish(job.work().apply(job.cancellation()));
+            job = finish(run(job));
+        }
+    }
+
+    /** A bug ends this turn, and leaves the session ready for the next. */
+    private static Event.TurnEnded run(Job job) {
+        try {
+            return job.work().apply(job.cancellation());
+        } catch (RuntimeException | Error failure) {
+            job.cancellation().cancel();
+            Threads.report(failure);
+            return new Event.TurnEnded(Outcome.FAILED, "The turn ended because of a bug in wick.");
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.wick.base;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** Starts wick's threads. All are daemons, so the program ends when {@code main} decides. */
 public final class Threads {
@@ -20,19 +22,24 @@ public final class Threads {
         return thread;
     }
 
-    /** Runs the first job on this thread and each other on its own, and returns when all have ended. */
+    /** Hands on a failure that this thread survives, as if it had ended the thread. */
+    public static void report(Throwable failure) {
+        Thread thread = Thread.currentThread();
+        thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+    }
+
+    /**
+     * Runs the first job on this thread and each other on its own, and returns when all have ended. If one has failed,
+     * this then throws a {@link CompletionException}.
+     */
     public static void runAll(String name, List<Runnable> jobs) {
-        Semaphore finished = new Semaphore(0);
-        jobs.stream()
-                .skip(1)
-                .forEach(job -> start(name, () -> {
-                    try {
-                        job.run();
-                    } finally {
-                        finished.release();
-                    }
-                }));
-        jobs.stream().limit(1).forEach(Runnable::run);
-        finished.acquireUninterruptibly(Math.max(0, jobs.size() - 1));
+        List<CompletableFuture<Void>> running = new ArrayList<>();
+        for (Runnable job : jobs.subList(Math.min(1, jobs.size()), jobs.size())) {
+            running.add(CompletableFuture.runAsync(job, work -> start(name, work)));
+        }
+        if (!jobs.isEmpty()) {
+            running.add(CompletableFuture.runAsync(jobs.get(0), Runnable::run));
+        }
+        CompletableFuture.allOf(running.toArray(new CompletableFuture<?>[0])).join();
     }
 }

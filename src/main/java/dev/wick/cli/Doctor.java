@@ -1,5 +1,6 @@
 package dev.wick.cli;
 
+import dev.wick.app.ModelChoice;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
@@ -53,13 +54,13 @@ final class Doctor {
         checkProgram(List.of("setsid", "perl"), false, "Commands could draw over the screen. Install util-linux.");
         checkProgram(List.of("git"), false, "The model cannot use git.");
         checkProgram(List.of("bwrap", "sandbox-exec"), false, "--sandbox will not start. Install bubblewrap.");
-        return failed ? Wick.FAILED : Wick.DONE;
+        return failed ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
     /** Asks for the list of models, which proves the address and the key and costs nothing. */
     private void checkModel(Settings settings) {
         try {
-            ModelChoice choice = ModelChoice.of(options, settings, environment);
+            ModelChoice choice = ModelChoice.of(new SessionFlags(host, options).model(), settings, environment);
             Backend backend = choice.backend();
             ok(
                     "key",

@@ -1,6 +1,7 @@
 package dev.wick.cli;
 
-import dev.wick.config.Backends;
+import dev.wick.app.LiveSessions;
+import dev.wick.app.Wiring;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
@@ -16,12 +17,12 @@ import dev.wick.live.Sockets;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Termux;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Sessions;
 import dev.wick.text.Cells;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -47,13 +48,13 @@ record FullScreen(Host host, Options options) {
                 : Optional.empty();
         Host there = live.flatMap(Sockets.Found::workspace).map(host::in).orElse(host);
         FullScreen screen = new FullScreen(there, options);
-        Settings settings = screen.loadSettings();
+        Settings settings = screen.flags().loadSettings();
         Cells.setAmbiguousWide(settings.ambiguousIsWide());
         Theme theme = screen.themes()
                 .load(options.text(
                         Flag.THEME, settings.text("theme").isEmpty() ? Themes.DEFAULT : settings.text("theme")));
         String task = PipedInput.joinedTo(options.task(), host, host.err()::println);
-        Terminal terminal = host.cleanup().add(new Terminal(host.device(), theme));
+        Terminal terminal = host.scope().add(new Terminal(host.device(), theme));
         return live.isPresent()
                 ? screen.join(terminal, settings, live.get().id(), task)
                 : screen.start(terminal, settings, task);
@@ -61,13 +62,16 @@ record FullScreen(Host host, Options options) {
 
     private int join(Terminal terminal, Settings settings, String id, String task)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
-        Path workspace = host.folder().toRealPath();
-        LiveSessions sessions = new LiveSessions(host, workspace, () -> Wiring.of(host, options, settings, false));
+        Wiring wiring = flags().wiring(settings);
+        LiveSessions sessions = flags().liveSessions(wiring);
+        wiring.overrideNextSession(); // it may have ended since it was found
         Port port = sessions.resume(id);
-        Tui tui = new Tui(
-                terminal,
-                surroundings(workspace, settings, sessions, new Backends(settings, host.environment()).secrets()),
-                port);
+        host.application().failures().listen(host.scope(), text -> {
+            if (!sessions.isHosting()) {
+                port.send(new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
+            }
+        });
+        Tui tui = new Tui(terminal, surroundings(wiring, sessions), port);
         List<String> ignored =
                 FIXED_AT_START.stream().filter(options::has).map(Flag::longName).toList();
         if (!ignored.isEmpty() && !sessions.isHosting()) {
@@ -77,7 +81,7 @@ record FullScreen(Host host, Options options) {
         } else if (!task.isBlank()) {
             tui.send(task);
         }
-        return show(tui, terminal, sessions, Optional.empty());
+        return show(tui, terminal, sessions, wiring);
     }
 
     private int start(Terminal terminal, Settings loaded, String task)
@@ -87,46 +91,43 @@ record FullScreen(Host host, Options options) {
         if (loaded.untrusted().isPresent()) {
             Answer.Choice choice = new TrustScreen(terminal, loaded.untrusted().get()).run();
             if (choice == Answer.Choice.ABORT) {
-                return Wick.INTERRUPTED;
+                return ExitStatus.INTERRUPTED;
             }
             if (choice == Answer.Choice.YES) {
                 new ProjectRecord(environment, host.folder())
                         .trust(loaded.untrusted().get());
-                settings = loadSettings();
+                settings = flags().loadSettings();
             }
         }
-        boolean demo = options.has(Flag.DEMO);
-        if (!demo && FirstRun.isNeeded(options, settings, environment)) {
+        Options chosen = options;
+        if (!options.has(Flag.DEMO) && FirstRun.isNeeded(options, settings, environment)) {
             Optional<SetupScreen.Choice> choice = FirstRun.ask(terminal, environment);
             if (choice.isEmpty()) {
-                return Wick.DONE;
+                return ExitStatus.DONE;
             }
-            demo = choice.get().backend().equals(SetupScreen.DEMO);
-            settings = loadSettings();
+            if (choice.get().backend().equals(SetupScreen.DEMO)) {
+                chosen = options.with(Flag.DEMO);
+            }
+            settings = flags().loadSettings();
         }
-        Wiring wiring = Wiring.of(host, options, settings, demo);
-        LiveSessions sessions = new LiveSessions(host, wiring.workspace(), () -> wiring);
+        Wiring wiring = new SessionFlags(host, chosen).wiring(settings);
+        LiveSessions sessions = flags().liveSessions(wiring);
         Optional<Sessions.Summary> cutShort = Termux.isHost(environment) ? sessions.cutShort() : Optional.empty();
         Tui tui = new Tui(
-                terminal, surroundings(wiring.workspace(), settings, sessions, wiring.secrets()), sessions.openFirst());
+                terminal, surroundings(wiring, sessions), sessions.openFirst(flags().sessionId(wiring.store())));
         String first = wiring.demoTask().orElse(task);
         if (options.picksSession()) {
+            wiring.overrideNextSession();
             tui.pickSession(first);
         } else if (!first.isBlank()) {
             tui.send(first);
         } else if (!options.has(Flag.RESUME)) {
             cutShort.ifPresent(tui::offerToPickUp);
         }
-        return show(
-                tui,
-                terminal,
-                sessions,
-                Optional.of(wiring.workspace())
-                        .filter(folder -> wiring.demoTask().isPresent()));
+        return show(tui, terminal, sessions, wiring);
     }
 
-    private int show(Tui tui, Terminal terminal, LiveSessions sessions, Optional<Path> demoFolder)
-            throws InterruptedException {
+    private int show(Tui tui, Terminal terminal, LiveSessions sessions, Wiring wiring) throws InterruptedException {
         Tui.Exit exit = tui.run();
         terminal.close();
         if (exit.port().hasEnded()) {
@@ -139,29 +140,35 @@ record FullScreen(Host host, Options options) {
         } else {
             exit.port().close();
         }
-        demoFolder
-                .filter(folder -> exit.port().hasEnded())
-                .map(folder -> "The demo's files are in " + folder)
-                .or(() -> sessions.farewell(exit.port()))
-                .ifPresent(host.err()::println);
+        if (wiring.demoTask().isPresent() && exit.port().hasEnded()) {
+            host.err().println("The demo's files are in " + wiring.store().workspace());
+        } else {
+            sessions.farewell(exit.port()).ifPresent(host.err()::println);
+        }
         if (sessions.isHosting()) {
             if (!host.device().abandon()) {
                 host.err().println("The prompt comes back when it ends. You can close this terminal.");
             }
             sessions.awaitEnd();
         }
-        return Wick.DONE;
+        return ExitStatus.DONE;
     }
 
-    private Settings loadSettings() throws ConfigException {
-        return Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
+    private SessionFlags flags() {
+        return new SessionFlags(host, options);
     }
 
     private Themes themes() {
         return new Themes(host.environment().configFolder().resolve("themes"), ColorDepth.of(host.environment()));
     }
 
-    private Surroundings surroundings(Path workspace, Settings settings, Sessions sessions, Secrets secrets) {
-        return new Surroundings(workspace, host.environment(), settings, themes(), sessions, secrets);
+    private Surroundings surroundings(Wiring wiring, Sessions sessions) {
+        return new Surroundings(
+                wiring.store().workspace(),
+                host.environment(),
+                wiring.spec().settings(),
+                themes(),
+                sessions,
+                wiring.secrets());
     }
 }

@@ -2,6 +2,7 @@ package dev.wick.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.app.ToolboxFactory;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
@@ -67,7 +68,7 @@ final class McpCommand {
         } else {
             throw new ConfigException(USAGE);
         }
-        return Wick.DONE;
+        return ExitStatus.DONE;
     }
 
     /** Options end at "--" or at a server's program, whose own arguments may look like them. */
@@ -98,7 +99,7 @@ final class McpCommand {
     private int list() throws ConfigException {
         Settings settings = Settings.load(host.environment(), host.folder(), trust);
         settings.warnings().forEach(warning -> host.err().println(Sanitizer.clean(warning)));
-        McpServers servers = host.cleanup()
+        McpServers servers = host.scope()
                 .add(ToolboxFactory.startServers(settings, host.environment(), host.folder(), shownInTheList -> {}));
         List<String> silent = servers.awaitOffers(new Cancellation());
         if (servers.describe().isEmpty()) {
@@ -108,11 +109,11 @@ final class McpCommand {
         }
         if (!silent.isEmpty()) {
             return host.fail(
-                    Wick.FAILED,
+                    ExitStatus.FAILED,
                     "No answer in time from " + String.join(", ", silent)
                             + ". Check its entry, or try again if it is still downloading.");
         }
-        return servers.areAllReady() ? Wick.DONE : Wick.FAILED;
+        return servers.areAllReady() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
     private void add(String name, List<String> target) throws ConfigException, IOException {

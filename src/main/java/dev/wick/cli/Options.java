@@ -1,12 +1,9 @@
 package dev.wick.cli;
 
-import dev.wick.agent.Limits;
 import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Effort;
-import dev.wick.config.Thinking;
 import dev.wick.front.headless.Headless;
-import dev.wick.protocol.Mode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -76,44 +73,22 @@ record Options(Map<Flag, String> values, List<String> words) {
         return new Options(changed, List.of());
     }
 
-    boolean isHeadless(Host host) {
-        return !has(Flag.INTERACTIVE) && (has(Flag.PRINT) || has(Flag.OUTPUT_FORMAT) || !host.outIsTerminal());
+    Optional<String> value(Flag flag) {
+        return Optional.ofNullable(values.get(flag));
     }
 
-    /** Whether a person follows the session, on a screen or in Telegram. */
-    boolean isAttended(Host host) {
-        return !isHeadless(host) || has(Flag.TELEGRAM);
+    Options with(Flag flag) {
+        Map<Flag, String> changed = new HashMap<>(values);
+        changed.put(flag, "");
+        return new Options(changed, words);
     }
 
     boolean picksSession() {
         return "".equals(values.get(Flag.RESUME));
     }
 
-    Mode mode() {
-        return has(Flag.APPROVE)
-                ? Mode.ASK_ALL
-                : has(Flag.APPROVE_BASH) ? Mode.AUTO_EDIT : has(Flag.YOLO) ? Mode.YOLO : Mode.ASK;
-    }
-
     Headless.Format format() {
         return Json.of(values.get(Flag.OUTPUT_FORMAT)).asEnum(Headless.Format.TEXT);
-    }
-
-    Limits limits() {
-        return new Limits(
-                Long.parseLong(text(Flag.MAX_TURNS, "0")),
-                Long.parseLong(text(Flag.BUDGET, "0")),
-                Double.parseDouble(text(Flag.MAX_COST, "0")));
-    }
-
-    /** Empty leaves thinking to the model's own default. */
-    Optional<Thinking> thinking() {
-        Optional<Effort> effort = Effort.named(text(Flag.THINK, ""));
-        if (!has(Flag.THINK_BUDGET)) {
-            return effort.map(Thinking::of);
-        }
-        long budget = Long.parseLong(text(Flag.THINK_BUDGET, "0"));
-        return Optional.of(new Thinking(effort.orElse(Effort.forBudget(budget)), budget));
     }
 
     private boolean startsWith(String subcommand) {

@@ -3,6 +3,7 @@ package dev.wick.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.app.Application;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
@@ -43,7 +44,7 @@ public final class Rehearsal {
         Path folder = Path.of(arguments[0]);
         Threads.start("watchdog", () -> {
             new Cancellation().sleep(Duration.ofMinutes(3));
-            Runtime.getRuntime().halt(Wick.FAILED);
+            Runtime.getRuntime().halt(ExitStatus.FAILED);
         });
         try (ServerSocket server = new ServerSocket(0, 4, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
             Threads.start("rehearsal server", () -> serve(server));
@@ -102,15 +103,14 @@ public final class Rehearsal {
                 "xterm-256color"));
         return Wick.run(
                 new Host(
-                        environment,
+                        Application.of(environment, real::report),
                         folder,
                         InputStream.nullInputStream(),
                         real.out(),
                         real.err(),
                         false,
                         true,
-                        new Audience(),
-                        new Cleanup()),
+                        new Audience()),
                 List.of(arguments));
     }
 

@@ -1,5 +1,6 @@
 package dev.wick.cli;
 
+import dev.wick.app.LiveSessions;
 import dev.wick.config.ConfigException;
 import dev.wick.front.phone.Phone;
 import dev.wick.live.RemoteSession;
@@ -46,7 +47,7 @@ record SessionCommand(Host host, Sockets sockets) {
                 id -> sessions.stream().noneMatch(session -> session.id().equals(id)))) {
             host.err().println("In another folder: " + describe(found));
         }
-        return Wick.DONE;
+        return ExitStatus.DONE;
     }
 
     int stop(String id) throws Sessions.Unavailable {
@@ -55,7 +56,7 @@ record SessionCommand(Host host, Sockets sockets) {
             session.stop();
         }
         host.err().println("Stopped " + found.id() + ".");
-        return Wick.DONE;
+        return ExitStatus.DONE;
     }
 
     int answer(List<String> words) throws Sessions.Unavailable, ConfigException {
@@ -76,9 +77,9 @@ record SessionCommand(Host host, Sockets sockets) {
             session.forEachAfter(before, entry -> since.add(entry.event()));
             // An unattended session may finish and exit before it can be asked again.
             return since.contains(answer) || session.hasEnded()
-                    ? Wick.DONE
+                    ? ExitStatus.DONE
                     : host.fail(
-                            Wick.FAILED,
+                            ExitStatus.FAILED,
                             "The question " + question + " is not open. wick attach " + id + " shows what is.");
         }
     }
@@ -120,7 +121,7 @@ record SessionCommand(Host host, Sockets sockets) {
     }
 
     private SessionStore store() throws IOException {
-        return Wiring.store(host.environment(), host.folder().toRealPath());
+        return host.application().store(host.folder());
     }
 
     private RemoteSession visit(Sockets.Found found) throws Sessions.Unavailable {

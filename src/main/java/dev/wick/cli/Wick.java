@@ -1,11 +1,14 @@
 package dev.wick.cli;
 
+import dev.wick.app.Wiring;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.front.headless.Headless;
 import dev.wick.front.headless.LineAsker;
 import dev.wick.front.headless.Progress;
+import dev.wick.front.telegram.BotSettings;
 import dev.wick.protocol.Sessions;
 import java.io.IOException;
 import java.util.List;
@@ -13,42 +16,45 @@ import java.util.Optional;
 
 /** Reads the flags, chooses a front end and a model, and runs. */
 public final class Wick {
-    static final int DONE = 0;
-    static final int FAILED = 1;
-    static final int WRONG_USAGE = 2;
-    static final int LIMIT_REACHED = 3;
-    static final int INTERRUPTED = 130;
-
     private final Host host;
     private final Options options;
 
+    private final SessionFlags flags;
+
     private Wick(Host host, Options options) {
+        this.flags = new SessionFlags(host, options);
         this.host = host;
         this.options = options;
     }
 
     /** Returns the exit status. */
     public static int run(Host host, List<String> arguments) {
-        try (Cleanup cleanup = host.cleanup()) {
-            cleanup.<AutoCloseable>add(host.device()::release);
+        try (Scope scope = host.scope()) {
+            scope.onClose(host.device()::release);
             int mcp = McpCommand.indexIn(arguments);
             Options options = Flags.parse(mcp < 0 ? arguments : arguments.subList(0, mcp));
             return mcp < 0
-                    ? new Wick(options.has(Flag.BOT_TOKEN) ? Bot.withToken(host, options) : host, options).dispatch()
+                    ? new Wick(
+                                    options.has(Flag.BOT_TOKEN)
+                                            ? host.withVariable(
+                                                    BotSettings.TOKEN_VARIABLE, options.text(Flag.BOT_TOKEN, ""))
+                                            : host,
+                                    options)
+                            .dispatch()
                     : new McpCommand(host, options.has(Flag.TRUST)).run(arguments.subList(mcp + 1, arguments.size()));
         } catch (ConfigException | Sessions.Unavailable e) {
-            return host.fail(WRONG_USAGE, String.valueOf(e.getMessage()));
+            return host.fail(ExitStatus.WRONG_USAGE, String.valueOf(e.getMessage()));
         } catch (IOException e) {
-            return host.fail(FAILED, IoErrors.describe(e));
+            return host.fail(ExitStatus.FAILED, IoErrors.describe(e));
         } catch (InterruptedException e) {
-            return INTERRUPTED;
+            return ExitStatus.INTERRUPTED;
         }
     }
 
     private int dispatch() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         if (options.has(Flag.HELP) || options.has(Flag.VERSION)) {
             host.out().println(options.has(Flag.HELP) ? HelpText.usage() : "wick " + Flags.version());
-            return DONE;
+            return ExitStatus.DONE;
         }
         if (options.isSubcommand("doctor")) {
             return new Doctor(host, options).run();
@@ -64,15 +70,15 @@ public final class Wick {
                     .answer(options.words().subList(1, options.words().size()));
         }
         if (options.isSubcommandWithId("attach")) {
-            if (options.isHeadless(host)) {
+            if (flags.isHeadless()) {
                 throw new ConfigException("wick attach needs a terminal. Over SSH, give ssh the option -t.");
             }
             return FullScreen.run(host, options.resuming(options.sessionId()), true);
         }
-        if (!options.isHeadless(host) && !options.has(Flag.TELEGRAM)) {
+        if (!flags.isHeadless() && !options.has(Flag.TELEGRAM)) {
             return FullScreen.run(host, options, false);
         }
-        Settings settings = Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
+        Settings settings = flags.loadSettings();
         if (options.has(Flag.TELEGRAM)) {
             return Bot.serve(host, options, settings);
         }
@@ -86,7 +92,7 @@ public final class Wick {
             throw new ConfigException(
                     "--setup and the list of sessions need the full screen. Leave out -p, or give --resume an id from wick sessions.");
         }
-        Wiring wiring = Wiring.of(host, options, settings, options.has(Flag.DEMO));
+        Wiring wiring = flags.wiring(settings);
         Progress progress = new Progress(host.err(), options.has(Flag.QUIET));
         String task = options.has(Flag.DEMO)
                 ? wiring.demoTask().orElseThrow()
@@ -95,13 +101,19 @@ public final class Wick {
             throw new ConfigException("There is no task. Give one, as in: wick -p \"explain this project\"");
         }
         Optional<Headless.Asker> asker = host.inIsTerminal()
-                ? Optional.of(host.cleanup().add(new LineAsker(host.in(), host.err())))
+                ? Optional.of(host.scope().add(new LineAsker(host.in(), host.err())))
                 : Optional.empty();
-        return switch (new Headless(wiring.openFirst(), options.format(), host.out(), progress, asker).run(task)) {
-            case DONE -> DONE;
-            case FAILED -> FAILED;
-            case LIMIT -> LIMIT_REACHED;
-            case INTERRUPTED -> INTERRUPTED;
+        return switch (new Headless(
+                        wiring.openFirst(flags.sessionId(wiring.store())),
+                        options.format(),
+                        host.out(),
+                        progress,
+                        asker)
+                .run(task)) {
+            case DONE -> ExitStatus.DONE;
+            case FAILED -> ExitStatus.FAILED;
+            case LIMIT -> ExitStatus.LIMIT_REACHED;
+            case INTERRUPTED -> ExitStatus.INTERRUPTED;
         };
     }
 }

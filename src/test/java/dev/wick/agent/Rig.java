@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.base.Json;
+import dev.wick.base.Scope;
 import dev.wick.config.Backends;
 import dev.wick.config.ModelTable;
 import dev.wick.config.ProjectRecord;
@@ -79,6 +80,8 @@ final class Rig implements AutoCloseable {
                 new AskUser(),
                 new HttpTool(environment, true),
                 new DesktopTools.ClipboardSet(new Desktop(environment)));
+        Scope scope = new Scope();
+        scope.add(session.bus());
         agent = new Agent(
                 session,
                 new Agent.Equipment(
@@ -102,7 +105,8 @@ final class Rig implements AutoCloseable {
                         new SystemPrompt(
                                 workspace, new Library(workspace, environment, false, warning -> {}), Optional.empty()),
                         models,
-                        new Limits(0, 0, 0)));
+                        new Limits(0, 0, 0)),
+                scope);
         return agent;
     }
 

@@ -3,6 +3,7 @@ package dev.wick.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.Main;
+import dev.wick.app.Application;
 import dev.wick.testing.FakeDevice;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Scratch;
@@ -46,15 +47,14 @@ final class Cli implements AutoCloseable {
     Host host() {
         PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream());
         return new Host(
-                scratch.environment(),
+                Application.of(scratch.environment(), nowhere::println),
                 scratch.work,
                 InputStream.nullInputStream(),
                 nowhere,
                 nowhere,
                 true,
                 true,
-                new FakeDevice(),
-                new Cleanup());
+                new FakeDevice());
     }
 
     Result run(String... arguments) {
@@ -62,15 +62,14 @@ final class Cli implements AutoCloseable {
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         int status = Wick.run(
                 new Host(
-                        scratch.environment(),
+                        Application.of(scratch.environment(), System.err::println),
                         scratch.work,
                         new ByteArrayInputStream(input),
                         new PrintStream(out, true, UTF_8),
                         new PrintStream(err, true, UTF_8),
                         false,
                         false,
-                        new FakeDevice(),
-                        new Cleanup()),
+                        new FakeDevice()),
                 List.of(arguments));
         return new Result(status, out.toString(UTF_8), err.toString(UTF_8));
     }

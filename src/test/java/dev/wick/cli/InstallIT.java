@@ -202,7 +202,7 @@ class InstallIT {
 
     private void assertAsksForJava(String cause) throws Exception {
         Run run = run(Tmux.LAUNCHER, "--version");
-        assertThat(run.status()).isEqualTo(Wick.FAILED);
+        assertThat(run.status()).isEqualTo(ExitStatus.FAILED);
         assertThat(run.output()).contains(cause, "Install Java 17 or later", "pkg install");
         assertThat(cache).doesNotExist();
     }

@@ -126,7 +126,7 @@ class LiveSessionsTest {
 
     @Test
     void theStoredFormOfAPartingOpens() throws Exception {
-        Path folder = Wiring.store(cli.scratch.environment(), cli.scratch.work).folder();
+        Path folder = cli.host().application().store(cli.scratch.work).folder();
         cli.scratch.write(
                 folder + "/new.parting.json",
                 "{\"format\":\"wick-parting\",\"version\":1,\"draft\":\"kept\",\"seen\":0}\n");
@@ -147,7 +147,7 @@ class LiveSessionsTest {
                     .isZero();
             Running.question(port, 2);
             assertThat(cli.run("answer", port.sessionId(), first, "yes").err()).contains("is not open");
-            assertThat(cli.run("answer", port.sessionId(), first, "y").status()).isEqualTo(Wick.WRONG_USAGE);
+            assertThat(cli.run("answer", port.sessionId(), first, "y").status()).isEqualTo(ExitStatus.WRONG_USAGE);
             assertThat(cli.run("stop").status()).isZero();
             assertThat(port.hasEnded()).isTrue();
             assertThat(cli.scratch.work.toFile().list()).containsExactly("a");

@@ -177,7 +177,7 @@ class McpTest {
                     .isZero();
             Cli.Result listed = cli.run("mcp", "list");
             assertThat(listed.out()).contains("far: failed", "OAuth");
-            assertThat(listed.status()).isEqualTo(Wick.FAILED);
+            assertThat(listed.status()).isEqualTo(ExitStatus.FAILED);
             assertThat(remote.takeRequest().getHeaders().get("Authorization")).isEqualTo("Bearer abc");
         }
     }
@@ -190,7 +190,7 @@ class McpTest {
                 .isZero();
         assertThat(cli.run("mcp", "add", "--project", "new", "other").err()).contains("already has");
         assertThat(cli.run("mcp", "remove", "old").status()).isZero();
-        assertThat(cli.run("mcp", "remove", "old").status()).isEqualTo(Wick.WRONG_USAGE);
+        assertThat(cli.run("mcp", "remove", "old").status()).isEqualTo(ExitStatus.WRONG_USAGE);
         assertThat(Json.parseOrAbsent(cli.scratch.read(".mcp.json")))
                 .hasToString(
                         "{\"note\":1,\"mcpServers\":{\"new\":{\"command\":\"npx\",\"args\":[\"-y\",\"--help\"],\"env\":{\"A\":\"b=c\"}}}}");

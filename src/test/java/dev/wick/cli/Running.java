@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import dev.wick.app.LiveSessions;
+import dev.wick.app.Wiring;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.live.Sockets;
@@ -10,6 +12,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.Sessions;
 import dev.wick.testing.Await;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,20 +21,24 @@ import java.util.stream.Stream;
 final class Running implements AutoCloseable {
     final LiveSessions sessions;
     private final Host host;
+    private final SessionFlags given;
+    private final Wiring wiring;
 
-    Running(Cli cli, String... flags) throws ConfigException {
+    Running(Cli cli, String... flags) throws ConfigException, IOException {
         host = cli.host();
         Options options = Flags.parse(Stream.concat(
                         Stream.of("--backend", "deepseek", "--api-base", cli.server.url(), "-m", "deepseek-flash"),
                         Stream.of(flags))
                 .toList());
         Settings settings = Settings.load(host.environment(), host.folder(), true);
-        sessions = new LiveSessions(host, cli.scratch.work, () -> Wiring.of(host, options, settings, false));
+        given = new SessionFlags(host, options);
+        wiring = given.wiring(settings);
+        sessions = new LiveSessions(wiring, () -> {});
     }
 
     /** Returns once other processes can find it. */
     Port open() throws Sessions.Unavailable {
-        Port port = sessions.openFirst();
+        Port port = sessions.openFirst(given.sessionId(wiring.store()));
         Await.until(
                 () -> !new Sockets(host.environment())
                         .find(port.sessionId()::equals)
@@ -67,6 +74,6 @@ final class Running implements AutoCloseable {
 
     @Override
     public void close() {
-        host.cleanup().close();
+        host.scope().close();
     }
 }

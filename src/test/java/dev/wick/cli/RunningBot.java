@@ -3,6 +3,7 @@ package dev.wick.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.app.Application;
 import dev.wick.base.Threads;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
@@ -17,21 +18,20 @@ import java.util.concurrent.CompletableFuture;
 /** {@code wick --telegram} in this process, with a real agent, until it is closed as a signal would close it. */
 final class RunningBot implements AutoCloseable {
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
-    private final Cleanup cleanup = new Cleanup();
+    private final Host host;
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
 
     RunningBot(Cli cli, String... flags) {
         PrintStream out = new PrintStream(output, true, UTF_8);
-        Host host = new Host(
-                cli.scratch.environment(),
+        host = new Host(
+                Application.of(cli.scratch.environment(), out::println),
                 cli.scratch.work,
                 InputStream.nullInputStream(),
                 out,
                 out,
                 false,
                 false,
-                new FakeDevice(),
-                cleanup);
+                new FakeDevice());
         List<String> arguments = new ArrayList<>(List.of(
                 "--telegram",
                 "--bot-token",
@@ -53,7 +53,7 @@ final class RunningBot implements AutoCloseable {
 
     @Override
     public void close() {
-        cleanup.close();
+        host.scope().close();
         assertThat(status.join()).isZero();
     }
 }

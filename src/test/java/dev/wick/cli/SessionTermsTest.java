@@ -73,7 +73,7 @@ class SessionTermsTest {
         cli.run("--backend", "box", "go");
         cli.scratch.configure("{}");
         Cli.Result resumed = cli.run("-c", "more");
-        assertThat(resumed.status()).isEqualTo(Wick.WRONG_USAGE);
+        assertThat(resumed.status()).isEqualTo(ExitStatus.WRONG_USAGE);
         assertThat(resumed.err()).contains("backend box", "--api-base");
         assertThat(vendor.count()).isZero();
     }
@@ -100,7 +100,7 @@ class SessionTermsTest {
         cli.scratch.variables.remove("OPENAI_BASE_URL");
         cli.scratch.variables.put("HTTPS_PROXY", vendor.url()); // so that a mistake here reaches nobody else
         Cli.Result refused = cli.run("-c", "more");
-        assertThat(refused.status()).isEqualTo(Wick.WRONG_USAGE);
+        assertThat(refused.status()).isEqualTo(ExitStatus.WRONG_USAGE);
         assertThat(refused.err()).contains("without its server's address", "--api-base");
         cli.server.then(Script.say("two"));
         assertThat(cli.on("openai", "-c", "more").out()).isEqualTo("two\n");

@@ -143,7 +143,7 @@ class SubAgentsTest {
         cli.server
                 .then(spawn("worker", "read"), say("never"))
                 .forTask("read", call("read_file", "path", ".env"), call("list_dir", "path", "."), say("never"));
-        assertThat(cli.deepseek("--max-turns", "3", "go").status()).isEqualTo(Wick.LIMIT_REACHED);
+        assertThat(cli.deepseek("--max-turns", "3", "go").status()).isEqualTo(ExitStatus.LIMIT_REACHED);
         assertThat(cli.server.count()).isEqualTo(3);
         assertThat(cli.server.results().get(0)).contains("Read(.env)").doesNotContain("SECRET");
     }

@@ -29,6 +29,7 @@ public final class Phone implements AutoCloseable {
     private final Port port;
     private final WakeLock wakeLock;
     private final Map<String, Question> open = new LinkedHashMap<>();
+    private final List<Thread> followers = new ArrayList<>();
     private volatile boolean closed;
     private String shown = "";
 
@@ -42,7 +43,7 @@ public final class Phone implements AutoCloseable {
     /** Buttons need the session's socket, so {@code notifies} is false for one that has none. */
     public Phone start(boolean notifies) {
         // Each has its own thread, so that a notification that hangs cannot keep the phone awake or let it sleep.
-        follow(entry -> {}, () -> wakeLock.set(this, port.state() == Port.State.WORKING && !port.hasEnded()));
+        follow(entry -> {}, () -> wakeLock.set(this, port.state() == Port.State.WORKING && !closed));
         if (notifies) {
             follow(this::accept, this::updateNotification);
         }
@@ -53,10 +54,11 @@ public final class Phone implements AutoCloseable {
     public void close() {
         closed = true;
         updateNotification();
+        followers.forEach(Thread::interrupt);
     }
 
     private void follow(Consumer<Entry> reader, Runnable caughtUp) {
-        Threads.start("phone", () -> {
+        followers.add(Threads.start("phone", () -> {
             try {
                 for (long seq = port.resumedAt(); !closed; ) {
                     port.feed().awaitEvent(seq);
@@ -64,9 +66,11 @@ public final class Phone implements AutoCloseable {
                     caughtUp.run();
                 }
             } catch (InterruptedException e) {
-                // The process is ending.
+                // The session has ended.
+            } finally {
+                caughtUp.run();
             }
-        });
+        }));
     }
 
     private synchronized void accept(Entry entry) {

@@ -1,8 +1,9 @@
-package dev.wick.cli;
+package dev.wick.app;
 
 import dev.wick.agent.Hooks;
 import dev.wick.agent.Toolbox;
 import dev.wick.agent.UndoLog;
+import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.Json;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
@@ -17,7 +18,6 @@ import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Sandbox;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Secrets;
 import dev.wick.session.Session;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
@@ -49,8 +49,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Puts together a session's tools, and what they run on. */
-record ToolboxFactory(Host host, Options options, Settings settings, Workspace workspace, Path checkpointFolder) {
-    static McpServers startServers(
+public record ToolboxFactory(
+        Environment variables, SessionSpec spec, Backends backends, Workspace workspace, Path checkpointFolder) {
+    public static McpServers startServers(
             Settings settings, Environment environment, Path workspace, Consumer<String> warnings)
             throws ConfigException {
         Json configured = settings.values().get(McpFiles.SECTION);
@@ -60,14 +61,9 @@ record ToolboxFactory(Host host, Options options, Settings settings, Workspace w
         return new McpServers(configured, new McpServers.Surroundings(workspace, environment, forPrograms, warnings));
     }
 
-    /** {@code environment} is what commands inherit. */
-    Toolbox forSession(
-            Session session,
-            Environment environment,
-            Optional<Sandbox> sandbox,
-            Optional<Memory> memory,
-            Secrets secrets)
-            throws ConfigException {
+    Toolbox forSession(Session session, Optional<Sandbox> sandbox, Optional<Memory> memory) throws ConfigException {
+        Environment environment = variables.without(backends.keyVariables()); // what commands inherit
+        Settings settings = spec.settings();
         Consumer<String> warnings = text -> session.bus().publish(Event.warning(text));
         Shell shell = new Shell(workspace.root(), environment, sandbox);
         Processes processes = new Processes(shell);
@@ -84,10 +80,10 @@ record ToolboxFactory(Host host, Options options, Settings settings, Workspace w
                 processes,
                 checkpoints,
                 new Hooks(settings.values().get("hooks"), workspace.root(), environment, session),
-                startServers(settings, host.environment(), workspace.root(), warnings),
-                secrets,
-                !options.has(Flag.NO_PARALLEL),
-                options.isAttended(host));
+                startServers(settings, variables, workspace.root(), warnings),
+                backends.secrets(),
+                !spec.has(Switch.NO_PARALLEL),
+                !spec.has(Switch.UNATTENDED));
     }
 
     private List<Tool> builtIn(Environment environment, Shell shell, Processes processes, Checkpoints checkpoints) {
@@ -116,7 +112,7 @@ record ToolboxFactory(Host host, Options options, Settings settings, Workspace w
     }
 
     private void addScripts(List<Tool> tools, Shell shell, Consumer<String> warnings) {
-        for (Map.Entry<Path, String> file : settings.scripts().entrySet()) {
+        for (Map.Entry<Path, String> file : spec.settings().scripts().entrySet()) {
             try {
                 Tool script = new ScriptTool(file.getKey(), file.getValue(), shell);
                 String name = script.spec().name();

@@ -1,4 +1,4 @@
-package dev.wick.cli;
+package dev.wick.app;
 
 import dev.wick.agent.ConfiguredModels;
 import dev.wick.agent.Models;
@@ -12,73 +12,70 @@ import dev.wick.protocol.Event;
 import dev.wick.provider.Providers;
 import dev.wick.session.Conversation;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Picks a session's backend and model. Only a flag moves a stored conversation to another server. */
-record ModelChoice(Options options, Settings settings, Backends backends, ModelTable table, Providers providers) {
-    static ModelChoice of(Options options, Settings settings, Environment environment) throws ConfigException {
+/** Picks a session's backend and model. A stored conversation moves to another server only when the user asks. */
+public record ModelChoice(
+        SessionSpec.Model wanted, Settings settings, Backends backends, ModelTable table, Providers providers) {
+    public static ModelChoice of(SessionSpec.Model wanted, Settings settings, Environment environment)
+            throws ConfigException {
         ModelTable table = new ModelTable(settings);
         return new ModelChoice(
-                options,
+                wanted,
                 settings,
                 new Backends(settings, environment),
                 table,
-                new Providers(table, options.thinking(), environment, settings.stallTime()));
+                new Providers(table, wanted.thinking(), environment, settings.stallTime()));
     }
 
-    Backend backend() throws ConfigException {
-        String apiBase = options.text(Flag.API_BASE, "");
-        String name = options.has(Flag.BACKEND)
-                ? options.text(Flag.BACKEND, "")
-                : backends.defaultName(apiBase)
-                        .orElseThrow(
-                                () -> new ConfigException(
-                                        "No model is set up. Set ANTHROPIC_API_KEY, DEEPSEEK_API_KEY or OPENAI_API_KEY,\ngive a local server with --api-base, or run wick --setup."));
+    public Backend backend() throws ConfigException {
+        String apiBase = wanted.apiBase().orElse("");
+        Optional<String> named = wanted.backend().isPresent() ? wanted.backend() : backends.defaultName(apiBase);
+        String name = named.orElseThrow(
+                () -> new ConfigException(
+                        "No model is set up. Set ANTHROPIC_API_KEY, DEEPSEEK_API_KEY or OPENAI_API_KEY,\ngive a local server with --api-base, or run wick --setup."));
         return backends.resolve(name, apiBase);
     }
 
     /** The configured model belongs to the configured backend, so it does not follow --backend to another. */
-    String model(Backend backend) {
+    public String model(Backend backend) {
         boolean fits =
                 settings.text("backend").isEmpty() || settings.text("backend").equals(backend.name());
-        return options.text(Flag.MODEL, fits ? settings.text("model") : "");
-    }
-
-    Models forNewSession() throws ConfigException {
-        Backend backend = backend();
-        return models(backend, model(backend), Map.of());
+        return wanted.id().orElse(fits ? settings.text("model") : "");
     }
 
     /**
-     * For a stored conversation.
+     * For a conversation that may be empty or stored.
      *
-     * @param flagsApply whether the command line was about this session, rather than another that was open first
+     * @param overrides whether the user's choice was about this session, rather than another that was open first
      * @param notices is told where the conversation goes on, if that may be a surprise
      */
-    Models forStored(Conversation stored, boolean flagsApply, Consumer<String> notices) throws ConfigException {
+    Models forStored(Conversation stored, boolean overrides, Consumer<String> notices) throws ConfigException {
         if (stored.model().isEmpty()) {
-            return forNewSession();
+            Backend backend = backend();
+            return models(backend, model(backend), Map.of());
         }
         Event.ModelSelected last = stored.model().get();
-        boolean obeysFlags = flagsApply || last.apiBase().isEmpty();
-        if (obeysFlags && flagsNameAnotherServer(last)) {
+        boolean obeys = overrides || last.apiBase().isEmpty();
+        if (obeys && wantsAnotherServer(last)) {
             Backend backend = backend();
             return models(backend, model(backend), stored.addresses());
         }
         Backend backend = serverOf(last, notices);
-        return models(backend, obeysFlags ? options.text(Flag.MODEL, last.model()) : last.model(), stored.addresses());
+        return models(backend, obeys ? wanted.id().orElse(last.model()) : last.model(), stored.addresses());
     }
 
-    private boolean flagsNameAnotherServer(Event.ModelSelected last) throws ConfigException {
-        if (!options.text(Flag.BACKEND, last.backend()).equals(last.backend())) {
+    private boolean wantsAnotherServer(Event.ModelSelected last) throws ConfigException {
+        if (!wanted.backend().orElse(last.backend()).equals(last.backend())) {
             return true;
         }
         if (last.apiBase().isEmpty()) {
-            return options.has(Flag.BACKEND) || options.has(Flag.API_BASE);
+            return wanted.backend().isPresent() || wanted.apiBase().isPresent();
         }
-        return options.has(Flag.API_BASE)
+        return wanted.apiBase().isPresent()
                 && !(backends.names().contains(last.backend())
-                        && backends.resolve(last.backend(), options.text(Flag.API_BASE, ""))
+                        && backends.resolve(last.backend(), wanted.apiBase().get())
                                 .apiBase()
                                 .equals(last.apiBase()));
     }
@@ -92,7 +89,7 @@ record ModelChoice(Options options, Settings settings, Backends backends, ModelT
                     + "\nTo move the conversation to another server, resume it with --backend or --api-base.");
         }
         if (!last.apiBase().isEmpty()) {
-            if (!options.has(Flag.API_BASE) && !backend.apiBase().equals(backends.usualAddress(backend))) {
+            if (wanted.apiBase().isEmpty() && !backend.apiBase().equals(backends.usualAddress(backend))) {
                 notices.accept("This session stays with its server, " + backend.apiBase() + ". --api-base moves it.");
             }
         } else if (backends.isDefaultVendor(backend) && !table.isListed(last.model())) {

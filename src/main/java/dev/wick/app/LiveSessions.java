@@ -1,66 +1,57 @@
-package dev.wick.cli;
+package dev.wick.app;
 
 import dev.wick.base.Cancellation;
-import dev.wick.base.IoErrors;
 import dev.wick.base.Threads;
-import dev.wick.config.ConfigException;
 import dev.wick.live.LiveSession;
 import dev.wick.live.RemoteSession;
 import dev.wick.live.Sockets;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import dev.wick.session.SessionStore;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.jspecify.annotations.Nullable;
 
 /** The sessions that screens move between: those that this process keeps alive, those of others, and the stored ones. */
-final class LiveSessions implements Sessions {
+public final class LiveSessions implements Sessions {
     /** How long a screen gets to notice that its session was stopped. One on a dead link never will. */
     private static final Duration TIME_TO_LEAVE = Duration.ofSeconds(3);
 
-    /** A screen that only joins another process needs no model, and so no wiring, until it opens a session itself. */
-    interface LazyWiring {
-        Wiring get() throws ConfigException, IOException;
-    }
-
-    private final Host host;
+    private final Wiring wiring;
     private final SessionStore store;
     private final Sockets sockets;
-    private final LazyWiring lazyWiring;
+    private final Runnable onStopped;
     private final List<LiveSession> hosted = new CopyOnWriteArrayList<>();
-    private @Nullable Wiring wiring;
 
-    LiveSessions(Host host, Path workspace, LazyWiring lazyWiring) {
-        this.host = host;
-        this.store = Wiring.store(host.environment(), workspace);
-        this.sockets = new Sockets(host.environment());
-        this.lazyWiring = lazyWiring;
+    /** {@code onStopped} runs when {@code wick stop} has ended the last session that this object keeps alive. */
+    public LiveSessions(Wiring wiring, Runnable onStopped) {
+        this.wiring = wiring;
+        this.store = wiring.store();
+        this.sockets = new Sockets(wiring.application().environment());
+        this.onStopped = onStopped;
+        wiring.application().scope().onClose(() -> hosted.forEach(LiveSession::close));
     }
 
-    /** The session that the flags ask for. */
-    Port openFirst() throws Unavailable {
-        return keep(wiring().openFirst());
+    /** See {@link Wiring#openFirst}. */
+    public Port openFirst(String id) throws Unavailable {
+        return keep(wiring.openFirst(id));
     }
 
-    boolean isHosting() {
+    public boolean isHosting() {
         return hosted.stream().anyMatch(session -> !session.hasEnded());
     }
 
-    void awaitEnd() throws InterruptedException {
+    public void awaitEnd() throws InterruptedException {
         for (LiveSession session : hosted) {
             session.awaitEnd();
         }
     }
 
     /** What to print once the screen has left {@code port}. */
-    Optional<String> farewell(Port port) {
+    public Optional<String> farewell(Port port) {
         String id = port.sessionId();
         if (!port.hasEnded()) {
             return Optional.of("The session goes on. To join it: wick attach " + id + "\nTo end it: wick stop " + id);
@@ -78,7 +69,7 @@ final class LiveSessions implements Sessions {
     }
 
     /** Live sessions that have no log yet come first. */
-    static List<Summary> list(SessionStore store, Sockets sockets) {
+    public static List<Summary> list(SessionStore store, Sockets sockets) {
         Map<String, Summary> summaries = new LinkedHashMap<>();
         List<Sockets.Found> live = sockets.find(id -> true);
         for (Sockets.Found found : live) {
@@ -100,7 +91,7 @@ final class LiveSessions implements Sessions {
 
     @Override
     public Port create() throws Unavailable {
-        return keep(wiring().create());
+        return keep(wiring.create());
     }
 
     @Override
@@ -113,49 +104,38 @@ final class LiveSessions implements Sessions {
                 return joined.get();
             }
         }
-        return keep(wiring().resume(id));
+        return keep(wiring.resume(id));
     }
 
     @Override
     public Port fork(String id) throws Unavailable {
-        return keep(wiring().fork(id));
+        return keep(wiring.fork(id));
     }
 
-    private Port keep(Port agent) throws Unavailable {
-        Wiring parts = wiring();
-        LiveSession session = host.cleanup()
-                .add(new LiveSession(
-                        agent,
-                        new LiveSession.Site(
-                                sockets,
-                                store.workspace(),
-                                store.folder(),
-                                store::has,
-                                parts.secrets(),
-                                parts::mirror,
-                                this::exitSoon)));
+    private Port keep(Port agent) {
+        TelegramMirror mirror =
+                new TelegramMirror(wiring.application(), wiring.spec().settings(), store.workspace());
+        LiveSession session = new LiveSession(
+                agent,
+                new LiveSession.Site(
+                        sockets,
+                        store.workspace(),
+                        store.folder(),
+                        store::has,
+                        wiring.secrets(),
+                        mirror,
+                        this::stopped));
         hosted.removeIf(LiveSession::hasEnded);
         hosted.add(session);
         return session.firstSeat();
     }
 
-    private void exitSoon() {
-        Threads.start("exit", () -> {
+    private void stopped() {
+        Threads.start("stopped", () -> {
             new Cancellation().sleep(TIME_TO_LEAVE);
             if (!isHosting()) {
-                host.cleanup().exitIfStillOpen();
+                onStopped.run();
             }
         });
-    }
-
-    private Wiring wiring() throws Unavailable {
-        try {
-            wiring = wiring == null ? lazyWiring.get() : wiring;
-            return wiring;
-        } catch (ConfigException e) {
-            throw new Unavailable(String.valueOf(e.getMessage()));
-        } catch (IOException e) {
-            throw new Unavailable(IoErrors.describe(e));
-        }
     }
 }

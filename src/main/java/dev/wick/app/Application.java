@@ -1,0 +1,48 @@
+package dev.wick.app;
+
+import dev.wick.base.Scope;
+import dev.wick.front.phone.WakeLock;
+import dev.wick.os.Environment;
+import dev.wick.os.device.Termux;
+import dev.wick.session.SessionStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * What all the sessions of one process share.
+ *
+ * @param scope is closed when the process ends, by whatever way
+ * @param wakeLock is present on a phone
+ */
+public record Application(Environment environment, Scope scope, Failures failures, Optional<WakeLock> wakeLock) {
+    /** {@code errors} is told of failures while no session is open. */
+    public static Application of(Environment environment, Consumer<String> errors) {
+        Scope scope = new Scope();
+        Optional<WakeLock> wakeLock = Termux.isHost(environment)
+                ? Optional.of(scope.add(new WakeLock(new Termux(environment))))
+                : Optional.empty();
+        return new Application(environment, scope, new Failures(environment, errors), wakeLock);
+    }
+
+    public Application withVariable(String name, String value) {
+        Map<String, String> variables = new HashMap<>(environment.variables());
+        variables.put(name, value);
+        return new Application(new Environment(variables), scope, failures, wakeLock);
+    }
+
+    /** The stored sessions of a folder. */
+    public SessionStore store(Path folder) throws IOException {
+        return new SessionStore(environment.stateFolder().resolve("sessions"), folder.toRealPath());
+    }
+
+    /** Keeps a phone awake until the returned action is run. */
+    public Runnable stayAwake() {
+        Object holder = new Object();
+        wakeLock.ifPresent(lock -> lock.set(holder, true));
+        return () -> wakeLock.ifPresent(lock -> lock.set(holder, false));
+    }
+}

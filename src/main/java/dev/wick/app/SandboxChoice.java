@@ -1,0 +1,70 @@
+package dev.wick.app;
+
+import dev.wick.app.SessionSpec.Switch;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Scope;
+import dev.wick.config.ConfigException;
+import dev.wick.os.Environment;
+import dev.wick.os.process.Sandbox;
+import dev.wick.protocol.Event;
+import dev.wick.session.Conversation;
+import dev.wick.session.Session;
+import dev.wick.tool.shell.Bash;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of a folder's sessions run in the sandbox. They share one, and so its temporary folder. */
+final class SandboxChoice {
+    private final SessionSpec spec;
+    private final Path workspace;
+    private final Environment environment;
+    private final Scope scope;
+    private @Nullable Sandbox sandbox;
+
+    /** A new session takes over the sandbox of the one that the user comes from. */
+    private boolean confinesNewSessions;
+
+    SandboxChoice(SessionSpec spec, Path workspace, Environment environment, Scope scope) {
+        this.spec = spec;
+        this.workspace = workspace;
+        this.environment = environment;
+        this.scope = scope;
+        this.confinesNewSessions = spec.has(Switch.SANDBOX);
+    }
+
+    /** Also puts the choice into the session's log. A stored sandbox is lifted only if the spec {@code overrides}. */
+    Optional<Sandbox> forSession(Session session, boolean overrides) throws ConfigException {
+        boolean asked = spec.has(Switch.SANDBOX);
+        boolean hadOne = wasSandboxed(session.conversation());
+        boolean keepsIt = hadOne && !(overrides && spec.has(Switch.NO_SANDBOX));
+        boolean wanted = session.resumedAt() == 0 ? confinesNewSessions : keepsIt || asked;
+        if (wanted && sandbox == null) {
+            try {
+                sandbox = scope.add(Sandbox.open(workspace, environment));
+            } catch (IOException e) {
+                String why =
+                        keepsIt ? "\nThis session was started with --sandbox. --no-sandbox resumes it without." : "";
+                throw new ConfigException(IoErrors.describe(e) + why);
+            }
+        }
+        if (wanted || hadOne) {
+            session.bus().publish(new Event.TermsSet(wanted));
+        }
+        if (keepsIt && !asked) {
+            session.bus().publish(Event.info("This session keeps its sandbox. --no-sandbox resumes it without."));
+        }
+        confinesNewSessions = wanted || asked;
+        return wanted ? Optional.ofNullable(sandbox) : Optional.empty();
+    }
+
+    /** The first release logged no terms, but its description of bash tells. */
+    private static boolean wasSandboxed(Conversation stored) {
+        if (stored.terms().isPresent()) {
+            return stored.terms().get().sandboxed();
+        }
+        return stored.prefix().isPresent()
+                && Bash.isSandboxedIn(stored.prefix().get().tools());
+    }
+}

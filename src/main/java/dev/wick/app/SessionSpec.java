@@ -1,0 +1,55 @@
+package dev.wick.app;
+
+import dev.wick.agent.Limits;
+import dev.wick.config.Settings;
+import dev.wick.config.Thinking;
+import dev.wick.protocol.Mode;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The terms on which sessions run, whether a command line, a chat or an editor chose them.
+ *
+ * @param settings as loaded for {@code folder}
+ * @param limits counts what is spent by all the sessions that are given this same object
+ */
+public record SessionSpec(Path folder, Settings settings, Model model, Mode mode, Limits limits, Set<Switch> switches) {
+    /** What is empty is left to the settings, or to a resumed session's log. */
+    public record Model(
+            Optional<String> backend, Optional<String> apiBase, Optional<String> id, Optional<Thinking> thinking) {
+        public static final Model DEFAULT =
+                new Model(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+    }
+
+    /** The ways in which a session can differ from the usual one. */
+    public enum Switch {
+        PLAN,
+        ALLOW_HTTP,
+        SANDBOX,
+        /** Lifts the sandbox of a resumed session. */
+        NO_SANDBOX,
+        NO_MEMORY,
+        NO_PARALLEL,
+        /** The project's own commands and skills are used without asking. */
+        TRUST,
+        /** Nobody follows the session on a screen or in a chat. */
+        UNATTENDED,
+        /** The model is a recording. */
+        DEMO
+    }
+
+    /** The usual terms: the configured model, asking before changes, and no limits. */
+    public static SessionSpec of(Path folder, Settings settings) {
+        return new SessionSpec(folder, settings, Model.DEFAULT, Mode.ASK, new Limits(0, 0, 0), Set.of());
+    }
+
+    /** The same terms in another folder. */
+    public SessionSpec in(Path otherFolder, Settings itsSettings) {
+        return new SessionSpec(otherFolder, itsSettings, model, mode, limits, switches);
+    }
+
+    public boolean has(Switch option) {
+        return switches.contains(option);
+    }
+}

@@ -1,0 +1,212 @@
+package dev.wick.app;
+
+import dev.wick.agent.Agent;
+import dev.wick.agent.Models;
+import dev.wick.agent.Permissions;
+import dev.wick.agent.Toolbox;
+import dev.wick.agent.WorkspacePlaces;
+import dev.wick.app.SessionSpec.Switch;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Scope;
+import dev.wick.config.ConfigException;
+import dev.wick.config.ProjectRecord;
+import dev.wick.demo.RecordedModel;
+import dev.wick.front.phone.Phone;
+import dev.wick.front.phone.WakeLock;
+import dev.wick.knowledge.Library;
+import dev.wick.knowledge.Memory;
+import dev.wick.knowledge.SystemPrompt;
+import dev.wick.os.Environment;
+import dev.wick.os.device.Termux;
+import dev.wick.os.file.Workspace;
+import dev.wick.os.process.Sandbox;
+import dev.wick.policy.Policy;
+import dev.wick.policy.Rules;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Secrets;
+import dev.wick.protocol.Sessions;
+import dev.wick.session.EventBus;
+import dev.wick.session.Journal;
+import dev.wick.session.Session;
+import dev.wick.session.SessionStore;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Builds the sessions of one {@link SessionSpec}, for one front end at a time. A process can have several of these.
+ * Closing a session's port closes all that was built for it.
+ */
+public final class Wiring implements Sessions {
+    private static final Duration DEMO_PACE = Duration.ofMillis(14);
+
+    private final Application application;
+    private final SessionSpec spec;
+    private final Workspace workspace;
+    private final SessionStore store;
+    private final ModelChoice modelChoice;
+    private final SandboxChoice sandboxChoice;
+    private final Optional<RecordedModel> demo;
+    private final Scope sessions;
+    private boolean overridesNext;
+
+    public Wiring(Application application, SessionSpec spec) throws ConfigException, IOException {
+        Environment environment = application.environment();
+        this.application = application;
+        this.spec = spec;
+        this.workspace = new Workspace(spec.folder(), environment.home());
+        this.store = application.store(workspace.root());
+        this.modelChoice = ModelChoice.of(spec.model(), spec.settings(), environment);
+        this.sandboxChoice = new SandboxChoice(
+                spec, workspace.root(), environment, application.scope().child());
+        this.demo = spec.has(Switch.DEMO) ? Optional.of(new RecordedModel(DEMO_PACE)) : Optional.empty();
+        this.sessions = application.scope().child(); // made last, so that sessions close before their sandbox
+    }
+
+    /** The whole of a session, in the order in which its parts are made. */
+    private Port assemble(Session session) throws Unavailable {
+        Scope scope = sessions.child();
+        EventBus bus = scope.add(session.bus());
+        bus.conceal(secrets());
+        Environment environment = application.environment();
+        try {
+            Models models = modelsFor(session);
+            Optional<Sandbox> sandbox = sandboxChoice.forSession(session, overridesNext);
+            Optional<Memory> memory = spec.has(Switch.NO_MEMORY)
+                    ? Optional.empty()
+                    : Optional.of(new Memory(environment.stateFolder().resolve("memory.json")));
+            Library library = new Library(
+                    workspace, environment, spec.has(Switch.TRUST), text -> bus.publish(Event.warning(text)));
+            SystemPrompt prompt = new SystemPrompt(workspace, library, memory);
+            Permissions permissions = new Permissions(
+                    policy(),
+                    new WorkspacePlaces(workspace, environment),
+                    new ProjectRecord(environment, workspace.root()));
+            Toolbox toolbox = new ToolboxFactory(
+                            environment, spec, modelChoice.backends(), workspace, checkpointFolder())
+                    .forSession(session, sandbox, memory);
+            Agent agent =
+                    new Agent(session, new Agent.Equipment(toolbox, permissions, prompt, models, spec.limits()), scope);
+            application.wakeLock().ifPresent(lock -> scope.add(phoneFor(agent, lock)));
+            application
+                    .failures()
+                    .listen(scope, text -> bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
+            overridesNext = false;
+            return agent;
+        } catch (ConfigException e) {
+            scope.close();
+            throw new Unavailable(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /**
+     * Opens the session that the user named along with the spec, or a new one if {@code id} is "". It shows the
+     * warnings about the settings.
+     */
+    public Port openFirst(String id) throws Unavailable {
+        Session session = id.isEmpty() ? Session.create(store.create()) : load(store.find(id));
+        spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(warning)));
+        if (demo.isPresent()) {
+            session.bus()
+                    .publish(Event.info(
+                            "Demo: the model is a recording. The loop, tools and approvals are real, and work in "
+                                    + workspace.root() + "."));
+        }
+        overrideNextSession();
+        return assemble(session);
+    }
+
+    /**
+     * A resumed session keeps its server and its sandbox, whatever the spec says. After this call the spec wins once,
+     * because the user meant it for the session that is opened next.
+     */
+    public void overrideNextSession() {
+        overridesNext = true;
+    }
+
+    @Override
+    public List<Summary> list() {
+        return store.list();
+    }
+
+    @Override
+    public Port create() throws Unavailable {
+        return assemble(Session.create(store.create()));
+    }
+
+    @Override
+    public Port resume(String id) throws Unavailable {
+        return assemble(load(store.find(id)));
+    }
+
+    @Override
+    public Port fork(String id) throws Unavailable {
+        if (!store.has(id)) {
+            throw new Unavailable("There is nothing to fork yet. Send a message first.");
+        }
+        try {
+            return assemble(load(store.copyOf(id)));
+        } catch (IOException e) {
+            throw new Unavailable("Cannot copy the session: " + IoErrors.describe(e) + ".");
+        }
+    }
+
+    public SessionSpec spec() {
+        return spec;
+    }
+
+    public SessionStore store() {
+        return store;
+    }
+
+    public Secrets secrets() {
+        return modelChoice.backends().secrets();
+    }
+
+    public Optional<String> demoTask() {
+        return demo.map(RecordedModel::task);
+    }
+
+    Application application() {
+        return application;
+    }
+
+    private Models modelsFor(Session session) throws ConfigException {
+        if (demo.isPresent()) {
+            return Models.only("demo", demo.get());
+        }
+        return modelChoice.forStored(
+                session.conversation(), overridesNext, text -> session.bus().publish(Event.info(text)));
+    }
+
+    private Policy policy() {
+        Rules rules = Rules.from(spec.settings().values().get("permissions"));
+        return new Policy(
+                spec.mode(), /* yesToAll= */ false, spec.has(Switch.PLAN), spec.has(Switch.ALLOW_HTTP), rules);
+    }
+
+    private Path checkpointFolder() {
+        return application
+                .environment()
+                .stateFolder()
+                .resolve("checkpoints")
+                .resolve(store.folder().getFileName());
+    }
+
+    private Phone phoneFor(Port agent, WakeLock lock) {
+        String project = String.valueOf(workspace.root().getFileName());
+        return new Phone(new Termux(application.environment()), lock, agent, project)
+                .start(!spec.has(Switch.UNATTENDED));
+    }
+
+    private static Session load(Journal journal) throws Unavailable {
+        try {
+            return Session.resume(journal);
+        } catch (IOException e) {
+            throw new Unavailable("Cannot open " + IoErrors.describe(e) + ".");
+        }
+    }
+}
