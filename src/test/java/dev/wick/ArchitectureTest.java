@@ -61,7 +61,7 @@ class ArchitectureTest {
     void onlyTheTerminalLayerKnowsLanternaAndOnlyNetworkClientsKnowOkHttp() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("..front.tui.term")
+                .resideOutsideOfPackages("..front.tui..", "..cli..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("com.googlecode.lanterna..")

@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import com.googlecode.lanterna.TerminalSize;
+import com.googlecode.lanterna.screen.Screen;
 import dev.wick.app.ModelChoice;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
@@ -9,7 +11,6 @@ import dev.wick.config.Backend;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.front.tui.term.ColorDepth;
-import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Themes;
 import dev.wick.os.Environment;
 import dev.wick.os.file.SafeFiles;
@@ -20,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+
 
 /** {@code wick doctor}: checks settings, keys, the model server, the terminal and the programs that wick runs. */
 final class Doctor {
@@ -95,10 +97,10 @@ final class Doctor {
 
     private void checkTerminal() {
         if (host.outIsTerminal()) {
-            Device.Size size = host.device().size();
+            TerminalSize size = host.device().size();
             ok(
                     "terminal",
-                    size.columns() + "x" + size.rows() + ", "
+                    size.getColumns() + "x" + size.getRows() + ", "
                             + environment.get("TERM").orElse("TERM unset") + ", colours: "
                             + Json.of(ColorDepth.of(environment)).text());
         } else {

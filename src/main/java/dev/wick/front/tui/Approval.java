@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
-import dev.wick.front.tui.term.Key;
+import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.front.tui.term.Keys;
 import dev.wick.os.device.Receipts;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
@@ -58,7 +59,7 @@ final class Approval {
 
     private boolean interrupted;
     /** The key that will take effect unless more follows. */
-    private @Nullable Key chosen;
+    private @Nullable KeyStroke chosen;
 
     Approval(Question question, Typing typing, Consumer<Answer> answers) {
         this.question = question;
@@ -144,9 +145,9 @@ final class Approval {
     }
 
     /** Returns whether the key was used up. */
-    boolean handle(Key key) {
-        if (key.is("tab") && isFocusWithheld()) {
-            focus = key.time() >= shownAt() ? Focus.DIALOG : focus;
+    boolean handle(KeyStroke key) {
+        if (Keys.is(key, "tab") && isFocusWithheld()) {
+            focus = key.getEventTime() >= shownAt() ? Focus.DIALOG : focus;
             return true;
         }
         if (stage == Stage.ANSWERED || letters().isEmpty()) {
@@ -159,25 +160,25 @@ final class Approval {
         if (stage == Stage.GIVING_REASON) {
             return inReason(key);
         }
-        if (key.is("tab")) {
-            focus = yieldsToDraft(key.time()) ? Focus.DIALOG : Focus.DRAFT;
+        if (Keys.is(key, "tab")) {
+            focus = yieldsToDraft(key.getEventTime()) ? Focus.DIALOG : Focus.DRAFT;
             return true;
         }
-        boolean focused = hasFocus(key.time());
-        if (focused && key.kind() == Key.Kind.TYPED && letters().indexOf(letterOf(key)) >= 0) {
+        boolean focused = hasFocus(key.getEventTime());
+        if (focused && Keys.isTyped(key) && letters().indexOf(letterOf(key)) >= 0) {
             chosen = key;
             return true;
         }
-        if (key.isText()) {
+        if (Keys.isText(key)) {
             focus = focus == Focus.DIALOG ? Focus.AUTOMATIC : focus;
         }
-        return focus == Focus.DIALOG && key.is("enter");
+        return focus == Focus.DIALOG && Keys.is(key, "enter");
     }
 
     /** Call this only when no input is waiting to be decoded. */
     void tick(long now) {
         dropUnseenChoice();
-        if (chosen != null && now - chosen.time() >= SILENCE) {
+        if (chosen != null && now - chosen.getEventTime() >= SILENCE) {
             commit(letterOf(chosen));
         }
     }
@@ -185,7 +186,7 @@ final class Approval {
     /** The next time at which the dialog acts or looks different without a key. */
     long deadline(long now) {
         return LongStream.of(
-                        chosen == null ? NEVER : Math.max(now + 5, chosen.time() + SILENCE),
+                        chosen == null ? NEVER : Math.max(now + 5, chosen.getEventTime() + SILENCE),
                         shownAt() + READING_TIME,
                         typing.lastTypedAt() + TYPING_PAUSE)
                 .filter(time -> time > now && time < NEVER)
@@ -203,37 +204,37 @@ final class Approval {
 
     /** A terminal's very first answer can show that a key which the timer let through came too early. */
     private void dropUnseenChoice() {
-        if (chosen != null && !couldBeRead(chosen.time())) {
+        if (chosen != null && !couldBeRead(chosen.getEventTime())) {
             keepChoiceAsText();
         }
     }
 
     private void keepChoiceAsText() {
         if (chosen != null) {
-            typing.type(chosen.text(), chosen.time());
+            typing.type(Keys.text(chosen), chosen.getEventTime());
             chosen = null;
         }
     }
 
-    private boolean afterChoice(Key first, Key next) {
+    private boolean afterChoice(KeyStroke first, KeyStroke next) {
         chosen = null;
-        if (next.is("enter")) {
+        if (Keys.is(next, "enter")) {
             commit(letterOf(first));
-        } else if (next.isText() || next.is("ctrl+j") || next.is("alt+enter")) {
-            typing.type(first.text(), first.time());
+        } else if (Keys.isText(next) || Keys.is(next, "ctrl+j", "alt+enter")) {
+            typing.type(Keys.text(first), first.getEventTime());
             focus = Focus.AUTOMATIC;
         }
-        return next.is("enter") || next.is("backspace");
+        return Keys.is(next, "enter", "backspace");
     }
 
-    private boolean inReason(Key key) {
-        if (key.is("enter") && !typing.isIdle()) {
+    private boolean inReason(KeyStroke key) {
+        if (Keys.is(key, "enter") && !typing.isIdle()) {
             answer(new Answer(Answer.Choice.NO, typing.take()));
-        } else if (key.is("esc") || key.is("tab")) {
+        } else if (Keys.is(key, "esc", "tab")) {
             enter(Stage.CHOOSING);
             focus = Focus.DIALOG;
         }
-        return key.is("enter") || key.is("esc") || key.is("tab");
+        return Keys.is(key, "enter", "esc", "tab");
     }
 
     private void commit(char letter) {
@@ -270,8 +271,8 @@ final class Approval {
     }
 
     /** Phone keyboards start with a capital, and input methods give full-width letters. */
-    private static char letterOf(Key key) {
-        char c = key.text().charAt(0);
+    private static char letterOf(KeyStroke key) {
+        char c = Keys.text(key).charAt(0);
         return Character.toLowerCase(c >= '！' && c <= '～' ? (char) (c - '！' + '!') : c);
     }
 }

@@ -1,7 +1,8 @@
 package dev.wick.front.tui;
 
+import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.front.tui.edit.Draft;
-import dev.wick.front.tui.term.Key;
+import dev.wick.front.tui.term.Keys;
 import dev.wick.protocol.Command;
 import java.util.List;
 import java.util.Optional;
@@ -9,7 +10,7 @@ import java.util.function.Consumer;
 
 /** The keys. This table is also the help's. */
 final class Bindings {
-    /** {@code keys} are {@link Key} names; the first is the one that the help shows. A binding with no meaning is obvious. */
+    /** {@code keys} are {@link Keys#name} names; the first is the one that the help shows. A binding with no meaning is obvious. */
     record Binding(List<String> keys, String meaning, Consumer<Input> action) {}
 
     static final List<Binding> ALL = List.of(
@@ -65,9 +66,9 @@ final class Bindings {
 
     private Bindings() {}
 
-    static Optional<Consumer<Input>> find(Key key) {
+    static Optional<Consumer<Input>> find(KeyStroke key) {
         return ALL.stream()
-                .filter(binding -> binding.keys().contains(key.text()))
+                .filter(binding -> binding.keys().contains(Keys.name(key)))
                 .findFirst()
                 .map(Binding::action);
     }

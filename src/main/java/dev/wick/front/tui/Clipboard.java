@@ -39,7 +39,9 @@ final class Clipboard {
         Environment environment = ui.surroundings().environment();
         boolean termux = Termux.isHost(environment);
         // Over SSH nothing says that the far end is Termux, except its size.
-        int limit = termux || ui.terminal().size().columns() < Layout.PHONE_BELOW_COLUMNS ? PHONE_BYTES : DESKTOP_BYTES;
+        int limit = termux || ui.terminal().getTerminalSize().getColumns() < Layout.PHONE_BELOW_COLUMNS
+                ? PHONE_BYTES
+                : DESKTOP_BYTES;
         byte[] bytes = text.getBytes(UTF_8);
         boolean fits = bytes.length <= limit;
         if (fits) {

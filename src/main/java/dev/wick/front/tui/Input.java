@@ -1,9 +1,10 @@
 package dev.wick.front.tui;
 
+import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.front.tui.edit.Draft;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
-import dev.wick.front.tui.term.Key;
+import dev.wick.front.tui.term.Keys;
 import dev.wick.os.device.Termux;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -30,9 +31,9 @@ final class Input {
         return ui;
     }
 
-    void handle(Key key) {
-        time = key.time();
-        cancelledAt = key.is("ctrl+c") ? cancelledAt : Long.MIN_VALUE / 2;
+    void handle(KeyStroke key) {
+        time = key.getEventTime();
+        cancelledAt = Keys.is(key, "ctrl+c") ? cancelledAt : Long.MIN_VALUE / 2;
         ui.warmUp();
         if (ui.dialog().filter(box -> box.approval().handle(key)).isPresent()) {
             return;
@@ -40,17 +41,17 @@ final class Input {
         String before = editor.draft().text();
         if (editor.recall().handle(key)) {
             editor.touched(time);
-        } else if (key.kind() == Key.Kind.TYPED
-                && key.text().equals("?")
+        } else if (Keys.isTyped(key)
+                && Keys.text(key).equals("?")
                 && editor.isIdle()
                 && ui.overlay().isEmpty()) {
             Help.show(ui);
-        } else if (key.isText()) {
-            editor.type(key.text(), time);
+        } else if (Keys.isText(key)) {
+            editor.type(Keys.text(key), time);
         } else {
             Bindings.find(key).ifPresent(action -> action.accept(this));
         }
-        if (!key.is("enter") && !before.equals(editor.draft().text())) {
+        if (!Keys.is(key, "enter") && !before.equals(editor.draft().text())) {
             editor.touched(time);
         }
     }
@@ -125,7 +126,7 @@ final class Input {
 
     /** {@code direction} is -1 for up. On a phone a swipe arrives as these keys, so there they scroll. */
     void arrow(int direction) {
-        boolean phone = ui.terminal().size().columns() < Layout.PHONE_BELOW_COLUMNS
+        boolean phone = ui.terminal().getTerminalSize().getColumns() < Layout.PHONE_BELOW_COLUMNS
                 || Termux.isHost(ui.surroundings().environment());
         boolean reading = ui.overlay().isPresent()
                 || ui.dialog().isPresent()

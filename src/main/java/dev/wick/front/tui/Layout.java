@@ -1,10 +1,10 @@
 package dev.wick.front.tui;
 
+import com.googlecode.lanterna.TerminalSize;
 import dev.wick.front.tui.edit.DraftLayout;
 import dev.wick.front.tui.pane.Dividers;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Scroller;
-import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
@@ -46,11 +46,11 @@ final class Layout {
     private List<Line> scrolling = List.of();
     private int scrollingTop;
 
-    Layout(Ui ui, Device.Size size, long now) {
+    Layout(Ui ui, TerminalSize size, long now) {
         this.ui = ui;
         this.session = ui.session();
-        this.width = size.columns();
-        this.height = size.rows();
+        this.width = size.getColumns();
+        this.height = size.getRows();
         this.margin = width >= PHONE_BELOW_COLUMNS ? 1 : 0;
         this.indent = Line.spaces(margin);
         this.now = now;

@@ -1,12 +1,13 @@
 package dev.wick.front.tui;
 
+import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.config.ApiBase;
 import dev.wick.config.ApiKey;
 import dev.wick.config.ConfigException;
 import dev.wick.front.tui.edit.Draft;
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.term.Frame;
-import dev.wick.front.tui.term.Key;
+import dev.wick.front.tui.term.Keys;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -67,8 +68,8 @@ public final class SetupScreen {
     public Optional<Choice> run() throws InterruptedException {
         while (result == null && !cancelled && !terminal.hasHungUp()) {
             terminal.draw(chosen == null ? listFrame() : entryFrame(chosen));
-            for (Key key : terminal.await(Long.MAX_VALUE)) {
-                cancelled |= key.is("ctrl+c") || key.is("ctrl+d");
+            for (KeyStroke key : terminal.await(Long.MAX_VALUE)) {
+                cancelled |= Keys.is(key, "ctrl+c", "ctrl+d");
                 if (chosen == null) {
                     inList(key);
                 } else {
@@ -88,30 +89,30 @@ public final class SetupScreen {
         }
     }
 
-    private void inList(Key key) {
-        if (key.kind() == Key.Kind.TYPED && Character.digit(key.text().charAt(0), 10) > 0) {
-            choose(OPTIONS.get(Character.digit(key.text().charAt(0), 10) - 1));
-        } else if (key.is("enter")) {
+    private void inList(KeyStroke key) {
+        if (Keys.isTyped(key) && Character.digit(Keys.text(key).charAt(0), 10) > 0) {
+            choose(OPTIONS.get(Character.digit(Keys.text(key).charAt(0), 10) - 1));
+        } else if (Keys.is(key, "enter")) {
             picker.choose();
-        } else {
-            picker.move(
-                    key.is("down") || key.is("wheel-down") || key.is("tab")
-                            ? 1
-                            : key.is("up") || key.is("wheel-up") ? -1 : 0);
-            cancelled |= key.is("esc");
+        } else if (Keys.is(key, "down", "wheel-down", "tab")) {
+            picker.move(1);
+        } else if (Keys.is(key, "up", "wheel-up")) {
+            picker.move(-1);
+        } else if (Keys.is(key, "esc")) {
+            cancelled = true;
         }
     }
 
-    private void inEntry(Option option, Key key) {
-        if (key.isText()) {
-            draft.replace(draft.caret(), draft.caret(), key.text().strip());
-        } else if (key.is("backspace")) {
+    private void inEntry(Option option, KeyStroke key) {
+        if (Keys.isText(key)) {
+            draft.replace(draft.caret(), draft.caret(), Keys.text(key).strip());
+        } else if (Keys.is(key, "backspace")) {
             draft.deleteTo(draft.before(draft.caret()));
-        } else if (key.is("ctrl+u") || key.is("ctrl+w")) {
+        } else if (Keys.is(key, "ctrl+u", "ctrl+w")) {
             draft.set("");
-        } else if (key.is("esc")) {
+        } else if (Keys.is(key, "esc")) {
             chosen = null;
-        } else if (key.is("enter")) {
+        } else if (Keys.is(key, "enter")) {
             accept(option, draft.text());
         }
     }
@@ -137,12 +138,12 @@ public final class SetupScreen {
     private Frame listFrame() {
         List<Line> rows = heading("Where does your model run?");
         int top = rows.size();
-        rows.addAll(picker.lines(width(), Math.max(1, terminal.size().rows() - top - 1)));
+        rows.addAll(picker.lines(width(), Math.max(1, terminal.getTerminalSize().getRows() - top - 1)));
         int caretRow = IntStream.range(top, rows.size())
                 .filter(y -> rows.get(y).text().startsWith("▸"))
                 .findFirst()
                 .orElse(top);
-        if (rows.size() + 1 < terminal.size().rows()) {
+        if (rows.size() + 1 < terminal.getTerminalSize().getRows()) {
             rows.add(Line.EMPTY);
         }
         rows.add(Line.of("↑↓ and Enter, or a digit · Esc quits", Role.MUTED));
@@ -169,11 +170,13 @@ public final class SetupScreen {
         Line name = Line.of("wick", Role.ACCENT.bold()).plus("  set-up", Role.MUTED);
         Line ask = Line.of(question, Role.TEXT.bold());
         return new ArrayList<>(
-                terminal.size().rows() >= 14 ? List.of(name, Line.EMPTY, ask, Line.EMPTY) : List.of(name, ask));
+                terminal.getTerminalSize().getRows() >= 14
+                        ? List.of(name, Line.EMPTY, ask, Line.EMPTY)
+                        : List.of(name, ask));
     }
 
     private int width() {
-        return Math.max(4, terminal.size().columns() - 1);
+        return Math.max(4, terminal.getTerminalSize().getColumns() - 1);
     }
 
     private static Frame frame(List<Line> rows, int caretColumn, int caretRow) {

@@ -1,8 +1,9 @@
 package dev.wick.front.tui;
 
+import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.config.ProjectFiles;
 import dev.wick.front.tui.term.Frame;
-import dev.wick.front.tui.term.Key;
+import dev.wick.front.tui.term.Keys;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Preview;
@@ -30,8 +31,10 @@ public final class TrustScreen implements Approval.Typing {
 
     public Answer.Choice run() throws InterruptedException {
         while (choice == null && !terminal.hasHungUp()) {
-            List<Line> rows =
-                    box.lines(terminal.size().columns(), terminal.size().rows(), Terminal.now());
+            List<Line> rows = box.lines(
+                    terminal.getTerminalSize().getColumns(),
+                    terminal.getTerminalSize().getRows(),
+                    Terminal.now());
             terminal.draw(new Frame(rows, 0, rows.size() - 1, 0, List.of()));
             box.approval().drawn(terminal.receipts(), Terminal.now());
             terminal.await(box.approval().deadline(Terminal.now())).forEach(this::handle);
@@ -42,18 +45,18 @@ public final class TrustScreen implements Approval.Typing {
         return choice == null ? Answer.Choice.ABORT : choice;
     }
 
-    private void handle(Key key) {
+    private void handle(KeyStroke key) {
         if (box.approval().handle(key)) {
             return;
         }
-        if (key.isText()) {
-            type(key.text(), key.time());
-        } else if (key.is("esc") || key.is("ctrl+c") || key.is("ctrl+d")) {
+        if (Keys.isText(key)) {
+            type(Keys.text(key), key.getEventTime());
+        } else if (Keys.is(key, "esc", "ctrl+c", "ctrl+d")) {
             choice = Answer.Choice.ABORT;
         } else {
             box.scrollableBody()
-                    .ifPresent(body -> body.scroll((key.text().endsWith("up") ? -1 : 1)
-                            * (key.text().startsWith("pg") ? body.pageSize() : 1)));
+                    .ifPresent(body -> body.scroll((Keys.name(key).endsWith("up") ? -1 : 1)
+                            * (Keys.name(key).startsWith("pg") ? body.pageSize() : 1)));
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.wick.front.tui;
 
-import dev.wick.front.tui.term.Key;
+import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
@@ -71,7 +71,7 @@ public final class Tui {
                     nextFrame = Terminal.now()
                             + Math.min(SLOWEST_FRAME_MILLIS, Math.max(FRAME_MILLIS, Terminal.now() - start));
                 }
-                List<Key> keys = terminal.await(
+                List<KeyStroke> keys = terminal.await(
                         Math.min(ui.deadline(Terminal.now()), watcher.hasNews() ? nextFrame : Long.MAX_VALUE));
                 keys.forEach(input::handle);
                 if (!terminal.hasPendingInput()) {

@@ -136,7 +136,7 @@ final class Ui {
     void draw(long now) {
         String state = dialog != null ? "waiting for you" : session.isRunning() ? "working" : "ready";
         terminal.setTitle("wick: " + state + " - " + surroundings.workspace().getFileName());
-        terminal.draw(new Layout(this, terminal.size(), now).frame());
+        terminal.draw(new Layout(this, terminal.getTerminalSize(), now).frame());
     }
 
     void drawn(long now) {

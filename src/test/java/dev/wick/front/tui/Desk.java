@@ -3,13 +3,13 @@ package dev.wick.front.tui;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.googlecode.lanterna.TerminalSize;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.front.tui.pane.Loading;
 import dev.wick.front.tui.term.ColorDepth;
-import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Keyboard;
 import dev.wick.front.tui.term.Terminal;
@@ -48,12 +48,12 @@ final class Desk implements Port, AutoCloseable {
     volatile boolean reportsAreEndless;
     private final Keyboard keyboard;
     private final Input input;
-    private Device.Size size;
+    private TerminalSize size;
     private long now = 1_000_000;
 
     Desk(int columns, int rows) {
         device.columns = columns;
-        size = new Device.Size(columns, rows);
+        size = new TerminalSize(columns, rows);
         Themes themes = new Themes(scratch.home, ColorDepth.INDEXED_256);
         try {
             ui = new Ui(
@@ -134,7 +134,7 @@ final class Desk implements Port, AutoCloseable {
     }
 
     Desk resize(int columns, int rows) {
-        size = new Device.Size(columns, rows);
+        size = new TerminalSize(columns, rows);
         frame();
         return this;
     }

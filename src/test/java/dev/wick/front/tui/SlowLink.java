@@ -2,6 +2,7 @@ package dev.wick.front.tui;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.googlecode.lanterna.TerminalSize;
 import dev.wick.base.Threads;
 import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Terminal;
@@ -50,8 +51,8 @@ public final class SlowLink implements Device {
     public void release() {}
 
     @Override
-    public Size size() {
-        return new Size(100, 30);
+    public TerminalSize size() {
+        return new TerminalSize(100, 30);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.wick.front.tui.edit;
 
-import dev.wick.front.tui.term.Key;
+import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.front.tui.term.Keys;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import java.util.Locale;
@@ -58,23 +59,23 @@ public final class Recall {
     }
 
     /** Takes a key during a search. Any that it does not use ends the search, and is left for the caller. */
-    public boolean handle(Key key) {
-        if (query == null || key.is("ctrl+r")) {
+    public boolean handle(KeyStroke key) {
+        if (query == null || Keys.is(key, "ctrl+r")) {
             return false;
         }
-        if (key.isText() || key.is("backspace")) {
-            query = key.isText()
-                    ? query + key.text()
+        if (Keys.isText(key) || Keys.is(key, "backspace")) {
+            query = Keys.isText(key)
+                    ? query + Keys.text(key)
                     : query.substring(0, query.isEmpty() ? 0 : query.offsetByCodePoints(query.length(), -1));
             find(1);
             return true;
         }
         query = null;
-        boolean cancels = key.is("esc") || key.is("ctrl+g") || key.is("ctrl+c");
+        boolean cancels = Keys.is(key, "esc", "ctrl+g", "ctrl+c");
         if (cancels) {
             show(0);
         }
-        return cancels || key.is("enter");
+        return cancels || Keys.is(key, "enter");
     }
 
     private void find(int from) {

@@ -1,123 +1,242 @@
 package dev.wick.front.tui.term;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.googlecode.lanterna.TerminalPosition;
 import com.googlecode.lanterna.TerminalSize;
 import com.googlecode.lanterna.input.KeyStroke;
+import com.googlecode.lanterna.input.KeyType;
 import com.googlecode.lanterna.screen.AbstractScreen;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import com.googlecode.lanterna.screen.Screen;
+import dev.wick.os.device.Receipts;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Lanterna's double-buffered screen, with a refresh that looks only at the rows that changed and sends them through an
- * {@link AnsiWriter}. {@code TerminalScreen} compares every cell, and spends many more bytes.
+ * Lanterna's {@link Screen} on a {@link Device}. Input comes through {@link Keyboard} and output goes through {@link AnsiWriter},
+ * because {@code TerminalScreen} splits keys on a slow link and sends many more bytes. One thread uses it; any may wake or stop it.
  */
-final class AnsiScreen extends AbstractScreen {
-    private static final int MAX_CACHED_CELLS = 4096;
+public class AnsiScreen extends AbstractScreen {
+    /** Alternate screen, bracketed paste, no wrapping at the edge, and the window's title saved. The launcher undoes these too. */
+    private static final String ENTER = "\033[?1049h\033[?2004h\033[?7l\033[22;2t";
 
-    private final AnsiWriter writer;
-    private final int columns;
-    private final BitSet changedRows = new BitSet();
+    static final String MOUSE_OFF = "\033[?1006l\033[?1000l";
+    private static final String HIDE_CURSOR = "\033[?25l";
+    private static final String SHOW_CURSOR = "\033[?25h";
+    private static final String LEAVE =
+            "\033[?2026l\033[m\033[r" + MOUSE_OFF + "\033[?7h\033[?2004l" + SHOW_CURSOR + "\033[?1049l\033[23;2t";
 
-    /** Making a cell is slow, because Lanterna validates each with a BreakIterator. */
-    private final Map<Glyph, Cell> cells = new HashMap<>();
+    /** A smaller update arrives in one piece, and needs no guard against tearing. */
+    private static final int TEARING_FROM = 300;
 
-    /** The terminal already shows {@code rows}. */
-    AnsiScreen(Device.Size size, AnsiWriter writer, List<List<Glyph>> rows) {
-        super(new TerminalSize(size.columns(), size.rows()), Cell.BLANK);
-        this.writer = writer;
-        this.columns = size.columns();
-        for (int y = 0; y < rows.size(); y++) {
-            setRow(y, rows.get(y));
-        }
-        getBackBuffer().copyTo(getFrontBuffer());
+    /** No bytes means only that the loop should look around. */
+    private record Input(byte[] bytes, long time) {}
+
+    private final Device device;
+    private final BlockingQueue<Input> inputs = new LinkedBlockingQueue<>();
+    private final Receipts receipts = new Receipts(this::writeIfStarted);
+    private final Keyboard keyboard = new Keyboard(receipts);
+    private final Deque<KeyStroke> keys = new ArrayDeque<>();
+    private final AnsiWriter writer = new AnsiWriter();
+    private final StringBuilder extras = new StringBuilder();
+    private final AtomicBoolean resized = new AtomicBoolean();
+    private final AtomicBoolean started = new AtomicBoolean();
+    private volatile boolean hungUp;
+    private boolean contentIsUnknown;
+    private boolean cursorIsHidden;
+
+    AnsiScreen(Device device) {
+        super(device.size());
+        this.device = device;
     }
 
-    void setRow(int y, List<Glyph> glyphs) {
-        if (cells.size() > MAX_CACHED_CELLS) {
-            cells.clear();
-        }
-        int x = 0;
-        for (Glyph glyph : glyphs) {
-            set(x, y, glyph.isBlank() ? Cell.BLANK : cells.computeIfAbsent(glyph, Cell::new));
-            x += glyph.width();
-        }
-        for (; x < columns; x++) {
-            set(x, y, Cell.BLANK);
-        }
-        changedRows.set(y);
+    /** Milliseconds on a clock that never goes back. */
+    public static long now() {
+        return System.nanoTime() / 1_000_000;
     }
 
-    boolean isBlank(int x, int y) {
-        return x >= 0 && wanted(x, y).equals(Cell.BLANK);
+    @Override
+    public final void startScreen() throws IOException {
+        if (started.get()) {
+            return;
+        }
+        device.acquire(new Device.Listener() {
+            @Override
+            public void received(byte[] bytes) {
+                inputs.add(new Input(bytes, now()));
+            }
+
+            @Override
+            public void resized() {
+                markResized();
+            }
+
+            @Override
+            public void hungUp() {
+                hungUp = true;
+                wake();
+            }
+        });
+        started.set(true);
+        write(ENTER);
+        contentIsUnknown = true;
+        cursorIsHidden = false;
     }
 
-    /** Moves the rows on the terminal itself, so that the next refresh sends only those that are new. */
+    /** Leaves the terminal as it was found. */
+    @Override
+    public void stopScreen() {
+        if (started.getAndSet(false)) {
+            write(LEAVE);
+            device.release();
+        }
+    }
+
+    @Override
+    public void close() {
+        stopScreen();
+    }
+
+    @Override
+    @SuppressWarnings(
+            "UnsynchronizedOverridesSynchronized") // measuring runs a program, which must not hold the monitor
+    public @Nullable TerminalSize doResizeIfNecessary() {
+        if (resized.getAndSet(false)) {
+            addResizeRequest(device.size());
+            contentIsUnknown = true;
+            receipts.askAgainIfWaiting();
+        }
+        return super.doResizeIfNecessary();
+    }
+
+    /** Moves the rows on the terminal too, so that the next refresh sends only those that are new. */
     @Override
     public void scrollLines(int first, int last, int distance) {
-        writer.scroll(first, last, distance);
-        getFrontBuffer().scrollLines(first, last, distance);
-        getBackBuffer().scrollLines(first, last, distance);
+        super.scrollLines(first, last, distance);
+        if (first >= 0 && last < getTerminalSize().getRows() && Math.abs(distance) <= last - first) {
+            writer.scroll(first, last, distance);
+            getFrontBuffer().scrollLines(first, last, distance);
+        }
     }
 
+    /** Makes one write at most. */
     @Override
     public void refresh(RefreshType type) {
-        for (int y = changedRows.nextSetBit(0); y >= 0; y = changedRows.nextSetBit(y + 1)) {
-            refreshRow(y);
-            getBackBuffer().copyTo(getFrontBuffer(), y, 1, 0, columns, y, 0);
+        if (contentIsUnknown || type == RefreshType.COMPLETE) {
+            writer.clearScreen();
+            getFrontBuffer().setAll(DEFAULT_CHARACTER);
+            contentIsUnknown = false;
         }
-        changedRows.clear();
-    }
-
-    /** The {@link Terminal} enters and leaves the screen. */
-    @Override
-    public void startScreen() {}
-
-    @Override
-    public void stopScreen() {}
-
-    /** Keys come from {@link Keyboard}, never from the screen. */
-    @Override
-    public KeyStroke readInput() {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public KeyStroke pollInput() {
-        throw new UnsupportedOperationException();
-    }
-
-    private void set(int x, int y, Cell cell) {
-        if (!cell.equals(wanted(x, y))) {
-            getBackBuffer().setCharacterAt(x, y, cell);
+        TerminalSize size = getTerminalSize();
+        for (int y = 0; y < size.getRows(); y++) {
+            writer.updateRow(getFrontBuffer(), getBackBuffer(), y);
         }
+        getBackBuffer().copyTo(getFrontBuffer());
+        TerminalPosition cursor = getCursorPosition();
+        if (cursor != null) {
+            writer.moveTo(
+                    getBackBuffer(),
+                    Math.min(cursor.getColumn(), size.getColumns() - 1),
+                    Math.min(cursor.getRow(), size.getRows() - 1));
+        }
+        if (cursorIsHidden != (cursor == null)) {
+            cursorIsHidden = cursor == null;
+            extras.append(cursorIsHidden ? HIDE_CURSOR : SHOW_CURSOR);
+        }
+        String update = writer.take();
+        if (update.length() >= TEARING_FROM) {
+            update = "\033[?2026h" + HIDE_CURSOR + update + (cursorIsHidden ? "" : SHOW_CURSOR) + "\033[?2026l";
+        }
+        writeIfStarted(extras + update + receipts.firstRequest());
+        extras.setLength(0);
     }
 
-    private void refreshRow(int y) {
-        int end = columns;
-        while (end > 0 && wanted(end - 1, y).equals(Cell.BLANK)) {
-            end--;
-        }
-        for (int x = 0; x < columns; x++) {
-            Cell cell = wanted(x, y);
-            if (cell.glyph().width() == 0 || cell.equals(shown(x, y))) {
-                continue;
+    /** Returns {@link KeyType#EOF} once the terminal has hung up. */
+    @Override
+    public KeyStroke readInput() throws InterruptedIOException {
+        try {
+            KeyStroke key = pollInput();
+            while (key == null && !hungUp) {
+                waitForInput(Long.MAX_VALUE);
+                key = pollInput();
             }
-            writer.moveTo(x, y, isBlank(x - 1, y));
-            if (x >= end) {
-                writer.eraseToEndOfRow();
-                return;
-            }
-            writer.put(cell.glyph());
+            return key == null ? new KeyStroke(KeyType.EOF) : key;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
         }
     }
 
-    /** Rows that scrolled in hold Lanterna's own blank. */
-    private Cell wanted(int x, int y) {
-        return getBackBuffer().getCharacterAt(x, y) instanceof Cell cell ? cell : Cell.BLANK;
+    @Override
+    public @Nullable KeyStroke pollInput() {
+        if (keys.isEmpty()) {
+            decodeFrom(inputs.poll());
+        }
+        return keys.poll();
     }
 
-    private Cell shown(int x, int y) {
-        return getFrontBuffer().getCharacterAt(x, y) instanceof Cell cell ? cell : Cell.BLANK;
+    /** Whether input has arrived that {@link #pollInput} has not yet given out. */
+    public boolean hasPendingInput() {
+        return !keys.isEmpty() || keyboard.isMidKey() || inputs.stream().anyMatch(input -> input.bytes().length > 0);
+    }
+
+    public boolean hasHungUp() {
+        return hungUp;
+    }
+
+    public Receipts receipts() {
+        return receipts;
+    }
+
+    public void wake() {
+        inputs.add(new Input(new byte[0], 0));
+    }
+
+    /** Waits for input, {@link #wake} or the deadline. */
+    void waitForInput(long deadline) throws InterruptedException {
+        if (keys.isEmpty()) {
+            long until = Math.min(deadline, keyboard.deadline());
+            decodeFrom(until == Long.MAX_VALUE ? inputs.take() : inputs.poll(until - now(), TimeUnit.MILLISECONDS));
+        }
+    }
+
+    void markResized() {
+        resized.set(true);
+        wake();
+    }
+
+    /** For sequences that draw nothing. */
+    void sendWithNextRefresh(String sequence) {
+        extras.append(sequence);
+    }
+
+    private void decodeFrom(@Nullable Input first) {
+        for (Input input = first; input != null; input = inputs.poll()) {
+            if (input.bytes().length > 0) {
+                keys.addAll(keyboard.feed(input.bytes(), input.time()));
+            }
+        }
+        keys.addAll(keyboard.tick(now()));
+    }
+
+    private void writeIfStarted(String text) {
+        if (!text.isEmpty() && started.get()) {
+            write(text);
+        }
+    }
+
+    private void write(String text) {
+        try {
+            device.write(text.getBytes(UTF_8));
+        } catch (IOException e) {
+            hungUp = true;
+        }
     }
 }

@@ -1,17 +1,50 @@
 package dev.wick.front.tui.term;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.googlecode.lanterna.SGR;
+import com.googlecode.lanterna.TextCharacter;
+import com.googlecode.lanterna.TextColor;
+import com.googlecode.lanterna.screen.Screen;
+import com.googlecode.lanterna.screen.ScreenBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
 /** Writes escape sequences in as few bytes as it can, by knowing where the terminal's cursor is and which pen it holds. */
 final class AnsiWriter {
+    /** Lanterna has no dim, so a modifier that terminals lack stands for it. */
+    static final SGR DIM = SGR.FRAKTUR;
+
+    private static final Map<SGR, String> CODES = Map.of(
+            SGR.BOLD,
+            "1",
+            DIM,
+            "2",
+            SGR.ITALIC,
+            "3",
+            SGR.UNDERLINE,
+            "4",
+            SGR.BLINK,
+            "5",
+            SGR.REVERSE,
+            "7",
+            SGR.CROSSED_OUT,
+            "9",
+            SGR.BORDERED,
+            "51",
+            SGR.CIRCLED,
+            "52");
+    private static final TextCharacter BLANK = Screen.DEFAULT_CHARACTER;
     private static final int UNKNOWN = -1;
 
     private final StringBuilder out = new StringBuilder();
-    private final int columns;
-    private Pen pen = Pen.PLAIN;
+    private TextCharacter pen = BLANK;
     private int column = UNKNOWN;
     private int row = UNKNOWN;
 
-    AnsiWriter(int columns) {
-        this.columns = columns;
+    static boolean showsOnSpace(TextCharacter pen) {
+        return !isDefault(pen.getBackgroundColor()) || pen.isUnderlined() || pen.isReversed() || pen.isCrossedOut();
     }
 
     /** What has been written since the last call. */
@@ -23,43 +56,51 @@ final class AnsiWriter {
 
     void clearScreen() {
         out.append("\033[m\033[2J");
-        pen = Pen.PLAIN;
+        pen = BLANK;
+        column = UNKNOWN;
+        row = UNKNOWN;
     }
 
     /** Moves the rows from {@code first} to {@code last} up by {@code distance}, or down if it is negative. */
     void scroll(int first, int last, int distance) {
-        useForBlanks();
+        use(BLANK);
         out.append("\033[" + (first + 1) + ";" + (last + 1) + "r\033[" + ((distance > 0 ? last : first) + 1) + "H");
         out.append((distance > 0 ? "\n" : "\033M").repeat(Math.abs(distance))).append("\033[r");
         column = 0;
         row = 0;
     }
 
-    void eraseToEndOfRow() {
-        useForBlanks();
-        out.append("\033[K");
-    }
-
-    void put(Glyph glyph) {
-        String text = glyph.text();
-        if (glyph.isBlank()) {
-            useForBlanks();
-        } else {
-            use(glyph.pen());
+    /** Writes the cells of row {@code y} that differ. */
+    void updateRow(ScreenBuffer shown, ScreenBuffer wanted, int y) {
+        int columns = wanted.getSize().getColumns();
+        int end = columns;
+        while (end > 0 && wanted.getCharacterAt(end - 1, y).equals(BLANK)) {
+            end--;
         }
-        out.append(text);
-        // If the terminal disagrees on an unusual glyph's width, placing the next one afresh keeps the row straight.
-        boolean unusual = text.length() > 1 || (text.charAt(0) >= 0x2600 && text.charAt(0) < 0x2E80);
-        column = unusual || column + glyph.width() >= columns ? UNKNOWN : column + glyph.width();
+        for (int x = 0; x < columns; x++) {
+            TextCharacter cell = wanted.getCharacterAt(x, y);
+            if (isRightHalf(wanted, x, y) || (cell.equals(shown.getCharacterAt(x, y)) && !isRightHalf(shown, x, y))) {
+                continue;
+            }
+            moveTo(wanted, x, y);
+            use(cell);
+            if (x >= end) {
+                out.append("\033[K");
+                return;
+            }
+            put(cell, columns);
+        }
     }
 
-    /** If the cell on the left of the new place is blank, a space may be the shortest way there. */
-    void moveTo(int x, int y, boolean afterBlank) {
+    void moveTo(ScreenBuffer wanted, int x, int y) {
         if (y == row && x == column) {
             return;
         }
         if (y == row && column != UNKNOWN && x > column) {
-            out.append(x == column + 1 && afterBlank && !pen.showsOnSpace() ? " " : "\033[" + (x - column) + "C");
+            boolean overOneBlank = x == column + 1
+                    && wanted.getCharacterAt(column, y).equals(BLANK)
+                    && !isRightHalf(wanted, column, y);
+            out.append(overOneBlank && !showsOnSpace(pen) ? " " : "\033[" + (x - column) + "C");
         } else if (x == 0 && row != UNKNOWN && (y == row || y == row + 1)) {
             out.append(y == row ? "\r" : "\r\n");
         } else {
@@ -69,12 +110,51 @@ final class AnsiWriter {
         row = y;
     }
 
-    private void useForBlanks() {
-        use(pen.showsOnSpace() ? Pen.PLAIN : pen);
+    private void put(TextCharacter cell, int columns) {
+        String text = cell.getCharacterString();
+        out.append(text);
+        column += cell.isDoubleWidth() ? 2 : 1;
+        // If the terminal disagrees on an unusual glyph's width, placing the next one afresh keeps the row straight.
+        boolean unusual = text.length() > 1 || (text.charAt(0) >= 0x2600 && text.charAt(0) < 0x2E80);
+        if (unusual || column >= columns) {
+            column = UNKNOWN;
+        }
     }
 
-    private void use(Pen next) {
-        out.append(next.sequenceFrom(pen));
+    /** Writes the shortest sequence after which the terminal can draw {@code next}. */
+    private void use(TextCharacter next) {
+        if (next.equals(BLANK) && !showsOnSpace(pen)) {
+            return;
+        }
+        boolean reset = !next.getModifiers().containsAll(pen.getModifiers())
+                || (isDefault(next.getForegroundColor()) && !isDefault(pen.getForegroundColor()))
+                || (isDefault(next.getBackgroundColor()) && !isDefault(pen.getBackgroundColor()));
+        TextCharacter from = reset ? BLANK : pen;
+        List<String> codes = new ArrayList<>();
+        for (SGR modifier : next.getModifiers()) {
+            if (!from.getModifiers().contains(modifier)) {
+                codes.add(CODES.get(modifier));
+            }
+        }
+        if (!next.getForegroundColor().equals(from.getForegroundColor())) {
+            codes.add(new String(next.getForegroundColor().getForegroundSGRSequence(), UTF_8));
+        }
+        if (!next.getBackgroundColor().equals(from.getBackgroundColor())) {
+            codes.add(new String(next.getBackgroundColor().getBackgroundSGRSequence(), UTF_8));
+        }
+        if (reset || !codes.isEmpty()) {
+            out.append(reset && !codes.isEmpty() ? "\033[0;" : "\033[")
+                    .append(String.join(";", codes))
+                    .append('m');
+        }
         pen = next;
+    }
+
+    private static boolean isRightHalf(ScreenBuffer buffer, int x, int y) {
+        return x > 0 && buffer.getCharacterAt(x - 1, y).isDoubleWidth();
+    }
+
+    private static boolean isDefault(TextColor color) {
+        return color.equals(TextColor.ANSI.DEFAULT);
     }
 }

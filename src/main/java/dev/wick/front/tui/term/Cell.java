@@ -3,50 +3,45 @@ package dev.wick.front.tui.term;
 import com.googlecode.lanterna.TextCharacter;
 import org.jspecify.annotations.Nullable;
 
-/** A glyph in Lanterna's buffer. Its own class splits astral characters, guesses widths wrongly and has no dim. */
+/** A character with its marks and its true width. Lanterna's own class splits emoji sequences and guesses widths wrongly. */
 final class Cell extends TextCharacter {
-    static final Cell BLANK = new Cell(new Glyph(" ", 1, Pen.PLAIN));
-
-    /** The right half of a wide glyph. */
-    private static final Cell COVERED = new Cell(new Glyph("", 0, Pen.PLAIN));
-
     private static final long serialVersionUID = 1L;
 
-    private final transient Glyph glyph;
+    private final String text;
+    private final boolean wide;
+    private final TextCharacter pen;
 
     @SuppressWarnings("deprecation") // the only constructors open to a subclass
-    Cell(Glyph glyph) {
-        super(' ');
-        this.glyph = glyph;
-    }
-
-    Glyph glyph() {
-        return glyph;
+    Cell(String text, boolean wide, TextCharacter pen) {
+        super(text.charAt(0), pen.getForegroundColor(), pen.getBackgroundColor(), pen.getModifiers());
+        this.text = text;
+        this.wide = wide;
+        this.pen = pen;
     }
 
     @Override
     public String getCharacterString() {
-        return glyph.text();
+        return text;
     }
 
     @Override
     public boolean isDoubleWidth() {
-        return glyph.width() == 2;
+        return wide;
     }
 
-    /** The buffer calls this to fill the cell that a wide glyph covers. */
+    /** The buffer asks for a space to put under each wide character, and the pen is one already. */
     @Override
-    public TextCharacter withCharacter(char filler) {
-        return COVERED;
+    public TextCharacter withCharacter(char other) {
+        return pen.withCharacter(other);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return this == other || (other instanceof Cell cell && glyph.equals(cell.glyph));
+        return this == other || (other instanceof Cell cell && text.equals(cell.text) && pen.equals(cell.pen));
     }
 
     @Override
     public int hashCode() {
-        return glyph.hashCode();
+        return 31 * text.hashCode() + pen.hashCode();
     }
 }

@@ -1,9 +1,11 @@
 package dev.wick.front.tui.term;
 
+import com.googlecode.lanterna.TextColor;
 import dev.wick.os.Environment;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** How many colours a terminal has, and the nearest that it can show to a theme's. */
 public enum ColorDepth {
@@ -14,7 +16,7 @@ public enum ColorDepth {
 
     private static final List<String> NAMES =
             List.of("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white");
-    private static final int[] CUBE_LEVELS = {0, 95, 135, 175, 215, 255};
+    private static final Pattern RGB = Pattern.compile("#\\p{XDigit}{6}");
 
     public static ColorDepth of(Environment environment) {
         String term = environment.get("TERM").orElse("");
@@ -30,62 +32,48 @@ public enum ColorDepth {
                 : ANSI_16;
     }
 
-    /** The SGR parameters for "#rrggbb", "red" or "bright-red"; "" under {@code NONE}; empty if it is no colour. */
-    Optional<String> parameters(String color, boolean background) {
-        int base = background ? 40 : 30;
-        boolean bright = color.startsWith("bright-");
-        int named = NAMES.indexOf(bright ? color.substring("bright-".length()) : color);
-        if (named >= 0) {
-            return Optional.of(this == NONE ? "" : String.valueOf(base + named + (bright ? 60 : 0)));
+    /** The nearest to "#rrggbb", "red" or "bright-red"; empty if the word is no colour. */
+    Optional<TextColor> color(String word) {
+        String name = word.startsWith("bright-") ? word.substring("bright-".length()) : word;
+        if (NAMES.contains(name)) {
+            TextColor named =
+                    TextColor.ANSI.valueOf(name.toUpperCase(Locale.ROOT) + (name.equals(word) ? "" : "_BRIGHT"));
+            return Optional.of(this == NONE ? TextColor.ANSI.DEFAULT : named);
         }
-        if (color.length() != 7 || color.charAt(0) != '#' || !isHex(color.substring(1))) {
+        if (!RGB.matcher(word).matches()) {
             return Optional.empty();
         }
-        int rgb = Integer.parseInt(color.substring(1), 16);
-        int red = rgb >> 16;
-        int green = (rgb >> 8) & 0xFF;
-        int blue = rgb & 0xFF;
+        TextColor exact = TextColor.Factory.fromString(word);
         return Optional.of(
                 switch (this) {
-                    case NONE -> "";
-                    case ANSI_16 -> String.valueOf(base + byHue(red, green, blue));
-                    case INDEXED_256 -> (base + 8) + ";5;" + indexed(red, green, blue);
-                    case TRUE_COLOR -> (base + 8) + ";2;" + red + ";" + green + ";" + blue;
+                    case NONE -> TextColor.ANSI.DEFAULT;
+                    case ANSI_16 -> byHue(exact.getRed(), exact.getGreen(), exact.getBlue());
+                    case INDEXED_256 -> new TextColor.Indexed(index(exact.getRed(), exact.getGreen(), exact.getBlue()));
+                    case TRUE_COLOR -> exact;
                 });
     }
 
-    private static boolean isHex(String digits) {
-        for (int i = 0; i < digits.length(); i++) {
-            if (!HexFormat.isHexDigit(digits.charAt(i))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** Distance would turn every pastel grey, so the hue decides. Returns the offset from SGR 30 or 40. */
-    private static int byHue(int red, int green, int blue) {
+    /** Distance would turn every pastel grey, so the hue decides. */
+    private static TextColor byHue(int red, int green, int blue) {
         int most = Math.max(red, Math.max(green, blue));
         int least = Math.min(red, Math.min(green, blue));
         if (most - least < 40) {
-            return most > 170 ? 9 : 60;
+            return most > 170 ? TextColor.ANSI.DEFAULT : TextColor.ANSI.BLACK_BRIGHT;
         }
         int middle = (most + least) / 2 - 2;
-        return (red > middle ? 1 : 0) | (green > middle ? 2 : 0) | (blue > middle ? 4 : 0);
+        return TextColor.ANSI.values()[(red > middle ? 1 : 0) | (green > middle ? 2 : 0) | (blue > middle ? 4 : 0)];
     }
 
-    private static int indexed(int red, int green, int blue) {
+    /** Lanterna's {@code fromRGB} rounds down, and takes the colour cube's steps to be even. */
+    private static int index(int red, int green, int blue) {
         if (Math.max(red, Math.max(green, blue)) - Math.min(red, Math.min(green, blue)) < 24) {
             return 232 + Math.max(0, Math.min(23, ((red + green + blue) / 3 - 3) / 10));
         }
-        return 16 + 36 * level(red) + 6 * level(green) + level(blue);
+        return 16 + 36 * step(red) + 6 * step(green) + step(blue);
     }
 
-    private static int level(int value) {
-        int nearest = 0;
-        for (int i = 1; i < CUBE_LEVELS.length; i++) {
-            nearest = Math.abs(CUBE_LEVELS[i] - value) < Math.abs(CUBE_LEVELS[nearest] - value) ? i : nearest;
-        }
-        return nearest;
+    /** The cube's steps are 0, 95, 135, 175, 215 and 255. */
+    private static int step(int value) {
+        return value < 48 ? 0 : Math.max(1, (value - 36) / 40);
     }
 }

@@ -1,11 +1,10 @@
 package dev.wick.front.tui.term;
 
+import com.googlecode.lanterna.TerminalSize;
 import java.io.IOException;
 
 /** The operating system's side of a terminal. */
 public interface Device {
-    record Size(int columns, int rows) {}
-
     /** Called on the device's own threads. */
     interface Listener {
         void received(byte[] bytes);
@@ -26,7 +25,7 @@ public interface Device {
         return true;
     }
 
-    Size size();
+    TerminalSize size();
 
     void write(byte[] bytes) throws IOException;
 }

@@ -9,7 +9,6 @@ import java.util.List;
  * @param scrolling the content of the pane that scrolls, which starts at row {@code scrollingTop}; only a hint
  */
 public record Frame(List<Line> rows, int caretColumn, int caretRow, int scrollingTop, List<Line> scrolling) {
-    public static final Frame EMPTY = new Frame(List.of(), 0, 0, 0, List.of());
 
     Line row(int y) {
         return y < rows.size() ? rows.get(y) : Line.EMPTY;

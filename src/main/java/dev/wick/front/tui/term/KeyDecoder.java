@@ -2,12 +2,14 @@ package dev.wick.front.tui.term;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.googlecode.lanterna.input.KeyStroke;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Turns bytes into keys, the same however a link splits or joins them. Only a lone Esc depends on time. */
 final class KeyDecoder {
@@ -36,14 +38,14 @@ final class KeyDecoder {
 
     private final CharsetDecoder utf8 = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
     private final StringBuilder pending = new StringBuilder();
-    private final List<Key> keys = new ArrayList<>();
+    private final List<KeyStroke> keys = new ArrayList<>();
     private ByteBuffer partialCharacter = ByteBuffer.allocate(0);
     private State state = State.GROUND;
     private long lastInput;
     /** Whether the last key was an ESC that timed out, so that its sequence may yet follow. */
     private boolean escapeTimedOut;
 
-    List<Key> feed(byte[] bytes, long now) {
+    List<KeyStroke> feed(byte[] bytes, long now) {
         ByteBuffer input = ByteBuffer.allocate(partialCharacter.remaining() + bytes.length)
                 .put(partialCharacter)
                 .put(bytes)
@@ -54,7 +56,7 @@ final class KeyDecoder {
         String text = decoded.flip().toString();
         boolean continuesEscape = text.startsWith("[") || text.startsWith("O");
         if (state == State.ESCAPE && now - lastInput > ALT_WAIT && !continuesEscape) {
-            named("esc", lastInput);
+            add(KeyCodes.ascii(ESC, 0, lastInput));
         } else if (escapeTimedOut
                 && now - lastInput < SEQUENCE_WAIT
                 && text.matches("(?s)(\\[[A-DHFZ]|O[A-D]|\\[[\\d;]+[~A-DR]).*")) {
@@ -84,9 +86,9 @@ final class KeyDecoder {
     }
 
     /** Gives up waiting for the rest of a sequence. */
-    List<Key> expire() {
+    List<KeyStroke> expire() {
         if (state == State.ESCAPE) {
-            named("esc", lastInput);
+            add(KeyCodes.ascii(ESC, 0, lastInput));
             escapeTimedOut = true;
         }
         state = State.GROUND;
@@ -99,9 +101,9 @@ final class KeyDecoder {
                 if (c == ESC) {
                     state = State.ESCAPE;
                 } else if (c < ' ' || c == 0x7F) {
-                    named(KeyNames.control(c), lastInput);
+                    add(KeyCodes.ascii(c, 0, lastInput));
                 } else {
-                    keys.add(new Key(Key.Kind.TYPED, Character.toString(c), lastInput));
+                    add(Keys.typed(c, lastInput));
                 }
             }
             case ESCAPE -> afterEscape(c);
@@ -125,10 +127,10 @@ final class KeyDecoder {
             pending.appendCodePoint(c);
             state = State.SEQUENCE;
         } else if (c == ESC || c > 0x7F) {
-            named("esc", lastInput);
+            add(KeyCodes.ascii(ESC, 0, lastInput));
             accept(c);
         } else {
-            named("alt+" + (c < ' ' || c == 0x7F ? KeyNames.control(c) : Character.toString(c)), lastInput);
+            add(KeyCodes.ascii(c, Keys.Timed.ALT, lastInput));
         }
     }
 
@@ -142,28 +144,26 @@ final class KeyDecoder {
             pending.setLength(0);
             state = State.PASTE;
         } else if (c >= '@' && !pending.toString().equals(CONSOLE_FUNCTION_KEY)) {
-            named(pending.indexOf(CONSOLE_FUNCTION_KEY) == 0 ? "" : KeyNames.sequence(pending.toString()), lastInput);
+            add(pending.indexOf(CONSOLE_FUNCTION_KEY) == 0 ? null : KeyCodes.sequence(pending.toString(), lastInput));
         }
     }
 
     private void endPaste() {
-        keys.add(new Key(
-                Key.Kind.PASTED, pending.toString().replace("\r\n", "\n").replace('\r', '\n'), lastInput));
+        add(Keys.pasted(pending, lastInput));
         pending.setLength(0);
         pending.trimToSize();
-        state = State.GROUND;
     }
 
-    /** An unknown key, whose name is "", is dropped. */
-    private void named(String name, long time) {
-        if (!name.isEmpty()) {
-            keys.add(new Key(Key.Kind.NAMED, name, time));
+    /** Null stands for an unknown key, which is dropped. */
+    private void add(@Nullable KeyStroke key) {
+        if (key != null) {
+            keys.add(key);
         }
         state = State.GROUND;
     }
 
-    private List<Key> drain() {
-        List<Key> drained = List.copyOf(keys);
+    private List<KeyStroke> drain() {
+        List<KeyStroke> drained = List.copyOf(keys);
         keys.clear();
         return drained;
     }

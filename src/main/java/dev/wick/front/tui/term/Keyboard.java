@@ -1,5 +1,7 @@
 package dev.wick.front.tui.term;
 
+import com.googlecode.lanterna.input.KeyStroke;
+import com.googlecode.lanterna.input.KeyType;
 import dev.wick.os.device.Receipts;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,10 +21,10 @@ public final class Keyboard {
 
     private final Receipts receipts;
     private final KeyDecoder decoder = new KeyDecoder();
-    private final List<Key> ready = new ArrayList<>();
+    private final List<KeyStroke> ready = new ArrayList<>();
     private final StringBuilder burst = new StringBuilder();
     /** An Enter or Tab that came with other keys but no text, and stays a key unless text follows. */
-    private @Nullable Key lone;
+    private @Nullable KeyStroke lone;
 
     private boolean burstHasLines;
     private long lastText = Long.MIN_VALUE / 2;
@@ -33,11 +35,11 @@ public final class Keyboard {
     }
 
     /** Takes the bytes of one read. */
-    public List<Key> feed(byte[] bytes, long now) {
+    public List<KeyStroke> feed(byte[] bytes, long now) {
         expire(now);
-        List<Key> keys = new ArrayList<>();
-        for (Key key : decoder.feed(bytes, now)) {
-            if (key.is(KeyNames.CURSOR_POSITION)) {
+        List<KeyStroke> keys = new ArrayList<>();
+        for (KeyStroke key : decoder.feed(bytes, now)) {
+            if (key.getKeyType() == KeyType.CursorLocation) {
                 receipts.answered(now);
             } else {
                 keys.add(key);
@@ -45,15 +47,16 @@ public final class Keyboard {
         }
         receipts.askAgainIfWaiting();
         boolean wheel = keys.size() >= WHEEL_ARROWS
-                && (keys.stream().allMatch(key -> key.is("up")) || keys.stream().allMatch(key -> key.is("down")));
-        for (Key key : keys) {
-            accept(wheel ? new Key(Key.Kind.NAMED, "wheel-" + key.text(), now) : key, keys.size() == 1);
+                && (keys.stream().allMatch(key -> Keys.is(key, "up"))
+                        || keys.stream().allMatch(key -> Keys.is(key, "down")));
+        for (KeyStroke key : keys) {
+            accept(wheel ? Keys.wheel(key.getKeyType() == KeyType.ArrowUp, now) : key, keys.size() == 1);
         }
         return drain();
     }
 
     /** The keys that silence until {@code now} has completed. */
-    public List<Key> tick(long now) {
+    public List<KeyStroke> tick(long now) {
         expire(now);
         return drain();
     }
@@ -68,23 +71,26 @@ public final class Keyboard {
         return !burst.isEmpty() || decoder.isMidKey();
     }
 
-    private void accept(Key key, boolean arrivedAlone) {
-        String text = key.is("enter")
-                ? "\r"
-                : key.is("ctrl+j") ? "\n" : key.is("tab") ? "\t" : key.kind() == Key.Kind.TYPED ? key.text() : "";
+    private void accept(KeyStroke key, boolean arrivedAlone) {
+        String text = switch (Keys.name(key)) {
+            case "enter" -> "\r";
+            case "ctrl+j" -> "\n";
+            case "tab" -> "\t";
+            default -> Keys.isTyped(key) ? Keys.text(key) : "";
+        };
         if (text.isEmpty()) {
             flush();
             ready.add(key);
-            lastText = key.isText() ? key.time() : lastText;
+            lastText = Keys.isText(key) ? key.getEventTime() : lastText;
             return;
         }
         // Taking a Tab for a key does no harm, so it needs a burst under way; a quick Enter must never submit.
-        boolean followsText = !burst.isEmpty() || (key.time() - lastText < BURST_GAP && !key.is("tab"));
-        lastText = key.time();
+        boolean followsText = !burst.isEmpty() || (key.getEventTime() - lastText < BURST_GAP && !Keys.is(key, "tab"));
+        lastText = key.getEventTime();
         if (arrivedAlone && !followsText) {
             ready.add(key);
         } else {
-            lone = key.isText() || followsText ? null : key;
+            lone = Keys.isText(key) || followsText ? null : key;
             burstHasLines |= text.equals("\r") || text.equals("\n");
             burst.append(burst.length() < KeyDecoder.MAX_PASTE_CHARS ? text : "");
         }
@@ -105,21 +111,15 @@ public final class Keyboard {
 
     private void flush() {
         if (!burst.isEmpty()) {
-            ready.add(
-                    lone != null
-                            ? lone
-                            : new Key(
-                                    Key.Kind.PASTED,
-                                    burst.toString().replace("\r\n", "\n").replace('\r', '\n'),
-                                    lastText));
+            ready.add(lone != null ? lone : Keys.pasted(burst, lastText));
         }
         burst.setLength(0);
         lone = null;
         burstHasLines = false;
     }
 
-    private List<Key> drain() {
-        List<Key> drained = List.copyOf(ready);
+    private List<KeyStroke> drain() {
+        List<KeyStroke> drained = List.copyOf(ready);
         ready.clear();
         return drained;
     }

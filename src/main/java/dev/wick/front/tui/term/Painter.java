@@ -1,107 +1,92 @@
 package dev.wick.front.tui.term;
 
+import com.googlecode.lanterna.TerminalPosition;
+import com.googlecode.lanterna.screen.Screen;
+import dev.wick.text.Cells;
 import dev.wick.text.Line;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Puts frames on one screen of a fixed size and theme, and returns the sequences that bring the terminal up to date. */
-public final class Painter {
+/** Puts frames on a {@link Screen}. It serves one size and one theme, and its first frame clears the terminal. */
+final class Painter {
     /** Scrolling costs about this many bytes, so it must save more. */
     private static final int SCROLL_COST = 24;
 
-    /** A smaller update arrives in one piece, and needs no guard against tearing. */
-    private static final int TEARING_FROM = 300;
-
-    private final Device.Size size;
+    private final Screen screen;
     private final Theme theme;
-    private final AnsiWriter writer;
 
-    /** What each row of the terminal shows. */
-    private final List<Line> shown = new ArrayList<>();
+    /** What each row of the screen holds. */
+    private final List<Line> shown;
 
-    /** Lanterna's classes are slow to load, and the first frame has nothing to be compared with, so this waits for a change. */
-    private @Nullable AnsiScreen screen;
+    private @Nullable Frame previous;
 
-    private Frame previous = Frame.EMPTY;
-
-    /** The first frame clears the terminal. */
-    public Painter(Device.Size size, Theme theme) {
-        this.size = size;
+    Painter(Screen screen, Theme theme) {
+        this.screen = screen;
         this.theme = theme;
-        this.writer = new AnsiWriter(size.columns());
+        this.shown =
+                new ArrayList<>(Collections.nCopies(screen.getTerminalSize().getRows(), Line.EMPTY));
     }
 
-    /** "" if nothing changed. */
-    public String paint(Frame frame) {
-        if (shown.isEmpty()) {
-            paintWhole(frame);
+    void paint(Frame frame) throws IOException {
+        if (previous == null) {
+            screen.clear();
         } else if (!frame.rows().equals(previous.rows())) {
-            paintChanges(frame);
+            scrollIfCheaper(previous, frame);
         }
-        previous = frame;
-        writer.moveTo(
-                Math.min(frame.caretColumn(), size.columns() - 1),
-                Math.max(0, Math.min(frame.caretRow(), size.rows() - 1)),
-                screen != null && screen.isBlank(frame.caretColumn() - 1, frame.caretRow()));
-        String update = writer.take();
-        return update.length() < TEARING_FROM ? update : "\033[?2026h\033[?25l" + update + "\033[?25h\033[?2026l";
-    }
-
-    private void paintWhole(Frame frame) {
-        writer.clearScreen();
-        for (int y = 0; y < size.rows(); y++) {
-            shown.add(frame.row(y));
-            int x = 0;
-            boolean afterBlank = false;
-            for (Glyph glyph : glyphs(frame.row(y))) {
-                if (!glyph.isBlank()) {
-                    writer.moveTo(x, y, afterBlank);
-                    writer.put(glyph);
-                }
-                afterBlank = glyph.isBlank();
-                x += glyph.width();
-            }
-        }
-    }
-
-    private void paintChanges(Frame frame) {
-        if (screen == null) {
-            screen = new AnsiScreen(
-                    size, writer, shown.stream().map(this::glyphs).toList());
-        }
-        scrollIfCheaper(frame, screen);
-        for (int y = 0; y < size.rows(); y++) {
+        for (int y = 0; y < shown.size(); y++) {
             if (!frame.row(y).equals(shown.get(y))) {
-                screen.setRow(y, glyphs(frame.row(y)));
-                shown.set(y, frame.row(y));
+                setRow(y, frame.row(y));
             }
         }
-        screen.refresh(AnsiScreen.RefreshType.DELTA);
+        screen.setCursorPosition(new TerminalPosition(frame.caretColumn(), frame.caretRow()));
+        screen.refresh(previous == null ? Screen.RefreshType.COMPLETE : Screen.RefreshType.DELTA);
+        previous = frame;
     }
 
-    private void scrollIfCheaper(Frame frame, AnsiScreen target) {
+    private void setRow(int y, Line line) {
+        int columns = screen.getTerminalSize().getColumns();
+        int x = 0;
+        for (Line.Span span : line.spans()) {
+            for (int start = 0; start < span.text().length(); ) {
+                int end = Cells.glyphEnd(span.text(), start);
+                int width = Cells.width(span.text(), start, end);
+                if (width > 0 && x + width <= columns) {
+                    screen.setCharacter(x, y, theme.cell(span.text().substring(start, end), span.style()));
+                    x += width;
+                }
+                start = end;
+            }
+        }
+        for (; x < columns; x++) {
+            screen.setCharacter(x, y, Screen.DEFAULT_CHARACTER);
+        }
+        shown.set(y, line);
+    }
+
+    private void scrollIfCheaper(Frame before, Frame frame) {
         int top = frame.scrollingTop();
-        int height = Math.min(frame.scrolling().size(), previous.scrolling().size());
-        if (top != previous.scrollingTop() || top + height > size.rows()) {
+        int height = Math.min(frame.scrolling().size(), before.scrolling().size());
+        if (top != before.scrollingTop() || top + height > shown.size()) {
             return;
         }
         int best = 0;
-        int bestKept = kept(frame, 0, height) + SCROLL_COST;
+        int bestKept = kept(before, frame, 0, height) + SCROLL_COST;
         int all = 0;
         for (Line line : frame.scrolling()) {
             all += line.width();
         }
         for (int distance = 1 - height; distance < height && bestKept < all; distance++) {
-            int kept = kept(frame, distance, height);
+            int kept = kept(before, frame, distance, height);
             if (kept > bestKept) {
                 best = distance;
                 bestKept = kept;
             }
         }
         if (best != 0) {
-            target.scrollLines(top, top + height - 1, best);
+            screen.scrollLines(top, top + height - 1, best);
             List<Line> region = shown.subList(top, top + height);
             Collections.rotate(region, -best);
             Collections.fill(best > 0 ? region.subList(height - best, height) : region.subList(0, -best), Line.EMPTY);
@@ -109,16 +94,12 @@ public final class Painter {
     }
 
     /** How many cells would already be right after scrolling up by {@code distance}. */
-    private int kept(Frame frame, int distance, int height) {
+    private static int kept(Frame before, Frame frame, int distance, int height) {
         int cells = 0;
         for (int y = Math.max(0, -distance); y < Math.min(height, height - distance); y++) {
             Line line = frame.scrolling().get(y);
-            cells += line.equals(previous.scrolling().get(y + distance)) ? line.width() : 0;
+            cells += line.equals(before.scrolling().get(y + distance)) ? line.width() : 0;
         }
         return cells;
-    }
-
-    private List<Glyph> glyphs(Line line) {
-        return Glyph.row(line, theme, size.columns());
     }
 }

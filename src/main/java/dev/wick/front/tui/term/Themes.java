@@ -1,12 +1,14 @@
 package dev.wick.front.tui.term;
 
+import com.googlecode.lanterna.TextCharacter;
+import com.googlecode.lanterna.TextColor;
+import com.googlecode.lanterna.screen.Screen;
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.config.JsonFile;
 import dev.wick.config.Spelling;
 import dev.wick.text.Role;
-import dev.wick.text.Style;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
@@ -24,7 +26,7 @@ public record Themes(Path folder, ColorDepth depth) {
             List.of(DEFAULT, "light", "high-contrast", "mono", "catppuccin", "dracula", "gruvbox");
 
     private static final Set<String> KEYS = Set.of("$schema", "description", "extends", "styles");
-    /** In the order of their bits in {@link Style}. */
+    /** In the order of {@link Theme#MODIFIERS}. */
     private static final List<String> ATTRIBUTES = List.of("bold", "dim", "italic", "underline", "reverse", "strike");
 
     public List<String> names() {
@@ -58,7 +60,7 @@ public record Themes(Path folder, ColorDepth depth) {
         Json styles = Resources.json("themes/" + base + ".json")
                 .get("styles")
                 .overlaidBy(file.content().get("styles"));
-        Map<Role, Pen> pens = new EnumMap<>(Role.class);
+        Map<Role, TextCharacter> pens = new EnumMap<>(Role.class);
         for (Map.Entry<String, Json> style : styles.fields().entrySet()) {
             Role role = Json.of(style.getKey()).asEnum(Role.TEXT);
             if (!role.name().equalsIgnoreCase(style.getKey())) {
@@ -67,28 +69,25 @@ public record Themes(Path folder, ColorDepth depth) {
                         + Spelling.suggest(
                                 style.getKey(), Json.of(List.of(Role.values())).items(Json::text)));
             }
-            pens.put(
-                    role,
-                    pen(style.getValue().text("?"))
-                            .orElseThrow(
-                                    () -> new ConfigException(
-                                            file.locate(List.of(style.getKey())) + ": " + style.getValue()
-                                                    + " is not a style. Write it like \"bold #ffaf5f\" or \"white on blue\".")));
+            Optional<TextCharacter> pen = pen(style.getValue().text("?"));
+            if (pen.isEmpty()) {
+                throw new ConfigException(file.locate(List.of(style.getKey())) + ": " + style.getValue()
+                        + " is not a style. Write it like \"bold #ffaf5f\" or \"white on blue\".");
+            }
+            pens.put(role, pen.get());
         }
         return new Theme(name, pens);
     }
 
-    private Optional<Pen> pen(String description) {
-        Pen pen = Pen.PLAIN;
+    private Optional<TextCharacter> pen(String description) {
+        TextCharacter pen = Screen.DEFAULT_CHARACTER;
         boolean background = false;
         for (String word : description.toLowerCase(Locale.ROOT).split(" ", -1)) {
-            Optional<String> color = depth.parameters(word, background);
+            Optional<TextColor> color = depth.color(word);
             if (color.isPresent()) {
-                pen = background
-                        ? new Pen(pen.foreground(), color.get(), pen.attributes())
-                        : new Pen(color.get(), pen.background(), pen.attributes());
+                pen = background ? pen.withBackgroundColor(color.get()) : pen.withForegroundColor(color.get());
             } else if (ATTRIBUTES.contains(word)) {
-                pen = new Pen(pen.foreground(), pen.background(), pen.attributes() | (1 << ATTRIBUTES.indexOf(word)));
+                pen = pen.withModifier(Theme.MODIFIERS.get(ATTRIBUTES.indexOf(word)));
             } else if (!word.isEmpty() && !word.equals("on")) {
                 return Optional.empty();
             }

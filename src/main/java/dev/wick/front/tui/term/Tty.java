@@ -1,5 +1,6 @@
 package dev.wick.front.tui.term;
 
+import com.googlecode.lanterna.TerminalSize;
 import dev.wick.base.Threads;
 import dev.wick.os.device.Stty;
 import java.io.File;
@@ -17,7 +18,7 @@ import sun.misc.Signal;
 
 /** The real terminal. The launcher has usually set raw mode and measured it already, which spares three processes. */
 public final class Tty implements Device {
-    private static final Size FALLBACK = new Size(80, 24);
+    private static final TerminalSize FALLBACK = new TerminalSize(80, 24);
     private static final int MAX_SIDE = 1000;
 
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
@@ -59,15 +60,15 @@ public final class Tty implements Device {
     }
 
     @Override
-    public synchronized Size size() {
+    public synchronized TerminalSize size() {
         try {
             String text = sizeFromLauncher.isEmpty() ? Stty.run("size") : sizeFromLauncher;
             sizeFromLauncher = "";
             String[] rowsAndColumns = text.split(" ", 2);
-            Size size = new Size(
+            TerminalSize size = new TerminalSize(
                     Math.min(MAX_SIDE, Integer.parseInt(rowsAndColumns[rowsAndColumns.length - 1])),
                     Math.min(MAX_SIDE, Integer.parseInt(rowsAndColumns[0])));
-            return size.columns() > 0 && size.rows() > 0 ? size : FALLBACK;
+            return size.getColumns() > 0 && size.getRows() > 0 ? size : FALLBACK;
         } catch (IOException | NumberFormatException e) {
             return FALLBACK;
         }

@@ -3,7 +3,9 @@ package dev.wick.front.tui.term;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.os.device.Receipts;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
@@ -17,9 +19,9 @@ class KeyboardFuzzTest {
     private static final String PASTE_END = "\033[201~";
 
     /** Feeds each chunk after a pause of less than {@code longestGap}, with ticks when the keyboard asks for them. */
-    private static List<Key> keys(List<byte[]> chunks, int longestGap, Dice dice) {
+    private static List<KeyStroke> keys(List<byte[]> chunks, int longestGap, Dice dice) {
         Keyboard keyboard = new Keyboard(new Receipts(request -> {}));
-        List<Key> keys = new ArrayList<>();
+        List<KeyStroke> keys = new ArrayList<>();
         long now = 0;
         for (byte[] chunk : chunks) {
             now += dice.below(longestGap);
@@ -37,7 +39,7 @@ class KeyboardFuzzTest {
         KeyDecoder decoder = new KeyDecoder();
         return chunks.stream()
                 .flatMap(chunk -> decoder.feed(chunk, 0).stream())
-                .map(key -> key.kind() + " " + key.text())
+                .map(KeyboardTest::name)
                 .toList();
     }
 
@@ -95,7 +97,8 @@ class KeyboardFuzzTest {
             keyboard.feed(new byte[] {3}, now + 6000);
             keyboard.tick(now + 7000);
             assertThat(keyboard.feed(new byte[] {'k'}, now + 8000))
-                    .containsExactly(new Key(Key.Kind.TYPED, "k", now + 8000));
+                    .extracting(KeyboardTest::name, KeyStroke::getEventTime)
+                    .containsExactly(tuple("k", now + 8000));
         });
     }
 
@@ -105,10 +108,9 @@ class KeyboardFuzzTest {
             String text = dice.text(20, "y", "\r", "\n", "\t", "漢", "😀", "\033", "\033[A", "\033[201", PASTE_START);
             List<byte[]> chunks = new ArrayList<>(List.of(PASTE_START.getBytes(UTF_8)));
             chunks.addAll(dice.chunks((text + PASTE_END).getBytes(UTF_8), 5));
-            assertThat(keys(chunks, 10_000, dice)).singleElement().satisfies(key -> {
-                assertThat(key.kind()).isEqualTo(Key.Kind.PASTED);
-                assertThat(key.text()).isEqualTo(text.replaceAll("\r\n?", "\n"));
-            });
+            assertThat(keys(chunks, 10_000, dice))
+                    .extracting(KeyboardTest::name)
+                    .containsExactly("[" + text.replaceAll("\r\n?", "\n") + "]");
         });
     }
 
@@ -116,9 +118,9 @@ class KeyboardFuzzTest {
     void aBurstLosesNoTextAndNeverSubmits() {
         Fuzz.check(1000, dice -> {
             String text = "ab" + dice.text(30, "y", " ", "\r", "\r\n", "漢", "😀", "[A");
-            List<Key> keys = keys(dice.chunks(text.getBytes(UTF_8), 6), 3, dice);
-            assertThat(keys).allMatch(Key::isText);
-            assertThat(keys.stream().map(Key::text).collect(joining())).isEqualTo(text.replaceAll("\r\n?", "\n"));
+            List<KeyStroke> keys = keys(dice.chunks(text.getBytes(UTF_8), 6), 3, dice);
+            assertThat(keys).allMatch(Keys::isText);
+            assertThat(keys.stream().map(Keys::text).collect(joining())).isEqualTo(text.replaceAll("\r\n?", "\n"));
         });
     }
 
@@ -128,14 +130,14 @@ class KeyboardFuzzTest {
             String sequence = "\033[" + dice.pick("", "?", "<", ">") + dice.text(60, "1", "64", ";", ":")
                     + dice.pick("A", "c", "R", "~", "u", "$y");
             assertThat(decoded(sequence + "k"))
-                    .filteredOn(key -> !key.startsWith("NAMED"))
-                    .containsExactly("TYPED k");
+                    .filteredOn(key -> !key.startsWith("<"))
+                    .containsExactly("k");
         });
     }
 
     @Test
     void functionKeysOfTheLinuxConsoleAndOverlongSequencesTypeNothing() {
-        assertThat(decoded("\033[[A\033[[E\033[" + "1;".repeat(100) + "yk")).containsExactly("TYPED k");
+        assertThat(decoded("\033[[A\033[[E\033[" + "1;".repeat(100) + "yk")).containsExactly("k");
     }
 
     @Test
@@ -143,7 +145,7 @@ class KeyboardFuzzTest {
         Dice dice = new Dice(1);
         String giant = "x\r\n".repeat(KeyDecoder.MAX_PASTE_CHARS / 2);
         assertThat(keys(dice.chunks((PASTE_START + giant + PASTE_END + "\003").getBytes(UTF_8), 8192), 1, dice))
-                .extracting(key -> key.isText() ? key.text().length() : key.text())
+                .extracting(key -> Keys.isText(key) ? Keys.text(key).length() : Keys.name(key))
                 .containsExactly(KeyDecoder.MAX_PASTE_CHARS / 3 * 2, "ctrl+c");
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.os.device.Receipts;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -36,17 +37,20 @@ class KeyboardTest {
 
     private final Keyboard keyboard = new Keyboard(new Receipts(request -> {}));
 
-    private static List<String> names(List<Key> keys) {
-        return keys.stream()
-                .map(key -> key.kind() == Key.Kind.NAMED
-                        ? "<" + key.text() + ">"
-                        : key.kind() == Key.Kind.PASTED ? "[" + key.text() + "]" : key.text())
-                .toList();
+    private static List<String> names(List<KeyStroke> keys) {
+        return keys.stream().map(KeyboardTest::name).toList();
+    }
+
+    static String name(KeyStroke key) {
+        if (!Keys.isText(key)) {
+            return "<" + Keys.name(key) + ">";
+        }
+        return Keys.isTyped(key) ? Keys.text(key) : "[" + Keys.text(key) + "]";
     }
 
     /** Feeds each chunk {@code gap} milliseconds after the one before. */
     private List<String> keys(long gap, String... chunks) {
-        List<Key> keys = new ArrayList<>();
+        List<KeyStroke> keys = new ArrayList<>();
         for (int i = 0; i < chunks.length; i++) {
             keys.addAll(keyboard.feed(chunks[i].getBytes(UTF_8), i * gap));
         }
@@ -85,7 +89,7 @@ class KeyboardTest {
                 .collect(joining())
                 .getBytes(UTF_8);
         KeyDecoder split = new KeyDecoder();
-        List<Key> keys = new ArrayList<>();
+        List<KeyStroke> keys = new ArrayList<>();
         for (int at = 0; at < bytes.length; ) {
             int end = Math.min(bytes.length, at + 1 + random.nextInt(4));
             keys.addAll(split.feed(Arrays.copyOfRange(bytes, at, end), at * 10L));

@@ -3,12 +3,15 @@ package dev.wick.front.tui.term;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.googlecode.lanterna.TerminalSize;
+import com.googlecode.lanterna.screen.Screen;
 import dev.wick.config.ConfigException;
+import dev.wick.testing.FakeDevice;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
-import dev.wick.text.Style;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,13 +30,30 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PainterTest {
-    private static final Device.Size SIZE = new Device.Size(30, 10);
+    private static final TerminalSize SIZE = new TerminalSize(30, 10);
 
     @TempDir
     Path folder;
 
-    private static Painter painter() throws ConfigException {
-        return new Painter(SIZE, new Themes(Path.of("no-themes"), ColorDepth.INDEXED_256).load("dark"));
+    private final FakeDevice device = new FakeDevice();
+
+    private Terminal terminal() throws Exception {
+        device.columns = SIZE.getColumns();
+        device.rows = SIZE.getRows();
+        Terminal terminal = new Terminal(device, new Themes(Path.of("no-themes"), ColorDepth.INDEXED_256).load("dark"));
+        device.take();
+        return terminal;
+    }
+
+    private String paint(Terminal terminal, Frame frame) {
+        terminal.draw(frame);
+        return device.take();
+    }
+
+    /** The sequence with which {@code theme} draws a letter. */
+    private String look(Theme theme, Role role) throws IOException {
+        Frame frame = new Frame(List.of(Line.of("x", role)), 1, 0, 0, List.of());
+        return paint(new Terminal(device, theme), frame).replaceAll(".*\\[1H\033\\[|mx.*", "");
     }
 
     private static Frame window(List<Line> lines, int first) {
@@ -48,14 +68,14 @@ class PainterTest {
                 Pattern.compile("\033\\[(\\??)(\\d*);?(\\d*)[\\d;]*([a-zA-Z])|\033M|[\r\n]|.\u0301?");
 
         final List<String[]> rows = new ArrayList<>(
-                Stream.generate(Emulator::blank).limit(SIZE.rows()).toList());
+                Stream.generate(Emulator::blank).limit(SIZE.getRows()).toList());
         int x;
         int y;
         int top;
         int bottom;
 
         static String[] blank() {
-            return " ".repeat(SIZE.columns()).split("");
+            return " ".repeat(SIZE.getColumns()).split("");
         }
 
         void feed(String output) {
@@ -91,14 +111,14 @@ class PainterTest {
                     x = Math.max(0, second - 1);
                 }
                 case "C" -> x += first;
-                case "K" -> Arrays.fill(rows.get(y), x, SIZE.columns(), " ");
+                case "K" -> Arrays.fill(rows.get(y), x, SIZE.getColumns(), " ");
                 case "r" -> {
                     top = first - 1;
                     bottom = second - 1;
                     x = 0;
                     y = 0;
                 }
-                default -> assertThat(kind).isIn("m", "J", "h", "l");
+                default -> assertThat(kind).isIn("m", "J", "h", "l", "n");
             }
         }
 
@@ -111,46 +131,45 @@ class PainterTest {
     }
 
     @Property(seed = "1", tries = 200)
-    void afterAnyFramesTheTerminalShowsTheLastOne(@ForAll long seed) throws ConfigException {
+    void afterAnyFramesTheTerminalShowsTheLastOne(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         List<String> pieces = List.of("a", "bc", " ", "   ", "漢", "😀", "e\u0301", "𠮷");
         Supplier<Line> line = () -> Line.of(random.ints(random.nextInt(22), 0, pieces.size())
                         .mapToObj(i -> new Line.Span(pieces.get(i), Role.values()[random.nextInt(8)].style()))
                         .toList())
-                .truncated(SIZE.columns());
+                .truncated(SIZE.getColumns());
         List<Line> lines = new ArrayList<>(Stream.generate(line).limit(20).toList());
-        Painter painter = painter();
+        Terminal screen = terminal();
         Emulator terminal = new Emulator();
         for (int step = 0; step < 15; step++) {
             lines.set(random.nextInt(20), line.get());
             Frame frame = window(lines, random.nextInt(11));
-            terminal.feed(painter.paint(frame));
+            terminal.feed(paint(screen, frame));
             assertThat(terminal.rows)
                     .extracting(row -> String.join("", row))
                     .isEqualTo(frame.rows().stream()
-                            .map(row -> row.fitted(SIZE.columns()).text())
+                            .map(row -> row.fitted(SIZE.getColumns()).text())
                             .toList());
             assertThat(List.of(terminal.x, terminal.y)).containsExactly(2, 9);
         }
     }
 
     @Test
-    void onlyWhatChangedIsSentAndScrollingUsesARegion() throws ConfigException {
+    void onlyWhatChangedIsSentAndScrollingUsesARegion() throws Exception {
         List<Line> lines = IntStream.range(0, 12)
                 .mapToObj(i -> Line.of(Character.toString('a' + i).repeat(20), Role.TEXT))
                 .toList();
-        Painter painter = painter();
-        painter.paint(window(lines, 0));
-        assertThat(painter.paint(window(lines, 0))).isEmpty();
-        assertThat(painter.paint(window(lines, 1)))
+        Terminal screen = terminal();
+        paint(screen, window(lines, 0));
+        assertThat(paint(screen, window(lines, 0))).isEmpty();
+        assertThat(paint(screen, window(lines, 1)))
                 .isEqualTo("\033[1;9r\033[9H\n\033[r\033[9H\033[m" + "j".repeat(20) + "\033[10;3H");
     }
 
     @ParameterizedTest
-    @CsvSource({"TRUE_COLOR,38;2;255;135;255", "INDEXED_256,38;5;213", "ANSI_16,35", "NONE,''"})
-    void thinkingIsDimMagentaAtEveryDepth(ColorDepth depth, String color) throws ConfigException {
-        assertThat(new Themes(folder, depth).load("dark").pen(Role.THINKING.style()))
-                .isEqualTo(new Pen(color, "", Style.DIM));
+    @CsvSource({"TRUE_COLOR,2;38;2;255;135;255", "INDEXED_256,2;38;5;213", "ANSI_16,2;35", "NONE,2"})
+    void thinkingIsDimMagentaAtEveryDepth(ColorDepth depth, String codes) throws Exception {
+        assertThat(look(new Themes(folder, depth).load("dark"), Role.THINKING)).isEqualTo(codes);
     }
 
     @Test
@@ -159,11 +178,8 @@ class PainterTest {
                 .containsExactlyInAnyOrderElementsOf(
                         Themes.BUILT_IN.stream().map(name -> name + ".json").toList());
         for (String name : Themes.BUILT_IN) {
-            assertThat(new Themes(folder, ColorDepth.NONE)
-                            .load(name)
-                            .pen(Role.SELECTED.style())
-                            .showsOnSpace())
-                    .isTrue();
+            assertThat(new Themes(folder, ColorDepth.NONE).load(name).cell(" ", Role.SELECTED.style()))
+                    .isNotEqualTo(Screen.DEFAULT_CHARACTER);
         }
     }
 
@@ -171,9 +187,10 @@ class PainterTest {
     void aUsersThemeExtendsAnotherAndItsMistakesAreNamed() throws Exception {
         Themes themes = new Themes(folder, ColorDepth.ANSI_16);
         Files.writeString(
-                folder.resolve("mine.json"), "{\"extends\": \"mono\", \"styles\": {\"code\": \"bold white on blue\"}}");
-        assertThat(themes.load("mine").pen(Role.CODE.style())).isEqualTo(new Pen("37", "44", Style.BOLD));
-        assertThat(themes.load("mine").pen(Role.ERROR.style())).isEqualTo(new Pen("", "", Style.BOLD));
+                folder.resolve("mine.json"),
+                "{\"extends\": \"mono\", \"styles\": {\"code\": \"bold white on bright-blue\"}}");
+        assertThat(look(themes.load("mine"), Role.CODE)).isEqualTo("1;37;104");
+        assertThat(look(themes.load("mine"), Role.ERROR)).isEqualTo("1");
         for (String mistake :
                 List.of("\"styles\": {\"code\": \"#12\"}", "\"styles\": {\"cod\": \"red\"}", "\"code\": \"red\"")) {
             Files.writeString(folder.resolve("mine.json"), "{\n" + mistake + "}");
