@@ -1,7 +1,6 @@
 package dev.wick.cli;
 
 import com.googlecode.lanterna.TerminalSize;
-import com.googlecode.lanterna.screen.Screen;
 import dev.wick.app.ModelChoice;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
@@ -21,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-
 
 /** {@code wick doctor}: checks settings, keys, the model server, the terminal and the programs that wick runs. */
 final class Doctor {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.googlecode.lanterna.TerminalSize;
-import com.googlecode.lanterna.screen.Screen;
 import dev.wick.app.Application;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
@@ -31,7 +30,6 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 import sun.misc.Signal;
-
 
 /**
  * Runs wick through its common paths, so that the JVM can list the classes for the launcher's class-data archive.
