@@ -6,7 +6,7 @@
 -keepnames class * extends java.lang.Throwable
 -dontoptimize
 -dontnote
--keepattributes SourceFile,LineNumberTable,Record
+-keepattributes SourceFile,LineNumberTable,Record,Signature,PermittedSubclasses
 -keep class !dev.wick.cli.Manuals*,dev.wick.** { *; }
 -keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
 # Optional integrations that the libraries probe for.

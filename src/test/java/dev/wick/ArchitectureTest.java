@@ -23,7 +23,7 @@ class ArchitectureTest {
     @CsvSource({
         "base,''",
         "protocol,base",
-        "text,''",
+        "text,base protocol",
         "os,base",
         "policy,base protocol",
         "config,base protocol os policy",

@@ -13,8 +13,8 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Tokens;
 import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
@@ -146,28 +146,8 @@ public final class Agent implements Port {
     }
 
     @Override
-    public String report(Topic topic, Cancellation cancellation) {
-        Reports reports = new Reports(session.conversation(), equipment.models());
-        return switch (topic) {
-            case COST -> reports.cost();
-            case CONTEXT -> reports.context(session.conversation().prefix().orElseGet(requester::freshPrefix));
-            case LAST_EXCHANGE ->
-                Optional.of(requester.lastExchange())
-                        .filter(text -> !text.isEmpty())
-                        .orElse("No request has been sent since wick started.");
-            case MEMORY -> describeMemory();
-            case PERMISSIONS -> equipment.permissions().describe();
-            case MCP -> equipment.toolbox().servers().describe();
-            case AUDIT -> Audit.of(bus);
-            case PROCESSES -> equipment.toolbox().processes().describe();
-            case DIFF ->
-                equipment
-                        .toolbox()
-                        .checkpoints()
-                        .sessionDiff(cancellation)
-                        .map(Preview::text)
-                        .orElse("");
-        };
+    public Report report(Topic topic, Cancellation cancellation) {
+        return new Reports(session, equipment, requester).on(topic, cancellation);
     }
 
     @Override
@@ -244,21 +224,6 @@ public final class Agent implements Port {
             if (!jobs.isBusy()) { // a turn would report it itself
                 bus.publish(Event.warning(e.getMessage()));
             }
-        }
-    }
-
-    private String describeMemory() {
-        Optional<Memory> memory = equipment.systemPrompt().memory();
-        try {
-            String notes = memory.isPresent() ? memory.get().recall("") : "";
-            return memory.isEmpty()
-                    ? "Memory is off (--no-memory)."
-                    : notes.isEmpty()
-                            ? "Nothing is saved yet. Ask wick to remember something."
-                            : notes + "\n\n/memory forget KEY removes a note. They are kept in "
-                                    + memory.get().file() + ".";
-        } catch (IOException e) {
-            return IoErrors.describe(e);
         }
     }
 

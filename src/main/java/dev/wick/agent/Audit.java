@@ -1,45 +1,36 @@
 package dev.wick.agent;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.wick.base.HeadAndTail;
-import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Question;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
+import dev.wick.protocol.Report;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** Every call in a log with who or what let it run, and every answer with where it came from. */
 final class Audit {
     private static final int SUBJECT_BYTES = 300;
-    private static final DateTimeFormatter CLOCK =
-            DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneId.systemDefault());
 
-    /** A call, or a question that belongs to no call. */
     private static final class Row {
-        final String heading;
-        final List<String> answers = new ArrayList<>();
-        String decision = "";
+        final long time;
+        final String agent;
+        final String tool;
+        final String subject;
+        final List<Answer> answers = new ArrayList<>();
+        String approvedBy = "";
+        String whyNotRun = "";
 
-        Row(String heading) {
-            this.heading = heading;
-        }
-
-        String text() {
-            List<String> lines = new ArrayList<>(answers);
-            if (!decision.isEmpty()) {
-                lines.add(0, decision);
-            }
-            return heading + "\n  " + (lines.isEmpty() ? "waiting" : String.join("\n  ", lines));
+        Row(Entry entry, String tool, String subject) {
+            this.time = entry.time();
+            this.agent = entry.agent();
+            this.tool = tool;
+            this.subject = HeadAndTail.cut(subject, SUBJECT_BYTES);
         }
     }
 
@@ -49,50 +40,41 @@ final class Audit {
 
     private Audit() {}
 
-    static String of(Feed feed) {
+    static Report of(Feed feed) {
         Audit audit = new Audit();
         feed.forEachAfter(0, audit::accept);
-        return audit.rows.isEmpty()
-                ? "No tool has been called yet."
-                : audit.rows.stream().map(Row::text).collect(joining("\n"));
+        return new Report.Audit(audit.rows.stream()
+                .map(row -> new Report.Decision(
+                        row.time, row.agent, row.tool, row.subject, row.approvedBy, row.whyNotRun, row.answers))
+                .toList());
     }
 
     private void accept(Entry entry) {
         Event event = entry.event();
         if (event instanceof Event.ToolCalled called) {
-            String who = entry.isMain() ? "" : entry.agent() + ": ";
-            byCall.put(
-                    new Question.Call(entry.agent(), called.callId()),
-                    add(entry, who + called.name() + " " + called.subject()));
+            byCall.put(new Question.Call(entry.agent(), called.callId()), add(entry, called.name(), called.subject()));
         } else if (event instanceof Event.ToolStarted started) {
-            decide(entry, started.callId(), "approved by: " + started.approvedBy());
+            undecided(entry, started.callId()).ifPresent(row -> row.approvedBy = started.approvedBy());
         } else if (event instanceof Event.ToolFinished finished) {
-            decide(entry, finished.result().callId(), "did not run: " + finished.brief());
+            undecided(entry, finished.result().callId()).ifPresent(row -> row.whyNotRun = finished.brief());
         } else if (event instanceof Event.Asked asked) {
-            Question question = asked.question();
-            Row row = byCall.get(question.call());
-            byQuestion.put(question.id(), row != null ? row : add(entry, "asked: " + question.title()));
-        } else if (event instanceof Event.Answered answered) {
-            Row row = byQuestion.get(answered.questionId());
-            if (row != null) {
-                Answer answer = answered.answer();
-                row.answers.add("answer: " + Json.of(answer.choice()).text() + ", from "
-                        + answer.source().label());
-            }
+            Row row = byCall.get(asked.question().call());
+            byQuestion.put(
+                    asked.question().id(),
+                    row != null ? row : add(entry, "", asked.question().title()));
+        } else if (event instanceof Event.Answered answered && byQuestion.containsKey(answered.questionId())) {
+            byQuestion.get(answered.questionId()).answers.add(answered.answer());
         }
     }
 
-    private Row add(Entry entry, String subject) {
-        Row row = new Row(CLOCK.format(Instant.ofEpochMilli(entry.time())) + " "
-                + HeadAndTail.cut(subject, SUBJECT_BYTES).replace("\n", " ↵ "));
+    private Row add(Entry entry, String tool, String subject) {
+        Row row = new Row(entry, tool, subject);
         rows.add(row);
         return row;
     }
 
-    private void decide(Entry entry, String callId, String decision) {
-        Row row = byCall.get(new Question.Call(entry.agent(), callId));
-        if (row != null && row.decision.isEmpty()) {
-            row.decision = decision;
-        }
+    private Optional<Row> undecided(Entry entry, String callId) {
+        return Optional.ofNullable(byCall.get(new Question.Call(entry.agent(), callId)))
+                .filter(row -> row.approvedBy.isEmpty() && row.whyNotRun.isEmpty());
     }
 }

@@ -96,7 +96,7 @@ final class Gate {
     private Optional<Output> ask(Verdict.Ask ask, CallDialogs user) {
         Prepared prepared = call.prepared();
         String title =
-                prepared.preview().kind() == Preview.Kind.DIFF ? call.name() + " " + prepared.subject() : call.name();
+                prepared.preview() instanceof Preview.Diff ? call.name() + " " + prepared.subject() : call.name();
         Answer answer = user.approve(title, ask, prepared.preview(), prepared.effects());
         String advice = answer.reason().isBlank()
                 ? "Do not retry it: go on without it, or ask the user what they want."

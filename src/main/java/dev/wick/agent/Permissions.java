@@ -1,7 +1,5 @@
 package dev.wick.agent;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.policy.Places;
@@ -11,13 +9,13 @@ import dev.wick.policy.Rules;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
+import dev.wick.protocol.Report;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A session's policy: the flags, the configured rules, and the rules that the user has had remembered. */
@@ -26,7 +24,7 @@ public final class Permissions {
     private final ProjectRecord project;
     private final Rules configured;
     private final Predicate<String> hidden;
-    private List<String> remembered;
+    private volatile List<String> remembered;
     private Policy policy;
 
     public Permissions(Policy initial, Places places, ProjectRecord project) throws ConfigException {
@@ -67,7 +65,7 @@ public final class Permissions {
     }
 
     /** Returns what to tell the user. */
-    synchronized String remember(List<String> rules) {
+    String remember(List<String> rules) {
         return store(
                 stored -> Stream.concat(stored.stream(), rules.stream())
                         .distinct()
@@ -75,45 +73,38 @@ public final class Permissions {
                 "Now allowed in this folder: " + String.join(", ", rules) + ". /permissions lists the rules.");
     }
 
-    synchronized String remove(String ruleOrNumber) {
-        int index = ruleOrNumber.matches("\\d{1,6}")
-                ? Integer.parseInt(ruleOrNumber) - 1
-                : remembered.indexOf(ruleOrNumber);
-        if (index < 0 || index >= remembered.size()) {
+    String remove(String ruleOrNumber) {
+        List<String> listed = remembered;
+        int index =
+                ruleOrNumber.matches("\\d{1,6}") ? Integer.parseInt(ruleOrNumber) - 1 : listed.indexOf(ruleOrNumber);
+        if (index < 0 || index >= listed.size()) {
             return "There is no remembered rule " + ruleOrNumber
                     + ". /permissions lists them; those from config.json are removed there.";
         }
-        String rule = remembered.get(index);
+        String rule = listed.get(index);
         return store(
                 stored -> stored.stream().filter(other -> !other.equals(rule)).toList(), "Removed " + rule + ".");
     }
 
-    synchronized String describe() {
-        String numbered = IntStream.range(0, remembered.size())
-                .mapToObj(i -> (i + 1) + "  allow  " + remembered.get(i) + "\n")
-                .collect(joining());
-        String fixed = listed("deny ", configured.deny())
-                + listed("ask  ", configured.ask())
-                + listed("allow", configured.allow());
-        return "Remembered for this folder\n"
-                + (numbered.isEmpty()
-                        ? "None. At a dialog, s saves one.\n"
-                        : numbered + "/permissions remove N removes one.\n")
-                + "\nFrom your config.json and the project's\n" + (fixed.isEmpty() ? "None." : fixed);
+    synchronized Report report() {
+        return new Report.Permissions(
+                remembered, texts(configured.deny()), texts(configured.ask()), texts(configured.allow()));
     }
 
     private String store(UnaryOperator<List<String>> change, String success) {
         try {
             List<String> changed = project.changeRememberedRules(change);
-            remembered = changed;
-            policy = policy.with(configured.alsoAllowing(changed));
+            synchronized (this) {
+                remembered = changed;
+                policy = policy.with(configured.alsoAllowing(changed));
+            }
             return success;
         } catch (ConfigException e) {
             return String.valueOf(e.getMessage());
         }
     }
 
-    private static String listed(String kind, List<Rule> rules) {
-        return rules.stream().map(rule -> kind + "  " + rule.text() + "\n").collect(joining());
+    private static List<String> texts(List<Rule> rules) {
+        return rules.stream().map(Rule::text).toList();
     }
 }

@@ -1,69 +1,84 @@
 package dev.wick.agent;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.knowledge.Memory;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Tokens;
-import dev.wick.protocol.Usage;
 import dev.wick.session.Conversation;
+import dev.wick.session.Session;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
 
-/** Says in plain text what a session has cost and what fills its context window. */
-record Reports(Conversation conversation, Models models) {
-    String cost() {
-        Usage usage = conversation.usage();
-        Double dollars = usage.dollars();
-        return "This session, in tokens\n\n" + row("input", usage.input())
-                + row("  read from cache", usage.cacheRead(), usage.input())
-                + row("  written to cache", usage.cacheWrite(), usage.input()) + row("output", usage.output()) + "\n"
-                + (dollars == null
-                        ? "No price is known. To see dollars, give the model a price under \"models\" in config.json."
-                        : String.format(
-                                Locale.ROOT,
-                                "Cost: $%.4f at list prices, for the requests whose price is known.",
-                                dollars));
+/** Gathers the data that a front end asks a session for. */
+record Reports(Session session, Agent.Equipment equipment, Requester requester) {
+    Report on(Port.Topic topic, Cancellation cancellation) {
+        Toolbox toolbox = equipment.toolbox();
+        return switch (topic) {
+            case COST -> new Report.Cost(session.conversation().usage());
+            case CONTEXT -> context(session.conversation());
+            case LAST_EXCHANGE -> new Report.Exchange(requester.lastExchange());
+            case MEMORY -> equipment.systemPrompt().memory().map(Reports::notes).orElse(new Report.Memory("", ""));
+            case PERMISSIONS -> equipment.permissions().report();
+            case MCP -> new Report.Servers(toolbox.servers().report());
+            case AUDIT -> Audit.of(session.bus());
+            case PROCESSES -> new Report.Processes(toolbox.processes().report());
+            case DIFF ->
+                toolbox.checkpoints()
+                        .sessionDiff(cancellation)
+                        .<Report>map(Report.Changes::new)
+                        .orElse(Report.NONE);
+        };
     }
 
-    String context(Event.PrefixSet prefix) {
-        Map<String, Long> parts = new LinkedHashMap<>();
-        parts.put("system prompt", Tokens.in(prefix.system()));
-        parts.put(
-                "tool definitions",
+    private static Report notes(Memory memory) {
+        try {
+            return new Report.Memory(memory.recall(""), memory.file().toString());
+        } catch (IOException e) {
+            return new Report.Text(IoErrors.describe(e));
+        }
+    }
+
+    private Report context(Conversation conversation) {
+        Event.PrefixSet prefix = conversation.prefix().orElseGet(requester::freshPrefix);
+        Shares shares = new Shares(new LinkedHashMap<>());
+        shares.add(Report.Content.SYSTEM_PROMPT, "", Tokens.in(prefix.system()));
+        shares.add(
+                Report.Content.TOOL_DEFINITIONS,
+                "",
                 prefix.tools().stream().mapToLong(Tokens::in).sum());
         Map<String, String> toolOfCall = new HashMap<>();
         for (Conversation.Item item : conversation.items()) {
             long tokens = Tokens.in(item.message());
             if (item.message() instanceof Message.Assistant reply) {
                 reply.calls().forEach(call -> toolOfCall.put(call.id(), call.name()));
-                parts.merge("replies and calls", tokens - Tokens.in(reply.thinking()), Long::sum);
-                parts.merge("thinking", Tokens.in(reply.thinking()), Long::sum);
+                shares.add(Report.Content.REPLIES, "", tokens - Tokens.in(reply.thinking()));
+                shares.add(Report.Content.THINKING, "", Tokens.in(reply.thinking()));
             } else if (item.message() instanceof Message.ToolResult result) {
-                parts.merge(toolOfCall.getOrDefault(result.callId(), "tool") + " results", tokens, Long::sum);
+                shares.add(Report.Content.RESULTS, toolOfCall.getOrDefault(result.callId(), ""), tokens);
             } else {
-                parts.merge(item.seq() == 0 ? "summary" : "your messages", tokens, Long::sum);
+                shares.add(item.seq() == 0 ? Report.Content.SUMMARY : Report.Content.MESSAGES, "", tokens);
             }
         }
-        long estimate = parts.values().stream().mapToLong(Long::longValue).sum();
-        long window = models.selected().contextWindow();
-        return row("window", window)
-                + row("in use", conversation.prefix().isPresent() ? conversation.contextTokens() : estimate, window)
-                + "\nWhat fills it, estimated\n\n"
-                + parts.entrySet().stream()
-                        .map(part -> row(part.getKey(), part.getValue(), estimate))
-                        .collect(joining())
-                + "\nThe system prompt\n\n" + prefix.system();
+        List<Report.Share> all = List.copyOf(shares.byName().values());
+        long used = conversation.prefix().isPresent()
+                ? conversation.contextTokens()
+                : all.stream().mapToLong(Report.Share::tokens).sum();
+        return new Report.Context(equipment.models().selected().contextWindow(), used, all, prefix.system());
     }
 
-    private static String row(String label, long tokens) {
-        return String.format(Locale.ROOT, "%-21s %,10d\n", label, tokens);
-    }
-
-    private static String row(String label, long tokens, long whole) {
-        return row(label, tokens).stripTrailing()
-                + String.format(Locale.ROOT, " %3d%%\n", 100 * tokens / Math.max(1, whole));
+    private record Shares(Map<String, Report.Share> byName) {
+        void add(Report.Content content, String tool, long tokens) {
+            byName.merge(
+                    content + tool,
+                    new Report.Share(content, tool, tokens),
+                    (old, more) -> new Report.Share(content, tool, old.tokens() + tokens));
+        }
     }
 }

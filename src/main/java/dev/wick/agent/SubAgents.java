@@ -32,7 +32,7 @@ final class SubAgents {
         this.root = root;
         this.equipment = equipment;
         this.approvals = approvals;
-        this.started = new AtomicInteger(root.conversation().lastSubAgentNumber());
+        this.started = new AtomicInteger(root.conversation().subAgentsStarted());
     }
 
     void beginMessage() {

@@ -255,7 +255,8 @@ final class ToolRunner {
                 output.text().isBlank() ? "(no output)" : output.text(),
                 output.images(),
                 output.status() != Status.DONE);
-        channel.publish(new Event.ToolFinished(result, output.status(), output.brief(), millis, output.seen()));
+        channel.publish(new Event.ToolFinished(
+                result, output.status(), output.brief(), millis, output.seen(), output.footer()));
         // The model gets the images from the log. Those of a thousand calls would not fit in memory.
         return new Message.ToolResult(result.callId(), result.text(), List.of(), result.failed());
     }

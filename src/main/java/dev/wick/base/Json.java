@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -184,13 +186,14 @@ public final class Json {
 
     /** The constant that this string names, in any case and with hyphens for underscores. */
     public <E extends Enum<E>> E asEnum(E fallback) {
+        return among(fallback.getDeclaringClass().getEnumConstants()).orElse(fallback);
+    }
+
+    <E extends Enum<?>> Optional<E> among(E[] constants) {
         String name = text().replace('-', '_');
-        for (E constant : fallback.getDeclaringClass().getEnumConstants()) {
-            if (constant.name().equalsIgnoreCase(name)) {
-                return constant;
-            }
-        }
-        return fallback;
+        return Stream.of(constants)
+                .filter(constant -> constant.name().equalsIgnoreCase(name))
+                .findFirst();
     }
 
     @SuppressWarnings("unchecked") // see the invariant on value

@@ -11,6 +11,7 @@ import dev.wick.config.McpFiles;
 import dev.wick.config.Settings;
 import dev.wick.mcp.McpServers;
 import dev.wick.os.file.SafeFiles;
+import dev.wick.text.ReportText;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,10 +103,10 @@ final class McpCommand {
         McpServers servers = host.scope()
                 .add(ToolboxFactory.startServers(settings, host.environment(), host.folder(), shownInTheList -> {}));
         List<String> silent = servers.awaitOffers(new Cancellation());
-        if (servers.describe().isEmpty()) {
+        if (servers.report().isEmpty()) {
             host.err().println("There is no MCP server. Add one with wick mcp add.");
         } else {
-            host.out().println(Sanitizer.clean(servers.describe()));
+            host.out().println(Sanitizer.clean(ReportText.servers(servers.report())));
         }
         if (!silent.isEmpty()) {
             return host.fail(

@@ -3,15 +3,14 @@ package dev.wick.live;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Codec;
 import dev.wick.protocol.Command;
-import dev.wick.protocol.CommandJson;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.EventJson;
 import dev.wick.protocol.Feed;
-import dev.wick.protocol.Live;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Sessions;
 import dev.wick.protocol.Update;
 import java.io.IOException;
@@ -86,14 +85,13 @@ public final class RemoteSession implements Port, Feed {
 
     /** On a link of its own, so that a slow report holds up no call. */
     @Override
-    public String report(Topic topic, Cancellation cancellation) {
+    public Report report(Topic topic, Cancellation cancellation) {
         try (Link link = sockets.connect(socket)) {
             cancellation.onCancel(link::close);
-            return link.call(Json.object("ask", "report", "topic", topic), Link.FOR_EVER)
-                    .get("text")
-                    .text();
+            return Codec.read(link.call(Json.object("ask", "report", "topic", topic), Link.FOR_EVER), Report.class)
+                    .orElseThrow();
         } catch (IOException cancelledOrEnded) {
-            return "";
+            return Report.NONE;
         }
     }
 
@@ -106,10 +104,7 @@ public final class RemoteSession implements Port, Feed {
     public List<PromptCommand> promptCommands() {
         return ask("prompts")
                 .get("items")
-                .items(item -> new PromptCommand(
-                        item.get("name").text(),
-                        item.get("description").text(),
-                        item.get("template").text()));
+                .items(item -> Codec.read(item, PromptCommand.class).orElseThrow());
     }
 
     @Override
@@ -133,7 +128,7 @@ public final class RemoteSession implements Port, Feed {
         if (command instanceof Command.Respond respond && respond.answer().source() == Answer.Source.SCREEN) {
             sent = new Command.Respond(respond.questionId(), respond.answer().from(Answer.Source.JOINED_SCREEN));
         }
-        ask("send", "command", CommandJson.write(sent));
+        ask("send", "command", Codec.write(sent, Command.class));
     }
 
     @Override
@@ -143,22 +138,12 @@ public final class RemoteSession implements Port, Feed {
 
     @Override
     public Update read(long seq) {
-        Json reply = ask("read", "seq", seq);
-        return new Update(
-                reply.get("revision").asLong(0),
-                reply.get("entries").items().stream()
-                        .flatMap(entry -> EventJson.read(entry).stream())
-                        .toList(),
-                reply.get("live")
-                        .items(stream -> new Live(
-                                stream.get("agent").text(),
-                                stream.get("kind").asEnum(Live.Kind.OUTPUT),
-                                stream.get("text").text())));
+        return Codec.read(ask("read", "seq", seq), Update.class).orElseThrow();
     }
 
     @Override
     public Optional<Event> event(long seq) {
-        return EventJson.read(ask("event", "seq", seq)).map(Entry::event);
+        return Codec.readEntry(ask("event", "seq", seq)).map(Entry::event);
     }
 
     @Override

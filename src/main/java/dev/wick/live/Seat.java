@@ -5,6 +5,7 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Report;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -32,7 +33,7 @@ final class Seat implements Port {
     }
 
     @Override
-    public String report(Topic topic, Cancellation cancellation) {
+    public Report report(Topic topic, Cancellation cancellation) {
         return session.agent().report(topic, cancellation);
     }
 

@@ -3,10 +3,12 @@ package dev.wick.live;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Threads;
-import dev.wick.protocol.CommandJson;
+import dev.wick.protocol.Codec;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
-import dev.wick.protocol.EventJson;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Update;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
@@ -73,7 +75,7 @@ final class SocketServer implements AutoCloseable {
     private Json answer(Json request, Optional<Port> seat) throws InterruptedException {
         long seq = request.get("seq").asLong(0);
         switch (request.get("ask").text()) {
-            case "send" -> CommandJson.read(request.get("command")).ifPresent(session::send);
+            case "send" -> Codec.read(request.get("command"), Command.class).ifPresent(session::send);
             case "await" -> agent.feed().await(request.get("revision").asLong(-1));
             case "await_event" -> agent.feed().awaitEvent(seq);
             case "detach" -> seat.ifPresent(Port::detach);
@@ -107,40 +109,21 @@ final class SocketServer implements AutoCloseable {
                                 "account",
                                 taken.arrival().account()))
                         .orElse(Json.object());
-            case "read" -> write(agent.feed().read(seq));
+            case "read" -> Codec.write(agent.feed().read(seq), Update.class);
             case "event" ->
                 agent.feed()
                         .event(seq)
-                        .map(event -> EventJson.write(new Entry(seq, 0, Entry.MAIN_AGENT, event)))
+                        .map(event -> Codec.write(new Entry(seq, 0, Entry.MAIN_AGENT, event)))
                         .orElse(Json.object());
             case "report" ->
-                Json.object("text", agent.report(request.get("topic").asEnum(Port.Topic.COST), new Cancellation()));
+                Codec.write(
+                        agent.report(request.get("topic").asEnum(Port.Topic.COST), new Cancellation()), Report.class);
             case "models" -> Json.object("items", agent.suggestedModels());
             case "prompts" ->
                 Json.object(
                         "items",
-                        Json.array(
-                                agent.promptCommands(),
-                                prompt -> Json.object(
-                                        "name",
-                                        prompt.name(),
-                                        "description",
-                                        prompt.description(),
-                                        "template",
-                                        prompt.template())));
+                        Json.array(agent.promptCommands(), prompt -> Codec.write(prompt, PromptCommand.class)));
             default -> Json.object();
         };
-    }
-
-    private static Json write(Update update) {
-        return Json.object(
-                "revision",
-                update.revision(),
-                "entries",
-                Json.array(update.entries(), EventJson::write),
-                "live",
-                Json.array(
-                        update.live(),
-                        stream -> Json.object("agent", stream.agent(), "kind", stream.kind(), "text", stream.text())));
     }
 }

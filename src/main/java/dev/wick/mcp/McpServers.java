@@ -7,6 +7,7 @@ import dev.wick.base.Threads;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Report;
 import dev.wick.tool.Tool;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -128,8 +129,8 @@ public final class McpServers implements AutoCloseable {
     }
 
     /** Each server's state and the end of its log; "" if there is none. */
-    public String describe() {
-        return servers.stream().map(Server::describe).collect(Collectors.joining("\n\n"));
+    public List<Report.Server> report() {
+        return servers.stream().map(Server::report).toList();
     }
 
     /** Together, since each may take a second to end. */

@@ -3,7 +3,7 @@ package dev.wick.mcp;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Threads;
-import dev.wick.tool.Output;
+import dev.wick.protocol.Report;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -91,17 +91,17 @@ final class Server implements AutoCloseable {
         return client;
     }
 
-    String describe() {
+    Report.Server report() {
         Run current = run;
         Client client = current.client;
-        String log = client == null ? "" : client.log();
-        String state = !current.failure.isEmpty()
-                ? "failed: " + current.failure + "."
-                : client == null || isStarting()
-                        ? "starting"
-                        : "ready, " + Output.count(offer.tools().size(), "tool") + ", "
-                                + Output.count(offer.prompts().size(), "prompt") + " (MCP " + client.revision() + ")";
-        return name + ": " + state + (log.isEmpty() ? "" : "\n" + log.indent(2).stripTrailing());
+        String revision = client == null || isStarting() ? "" : client.revision();
+        return new Report.Server(
+                name,
+                current.failure,
+                revision,
+                offer.tools().size(),
+                offer.prompts().size(),
+                client == null ? "" : client.log());
     }
 
     @Override

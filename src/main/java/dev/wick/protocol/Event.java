@@ -109,11 +109,23 @@ public sealed interface Event {
         }
     }
 
-    /** A call's one result. {@code brief} is a few words for the tool log. */
-    record ToolFinished(Message.ToolResult result, Status status, String brief, long millis, List<FileSeen> seen)
+    /**
+     * A call's one result.
+     *
+     * @param brief a few words for the tool log
+     * @param footer the part of the result that tells the model how a command ended, or ""
+     */
+    record ToolFinished(
+            Message.ToolResult result, Status status, String brief, long millis, List<FileSeen> seen, String footer)
             implements Event {
         public ToolFinished(Message.ToolResult result, Status status, String brief, long millis) {
-            this(result, status, brief, millis, List.of());
+            this(result, status, brief, millis, List.of(), "");
+        }
+
+        /** The result up to its footer. */
+        public String output() {
+            int end = result.text().lastIndexOf(footer);
+            return end < 0 ? result.text() : result.text().substring(0, end);
         }
 
         public enum Status {
@@ -128,8 +140,12 @@ public sealed interface Event {
 
     record Answered(String questionId, Answer answer) implements Event {}
 
-    /** For the user only; never sent to the model. */
-    record Noticed(Level level, String text) implements Event {
+    /** For the user only; never sent to the model. One that is {@code screenOnly}, such as a pairing code, goes to no chat. */
+    record Noticed(Level level, String text, boolean screenOnly) implements Event {
+        public Noticed(Level level, String text) {
+            this(level, text, false);
+        }
+
         public enum Level {
             INFO,
             WARNING,

@@ -15,7 +15,7 @@ public interface Port extends AutoCloseable {
         AUDIT,
         PROCESSES,
         MCP,
-        /** The text is that of a diff {@link Preview}. */
+
         DIFF
     }
 
@@ -38,8 +38,8 @@ public interface Port extends AutoCloseable {
     /** The number of the last event from before the session was opened; 0 for a new one. */
     long resumedAt();
 
-    /** Plain text for the user. It may take a while, and is "" if it is cancelled. */
-    String report(Topic topic, Cancellation cancellation);
+    /** It may take a while, so no screen's thread should call it. If it is cancelled, it is {@link Report#NONE}. */
+    Report report(Topic topic, Cancellation cancellation);
 
     /** Names that {@link Command.SelectModel} would take. */
     List<String> suggestedModels();

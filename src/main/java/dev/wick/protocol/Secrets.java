@@ -34,11 +34,11 @@ public final class Secrets {
 
     /** Masks every field of an event, whatever its type. */
     public Entry mask(Entry entry) {
-        String stored = masks.isEmpty() ? "" : EventJson.write(entry).toString();
+        String stored = masks.isEmpty() ? "" : Codec.write(entry).toString();
         String masked = mask(stored);
         return masked.equals(stored)
                 ? entry
-                : EventJson.read(Json.parseOwn(masked)).orElse(entry);
+                : Codec.readEntry(Json.parseOwn(masked)).orElse(entry);
     }
 
     /** A mask that {@code text} holds. */

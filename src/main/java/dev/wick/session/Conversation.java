@@ -5,7 +5,8 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Message;
-import dev.wick.protocol.Part;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.Usage;
@@ -36,12 +37,13 @@ public final class Conversation {
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
     private final FilesSeen filesSeen = new FilesSeen();
+    private final SessionState state = new SessionState();
     /** From the number of each rewind to the number of the first event that it took out. */
     private final NavigableMap<Long, Long> rewoundRanges = new TreeMap<>();
 
     private boolean planning;
     private long seq;
-    private int lastSubAgentNumber;
+
     private Event.@Nullable PrefixSet prefix;
     private Event.@Nullable ModelSelected model;
     private Event.@Nullable TermsSet terms;
@@ -51,13 +53,13 @@ public final class Conversation {
 
     private String changedInstructions = "";
     private Landmarks landmarks = new Landmarks("", "", "");
-    private Usage usage = Usage.NONE;
+
     /** The server's count for the last request and its reply, or 0 if there is none that still holds. */
     private long reportedTokens;
 
     private long tokensSinceReport;
 
-    /** What must outlive any compaction; each is "" if there is none. {@code todo} is the last todo call's arguments. */
+    /** What must outlive any compaction; each is "" if there is none. {@code todo} is the model's latest checklist. */
     public record Landmarks(String firstTask, String latestRequest, String todo) {}
 
     /** The main agent's. */
@@ -76,10 +78,9 @@ public final class Conversation {
         return agent;
     }
 
-    /** Sub-agents are named for their role and numbered through the log, as in "explorer-3". */
-    public synchronized int lastSubAgentNumber() {
+    public synchronized int subAgentsStarted() {
         catchUp();
-        return lastSubAgentNumber;
+        return state.subAgents();
     }
 
     public synchronized Optional<Event.PrefixSet> prefix() {
@@ -145,7 +146,7 @@ public final class Conversation {
     /** The total of every request in the log, sub-agents' included. */
     public synchronized Usage usage() {
         catchUp();
-        return usage;
+        return state.usage();
     }
 
     /** The size of the next request: what the server last counted, and an estimate for the rest. */
@@ -167,11 +168,15 @@ public final class Conversation {
 
     /** Takes the next entry. Passing a stored log through here as it loads spares reading it twice. */
     public synchronized void accept(Entry entry) {
+        state.accept(entry);
         seq = entry.seq();
-        Event event = entry.event();
-        if (!entry.agent().equals(agent)) {
-            acceptFromAnother(entry);
-        } else if (event instanceof Event.PrefixSet set) {
+        if (entry.agent().equals(agent)) {
+            apply(entry.event());
+        }
+    }
+
+    private void apply(Event event) {
+        if (event instanceof Event.PrefixSet set) {
             prefix = set;
             prefixSeq = seq;
             changedInstructions = "";
@@ -194,6 +199,8 @@ public final class Conversation {
             addContext(added);
         } else if (event instanceof Event.Replied replied) {
             addReply(replied);
+        } else if (event instanceof Event.ToolCalled called && called.preview() instanceof Preview.Checklist list) {
+            landmarks = new Landmarks(landmarks.firstTask(), landmarks.latestRequest(), list.text());
         } else if (event instanceof Event.ToolFinished finished) {
             add(finished.result());
             finished.seen().forEach(filesSeen::add);
@@ -203,21 +210,8 @@ public final class Conversation {
             planning = false; // the message that said so may be gone
             items.removeIf(item -> item.seq() < compacted.keepFrom());
             items.add(0, new Item(0, Message.User.of(compacted.summary()), false));
-            usage = usage.plus(compacted.usage());
             prefixSeq = seq;
             reportedTokens = 0;
-        }
-    }
-
-    private void acceptFromAnother(Entry entry) {
-        if (entry.event() instanceof Event.Replied replied) {
-            usage = usage.plus(replied.usage());
-        } else if (entry.event() instanceof Event.Compacted compacted) {
-            usage = usage.plus(compacted.usage());
-        } else if (entry.event() instanceof Event.AgentStarted) {
-            String number = entry.agent().substring(entry.agent().lastIndexOf('-') + 1);
-            lastSubAgentNumber = Math.max(
-                    lastSubAgentNumber, (int) Json.parseOrAbsent(number).asLong(0));
         }
     }
 
@@ -228,7 +222,7 @@ public final class Conversation {
     /** What compaction dropped is still in the log, so the conversation is read again without the rewound parts. */
     private void rewind(long to) {
         long now = seq;
-        Usage spent = usage;
+
         rewoundRanges.put(now, to);
         items.clear();
         filesSeen.clear();
@@ -239,12 +233,12 @@ public final class Conversation {
             boolean rewound =
                     rewoundRanges.tailMap(entry.seq(), true).values().stream().anyMatch(start -> start <= entry.seq());
             boolean lasts = entry.event() instanceof Event.ModelSelected || entry.event() instanceof Event.TermsSet;
-            if (entry.seq() < now && (!rewound || lasts)) {
-                accept(entry);
+            if (entry.seq() < now && entry.agent().equals(agent) && (!rewound || lasts)) {
+                seq = entry.seq();
+                apply(entry.event());
             }
         });
         seq = now;
-        usage = spent;
     }
 
     private void addContext(Event.ContextAdded added) {
@@ -263,13 +257,7 @@ public final class Conversation {
 
     private void addReply(Event.Replied replied) {
         add(new Item(seq, replied.message(), replied.follows() != items.size()));
-        for (Part.Call call : replied.message().calls()) {
-            callIds.add(call.id());
-            if (call.name().equals("todo")) {
-                landmarks = new Landmarks(landmarks.firstTask(), landmarks.latestRequest(), call.arguments());
-            }
-        }
-        usage = usage.plus(replied.usage());
+        replied.message().calls().forEach(call -> callIds.add(call.id()));
         if (replied.usage().input() > 0) {
             reportedTokens = replied.usage().tokens();
             tokensSinceReport = 0;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.wick.base.Json;
 import dev.wick.os.file.LockFile;
 import dev.wick.os.file.SafeFiles;
+import dev.wick.protocol.Codec;
 import dev.wick.protocol.Entry;
-import dev.wick.protocol.EventJson;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -52,7 +52,7 @@ public final class Journal implements Closeable {
             for (String line = lines.next(); line != null; line = lines.next()) {
                 number++;
                 Json json = Json.parseOwn(number == 1 ? line.replaceFirst("^\uFEFF", "") : line);
-                Optional<Entry> entry = EventJson.read(json);
+                Optional<Entry> entry = Codec.readEntry(json);
                 if (json.get("format").text().equals(FORMAT)) {
                     acceptHeader(json);
                 } else if (entry.isPresent()) {
@@ -81,7 +81,7 @@ public final class Journal implements Closeable {
             appendLine(Json.object("format", FORMAT, "version", VERSION, "workspace", workspace.toString()));
             needsHeader = false;
         }
-        return appendLine(EventJson.write(entry));
+        return appendLine(Codec.write(entry));
     }
 
     Optional<Entry> read(Place place) throws IOException {
@@ -89,7 +89,7 @@ public final class Journal implements Closeable {
         RandomAccessFile log = open();
         log.seek(place.offset());
         log.readFully(line);
-        return EventJson.read(Json.parseOwn(new String(line, UTF_8)));
+        return Codec.readEntry(Json.parseOwn(new String(line, UTF_8)));
     }
 
     @Override

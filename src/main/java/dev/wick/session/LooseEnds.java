@@ -7,10 +7,10 @@ import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.SessionState;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,19 +26,16 @@ public final class LooseEnds {
     }
 
     private final Map<String, Calls> callsByAgent = new LinkedHashMap<>();
-    private final Set<String> questions = new LinkedHashSet<>();
+    private final SessionState state = new SessionState();
     private final Set<String> warnings = new HashSet<>();
-    private List<String> queued = List.of();
-    private boolean inTurn;
 
     public void accept(Entry entry) {
+        state.accept(entry);
         Event event = entry.event();
         Calls calls = callsByAgent.computeIfAbsent(entry.agent(), agent -> new Calls());
         if (event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
             // Whatever is open at a turn's edge lost its closing line to damage; History covers for that.
-            inTurn = event instanceof Event.TurnStarted;
             callsByAgent.clear();
-            questions.clear();
         } else if (event instanceof Event.Replied replied) {
             calls.unfinished().clear();
             replied.message().calls().forEach(call -> calls.unfinished().put(call.id(), call));
@@ -53,12 +50,7 @@ public final class LooseEnds {
             calls.recorded().clear();
         } else if (event instanceof Event.ToolFinished finished) {
             calls.unfinished().remove(finished.result().callId());
-        } else if (event instanceof Event.Asked asked) {
-            questions.add(asked.question().id());
-        } else if (event instanceof Event.Answered answered) {
-            questions.remove(answered.questionId());
-        } else if (event instanceof Event.QueueChanged queue) {
-            queued = queue.waiting();
+
         } else if (event instanceof Event.Noticed notice) {
             warnings.add(notice.text());
         }
@@ -71,13 +63,14 @@ public final class LooseEnds {
 
     /** Publishes the events that close the log. If it is {@code damaged}, the record that a call started may be what was lost. */
     void close(EventBus bus, boolean damaged) {
-        questions.forEach(id -> bus.publish(
-                new Event.Answered(id, Answer.of(Answer.Choice.ABORT).from(Answer.Source.WICK))));
+        state.questions()
+                .forEach(question -> bus.publish(new Event.Answered(
+                        question.id(), Answer.of(Answer.Choice.ABORT).from(Answer.Source.WICK))));
         callsByAgent.forEach((agent, calls) -> closing(calls, damaged).forEach(event -> bus.publish(agent, event)));
-        if (!queued.isEmpty()) {
-            bus.publish(new Event.QueueChanged(List.of(), queued));
+        if (!state.queued().isEmpty()) {
+            bus.publish(new Event.QueueChanged(List.of(), state.queued()));
         }
-        if (inTurn) {
+        if (state.inTurn()) {
             bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.INTERRUPTED, "wick was stopped during this turn."));
         }
     }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Json;
 import dev.wick.os.file.SafeFiles;
+import dev.wick.protocol.Codec;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.EventJson;
 import dev.wick.protocol.Sessions;
 import java.io.File;
 import java.io.IOException;
@@ -100,7 +100,7 @@ public record SessionStore(Path root, Path workspace) {
             try (LogLines lines = new LogLines(other.toPath())) {
                 for (String line = lines.next(); line != null; line = lines.next()) {
                     if (line.contains("\"type\":\"files_changed\"")) {
-                        EventJson.read(Json.parseOrAbsent(line))
+                        Codec.readEntry(Json.parseOrAbsent(line))
                                 .filter(entry -> entry.time() >= time)
                                 .ifPresent(changes::add);
                     }
@@ -162,7 +162,8 @@ public record SessionStore(Path root, Path workspace) {
         try (LogLines lines = new LogLines(file)) {
             String line = lines.next();
             for (int i = 0; line != null && i < TITLE_SEARCH_LINES; i++, line = lines.next()) {
-                if (EventJson.read(Json.parseOwn(line)).map(Entry::event).orElse(null) instanceof Event.UserSaid said) {
+                if (Codec.readEntry(Json.parseOwn(line)).map(Entry::event).orElse(null)
+                        instanceof Event.UserSaid said) {
                     int[] start = said.text()
                             .strip()
                             .codePoints()

@@ -1,78 +1,91 @@
 package dev.wick.text;
 
+import dev.wick.base.Hunk;
+import dev.wick.protocol.Preview;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** Lays out the hunks of a unified diff, with line numbers and with invisible characters shown as escapes. */
+/** Lays out changes to files, with line numbers and with invisible characters shown as escapes. */
 public final class DiffLines {
-    private static final Pattern HUNK = Pattern.compile("@@ -(\\d{1,9})(?:,\\d+)? \\+(\\d{1,9})(?:,\\d+)? @@");
     private static final int NUMBERS_FROM_WIDTH = 20;
 
-    private record Row(int number, char sign, String text) {}
+    private final List<Line> lines = new ArrayList<>();
+    private final int width;
+    private final int digits;
 
-    private DiffLines() {}
-
-    public static List<Line> render(String hunks, int width) {
-        List<Row> rows = rows(hunks);
-        int digits = width < NUMBERS_FROM_WIDTH
-                ? 0
-                : String.valueOf(rows.stream().mapToInt(Row::number).max().orElse(0))
-                        .length();
-        List<Line> lines = new ArrayList<>();
-        for (Row row : rows) {
-            if (row.sign() == '#' || row.sign() == '!' || row.sign() == '\\') {
-                Style style = row.sign() == '#'
-                        ? Role.HEADING.bold()
-                        : row.sign() == '!' ? Role.WARNING.style() : Role.MUTED.style();
-                lines.addAll(Wrapper.words(Line.of(row.text().strip(), style), width));
-                continue;
-            }
-            Role role = switch (row.sign()) {
-                case '+' -> Role.ADDED;
-                case '-' -> Role.REMOVED;
-                case ' ' -> Role.TEXT;
-                default -> Role.MUTED;
-            };
-            String number = row.number() == 0 ? "" : String.valueOf(row.number());
-            Line gutter = (digits == 0
-                            ? Line.EMPTY
-                            : Line.spaces(digits - number.length()).plus(number + " ", Role.MUTED))
-                    .plus(row.sign() + " ", role);
-            lines.addAll(Wrapper.hanging(
-                    gutter, Wrapper.exact(content(row, role), Math.max(2, width - gutter.width()))));
-        }
-        return lines;
+    private DiffLines(int width, int digits) {
+        this.width = width;
+        this.digits = digits;
     }
 
-    /** Trailing spaces on a changed line may be the whole change. */
-    private static Line content(Row row, Role role) {
-        String text = row.sign() == ' ' ? row.text() : row.text().stripTrailing();
-        return Line.of(text, role).plus("·".repeat(row.text().length() - text.length()), Role.MUTED);
+    public static List<Line> render(Preview.Diff diff, int width) {
+        int last = diff.files().stream()
+                .flatMap(file -> file.hunks().stream())
+                .mapToInt(hunk -> Math.max(hunk.oldStart() + hunk.oldCount(), hunk.newStart() + hunk.newCount()) - 1)
+                .max()
+                .orElse(0);
+        DiffLines layout = new DiffLines(
+                width, width < NUMBERS_FROM_WIDTH ? 0 : String.valueOf(last).length());
+        diff.warnings().forEach(warning -> layout.words(warning, Role.WARNING.style()));
+        diff.files().forEach(layout::file);
+        diff.notes().forEach(note -> layout.words(note, Role.MUTED.style()));
+        return layout.lines;
+    }
+
+    private void file(Preview.File file) {
+        words(file.heading(), Role.HEADING.bold());
+        for (int i = 0; i < file.hunks().size(); i++) {
+            if (i > 0) {
+                row(0, '⋮', "");
+            }
+            hunk(file.hunks().get(i));
+        }
+        words(file.warning(), Role.WARNING.style());
+        words(file.note(), Role.MUTED.style());
     }
 
     /** A removed line has its number in the old file; the others have theirs in the new. */
-    private static List<Row> rows(String hunks) {
-        List<Row> rows = new ArrayList<>();
-        int oldNumber = 1;
-        int newNumber = 1;
-        for (String line :
-                Sanitizer.escaped(hunks).lines().filter(text -> !text.isEmpty()).toList()) {
-            Matcher hunk = HUNK.matcher(line);
-            char sign = line.charAt(0);
-            if (hunk.lookingAt()) {
-                oldNumber = Math.max(1, Integer.parseInt(hunk.group(1)));
-                newNumber = Math.max(1, Integer.parseInt(hunk.group(2)));
-                if (!rows.isEmpty() && rows.get(rows.size() - 1).sign() != '#') {
-                    rows.add(new Row(0, '⋮', ""));
-                }
+    private void hunk(Hunk hunk) {
+        int oldNumber = Math.max(1, hunk.oldStart());
+        int newNumber = Math.max(1, hunk.newStart());
+        for (String line : hunk.lines()) {
+            char sign = line.isEmpty() ? ' ' : line.charAt(0);
+            String text = line.isEmpty() ? "" : line.substring(1);
+            if (sign == '\\') {
+                words(text, Role.MUTED.style());
             } else {
-                rows.add(new Row(sign == '\\' ? 0 : sign == '-' ? oldNumber : newNumber, sign, line.substring(1)));
-                oldNumber += sign == '-' || sign == ' ' ? 1 : 0;
-                newNumber += sign == '+' || sign == ' ' ? 1 : 0;
+                row(sign == '-' ? oldNumber : newNumber, sign, escaped(text));
+                oldNumber += sign == '+' ? 0 : 1;
+                newNumber += sign == '-' ? 0 : 1;
             }
         }
-        return rows;
+    }
+
+    private void row(int number, char sign, String text) {
+        Role role = switch (sign) {
+            case '+' -> Role.ADDED;
+            case '-' -> Role.REMOVED;
+            case ' ' -> Role.TEXT;
+            default -> Role.MUTED;
+        };
+        String label = number == 0 ? "" : String.valueOf(number);
+        Line gutter = digits == 0
+                ? Line.EMPTY
+                : Line.spaces(Math.max(0, digits - label.length())).plus(label + " ", Role.MUTED);
+        gutter = gutter.plus(sign + " ", role);
+        // Trailing spaces on a changed line may be the whole change.
+        String visible = sign == ' ' ? text : text.stripTrailing();
+        Line content = Line.of(visible, role).plus("·".repeat(text.length() - visible.length()), Role.MUTED);
+        lines.addAll(Wrapper.hanging(gutter, Wrapper.exact(content, Math.max(2, width - gutter.width()))));
+    }
+
+    private void words(String text, Style style) {
+        if (!text.isBlank()) {
+            lines.addAll(Wrapper.words(Line.of(escaped(text.strip()), style), width));
+        }
+    }
+
+    private static String escaped(String text) {
+        return Sanitizer.escaped(text).replace("\n", "\\n");
     }
 }

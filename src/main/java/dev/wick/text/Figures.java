@@ -47,4 +47,9 @@ public final class Figures {
     private static String tenths(long tenths) {
         return tenths / 10 + "." + tenths % 10;
     }
+
+    /** "1 line", "2 lines". */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
 }

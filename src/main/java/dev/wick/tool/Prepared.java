@@ -44,7 +44,7 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
     /** A preview is logged and laid out whole. Diffs and commands have bounds of their own. */
     public Prepared {
         subject = HeadAndTail.cut(subject, Diff.PREVIEW_BYTES);
-        if (preview.kind() == Preview.Kind.TEXT) {
+        if (preview instanceof Preview.Text) {
             String shown = HeadAndTail.cut(preview.text(), Diff.PREVIEW_BYTES);
             if (!shown.equals(preview.text())) {
                 preview = Preview.text("[This is too long to show whole, so its middle is left out.]\n" + shown);

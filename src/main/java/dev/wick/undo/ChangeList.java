@@ -4,20 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
 import dev.wick.os.file.Diff;
 import dev.wick.os.file.TextFile;
+import dev.wick.protocol.Preview;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/**
- * Writes changes to several files as one preview: a "#" line for each file, then its hunks. A "!" line is a warning.
- * Names and hunks each have {@code maxBytes}, so that a long diff never pushes a file's name out.
+/** Shows changes to several files as one preview. Names and hunks each have {@code maxBytes}, so that a long diff never pushes a file's name out.
  */
 record ChangeList(ObjectStore store, int maxBytes) {
     private static final int MAX_DIFFS = 200;
     private static final int MAX_NAMED = 20;
+    private static final Diff NO_LINES = new Diff(List.of(), 0, 0, 0);
     private static final long MAX_BYTES_COMPARED = 32L << 20;
 
     /** The first few names, and how many more there are. */
@@ -26,40 +28,38 @@ record ChangeList(ObjectStore store, int maxBytes) {
         return names.size() > MAX_NAMED ? first + " and " + (names.size() - MAX_NAMED) + " more" : first;
     }
 
-    String of(List<Change> changes, List<String> warnings, Cancellation cancellation) throws Stopped {
-        StringBuilder files = new StringBuilder();
-        int named = 0;
+    Preview.Diff of(List<Change> changes, List<String> warnings, List<String> notes, Cancellation cancellation)
+            throws Stopped {
+        List<Preview.File> files = new ArrayList<>();
         int diffs = 0;
         long nameBytes = 0;
         long hunkBytes = 0;
         long compared = 0;
-        while (named < changes.size() && nameBytes < maxBytes) {
+        while (files.size() < changes.size() && nameBytes < maxBytes) {
             Stopped.check(cancellation);
-            Change change = changes.get(named++);
-            String heading = "#" + oneLine(heading(change)) + "\n";
-            files.append(heading);
-            nameBytes += heading.getBytes(UTF_8).length;
+            Change change = changes.get(files.size());
+            Preview.File file = file(change, NO_LINES, "");
             boolean hasContent = change.before().isFile() || change.after().isFile();
             if (hasContent && diffs++ < MAX_DIFFS && hunkBytes < maxBytes && compared < MAX_BYTES_COMPARED) {
                 // One file takes half of what is left at most, unless it is the last.
-                String hunks = hunks(change, (int) (maxBytes - hunkBytes) / (named == changes.size() ? 1 : 2));
-                files.append(hunks);
-                hunkBytes += hunks.getBytes(UTF_8).length;
+                file = withHunks(change, (int) (maxBytes - hunkBytes) / (files.size() + 1 == changes.size() ? 1 : 2));
+                hunkBytes += Hunk.unified(file.hunks()).getBytes(UTF_8).length;
                 compared += sizeOf(change.before()) + sizeOf(change.after());
             } else if (hasContent && diffs <= MAX_DIFFS + 1) {
-                files.append(
-                        "\\ The lines of this file and of those below are not shown, because there are too many.\n");
+                file = file(
+                        change,
+                        NO_LINES,
+                        "The lines of this file and of those below are not shown, because there are too many.");
                 diffs = MAX_DIFFS + 1;
             }
+            nameBytes += file.heading().getBytes(UTF_8).length + 2;
+            files.add(file);
         }
-        StringBuilder text = new StringBuilder();
-        warnings.forEach(warning -> text.append('!').append(oneLine(warning)).append('\n'));
-        if (named < changes.size()) {
-            text.append('!')
-                    .append(oneLine(unnamed(changes.subList(named, changes.size()))))
-                    .append('\n');
+        List<String> all = new ArrayList<>(warnings);
+        if (files.size() < changes.size()) {
+            all.add(unnamed(changes.subList(files.size(), changes.size())));
         }
-        return text.append(files).toString();
+        return new Preview.Diff(all, files, notes);
     }
 
     private static String unnamed(List<Change> changes) {
@@ -70,26 +70,28 @@ record ChangeList(ObjectStore store, int maxBytes) {
         return "The list is too long to show " + changes.size() + " more files. They are in: " + listed(tops);
     }
 
-    private static String heading(Change change) {
+    private static Preview.File file(Change change, Diff diff, String note) {
         Version before = change.before();
         Version after = change.after();
+        Preview.Action action = before.exists() ? Preview.Action.CHANGE : Preview.Action.CREATE;
+        String detail = "";
         if (!after.exists()) {
-            return "remove " + change.path() + (before.isFolder() ? "/" : "");
+            action = Preview.Action.REMOVE;
+        } else if (after.isLink()) {
+            detail = " -> " + after.content();
+        } else if (before.kind() == after.kind() && before.mode() != after.mode()) {
+            detail = " (mode " + Integer.toOctalString(after.mode()) + ")";
         }
-        String heading = (before.exists() ? "change " : "create ") + change.path() + (after.isFolder() ? "/" : "");
-        if (after.isLink()) {
-            return heading + " -> " + after.content();
-        }
-        boolean newMode = before.kind() == after.kind() && before.mode() != after.mode();
-        return newMode ? heading + " (mode " + Integer.toOctalString(after.mode()) + ")" : heading;
+        String path = change.path() + ((after.exists() ? after : before).isFolder() ? "/" : "");
+        return new Preview.File(
+                action, path, detail, diff.added(), diff.removed(), diff.hunks(), diff.hiddenLines(), note);
     }
 
-    private String hunks(Change change, int room) {
+    private Preview.File withHunks(Change change, int room) {
         try {
-            return Diff.between(textOf(change.before()), textOf(change.after()), room)
-                    .hunks();
+            return file(change, Diff.between(textOf(change.before()), textOf(change.after()), room), "");
         } catch (IOException e) {
-            return "\\ " + IoErrors.describe(e) + "\n";
+            return file(change, NO_LINES, IoErrors.describe(e));
         }
     }
 
@@ -104,9 +106,5 @@ record ChangeList(ObjectStore store, int maxBytes) {
         return TextFile.of(store.get(version.content()))
                 .orElseThrow(() -> new IOException("a binary file"))
                 .text();
-    }
-
-    private static String oneLine(String text) {
-        return text.replace("\n", "\\n");
     }
 }

@@ -155,7 +155,7 @@ public final class Checkpoints implements AutoCloseable {
         }
         List<Change> changes =
                 net.values().stream().filter(change -> !change.isEmpty()).toList();
-        return new Preview(Preview.Kind.DIFF, new ChangeList(store, DIFF_BYTES).of(changes, List.of(), cancellation));
+        return new ChangeList(store, DIFF_BYTES).of(changes, List.of(), List.of(), cancellation);
     }
 
     @Override

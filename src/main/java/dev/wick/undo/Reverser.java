@@ -6,7 +6,6 @@ import dev.wick.os.file.Diff;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
 import dev.wick.protocol.Event.FilesChanged.Details;
-import dev.wick.protocol.Preview;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,12 +26,14 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
     Reversal preview(Reversal.Request request, Cancellation cancellation) throws IOException {
         Set<String> spared = new TreeSet<>();
         Plan plan = plan(request, spared, cancellation);
-        String files = new ChangeList(store, Diff.PREVIEW_BYTES)
-                .of(plan.changes(), warnings(request, plan, spared), cancellation);
-        String nothing =
-                plan.changes().isEmpty() ? "\\No file will change. After yes, /undo goes on to the turn before.\n" : "";
-        String text = files + (request.cause() == Cause.UNDO ? nothing : "") + "\\" + Checkpoints.NOT_COVERED + "\n";
-        return new Reversal(request, plan, new Preview(Preview.Kind.DIFF, text));
+        List<String> notes = new ArrayList<>();
+        if (plan.changes().isEmpty() && request.cause() == Cause.UNDO) {
+            notes.add("No file will change. After yes, /undo goes on to the turn before.");
+        }
+        notes.add(Checkpoints.NOT_COVERED);
+        ChangeList list = new ChangeList(store, Diff.PREVIEW_BYTES);
+        return new Reversal(
+                request, plan, list.of(plan.changes(), warnings(request, plan, spared), notes, cancellation));
     }
 
     /** Changes nothing unless the plan is still the one that was shown, and the log has taken it. */

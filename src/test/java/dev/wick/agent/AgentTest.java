@@ -17,6 +17,7 @@ import dev.wick.session.SessionTest;
 import dev.wick.testing.Legality;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
+import dev.wick.text.ReportText;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
@@ -111,14 +112,15 @@ class AgentTest {
         rig.server.then(Script.bash("seq 3000"), Script.say("ok"), Script.say("SUMMARY"));
         rig.start("deepseek", Mode.YOLO).send(new Command.Say("go"));
         outcome();
-        assertThat(rig.agent.report(Port.Topic.CONTEXT, new Cancellation())).containsPattern("bash results +4,\\d{3}");
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation())))
+                .containsPattern("bash results +4,\\d{3}");
         rig.agent.send(new Command.Compact("the numbers"));
         outcome();
         assertThat(rig.server.last().toString()).contains("the numbers");
-        assertThat(rig.agent.report(Port.Topic.CONTEXT, new Cancellation()))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation())))
                 .contains("summary")
                 .doesNotContain("bash results");
-        assertThat(rig.agent.report(Port.Topic.COST, new Cancellation()))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.COST, new Cancellation())))
                 .containsPattern("input +300\n")
                 .contains("No price");
     }

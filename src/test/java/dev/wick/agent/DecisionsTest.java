@@ -12,6 +12,7 @@ import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.testing.Await;
 import dev.wick.testing.Script;
+import dev.wick.text.ReportText;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
@@ -49,9 +50,10 @@ class DecisionsTest {
         rig.agent.close();
         rig.start("deepseek", Mode.ASK);
         endOf(new Command.Say("again"));
-        assertThat(rig.agent.report(Port.Topic.AUDIT, new Cancellation()))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.AUDIT, new Cancellation())))
                 .containsSubsequence("touch a\n  approved by: you", "touch b\n  approved by: rule Bash(touch *)");
-        assertThat(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation())).contains("1  allow  Bash(touch *)");
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation())))
+                .contains("1  allow  Bash(touch *)");
         Stream.of(new Command.RemoveRule("1"), new Command.Say("more")).forEach(rig.agent::send);
         assertThat(rig.next(Event.Asked.class).question().offers()).containsExactly("Bash(touch *)");
     }
@@ -121,7 +123,7 @@ class DecisionsTest {
         rig.agent.send(new Command.Respond(id, new Answer(Choice.YES, "", Answer.Source.TELEGRAM)));
         assertThat(rig.next(Event.ToolFinished.class).result().text()).contains("Plan mode is on");
         assertThat(rig.scratch.has("m")).isFalse();
-        assertThat(rig.agent.report(Port.Topic.AUDIT, new Cancellation()))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.AUDIT, new Cancellation())))
                 .contains("did not run: denied\n  answer: yes, from Telegram");
     }
 

@@ -44,6 +44,7 @@ class KillIT {
             edit("big.txt", "one", "a longer second"),
             write("new.txt", NOTES),
             edit("linked.txt", "one", "2"),
+            new Step(Script.call("read_file", "path", "old.txt"), "old.txt", NOTES + NOTES),
             write("old.txt", NOTES),
             edit("big.txt", "a longer second", "3"));
 

@@ -6,16 +6,14 @@ import static dev.wick.testing.Script.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
-import dev.wick.base.Json;
 import dev.wick.live.RemoteSession;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
-import dev.wick.protocol.CommandJson;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
 import dev.wick.testing.Await;
+import dev.wick.text.ReportText;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -60,8 +58,8 @@ class LiveSessionsTest {
             assertThat(second).isInstanceOf(RemoteSession.class);
             assertThat(second.arrival().draft()).isEqualTo("草稿");
             assertThat(Running.events(second, Event.class)).isEqualTo(Running.events(first, Event.class));
-            assertThat(second.report(Port.Topic.AUDIT, new Cancellation()))
-                    .isEqualTo(first.report(Port.Topic.AUDIT, new Cancellation()));
+            assertThat(ReportText.of(second.report(Port.Topic.AUDIT, new Cancellation())))
+                    .isEqualTo(ReportText.of(first.report(Port.Topic.AUDIT, new Cancellation())));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.YES)));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.NO)));
             Running.await(second, Event.TurnEnded.class, 1);
@@ -186,35 +184,5 @@ class LiveSessionsTest {
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(sockets())))
                     .isEqualTo("rwx------");
         }
-    }
-
-    @Test
-    void everyCommandCrossesTheSocketUnchanged() {
-        List<Command> commands = List.of(
-                new Command.Say("你好\n"),
-                new Command.RunShell("ls"),
-                new Command.Respond("q1", new Answer(Answer.Choice.ALWAYS, "why")),
-                new Command.Interrupt(),
-                new Command.TakeBack(),
-                new Command.SetMode(Mode.AUTO_EDIT),
-                new Command.SelectModel("m"),
-                new Command.Compact("f"),
-                new Command.SetPlanning(true),
-                new Command.Undo(),
-                new Command.Redo(),
-                new Command.Rewind(7, false, true),
-                new Command.RemoveRule("r"),
-                new Command.Forget("k"),
-                new Command.RestartServer("s"),
-                new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, "t")),
-                new Command.KeepDraft("d"),
-                new Command.Mirror(true),
-                new Command.WarmUp());
-        assertThat(commands.stream().<Class<?>>map(Command::getClass))
-                .containsExactlyInAnyOrder(Command.class.getPermittedSubclasses());
-        assertThat(commands)
-                .allSatisfy(command -> assertThat(CommandJson.read(
-                                Json.parseOrAbsent(CommandJson.write(command).toString())))
-                        .contains(command));
     }
 }

@@ -14,6 +14,7 @@ import dev.wick.testing.ModelServer;
 import dev.wick.testing.Peers;
 import dev.wick.testing.Script;
 import dev.wick.testing.Tmux;
+import dev.wick.text.ReportText;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -79,9 +80,11 @@ class McpPeerIT {
         try (Running wick = new Running(cli, "--yolo")) {
             Port port = wick.open();
             Await.until(
-                    () -> !port.report(Port.Topic.MCP, new Cancellation()).startsWith("p: starting"),
+                    () -> !ReportText.of(port.report(Port.Topic.MCP, new Cancellation()))
+                            .startsWith("p: starting"),
                     () -> "the server");
-            assertThat(port.report(Port.Topic.MCP, new Cancellation())).startsWith("p: ready");
+            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation())))
+                    .startsWith("p: ready");
             port.send(new Command.Say(task));
             Running.await(port, Event.TurnEnded.class, 1);
             List<String> order = Stream.of(steps)

@@ -14,6 +14,7 @@ import dev.wick.protocol.Question;
 import dev.wick.testing.Await;
 import dev.wick.testing.FakeMcp;
 import dev.wick.testing.ModelServer;
+import dev.wick.text.ReportText;
 import java.net.InetAddress;
 import java.util.List;
 import mockwebserver3.MockWebServer;
@@ -107,12 +108,13 @@ class McpTest {
             Port port = wick.open();
             port.send(new Command.Say("go"));
             Running.await(port, Event.TurnEnded.class, 1);
-            assertThat(port.report(Port.Topic.MCP, new Cancellation())).contains("fake: failed", "out of cheese");
+            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation())))
+                    .contains("fake: failed", "out of cheese");
             port.send(new Command.RestartServer("fake"));
             port.send(new Command.Say("again"));
             Running.await(port, Event.TurnEnded.class, 2);
             assertThat(cli.server.results().get(1)).startsWith("echo");
-            assertThat(port.report(Port.Topic.MCP, new Cancellation()))
+            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation())))
                     .contains("fake: ready, 9 tools, 1 prompt (MCP 2025-03-26)");
         }
     }

@@ -16,6 +16,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import dev.wick.testing.Await;
 import dev.wick.testing.Script;
+import dev.wick.text.ReportText;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -187,7 +188,7 @@ class TermuxTest {
                     .isZero();
             Running.await(port, Event.TurnEnded.class, 1);
             assertThat(cli.scratch.has("made by model")).isTrue();
-            assertThat(port.report(Port.Topic.AUDIT, new Cancellation()))
+            assertThat(ReportText.of(port.report(Port.Topic.AUDIT, new Cancellation())))
                     .contains("answer: yes, from the phone's notification");
             assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).errors())
                     .contains("is not open");

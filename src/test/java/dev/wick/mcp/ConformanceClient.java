@@ -21,7 +21,7 @@ public final class ConformanceClient implements Prepared.Person {
                 Json.object("url", arguments[0]),
                 new McpServers.Surroundings(Path.of("."), environment, environment, System.err::println))) {
             server.start();
-            Await.until(() -> !server.isStarting(), server::describe);
+            Await.until(() -> !server.isStarting(), () -> server.report().toString());
             Client client = server.client();
             Caller caller = new Caller(
                     new Cancellation(),

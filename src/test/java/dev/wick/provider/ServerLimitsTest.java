@@ -9,9 +9,9 @@ import dev.wick.config.Backend.Protocol;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
 import dev.wick.os.Environment;
+import dev.wick.protocol.Codec;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Usage;
-import dev.wick.protocol.ValueJson;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
 import java.io.IOException;
@@ -131,7 +131,7 @@ class ServerLimitsTest {
     void anAbsurdCostCanStillBeAddedUpAndLogged() throws ProviderException {
         endpoint.server.thenRaw(withExtra("\"usage\":{\"prompt_tokens\":1,\"cost\":1e999999999}"));
         Usage usage = endpoint.ask(Protocol.OPENAI).usage();
-        assertThat(ValueJson.write(usage.plus(usage)).get("cost_usd").asDouble(0))
+        assertThat(Codec.write(usage.plus(usage), Usage.class).get("cost_usd").asDouble(0))
                 .isPositive();
     }
 

@@ -59,7 +59,7 @@ class ImageWindowTest {
         for (int size : sizes) {
             List<Image> images = List.of(new Image("image/png", "A".repeat(size)));
             Message.ToolResult result = new Message.ToolResult("call_" + calls, "image " + calls, images, false);
-            session.bus().publish(new Event.ToolFinished(result, Event.ToolFinished.Status.DONE, "", 0, List.of()));
+            session.bus().publish(new Event.ToolFinished(result, Event.ToolFinished.Status.DONE, "", 0));
             calls++;
         }
     }

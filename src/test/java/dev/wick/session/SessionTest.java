@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Json;
+import dev.wick.protocol.Codec;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.EventJson;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Sessions;
@@ -55,8 +55,8 @@ public class SessionTest {
                         Files.readAllLines(FIXTURE).stream().skip(1),
                         added.stream().skip(1))
                 .toList()) {
-            Entry entry = EventJson.read(Json.parseOrAbsent(line)).orElseThrow();
-            assertThat(EventJson.write(entry)).hasToString(line);
+            Entry entry = Codec.readEntry(Json.parseOrAbsent(line)).orElseThrow();
+            assertThat(Codec.write(entry)).isEqualTo(Json.parseOrAbsent(line));
             kinds.add(entry.event().getClass());
         }
         assertThat(kinds).containsExactlyInAnyOrder((Object[]) Event.class.getPermittedSubclasses());
@@ -67,8 +67,8 @@ public class SessionTest {
         List<String> lines = Files.readAllLines(FIXTURE);
         Session session = resume(lines);
         assertThat(session.bus().read(0).entries())
-                .extracting(entry -> EventJson.write(entry).toString())
-                .isEqualTo(lines.subList(1, lines.size()));
+                .extracting(entry -> Codec.write(entry))
+                .isEqualTo(lines.stream().skip(1).map(Json::parseOrAbsent).toList());
 
         assertThat(session.conversation().usage()).isEqualTo(new Usage(240, 30, 10, 27, 0.5));
         assertThat(session.conversation().historyFor(READER))

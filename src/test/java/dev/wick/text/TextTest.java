@@ -3,6 +3,9 @@ package dev.wick.text;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Hunk;
+import dev.wick.protocol.Preview;
+import dev.wick.testing.Previews;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -226,7 +229,10 @@ class TextTest {
 
     @Test
     void diffsHaveLineNumbersAndHideNothing() {
-        assertThat(plain(DiffLines.render("@@ -9,2 +9,2 @@\n same\n-old\u202E\n+old  \n@@ -40,1 +41,1 @@\n+new\n", 30)))
+        Preview.Diff diff = Previews.edit(
+                new Hunk(9, 2, 9, 2, List.of(" same", "-old\u202E", "+old  ")),
+                new Hunk(40, 0, 41, 1, List.of("+new")));
+        assertThat(plain(DiffLines.render(diff, 30)))
                 .isEqualTo(" 9   same\n10 - old\\u{202e}\n10 + old··\n   ⋮\n41 + new\n");
     }
 

@@ -2,16 +2,16 @@ package dev.wick.front.headless;
 
 import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Codec;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.EventJson;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
-import dev.wick.protocol.ValueJson;
 import dev.wick.text.Sanitizer;
 import java.io.PrintStream;
 import java.util.Optional;
@@ -34,7 +34,9 @@ public final class Headless {
     private final PrintStream out;
     private final Progress progress;
     private final Optional<Asker> asker;
-    private Usage usage = Usage.NONE;
+    /** Of this run alone. */
+    private final SessionState state = new SessionState();
+
     private String result = "";
 
     /** Without an {@code asker}, whatever would ask is refused. */
@@ -55,7 +57,7 @@ public final class Headless {
                 seq = entry.seq();
                 started |= entry.event() instanceof Event.TurnStarted;
                 if (format == Format.STREAM_JSON) {
-                    out.println(EventJson.write(entry));
+                    out.println(Codec.write(entry));
                 }
                 if (started || entry.event() instanceof Event.Noticed) {
                     show(entry);
@@ -77,8 +79,8 @@ public final class Headless {
     private void show(Entry entry) {
         Event event = entry.event();
         progress.show(entry);
+        state.accept(entry);
         if (event instanceof Event.Replied replied) {
-            usage = usage.plus(replied.usage());
             if (entry.isMain()
                     && replied.stop() != Stop.INTERRUPTED
                     && !replied.message().text().isBlank()) {
@@ -87,8 +89,7 @@ public final class Headless {
                     out.println(Sanitizer.clean(result).stripTrailing());
                 }
             }
-        } else if (event instanceof Event.Compacted compacted) {
-            usage = usage.plus(compacted.usage());
+
         } else if (event instanceof Event.Asked asked) {
             port.send(new Command.Respond(
                     asked.question().id(),
@@ -124,8 +125,8 @@ public final class Headless {
                             "session_id",
                             port.sessionId(),
                             "usage",
-                            ValueJson.write(usage).with("cost_usd", null))
-                    .withNullable("cost_usd", Json.of(usage.dollars())));
+                            Codec.write(state.usage(), Usage.class).with("cost_usd", null))
+                    .withNullable("cost_usd", Json.of(state.usage().dollars())));
         }
     }
 }

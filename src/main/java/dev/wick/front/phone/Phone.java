@@ -3,17 +3,15 @@ package dev.wick.front.phone;
 import dev.wick.base.Threads;
 import dev.wick.os.device.Termux;
 import dev.wick.protocol.Entry;
-import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.SessionState;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -28,8 +26,8 @@ public final class Phone implements AutoCloseable {
     private final Termux termux;
     private final Port port;
     private final WakeLock wakeLock;
-    private final Map<String, Question> open = new LinkedHashMap<>();
     private final List<Thread> followers = new ArrayList<>();
+    private final SessionState state = new SessionState();
     private volatile boolean closed;
     private String shown = "";
 
@@ -74,15 +72,11 @@ public final class Phone implements AutoCloseable {
     }
 
     private synchronized void accept(Entry entry) {
-        if (entry.event() instanceof Event.Asked asked) {
-            open.put(asked.question().id(), asked.question());
-        } else if (entry.event() instanceof Event.Answered answered) {
-            open.remove(answered.questionId());
-        }
+        state.accept(entry);
     }
 
     private synchronized void updateNotification() {
-        Optional<Question> oldest = open.values().stream().findFirst().filter(question -> !closed);
+        Optional<Question> oldest = state.questions().stream().findFirst().filter(question -> !closed);
         String wanted = oldest.map(Question::id).orElse("");
         if (wanted.equals(shown)) {
             return;

@@ -1,12 +1,11 @@
 package dev.wick.front.phone;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Cells;
 import dev.wick.text.Sanitizer;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * What a notification says about a question. It offers Yes only if it shows all that a yes would allow.
@@ -39,11 +38,21 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
 
     /** Of a diff, the lines that it leaves as they are take room and say little. */
     private static String subject(Question question) {
-        Stream<String> lines = Sanitizer.escaped(question.preview().text()).lines();
-        if (question.preview().kind() == Preview.Kind.DIFF) {
-            lines = lines.filter(line -> !line.startsWith(" ") && !line.startsWith("@@"));
+        if (!(question.preview() instanceof Preview.Diff diff)) {
+            return Sanitizer.escaped(question.preview().text()).stripTrailing();
         }
-        return lines.collect(joining("\n"));
+        List<String> lines = new ArrayList<>(diff.warnings());
+        for (Preview.File file : diff.files()) {
+            lines.add(file.heading());
+            file.hunks()
+                    .forEach(hunk -> hunk.lines().stream()
+                            .filter(line -> !line.startsWith(" "))
+                            .forEach(lines::add));
+            lines.addAll(List.of(file.warning(), file.note()));
+        }
+        lines.addAll(diff.notes());
+        lines.removeIf(String::isEmpty);
+        return Sanitizer.escaped(String.join("\n", lines));
     }
 
     private static String oneLine(String text) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
-import dev.wick.protocol.Entry;
+import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Sanitizer;
 import java.time.Duration;
@@ -28,7 +28,6 @@ final class Card {
     /** Cancelled once the question takes no more answers. */
     final Cancellation closed = new Cancellation();
 
-    private final String asker;
     private final Question question;
     private final Outbox outbox;
     private final Post post;
@@ -41,8 +40,7 @@ final class Card {
 
     private boolean confirmsAll;
 
-    Card(String asker, Question question, Outbox outbox) {
-        this.asker = asker;
+    Card(Question question, Outbox outbox) {
         this.question = question;
         this.outbox = outbox;
         this.post = new Post(outbox.chat(), false);
@@ -50,7 +48,7 @@ final class Card {
 
     /** The same question, not yet presented, with buttons of its own. */
     Card anew() {
-        return new Card(asker, question, outbox);
+        return new Card(question, outbox);
     }
 
     Question question() {
@@ -159,8 +157,8 @@ final class Card {
     }
 
     private RichText heading() {
-        String who = asker.equals(Entry.MAIN_AGENT) ? "" : asker + " asks: ";
-        return RichText.of("❓ " + Sanitizer.escaped(who + question.title()).replace("\n", "\\n"), "b")
+
+        return RichText.of("❓ " + Sanitizer.escaped(question.title()).replace("\n", "\\n"), "b")
                 .plus(
                         "\n",
                         RichText.of(question.caution().isEmpty() ? "" : "⚠ " + Sanitizer.escaped(question.caution())));
@@ -175,12 +173,11 @@ final class Card {
                                     + Sanitizer.escaped(question.offers().get(i)))
                             .collect(joining()));
         }
-        return switch (question.preview().kind()) {
-            case COMMAND -> RichText.code(text, "");
-            case DIFF -> RichText.code(text, "diff");
-            case TEXT, CHECKLIST ->
-                question.kind() == Question.Kind.APPROVAL ? RichText.code(text, "") : RichText.of(text);
-        };
+        if (question.preview() instanceof Preview.Diff) {
+            return RichText.code(text, "diff");
+        }
+        boolean isCall = question.kind() == Question.Kind.APPROVAL || question.preview() instanceof Preview.Command;
+        return isCall ? RichText.code(text, "") : RichText.of(text);
     }
 
     private List<Json> buttons() {

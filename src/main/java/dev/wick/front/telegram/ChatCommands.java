@@ -7,6 +7,7 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.SessionState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -88,12 +89,12 @@ final class ChatCommands {
             case WORKING -> "Working";
             case WAITING -> "Waiting for an answer";
         };
-        outbox.say(state + " in " + place + "\n" + relay.facts(SessionFacts::describe) + "\nSession: "
-                + relay.port.sessionId());
+        outbox.say(
+                state + " in " + place + "\n" + relay.state(StatusText::all) + "\nSession: " + relay.port.sessionId());
     }
 
     private void model(Relay relay, String name) {
-        String current = relay.facts(SessionFacts::model);
+        String current = StatusText.model(relay.state(SessionState::model));
         if (!name.isEmpty() && !current.equals(name) && !current.endsWith(":" + name)) {
             relay.port.send(new Command.SelectModel(name));
             return;
@@ -105,11 +106,8 @@ final class ChatCommands {
     }
 
     private void ask(Relay relay) {
-        Event.ModeChanged mode = relay.facts(SessionFacts::mode);
+        Event.ModeChanged mode = relay.state(SessionState::mode);
         relay.port.send(new Command.SetMode(mode.mode()));
-        outbox.say(
-                mode.yesToAll()
-                        ? "Yes-to-all is off."
-                        : "Yes-to-all was not on.\n" + relay.facts(SessionFacts::describeMode));
+        outbox.say(mode.yesToAll() ? "Yes-to-all is off." : "Yes-to-all was not on.\n" + StatusText.mode(mode));
     }
 }

@@ -55,7 +55,7 @@ final class Narrator {
     void accept(Entry entry, long turnStart) {
         Event event = entry.event();
         if (event instanceof Event.Noticed notice) {
-            if (!notice.text().startsWith(TelegramBot.NOTICE_PREFIX)) {
+            if (!notice.screenOnly()) {
                 note((notice.level() == Event.Noticed.Level.INFO ? "" : "⚠ ") + notice.text());
             }
         } else if (event instanceof Event.Relayed relayed) {

@@ -37,8 +37,8 @@ final class Questions {
         this.patience = patience;
     }
 
-    void show(String asker, Question question) {
-        Card card = new Card(asker, question, outbox);
+    void show(Question question) {
+        Card card = new Card(question, outbox);
         open.put(question.id(), card);
         Threads.start("telegram-question", () -> attend(card));
     }

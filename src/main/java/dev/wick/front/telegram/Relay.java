@@ -7,11 +7,13 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Update;
 import java.time.Duration;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Optional;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Follows one session's log on a thread of its own, and passes it on to the chat. */
@@ -24,13 +26,13 @@ final class Relay {
 
     private final Narrator narrator;
     private final Time time;
-    private final SessionFacts facts = new SessionFacts();
+    private final SessionState state = new SessionState();
     private final Cancellation stopped = new Cancellation();
 
-    /** Questions that are open, and not yet in the chat. */
-    private final Map<String, Runnable> unshown = new LinkedHashMap<>();
+    /** The ids of the open questions that are in the chat. */
+    private final Set<String> shown = new HashSet<>();
 
-    /** Entries up to this number only feed {@link #facts} and {@link #unshown}. */
+    /** Entries up to this number only feed {@link #state}. */
     private long quietUpTo = Long.MAX_VALUE;
 
     private long seq;
@@ -66,9 +68,9 @@ final class Relay {
         port.send(new Command.Say(message));
     }
 
-    synchronized <T> T facts(Function<SessionFacts, T> reader) {
+    synchronized <T> T state(Function<SessionState, T> reader) {
         catchUp();
-        return reader.apply(facts);
+        return reader.apply(state);
     }
 
     /** Passes on what is left. The thread ends at the feed's next change, since an interrupt could close the log's file. */
@@ -105,26 +107,33 @@ final class Relay {
         }
         if (seq >= quietUpTo) {
             narrator.show(update.liveText(Live.Kind.REPLY));
-            if (!unshown.isEmpty() || !facts.inTurn()) {
+            List<Question> unshown = state.questions().stream()
+                    .filter(question -> shown.add(question.id()))
+                    .toList();
+            if (!unshown.isEmpty() || !state.inTurn()) {
                 narrator.breakOff();
             }
-            unshown.values().forEach(Runnable::run);
-            unshown.clear();
+            unshown.forEach(questions::show);
         }
         return update.revision();
     }
 
     private void accept(Entry entry) {
         seq = entry.seq();
-        Optional<String> news = facts.accept(entry);
-        if (entry.event() instanceof Event.Asked asked) {
-            unshown.put(asked.question().id(), () -> questions.show(entry.agent(), asked.question()));
-        } else if (entry.event() instanceof Event.Answered answered) {
-            unshown.remove(answered.questionId());
+        Event.ModelSelected model = state.model();
+        Event.ModeChanged mode = state.mode();
+        state.accept(entry);
+        if (entry.event() instanceof Event.Answered answered) {
+            shown.remove(answered.questionId());
             questions.answered(answered);
         } else if (seq > quietUpTo) {
-            news.ifPresent(narrator::note);
-            narrator.accept(entry, facts.turnStart());
+            // How a session starts out is no news. It sets its mode first, and then its model.
+            if (!model.model().isEmpty() && !StatusText.model(model).equals(StatusText.model(state.model()))) {
+                narrator.note("Model: " + StatusText.model(state.model()));
+            } else if (!model.backend().isEmpty() && !mode.equals(state.mode())) {
+                narrator.note(StatusText.mode(state.mode()));
+            }
+            narrator.accept(entry, state.turnStart());
         }
     }
 }

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One bot, which either drives sessions of its own, one at a time, or mirrors a screen's. */
 public final class TelegramBot implements AutoCloseable {
-    /** Starts what a mirror tells the screen. No notice that starts so goes to the chat, so no pairing code does. */
-    static final String NOTICE_PREFIX = "Telegram: ";
 
     /** What a bot works with. {@code workspace} is a real path. */
     public record Setup(BotSettings settings, Environment environment, Path workspace) {}
@@ -197,6 +195,6 @@ public final class TelegramBot implements AutoCloseable {
     }
 
     private static void notify(Port port, Event.Noticed.Level level, String text) {
-        port.send(new Command.Notify(new Event.Noticed(level, NOTICE_PREFIX + text)));
+        port.send(new Command.Notify(new Event.Noticed(level, "Telegram: " + text, true)));
     }
 }

@@ -56,7 +56,7 @@ final class Export {
                             : "\n" + replied.message().text().strip() + "\n");
         }
         if (event instanceof Event.ToolCalled called) {
-            boolean diff = called.preview().kind() == Preview.Kind.DIFF;
+            boolean diff = called.preview() instanceof Preview.Diff;
             return "\n**" + called.name() + "**\n"
                     + fenced(
                             diff ? "diff" : "",

@@ -96,7 +96,7 @@ final class Input {
                 pager.scroller().follow();
             }
             ui.closeOverlay();
-        } else if (ui.session().isRunning()) {
+        } else if (ui.session().state().inTurn()) {
             ui.send(new Command.Interrupt());
         } else {
             ui.showLatest();
@@ -109,7 +109,7 @@ final class Input {
             ui.quit();
         }
         cancelledAt = time;
-        if (!ui.session().isRunning()) {
+        if (!ui.session().state().inTurn()) {
             editor.draft().killAll();
         }
         ui.send(new Command.Interrupt());
@@ -137,7 +137,9 @@ final class Input {
             editor.touched(time);
         } else if (reading || (phone && !ui.terminal().capturesMouse())) {
             scroll(direction, false);
-        } else if (direction < 0 && editor.isIdle() && !ui.session().queued().isEmpty()) {
+        } else if (direction < 0
+                && editor.isIdle()
+                && !ui.session().state().queued().isEmpty()) {
             ui.send(new Command.TakeBack());
         } else {
             editor.step(-direction);
@@ -156,7 +158,7 @@ final class Input {
     }
 
     void cycleMode() {
-        Event.ModeChanged now = ui.session().status().mode();
+        Event.ModeChanged now = ui.session().state().mode();
         Mode next =
                 now.yesToAll() ? now.mode() : MODE_CYCLE.get((MODE_CYCLE.indexOf(now.mode()) + 1) % MODE_CYCLE.size());
         ui.send(new Command.SetMode(next));

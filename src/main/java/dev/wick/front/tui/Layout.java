@@ -5,6 +5,8 @@ import dev.wick.front.tui.edit.DraftLayout;
 import dev.wick.front.tui.pane.Dividers;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Scroller;
+import dev.wick.front.tui.pane.StatusLine;
+import dev.wick.front.tui.pane.TodoList;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
@@ -83,12 +85,10 @@ final class Layout {
         }
         stack(queued());
         if (ui.overlay().isEmpty() && free() > MIN_CHAT_ROWS) {
-            stackIndented(session.todo()
-                    .lines(
-                            width - 2 * margin,
-                            width < PHONE_BELOW_COLUMNS || asking
-                                    ? 1
-                                    : Math.max(1, Math.min(MAX_TODO_ROWS, free() / 4))));
+            stackIndented(TodoList.lines(
+                    session.state().todo(),
+                    width - 2 * margin,
+                    width < PHONE_BELOW_COLUMNS || asking ? 1 : Math.max(1, Math.min(MAX_TODO_ROWS, free() / 4))));
         }
 
         List<Line> rows = new ArrayList<>(ui.overlay().map(this::overlay).orElseGet(this::panes));
@@ -132,12 +132,12 @@ final class Layout {
                             (width < PHONE_BELOW_COLUMNS ? "" : "find: " + search + " · ") + "Enter next · Esc done",
                             Role.ACCENT)
                     : Line.of(hint, Role.WARNING);
-            return session.status()
+            return new StatusLine(session.state())
                     .line(Math.max(width / 3, width - 2 * margin - text.width() - 2), "")
                     .plus(Line.spaces(2))
                     .plus(text);
         }
-        return session.status().line(width - 2 * margin, "Ctrl+O zoom · ? help");
+        return new StatusLine(session.state()).line(width - 2 * margin, "Ctrl+O zoom · ? help");
     }
 
     private Line promptMarker() {
@@ -146,7 +146,7 @@ final class Layout {
                 .isPresent()) {
             return Line.of("why? ", Role.WARNING.bold());
         }
-        if (!session.isRunning() || ui.dialog().isPresent()) {
+        if (!session.state().inTurn() || ui.dialog().isPresent()) {
             return Line.of("› ", ui.dialog().isPresent() ? Role.MUTED.style() : Role.ACCENT.bold());
         }
         return Line.of(
@@ -155,7 +155,7 @@ final class Layout {
     }
 
     private Line placeholder() {
-        boolean working = session.isRunning() && ui.dialog().isEmpty();
+        boolean working = session.state().inTurn() && ui.dialog().isEmpty();
         return !working
                 ? Line.EMPTY
                 : Line.of(
@@ -165,7 +165,7 @@ final class Layout {
     }
 
     private List<Line> queued() {
-        List<String> queued = session.queued();
+        List<String> queued = session.state().queued();
         if (queued.isEmpty()) {
             return List.of();
         }

@@ -115,7 +115,7 @@ final class SessionCommands {
                     ui,
                     "mode",
                     modes,
-                    modes.indexOf(ui.session().status().mode().mode()),
+                    modes.indexOf(ui.session().state().mode().mode()),
                     (mode, width) -> Line.of(mode.label(), Role.TEXT).fitted(11).plus(mode.meaning(), Role.MUTED),
                     mode -> mode(ui, mode.label()));
             return;
@@ -189,7 +189,7 @@ final class SessionCommands {
     }
 
     private static boolean switchTo(Ui ui, Opener opener) {
-        if (ui.session().isRunning()) {
+        if (ui.session().state().inTurn()) {
             ui.warn("A turn is running. Wait for it, or stop it with Esc.");
             return false;
         }

@@ -1,7 +1,5 @@
 package dev.wick.front.tui;
 
-import dev.wick.front.tui.pane.StatusLine;
-import dev.wick.front.tui.pane.TodoList;
 import dev.wick.front.tui.pane.ToolLog;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
@@ -10,12 +8,9 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
-import dev.wick.protocol.Question;
+import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Update;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +21,9 @@ final class SessionView {
     private final Port port;
     private final Transcript transcript;
     private final ToolLog tools;
-    private final StatusLine status = new StatusLine();
-    private final TodoList todo = new TodoList();
-    private final Map<String, Question> questions = new LinkedHashMap<>();
-    private List<String> queued = List.of();
+    private final SessionState state = new SessionState();
     private long seq;
-    private boolean running;
+
     private long runningSince;
     private long promptsReadAt;
     private String activity = "";
@@ -77,31 +69,8 @@ final class SessionView {
         return tools;
     }
 
-    StatusLine status() {
-        return status;
-    }
-
-    TodoList todo() {
-        return todo;
-    }
-
-    /** The oldest open question. */
-    Optional<Question> question() {
-        return questions.isEmpty()
-                ? Optional.empty()
-                : Optional.of(questions.values().iterator().next());
-    }
-
-    int questionCount() {
-        return questions.size();
-    }
-
-    List<String> queued() {
-        return queued;
-    }
-
-    boolean isRunning() {
-        return running;
+    SessionState state() {
+        return state;
     }
 
     long runningSince() {
@@ -126,21 +95,9 @@ final class SessionView {
         Event event = entry.event();
         transcript.accept(entry);
         tools.accept(entry);
-        status.accept(entry);
-        if (entry.isMain()) {
-            todo.accept(event);
-        }
-        if (event instanceof Event.Asked asked) {
-            questions.put(asked.question().id(), asked.question());
-        } else if (event instanceof Event.Answered answered) {
-            questions.remove(answered.questionId());
+        state.accept(entry);
+        if (event instanceof Event.Answered || event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
             runningSince = now;
-        } else if (event instanceof Event.QueueChanged queue) {
-            queued = queue.waiting();
-        } else if (event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
-            running = event instanceof Event.TurnStarted;
-            runningSince = now;
-            questions.clear();
             promptCommands = null;
         }
     }

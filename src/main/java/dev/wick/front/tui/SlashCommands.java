@@ -26,8 +26,8 @@ final class SlashCommands {
             plain(
                     "plan",
                     "switch plan mode on or off",
-                    ui -> ui.send(new Command.SetPlanning(
-                            !ui.session().status().mode().planning()))),
+                    ui -> ui.send(
+                            new Command.SetPlanning(!ui.session().state().mode().planning()))),
             plain("undo", "take back the last turn's changes", ui -> ui.send(new Command.Undo())),
             plain("redo", "make undone changes again", ui -> ui.send(new Command.Redo())),
             plain("rewind", "go back to an earlier message", SessionCommands::rewind),

@@ -107,11 +107,11 @@ final class Ui {
         if (!arrived) {
             arrive(session.port().arrival());
         }
-        Optional<Question> question = session.question();
+        Optional<Question> question = session.state().questions().stream().findFirst();
         if (!question.equals(dialog().map(box -> box.approval().question()))) {
             replaceDialog(question);
         }
-        dialog().ifPresent(box -> box.setQueued(session.questionCount() - 1));
+        dialog().ifPresent(box -> box.setQueued(session.state().questions().size() - 1));
         return revision;
     }
 
@@ -127,21 +127,21 @@ final class Ui {
     long deadline(long now) {
         long next = dialog != null
                 ? dialog.approval().deadline(now)
-                : session.isRunning()
+                : session.state().inTurn()
                         ? now + TICK_MILLIS - (now - session.runningSince()) % TICK_MILLIS
                         : Long.MAX_VALUE;
         return now < hintUntil ? Math.min(next, hintUntil) : next;
     }
 
     void draw(long now) {
-        String state = dialog != null ? "waiting for you" : session.isRunning() ? "working" : "ready";
+        String state = dialog != null ? "waiting for you" : session.state().inTurn() ? "working" : "ready";
         terminal.setTitle("wick: " + state + " - " + surroundings.workspace().getFileName());
         terminal.draw(new Layout(this, terminal.getTerminalSize(), now).frame());
     }
 
     void drawn(long now) {
         dialog().ifPresent(box -> box.approval().drawn(terminal.receipts(), now));
-        if (session.status().model().model().isEmpty()) {
+        if (session.state().model().model().isEmpty()) {
             warmUp();
         }
     }

@@ -13,9 +13,12 @@ import dev.wick.front.tui.pane.ToolLog;
 import dev.wick.front.tui.term.Theme;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Report;
 import dev.wick.text.DiffLines;
 import dev.wick.text.Highlighter;
 import dev.wick.text.Line;
+import dev.wick.text.ReportText;
 import dev.wick.text.Role;
 import java.util.List;
 
@@ -71,24 +74,17 @@ final class ViewCommands {
 
     static void report(Ui ui, String title, Port.Topic topic) {
         Port port = ui.session().port();
-        ui.openWhenReady(
-                title, cancellation -> Pager.of(title, List.of(blockOf(topic, port.report(topic, cancellation)))));
+        ui.openWhenReady(title, cancellation -> Pager.of(title, List.of(blockOf(port.report(topic, cancellation)))));
     }
 
-    private static Block blockOf(Port.Topic topic, String text) {
-        return switch (topic) {
-            case LAST_EXCHANGE, AUDIT -> Blocks.verbatim(text);
-            case DIFF ->
-                text.isEmpty()
-                        ? Blocks.prose("The agent has changed no file.")
-                        : Block.of(width -> DiffLines.render(text, width));
-            case MCP ->
-                Blocks.prose(
-                        text.isEmpty()
-                                ? "There is no MCP server. Add one with wick mcp add, in a shell."
-                                : text + "\n\n/mcp restart NAME starts one again.");
-            default -> Blocks.prose(text);
-        };
+    private static Block blockOf(Report report) {
+        if (report instanceof Report.Changes changes
+                && changes.diff() instanceof Preview.Diff diff
+                && !diff.files().isEmpty()) {
+            return Block.of(width -> DiffLines.render(diff, width));
+        }
+        boolean isExact = report instanceof Report.Exchange || report instanceof Report.Audit;
+        return isExact ? Blocks.verbatim(ReportText.of(report)) : Blocks.prose(ReportText.of(report));
     }
 
     static void find(Ui ui, String text) {

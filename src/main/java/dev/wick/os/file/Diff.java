@@ -1,9 +1,10 @@
 package dev.wick.os.file;
 
+import dev.wick.base.Hunk;
 import java.util.List;
 
 /** The hunks of a unified diff, and how many lines they add and remove. Time and size are bounded for any text. */
-public record Diff(String hunks, int added, int removed) {
+public record Diff(List<Hunk> hunks, int added, int removed, int hiddenLines) {
     public static final int PREVIEW_BYTES = 256 << 10;
 
     /** Replaces whole lines. The offsets count characters: two in the old text, then two in the new. */
@@ -13,7 +14,7 @@ public record Diff(String hunks, int added, int removed) {
         return between(before, after, PREVIEW_BYTES);
     }
 
-    /** Past {@code maxBytes}, the hunks end with a "!" line that says how much is missing. The counts are of all. */
+    /** Past {@code maxBytes}, lines are only counted. {@code added} and {@code removed} count all of them. */
     public static Diff between(String before, String after, int maxBytes) {
         return new Hunks(before, after, maxBytes).write(edits(before, after));
     }

@@ -2,8 +2,9 @@ package dev.wick.os.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Hunk;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** Writes edits as the hunks of a unified diff, up to a number of bytes. */
 final class Hunks {
@@ -14,7 +15,7 @@ final class Hunks {
 
     private final String before;
     private final String after;
-    private final StringBuilder shown = new StringBuilder();
+    private final List<Hunk> shown = new ArrayList<>();
     private int room;
     private int hiddenLines;
     private int added;
@@ -40,14 +41,7 @@ final class Hunks {
                 first = next;
             }
         }
-        if (hiddenLines > 0) {
-            shown.append(String.format(
-                    Locale.ROOT,
-                    "! The diff is too long, so %,d more %s not shown.\n",
-                    hiddenLines,
-                    hiddenLines == 1 ? "line is" : "lines are"));
-        }
-        return new Diff(shown.toString(), added, removed);
+        return new Diff(shown, added, removed, hiddenLines);
     }
 
     private void hunk(List<Diff.Edit> edits) {
@@ -63,9 +57,15 @@ final class Hunks {
             linesPassed += lines(before, offset, from);
             offset = from;
             int newLines = lines(after, first.newStart() - (first.start() - from), last.newEnd() + (to - last.end()));
-            String header = "@@ -" + (before.isEmpty() ? 0 : linesPassed + 1) + "," + lines(before, from, to) + " +"
-                    + (linesPassed + 1 + added - removed) + "," + newLines + " @@\n";
-            if (!add(header)) {
+            Hunk hunk = new Hunk(
+                    before.isEmpty() ? 0 : linesPassed + 1,
+                    lines(before, from, to),
+                    linesPassed + 1 + added - removed,
+                    newLines,
+                    new ArrayList<>());
+            if (hasRoomFor(hunk.header())) {
+                shown.add(hunk);
+            } else {
                 room = 0; // No line may follow under the header of an earlier hunk.
             }
         }
@@ -92,8 +92,13 @@ final class Hunks {
     }
 
     private boolean addWhole(char sign, String text, int start, int end) {
-        String ending = text.charAt(end - 1) == '\n' ? "" : "\n\\ No newline at end of file\n";
-        return end - start <= room && add(sign + text.substring(start, end) + ending);
+        if (end - start > room) {
+            return false;
+        }
+        if (text.charAt(end - 1) == '\n') {
+            return add(sign + text.substring(start, end - 1));
+        }
+        return add(sign + text.substring(start, end), "\\ No newline at end of file");
     }
 
     private boolean addCut(char sign, String text, int start, int end) {
@@ -101,16 +106,20 @@ final class Hunks {
             return false;
         }
         int cut = text.offsetByCodePoints(start + CUT_LINE_CHARS - 1, 1);
-        return add(sign + text.substring(start, cut) + "\n! This line is too long, so only its start is shown.\n");
+        return add(sign + text.substring(start, cut), "\\ This line is too long, so only its start is shown.");
     }
 
-    private boolean add(String row) {
-        int bytes = row.getBytes(UTF_8).length;
+    private boolean add(String... rows) {
+        return hasRoomFor(String.join("\n", rows) + "\n")
+                && shown.get(shown.size() - 1).lines().addAll(List.of(rows));
+    }
+
+    private boolean hasRoomFor(String text) {
+        int bytes = text.getBytes(UTF_8).length;
         if (bytes > room) {
             return false;
         }
         room -= bytes;
-        shown.append(row);
         return true;
     }
 

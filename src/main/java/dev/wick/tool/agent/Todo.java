@@ -11,11 +11,15 @@ import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The model's list of steps. The list lives in the log, where the screen and compaction find it. */
 public record Todo() implements Tool {
-    private static final Map<String, String> MARKS =
-            Map.of("pending", "[ ] ", "in_progress", "[>] ", "done", "[x] ", "completed", "[x] ");
+    private static final Map<String, Preview.Status> STATUSES = Map.of(
+            "pending", Preview.Status.PENDING,
+            "in_progress", Preview.Status.IN_PROGRESS,
+            "done", Preview.Status.DONE,
+            "completed", Preview.Status.DONE);
 
     @Override
     public ToolSpec spec() {
@@ -43,16 +47,14 @@ public record Todo() implements Tool {
         if (!items.isArray()
                 || items.items().stream()
                         .anyMatch(item -> item.get("text").text().isBlank()
-                                || !MARKS.containsKey(item.get("status").text("pending")))) {
+                                || !STATUSES.containsKey(item.get("status").text("pending")))) {
             throw arguments.wrong("items", "a list of {text, status}, with the status pending, in_progress or done");
         }
-        List<String> lines = items.items(item -> MARKS.get(item.get("status").text("pending"))
-                + item.get("text").text().replaceAll("\\s+", " "));
-        String count = lines.stream().filter(line -> line.startsWith("[x]")).count() + "/" + lines.size();
+        Preview.Checklist list = new Preview.Checklist(items.items(item -> new Preview.Item(
+                Objects.requireNonNull(STATUSES.get(item.get("status").text("pending"))),
+                item.get("text").text().replaceAll("\\s+", " "))));
+        String count = list.done() + "/" + list.items().size();
         return new Prepared(
-                "",
-                List.of(),
-                new Preview(Preview.Kind.CHECKLIST, String.join("\n", lines)),
-                context -> Output.done("The list is shown; " + count + " done.", count + " done"));
+                "", List.of(), list, context -> Output.done("The list is shown; " + count + " done.", count + " done"));
     }
 }

@@ -63,7 +63,16 @@ final class FileChange {
         byte[] after = encode(target, file, changes);
         Diff diff = Diff.between(file.text(), file.textOf(after));
         Output success = report(target, exists, changes.size(), diff);
-        return new Prepared(target.name(), target.writing(), new Preview(Preview.Kind.DIFF, diff.hunks()), context -> {
+        Preview preview = Preview.Diff.of(new Preview.File(
+                Preview.Action.EDIT,
+                target.name(),
+                "",
+                diff.added(),
+                diff.removed(),
+                diff.hunks(),
+                diff.hiddenLines(),
+                ""));
+        return new Prepared(target.name(), target.writing(), preview, context -> {
             String hashAfter = Hashes.sha256(after);
             Output output = success;
             synchronized (FileChange.class) { // or two sub-agents could both find the file unchanged

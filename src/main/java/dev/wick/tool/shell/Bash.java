@@ -68,7 +68,7 @@ public record Bash(Shell shell) implements Tool {
         return new Prepared(
                 command,
                 List.of(new Effect(Effect.Kind.RUN, command)),
-                new Preview(Preview.Kind.COMMAND, command),
+                new Preview.Command(command),
                 context -> report(shell.run(command, timeout, context.cancellation(), context.progress()), timeout));
     }
 
@@ -77,12 +77,13 @@ public record Bash(Shell shell) implements Tool {
         return switch (result.ending()) {
             case EXITED ->
                 new Output(
-                        result.status() == 0 ? Status.DONE : Status.FAILED,
-                        output + "[exit status " + result.status() + "]",
-                        List.of(),
-                        result.status() == 0
-                                ? Output.count(output.lines().count(), "line")
-                                : "exit " + result.status());
+                                result.status() == 0 ? Status.DONE : Status.FAILED,
+                                output,
+                                List.of(),
+                                result.status() == 0
+                                        ? Output.count(output.lines().count(), "line")
+                                        : "exit " + result.status())
+                        .withFooter("[exit status " + result.status() + "]");
             case TIMED_OUT ->
                 new Output(
                         Status.FAILED,

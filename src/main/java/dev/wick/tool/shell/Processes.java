@@ -1,11 +1,10 @@
 package dev.wick.tool.shell;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.wick.os.process.RunningCommand;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Arguments;
 import dev.wick.tool.Output;
@@ -15,6 +14,7 @@ import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -88,18 +88,14 @@ public final class Processes {
                 }));
     }
 
-    public String describe() {
-        return services.isEmpty()
-                ? "No background process has been started in this run of wick."
-                : services.entrySet().stream()
-                        .map(entry -> entry.getKey() + ": " + entry.getValue().state() + "\n$ "
-                                + entry.getValue().command() + "\n"
-                                + entry.getValue()
-                                        .running()
-                                        .output()
-                                        .latest(400)
-                                        .strip())
-                        .collect(joining("\n\n"));
+    public List<Report.Background> report() {
+        List<Report.Background> all = new ArrayList<>();
+        services.forEach((name, service) -> all.add(new Report.Background(
+                name,
+                service.state(),
+                service.command(),
+                service.running().output().latest(400).strip())));
+        return all;
     }
 
     private Output start(String name, String command) throws ToolException, IOException {

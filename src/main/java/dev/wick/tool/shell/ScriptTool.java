@@ -77,7 +77,7 @@ public final class ScriptTool implements Tool {
         return new Prepared(
                 String.join(" ", values),
                 List.of(new Effect(Effect.Kind.RUN, shown)),
-                new Preview(Preview.Kind.COMMAND, shown),
+                new Preview.Command(shown),
                 context -> {
                     byte[] stored = TextFile.readBytes(file);
                     if (!TextFile.of(stored).map(TextFile::text).orElse("").equals(source)) {

@@ -2,15 +2,17 @@ package dev.wick.front.phone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Hunk;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
+import dev.wick.testing.Previews;
 import dev.wick.text.Sanitizer;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class QuestionNoticeTest {
     private static QuestionNotice about(String command, boolean dangerous) {
-        Preview preview = new Preview(Preview.Kind.COMMAND, command);
+        Preview preview = new Preview.Command(command);
         return QuestionNotice.of(
                 "shop",
                 new Question(
@@ -29,7 +31,7 @@ class QuestionNoticeTest {
     void yesStandsBesideAllThatItAllows() {
         assertThat(about("touch a\u202Eb\033[2J", false))
                 .isEqualTo(new QuestionNotice("shop: bash\n" + Sanitizer.escaped("touch a\u202Eb\033[2J"), true, true));
-        Preview diff = new Preview(Preview.Kind.DIFF, "@@ -1,2 +1,2 @@\n same\n-old\n+new\n");
+        Preview diff = Previews.edit(new Hunk(1, 2, 1, 2, List.of(" same", "-old", "+new")));
         assertThat(QuestionNotice.of("shop", Question.of(Question.Kind.APPROVAL, "edit_file a", "", diff)))
                 .isEqualTo(new QuestionNotice("shop: edit_file a\n-old\n+new", true, true));
     }

@@ -89,8 +89,11 @@ class MirrorTest {
         stage.session.reply("before the pairing");
         stage.say("/start " + code);
         telegram.awaitButtons("rm a");
-        stage.session.publish(Event.info("Telegram: " + code), Event.info("another notice"));
+        stage.session.publish(
+                new Event.Noticed(Event.Noticed.Level.INFO, code, true), Event.info("Telegram: another notice"));
         telegram.await("another notice");
+        assertThat(stage.session.got(Command.Notify.class))
+                .allMatch(notify -> notify.notice().screenOnly());
         assertThat(telegram.calls("sendMessage").toString()).doesNotContain(code, "before the pairing");
     }
 

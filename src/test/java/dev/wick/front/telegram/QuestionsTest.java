@@ -14,7 +14,6 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
-import dev.wick.session.Channel;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
 import java.util.List;
@@ -97,8 +96,8 @@ class QuestionsTest {
     @Test
     void withTwoQuestionsOpenOnlyAReplyToOneCounts() {
         ask("q1", "rm a");
-        new Channel(stage.session.bus, "explorer-3").publish(approval("q2", "rm b"));
-        BotServer.Sent second = telegram.awaitButtons("explorer-3 asks: bash\nrm b");
+        stage.session.publish(approval("q2", "rm b"));
+        BotServer.Sent second = telegram.awaitButtons("bash\nrm b");
         stage.say("y");
         assertThat(stage.session.answers()).isEmpty();
         stage.deliver(telegram.message(OWNER, "text", "y", "reply_to_message", Json.object("message_id", second.id())));

@@ -10,6 +10,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
 import dev.wick.session.EventBus;
@@ -41,9 +42,8 @@ final class StagedSession implements Port {
     }
 
     static Event.Asked approval(String id, String command) {
-        return new Event.Asked(
-                Question.of(Question.Kind.APPROVAL, "bash", "", new Preview(Preview.Kind.COMMAND, command))
-                        .withId(id));
+        return new Event.Asked(Question.of(Question.Kind.APPROVAL, "bash", "", new Preview.Command(command))
+                .withId(id));
     }
 
     <C extends Command> List<C> got(Class<C> kind) {
@@ -82,8 +82,8 @@ final class StagedSession implements Port {
     }
 
     @Override
-    public String report(Topic topic, Cancellation cancellation) {
-        return "";
+    public Report report(Topic topic, Cancellation cancellation) {
+        return Report.NONE;
     }
 
     @Override

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ApprovalTest {
-    private static final Preview COMMAND = new Preview(Preview.Kind.COMMAND, "touch m");
+    private static final Preview COMMAND = new Preview.Command("touch m");
 
     private static final Question WHICH = Question.of(Question.Kind.OPEN, "question", "", Preview.text("Which?"))
             .withId("q")

@@ -23,6 +23,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
@@ -196,12 +197,12 @@ final class Desk implements Port, AutoCloseable {
     }
 
     @Override
-    public String report(Topic topic, Cancellation cancellation) {
+    public Report report(Topic topic, Cancellation cancellation) {
         if (reportsAreEndless) {
             cancellation.sleep(Duration.ofDays(1));
             reportsStopped.countDown();
         }
-        return "report on " + topic;
+        return new Report.Text("report on " + topic);
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.wick.protocol.Message;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.testing.Previews;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,9 +49,15 @@ class ScreenTest {
                         subject,
                         name,
                         subject,
-                        new Preview(name.equals("bash") ? Preview.Kind.COMMAND : Preview.Kind.TEXT, subject)),
+                        name.equals("bash") ? new Preview.Command(subject) : Preview.text(subject)),
                 new Event.ToolStarted(subject, "you", false),
-                new Event.ToolFinished(new Message.ToolResult(subject, output, List.of(), false), status, brief, 1234));
+                new Event.ToolFinished(
+                        new Message.ToolResult(subject, output, List.of(), false),
+                        status,
+                        brief,
+                        1234,
+                        List.of(),
+                        "[exit status 1]"));
     }
 
     private void task() {
@@ -70,8 +77,8 @@ class ScreenTest {
     private void question() {
         desk.ask(
                         "edit_file src/解析器.java",
-                        new Preview(
-                                Preview.Kind.DIFF,
+                        Previews.parsed(
+                                "diff",
                                 "@@ -41,3 +41,3 @@\n // 読み込み ✅\n-while (i < n - 1) {\n+while (i < n) {\n   next();\n"))
                 .pause(500);
     }
@@ -113,10 +120,7 @@ class ScreenTest {
 
     @Test
     void aLongCommandScrollsCountsItsHiddenLinesAndShowsEscapes() {
-        desk.resize(40, 12)
-                .ask(
-                        "bash",
-                        new Preview(Preview.Kind.COMMAND, "echo \033[2K\u202E\n" + "true\n".repeat(30) + "THE END"));
+        desk.resize(40, 12).ask("bash", new Preview.Command("echo \033[2K\u202E\n" + "true\n".repeat(30) + "THE END"));
         assertThat(desk.screen()).contains("echo \\x1b[2K\\u{202e}", "↓24 more").doesNotContain("THE END");
         assertThat(desk.press(PAGE_DOWN, PAGE_DOWN, PAGE_DOWN, PAGE_DOWN).screen())
                 .contains("THE END", "↑24 more", "[y]es");
@@ -156,8 +160,8 @@ class ScreenTest {
 
     @Test
     void theTodoListShowsTheItemInHandOnAPhoneAndAllWithRoom() {
-        desk.publish(new Event.ToolCalled(
-                "t", "todo", "", new Preview(Preview.Kind.CHECKLIST, "[x] read\n[>] fix\n[ ] test")));
+        desk.publish(
+                new Event.ToolCalled("t", "todo", "", Previews.parsed("checklist", "[x] read\n[>] fix\n[ ] test")));
         assertThat(desk.screen()).containsPattern("▸ fix +todo 1/3").doesNotContain("○ test");
         assertThat(desk.resize(100, 30).screen()).containsSubsequence("✓ read", "▸ fix", "○ test");
     }

@@ -131,7 +131,7 @@ class UnseenApprovalTest {
             String id = "q" + answered;
             if (!open && dice.oneIn(3)) {
                 open = true;
-                seats.forEach(seat -> seat.desk.ask(id, "bash", new Preview(Preview.Kind.COMMAND, "touch " + id)));
+                seats.forEach(seat -> seat.desk.ask(id, "bash", new Preview.Command("touch " + id)));
             }
             for (Seat seat : seats) {
                 seat.step(now, dice);

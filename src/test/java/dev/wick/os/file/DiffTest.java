@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.difflib.DiffUtils;
+import dev.wick.base.Hunk;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,14 +16,12 @@ import org.junit.jupiter.api.Test;
 class DiffTest {
     @Test
     void writesUnifiedHunks() {
-        assertThat(Diff.between("same", "same")).isEqualTo(new Diff("", 0, 0));
-        assertThat(Diff.between("", "a\n")).isEqualTo(new Diff("@@ -0,0 +1,1 @@\n+a\n", 1, 0));
-        assertThat(Diff.between("a\n", "")).isEqualTo(new Diff("@@ -1,1 +1,0 @@\n-a\n", 0, 1));
-        assertThat(Diff.between("a\nb", "a\nb\n").hunks())
-                .isEqualTo("@@ -1,2 +1,2 @@\n a\n-b\n\\ No newline at end of file\n+b\n");
+        assertThat(unified("same", "same")).isEmpty();
+        assertThat(unified("", "a\n")).isEqualTo("@@ -0,0 +1,1 @@\n+a\n");
+        assertThat(unified("a\n", "")).isEqualTo("@@ -1,1 +1,0 @@\n-a\n");
+        assertThat(unified("a\nb", "a\nb\n")).isEqualTo("@@ -1,2 +1,2 @@\n a\n-b\n\\ No newline at end of file\n+b\n");
         String text = numbers(20);
-        assertThat(Diff.between(text, text.replace("\n1\n", "\nnew\n1\n").replace("15\n", ""))
-                        .hunks())
+        assertThat(unified(text, text.replace("\n1\n", "\nnew\n1\n").replace("15\n", "")))
                 .isEqualTo(
                         "@@ -1,4 +1,5 @@\n 0\n+new\n 1\n 2\n 3\n@@ -13,7 +14,6 @@\n 12\n 13\n 14\n-15\n 16\n 17\n 18\n");
     }
@@ -69,17 +68,14 @@ class DiffTest {
     @Test
     void saysHowManyLinesDoNotFit() {
         assertThat(Diff.between("", "é\n".repeat(5000), 30))
-                .isEqualTo(new Diff(
-                        "@@ -0,0 +1,5000 @@\n+é\n+é\n! The diff is too long, so 4,998 more lines are not shown.\n",
-                        5000,
-                        0));
+                .isEqualTo(new Diff(List.of(new Hunk(0, 0, 1, 5000, List.of("+é", "+é"))), 5000, 0, 4998));
     }
 
     @Test
     void showsTheStartOfAGiantLineAndGoesOn() {
-        assertThat(Diff.between("x".repeat(1 << 20), "short\n").hunks())
+        assertThat(unified("x".repeat(1 << 20), "short\n"))
                 .isEqualTo("@@ -1,1 +1,1 @@\n-" + "x".repeat(2000)
-                        + "\n! This line is too long, so only its start is shown.\n+short\n");
+                        + "\n\\ This line is too long, so only its start is shown.\n+short\n");
     }
 
     private static String applied(String before, String after) {
@@ -100,5 +96,9 @@ class DiffTest {
         return random.ints(length, 0, 4)
                 .mapToObj(i -> "ab\n\n".substring(i, i + 1))
                 .collect(joining());
+    }
+
+    private static String unified(String before, String after) {
+        return Hunk.unified(Diff.between(before, after).hunks());
     }
 }

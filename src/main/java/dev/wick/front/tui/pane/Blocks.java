@@ -45,12 +45,11 @@ public final class Blocks {
 
     /** What a call will do, whole. */
     public static List<Line> preview(Preview preview, int width) {
-        if (preview.kind() == Preview.Kind.DIFF) {
-            return preview.text().isEmpty()
-                    ? List.of(Line.of("(an empty file, or no change)", Role.MUTED))
-                    : DiffLines.render(preview.text(), width);
+        if (preview instanceof Preview.Diff diff) {
+            List<Line> lines = DiffLines.render(diff, width);
+            return lines.isEmpty() ? List.of(Line.of("(an empty file, or no change)", Role.MUTED)) : lines;
         }
-        if (preview.kind() != Preview.Kind.COMMAND) {
+        if (!(preview instanceof Preview.Command)) {
             return Sanitizer.escaped(preview.text())
                     .lines()
                     .flatMap(line -> Wrapper.words(Line.of(line, Role.TEXT), width).stream())
@@ -82,7 +81,7 @@ public final class Blocks {
     }
 
     static List<Line> shell(Event.ContextAdded ran, int width) {
-        List<Line> lines = new ArrayList<>(preview(new Preview(Preview.Kind.COMMAND, ran.label()), width));
+        List<Line> lines = new ArrayList<>(preview(new Preview.Command(ran.label()), width));
         lines.addAll(output(ran.text(), width));
         return lines;
     }

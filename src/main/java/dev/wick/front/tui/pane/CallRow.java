@@ -46,7 +46,7 @@ final class CallRow {
         this.depth = depth;
         this.replySeq = replySeq;
         this.calledSeq = entry.seq();
-        this.isCommand = called.preview().kind() == Preview.Kind.COMMAND;
+        this.isCommand = called.preview() instanceof Preview.Command;
     }
 
     boolean isWaiting() {

@@ -1,8 +1,8 @@
 package dev.wick.front.tui.pane;
 
-import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
+import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Usage;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
@@ -12,38 +12,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The session's state in one row: the model always, then mode, context and cost as they fit. */
-public final class StatusLine {
-    private Event.ModelSelected model = new Event.ModelSelected("", "", "", 0);
-    private Event.ModeChanged mode = new Event.ModeChanged(Mode.ASK, false, false);
-    private Usage usage = Usage.NONE;
-    private long contextTokens;
-
-    /** A sub-agent adds to the cost, but has a model and a context of its own. */
-    public void accept(Entry entry) {
-        Event event = entry.event();
-        if (event instanceof Event.ModelSelected selected && entry.isMain()) {
-            model = selected;
-        } else if (event instanceof Event.ModeChanged changed) {
-            mode = changed;
-        } else if (event instanceof Event.Replied replied && replied.usage().tokens() > 0) {
-            usage = usage.plus(replied.usage());
-            contextTokens = entry.isMain() ? replied.usage().tokens() : contextTokens;
-        } else if (event instanceof Event.Compacted compacted) {
-            usage = usage.plus(compacted.usage());
-            contextTokens = entry.isMain() ? compacted.tokensLeft() : contextTokens;
-        }
-    }
-
-    public Event.ModeChanged mode() {
-        return mode;
-    }
-
-    public Event.ModelSelected model() {
-        return model;
-    }
-
+public record StatusLine(SessionState state) {
     /** {@code hint} goes on the right, if there is room left. */
     public Line line(int width, String hint) {
+        Event.ModeChanged mode = state.mode();
+        Event.ModelSelected model = state.model();
         boolean unasked = mode.planning() || mode.yesToAll() || mode.mode() == Mode.YOLO;
         Line modeLabel = separated(
                 (mode.planning() ? "plan · " : "")
@@ -67,9 +40,10 @@ public final class StatusLine {
 
     private List<String> figures() {
         List<String> figures = new ArrayList<>();
+        Usage usage = state.usage();
         Double dollars = usage.dollars();
         if (usage.tokens() > 0) {
-            figures.add(100 * contextTokens / Math.max(1, model.contextWindow()) + "%");
+            figures.add(100 * state.contextTokens() / Math.max(1, state.model().contextWindow()) + "%");
             if (dollars != null) {
                 figures.add(Figures.dollars(dollars));
             }

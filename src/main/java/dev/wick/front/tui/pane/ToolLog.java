@@ -65,7 +65,7 @@ public final class ToolLog {
                 row.finish(entry.seq(), finished);
                 working.values().remove(row);
                 if (row.isCommand && row.started && entry.isMain()) {
-                    String text = finished.result().text();
+                    String text = finished.output();
                     lastCommand = row;
                     lastOutput = text.substring(Math.max(0, text.length() - KEPT_OUTPUT_CHARS));
                 }
@@ -153,10 +153,8 @@ public final class ToolLog {
     }
 
     private static List<Line> outputLines(String output, int limit, int width) {
-        List<String> lines = Sanitizer.clean(output)
-                .lines()
-                .filter(line -> !line.isBlank() && !line.startsWith("[exit status "))
-                .toList();
+        List<String> lines =
+                Sanitizer.clean(output).lines().filter(line -> !line.isBlank()).toList();
         return lines.stream()
                 .skip(Math.max(0, lines.size() - limit))
                 .map(line -> Line.of("  " + line, Role.MUTED).truncated(width))
@@ -185,7 +183,7 @@ public final class ToolLog {
         List<Block> blocks = new ArrayList<>(List.of(Block.of(width -> List.of(row.line(width)))));
         feed.event(row.calledSeq, Event.ToolCalled.class)
                 .map(Event.ToolCalled::preview)
-                .filter(preview -> preview.kind() != Preview.Kind.TEXT)
+                .filter(preview -> !(preview instanceof Preview.Text))
                 .ifPresent(preview -> blocks.add(Block.of(width -> Blocks.preview(preview, width))));
         String output = feed.event(row.finishedSeq, Event.ToolFinished.class)
                 .map(finished -> finished.result().text())

@@ -1,0 +1,79 @@
+package dev.wick.protocol;
+
+import dev.wick.base.Hunk;
+import dev.wick.base.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the diffs and checklists of logs that hold only their text. */
+final class OldPreviews {
+    private OldPreviews() {}
+
+    static Json upgrade(Json stored) {
+        String kind = stored.get("kind").text();
+        if (kind.equals("diff") && !stored.get("files").isPresent()) {
+            return Codec.write(diff(stored.get("text").text()), Preview.class);
+        }
+        if (kind.equals("checklist") && !stored.get("items").isPresent()) {
+            return Codec.write(checklist(stored.get("text").text()), Preview.class);
+        }
+        return stored;
+    }
+
+    private static Preview checklist(String text) {
+        List<Preview.Item> items = new ArrayList<>();
+        for (String line : text.split("\n", -1)) {
+            Stream.of(Preview.Status.values())
+                    .filter(status -> line.startsWith(status.mark))
+                    .forEach(status -> items.add(new Preview.Item(status, line.substring(status.mark.length()))));
+        }
+        return new Preview.Checklist(items);
+    }
+
+    private static Preview diff(String text) {
+        List<String> warnings = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        List<Preview.File> files = new ArrayList<>();
+        Pattern header = Pattern.compile("@@ -(\\d{1,9}),(\\d{1,9}) \\+(\\d{1,9}),(\\d{1,9}) @@");
+        for (String part : text.split("(?<=\n)(?=#)", -1)) {
+            String[] heading = {"edit", ""};
+            List<Hunk> hunks = new ArrayList<>();
+            String note = "";
+            for (String line : part.split("\n", -1)) {
+                Matcher numbers = header.matcher(line);
+                if (numbers.matches()) {
+                    IntUnaryOperator at = group -> Integer.parseInt(numbers.group(group));
+                    hunks.add(new Hunk(
+                            at.applyAsInt(1), at.applyAsInt(2), at.applyAsInt(3), at.applyAsInt(4), new ArrayList<>()));
+                } else if (line.startsWith("#") && line.contains(" ")) {
+                    heading = line.substring(1).split(" ", 2);
+                } else if (line.startsWith("!")) {
+                    warnings.add(line.substring(1));
+                } else if (line.startsWith("\\") && !line.startsWith("\\ ")) {
+                    notes.add(line.substring(1));
+                } else if (line.startsWith("\\") && hunks.isEmpty()) {
+                    note = line.substring(2);
+                } else if (!line.isEmpty() && !hunks.isEmpty()) {
+                    hunks.get(hunks.size() - 1).lines().add(line);
+                }
+            }
+            if (!heading[1].isEmpty() || !hunks.isEmpty()) {
+                Preview.Action action = Json.of(heading[0]).asEnum(Preview.Action.CHANGE);
+                files.add(
+                        new Preview.File(action, heading[1], "", count(hunks, "+"), count(hunks, "-"), hunks, 0, note));
+            }
+        }
+        return new Preview.Diff(warnings, files, notes);
+    }
+
+    private static int count(List<Hunk> hunks, String sign) {
+        return (int) hunks.stream()
+                .flatMap(hunk -> hunk.lines().stream())
+                .filter(line -> line.startsWith(sign))
+                .count();
+    }
+}

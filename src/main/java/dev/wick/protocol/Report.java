@@ -1,0 +1,67 @@
+package dev.wick.protocol;
+
+import java.util.List;
+
+/** The data behind /cost, /context and the other commands that look at a session. Front ends put it into words. */
+public sealed interface Report {
+    Report NONE = new Text("");
+
+    /** Why there is no data, or the words of an older wick that runs the session. */
+    record Text(String text) implements Report {}
+
+    record Cost(Usage usage) implements Report {}
+
+    /** {@code used} is the server's count where there is one. The shares are estimates. */
+    record Context(long window, long used, List<Share> shares, String systemPrompt) implements Report {}
+
+    /** {@code tool} is "" unless these are the results of one. */
+    record Share(Content content, String tool, long tokens) {}
+
+    enum Content {
+        SYSTEM_PROMPT,
+        TOOL_DEFINITIONS,
+        SUMMARY,
+        MESSAGES,
+        REPLIES,
+        THINKING,
+        RESULTS
+    }
+
+    /** The last request and its reply as they crossed the wire; "" if there has been none. */
+    record Exchange(String text) implements Report {}
+
+    /** {@code notes} are as the model gets them. {@code file} is "" if memory is off. */
+    record Memory(String notes, String file) implements Report {}
+
+    record Permissions(List<String> remembered, List<String> deny, List<String> ask, List<String> allow)
+            implements Report {}
+
+    record Audit(List<Decision> decisions) implements Report {}
+
+    /**
+     * A call, or a question that belongs to none, and how it was decided.
+     *
+     * @param tool "" for a question, whose title is the subject
+     * @param approvedBy "" unless it ran
+     * @param whyNotRun "" unless it ended without running
+     */
+    record Decision(
+            long time,
+            String agent,
+            String tool,
+            String subject,
+            String approvedBy,
+            String whyNotRun,
+            List<Answer> answers) {}
+
+    record Processes(List<Background> processes) implements Report {}
+
+    record Background(String name, String state, String command, String output) {}
+
+    record Servers(List<Server> servers) implements Report {}
+
+    /** {@code failure} is "" unless it has failed, and {@code revision} is "" until it is ready. */
+    record Server(String name, String failure, String revision, int tools, int prompts, String log) {}
+
+    record Changes(Preview diff) implements Report {}
+}

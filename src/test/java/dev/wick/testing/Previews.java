@@ -1,0 +1,22 @@
+package dev.wick.testing;
+
+import dev.wick.base.Hunk;
+import dev.wick.base.Json;
+import dev.wick.protocol.Codec;
+import dev.wick.protocol.Preview;
+import java.util.List;
+
+public final class Previews {
+    private Previews() {}
+
+    /** As a file tool shows it. */
+    public static Preview.Diff edit(Hunk... hunks) {
+        return Preview.Diff.of(new Preview.File(Preview.Action.EDIT, "file", "", 0, 0, List.of(hunks), 0, ""));
+    }
+
+    /** As a log that has only the text is read. */
+    public static Preview parsed(String kind, String text) {
+        return Codec.read(Json.object("kind", kind, "text", text), Preview.class)
+                .orElseThrow();
+    }
+}
