@@ -3,14 +3,18 @@ package dev.wick.agent;
 import dev.wick.base.Cancellation;
 import dev.wick.policy.Policy;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Question;
 import dev.wick.session.EventBus;
-import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
 
 /** The questions that wait for the user, and the changes of mode that answers and commands bring. */
 final class Approvals {
@@ -18,7 +22,11 @@ final class Approvals {
 
     private final EventBus bus;
     private final Permissions permissions;
-    private final Map<String, Open> open = new LinkedHashMap<>();
+    private final Map<String, Open> open = new ConcurrentHashMap<>();
+    /** The open questions that are in the log already, so that an answer by yes-to-all cannot come before its question. */
+    private final Set<String> logged = ConcurrentHashMap.newKeySet();
+
+    private final AtomicLong lastNumber = new AtomicLong();
 
     Approvals(EventBus bus, Permissions permissions) {
         this.bus = bus;
@@ -30,17 +38,17 @@ final class Approvals {
         return permissions.policy();
     }
 
-    synchronized boolean isAsking() {
+    boolean isAsking() {
         return !open.isEmpty();
     }
 
     /** Also ends yes-to-all. */
-    synchronized void setMode(Mode mode) {
-        change(mode, false, permissions.policy().planning());
+    void setMode(Mode mode) {
+        change(old -> old.with(mode, false, old.planning()));
     }
 
-    synchronized void setPlanning(boolean on) {
-        change(policy().mode(), policy().yesToAll(), on);
+    void setPlanning(boolean on) {
+        change(old -> old.with(old.mode(), old.yesToAll(), on));
     }
 
     /** Waits for the answer. Abort cancels the turn, and cancelling the turn counts as abort. */
@@ -51,16 +59,16 @@ final class Approvals {
     /** {@code needsNoAnswer} is consulted when yes-to-all is switched on while the question waits. */
     Answer ask(Question question, Cancellation cancellation, BooleanSupplier needsNoAnswer) {
         CompletableFuture<Answer> reply = new CompletableFuture<>();
-        String id;
-        synchronized (this) {
-            id = "q" + bus.lastSeq();
-            open.put(id, new Open(question, reply, needsNoAnswer));
-            bus.publish(new Event.Asked(question.withId(id)));
-        }
+        String id = "q" + lastNumber.accumulateAndGet(bus.lastSeq(), (last, seq) -> Math.max(last + 1, seq));
+        open.put(id, new Open(question, reply, needsNoAnswer));
+        bus.publish(new Event.Asked(question.withId(id)));
+        logged.add(id);
+        answerIfCovered(id);
         Cancellation.Registration registration = cancellation.onCancel(
                 () -> answer(id, Answer.of(Answer.Choice.ABORT).from(Answer.Source.WICK)));
         try (registration) {
             Answer answer = reply.join();
+            logged.remove(id);
             if (answer.choice() == Answer.Choice.ABORT) {
                 cancellation.cancel();
             }
@@ -69,27 +77,33 @@ final class Approvals {
     }
 
     /** The first answer wins. */
-    synchronized void answer(String id, Answer answer) {
+    void answer(String id, Answer answer) {
         Open asked = open.remove(id);
         if (asked == null) {
             return;
         }
         bus.publish(new Event.Answered(id, answer));
         if (answer.choice() == Answer.Choice.ALL) {
-            change(policy().mode(), true, policy().planning());
-            new LinkedHashMap<>(open).forEach((other, waiting) -> {
-                if (waiting.needsNoAnswer().getAsBoolean()) {
-                    answer(other, Answer.of(Answer.Choice.YES).from(Answer.Source.YES_TO_ALL));
-                }
-            });
+            change(old -> old.with(old.mode(), true, old.planning()));
+            logged.forEach(this::answerIfCovered);
         } else if (answer.choice() == Answer.Choice.ALWAYS) {
             bus.publish(Event.info(permissions.remember(asked.question().offers())));
         }
         asked.reply().complete(answer);
     }
 
-    private void change(Mode mode, boolean yesToAll, boolean planning) {
-        permissions.change(mode, yesToAll, planning);
-        bus.publish(new Event.ModeChanged(mode, yesToAll, planning));
+    private void answerIfCovered(String id) {
+        Open asked = open.get(id);
+        if (asked != null && policy().yesToAll() && asked.needsNoAnswer().getAsBoolean()) {
+            answer(id, Answer.of(Answer.Choice.YES).from(Answer.Source.YES_TO_ALL));
+        }
+    }
+
+    /** Changes are made in the order in which the log has them. */
+    private void change(UnaryOperator<Policy> how) {
+        bus.publish(Entry.MAIN_AGENT, () -> {
+            Policy now = permissions.change(how);
+            return new Event.ModeChanged(now.mode(), now.yesToAll(), now.planning());
+        });
     }
 }

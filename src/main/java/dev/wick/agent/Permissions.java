@@ -8,7 +8,6 @@ import dev.wick.policy.Rule;
 import dev.wick.policy.Rules;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Effect;
-import dev.wick.protocol.Mode;
 import dev.wick.protocol.Report;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,8 +39,9 @@ public final class Permissions {
         return policy;
     }
 
-    synchronized void change(Mode mode, boolean yesToAll, boolean planning) {
-        policy = policy.with(mode, yesToAll, planning);
+    synchronized Policy change(UnaryOperator<Policy> how) {
+        policy = how.apply(policy);
+        return policy;
     }
 
     Verdict judge(String tool, List<Effect> effects) {

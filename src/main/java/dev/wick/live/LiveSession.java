@@ -1,7 +1,7 @@
 package dev.wick.live;
 
-import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Scope;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.protocol.Command;
@@ -15,8 +15,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -49,40 +51,49 @@ public final class LiveSession implements AutoCloseable {
             Mirrors mirrors,
             Runnable onStopped) {}
 
+    /**
+     * How far the user has come.
+     *
+     * @param draftSeq messages that were handed back after this event are not yet part of the draft
+     * @param seen the last event from before the user's latest command. A link can be dead long before anyone notices
+     */
+    private record Progress(String draft, long draftSeq, long seen) {}
+
     private final Port agent;
     private final Site site;
-    private final Cancellation ended = new Cancellation();
+    private final CountDownLatch ending = new CountDownLatch(1);
     private final CountDownLatch gone = new CountDownLatch(1);
     private @Nullable SocketServer server;
-    private @Nullable Runnable stopMirror;
+    /** Holds the way to stop the mirror, once that has started. */
+    private @Nullable CompletableFuture<Runnable> mirror;
+
     private @Nullable Thread keeper;
     private int seats;
-    private String draft;
-    /** Messages that were handed back after this event are not yet part of {@link #draft}. */
-    private long draftSeq;
-    /** The last event from before the user's latest command. A link can be dead long before anyone notices. */
-    private long seen;
+    private Progress progress;
 
     public LiveSession(Port agent, Site site) {
         this.agent = agent;
         this.site = site;
-        SavedDraft parting = SavedDraft.take(site.logFolder(), agent.sessionId());
-        draft = parting.draft();
-        draftSeq = agent.resumedAt();
-        seen = Math.min(parting.seen(), agent.feed().lastSeq());
+        SavedDraft saved = SavedDraft.take(site.logFolder(), agent.sessionId());
+        progress = new Progress(
+                saved.draft(),
+                agent.resumedAt(),
+                Math.min(saved.seen(), agent.feed().lastSeq()));
         Threads.start("socket", this::listen);
     }
 
     /** For the front end that opened the session. */
-    public synchronized Port firstSeat() {
-        return seatFrom(agent.resumedAt());
+    public Port firstSeat() {
+        return seatFrom(agent.resumedAt()).orElseThrow();
     }
 
-    /** Empty if the session has ended. */
-    public synchronized Optional<Port> seat() {
-        return ended.isCancelled()
-                ? Optional.empty()
-                : Optional.of(seatFrom(agent.feed().lastSeq()));
+    /** Empty if the session has ended. Its log is then free to be resumed. */
+    public Optional<Port> seat() throws InterruptedException {
+        Optional<Port> seat = seatFrom(agent.feed().lastSeq());
+        if (seat.isEmpty()) {
+            awaitEnd();
+        }
+        return seat;
     }
 
     public String id() {
@@ -90,21 +101,26 @@ public final class LiveSession implements AutoCloseable {
     }
 
     public boolean hasEnded() {
-        return ended.isCancelled();
+        return ending.getCount() == 0;
     }
 
     public void awaitEnd() throws InterruptedException {
         gone.await();
     }
 
-    /** Ends the session, whoever is watching. */
+    /** Ends the session, whoever is watching, and returns when it has ended. */
     @Override
     public void close() {
-        end(SavedDraft.ALL_SEEN);
+        endIf(() -> true, true);
+        try {
+            awaitEnd();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 
     synchronized boolean isShared() {
-        return seats > 1 || stopMirror != null;
+        return seats > 1 || mirror != null;
     }
 
     Port agent() {
@@ -121,40 +137,47 @@ public final class LiveSession implements AutoCloseable {
     }
 
     void send(Command command) {
+        long now = agent.feed().lastSeq();
         synchronized (this) {
-            seen = command instanceof Command.WarmUp ? seen : agent.feed().lastSeq();
             if (command instanceof Command.KeepDraft keep) {
-                draft = keep.text();
-                draftSeq = seen;
-            } else if (command instanceof Command.Mirror mirror) {
-                switchMirror(mirror.on());
+                progress = new Progress(keep.text(), now, now);
+            } else if (!(command instanceof Command.WarmUp)) {
+                progress = new Progress(progress.draft(), progress.draftSeq(), now);
             }
+        }
+        if (command instanceof Command.Mirror wanted) {
+            switchMirror(wanted.on());
         }
         agent.send(command);
     }
 
     /** A seat is given up, by a user who either quit or only went away. */
-    synchronized void vacate(boolean quit) {
-        seats--;
-        if (seats == 0 && quit) {
-            close();
-        } else if (!endIfUnneeded() && keeper == null) {
-            keeper = Threads.start("keeper", this::keep);
+    void vacate(boolean quit) {
+        endIf(() -> --seats == 0 && quit, true);
+        endIfUnneeded();
+        synchronized (this) {
+            if (!hasEnded() && keeper == null) {
+                keeper = Threads.start("keeper", this::keep);
+            }
         }
     }
 
-    private Port seatFrom(long seq) {
-        seats++;
-        return new Seat(
-                this,
-                seq,
-                new Port.Arrival(
-                        draftAt(seq), AwaySummary.of(agent.feed(), seen, agent.state(), System.currentTimeMillis())));
+    private Optional<Port> seatFrom(long seq) {
+        Progress left;
+        synchronized (this) {
+            if (hasEnded()) {
+                return Optional.empty();
+            }
+            seats++;
+            left = progress;
+        }
+        String summary = AwaySummary.of(agent.feed(), left.seen(), agent.state(), System.currentTimeMillis());
+        return Optional.of(new Seat(this, seq, new Port.Arrival(draftAt(left, seq), summary)));
     }
 
-    private String draftAt(long seq) {
-        List<String> parts = new ArrayList<>(List.of(draft));
-        agent.feed().forEachAfter(draftSeq, entry -> {
+    private String draftAt(Progress left, long seq) {
+        List<String> parts = new ArrayList<>(List.of(left.draft()));
+        agent.feed().forEachAfter(left.draftSeq(), entry -> {
             if (entry.seq() <= seq && entry.event() instanceof Event.QueueChanged queue) {
                 parts.addAll(0, queue.returned());
             }
@@ -164,29 +187,38 @@ public final class LiveSession implements AutoCloseable {
     }
 
     private void listen() {
-        if (ended.sleep(LISTEN_AFTER)) {
-            open().ifPresent(SocketServer::serve);
-        }
-    }
-
-    private synchronized Optional<SocketServer> open() {
         try {
-            server = ended.isCancelled() ? null : new SocketServer(this, site.sockets());
+            if (ending.await(LISTEN_AFTER.toMillis(), TimeUnit.MILLISECONDS)) {
+                return;
+            }
+            try (SocketServer opened = new SocketServer(this, site.sockets())) {
+                if (adopt(opened)) {
+                    opened.serve();
+                }
+            }
         } catch (IOException e) {
             tell(
                     Event.Noticed.Level.WARNING,
                     "Other terminals cannot join this session: " + IoErrors.describe(e)
                             + ". Set XDG_STATE_HOME to a short path on a local disk.");
+        } catch (InterruptedException processEnds) {
+            // Nobody needs to join.
         }
-        return Optional.ofNullable(server);
+    }
+
+    private synchronized boolean adopt(SocketServer opened) {
+        server = opened;
+        return !hasEnded();
     }
 
     private void keep() {
         try {
-            for (long seq = agent.feed().lastSeq();
-                    !endIfUnneeded();
-                    seq = agent.feed().lastSeq()) {
-                agent.feed().awaitEvent(seq);
+            while (!hasEnded()) {
+                long seq = agent.feed().lastSeq();
+                endIfUnneeded();
+                if (!hasEnded()) {
+                    agent.feed().awaitEvent(seq);
+                }
             }
         } catch (InterruptedException sessionEnded) {
             // There is nothing left to keep.
@@ -194,57 +226,73 @@ public final class LiveSession implements AutoCloseable {
     }
 
     /** With no socket, nobody could ever answer a question. */
-    private synchronized boolean endIfUnneeded() {
+    private void endIfUnneeded() {
         Port.State state = agent.state();
-        if (seats == 0
-                && stopMirror == null
-                && (state == Port.State.IDLE || (state == Port.State.WAITING && server == null))) {
-            end(seen);
-        }
-        return ended.isCancelled();
+        endIf(
+                () -> seats == 0
+                        && mirror == null
+                        && (state == Port.State.IDLE || (state == Port.State.WAITING && server == null)),
+                false);
     }
 
     private void switchMirror(boolean on) {
-        if (on == (stopMirror != null)) {
+        CompletableFuture<Runnable> started = new CompletableFuture<>();
+        CompletableFuture<Runnable> running;
+        synchronized (this) {
+            running = mirror;
+            mirror = on ? Objects.requireNonNullElse(running, started) : null;
+        }
+        if (on == (running != null)) {
             tell(
                     Event.Noticed.Level.INFO,
                     on
                             ? "Telegram already mirrors this session. /telegram off ends that."
                             : "Telegram does not mirror this session.");
-        } else if (stopMirror != null) {
-            stopMirror.run();
-            stopMirror = null;
+        } else if (running != null) {
+            running.join().run();
         } else {
-            AtomicReference<@Nullable Runnable> started = new AtomicReference<>();
             try {
-                stopMirror =
-                        site.mirrors().start(agent, () -> Threads.start("mirror end", () -> mirrorStopped(started)));
-                started.set(stopMirror);
+                started.complete(site.mirrors()
+                        .start(agent, () -> Threads.start("mirror end", () -> mirrorStopped(started))));
             } catch (ConfigException e) {
                 tell(Event.Noticed.Level.WARNING, String.valueOf(e.getMessage()));
+                started.complete(() -> {});
+                mirrorStopped(started);
             }
         }
     }
 
-    private synchronized void mirrorStopped(AtomicReference<@Nullable Runnable> which) {
-        stopMirror = Objects.equals(stopMirror, which.get()) ? null : stopMirror;
+    private void mirrorStopped(CompletableFuture<Runnable> which) {
+        synchronized (this) {
+            mirror = which.equals(mirror) ? null : mirror;
+        }
         endIfUnneeded();
     }
 
-    /** The socket goes last, and joining waits for this lock, so whoever is turned away finds the log free to resume. */
-    private synchronized void end(long seenUpTo) {
-        if (ended.isCancelled()) {
-            return;
+    /** Only {@code due} runs under the monitor. The socket goes last, so that whoever misses it finds the log free. */
+    private void endIf(BooleanSupplier due, boolean allSeen) {
+        Scope parts = new Scope();
+        Progress left;
+        synchronized (this) {
+            if (!due.getAsBoolean() || hasEnded()) {
+                return;
+            }
+            ending.countDown();
+            left = progress;
+            parts.onClose(gone::countDown);
+            Optional.ofNullable(keeper).ifPresent(thread -> parts.onClose(thread::interrupt));
+            Optional.ofNullable(server).ifPresent(parts::add);
+            Optional.ofNullable(mirror)
+                    .ifPresent(stop -> parts.onClose(() -> stop.getNow(() -> {}).run()));
+            parts.add(agent);
         }
-        ended.cancel();
-        boolean saved = site.isSaved().test(id());
-        new SavedDraft(site.secrets().mask(draftAt(Long.MAX_VALUE)), saved ? seenUpTo : SavedDraft.ALL_SEEN)
-                .leave(site.logFolder(), saved ? id() : SavedDraft.UNSAVED);
-        agent.close();
-        Optional.ofNullable(stopMirror).ifPresent(Runnable::run);
-        Optional.ofNullable(server).ifPresent(SocketServer::close);
-        Optional.ofNullable(keeper).ifPresent(Thread::interrupt);
-        gone.countDown();
+        try (parts) {
+            boolean saved = site.isSaved().test(id());
+            new SavedDraft(
+                            site.secrets().mask(draftAt(left, Long.MAX_VALUE)),
+                            saved && !allSeen ? left.seen() : SavedDraft.ALL_SEEN)
+                    .leave(site.logFolder(), saved ? id() : SavedDraft.UNSAVED);
+        }
     }
 
     private void tell(Event.Noticed.Level level, String text) {

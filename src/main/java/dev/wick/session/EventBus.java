@@ -21,58 +21,64 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The numbered log of one session, and the text that is still streaming. Publishing never waits for a reader, and no
- * reader's code runs here. Events that are safely in the journal leave memory, so a long session stays small.
+ * The numbered log of one session, and the text that is still streaming. Publishing never waits for a reader, and no reader's code runs here. The monitor guards only
+ * what is in memory, so a reader that has caught up never waits for the disk. Events that are safely in the journal leave memory, so a long session stays small.
  */
 public final class EventBus implements Feed, AutoCloseable {
     private static final int CACHE_BYTES = 1 << 20;
 
     /** At least one of {@code entry} and {@code place} is set. */
     private static final class Slot {
-        @Nullable
-        Entry entry;
+        volatile @Nullable Entry entry;
 
-        Journal.@Nullable Place place;
+        volatile Journal.@Nullable Place place;
 
         int bytes() {
-            return place == null ? 0 : place.length();
+            Journal.Place saved = place;
+            return saved == null ? 0 : saved.length();
         }
     }
 
     private final Journal journal;
+    /** Whoever holds it has the journal, and publishes the next event. It is taken before the monitor, never under it. */
+    private final Lock writing = new ReentrantLock();
+
     private final NavigableMap<Long, Slot> slots = new TreeMap<>();
     private final Deque<Slot> unsaved = new ArrayDeque<>();
     private final Deque<Slot> cached = new ArrayDeque<>();
     private final Map<String, Map<Live.Kind, StringBuilder>> streamsByAgent = new LinkedHashMap<>();
-    private Secrets secrets = Secrets.NONE;
+    private volatile Secrets secrets = Secrets.NONE;
     private long cachedBytes;
     private long revision;
     /** False until the first turn, so that opening wick and quitting leaves no log and changes none. */
     private boolean saving;
 
-    private boolean closed;
+    private volatile boolean closed;
 
     public EventBus(Journal journal) {
         this.journal = journal;
     }
 
     /** Takes in a stored session before anything is published, showing each event to {@code reader}. Returns the damaged lines. */
-    synchronized List<Integer> load(Consumer<Entry> reader) throws IOException {
+    List<Integer> load(Consumer<Entry> reader) throws IOException {
         return journal.replay((stored, place) -> {
             Slot slot = new Slot();
             slot.place = place;
             long seq = Math.max(stored.seq(), lastSeq() + 1); // a damaged number must not hide an event
-            slots.put(seq, slot);
+            show(seq, slot);
             reader.accept(numbered(stored, seq));
         });
     }
 
     /** Masks these in all that is published from now on, and so in the log, on screen and in requests. */
-    public synchronized void conceal(Secrets known) {
+    public void conceal(Secrets known) {
         secrets = known;
     }
 
@@ -81,38 +87,56 @@ public final class EventBus implements Feed, AutoCloseable {
         publish(Entry.MAIN_AGENT, event);
     }
 
-    synchronized void publish(String agent, Event event) {
-        Slot slot = new Slot();
-        slot.entry = secrets.mask(new Entry(lastSeq() + 1, System.currentTimeMillis(), agent, event));
-        slots.put(slot.entry.seq(), slot);
-        unsaved.add(slot);
-        if (event instanceof Event.Replied
-                || event instanceof Event.ToolFinished
-                || event instanceof Event.ContextAdded
-                || event instanceof Event.TurnEnded) {
-            streamsByAgent.remove(agent);
-        }
-        saving |= event instanceof Event.TurnStarted;
+    void publish(String agent, Event event) {
+        publish(agent, () -> event);
+    }
+
+    /** No other event comes between the call of {@code next}, which must be quick, and the event that it returns. */
+    public void publish(String agent, Supplier<Event> next) {
+        writing.lock();
         try {
-            save();
-        } catch (IOException e) {
-            // The event waits in memory. The agent calls save() before each step, and stops if it still fails.
+            Entry entry = secrets.mask(new Entry(lastSeq() + 1, System.currentTimeMillis(), agent, next.get()));
+            Event event = entry.event();
+            Slot slot = new Slot();
+            slot.entry = entry;
+            unsaved.add(slot);
+            saving |= event instanceof Event.TurnStarted;
+            try {
+                save();
+            } catch (IOException e) {
+                // The event waits in memory. The agent calls save() before each step, and stops if it still fails.
+            }
+            synchronized (this) {
+                if (event instanceof Event.Replied
+                        || event instanceof Event.ToolFinished
+                        || event instanceof Event.ContextAdded
+                        || event instanceof Event.TurnEnded) {
+                    streamsByAgent.remove(agent);
+                }
+                show(entry.seq(), slot);
+            }
+        } finally {
+            writing.unlock();
         }
-        changed();
     }
 
     /** Writes any events that are not yet in the journal. */
-    public synchronized void save() throws IOException {
-        while (saving && !closed && !unsaved.isEmpty()) {
-            Slot slot = unsaved.element();
-            slot.place = journal.append(requireNonNull(slot.entry));
-            cached.add(unsaved.remove());
-            cachedBytes += slot.bytes();
-        }
-        while (cachedBytes > CACHE_BYTES && cached.size() > 1) {
-            Slot oldest = cached.remove();
-            cachedBytes -= oldest.bytes();
-            oldest.entry = null;
+    public void save() throws IOException {
+        writing.lock();
+        try {
+            while (saving && !closed && !unsaved.isEmpty()) {
+                Slot slot = unsaved.element();
+                slot.place = journal.append(requireNonNull(slot.entry));
+                cached.add(unsaved.remove());
+                cachedBytes += slot.bytes();
+            }
+            while (cachedBytes > CACHE_BYTES && cached.size() > 1) {
+                Slot oldest = cached.remove();
+                cachedBytes -= oldest.bytes();
+                oldest.entry = null;
+            }
+        } finally {
+            writing.unlock();
         }
     }
 
@@ -144,7 +168,7 @@ public final class EventBus implements Feed, AutoCloseable {
         return new Channel(this, Entry.MAIN_AGENT);
     }
 
-    public synchronized boolean isClosed() {
+    public boolean isClosed() {
         return closed;
     }
 
@@ -154,20 +178,29 @@ public final class EventBus implements Feed, AutoCloseable {
     }
 
     @Override
-    public synchronized Update read(long seq) {
+    public Update read(long seq) {
+        Map<Long, Slot> batch = new LinkedHashMap<>();
+        List<Live> live = new ArrayList<>();
+        long reached = takeBatch(seq, batch, live);
         List<Entry> entries = new ArrayList<>();
+        batch.forEach((number, slot) -> entries.add(entry(number, slot)));
+        live.replaceAll(stream -> new Live(stream.agent(), stream.kind(), secrets.mask(stream.text())));
+        return new Update(reached, entries, live);
+    }
+
+    /** Returns the revision, or -1 if more is left. No revision is -1, so that await() will return at once. */
+    private synchronized long takeBatch(long seq, Map<Long, Slot> batch, List<Live> live) {
         long bytes = 0;
         for (Map.Entry<Long, Slot> slot : slots.tailMap(seq, false).entrySet()) {
             if (bytes > CACHE_BYTES) {
-                return new Update(-1, entries, List.of()); // no revision is -1, so await() will return at once
+                return -1;
             }
-            entries.add(entry(slot.getKey(), slot.getValue()));
+            batch.put(slot.getKey(), slot.getValue());
             bytes += slot.getValue().bytes();
         }
-        List<Live> live = new ArrayList<>();
-        streamsByAgent.forEach((agent, streams) ->
-                streams.forEach((kind, text) -> live.add(new Live(agent, kind, secrets.mask(text.toString())))));
-        return new Update(revision, entries, live);
+        streamsByAgent.forEach(
+                (agent, streams) -> streams.forEach((kind, text) -> live.add(new Live(agent, kind, text.toString()))));
+        return revision;
     }
 
     @Override
@@ -185,19 +218,31 @@ public final class EventBus implements Feed, AutoCloseable {
     }
 
     @Override
-    public synchronized Optional<Event> event(long seq) {
-        return Optional.ofNullable(slots.get(seq)).map(slot -> entry(seq, slot).event());
+    public Optional<Event> event(long seq) {
+        return slot(seq).map(slot -> entry(seq, slot).event());
     }
 
     @Override
-    public synchronized void close() {
-        closed = true;
-        changed();
+    public void close() {
+        writing.lock();
         try {
+            closed = true;
             journal.close();
         } catch (IOException e) {
             // Nothing is buffered, so nothing is lost.
+        } finally {
+            writing.unlock();
         }
+        changed();
+    }
+
+    private synchronized Optional<Slot> slot(long seq) {
+        return Optional.ofNullable(slots.get(seq));
+    }
+
+    private synchronized void show(long seq, Slot slot) {
+        slots.put(seq, slot);
+        changed();
     }
 
     private Map<Live.Kind, StringBuilder> streamsOf(String agent) {
@@ -205,9 +250,11 @@ public final class EventBus implements Feed, AutoCloseable {
     }
 
     private Entry entry(long seq, Slot slot) {
-        if (slot.entry != null) {
-            return slot.entry;
+        Entry inMemory = slot.entry;
+        if (inMemory != null) {
+            return inMemory;
         }
+        writing.lock();
         try {
             return numbered(
                     journal.read(requireNonNull(slot.place)).orElseThrow(() -> new IOException("the file was changed")),
@@ -219,6 +266,8 @@ public final class EventBus implements Feed, AutoCloseable {
                     Entry.MAIN_AGENT,
                     Event.warning(
                             "Cannot read event " + seq + " from " + journal.file() + ": " + IoErrors.describe(e)));
+        } finally {
+            writing.unlock();
         }
     }
 
@@ -226,7 +275,7 @@ public final class EventBus implements Feed, AutoCloseable {
         return new Entry(seq, entry.time(), entry.agent(), entry.event());
     }
 
-    private void changed() {
+    private synchronized void changed() {
         revision++;
         notifyAll();
     }
