@@ -173,24 +173,25 @@
                   <arg line="target/wick-whole.jar target/wick-prelinked.jar"/>
                 </java>
                 <!-- ProGuard reads the JDK from its jmods, which some JDKs lack. The whole jar works the same. -->
-                <condition property="shrink">
-                  <and>
-                    <available file="${java.home}/jmods/java.base.jmod"/>
-                    <not><isset property="noShrink"/></not>
-                  </and>
+                <condition property="notShrunk">
+                  <or><isset property="noShrink"/><not><available file="${java.home}/jmods/java.base.jmod"/></not></or>
                 </condition>
                 <delete file="target/wick.jar"/>
-                <java if:set="shrink" classname="proguard.ProGuard" classpathref="maven.plugin.classpath" fork="true"
-                      resultproperty="shrunk" output="target/shrink.log">
+                <java unless:set="notShrunk" classname="proguard.ProGuard" classpathref="maven.plugin.classpath" fork="true"
+                      resultproperty="shrinkStatus" outputproperty="shrinkOutput">
                   <jvmarg value="-XX:TieredStopAtLevel=1"/>
                   <arg value="@src/build/shrink.pro"/>
                   <arg value="-injars target/wick-prelinked.jar"/>
                   <arg value="-outjars target/wick.jar"/>
                   <arg value="-libraryjars &lt;java.home&gt;/jmods(java.base.jmod,java.logging.jmod,java.desktop.jmod,jdk.unsupported.jmod;!**.jar;!module-info.class)"/>
                 </java>
-                <condition property="useWholeJar"><not><equals arg1="${shrunk}" arg2="0"/></not></condition>
-                <echo if:set="useWholeJar" level="info" message="Not shrunk: target/wick.jar is the whole jar."/>
-                <copy if:set="useWholeJar" file="target/wick-prelinked.jar" tofile="target/wick.jar" overwrite="true"/>
+                <fail unless:set="notShrunk" message="ProGuard failed. Fix the cause below, or build the whole jar with -DnoShrink.${line.separator}${shrinkOutput}">
+                  <condition><not><equals arg1="${shrinkStatus}" arg2="0"/></not></condition>
+                </fail>
+                <!-- Only the level "error" shows under "mvn -q". -->
+                <echo if:set="notShrunk" unless:set="noShrink" level="error"
+                      message="This JDK has no jmods folder, so ProGuard was skipped. target/wick.jar works, but is twice its usual size."/>
+                <copy if:set="notShrunk" file="target/wick-prelinked.jar" tofile="target/wick.jar" overwrite="true"/>
                 <copy file="src/main/sh/wick" todir="target" overwrite="true"/>
                 <chmod file="target/wick" perm="755"/>
                 <java classname="dev.wick.cli.Manuals" classpath="target/wick-whole.jar" fork="true" failonerror="true">

@@ -1,9 +1,6 @@
-# Removes the library code that wick never reaches, and shortens the libraries' names within their packages. wick keeps
-# its names, so that traces stay readable, and Lanterna keeps its own, so that another version can replace it.
--keeppackagenames
--dontusemixedcaseclassnames
--keepnames class com.googlecode.lanterna.** { *; }
--keepnames class * extends java.lang.Throwable
+# Removes the library code that wick never reaches. Nothing is renamed, so every line of a trace in crash.log can be read.
+# Unlike -dontobfuscate, this still drops the attributes that are not listed below.
+-keepnames class ** { *; }
 -dontoptimize
 -dontnote
 -keepattributes SourceFile,LineNumberTable,Record,Signature,PermittedSubclasses

@@ -44,11 +44,11 @@ class InstallIT {
     }
 
     @Test
-    void theJarIsAtMostThreeMegabytes() throws IOException {
+    void theJarIsAtMostFourMegabytes() throws IOException {
         assumeTrue(
                 Files.exists(Path.of(JAVA_HOME, "jmods")) && System.getProperty("noShrink") == null,
                 "this build does not shrink the jar");
-        assertThat(Files.size(Path.of("target/wick.jar"))).isLessThanOrEqualTo(3_000_000);
+        assertThat(Files.size(Path.of("target/wick.jar"))).isLessThanOrEqualTo(4_000_000);
     }
 
     @Test

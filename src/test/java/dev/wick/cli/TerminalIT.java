@@ -145,9 +145,9 @@ class TerminalIT {
                 .press("2")
                 .see("Paste your DeepSeek")
                 .press("-l", Cli.KEY)
-                .see("*****");
+                .see("*".repeat(Cli.KEY.length()));
         assertThat(tmux.screen()).doesNotContain(Cli.KEY);
-        Await.pause(100);
+
         tmux.press("Enter").see("deepseek-flash").say("hi there").see("HELLO");
         assertThat(server.recorded(0).getHeaders().get("Authorization")).isEqualTo("Bearer " + Cli.KEY);
         assertThat(PosixFilePermissions.toString(

@@ -12,12 +12,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The built launcher in a real terminal: a private tmux server, with a cleared environment. */
 public final class Tmux implements AutoCloseable {
     public static final String LAUNCHER =
             Path.of("target/wick").toAbsolutePath().toString();
+
+    private static final Pattern FOCUSED_KEY = Pattern.compile("\\[y](\033\\[[\\d;]*m)+es");
 
     private final Scratch scratch;
     private final Path folder;
@@ -116,20 +119,36 @@ public final class Tmux implements AutoCloseable {
         return this;
     }
 
-    /** Waits for the text to show, so that Enter is no part of its burst. */
+    /** Waits for the text to show at the cursor. wick shows a burst only once it has ended, so Enter is no part of it. */
     public Tmux say(String text) {
-        press("-l", "--", text).see(text);
-        Await.pause(100);
+        press("-l", "--", text);
+        Await.until(() -> cursorRow().endsWith(text), () -> "\"" + text + "\" at the cursor in:\n" + screen());
         return press("Enter");
     }
 
-    /** Answers the dialog that shows {@code text}, after the time that it takes to gain the focus. */
+    /** Answers the dialog that shows {@code text} once it has the focus, and waits until the answer has been taken. */
     public Tmux answer(String text, String key) {
-        see(text).see("[y]es");
-        Await.pause(1200);
+        see(text);
+        // Only with the focus does the key have another style than the rest of its word.
+        Await.until(
+                () -> FOCUSED_KEY.matcher(run("capture-pane", "-p", "-e")).find(),
+                () -> "the dialog to take the focus:\n" + screen());
+        String asked = dialog();
         press("-l", key);
-        Await.pause(500);
+        Await.until(() -> !dialog().equals(asked), () -> "the dialog to take its answer:\n" + screen());
         return this;
+    }
+
+    private String cursorRow() {
+        String row = run("display", "-p", "#{cursor_y}").strip();
+        return run("capture-pane", "-p", "-S", row, "-E", row).stripTrailing();
+    }
+
+    /** The text inside the dialog's frame, or "". */
+    private String dialog() {
+        String screen = screen();
+        int start = screen.lastIndexOf('╭');
+        return start < 0 ? "" : screen.substring(start, Math.max(start, screen.lastIndexOf('╯')));
     }
 
     public int exitStatus() {

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 
 /**
  * Tells GBK, Shift-JIS and Latin-1 apart. Many files decode under all three, so the reading that gives the most
- * everyday characters wins.
+ * everyday characters wins. The detectors of ICU and juniversalchardet need more text than one short comment, which is often all that a source file has outside ASCII.
  */
 final class LegacyCharsets {
     private LegacyCharsets() {}
