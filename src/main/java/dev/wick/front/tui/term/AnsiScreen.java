@@ -53,7 +53,7 @@ public class AnsiScreen extends AbstractScreen {
     private boolean cursorIsHidden;
 
     AnsiScreen(Device device) {
-        super(device.size());
+        super(device.size(), Cell.BLANK);
         this.device = device;
     }
 
@@ -131,7 +131,7 @@ public class AnsiScreen extends AbstractScreen {
     public void refresh(RefreshType type) {
         if (contentIsUnknown || type == RefreshType.COMPLETE) {
             writer.clearScreen();
-            getFrontBuffer().setAll(DEFAULT_CHARACTER);
+            getFrontBuffer().setAll(Cell.BLANK);
             contentIsUnknown = false;
         }
         TerminalSize size = getTerminalSize();

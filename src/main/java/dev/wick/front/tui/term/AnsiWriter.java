@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.googlecode.lanterna.SGR;
 import com.googlecode.lanterna.TextCharacter;
 import com.googlecode.lanterna.TextColor;
-import com.googlecode.lanterna.screen.Screen;
 import com.googlecode.lanterna.screen.ScreenBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +34,7 @@ final class AnsiWriter {
             "51",
             SGR.CIRCLED,
             "52");
-    private static final TextCharacter BLANK = Screen.DEFAULT_CHARACTER;
+    private static final TextCharacter BLANK = Cell.BLANK;
     private static final int UNKNOWN = -1;
 
     private final StringBuilder out = new StringBuilder();
@@ -70,25 +69,26 @@ final class AnsiWriter {
         row = 0;
     }
 
-    /** Writes the cells of row {@code y} that differ. */
+    /** Writes the cells of row {@code y} that differ. A wide character covers the cell on its right. */
     void updateRow(ScreenBuffer shown, ScreenBuffer wanted, int y) {
         int columns = wanted.getSize().getColumns();
-        int end = columns;
-        while (end > 0 && wanted.getCharacterAt(end - 1, y).equals(BLANK)) {
-            end--;
-        }
+        boolean wasCovered = false;
+        boolean isCovered = false;
         for (int x = 0; x < columns; x++) {
             TextCharacter cell = wanted.getCharacterAt(x, y);
-            if (isRightHalf(wanted, x, y) || (cell.equals(shown.getCharacterAt(x, y)) && !isRightHalf(shown, x, y))) {
-                continue;
+            TextCharacter old = shown.getCharacterAt(x, y);
+            boolean same = cell.equals(old) || (isBlank(cell) && isBlank(old));
+            if (!isCovered && (wasCovered || !same)) {
+                moveTo(wanted, x, y);
+                use(cell);
+                if (isBlankFrom(wanted, x, y)) {
+                    out.append("\033[K");
+                    return;
+                }
+                put(cell, columns);
             }
-            moveTo(wanted, x, y);
-            use(cell);
-            if (x >= end) {
-                out.append("\033[K");
-                return;
-            }
-            put(cell, columns);
+            wasCovered = old.isDoubleWidth();
+            isCovered = cell.isDoubleWidth();
         }
     }
 
@@ -97,9 +97,8 @@ final class AnsiWriter {
             return;
         }
         if (y == row && column != UNKNOWN && x > column) {
-            boolean overOneBlank = x == column + 1
-                    && wanted.getCharacterAt(column, y).equals(BLANK)
-                    && !isRightHalf(wanted, column, y);
+            boolean overOneBlank =
+                    x == column + 1 && isBlank(wanted.getCharacterAt(column, y)) && !isRightHalf(wanted, column, y);
             out.append(overOneBlank && !showsOnSpace(pen) ? " " : "\033[" + (x - column) + "C");
         } else if (x == 0 && row != UNKNOWN && (y == row || y == row + 1)) {
             out.append(y == row ? "\r" : "\r\n");
@@ -123,7 +122,7 @@ final class AnsiWriter {
 
     /** Writes the shortest sequence after which the terminal can draw {@code next}. */
     private void use(TextCharacter next) {
-        if (next.equals(BLANK) && !showsOnSpace(pen)) {
+        if (isBlank(next) && !showsOnSpace(pen)) {
             return;
         }
         boolean reset = !next.getModifiers().containsAll(pen.getModifiers())
@@ -148,6 +147,19 @@ final class AnsiWriter {
                     .append('m');
         }
         pen = next;
+    }
+
+    private static boolean isBlank(TextCharacter cell) {
+        return BLANK.equals(cell) || (cell.getCharacterString().equals(" ") && !showsOnSpace(cell));
+    }
+
+    private static boolean isBlankFrom(ScreenBuffer buffer, int first, int y) {
+        for (int x = first; x < buffer.getSize().getColumns(); x++) {
+            if (!isBlank(buffer.getCharacterAt(x, y))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static boolean isRightHalf(ScreenBuffer buffer, int x, int y) {

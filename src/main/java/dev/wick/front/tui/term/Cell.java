@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A character with its marks and its true width. Lanterna's own class splits emoji sequences and guesses widths wrongly. */
 final class Cell extends TextCharacter {
+    /** Lanterna's own blank looks its width up in Unicode's tables each time. */
+    static final Cell BLANK = new Cell(" ", false, DEFAULT_CHARACTER);
+
     private static final long serialVersionUID = 1L;
 
     private final String text;

@@ -60,8 +60,8 @@ final class Painter {
                 start = end;
             }
         }
-        for (; x < columns; x++) {
-            screen.setCharacter(x, y, Screen.DEFAULT_CHARACTER);
+        for (; x < Math.min(columns, shown.get(y).width()); x++) {
+            screen.setCharacter(x, y, Cell.BLANK);
         }
         shown.set(y, line);
     }

@@ -49,8 +49,8 @@ public final class Theme {
                 pen = pen.withModifier(MODIFIERS.get(bit));
             }
         }
-        if (glyph.text().equals(" ")) {
-            return AnsiWriter.showsOnSpace(pen) ? pen : Screen.DEFAULT_CHARACTER;
+        if (glyph.text().equals(" ") && !AnsiWriter.showsOnSpace(pen)) {
+            return Cell.BLANK;
         }
         return new Cell(glyph.text(), Cells.width(glyph.text()) == 2, pen);
     }

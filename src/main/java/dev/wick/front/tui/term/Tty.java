@@ -1,6 +1,7 @@
 package dev.wick.front.tui.term;
 
 import com.googlecode.lanterna.TerminalSize;
+import com.googlecode.lanterna.TextCharacter;
 import dev.wick.base.Threads;
 import dev.wick.os.device.Stty;
 import java.io.File;
@@ -26,6 +27,13 @@ public final class Tty implements Device {
     private boolean isRaw = !savedModes.isEmpty();
     private String sizeFromLauncher = System.getProperty("wick.size", "");
     private @Nullable FileChannel input;
+
+    public Tty() {
+        if (isRaw) {
+            // A full screen is coming. Lanterna's first character loads the JDK's locale data, so that starts now.
+            Threads.start("load Lanterna", () -> TextCharacter.fromCharacter(' '));
+        }
+    }
 
     @Override
     public synchronized void acquire(Listener listener) throws IOException {

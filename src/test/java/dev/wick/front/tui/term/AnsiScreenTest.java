@@ -69,7 +69,7 @@ class AnsiScreenTest {
         assertThat(screen.getBackCharacter(place))
                 .isEqualTo(screen.getBackCharacter(4, 2))
                 .isEqualTo(X);
-        assertThat(screen.getFrontCharacter(place)).isEqualTo(Screen.DEFAULT_CHARACTER);
+        assertThat(screen.getFrontCharacter(place).getCharacterString()).isEqualTo(" ");
         assertThat(refreshed()).isEqualTo("\033[3;5Hx\033[1H");
         assertThat(screen.getFrontCharacter(4, 2)).isEqualTo(X);
         screen.refresh(Screen.RefreshType.DELTA);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.googlecode.lanterna.TerminalSize;
-import com.googlecode.lanterna.screen.Screen;
 import dev.wick.config.ConfigException;
 import dev.wick.testing.FakeDevice;
 import dev.wick.text.Cells;
@@ -179,7 +178,7 @@ class PainterTest {
                         Themes.BUILT_IN.stream().map(name -> name + ".json").toList());
         for (String name : Themes.BUILT_IN) {
             assertThat(new Themes(folder, ColorDepth.NONE).load(name).cell(" ", Role.SELECTED.style()))
-                    .isNotEqualTo(Screen.DEFAULT_CHARACTER);
+                    .isNotEqualTo(Cell.BLANK);
         }
     }
 
