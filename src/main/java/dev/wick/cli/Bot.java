@@ -17,24 +17,20 @@ final class Bot {
     private Bot() {}
 
     /** Runs until it is stopped, and returns the exit status. */
-    static int serve(Host host, Options options, Settings settings)
-            throws ConfigException, Sessions.Unavailable, IOException {
-        host.device().release();
+    static int serve(Host host, Options options) throws ConfigException, Sessions.Unavailable, IOException {
+        SessionFlags flags = new SessionFlags(host, options);
+        Settings settings = flags.loadSettings();
         if (!options.words().isEmpty()) { // not quoted, since it may be the token
             throw new ConfigException("--telegram takes no task: send it in the chat. A token goes after --bot-token.");
         }
         for (Flag flag : List.of(Flag.PRINT, Flag.INTERACTIVE, Flag.OUTPUT_FORMAT, Flag.SETUP, Flag.DEMO)) {
-            if (options.has(flag)) {
-                throw new ConfigException(
-                        "--telegram and " + flag.longName() + " contradict each other. Give only one.");
-            }
+            options.requireAtMostOne(List.of(Flag.TELEGRAM, flag));
         }
         if (options.picksSession()) {
             throw new ConfigException(
                     "The list of sessions needs the full screen. Give --resume an id from wick sessions.");
         }
         BotSettings botSettings = BotSettings.of(settings, host.environment());
-        SessionFlags flags = new SessionFlags(host, options);
         Wiring wiring = flags.wiring(settings);
         settings.warnings().forEach(host::report);
         LiveSessions sessions = flags.liveSessions(wiring);

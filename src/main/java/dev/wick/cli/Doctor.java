@@ -35,7 +35,7 @@ final class Doctor {
     }
 
     int run() {
-        ok("wick", Flags.version() + " on Java " + Runtime.version());
+        ok("wick", HelpText.version() + " on Java " + Runtime.version());
         try {
             Settings settings = Settings.load(environment, host.folder(), options.has(Flag.TRUST));
             if (!settings.text("theme").isEmpty()) {

@@ -40,11 +40,11 @@ record FullScreen(Host host, Options options) {
             Flag.BUDGET,
             Flag.MAX_COST);
 
-    /** Returns the exit status. With {@code attach}, any live session comes before this folder's latest. */
-    static int run(Host host, Options options, boolean attach)
+    /** Returns the exit status. */
+    static int run(Host host, Options options)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         Optional<Sockets.Found> live = options.has(Flag.CONTINUE) || options.has(Flag.RESUME)
-                ? new SessionCommand(host).toJoin(options, attach).flatMap(new Sockets(host.environment())::awake)
+                ? new SessionCommand(host).toJoin(options).flatMap(new Sockets(host.environment())::awake)
                 : Optional.empty();
         Host there = live.flatMap(Sockets.Found::workspace).map(host::in).orElse(host);
         FullScreen screen = new FullScreen(there, options);
@@ -106,7 +106,7 @@ record FullScreen(Host host, Options options) {
                 return ExitStatus.DONE;
             }
             if (choice.get().backend().equals(SetupScreen.DEMO)) {
-                chosen = options.with(Flag.DEMO);
+                chosen = options.with(Flag.DEMO, "");
             }
             settings = flags().loadSettings();
         }

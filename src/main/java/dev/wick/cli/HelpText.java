@@ -2,7 +2,11 @@ package dev.wick.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine.Help;
 
@@ -30,9 +34,7 @@ final class HelpText {
         StringBuilder text = new StringBuilder("Usage: wick [options] [task]\n       wick COMMAND\n\n");
         text.append(paragraph("wick is " + SUMMARY + ". " + DESCRIPTION));
         text.append(section("Commands", commands()));
-        for (Flag.Group group : Flag.Group.values()) {
-            text.append(section(group.title(), options(group)));
-        }
+        options().forEach((title, rows) -> text.append(section(title, rows)));
         text.append(section("Examples", EXAMPLES)).append('\n').append(paragraph("Exit status: " + EXIT_STATUS));
         return text.toString().lines().map(String::stripTrailing).collect(joining("\n"));
     }
@@ -43,11 +45,19 @@ final class HelpText {
                 .toList();
     }
 
-    static List<Row> options(Flag.Group group) {
-        return Stream.of(Flag.values())
-                .filter(flag -> flag.group() == group)
-                .map(flag -> new Row((String.join(", ", flag.names()) + " " + flag.value()).strip(), flag.meaning()))
-                .toList();
+    /** By heading. */
+    static Map<String, List<Row>> options() {
+        Map<String, List<Row>> sections = new LinkedHashMap<>();
+        for (Flag flag : Flag.values()) {
+            String title = flag.isGeneral() ? flag.heading() : "Only for wick " + flag.heading();
+            String term = (String.join(", ", flag.names()) + " " + flag.value()).strip();
+            sections.computeIfAbsent(title, key -> new ArrayList<>()).add(new Row(term, flag.meaning()));
+        }
+        return sections;
+    }
+
+    static String version() {
+        return Objects.requireNonNullElse(HelpText.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
     private static String section(String title, List<Row> rows) {

@@ -9,11 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.AutoComplete;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
 
 /** Writes the man page and the shell completions for the tarball. Only the build runs it, so the shrunk jar lacks it. */
 public final class Manuals {
@@ -43,14 +40,13 @@ public final class Manuals {
     }
 
     private static String manPage() {
-        StringBuilder page = new StringBuilder(".TH WICK 1 \"\" \"wick " + Flags.version() + "\"\n.nh\n.ad l\n");
+        StringBuilder page = new StringBuilder(".TH WICK 1 \"\" \"wick " + HelpText.version() + "\"\n.nh\n.ad l\n");
         page.append(".SH NAME\nwick \\- " + HelpText.SUMMARY + "\n");
         page.append(".SH SYNOPSIS\n.B wick\n[options] [task]\n.br\n.B wick\nCOMMAND\n");
         page.append(".SH DESCRIPTION\n").append(roff(HelpText.DESCRIPTION + " On the screen, ? lists the keys."));
         page.append(".SH COMMANDS\n").append(list(HelpText.commands())).append(".SH OPTIONS\n");
-        for (Flag.Group group : Flag.Group.values()) {
-            page.append(".SS ").append(group.title()).append('\n').append(list(HelpText.options(group)));
-        }
+        HelpText.options()
+                .forEach((title, rows) -> page.append(".SS " + title + "\n").append(list(rows)));
         page.append(".SH EXIT STATUS\n").append(roff(HelpText.EXIT_STATUS));
         page.append(".SH ENVIRONMENT\n").append(list(ENVIRONMENT));
         page.append(".SH FILES\n").append(list(FILES));
@@ -70,32 +66,20 @@ public final class Manuals {
 
     /** For bash and zsh. */
     private static String completions() {
-        CommandSpec wick = CommandSpec.create().name("wick");
-        for (Flag flag : Flag.values()) {
+        return AutoComplete.bash("wick", Grammar.model(List.of(Subcommand.values()), flag -> {
             List<String> choices = choices(flag);
             // picocli names each list of choices after the label, which must therefore be unique.
-            wick.addOption(FullParser.option(flag)
+            return Grammar.option(flag)
                     .paramLabel(flag.name())
-                    .completionCandidates(choices.isEmpty() ? null : choices)
-                    .build());
-        }
-        for (Subcommand command : Subcommand.values()) {
-            CommandSpec parent = wick;
-            for (String word : command.words()) {
-                if (!parent.subcommands().containsKey(word)) {
-                    parent.addSubcommand(word, CommandSpec.create());
-                }
-                parent = Objects.requireNonNull(parent.subcommands().get(word)).getCommandSpec();
-            }
-        }
-        return AutoComplete.bash("wick", new CommandLine(wick));
+                    .completionCandidates(choices.isEmpty() ? null : choices);
+        }));
     }
 
     private static List<String> choices(Flag flag) {
         return switch (flag) {
             case BACKEND -> List.copyOf(Resources.json("backends.json").fields().keySet());
             case THINK -> Stream.of(Effort.values()).map(Effort::word).toList();
-            case OUTPUT_FORMAT -> List.of("text", "json", "stream-json");
+            case OUTPUT_FORMAT -> Options.FORMATS;
             case THEME -> Themes.BUILT_IN;
             default -> List.of();
         };

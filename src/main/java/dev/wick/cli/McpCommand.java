@@ -16,89 +16,17 @@ import dev.wick.text.Sanitizer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** {@code wick mcp add}, {@code list} and {@code remove}. */
-final class McpCommand {
-    private static final String USAGE = """
-            Write one of:
-              wick mcp add [--project] [-e NAME=VALUE] NAME COMMAND [ARGUMENT…]
-              wick mcp add [--project] [-H 'Header: value'] NAME URL
-              wick mcp list
-              wick mcp remove [--project] NAME""";
-
-    private final Host host;
-    private final List<String> words = new ArrayList<>();
-    private Json variables = Json.ABSENT;
-    private Json headers = Json.ABSENT;
-    private String type = "";
-    private boolean inProject;
-    private boolean trust;
-
-    McpCommand(Host host, boolean trust) {
-        this.host = host;
-        this.trust = trust;
+record McpCommand(Host host, Options options) {
+    static boolean isUrl(String word) {
+        return word.startsWith("http://") || word.startsWith("https://");
     }
 
-    /** Where "mcp" stands as a subcommand in {@code arguments}, or -1. What follows it is not for wick's own flags. */
-    static int indexIn(List<String> arguments) throws ConfigException {
-        int at = arguments.indexOf("mcp");
-        boolean hasVerb = at >= 0
-                && (at + 1 == arguments.size()
-                        || List.of("add", "list", "remove").contains(arguments.get(at + 1)));
-        return hasVerb
-                        && !arguments.subList(0, at).contains("--")
-                        && Flags.parse(arguments.subList(0, at + 1)).isSubcommand("mcp")
-                ? at
-                : -1;
-    }
-
-    int run(List<String> arguments) throws ConfigException, IOException {
-        String verb = arguments.isEmpty() ? "list" : arguments.get(0);
-        read(new ArrayDeque<>(arguments.subList(Math.min(1, arguments.size()), arguments.size())));
-        if (verb.equals("list") && words.isEmpty()) {
-            return list();
-        } else if (verb.equals("add") && words.size() > 1) {
-            add(words.get(0), words.subList(1, words.size()));
-        } else if (verb.equals("remove") && words.size() == 1) {
-            remove(words.get(0));
-        } else {
-            throw new ConfigException(USAGE);
-        }
-        return ExitStatus.DONE;
-    }
-
-    /** Options end at "--" or at a server's program, whose own arguments may look like them. */
-    private void read(Deque<String> rest) throws ConfigException {
-        while (!rest.isEmpty() && (words.size() < 2 || isUrl(words.get(1)))) {
-            String word = rest.remove();
-            if (word.equals("--")) {
-                break;
-            }
-            switch (word) {
-                case "--project" -> inProject = true;
-                case "--trust" -> trust = true;
-                case "-s", "--scope" -> inProject = valueOf(word, rest).equals("project");
-                case "-t", "--transport" -> type = valueOf(word, rest);
-                case "-e", "--env" -> variables = withPair(variables, valueOf(word, rest), "=");
-                case "-H", "--header" -> headers = withPair(headers, valueOf(word, rest), ":");
-                default -> {
-                    if (word.startsWith("-")) {
-                        throw new ConfigException(USAGE);
-                    }
-                    words.add(word);
-                }
-            }
-        }
-        words.addAll(rest);
-    }
-
-    private int list() throws ConfigException {
-        Settings settings = Settings.load(host.environment(), host.folder(), trust);
+    int list() throws ConfigException {
+        Settings settings = Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
         settings.warnings().forEach(warning -> host.err().println(Sanitizer.clean(warning)));
         McpServers servers = host.scope()
                 .add(ToolboxFactory.startServers(settings, host.environment(), host.folder(), shownInTheList -> {}));
@@ -117,80 +45,96 @@ final class McpCommand {
         return servers.areAllReady() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
-    private void add(String name, List<String> target) throws ConfigException, IOException {
-        if (servers().get(name).isPresent()) {
+    int add() throws ConfigException, IOException {
+        String name = options.words().get(0);
+        Path file = namesProject() ? projectFile() : userFile();
+        Json entry = entry(
+                options.words().get(1),
+                options.words().subList(2, options.words().size()));
+        if (has(file, name)) {
             throw new ConfigException(
-                    file() + " already has a server \"" + name + "\". Remove it first, or choose another name.");
+                    file + " already has a server \"" + name + "\". Remove it first, or choose another name.");
         }
-        boolean remote = isUrl(target.get(0));
-        if (remote ? target.size() > 1 || variables.isPresent() : headers.isPresent()) {
-            throw new ConfigException(USAGE);
-        }
-        store(
-                name,
-                remote
-                        ? Json.object(
-                                "type", type.equals("sse") ? type : "http", "url", target.get(0), "headers", headers)
-                        : Json.object(
-                                "command", target.get(0), "args", target.subList(1, target.size()), "env", variables));
-        host.out().println(Sanitizer.clean("Added " + name + " to " + file() + ". wick mcp list tries it."));
+        store(file, name, entry);
+        host.out().println(Sanitizer.clean("Added " + name + " to " + file + ". wick mcp list tries it."));
+        return ExitStatus.DONE;
     }
 
-    private void remove(String name) throws ConfigException, IOException {
-        inProject |= !servers().get(name).isPresent();
-        if (!servers().get(name).isPresent()) {
+    int remove() throws ConfigException, IOException {
+        String name = options.words().get(0);
+        Path file = namesProject() || !has(userFile(), name) ? projectFile() : userFile();
+        if (!has(file, name)) {
             throw new ConfigException("There is no server \"" + name
                     + "\" in mcp.json or .mcp.json. One in a config.json is removed by editing that file.");
         }
-        store(name, Json.ABSENT);
-        host.out().println(Sanitizer.clean("Removed " + name + " from " + file() + "."));
+        store(file, name, Json.ABSENT);
+        host.out().println(Sanitizer.clean("Removed " + name + " from " + file + "."));
+        return ExitStatus.DONE;
     }
 
-    private Path file() {
-        return inProject
-                ? McpFiles.ofProject(host.folder())
-                : McpFiles.ofUser(host.environment()).path();
+    private Json entry(String target, List<String> arguments) throws ConfigException {
+        if (!isUrl(target)) {
+            if (options.has(Flag.HEADER)) {
+                throw new ConfigException("--header is for a server with a URL. A program takes --env NAME=VALUE.");
+            }
+            return Json.object("command", target, "args", arguments, "env", pairs(Flag.ENV, "="));
+        }
+        if (!arguments.isEmpty() || options.has(Flag.ENV)) {
+            throw new ConfigException(
+                    "A server with a URL takes no arguments and no --env. Give it a --header instead.");
+        }
+        String type = options.text(Flag.TRANSPORT, "").equals("sse") ? "sse" : "http";
+        return Json.object("type", type, "url", target, "headers", pairs(Flag.HEADER, ":"));
     }
 
-    private Json servers() throws ConfigException {
-        Json content = JsonFile.read(file()).content();
-        return content.get(McpFiles.sectionOf(content));
+    /** Of --project and --scope, the later one counts. */
+    private boolean namesProject() {
+        List<Flag> given = List.copyOf(options.values().keySet());
+        return given.indexOf(Flag.PROJECT) > given.indexOf(Flag.SCOPE)
+                || options.text(Flag.SCOPE, "").equals("project");
     }
 
-    private void store(String name, Json entry) throws ConfigException, IOException {
-        JsonFile old = JsonFile.read(file());
+    private Path projectFile() {
+        return McpFiles.ofProject(host.folder());
+    }
+
+    private Path userFile() {
+        return McpFiles.ofUser(host.environment()).path();
+    }
+
+    private static boolean has(Path file, String name) throws ConfigException {
+        Json content = JsonFile.read(file).content();
+        return content.get(McpFiles.sectionOf(content)).get(name).isPresent();
+    }
+
+    private void store(Path file, String name, Json entry) throws ConfigException, IOException {
+        JsonFile old = JsonFile.read(file);
         if (!old.text().isBlank() && !Json.parseOrAbsent(old.text()).isPresent()) {
             throw new ConfigException(
-                    file() + " has comments or trailing commas, which rewriting it would lose. Edit it by hand.");
+                    file + " has comments or trailing commas, which rewriting it would lose. Edit it by hand.");
         }
         String section = McpFiles.sectionOf(old.content());
         UnaryOperator<Json> change =
                 content -> content.with(section, content.get(section).with(name, entry));
-        if (inProject) {
+        if (file.equals(projectFile())) {
             SafeFiles.write(
-                    Files.exists(file()) ? file().toRealPath() : file(),
+                    Files.exists(file) ? file.toRealPath() : file,
                     (change.apply(old.content()).pretty() + "\n").getBytes(UTF_8));
         } else {
             McpFiles.ofUser(host.environment()).change(change);
         }
     }
 
-    private static boolean isUrl(String word) {
-        return word.startsWith("http://") || word.startsWith("https://");
-    }
-
-    private static String valueOf(String option, Deque<String> rest) throws ConfigException {
-        if (rest.isEmpty()) {
-            throw new ConfigException(option + " needs a value. " + USAGE);
+    private Json pairs(Flag flag, String separator) throws ConfigException {
+        Json pairs = Json.ABSENT;
+        for (String text : options.all(flag)) {
+            String[] pair = text.split(separator, 2);
+            if (pair.length < 2 || pair[0].isBlank()) {
+                throw new ConfigException("A name and a value need \"" + separator + "\" between them. Write: "
+                        + flag.longName() + " " + flag.value());
+            }
+            pairs = pairs.with(pair[0].strip(), pair[1].strip());
         }
-        return rest.remove();
-    }
-
-    private static Json withPair(Json pairs, String text, String separator) throws ConfigException {
-        String[] pair = text.split(separator, 2);
-        if (pair.length < 2 || pair[0].isBlank()) {
-            throw new ConfigException("A name and a value need \"" + separator + "\" between them. " + USAGE);
-        }
-        return pairs.with(pair[0].strip(), pair[1].strip());
+        return pairs;
     }
 }

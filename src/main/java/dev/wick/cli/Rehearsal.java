@@ -70,6 +70,7 @@ public final class Rehearsal {
                             "-m",
                             "deepseek-flash",
                             "go");
+            play(folder, "mcp", "list", "--trust");
             play(folder, "-p", "-c", "--api-base", "https" + address, "-m", "any", "go"); // fails, having loaded TLS
             touchTheRest();
             System.exit(status);

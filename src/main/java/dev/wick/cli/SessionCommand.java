@@ -60,8 +60,8 @@ record SessionCommand(Host host, Sockets sockets) {
     }
 
     int answer(List<String> words) throws Sessions.Unavailable, ConfigException {
-        if (words.size() != 3 || !words.get(2).matches("yes|no")) {
-            throw new ConfigException("Write: wick " + Subcommand.ANSWER.synopsis());
+        if (!words.get(2).matches("yes|no")) {
+            throw Subcommand.ANSWER.wrongUsage();
         }
         String id = words.get(0);
         String question = words.get(1);
@@ -85,7 +85,9 @@ record SessionCommand(Host host, Sockets sockets) {
     }
 
     /** The live session that {@code wick attach}, {@code -c} or {@code -r} means, if it is live. */
-    Optional<Sockets.Found> toJoin(Options options, boolean attach) throws Sessions.Unavailable, IOException {
+    Optional<Sockets.Found> toJoin(Options options) throws Sessions.Unavailable, IOException {
+        // For attach, any live session comes before this folder's latest.
+        boolean attach = options.command().equals(Optional.of(Subcommand.ATTACH));
         String id = options.text(Flag.RESUME, "");
         if (options.has(Flag.CONTINUE) && !attach) {
             Optional<String> latest = store().latestId();

@@ -1,31 +1,71 @@
 package dev.wick.cli;
 
+import dev.wick.config.ConfigException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine;
 
-/** The words that run something other than a task, as the help, the man page and the completions show them. */
+/** The words that run something other than a task. {@link Wick} runs them. */
 enum Subcommand {
-    SESSIONS("sessions", "", "list this folder's sessions"),
-    ATTACH("attach", "[ID]", "show a session that is still running"),
-    STOP("stop", "[ID]", "end a session that is still running"),
-    ANSWER("answer", "ID QUESTION yes|no", "answer a running session's question"),
-    MCP_ADD_COMMAND("mcp add", "NAME COMMAND...", "add an MCP server that wick starts"),
-    MCP_ADD_URL("mcp add", "NAME URL", "add an MCP server that is reached over HTTP"),
-    MCP_LIST("mcp list", "", "list the MCP servers"),
-    MCP_REMOVE("mcp remove", "NAME", "remove an MCP server"),
-    DOCTOR("doctor", "", "check settings, key, server, terminal and programs");
+    SESSIONS("sessions", "", "0", "list this folder's sessions"),
+    ATTACH("attach", "[ID]", "0..1", "show a session that is still running"),
+    STOP("stop", "[ID]", "0..1", "end a session that is still running"),
+    ANSWER("answer", "ID QUESTION yes|no", "3", "answer a running session's question"),
+    MCP("mcp", "", "0", "the same as mcp list"),
+    MCP_ADD("mcp add", "NAME COMMAND...|URL", "2..*", "add an MCP server, by its program or its address"),
+    MCP_LIST("mcp list", "", "0", "list the MCP servers"),
+    MCP_REMOVE("mcp remove", "NAME", "1", "remove an MCP server"),
+    DOCTOR("doctor", "", "0", "check settings, key, server, terminal and programs");
 
     private final String words;
     private final String operands;
+    private final String count;
     private final String meaning;
 
-    Subcommand(String words, String operands, String meaning) {
+    /** {@code count} is how many operands it takes, as a picocli range. */
+    Subcommand(String words, String operands, String count, String meaning) {
         this.words = words;
         this.operands = operands;
+        this.count = count;
         this.meaning = meaning;
+    }
+
+    /** Those whose words are all among {@code arguments}. */
+    static List<Subcommand> namedIn(List<String> arguments) {
+        return Stream.of(values())
+                .filter(command -> arguments.containsAll(command.words()))
+                .toList();
     }
 
     List<String> words() {
         return List.of(words.split(" ", -1));
+    }
+
+    /** Its own options and the general ones. Of those, a command of two words takes only --trust and --help. */
+    List<Flag> flags() {
+        if (this == MCP) {
+            return List.of();
+        }
+        List<Flag> flags = new ArrayList<>(words().size() == 1 ? Flag.general() : List.of(Flag.TRUST, Flag.HELP));
+        flags.addAll(Flag.under(words().get(0)));
+        return flags;
+    }
+
+    boolean takes(int operandCount) {
+        return CommandLine.Range.valueOf(count).contains(operandCount);
+    }
+
+    /** "stop the server" and "answer the question in notes.md" are tasks. Two words are never the start of one. */
+    boolean isMeantBy(List<String> given) {
+        if (this == ANSWER) {
+            return given.isEmpty() || given.get(0).matches("([0-9a-f]{4,})?");
+        }
+        return words().size() > 1 || takes(given.size());
+    }
+
+    ConfigException wrongUsage() {
+        return new ConfigException("Write: wick " + synopsis() + "\nSee wick --help.");
     }
 
     String synopsis() {

@@ -2,6 +2,7 @@ package dev.wick.cli;
 
 import dev.wick.app.Wiring;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
@@ -9,12 +10,13 @@ import dev.wick.front.headless.Headless;
 import dev.wick.front.headless.LineAsker;
 import dev.wick.front.headless.Progress;
 import dev.wick.front.telegram.BotSettings;
+import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads the flags, chooses a front end and a model, and runs. */
+/** Reads the command line, and runs the subcommand or the front end that it asks for. */
 public final class Wick {
     private final Host host;
     private final Options options;
@@ -31,17 +33,12 @@ public final class Wick {
     public static int run(Host host, List<String> arguments) {
         try (Scope scope = host.scope()) {
             scope.onClose(host.device()::release);
-            int mcp = McpCommand.indexIn(arguments);
-            Options options = Flags.parse(mcp < 0 ? arguments : arguments.subList(0, mcp));
-            return mcp < 0
-                    ? new Wick(
-                                    options.has(Flag.BOT_TOKEN)
-                                            ? host.withVariable(
-                                                    BotSettings.TOKEN_VARIABLE, options.text(Flag.BOT_TOKEN, ""))
-                                            : host,
-                                    options)
-                            .dispatch()
-                    : new McpCommand(host, options.has(Flag.TRUST)).run(arguments.subList(mcp + 1, arguments.size()));
+            Options options = Grammar.parse(arguments);
+            // In the environment, a key is masked in all output and kept from commands.
+            Host withToken = options.value(Flag.BOT_TOKEN)
+                    .map(token -> host.withVariable(BotSettings.TOKEN_VARIABLE, token))
+                    .orElse(host);
+            return new Wick(withToken, options).dispatch();
         } catch (ConfigException | Sessions.Unavailable e) {
             return host.fail(ExitStatus.WRONG_USAGE, String.valueOf(e.getMessage()));
         } catch (IOException e) {
@@ -52,42 +49,52 @@ public final class Wick {
     }
 
     private int dispatch() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
+        if (!opensScreen()) {
+            host.device().release(); // the launcher may have prepared the terminal for the full screen
+        }
         if (options.has(Flag.HELP) || options.has(Flag.VERSION)) {
-            host.out().println(options.has(Flag.HELP) ? HelpText.usage() : "wick " + Flags.version());
+            host.out().println(options.has(Flag.HELP) ? HelpText.usage() : "wick " + HelpText.version());
             return ExitStatus.DONE;
         }
-        if (options.isSubcommand("doctor")) {
-            return new Doctor(host, options).run();
+        if (options.command().isPresent()) {
+            return run(options.command().get());
         }
-        if (options.isSubcommand("sessions")) {
-            return new SessionCommand(host).list();
+        if (opensScreen()) {
+            return FullScreen.run(host, options);
         }
-        if (options.isSubcommandWithId("stop")) {
-            return new SessionCommand(host).stop(options.sessionId());
-        }
-        if (options.isAnswer()) {
-            return new SessionCommand(host)
-                    .answer(options.words().subList(1, options.words().size()));
-        }
-        if (options.isSubcommandWithId("attach")) {
-            if (flags.isHeadless()) {
-                throw new ConfigException("wick attach needs a terminal. Over SSH, give ssh the option -t.");
-            }
-            return FullScreen.run(host, options.resuming(options.sessionId()), true);
-        }
-        if (!flags.isHeadless() && !options.has(Flag.TELEGRAM)) {
-            return FullScreen.run(host, options, false);
-        }
-        Settings settings = flags.loadSettings();
-        if (options.has(Flag.TELEGRAM)) {
-            return Bot.serve(host, options, settings);
-        }
-        return runHeadless(settings);
+        return options.has(Flag.TELEGRAM) ? Bot.serve(host, options) : runHeadless();
     }
 
-    private int runHeadless(Settings settings)
+    private boolean opensScreen() {
+        boolean hasSession = options.command().isEmpty()
+                ? !options.has(Flag.TELEGRAM)
+                : options.command().get() == Subcommand.ATTACH;
+        return hasSession && !flags.isHeadless() && !options.has(Flag.HELP) && !options.has(Flag.VERSION);
+    }
+
+    private int run(Subcommand command)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
-        host.device().release();
+        return switch (command) {
+            case SESSIONS -> new SessionCommand(host).list();
+            case ATTACH -> attach();
+            case STOP -> new SessionCommand(host).stop(options.task());
+            case ANSWER -> new SessionCommand(host).answer(options.words());
+            case MCP, MCP_LIST -> new McpCommand(host, options).list();
+            case MCP_ADD -> new McpCommand(host, options).add();
+            case MCP_REMOVE -> new McpCommand(host, options).remove();
+            case DOCTOR -> new Doctor(host, options).run();
+        };
+    }
+
+    private int attach() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
+        if (flags.isHeadless()) {
+            throw new ConfigException("wick attach needs a terminal. Over SSH, give ssh the option -t.");
+        }
+        return FullScreen.run(host, options.resuming(options.task()));
+    }
+
+    private int runHeadless() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
+        Settings settings = flags.loadSettings();
         if (options.picksSession() || options.has(Flag.SETUP)) {
             throw new ConfigException(
                     "--setup and the list of sessions need the full screen. Leave out -p, or give --resume an id from wick sessions.");
@@ -103,13 +110,9 @@ public final class Wick {
         Optional<Headless.Asker> asker = host.inIsTerminal()
                 ? Optional.of(host.scope().add(new LineAsker(host.in(), host.err())))
                 : Optional.empty();
-        return switch (new Headless(
-                        wiring.openFirst(flags.sessionId(wiring.store())),
-                        options.format(),
-                        host.out(),
-                        progress,
-                        asker)
-                .run(task)) {
+        Headless.Format format = Json.of(options.text(Flag.OUTPUT_FORMAT, "")).asEnum(Headless.Format.TEXT);
+        Port session = wiring.openFirst(flags.sessionId(wiring.store()));
+        return switch (new Headless(session, format, host.out(), progress, asker).run(task)) {
             case DONE -> ExitStatus.DONE;
             case FAILED -> ExitStatus.FAILED;
             case LIMIT -> ExitStatus.LIMIT_REACHED;

@@ -26,7 +26,7 @@ final class Running implements AutoCloseable {
 
     Running(Cli cli, String... flags) throws ConfigException, IOException {
         host = cli.host();
-        Options options = Flags.parse(Stream.concat(
+        Options options = Grammar.parse(Stream.concat(
                         Stream.of("--backend", "deepseek", "--api-base", cli.server.url(), "-m", "deepseek-flash"),
                         Stream.of(flags))
                 .toList());

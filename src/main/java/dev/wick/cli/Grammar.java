@@ -1,0 +1,224 @@
+package dev.wick.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.wick.config.ConfigException;
+import dev.wick.config.Effort;
+import dev.wick.config.Spelling;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Stack;
+import java.util.function.Function;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * Reads the command line with picocli, from the tables {@link Flag} and {@link Subcommand}. It uses picocli's
+ * programmatic model, since annotations are slow to start.
+ */
+final class Grammar {
+    /** These are not picocli's groups, which cannot compare an option before a subcommand with one after it. */
+    private static final List<List<Flag>> AT_MOST_ONE = List.of(
+            List.of(Flag.APPROVE, Flag.APPROVE_BASH, Flag.YOLO),
+            List.of(Flag.SANDBOX, Flag.NO_SANDBOX),
+            List.of(Flag.PRINT, Flag.INTERACTIVE),
+            List.of(Flag.CONTINUE, Flag.RESUME, Flag.DEMO));
+
+    private Grammar() {}
+
+    /** A subcommand's name can also start a task, as in "wick stop the server". It is one if the rest does not fit. */
+    static Options parse(List<String> arguments) throws ConfigException {
+        List<Subcommand> named = Subcommand.namedIn(arguments);
+        if (named.isEmpty() && arguments.stream().noneMatch(argument -> argument.startsWith("-"))) {
+            return new Options(Optional.empty(), Map.of(), arguments); // picocli has nothing to read
+        }
+        Optional<Options> command = named.isEmpty() ? Optional.empty() : asSubcommand(arguments, named);
+        Options options = command.isPresent() ? command.get() : asTask(arguments);
+        for (List<Flag> flags : AT_MOST_ONE) {
+            options.requireAtMostOne(flags);
+        }
+        for (Flag flag : options.values().keySet()) {
+            requireValid(flag, options.text(flag, ""));
+        }
+        return options;
+    }
+
+    /** picocli's model of wick with these subcommands. Each one that is left out spares time. */
+    static CommandLine model(List<Subcommand> subcommands, Function<Flag, OptionSpec.Builder> option) {
+        // Looking for classes that wick does not have would open the jar.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+        CommandLine wick = command(Flag.general(), option, words());
+        for (Subcommand subcommand : subcommands) {
+            List<String> path = subcommand.words();
+            CommandLine parent = path.size() == 1
+                    ? wick
+                    : requireNonNull(wick.getSubcommands().get(path.get(0)));
+            PositionalParamSpec.Builder operands = words();
+            if (subcommand == Subcommand.MCP_ADD) {
+                operands.parameterConsumer(Grammar::takeServer);
+            }
+            parent.addSubcommand(path.get(path.size() - 1), command(subcommand.flags(), option, operands));
+        }
+        wick.getCommandSpec().name("wick");
+        return wick;
+    }
+
+    static OptionSpec.Builder option(Flag flag) {
+        OptionSpec.Builder option = OptionSpec.builder(flag.names()).description(flag.meaning());
+        if (flag == Flag.THINK) {
+            option.preprocessor(Grammar::supplyEffort);
+        }
+        if (flag.value().isEmpty()) {
+            return option;
+        }
+        return option.type(String.class)
+                .arity(flag.value().startsWith("[") ? "0..1" : "1")
+                .paramLabel(flag.value().replace("[", "").replace("]", ""));
+    }
+
+    private static CommandLine command(
+            List<Flag> flags, Function<Flag, OptionSpec.Builder> option, PositionalParamSpec.Builder operands) {
+        CommandSpec spec = CommandSpec.create().interpolateVariables(false);
+        spec.parser()
+                .expandAtFiles(false) // @path is a mention, not a file of arguments
+                .overwrittenOptionsAllowed(true)
+                .allowSubcommandsAsOptionParameters(true)
+                .collectErrors(true);
+        flags.forEach(flag -> spec.addOption(option.apply(flag).build()));
+        return new CommandLine(spec.addPositional(operands.build()));
+    }
+
+    private static PositionalParamSpec.Builder words() {
+        return PositionalParamSpec.builder()
+                .index("0..*")
+                .type(List.class)
+                .auxiliaryTypes(String.class)
+                .hidden(true);
+    }
+
+    private static Options asTask(List<String> arguments) throws ConfigException {
+        ParseResult result = model(List.of(), Grammar::option).parseArgs(arguments.toArray(new String[0]));
+        requireNoErrors(result);
+        return new Options(Optional.empty(), valuesIn(result), wordsIn(result));
+    }
+
+    private static Optional<Options> asSubcommand(List<String> arguments, List<Subcommand> named)
+            throws ConfigException {
+        ParseResult result = model(named, Grammar::option).parseArgs(arguments.toArray(new String[0]));
+        List<String> path = new ArrayList<>();
+        ParseResult last = result;
+        while (last.hasSubcommand() && wordsIn(last).isEmpty()) {
+            last = last.subcommand();
+            path.add(last.commandSpec().name());
+            if (last.commandSpec().options().isEmpty() && !last.unmatched().isEmpty()) {
+                return Optional.empty(); // as in "wick mcp --yolo"
+            }
+        }
+        List<String> words = wordsIn(last);
+        if (path.isEmpty() && !words.isEmpty() && !words.get(0).equals("mcp")) {
+            path.add(words.get(0)); // after "--", which ends only the options
+            words = words.subList(1, words.size());
+        }
+        Optional<Subcommand> command =
+                named.stream().filter(each -> each.words().equals(path)).findFirst();
+        Options options = new Options(command, valuesIn(result), words);
+        if (command.isEmpty()
+                || last.hasSubcommand()
+                || options.has(Flag.PRINT)
+                || options.has(Flag.INTERACTIVE)
+                || !command.get().isMeantBy(options.words())) {
+            return Optional.empty();
+        }
+        requireNoErrors(result);
+        if (!command.get().takes(options.words().size()) && !options.has(Flag.HELP) && !options.has(Flag.VERSION)) {
+            throw command.get().wrongUsage();
+        }
+        return Optional.of(options);
+    }
+
+    /** In {@code --think "fix it"}, the next word is the task rather than an effort. */
+    private static boolean supplyEffort(
+            Stack<String> rest, CommandSpec command, ArgSpec option, Map<String, Object> info) {
+        if (!"=".equals(info.get("separator"))
+                && (rest.isEmpty() || Effort.named(rest.peek()).isEmpty())) {
+            rest.push(Effort.HIGH.word());
+        }
+        return false;
+    }
+
+    /** The options of "mcp add" end at a server's program, whose own arguments may look like them. */
+    private static void takeServer(Stack<String> rest, ArgSpec operands, CommandSpec command) {
+        List<String> words = new ArrayList<>(requireNonNullElse(operands.getValue(), List.<String>of()));
+        do {
+            words.add(rest.pop());
+        } while (words.size() > 1 && !McpCommand.isUrl(words.get(1)) && !rest.isEmpty());
+        operands.setValue(words);
+    }
+
+    /** This is no picocli converter, since that would also refuse a value that a later one replaces. */
+    private static void requireValid(Flag flag, String text) throws ConfigException {
+        String wanted = switch (flag) {
+            case THINK -> Effort.named(text).isPresent() ? "" : flag.meaning();
+            case THINK_BUDGET -> text.matches("\\d{1,15}") ? "" : "a whole number";
+            case MAX_TURNS, BUDGET -> text.matches("(?!0+$)\\d{1,15}") ? "" : "a whole number above 0";
+            case MAX_COST ->
+                text.matches("(?![0.]+$)\\d{0,9}\\.?\\d{1,9}") ? "" : "a number of dollars above 0, such as 0.50";
+            case OUTPUT_FORMAT -> Options.FORMATS.contains(text) ? "" : "one of " + String.join(", ", Options.FORMATS);
+            default -> "";
+        };
+        if (!wanted.isEmpty()) {
+            throw new ConfigException(flag.longName() + " cannot be \"" + text + "\". Give " + wanted + ".");
+        }
+    }
+
+    private static List<String> wordsIn(ParseResult result) {
+        return requireNonNullElse(
+                result.commandSpec().positionalParameters().get(0).getValue(), List.of());
+    }
+
+    /** Of a command and its subcommands, in the order in which they were given. */
+    private static Map<Flag, List<String>> valuesIn(ParseResult result) {
+        Map<Flag, List<String>> values = new LinkedHashMap<>();
+        for (ParseResult part = result; part != null; part = part.subcommand()) {
+            for (OptionSpec option : part.matchedOptionsSet()) {
+                if (!Boolean.FALSE.equals(option.getValue())) { // as in --yolo=false
+                    values.computeIfAbsent(Flag.named(option.longestName()), flag -> new ArrayList<>())
+                            .addAll(option.stringValues());
+                }
+            }
+        }
+        return values;
+    }
+
+    private static void requireNoErrors(ParseResult result) throws ConfigException {
+        for (ParseResult part = result; part != null; part = part.subcommand()) {
+            if (!part.errors().isEmpty()) {
+                // A message may quote a value, which after "--telegram=" is likely a bot's token.
+                String message = describe(part.errors().get(0), part.commandSpec());
+                throw new ConfigException(message.replaceAll("\\d+:[\\w-]{9,}", "[masked]"));
+            }
+        }
+    }
+
+    private static String describe(Exception error, CommandSpec command) {
+        if (error instanceof UnmatchedArgumentException unmatched
+                && !unmatched.getUnmatched().isEmpty()) {
+            String unknown = unmatched.getUnmatched().get(0).split("=", 2)[0];
+            List<String> known =
+                    command.options().stream().map(OptionSpec::longestName).toList();
+            return "There is no option " + unknown + ". " + Spelling.suggest(unknown, known)
+                    + "\nSee wick --help. Put -- before a task that starts with a hyphen.";
+        }
+        return error.getMessage() + ". See wick --help.";
+    }
+}
