@@ -33,12 +33,32 @@ final class Grammar {
             List.of(Flag.PRINT, Flag.INTERACTIVE),
             List.of(Flag.CONTINUE, Flag.RESUME, Flag.DEMO));
 
+    static {
+        // Looking for classes that wick does not have would open the jar, and every value here is a string.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", ".*");
+    }
+
     private Grammar() {}
+
+    static boolean hasOption(List<String> arguments) {
+        for (String argument : arguments) {
+            if (argument.startsWith("-")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Loads picocli's parser, which takes as long as building the model. */
+    static void warmUp() {
+        new CommandLine(CommandSpec.create()).parseArgs();
+    }
 
     /** A subcommand's name can also start a task, as in "wick stop the server". It is one if the rest does not fit. */
     static Options parse(List<String> arguments) throws ConfigException {
         List<Subcommand> named = Subcommand.namedIn(arguments);
-        if (named.isEmpty() && arguments.stream().noneMatch(argument -> argument.startsWith("-"))) {
+        if (named.isEmpty() && !hasOption(arguments)) {
             return new Options(Optional.empty(), Map.of(), arguments); // picocli has nothing to read
         }
         Optional<Options> command = named.isEmpty() ? Optional.empty() : asSubcommand(arguments, named);
@@ -54,9 +74,7 @@ final class Grammar {
 
     /** picocli's model of wick with these subcommands. Each one that is left out spares time. */
     static CommandLine model(List<Subcommand> subcommands, Function<Flag, OptionSpec.Builder> option) {
-        // Looking for classes that wick does not have would open the jar.
-        System.setProperty("picocli.disable.closures", "true");
-        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+
         CommandLine wick = command(Flag.general(), option, words());
         for (Subcommand subcommand : subcommands) {
             List<String> path = subcommand.words();
