@@ -80,12 +80,10 @@ final class Approval {
         if (question.kind() == Question.Kind.OPEN) {
             return "";
         }
-        if (stage != Stage.CHOOSING) {
+        if (stage != Stage.CHOOSING || question.kind() != Question.Kind.APPROVAL) {
             return "yna";
         }
-        return question.kind() != Question.Kind.APPROVAL
-                ? "yna"
-                : question.offers().isEmpty() ? "yna!r" : "yna!rs";
+        return question.offers().isEmpty() ? "yna!r" : "yna!rs";
     }
 
     /** The pending answer as one of {@link #letters}, or a space. */
@@ -241,11 +239,10 @@ final class Approval {
         chosen = null;
         boolean confirming = stage != Stage.CHOOSING;
         switch (letter) {
-            case 'y' ->
-                answer(Answer.of(
-                        !confirming
-                                ? Answer.Choice.YES
-                                : stage == Stage.CONFIRMING_ALL ? Answer.Choice.ALL : Answer.Choice.ALWAYS));
+            case 'y' -> {
+                Answer.Choice lasting = stage == Stage.CONFIRMING_ALL ? Answer.Choice.ALL : Answer.Choice.ALWAYS;
+                answer(Answer.of(confirming ? lasting : Answer.Choice.YES));
+            }
             case 's' -> enter(Stage.CONFIRMING_RULE);
             case 'a' -> answer(Answer.of(Answer.Choice.ABORT));
             case '!' -> enter(Stage.CONFIRMING_ALL);

@@ -4,10 +4,11 @@ import dev.wick.base.Cancellation;
 import dev.wick.os.Environment;
 import dev.wick.os.process.Programs;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The clipboard and notifications of the machine that wick runs on. Over SSH that is not the user's, so it has none. */
 public record Desktop(Environment environment) {
@@ -19,19 +20,15 @@ public record Desktop(Environment environment) {
             new Termux(environment).run("clipboard-set", List.of(), text);
             return true;
         }
-        return run(text, clipboard(List.of("wl-copy"), List.of("xclip", "-selection", "clipboard"), List.of("pbcopy")))
+        return run(text, clipboard("wl-copy", "xclip -selection clipboard", "pbcopy"))
                 .isPresent();
     }
 
     public Optional<String> paste() throws IOException {
-        return isPhone()
-                ? Optional.of(new Termux(environment).run("clipboard-get", List.of(), ""))
-                : run(
-                        "",
-                        clipboard(
-                                List.of("wl-paste", "--no-newline"),
-                                List.of("xclip", "-selection", "clipboard", "-o"),
-                                List.of("pbpaste")));
+        if (isPhone()) {
+            return Optional.of(new Termux(environment).run("clipboard-get", List.of(), ""));
+        }
+        return run("", clipboard("wl-paste --no-newline", "xclip -selection clipboard -o", "pbpaste"));
     }
 
     /** The texts are only ever arguments, never part of a script. */
@@ -40,21 +37,10 @@ public record Desktop(Environment environment) {
             new Termux(environment).notifyUser(title, message, new Cancellation());
             return true;
         }
-        return run("", List.of("notify-send", "--", title, message))
-                .or(() -> run(
-                        "",
-                        List.of(
-                                "osascript",
-                                "-e",
-                                "on run argv",
-                                "-e",
-                                "display notification (item 2 of argv) with title (item 1 of argv)",
-                                "-e",
-                                "end run",
-                                "--",
-                                title,
-                                message)))
-                .isPresent();
+        String show = "display notification (item 2 of argv) with title (item 1 of argv)";
+        List<String> mac = List.of("osascript", "-e", "on run argv", "-e", show, "-e", "end run", "--", title, message);
+        return run("", List.of("notify-send", "--", title, message)).isPresent()
+                || run("", mac).isPresent();
     }
 
     /** Without the package termux-api, the terminal's own sequences do better. */
@@ -68,30 +54,26 @@ public record Desktop(Environment environment) {
         return environment.has("SSH_TTY") || environment.has("SSH_CONNECTION");
     }
 
-    private List<String> clipboard(List<String> wayland, List<String> x11, List<String> mac) {
-        List<List<String>> usable = Stream.of(
-                        environment.has("WAYLAND_DISPLAY") ? wayland : mac, environment.has("DISPLAY") ? x11 : mac)
-                .toList();
-        return usable.stream()
-                .filter(command -> environment.program(command.get(0)).isPresent())
-                .findFirst()
-                .orElse(mac);
+    /** The words of the first of these commands that this desktop can run. */
+    private List<String> clipboard(String wayland, String x11, String mac) {
+        for (String command :
+                List.of(environment.has("WAYLAND_DISPLAY") ? wayland : mac, environment.has("DISPLAY") ? x11 : mac)) {
+            List<String> words = List.of(command.split(" ", -1));
+            if (environment.program(words.get(0)).isPresent()) {
+                return words;
+            }
+        }
+        return List.of(mac);
     }
 
     private Optional<String> run(String input, List<String> command) {
-
-        return environment
-                .program(command.get(0))
-                .filter(program -> !isRemote())
-                .map(program -> Programs.run(
-                        environment,
-                        Stream.concat(
-                                        Stream.of(program.toString()),
-                                        command.stream().skip(1))
-                                .toList(),
-                        input,
-                        LIMIT))
-                .filter(Programs.Result::succeeded)
-                .map(Programs.Result::output);
+        Optional<Path> program = environment.program(command.get(0));
+        if (program.isEmpty() || isRemote()) {
+            return Optional.empty();
+        }
+        List<String> words = new ArrayList<>(command);
+        words.set(0, program.get().toString());
+        Programs.Result result = Programs.run(environment, words, input, LIMIT);
+        return result.succeeded() ? Optional.of(result.output()) : Optional.empty();
     }
 }

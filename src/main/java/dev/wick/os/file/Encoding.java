@@ -4,30 +4,33 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** How a text file is stored: its charset, and the length of its byte-order mark. */
 public record Encoding(Charset charset, int bomLength) {
 
     private static final int SAMPLE = 8192;
 
+    private record Mark(String hex, String charset) {}
+
+    /** The mark of UTF-32LE starts like that of UTF-16LE, so it comes first. */
+    private static final List<Mark> MARKS = List.of(
+            new Mark("efbbbf", "UTF-8"),
+            new Mark("fffe0000", "UTF-32LE"),
+            new Mark("0000feff", "UTF-32BE"),
+            new Mark("fffe", "UTF-16LE"),
+            new Mark("feff", "UTF-16BE"));
+
     /** Empty for binary content. */
     public static Optional<Encoding> detect(byte[] bytes) {
-        if (startsWith(bytes, 0xEF, 0xBB, 0xBF)) {
-            return Optional.of(new Encoding(UTF_8, 3));
-        }
-        if (startsWith(bytes, 0xFF, 0xFE, 0, 0)) {
-            return Optional.of(new Encoding(Charset.forName("UTF-32LE"), 4));
-        }
-        if (startsWith(bytes, 0, 0, 0xFE, 0xFF)) {
-            return Optional.of(new Encoding(Charset.forName("UTF-32BE"), 4));
-        }
-        if (startsWith(bytes, 0xFF, 0xFE)) {
-            return Optional.of(new Encoding(StandardCharsets.UTF_16LE, 2));
-        }
-        if (startsWith(bytes, 0xFE, 0xFF)) {
-            return Optional.of(new Encoding(StandardCharsets.UTF_16BE, 2));
+        String start = HexFormat.of().formatHex(bytes, 0, Math.min(4, bytes.length));
+        for (Mark mark : MARKS) {
+            if (start.startsWith(mark.hex())) {
+                return Optional.of(
+                        new Encoding(Charset.forName(mark.charset()), mark.hex().length() / 2));
+            }
         }
         int[] zeros = new int[2];
         for (int i = 0; i < Math.min(bytes.length, SAMPLE); i++) {
@@ -65,9 +68,5 @@ public record Encoding(Charset charset, int bomLength) {
         String text = new String(bytes, UTF_8);
         long stray = text.chars().filter(c -> c == 0xFFFD).count();
         return text.chars().filter(c -> c >= 0x80).count() >= 5 * stray;
-    }
-
-    private static boolean startsWith(byte[] bytes, int... mark) {
-        return bytes.length >= mark.length && IntStream.range(0, mark.length).allMatch(i -> bytes[i] == (byte) mark[i]);
     }
 }

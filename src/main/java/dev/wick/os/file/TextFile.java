@@ -56,7 +56,8 @@ public final class TextFile {
         boolean classicMac = lineEnds == 0 && raw.contains("\r");
         this.hasOneKindOfNewline = raw.length() == unix.length() || raw.length() - unix.length() == lineEnds;
         this.text = classicMac ? raw.replace('\r', '\n') : unix;
-        this.newline = classicMac ? "\r" : 2L * (raw.length() - unix.length()) > lineEnds ? "\r\n" : "\n";
+        String commonest = 2L * (raw.length() - unix.length()) > lineEnds ? "\r\n" : "\n";
+        this.newline = classicMac ? "\r" : commonest;
     }
 
     /** Empty for binary content. */
@@ -193,7 +194,10 @@ public final class TextFile {
                 int next = text.indexOf('\n', inText);
                 lineEnd = next < 0 ? text.length() : next;
             }
-            return lineEnd == text.length() ? newline : pairs.get(lineEnd) ? "\r\n" : "\n";
+            if (lineEnd == text.length()) {
+                return newline;
+            }
+            return pairs.get(lineEnd) ? "\r\n" : "\n";
         }
 
         /** Returns the byte offset of {@code textOffset}. */

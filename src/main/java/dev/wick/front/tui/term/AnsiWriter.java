@@ -8,32 +8,12 @@ import com.googlecode.lanterna.TextColor;
 import com.googlecode.lanterna.screen.ScreenBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /** Writes escape sequences in as few bytes as it can, by knowing where the terminal's cursor is and which pen it holds. */
 final class AnsiWriter {
     /** Lanterna has no dim, so a modifier that terminals lack stands for it. */
     static final SGR DIM = SGR.FRAKTUR;
 
-    private static final Map<SGR, String> CODES = Map.of(
-            SGR.BOLD,
-            "1",
-            DIM,
-            "2",
-            SGR.ITALIC,
-            "3",
-            SGR.UNDERLINE,
-            "4",
-            SGR.BLINK,
-            "5",
-            SGR.REVERSE,
-            "7",
-            SGR.CROSSED_OUT,
-            "9",
-            SGR.BORDERED,
-            "51",
-            SGR.CIRCLED,
-            "52");
     private static final TextCharacter BLANK = Cell.BLANK;
     private static final int UNKNOWN = -1;
 
@@ -97,8 +77,9 @@ final class AnsiWriter {
             return;
         }
         if (y == row && column != UNKNOWN && x > column) {
-            boolean overOneBlank =
-                    x == column + 1 && isBlank(wanted.getCharacterAt(column, y)) && !isRightHalf(wanted, column, y);
+            boolean overOneBlank = x == column + 1
+                    && isBlank(wanted.getCharacterAt(column, y))
+                    && (column == 0 || !wanted.getCharacterAt(column - 1, y).isDoubleWidth());
             out.append(overOneBlank && !showsOnSpace(pen) ? " " : "\033[" + (x - column) + "C");
         } else if (x == 0 && row != UNKNOWN && (y == row || y == row + 1)) {
             out.append(y == row ? "\r" : "\r\n");
@@ -132,7 +113,7 @@ final class AnsiWriter {
         List<String> codes = new ArrayList<>();
         for (SGR modifier : next.getModifiers()) {
             if (!from.getModifiers().contains(modifier)) {
-                codes.add(CODES.get(modifier));
+                codes.add(code(modifier));
             }
         }
         if (!next.getForegroundColor().equals(from.getForegroundColor())) {
@@ -162,8 +143,18 @@ final class AnsiWriter {
         return true;
     }
 
-    private static boolean isRightHalf(ScreenBuffer buffer, int x, int y) {
-        return x > 0 && buffer.getCharacterAt(x - 1, y).isDoubleWidth();
+    private static String code(SGR modifier) {
+        return switch (modifier) {
+            case BOLD -> "1";
+            case FRAKTUR -> "2";
+            case ITALIC -> "3";
+            case UNDERLINE -> "4";
+            case BLINK -> "5";
+            case REVERSE -> "7";
+            case CROSSED_OUT -> "9";
+            case BORDERED -> "51";
+            case CIRCLED -> "52";
+        };
     }
 
     private static boolean isDefault(TextColor color) {

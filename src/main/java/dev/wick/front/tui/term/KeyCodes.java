@@ -2,26 +2,10 @@ package dev.wick.front.tui.term;
 
 import com.googlecode.lanterna.input.KeyStroke;
 import com.googlecode.lanterna.input.KeyType;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The keys that control characters and escape sequences stand for. */
 final class KeyCodes {
-    private static final Map<String, KeyType> BY_ENDING = Map.ofEntries(
-            Map.entry("A", KeyType.ArrowUp),
-            Map.entry("B", KeyType.ArrowDown),
-            Map.entry("C", KeyType.ArrowRight),
-            Map.entry("D", KeyType.ArrowLeft),
-            Map.entry("H", KeyType.Home),
-            Map.entry("F", KeyType.End),
-            Map.entry("Z", KeyType.ReverseTab),
-            Map.entry("1~", KeyType.Home),
-            Map.entry("3~", KeyType.Delete),
-            Map.entry("4~", KeyType.End),
-            Map.entry("5~", KeyType.PageUp),
-            Map.entry("6~", KeyType.PageDown),
-            Map.entry("7~", KeyType.Home),
-            Map.entry("8~", KeyType.End));
 
     private static final int WHEEL_UP = 64;
     private static final int WHEEL_DOWN = 65;
@@ -61,7 +45,19 @@ final class KeyCodes {
             int code = xtermForm ? number(parameters[2]) : first;
             return code > 0 && code <= 0x7F ? ascii(code, modifiers, time) : null;
         }
-        KeyType type = BY_ENDING.get(last.equals("~") ? first + last : last);
+        KeyType type = switch (last.equals("~") ? first + last : last) {
+            case "A" -> KeyType.ArrowUp;
+            case "B" -> KeyType.ArrowDown;
+            case "C" -> KeyType.ArrowRight;
+            case "D" -> KeyType.ArrowLeft;
+            case "H", "1~", "7~" -> KeyType.Home;
+            case "F", "4~", "8~" -> KeyType.End;
+            case "Z" -> KeyType.ReverseTab;
+            case "3~" -> KeyType.Delete;
+            case "5~" -> KeyType.PageUp;
+            case "6~" -> KeyType.PageDown;
+            default -> null;
+        };
         return type == null ? null : new Keys.Timed(type, modifiers, time);
     }
 

@@ -31,12 +31,9 @@ public record Themes(Path folder, ColorDepth depth) {
 
     public List<String> names() {
         String[] files = folder.toFile().list((parent, name) -> name.endsWith(".json"));
-        Stream<String> own = files == null
-                ? Stream.empty()
-                : Stream.of(files)
-                        .map(file -> file.substring(0, file.length() - ".json".length()))
-                        .sorted();
-        return Stream.concat(BUILT_IN.stream(), own).distinct().toList();
+        Stream<String> own =
+                Stream.ofNullable(files).flatMap(Stream::of).map(file -> file.replaceFirst("\\.json$", ""));
+        return Stream.concat(BUILT_IN.stream(), own.sorted()).distinct().toList();
     }
 
     /** A user's theme takes the roles that it leaves out from the built-in one that it "extends". */

@@ -14,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import sun.misc.Signal;
 
@@ -101,10 +102,8 @@ public final class Tty implements Device {
             for (FileDescriptor stream : List.of(FileDescriptor.in, FileDescriptor.out, FileDescriptor.err)) {
                 new FileOutputStream(stream).close();
             }
-            if (ProcessHandle.current()
-                    .parent()
-                    .filter(parent -> String.valueOf(parent.pid()).equals(launcher))
-                    .isPresent()) {
+            Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+            if (parent.isPresent() && String.valueOf(parent.get().pid()).equals(launcher)) {
                 new ProcessBuilder("sh", "-c", "kill -s USR1 \"$0\"", launcher).start();
             }
             return true;
