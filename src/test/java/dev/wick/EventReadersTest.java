@@ -23,11 +23,11 @@ class EventReadersTest {
     /** A front end also has what {@code SessionState} reads. */
     @ParameterizedTest
     @CsvSource({
-        "protocol.SessionState,PrefixSet TermsSet ContextAdded ToolStarted ToolFinished Checkpointed FilesChanged ReversalStarted Relayed Noticed",
-        "session.Conversation,ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolStarted Checkpointed FilesChanged ReversalStarted Relayed Noticed Asked Answered",
-        "front.tui,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted",
-        "front.telegram,PrefixSet TermsSet ToolStarted Checkpointed FilesChanged ReversalStarted",
-        "front.headless,PrefixSet TermsSet ContextAdded ToolStarted Checkpointed FilesChanged ReversalStarted Relayed"
+        "protocol.SessionState,PrefixSet TermsSet ContextAdded ToolStarted ToolFinished Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed",
+        "session.Conversation,ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed Asked Answered",
+        "front.tui,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed",
+        "front.telegram,PrefixSet TermsSet ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
+        "front.headless,PrefixSet TermsSet ContextAdded ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed"
     })
     void aReaderHandlesEachEventOrIgnoresItOnPurpose(String reader, String ignored) {
         Set<String> handled = new HashSet<>(testedFor(reader));

@@ -22,6 +22,7 @@ import dev.wick.session.Session;
 import dev.wick.tool.Output;
 import dev.wick.tool.ToolException;
 import dev.wick.tool.shell.Bash;
+import dev.wick.undo.Stopped;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -70,7 +71,10 @@ public final class Agent implements Port {
         jobs = new Jobs(bus, (inbox, cancellation) -> {
             equipment.limits().beginMessage();
             subAgents.beginMessage();
-            return loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
+            long start = bus.lastSeq();
+            Event.TurnEnded ending = loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
+            countChanges(start);
+            return ending;
         });
         scope.onClose(equipment.toolbox()::close);
         scope.onClose(jobs::close);
@@ -95,6 +99,10 @@ public final class Agent implements Port {
             bus.publish(Event.info(equipment.permissions().remove(remove.rule())));
         } else if (command instanceof Command.Undo) {
             enqueue("Undo will ask", rewinder::undo);
+        } else if (command instanceof Command.UndoPath undo) {
+            enqueue("Undo will ask", cancellation -> rewinder.undoPath(undo.path(), cancellation));
+        } else if (command instanceof Command.Review review) {
+            enqueue("The review will end", cancellation -> rewinder.review(review, cancellation));
         } else if (command instanceof Command.Redo) {
             enqueue("Redo will ask", rewinder::redo);
         } else if (command instanceof Command.Rewind rewind) {
@@ -166,6 +174,17 @@ public final class Agent implements Port {
     @Override
     public void close() {
         scope.close();
+    }
+
+    private void countChanges(long since) {
+        try {
+            Event.ChangesCounted counted = equipment.toolbox().checkpoints().count(since);
+            if (counted.files() > 0) {
+                bus.publish(counted);
+            }
+        } catch (Stopped e) {
+            // The session is closing.
+        }
     }
 
     private void enqueue(String promise, Function<Cancellation, Event.TurnEnded> work) {

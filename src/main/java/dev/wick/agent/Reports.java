@@ -10,39 +10,46 @@ import dev.wick.protocol.Report;
 import dev.wick.protocol.Tokens;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
+import dev.wick.undo.Stopped;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Gathers the data that a front end asks a session for. */
 record Reports(Session session, Agent.Equipment equipment, Requester requester) {
     Report on(Port.Topic topic, Cancellation cancellation) {
+        try {
+            return gather(topic, cancellation);
+        } catch (Stopped e) {
+            return Report.NONE;
+        } catch (IOException e) {
+            return new Report.Text(IoErrors.describe(e));
+        }
+    }
+
+    private Report gather(Port.Topic topic, Cancellation cancellation) throws IOException {
         Toolbox toolbox = equipment.toolbox();
         return switch (topic) {
             case COST -> new Report.Cost(session.conversation().usage());
             case CONTEXT -> context(session.conversation());
             case LAST_EXCHANGE -> new Report.Exchange(requester.lastExchange());
-            case MEMORY -> equipment.systemPrompt().memory().map(Reports::notes).orElse(new Report.Memory("", ""));
+            case MEMORY -> notes(equipment.systemPrompt().memory());
             case PERMISSIONS -> equipment.permissions().report();
             case MCP -> new Report.Servers(toolbox.servers().report());
             case AUDIT -> Audit.of(session.bus());
             case PROCESSES -> new Report.Processes(toolbox.processes().report());
-            case DIFF ->
-                toolbox.checkpoints()
-                        .sessionDiff(cancellation)
-                        .<Report>map(Report.Changes::new)
-                        .orElse(Report.NONE);
+            case DIFF -> new Report.Changes(toolbox.checkpoints().sessionDiff(cancellation));
+            case REVIEW -> toolbox.checkpoints().unreviewed(cancellation);
         };
     }
 
-    private static Report notes(Memory memory) {
-        try {
-            return new Report.Memory(memory.recall(""), memory.file().toString());
-        } catch (IOException e) {
-            return new Report.Text(IoErrors.describe(e));
-        }
+    private static Report notes(Optional<Memory> memory) throws IOException {
+        return memory.isEmpty()
+                ? new Report.Memory("", "")
+                : new Report.Memory(memory.get().recall(""), memory.get().file().toString());
     }
 
     private Report context(Conversation conversation) {

@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
@@ -8,17 +9,23 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.RejectedChange;
 import dev.wick.session.EventBus;
+import dev.wick.tool.Output;
 import dev.wick.undo.Checkpoints;
 import dev.wick.undo.Reversal;
 import dev.wick.undo.Stopped;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** /undo, /redo and /rewind. A change to files is always shown and asked about first, in any mode. */
+/** /undo, /redo, /rewind and the end of /review. A change to files is always shown and asked about first, in any mode. */
 record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     private static final String UNCHANGED = "Nothing was changed.";
+    private static final int DIFF_BYTES_FOR_MODEL = 6000;
 
     private interface Work {
         Event.TurnEnded run() throws IOException;
@@ -27,6 +34,41 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     Event.TurnEnded undo(Cancellation cancellation) {
         String ifNone = "The agent has changed no file that could be undone. " + Checkpoints.NOT_COVERED;
         return attempt(() -> offer(checkpoints.undo(cancellation), ifNone, cancellation));
+    }
+
+    Event.TurnEnded undoPath(String path, Cancellation cancellation) {
+        String ifNone = "The agent has made no change to " + path + " that could be undone. /diff lists its changes.";
+        return attempt(() -> offer(checkpoints.undoPath(path, cancellation), ifNone, cancellation));
+    }
+
+    Event.TurnEnded review(Command.Review review, Cancellation cancellation) {
+        Event.TurnEnded ending = attempt(() -> finishReview(review, cancellation));
+        if (!review.comments().isEmpty()) {
+            bus.publish(new Event.QueueChanged(List.of(), List.of(review.comments())));
+        }
+        return ending;
+    }
+
+    private Event.TurnEnded finishReview(Command.Review review, Cancellation cancellation) throws IOException {
+        List<String> unfinished = new ArrayList<>(review.unfinished());
+        if (!review.rejected().isEmpty()) {
+            Reversal reversal =
+                    checkpoints.undoRejected(review.rejected(), cancellation).orElseThrow();
+            if (!isAccepted(reversal, cancellation)) {
+                return ended(UNCHANGED);
+            }
+            Checkpoints.Outcome outcome = apply(reversal, cancellation);
+            Set<String> done = new HashSet<>(outcome.whole() ? reversal.paths() : List.of());
+            review.rejected().stream()
+                    .map(RejectedChange::path)
+                    .filter(path -> !done.contains(path))
+                    .forEach(unfinished::add);
+        }
+        bus.publish(new Event.Reviewed(review.upTo(), unfinished));
+        if (!unfinished.isEmpty()) {
+            return ended("/review goes on with " + Output.count(unfinished.size(), "file") + ".");
+        }
+        return ended(review.rejected().isEmpty() ? "All changes are kept." : "");
     }
 
     Event.TurnEnded redo(Cancellation cancellation) {
@@ -51,7 +93,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
             }
             Checkpoints.Outcome outcome = checkpoints.apply(files.get(), Entry.MAIN_AGENT, cancellation);
             if (!outcome.whole()) {
-                tell(outcome);
+                tell(outcome, "");
                 return new Event.TurnEnded(Outcome.FAILED, "The conversation was not rewound.");
             }
             account = outcome.account();
@@ -69,15 +111,24 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         if (!isAccepted(reversal.get(), cancellation)) {
             return ended(UNCHANGED);
         }
-        tell(checkpoints.apply(reversal.get(), Entry.MAIN_AGENT, cancellation));
+        apply(reversal.get(), cancellation);
         return ended("");
     }
 
-    private void tell(Checkpoints.Outcome outcome) {
+    private Checkpoints.Outcome apply(Reversal reversal, Cancellation cancellation) throws IOException {
+        Checkpoints.Outcome outcome = checkpoints.apply(reversal, Entry.MAIN_AGENT, cancellation);
+        String diff =
+                "\nThe user rejected only a part of your changes, and the rest stays. This diff took that part back:\n"
+                        + HeadAndTail.cut(reversal.preview().text(), DIFF_BYTES_FOR_MODEL);
+        tell(outcome, reversal.isPartial() && outcome.whole() ? diff : "");
+        return outcome;
+    }
+
+    private void tell(Checkpoints.Outcome outcome, String details) {
         bus.publish(new Event.ContextAdded(
                 Event.ContextAdded.Source.UNDO,
                 outcome.account(),
-                "The user changed the workspace. " + outcome.account()));
+                "The user changed the workspace. " + outcome.account() + details));
     }
 
     private boolean isAccepted(Reversal reversal, Cancellation cancellation) {

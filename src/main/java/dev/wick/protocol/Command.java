@@ -1,5 +1,7 @@
 package dev.wick.protocol;
 
+import java.util.List;
+
 /** What a front end can ask of the agent. The effects come back as events. */
 public sealed interface Command {
     /** Starts a turn, or steers the running one at its next step. It never answers a question. */
@@ -31,6 +33,18 @@ public sealed interface Command {
     record Undo() implements Command {}
 
     record Redo() implements Command {}
+
+    /** Like {@link Undo}, for one file or folder. */
+    record UndoPath(String path) implements Command {}
+
+    /**
+     * Ends a review of {@link Report.Unreviewed}. It asks before it takes anything back.
+     *
+     * @param unfinished the files with hunks that were neither kept nor rejected
+     * @param comments handed back as the draft once that question has been answered
+     */
+    record Review(long upTo, List<RejectedChange> rejected, List<String> unfinished, String comments)
+            implements Command {}
 
     /** Goes back to just before the user's message numbered {@code seq}. */
     record Rewind(long seq, boolean conversation, boolean files) implements Command {}

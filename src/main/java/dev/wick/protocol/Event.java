@@ -98,6 +98,12 @@ public sealed interface Event {
     /** An undo or redo is about to make these changes. If no {@link FilesChanged} follows, wick was killed while it did. */
     record ReversalStarted(FilesChanged.Cause cause, List<FileDelta> changes) implements Event {}
 
+    /** The user has reviewed the changes up to the event numbered {@code upTo}, except those to the unfinished files. */
+    record Reviewed(long upTo, List<String> unfinished) implements Event {}
+
+    /** What the turn that is about to end has changed in all. The lines are 0 if there were too many to count. */
+    record ChangesCounted(int files, int added, int removed) implements Event {}
+
     /** The conversation goes on from just before the event numbered {@code to}. */
     record Rewound(long to) implements Event {}
 

@@ -16,7 +16,8 @@ public interface Port extends AutoCloseable {
         PROCESSES,
         MCP,
 
-        DIFF
+        DIFF,
+        REVIEW
     }
 
     /** What the session is doing. {@code WAITING} is for an answer. */

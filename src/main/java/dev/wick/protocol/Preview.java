@@ -41,6 +41,14 @@ public sealed interface Preview {
 
     /** Changes to files. The warnings stand above them, and the notes below. */
     record Diff(List<String> warnings, List<File> files, List<String> notes) implements Preview {
+        public int added() {
+            return files.stream().mapToInt(File::added).sum();
+        }
+
+        public int removed() {
+            return files.stream().mapToInt(File::removed).sum();
+        }
+
         public static Diff of(File file) {
             return new Diff(List.of(), List.of(file), List.of());
         }

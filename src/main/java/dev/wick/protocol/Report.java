@@ -63,5 +63,8 @@ public sealed interface Report {
     /** {@code failure} is "" unless it has failed, and {@code revision} is "" until it is ready. */
     record Server(String name, String failure, String revision, int tools, int prompts, String log) {}
 
-    record Changes(Preview diff) implements Report {}
+    record Changes(Preview.Diff diff) implements Report {}
+
+    /** The changes up to the event numbered {@code upTo}. The warnings name those that cannot be taken back. */
+    record Unreviewed(long upTo, Preview.Diff diff) implements Report {}
 }

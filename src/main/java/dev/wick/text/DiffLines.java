@@ -4,88 +4,114 @@ import dev.wick.base.Hunk;
 import dev.wick.protocol.Preview;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** Lays out changes to files, with line numbers and with invisible characters shown as escapes. */
+/** Lays out changes to files, with line numbers where there is room, and with invisible characters shown as escapes. */
 public final class DiffLines {
-    private static final int NUMBERS_FROM_WIDTH = 20;
+    private static final int NUMBERS_FROM_WIDTH = 50;
 
     private final List<Line> lines = new ArrayList<>();
+    private final List<Integer> stops = new ArrayList<>();
     private final int width;
     private final int digits;
 
-    private DiffLines(int width, int digits) {
-        this.width = width;
-        this.digits = digits;
-    }
-
-    public static List<Line> render(Preview.Diff diff, int width) {
-        int last = diff.files().stream()
-                .flatMap(file -> file.hunks().stream())
-                .mapToInt(hunk -> Math.max(hunk.oldStart() + hunk.oldCount(), hunk.newStart() + hunk.newCount()) - 1)
+    private DiffLines(int width, Stream<Hunk> hunks) {
+        int last = hunks.mapToInt(
+                        hunk -> Math.max(hunk.oldStart() + hunk.oldCount(), hunk.newStart() + hunk.newCount()) - 1)
                 .max()
                 .orElse(0);
-        DiffLines layout = new DiffLines(
-                width, width < NUMBERS_FROM_WIDTH ? 0 : String.valueOf(last).length());
+        this.width = width;
+        this.digits = width < NUMBERS_FROM_WIDTH ? 0 : String.valueOf(last).length();
+    }
+
+    /** The totals come first. */
+    public static LaidOut of(Preview.Diff diff, int width) {
+        DiffLines layout = new DiffLines(width, diff.files().stream().flatMap(file -> file.hunks().stream()));
+        Line totals = totals(diff);
+        if (totals.width() > 0) {
+            layout.lines.addAll(Wrapper.words(totals, width));
+        }
         diff.warnings().forEach(warning -> layout.words(warning, Role.WARNING.style()));
         diff.files().forEach(layout::file);
         diff.notes().forEach(note -> layout.words(note, Role.MUTED.style()));
+        return new LaidOut(layout.lines, layout.stops);
+    }
+
+    /** One hunk of the file {@code path}, by itself. */
+    public static List<Line> of(String path, Hunk hunk, int width) {
+        DiffLines layout = new DiffLines(width, Stream.of(hunk));
+        layout.hunk(path, hunk);
         return layout.lines;
     }
 
+    /** As in "+14 -1"; empty if both are 0. */
+    public static Line counts(int added, int removed) {
+        if (added + removed == 0) {
+            return Line.EMPTY;
+        }
+        return Line.of("+" + added, Role.ADDED).plus(" -" + removed, Role.REMOVED);
+    }
+
+    private static Line totals(Preview.Diff diff) {
+        long files =
+                diff.files().stream().filter(file -> !file.path().endsWith("/")).count();
+        int hunks = diff.files().stream().mapToInt(file -> file.hunks().size()).sum();
+        return Line.of(files > 1 ? files + " files  " : "", Role.TEXT)
+                .plus(counts(diff.added(), diff.removed()))
+                .plus(
+                        hunks > Math.max(1, files) && diff.added() + diff.removed() > 0
+                                ? " in " + hunks + " hunks"
+                                : "",
+                        Role.MUTED);
+    }
+
     private void file(Preview.File file) {
+        stops.add(lines.size());
         words(file.heading(), Role.HEADING.bold());
         for (int i = 0; i < file.hunks().size(); i++) {
+            Hunk hunk = file.hunks().get(i);
             if (i > 0) {
-                row(0, '⋮', "");
+                stops.add(lines.size());
+                lines.add(
+                        digits == 0
+                                ? Line.of("⋮ line " + hunk.newStart(), Role.MUTED)
+                                : Line.spaces(digits + 1).plus("⋮", Role.MUTED));
             }
-            hunk(file.hunks().get(i));
+            hunk(file.path(), hunk);
         }
         words(file.warning(), Role.WARNING.style());
         words(file.note(), Role.MUTED.style());
     }
 
     /** A removed line has its number in the old file; the others have theirs in the new. */
-    private void hunk(Hunk hunk) {
+    private void hunk(String path, Hunk hunk) {
         int oldNumber = Math.max(1, hunk.oldStart());
         int newNumber = Math.max(1, hunk.newStart());
-        for (String line : hunk.lines()) {
-            char sign = line.isEmpty() ? ' ' : line.charAt(0);
-            String text = line.isEmpty() ? "" : line.substring(1);
-            if (sign == '\\') {
-                words(text, Role.MUTED.style());
-            } else {
-                row(sign == '-' ? oldNumber : newNumber, sign, escaped(text));
-                oldNumber += sign == '+' ? 0 : 1;
-                newNumber += sign == '-' ? 0 : 1;
+        for (HunkColours.Row row : HunkColours.of(path, hunk)) {
+            if (row.sign() == '\\') {
+                lines.addAll(Wrapper.words(row.text(), width));
+                continue;
             }
+            String number = String.valueOf(row.sign() == '-' ? oldNumber : newNumber);
+            Line gutter = Line.of(String.valueOf(row.sign()), row.role());
+            Line further = Line.of("↳", row.role() == Role.TEXT ? Role.MUTED : row.role());
+            if (digits > 0) {
+                gutter = Line.spaces(digits - number.length())
+                        .plus(number + " ", Role.MUTED)
+                        .plus(gutter)
+                        .plus(" ", Role.TEXT);
+                further = Line.spaces(digits + 1).plus(further).plus(" ", Role.TEXT);
+            }
+            lines.addAll(Wrapper.prefixed(
+                    gutter, further, Wrapper.code(row.text(), Math.max(2, width - gutter.width()))));
+            oldNumber += row.sign() == '+' ? 0 : 1;
+            newNumber += row.sign() == '-' ? 0 : 1;
         }
-    }
-
-    private void row(int number, char sign, String text) {
-        Role role = switch (sign) {
-            case '+' -> Role.ADDED;
-            case '-' -> Role.REMOVED;
-            case ' ' -> Role.TEXT;
-            default -> Role.MUTED;
-        };
-        String label = number == 0 ? "" : String.valueOf(number);
-        Line gutter = digits == 0
-                ? Line.EMPTY
-                : Line.spaces(Math.max(0, digits - label.length())).plus(label + " ", Role.MUTED);
-        gutter = gutter.plus(sign + " ", role);
-        // Trailing spaces on a changed line may be the whole change.
-        String visible = sign == ' ' ? text : text.stripTrailing();
-        Line content = Line.of(visible, role).plus("·".repeat(text.length() - visible.length()), Role.MUTED);
-        lines.addAll(Wrapper.hanging(gutter, Wrapper.exact(content, Math.max(2, width - gutter.width()))));
     }
 
     private void words(String text, Style style) {
         if (!text.isBlank()) {
-            lines.addAll(Wrapper.words(Line.of(escaped(text.strip()), style), width));
+            lines.addAll(Wrapper.words(Line.of(Sanitizer.escaped(text.strip()).replace("\n", "\\n"), style), width));
         }
-    }
-
-    private static String escaped(String text) {
-        return Sanitizer.escaped(text).replace("\n", "\\n");
     }
 }

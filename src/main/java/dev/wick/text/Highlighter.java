@@ -23,6 +23,12 @@ public final class Highlighter {
                 Language.named(languageName).orElse(null), languageName.equals("diff") || languageName.equals("patch"));
     }
 
+    /** By the file's extension, or by its whole name if it has none. */
+    static Highlighter ofFile(String path) {
+        String name = path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('.')) + 1);
+        return new Highlighter(Language.named(name).orElse(null), false);
+    }
+
     public Line next(String line) {
         if (isDiff) {
             return Line.of(

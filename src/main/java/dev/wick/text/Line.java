@@ -127,6 +127,19 @@ public final class Line {
         return cells < 1 ? EMPTY : slice(0, Cells.fit(text(), 0, cells - 1)).plus("…", Role.MUTED);
     }
 
+    /** At most {@code cells} wide, starting with an ellipsis if something was cut. */
+    public Line truncatedAtStart(int cells) {
+        if (width <= cells || cells < 1) {
+            return truncated(cells);
+        }
+        String text = text();
+        int start = 0;
+        for (int excess = width - cells + 1; excess > 0; start = Cells.glyphEnd(text, start)) {
+            excess -= Cells.width(text, start, Cells.glyphEnd(text, start));
+        }
+        return Line.of("…", spans.get(0).style()).plus(slice(start, text.length()));
+    }
+
     /** Exactly {@code cells} wide. */
     public Line fitted(int cells) {
         Line cut = truncated(cells);

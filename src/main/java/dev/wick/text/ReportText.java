@@ -42,6 +42,8 @@ public final class ReportText {
                     : servers(all.servers()) + "\n\n/mcp restart NAME starts one again.";
         } else if (report instanceof Report.Changes changes) {
             return or(changes.diff().text(), "The agent has changed no file.");
+        } else if (report instanceof Report.Unreviewed review) {
+            return or(review.diff().text(), "There is nothing to review. /diff shows all that the agent has changed.");
         }
         return ((Report.Text) report).text();
     }

@@ -8,6 +8,12 @@ public final class Wrapper {
     private static final String NO_LINE_START = "、。，．：；！？）］｝〕〉》」』】〙〗・ー々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ…‥”’,.:;!?)]}%";
     private static final String NO_LINE_END = "（［｛〔〈《「『【〘〖“‘([{";
 
+    private enum Breaks {
+        WORDS,
+        CODE,
+        ANYWHERE
+    }
+
     private Wrapper() {}
 
     /** Cleans {@code text} and wraps each of its lines. */
@@ -21,12 +27,17 @@ public final class Wrapper {
 
     /** Breaks at spaces, which it drops there, and between CJK characters except around their punctuation. */
     public static List<Line> words(Line line, int width) {
-        return wrap(line, width, true);
+        return wrap(line, width, Breaks.WORDS);
+    }
+
+    /** Drops nothing, and breaks between words unless that would leave much of a row empty. */
+    public static List<Line> code(Line line, int width) {
+        return wrap(line, width, Breaks.CODE);
     }
 
     /** Breaks at the edge and drops nothing, for code and commands. */
     public static List<Line> exact(Line line, int width) {
-        return wrap(line, width, false);
+        return wrap(line, width, Breaks.ANYWHERE);
     }
 
     /** Puts {@code first} before the first line and {@code rest} before the others. */
@@ -52,7 +63,7 @@ public final class Wrapper {
         return cjk && Cells.width(after) > 0 && NO_LINE_START.indexOf(after) < 0 && NO_LINE_END.indexOf(before) < 0;
     }
 
-    private static List<Line> wrap(Line line, int width, boolean atWords) {
+    private static List<Line> wrap(Line line, int width, Breaks breaks) {
         if (line.width() <= width) {
             return List.of(line);
         }
@@ -61,10 +72,13 @@ public final class Wrapper {
         List<Line> lines = new ArrayList<>();
         for (int start = 0; start < text.length(); ) {
             int edge = Math.max(Cells.fit(text, start, width), Cells.glyphEnd(text, start));
-            int end = atWords && edge < text.length() ? lastBreak(text, start, edge) : edge;
+            int end = edge;
+            if (edge < text.length() && breaks != Breaks.ANYWHERE) {
+                end = breaks == Breaks.WORDS ? lastBreak(text, start, edge) : lastBreakInCode(text, start, edge);
+            }
             lines.add(slicer.slice(start, end));
             start = end;
-            while (atWords && start < text.length() && text.charAt(start) == ' ') {
+            while (breaks == Breaks.WORDS && start < text.length() && text.charAt(start) == ' ') {
                 start++;
             }
         }
@@ -78,6 +92,19 @@ public final class Wrapper {
         }
         for (int at = edge; at > firstWord; at = text.offsetByCodePoints(at, -1)) {
             if (mayBreak(text.codePointBefore(at), text.codePointAt(at))) {
+                return at;
+            }
+        }
+        return edge;
+    }
+
+    /** A space goes to the start of the next row, where it can be seen. */
+    private static int lastBreakInCode(String text, int start, int edge) {
+        for (int at = edge; at > start + (edge - start) * 3 / 5; at = text.offsetByCodePoints(at, -1)) {
+            int before = text.codePointBefore(at);
+            int after = text.codePointAt(at);
+            if (before != ' '
+                    && (mayBreak(before, after) || ("(,./[{".indexOf(before) >= 0 && Cells.width(after) > 0))) {
                 return at;
             }
         }

@@ -8,6 +8,7 @@ import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
 import dev.wick.os.file.Diff;
 import dev.wick.os.file.TextFile;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import java.util.List;
 record ChangeList(ObjectStore store, int maxBytes) {
     private static final int MAX_DIFFS = 200;
     private static final int MAX_NAMED = 20;
+    private static final long MAX_BYTES_COUNTED = 4L << 20;
     private static final Diff NO_LINES = new Diff(List.of(), 0, 0, 0);
     private static final long MAX_BYTES_COMPARED = 32L << 20;
 
@@ -60,6 +62,26 @@ record ChangeList(ObjectStore store, int maxBytes) {
             all.add(unnamed(changes.subList(files.size(), changes.size())));
         }
         return new Preview.Diff(all, files, notes);
+    }
+
+    /** Folders are not counted. Lines are counted only if that is little work. */
+    Event.ChangesCounted count(List<Change> changes) {
+        List<Change> files = changes.stream()
+                .filter(change -> !change.before().isFolder() && !change.after().isFolder())
+                .toList();
+        if (files.size() > MAX_DIFFS
+                || files.stream()
+                                .mapToLong(file -> sizeOf(file.before()) + sizeOf(file.after()))
+                                .sum()
+                        > MAX_BYTES_COUNTED) {
+            return new Event.ChangesCounted(files.size(), 0, 0);
+        }
+        List<Preview.File> counted =
+                files.stream().map(file -> withHunks(file, 0)).toList();
+        return new Event.ChangesCounted(
+                files.size(),
+                counted.stream().mapToInt(Preview.File::added).sum(),
+                counted.stream().mapToInt(Preview.File::removed).sum());
     }
 
     private static String unnamed(List<Change> changes) {

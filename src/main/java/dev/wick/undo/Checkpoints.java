@@ -1,6 +1,7 @@
 package dev.wick.undo;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
@@ -8,15 +9,18 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.RejectedChange;
+import dev.wick.protocol.Report;
 import dev.wick.undo.Reversal.Request;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -43,6 +47,11 @@ public final class Checkpoints implements AutoCloseable {
     /** {@code account} says what was done, for the user and the model. */
     public record Outcome(boolean whole, String account) {}
 
+    private interface Reading<T> {
+        T of(Timeline timeline) throws IOException;
+    }
+
+    private final Path root;
     private final Log log;
     private final int maxChanges;
     private final ObjectStore store;
@@ -63,6 +72,7 @@ public final class Checkpoints implements AutoCloseable {
     Checkpoints(Workspace workspace, Environment environment, Path folder, Log log, int maxChanges) {
         this.maxChanges = maxChanges;
         this.log = log;
+        root = workspace.root();
         store = new ObjectStore(folder, ObjectStore.MAX_BYTES);
         known = new KnownFiles(folder.resolve("index"), store);
         Scanner scanner = new Scanner(workspace, environment, store, known, this::warnOfDisk);
@@ -135,27 +145,60 @@ public final class Checkpoints implements AutoCloseable {
         return Worker.await(job, closing, TIME_TO_CLOSE);
     }
 
-    /** Each file from before the agent first changed it in this session to after it last did. Empty if it is cancelled. */
-    public Optional<Preview> sessionDiff(Cancellation cancellation) {
-        try {
-            return Optional.of(netChanges(cancellation));
-        } catch (Stopped e) {
+    /** The latest changes to a file, or to all that is in a folder, that have not been taken back yet. */
+    public Optional<Reversal> undoPath(String given, Cancellation cancellation) throws IOException {
+        String top = root.relativize(root.resolve(given).normalize()).toString();
+        return onTimeline(cancellation, timeline -> {
+            for (List<Step> steps : timeline.byCheckpoint()) {
+                List<String> paths = steps.stream()
+                        .flatMap(step -> step.changes().stream().map(Change::path))
+                        .filter(path -> Change.isWithin(path, top))
+                        .toList();
+                String title = "Undo " + given + " in \"" + timeline.labelOf(steps.get(0)) + "\"?";
+                Reversal reversal =
+                        reverser.preview(Request.ofPart(title, steps, Selection.ofWhole(paths)), cancellation);
+                Set<String> takenBack = timeline.partlyUndoneAfter(steps.get(0).seq());
+                boolean isBlocked =
+                        paths.stream().anyMatch(path -> reversal.plan().leavesAlone(path) && !takenBack.contains(path));
+                if (!reversal.paths().isEmpty() || isBlocked) {
+                    return Optional.of(reversal);
+                }
+            }
             return Optional.empty();
-        }
+        });
     }
 
-    private Preview netChanges(Cancellation cancellation) throws Stopped {
-        Map<String, Change> net = new TreeMap<>();
-        for (Step step : Timeline.read(log.feed(), maxChanges, cancellation).since(0)) {
-            step.changes()
-                    .forEach(change -> net.merge(
-                            change.path(),
-                            change,
-                            (first, last) -> new Change(first.path(), first.before(), last.after())));
-        }
-        List<Change> changes =
-                net.values().stream().filter(change -> !change.isEmpty()).toList();
-        return new ChangeList(store, DIFF_BYTES).of(changes, List.of(), List.of(), cancellation);
+    /** The agent's changes that the user has not reviewed, as they stand in the files now. */
+    public Report.Unreviewed unreviewed(Cancellation cancellation) throws IOException {
+        long upTo = log.feed().lastSeq();
+        return onTimeline(cancellation, timeline -> {
+            Request all = Request.ofPart("", timeline.unreviewed(), Selection.ofWhole(timeline.unreviewedPaths()));
+            return new Report.Unreviewed(upTo, reverser.forwards(all, DIFF_BYTES, cancellation));
+        });
+    }
+
+    /** Takes back the parts of {@link #unreviewed} that the user has rejected. */
+    public Optional<Reversal> undoRejected(List<RejectedChange> rejected, Cancellation cancellation)
+            throws IOException {
+        Map<String, List<Hunk>> hunks = new HashMap<>();
+        rejected.forEach(file -> hunks.put(file.path(), file.hunks()));
+        return plan(
+                cancellation,
+                timeline ->
+                        Optional.of(Request.ofPart("Take this back?", timeline.unreviewed(), new Selection(hunks))));
+    }
+
+    /** Each file from before the agent first changed it in this session to after it last did. */
+    public Preview.Diff sessionDiff(Cancellation cancellation) throws Stopped {
+        List<Change> net =
+                Timeline.read(log.feed(), 0, maxChanges, cancellation).net();
+        return new ChangeList(store, DIFF_BYTES).of(net, List.of(), List.of(), cancellation);
+    }
+
+    /** What the calls after the event {@code seq} have changed in all. The work is bounded, so it cannot be cancelled. */
+    public Event.ChangesCounted count(long seq) throws Stopped {
+        return new ChangeList(store, 0)
+                .count(Timeline.read(log.feed(), seq, maxChanges, closing).net());
     }
 
     @Override
@@ -251,10 +294,15 @@ public final class Checkpoints implements AutoCloseable {
 
     private Optional<Reversal> plan(Cancellation cancellation, Function<Timeline, Optional<Request>> choose)
             throws IOException {
-        CompletableFuture<Optional<Reversal>> job = worker.start(() -> {
-            Optional<Request> request = choose.apply(Timeline.read(log.feed(), maxChanges, cancellation));
+        return onTimeline(cancellation, timeline -> {
+            Optional<Request> request = choose.apply(timeline);
             return request.isEmpty() ? Optional.empty() : Optional.of(reverser.preview(request.get(), cancellation));
         });
+    }
+
+    private <T> T onTimeline(Cancellation cancellation, Reading<T> reading) throws IOException {
+        CompletableFuture<T> job =
+                worker.start(() -> reading.of(Timeline.read(log.feed(), 0, maxChanges, cancellation)));
         return Worker.await(job, cancellation, Duration.ZERO);
     }
 

@@ -31,6 +31,11 @@ final class Plan {
         return reasons.putIfAbsent(path, reason) == null;
     }
 
+    /** Leaves a path alone because the user did not choose it, which needs no explanation. */
+    void hold(String path) {
+        leaveAlone(path, "");
+    }
+
     /** For a folder that must stay because of what is in it, which needs no explanation. */
     void skip(String path) {
         changes.remove(path);
@@ -65,6 +70,7 @@ final class Plan {
         Map<String, List<String>> byReason = new LinkedHashMap<>();
         reasons.forEach((path, reason) ->
                 byReason.computeIfAbsent(reason, key -> new ArrayList<>()).add(path));
+        byReason.remove("");
         List<String> lines = new ArrayList<>();
         byReason.forEach((reason, paths) -> lines.add("Left alone: " + ChangeList.listed(paths) + ": " + reason + "."));
         return lines;

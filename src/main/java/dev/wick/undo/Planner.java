@@ -8,7 +8,9 @@ import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,9 +56,12 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
 
     private Change reversal(String path, List<Change> newestFirst, Plan plan) throws IOException {
         Version now = isBelowLinkToGo(path, plan) ? Version.NOTHING : current(path);
-        Version wanted = now;
-        for (Change change : newestFirst) {
-            wanted = reversed(wanted, change.after(), change.before());
+        Version wanted;
+        try {
+            wanted = reversed(now, newestFirst);
+        } catch (IOException conflict) {
+            // A review may have taken back lines that several of these changes made. Together they still merge.
+            wanted = reversed(now, joined(newestFirst));
         }
         if (wanted.isFile() && !wanted.equals(now)) {
             store.get(wanted.content());
@@ -66,6 +71,30 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
                     "wick could not keep a copy of it first. Make room on the disk that holds wick's checkpoints");
         }
         return new Change(path, now, wanted);
+    }
+
+    private Version reversed(Version now, List<Change> newestFirst) throws IOException {
+        Version wanted = now;
+        for (Change change : newestFirst) {
+            wanted = reversed(wanted, change.after(), change.before());
+        }
+        return wanted;
+    }
+
+    /** Makes one change of those between which nobody else changed the file. */
+    private static List<Change> joined(List<Change> newestFirst) {
+        Deque<Change> joined = new ArrayDeque<>();
+        for (Change change : newestFirst) {
+            boolean joins = !joined.isEmpty() && joined.getLast().before().equals(change.after());
+            joined.add(
+                    joins
+                            ? new Change(
+                                    change.path(),
+                                    change.before(),
+                                    joined.removeLast().after())
+                            : change);
+        }
+        return List.copyOf(joined);
     }
 
     /** Below a link that will be removed first, nothing is really there. */

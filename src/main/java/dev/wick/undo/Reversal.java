@@ -3,11 +3,26 @@ package dev.wick.undo;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import java.util.List;
+import java.util.Optional;
 
 /** A worked-out undo or redo, ready to be shown and then applied. */
 public final class Reversal {
     /** What is to be reversed. {@code moved} are the numbers of the steps that will then be undone, or in force again. */
-    record Request(String title, Event.FilesChanged.Cause cause, List<Step> steps, List<Long> moved) {}
+    record Request(
+            String title,
+            Event.FilesChanged.Cause cause,
+            List<Step> steps,
+            List<Long> moved,
+            Optional<Selection> part) {
+        Request(String title, Event.FilesChanged.Cause cause, List<Step> steps, List<Long> moved) {
+            this(title, cause, steps, moved, Optional.empty());
+        }
+
+        /** The steps stay in force, since the rest of their changes does. */
+        static Request ofPart(String title, List<Step> steps, Selection part) {
+            return new Request(title, Event.FilesChanged.Cause.UNDO, steps, Timeline.NO_STEP, Optional.of(part));
+        }
+    }
 
     private final Request request;
     private final Plan plan;
@@ -38,6 +53,11 @@ public final class Reversal {
                 .filter(step -> !step.details().exact() || !step.agent().equals(agent))
                 .flatMap(step -> step.changes().stream())
                 .allMatch(change -> plan.changeTo(change.path()).isEmpty());
+    }
+
+    /** Whether it takes back only some of what was done together, so that the model cannot guess what is left. */
+    public boolean isPartial() {
+        return request.part().isPresent();
     }
 
     Request request() {

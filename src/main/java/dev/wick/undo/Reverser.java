@@ -6,6 +6,7 @@ import dev.wick.os.file.Diff;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
 import dev.wick.protocol.Event.FilesChanged.Details;
+import dev.wick.protocol.Preview;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,13 +28,25 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         Set<String> spared = new TreeSet<>();
         Plan plan = plan(request, spared, cancellation);
         List<String> notes = new ArrayList<>();
-        if (plan.changes().isEmpty() && request.cause() == Cause.UNDO) {
+        if (plan.changes().isEmpty()
+                && request.cause() == Cause.UNDO
+                && request.part().isEmpty()) {
             notes.add("No file will change. After yes, /undo goes on to the turn before.");
         }
         notes.add(Checkpoints.NOT_COVERED);
         ChangeList list = new ChangeList(store, Diff.PREVIEW_BYTES);
         return new Reversal(
                 request, plan, list.of(plan.changes(), warnings(request, plan, spared), notes, cancellation));
+    }
+
+    /** What the agent changed, as it stands in the files now: the opposite of what {@code request} would do. */
+    Preview.Diff forwards(Reversal.Request request, int maxBytes, Cancellation cancellation) throws IOException {
+        Plan plan = plan(request, new HashSet<>(), cancellation);
+        List<Change> changes = plan.changes().stream()
+                .filter(change -> !change.before().isFolder() && !change.after().isFolder())
+                .map(change -> new Change(change.path(), change.after(), change.before()))
+                .toList();
+        return new ChangeList(store, maxBytes).of(changes, bounded(plan.explanations()), List.of(), cancellation);
     }
 
     /** Changes nothing unless the plan is still the one that was shown, and the log has taken it. */
@@ -85,12 +98,14 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
                 .min();
         OtherWicks others = new OtherWicks(
                 firstCommand.isPresent() ? log.changesOfOthersSince(firstCommand.getAsLong()) : List.of());
+        request.part().ifPresent(part -> part.holdTheRest(request.steps(), plan));
         planner.reverse(
                 request.steps().stream()
                         .map(step -> others.without(step, plan, spared))
                         .toList(),
                 plan,
                 cancellation);
+        request.part().ifPresent(part -> part.narrow(plan, store));
         return plan;
     }
 

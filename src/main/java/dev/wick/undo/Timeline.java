@@ -7,8 +7,10 @@ import dev.wick.protocol.Event.FilesChanged.Cause;
 import dev.wick.protocol.Event.FilesChanged.Details;
 import dev.wick.protocol.Feed;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The agent's changes as the log tells them: which are in force, and which were undone and can be redone. */
 final class Timeline {
+    /** What an undo of only some changes moves. It can be redone like any other, though no event has this number. */
+    static final List<Long> NO_STEP = List.of(0L);
+
     private static final int LABEL_LENGTH = 40;
 
     /** An undo or redo, and the numbers of the steps that it moved. One that stopped half-way has moved none. */
@@ -31,6 +36,8 @@ final class Timeline {
     private final Map<Long, Step> undone = new HashMap<>();
     private final Deque<Reversed> undos = new ArrayDeque<>();
     private final Map<Long, String> labels = new HashMap<>();
+    /** For each path, the number of the last event whose changes to it the user has reviewed. */
+    private final Map<String, Long> reviewedUpTo = new HashMap<>();
     /** By agent, within the present turn. */
     private final Map<String, Long> ownCheckpoints = new HashMap<>();
 
@@ -52,10 +59,10 @@ final class Timeline {
         this.maxChanges = maxChanges;
     }
 
-    /** Only the latest {@code maxChanges} changes are kept. */
-    static Timeline read(Feed feed, int maxChanges, Cancellation cancellation) throws Stopped {
+    /** Reads the events after {@code seq}. Only the latest {@code maxChanges} changes are kept. */
+    static Timeline read(Feed feed, long seq, int maxChanges, Cancellation cancellation) throws Stopped {
         Timeline timeline = new Timeline(maxChanges);
-        List<Entry> batch = feed.read(0).entries();
+        List<Entry> batch = feed.read(seq).entries();
         while (!batch.isEmpty()) {
             Stopped.check(cancellation);
             batch.forEach(timeline::accept);
@@ -76,6 +83,67 @@ final class Timeline {
                 .findFirst()
                 .map(step -> since(step.checkpoint()))
                 .orElse(List.of());
+    }
+
+    /** The steps in force, grouped by the message or checkpoint before them. The latest group comes first. */
+    List<List<Step>> byCheckpoint() {
+        NavigableMap<Long, List<Step>> groups = new TreeMap<>();
+        inForce.values()
+                .forEach(step -> groups.computeIfAbsent(step.checkpoint(), key -> new ArrayList<>())
+                        .add(step));
+        return List.copyOf(groups.descendingMap().values());
+    }
+
+    /** The paths with changes in force that the user has not reviewed. */
+    Set<String> unreviewedPaths() {
+        Set<String> paths = new HashSet<>();
+        inForce.values()
+                .forEach(step -> step.changes().stream()
+                        .filter(change -> !isReviewed(step, change))
+                        .forEach(change -> paths.add(change.path())));
+        return paths;
+    }
+
+    /** The steps behind {@link #unreviewedPaths}, without what has been reviewed of those paths. */
+    List<Step> unreviewed() {
+        Set<String> paths = unreviewedPaths();
+        return inForce.values().stream()
+                .filter(step -> !step.changes().stream().allMatch(change -> isReviewed(step, change)))
+                .map(step -> step.with(step.changes().stream()
+                        .filter(change -> !isReviewed(step, change) || !paths.contains(change.path()))
+                        .toList()))
+                .toList();
+    }
+
+    /** Each path from before the first change in force to after the last, less what has been taken back of it. */
+    List<Change> net() {
+        NavigableMap<Long, Step> steps = new TreeMap<>(inForce);
+        partialUndos().forEach(undo -> steps.put(undo.seq(), undo));
+        Map<String, Change> net = new TreeMap<>();
+        steps.forEach((seq, step) -> step.changes().forEach(change -> {
+            Change first = net.get(change.path());
+            if (first != null || inForce.containsKey(seq)) {
+                net.put(
+                        change.path(),
+                        first == null ? change : new Change(change.path(), first.before(), change.after()));
+            }
+        }));
+        return net.values().stream().filter(change -> !change.isEmpty()).toList();
+    }
+
+    Set<String> partlyUndoneAfter(long seq) {
+        return partialUndos()
+                .filter(undo -> undo.seq() > seq)
+                .flatMap(undo -> undo.changes().stream().map(Change::path))
+                .collect(Collectors.toSet());
+    }
+
+    private Stream<Step> partialUndos() {
+        return undos.stream().filter(undo -> undo.moved().equals(NO_STEP)).map(Reversed::step);
+    }
+
+    private boolean isReviewed(Step step, Change change) {
+        return step.seq() <= reviewedUpTo.getOrDefault(change.path(), 0L);
     }
 
     /** What an agent may take back: this turn since its own checkpoint, and for a sub-agent only its own calls. */
@@ -112,6 +180,13 @@ final class Timeline {
         } else if (event instanceof Event.Checkpointed set) {
             mark(entry.seq(), set.label());
             ownCheckpoints.put(entry.agent(), entry.seq());
+        } else if (event instanceof Event.Reviewed review) {
+            Set<String> unfinishedPaths = new HashSet<>(review.unfinished());
+            inForce.headMap(review.upTo(), true)
+                    .values()
+                    .forEach(step -> step.changes().stream()
+                            .filter(change -> !unfinishedPaths.contains(change.path()))
+                            .forEach(change -> reviewedUpTo.merge(change.path(), review.upTo(), Math::max)));
         } else if (event instanceof Event.ReversalStarted started) {
             earlierTries = unfinished(started.cause()).map(Step::changes).orElse(List.of());
             Step planned = new Step(

@@ -232,7 +232,7 @@ class TextTest {
         Preview.Diff diff = Previews.edit(
                 new Hunk(9, 2, 9, 2, List.of(" same", "-old\u202E", "+old  ")),
                 new Hunk(40, 0, 41, 1, List.of("+new")));
-        assertThat(plain(DiffLines.render(diff, 30)))
+        assertThat(plain(DiffLines.of(diff, 60).lines()))
                 .isEqualTo(" 9   same\n10 - old\\u{202e}\n10 + old··\n   ⋮\n41 + new\n");
     }
 

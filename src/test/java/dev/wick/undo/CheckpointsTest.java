@@ -85,8 +85,7 @@ class CheckpointsTest {
         rig.agent("echo 2 >f");
         rig.checkpoints.mark("main", "try");
         rig.agent("echo 3 >f");
-        assertThat(rig.checkpoints.sessionDiff(NEVER).orElseThrow().text())
-                .isEqualTo("#create f\n@@ -0,0 +1,1 @@\n+3\n");
+        assertThat(rig.checkpoints.sessionDiff(NEVER).text()).isEqualTo("#create f\n@@ -0,0 +1,1 @@\n+3\n");
         rig.apply(rig.checkpoints.undoOwn("main", NEVER).orElseThrow());
         assertThat(rig.checkpoints.undoOwn("main", NEVER)).isEmpty();
         assertThat(scratch.read("f")).isEqualTo("2\n");
@@ -222,7 +221,7 @@ class CheckpointsTest {
         Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
         assertThat(rig.checkpoints.beforeCommand("main", new Checkpoints.Command("true", List.of()), cancelled))
                 .isSameAs(Checkpoints.Recording.NONE);
-        assertThat(rig.checkpoints.sessionDiff(cancelled)).isEmpty();
+        assertThatThrownBy(() -> rig.checkpoints.sessionDiff(cancelled)).isInstanceOf(Stopped.class);
         assertThatThrownBy(() -> rig.checkpoints.undo(cancelled)).isInstanceOf(Stopped.class);
         assertThatThrownBy(() -> rig.checkpoints.apply(previewed, "main", cancelled))
                 .isInstanceOf(Stopped.class);

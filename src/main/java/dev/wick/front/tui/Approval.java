@@ -57,7 +57,9 @@ final class Approval {
     /** For the first frame that showed the present stage. */
     private Receipts.@Nullable Receipt receipt;
 
+    private String whyWithheld = "";
     private boolean interrupted;
+    private boolean wholeScreen;
     /** The key that will take effect unless more follows. */
     private @Nullable KeyStroke chosen;
 
@@ -98,8 +100,13 @@ final class Approval {
         }
     }
 
+    String whyFocusIsWithheld() {
+        return whyWithheld;
+    }
+
     /** Makes the dialog take the focus only by Tab. */
-    void withholdFocus() {
+    void withholdFocus(String why) {
+        whyWithheld = why;
         focus = Focus.WITHHELD;
     }
 
@@ -142,6 +149,15 @@ final class Approval {
         return true;
     }
 
+    /** Whether the user wants the question on the whole screen. */
+    boolean wantsWholeScreen() {
+        return wholeScreen && stage == Stage.CHOOSING && typing.isIdle();
+    }
+
+    void useWholeScreen() {
+        wholeScreen = true;
+    }
+
     /** Returns whether the key was used up. */
     boolean handle(KeyStroke key) {
         if (Keys.is(key, "tab") && isFocusWithheld()) {
@@ -163,7 +179,9 @@ final class Approval {
             return true;
         }
         boolean focused = hasFocus(key.getEventTime());
-        if (focused && Keys.isTyped(key) && letters().indexOf(letterOf(key)) >= 0) {
+        if (focused
+                && Keys.isTyped(key)
+                && (letters() + (stage == Stage.CHOOSING ? "v" : "")).indexOf(letterOf(key)) >= 0) {
             chosen = key;
             return true;
         }
@@ -243,6 +261,7 @@ final class Approval {
                 Answer.Choice lasting = stage == Stage.CONFIRMING_ALL ? Answer.Choice.ALL : Answer.Choice.ALWAYS;
                 answer(Answer.of(confirming ? lasting : Answer.Choice.YES));
             }
+            case 'v' -> wholeScreen = !wholeScreen;
             case 's' -> enter(Stage.CONFIRMING_RULE);
             case 'a' -> answer(Answer.of(Answer.Choice.ABORT));
             case '!' -> enter(Stage.CONFIRMING_ALL);
@@ -268,7 +287,7 @@ final class Approval {
     }
 
     /** Phone keyboards start with a capital, and input methods give full-width letters. */
-    private static char letterOf(KeyStroke key) {
+    static char letterOf(KeyStroke key) {
         char c = Keys.text(key).charAt(0);
         return Character.toLowerCase(c >= '！' && c <= '～' ? (char) (c - '！' + '!') : c);
     }

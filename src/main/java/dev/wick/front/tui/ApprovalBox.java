@@ -3,10 +3,12 @@ package dev.wick.front.tui;
 import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Blocks;
 import dev.wick.front.tui.pane.Dividers;
+import dev.wick.front.tui.pane.KeyLabels;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Cells;
+import dev.wick.text.LaidOut;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
@@ -31,7 +33,7 @@ final class ApprovalBox {
 
     ApprovalBox(Approval approval) {
         this.approval = approval;
-        this.content = Block.of(this::layOut);
+        this.content = Block.withStops(this::layOut);
         this.body = new Scroller(List.of(content), false);
     }
 
@@ -47,6 +49,28 @@ final class ApprovalBox {
     /** The body, if it does not fit. */
     Optional<Scroller> scrollableBody() {
         return overflows ? Optional.of(body) : Optional.empty();
+    }
+
+    /** Exactly {@code rows} lines, with no frame: the body, and one row for its place and the keys. */
+    List<Line> wholeScreen(int width, int rows, long now) {
+        if (!repeatsTitle && body.linesAbove() == 0) {
+            showTitleInBody();
+        }
+        List<Line> note = note(width, now);
+        List<Line> lines = new ArrayList<>(body.view(width, rows - 1 - note.size()));
+        overflows = body.linesAbove() + body.linesBelow() > 0;
+        while (lines.size() < rows - 1 - note.size()) {
+            lines.add(Line.EMPTY);
+        }
+        lines.addAll(note);
+        Line below = Line.of(body.linesBelow() > 0 ? "↓" + body.linesBelow() : "end", Role.WARNING);
+        lines.add(keys(width - below.width() - 2, now).spread(below, width - 1));
+        return lines.subList(lines.size() - rows, lines.size());
+    }
+
+    private void showTitleInBody() {
+        repeatsTitle = true;
+        content.release();
     }
 
     /** At least one line, and at most {@code maxRows}. */
@@ -67,8 +91,7 @@ final class ApprovalBox {
         boolean titleIsCut = Cells.width(position() + title())
                 > inner - 1 - (content.lines(inner).size() > visible ? COUNT_WIDTH : 0);
         if (titleIsCut && !repeatsTitle) {
-            repeatsTitle = true;
-            content.release();
+            showTitleInBody();
         }
         int total = content.lines(inner).size();
         List<Line> inside = new ArrayList<>(body.view(inner, Math.min(total, visible)));
@@ -114,13 +137,14 @@ final class ApprovalBox {
         return Sanitizer.escaped(approval.question().title()).replace("\n", "\\n");
     }
 
-    private List<Line> layOut(int width) {
+    private LaidOut layOut(int width) {
         if (showsRules) {
             String rules = "Run it, and from now on allow this in this folder?\n"
                     + String.join("\n", approval.question().offers());
-            return Blocks.preview(Preview.text(rules), width).stream()
+            List<Line> lines = Blocks.preview(Preview.text(rules), width).stream()
                     .map(line -> line.restyled(style -> Role.WARNING.style()))
                     .toList();
+            return new LaidOut(lines, List.of());
         }
         Question question = approval.question();
         List<Line> lines = new ArrayList<>();
@@ -130,7 +154,9 @@ final class ApprovalBox {
         if (!question.caution().isEmpty()) {
             lines.addAll(Wrapper.words(Line.of("! " + question.caution(), Role.WARNING.bold()), width));
         }
-        lines.addAll(Blocks.preview(question.preview(), width));
+        int above = lines.size();
+        LaidOut preview = Blocks.layOut(question.preview(), width);
+        lines.addAll(preview.lines());
         for (int i = 0;
                 question.kind() == Question.Kind.OPEN && i < question.offers().size();
                 i++) {
@@ -138,13 +164,14 @@ final class ApprovalBox {
                     Line.of((i + 1) + " ", Role.ACCENT.bold()),
                     Wrapper.paragraphs(question.offers().get(i), Role.TEXT.style(), Math.max(2, width - 3))));
         }
-        return lines;
+        return new LaidOut(
+                lines, preview.stops().stream().map(stop -> stop + above).toList());
     }
 
     private List<Line> note(int width, long now) {
         if (approval.isFocusWithheld()) {
             return Wrapper.words(
-                    Line.of("Press Tab to answer. The last question was answered elsewhere.", Role.WARNING), width);
+                    Line.of(("Press Tab to answer. " + approval.whyFocusIsWithheld()).strip(), Role.WARNING), width);
         }
         if (approval.letters().isEmpty()) {
             return List.of();
@@ -187,18 +214,27 @@ final class ApprovalBox {
                 .map(label -> essential.contains(label) ? label : label.substring(0, 3))
                 .toList();
         List<String> labels = Stream.of(all, shortened, essential)
-                .filter(list -> String.join(" ", list).length() <= room)
+                .filter(list ->
+                        String.join(" ", list).length() + (overflows && !list.equals(essential) ? 4 : 0) <= room)
                 .findFirst()
                 .orElseGet(() -> essential.stream()
                         .map(label -> room < 15 ? label.substring(1, 2) : label.substring(0, 3))
                         .toList());
+        List<String> withExtras = new ArrayList<>(labels);
+        if (overflows && approval.stage() == Approval.Stage.CHOOSING) {
+            String extra = Stream.of("[v]iew [?]", "[v] [?]", "[?]")
+                    .filter(more -> String.join(" ", labels).length() + 1 + more.length() <= room)
+                    .findFirst()
+                    .orElse("");
+            withExtras.addAll(extra.isEmpty() ? List.of() : List.of(extra.split(" ", -1)));
+        } else if (labels.size() < all.size() && String.join(" ", labels).length() + 4 <= room) {
+            withExtras.add("[?]");
+        }
         Line line = Line.EMPTY;
-        for (String label : labels) {
+        for (String label : withExtras) {
             int keyEnd = Math.min(3, label.length());
             boolean chosen = label.charAt(keyEnd / 2) == approval.chosenLetter();
-            Line key = approval.hasFocus(now)
-                    ? Line.of(label.substring(0, keyEnd), Role.ACCENT.bold()).plus(label.substring(keyEnd), Role.TEXT)
-                    : Line.of(label, Role.MUTED);
+            Line key = approval.hasFocus(now) ? KeyLabels.of(label) : Line.of(label, Role.MUTED);
             line = line.plus(line.width() == 0 ? "" : " ", Role.TEXT)
                     .plus(chosen ? Line.of(label, Role.SELECTED.bold()) : key);
         }

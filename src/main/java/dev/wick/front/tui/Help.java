@@ -17,13 +17,31 @@ import java.util.stream.Stream;
 final class Help {
     private record Row(String name, String meaning) {}
 
-    private static final List<Row> TYPING = List.of(
-            new Row("@path", "attach a file or image"),
-            new Row("!command", "run it, and show the model"),
-            new Row("y n a", "at a dialog: yes, no, abort the turn"),
-            new Row("r", "at a dialog: refuse with a reason"),
-            new Row("s", "at a dialog: save a rule that allows it"),
-            new Row("!", "at a dialog: yes to all"));
+    private static final List<Row> TYPING =
+            List.of(new Row("@path", "attach a file or image"), new Row("!command", "run it, and show the model"));
+
+    private static final List<Row> DIALOG = List.of(
+            new Row("y n a", "yes, no, or abort the turn"),
+            new Row("r", "refuse with a reason"),
+            new Row("s", "save a rule that allows it"),
+            new Row("!", "yes to all"),
+            new Row("v", "use the whole screen, or go back"),
+            new Row("PgDn PgUp", "read on; a small screen is then used whole"),
+            new Row("→ ←", "next or previous hunk"),
+            new Row("Home End", "the start or the end"),
+            new Row("Tab", "move between the dialog and the draft"));
+
+    private static final List<Row> REVIEW = List.of(
+            new Row("y", "keep this hunk"),
+            new Row("n", "take it back"),
+            new Row("a", "keep all of this file"),
+            new Row("d", "take all of this file back"),
+            new Row("c", "comment, for your next message"),
+            new Row("→ j", "next hunk"),
+            new Row("← p k", "previous hunk"),
+            new Row("Space ↓ ↑", "read on in a long hunk"),
+            new Row("Enter", "end here; a dialog asks before anything is taken back"),
+            new Row("Esc", "leave, and change nothing"));
 
     private Help() {}
 
@@ -36,12 +54,17 @@ final class Help {
                 .filter(binding -> !binding.meaning().isEmpty())
                 .map(binding -> new Row(keyLabel(binding.keys().get(0)), binding.meaning()))
                 .toList();
-        ui.open(Pager.of(
-                "help",
-                List.of(
-                        table("Commands", Stream.concat(builtIn, prompts).toList()),
-                        table("Keys", keys),
-                        table("Typing", TYPING))));
+        List<Block> tables = new ArrayList<>(List.of(
+                table("Commands", Stream.concat(builtIn, prompts).toList()),
+                table("Keys", keys),
+                table("Typing", TYPING),
+                table("In /review", REVIEW)));
+        tables.add(ui.dialog().isPresent() ? 0 : tables.size(), table("At a dialog", DIALOG));
+        ui.open(Pager.of("help", tables));
+    }
+
+    static void showForReview(Ui ui) {
+        ui.open(Pager.of("help", List.of(table("In /review", REVIEW))));
     }
 
     private static Block table(String heading, List<Row> rows) {

@@ -4,12 +4,14 @@ import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.front.tui.edit.Draft;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
+import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Keys;
 import dev.wick.os.device.Termux;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import java.util.List;
+import java.util.Optional;
 
 /** Decides who gets a key: the dialog, a history search, the draft or a binding. It also holds the actions of keys. */
 final class Input {
@@ -38,6 +40,11 @@ final class Input {
         if (ui.dialog().filter(box -> box.approval().handle(key)).isPresent()) {
             return;
         }
+        Optional<Overlay> keyed = ui.overlay().filter(Overlay::takesLetters);
+        if (keyed.isPresent() && editor.isIdle() && Keys.isTyped(key)) {
+            keyed.get().letter(Approval.letterOf(key));
+            return;
+        }
         String before = editor.draft().text();
         if (editor.recall().handle(key)) {
             editor.touched(time);
@@ -58,7 +65,11 @@ final class Input {
 
     void enter() {
         Draft draft = editor.draft();
-        if (draft.text().isBlank()) {
+        Optional<Overlay> asking =
+                ui.overlay().filter(overlay -> overlay.prompt().isPresent());
+        if (asking.isPresent()) {
+            asking.get().answer(editor.take());
+        } else if (draft.text().isBlank()) {
             draft.set("");
             if (!ui.reading().query().isEmpty()) {
                 ViewCommands.findNext(ui);
@@ -89,6 +100,9 @@ final class Input {
     void escape() {
         if (completing()) {
             editor.completion().dismiss();
+        } else if (ui.overlay().flatMap(Overlay::prompt).isPresent()) {
+            editor.draft().killAll();
+            ui.overlay().get().answer("");
         } else if (!ui.reading().query().isEmpty()) {
             ui.reading().search("");
         } else if (ui.overlay().isPresent()) {
@@ -146,15 +160,48 @@ final class Input {
         }
     }
 
-    /** Scrolls the overlay, else a dialog that does not fit, else the conversation. */
     void scroll(int direction, boolean byPage) {
-        Overlay target = ui.overlay()
-                .orElseGet(() -> new Pager(
-                        "",
-                        ui.dialog()
-                                .flatMap(ApprovalBox::scrollableBody)
-                                .orElse(ui.session().transcript().chat())));
+        Overlay target = scrollable();
         target.move(direction * (byPage ? target.pageSize() : 1));
+        boolean isSmall = ui.terminal().getTerminalSize().getRows() < Layout.RULE_FROM_ROWS;
+        if (byPage && direction > 0 && isSmall && ui.overlay().isEmpty()) {
+            ui.dialog()
+                    .filter(box -> box.scrollableBody().isPresent())
+                    .ifPresent(box -> box.approval().useWholeScreen());
+        }
+    }
+
+    /** Home with -1, and End with 1. They move the caret if they can, and else the view. */
+    void edge(int direction) {
+        Draft draft = editor.draft();
+        int target = direction < 0 ? draft.lineStart() : draft.lineEnd();
+        boolean showsChat = ui.overlay().isEmpty()
+                && ui.dialog().flatMap(ApprovalBox::scrollableBody).isEmpty();
+        if (draft.caret() != target) {
+            draft.moveTo(target);
+        } else if (showsChat && direction < 0) {
+            ui.session().transcript().showLastReply();
+        } else {
+            scrollable().moveToEdge(direction);
+        }
+    }
+
+    /** Left with -1, and Right with 1. With no draft, they go from hunk to hunk. */
+    void sideways(int direction) {
+        Draft draft = editor.draft();
+        if (draft.isEmpty() && ui.overlay().flatMap(Overlay::prompt).isEmpty()) {
+            scrollable().jump(direction);
+        } else {
+            draft.moveTo(direction < 0 ? draft.before(draft.caret()) : draft.after(draft.caret()));
+        }
+    }
+
+    /** The overlay, else a dialog that does not fit, else the conversation. */
+    private Overlay scrollable() {
+        Scroller below = ui.dialog()
+                .flatMap(ApprovalBox::scrollableBody)
+                .orElse(ui.session().transcript().chat());
+        return ui.overlay().orElse(new Pager("", below));
     }
 
     void cycleMode() {

@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -28,7 +29,7 @@ final class Layout {
 
     private static final int SIDE_COLUMN_FROM = 120;
     private static final int BANDS_FROM_ROWS = 20;
-    private static final int RULE_FROM_ROWS = 16;
+    static final int RULE_FROM_ROWS = 16;
     private static final int MIN_CHAT_ROWS = 3;
     private static final int MAX_COMPLETIONS = 6;
     private static final int MAX_QUEUED = 3;
@@ -59,6 +60,31 @@ final class Layout {
     }
 
     Frame frame() {
+        Optional<ApprovalBox> whole = ui.dialog().filter(box -> box.approval().wantsWholeScreen());
+        if (whole.isPresent() && ui.overlay().isEmpty() && height > 2) {
+            return withoutPrompt(whole.get().wholeScreen(width, height, now));
+        }
+        Optional<Overlay> keyed = ui.overlay().filter(Overlay::takesLetters);
+        if (keyed.isPresent()
+                && ui.dialog().isEmpty()
+                && ui.editor().isIdle()
+                && height < RULE_FROM_ROWS
+                && height > 2) {
+            return withoutPrompt(overlay(keyed.get()));
+        }
+        return withPrompt();
+    }
+
+    private Frame withoutPrompt(List<Line> rows) {
+        return new Frame(
+                rows.stream().map(line -> line.truncated(width)).toList(),
+                width - 1,
+                height - 1,
+                0,
+                rows.subList(0, rows.size() - 1));
+    }
+
+    private Frame withPrompt() {
         boolean asking = ui.dialog().isPresent();
         if (height > (asking ? 2 : 1)) {
             stack(List.of(indented(status())));
@@ -146,6 +172,10 @@ final class Layout {
                 .isPresent()) {
             return Line.of("why? ", Role.WARNING.bold());
         }
+        Optional<String> asked = ui.overlay().flatMap(Overlay::prompt);
+        if (asked.isPresent()) {
+            return Line.of(asked.get() + " › ", Role.ACCENT.bold());
+        }
         if (!session.state().inTurn() || ui.dialog().isPresent()) {
             return Line.of("› ", ui.dialog().isPresent() ? Role.MUTED.style() : Role.ACCENT.bold());
         }
@@ -183,15 +213,12 @@ final class Layout {
 
     private List<Line> overlay(Overlay overlay) {
         List<Line> rows = new ArrayList<>();
-        if (free() > 1) {
-            rows.add(Dividers.labelled(
-                    Line.of(overlay.title(), Role.ACCENT.bold()),
-                    Line.of(overlay.hint(), Role.MUTED),
-                    Role.BORDER,
-                    width));
+        scrollingTop = free() > 1 ? 1 : 0;
+        scrolling =
+                padded(overlay.lines(Math.max(2, width - 2 * margin), free() - scrollingTop), free() - scrollingTop);
+        if (scrollingTop > 0) {
+            rows.add(overlay.heading(width));
         }
-        scrollingTop = rows.size();
-        scrolling = padded(overlay.lines(Math.max(2, width - 2 * margin), free() - rows.size()), free() - rows.size());
         rows.addAll(scrolling);
         return rows;
     }
@@ -208,7 +235,7 @@ final class Layout {
         boolean bands = width >= PHONE_BELOW_COLUMNS && height >= BANDS_FROM_ROWS && free() >= BANDS_FROM_ROWS * 3 / 4;
         if (bands) {
             stackBands();
-        } else {
+        } else if (session.state().inTurn()) { // afterwards the conversation has the calls, and Ctrl+O the thinking
             stackSingleLines();
         }
         return chat(width);

@@ -7,6 +7,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -28,7 +29,13 @@ final class SlashCommands {
                     "switch plan mode on or off",
                     ui -> ui.send(
                             new Command.SetPlanning(!ui.session().state().mode().planning()))),
-            plain("undo", "take back the last turn's changes", ui -> ui.send(new Command.Undo())),
+            plain("review", "keep or take back each change", ViewCommands::review),
+            new Slash(
+                    "undo",
+                    "[PATH]",
+                    "take back the last turn's changes, or one file's",
+                    (ui, path) -> ui.send(
+                            path.isEmpty() ? new Command.Undo() : new Command.UndoPath(path.replaceFirst("^@", "")))),
             plain("redo", "make undone changes again", ui -> ui.send(new Command.Redo())),
             plain("rewind", "go back to an earlier message", SessionCommands::rewind),
             plain(
@@ -72,6 +79,9 @@ final class SlashCommands {
             plain("detach", "leave, and let it go on; wick attach comes back", Ui::detach),
             plain("quit", "leave; wick -c comes back", Ui::quit));
 
+    /** Users may have had prompt commands of these names before wick did. Theirs win, and /wick:NAME is then wick's. */
+    private static final Set<String> NEWER = Set.of("review");
+
     private SlashCommands() {}
 
     static boolean looksLikeOne(String line) {
@@ -81,9 +91,12 @@ final class SlashCommands {
     /** Runs the draft, which is {@code line}. An unknown command stays in the draft. */
     static void run(Ui ui, String line) {
         String[] words = line.substring(1).split("[\\s\u3000]+", 2);
-        String name = words[0].equals("exit") ? "quit" : words[0];
-        Optional<Slash> slash =
-                ALL.stream().filter(command -> command.name().equals(name)).findFirst();
+        String name = words[0].equals("exit") ? "quit" : words[0].replaceFirst("^wick:", "");
+        boolean yields = NEWER.contains(words[0])
+                && PromptCommand.expand(line, ui.session().promptCommands()).isPresent();
+        Optional<Slash> slash = ALL.stream()
+                .filter(command -> command.name().equals(name) && !yields)
+                .findFirst();
         if (slash.isEmpty()
                 && PromptCommand.expand(line, ui.session().promptCommands()).isEmpty()) {
             List<String> names =

@@ -8,6 +8,7 @@ import dev.wick.front.tui.pane.Blocks;
 import dev.wick.front.tui.pane.Loading;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
+import dev.wick.front.tui.pane.Review;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.os.file.FileTree;
@@ -268,7 +269,9 @@ final class Ui {
             String id = question.get().id();
             Approval approval = new Approval(question.get(), editor, answer -> send(new Command.Respond(id, answer)));
             if (lastWasAnsweredElsewhere) {
-                approval.withholdFocus();
+                approval.withholdFocus("The last question was answered elsewhere.");
+            } else if (overlays.stream().anyMatch(Review.class::isInstance)) {
+                approval.withholdFocus("Until then, keys go to the review.");
             }
             dialog = new ApprovalBox(approval);
         }

@@ -4,18 +4,18 @@ import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
 import dev.wick.config.Settings;
-import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Blocks;
+import dev.wick.front.tui.pane.FileList;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.pane.Picker;
+import dev.wick.front.tui.pane.Review;
 import dev.wick.front.tui.pane.ToolLog;
 import dev.wick.front.tui.term.Theme;
 import dev.wick.os.Environment;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.Preview;
 import dev.wick.protocol.Report;
-import dev.wick.text.DiffLines;
 import dev.wick.text.Highlighter;
 import dev.wick.text.Line;
 import dev.wick.text.ReportText;
@@ -74,17 +74,48 @@ final class ViewCommands {
 
     static void report(Ui ui, String title, Port.Topic topic) {
         Port port = ui.session().port();
-        ui.openWhenReady(title, cancellation -> Pager.of(title, List.of(blockOf(port.report(topic, cancellation)))));
+        ui.openWhenReady(title, cancellation -> paneOf(ui, title, port.report(topic, cancellation)));
     }
 
-    private static Block blockOf(Report report) {
-        if (report instanceof Report.Changes changes
-                && changes.diff() instanceof Preview.Diff diff
-                && !diff.files().isEmpty()) {
-            return Block.of(width -> DiffLines.render(diff, width));
+    static void review(Ui ui) {
+        if (ui.session().state().inTurn()) {
+            ui.warn("A turn is running. Review its changes when it has ended, or stop it with Esc.");
+        } else {
+            report(ui, "review", Port.Topic.REVIEW);
+        }
+    }
+
+    private static Overlay paneOf(Ui ui, String title, Report report) {
+        if (report instanceof Report.Changes changes && !changes.diff().files().isEmpty()) {
+            return new FileList(title, changes.diff(), ui::open);
+        }
+        if (report instanceof Report.Unreviewed unreviewed
+                && !unreviewed.diff().text().isEmpty()) {
+            return new Review(unreviewed, deskOf(ui));
         }
         boolean isExact = report instanceof Report.Exchange || report instanceof Report.Audit;
-        return isExact ? Blocks.verbatim(ReportText.of(report)) : Blocks.prose(ReportText.of(report));
+        String text = ReportText.of(report);
+        return Pager.of(title, List.of(isExact ? Blocks.verbatim(text) : Blocks.prose(text)));
+    }
+
+    private static Review.Desk deskOf(Ui ui) {
+        return new Review.Desk() {
+            @Override
+            public void finish(Command.Review result) {
+                ui.showLatest();
+                ui.send(result);
+            }
+
+            @Override
+            public void propose(String text) {
+                ui.editor().restore(List.of(text));
+            }
+
+            @Override
+            public void help() {
+                Help.showForReview(ui);
+            }
+        };
     }
 
     static void find(Ui ui, String text) {

@@ -34,7 +34,9 @@ import dev.wick.testing.Scratch;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 
@@ -47,6 +49,7 @@ final class Desk implements Port, AutoCloseable {
     final Ui ui;
     final CountDownLatch reportsStopped = new CountDownLatch(1);
     volatile boolean reportsAreEndless;
+    final Map<Topic, Report> reports = new EnumMap<>(Topic.class);
     private final Keyboard keyboard;
     private final Input input;
     private TerminalSize size;
@@ -54,6 +57,7 @@ final class Desk implements Port, AutoCloseable {
 
     Desk(int columns, int rows) {
         device.columns = columns;
+        device.rows = rows;
         size = new TerminalSize(columns, rows);
         Themes themes = new Themes(scratch.home, ColorDepth.INDEXED_256);
         try {
@@ -202,7 +206,7 @@ final class Desk implements Port, AutoCloseable {
             cancellation.sleep(Duration.ofDays(1));
             reportsStopped.countDown();
         }
-        return new Report.Text("report on " + topic);
+        return reports.getOrDefault(topic, new Report.Text("report on " + topic));
     }
 
     @Override

@@ -16,9 +16,8 @@ import dev.wick.protocol.Mode;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
 import dev.wick.testing.Previews;
+import dev.wick.testing.Snapshots;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -83,7 +82,6 @@ class ScreenTest {
                 .pause(500);
     }
 
-    /** To accept a change: mvn test -Dtest=ScreenTest -DupdateSnapshots, then read the diff. */
     @ParameterizedTest
     @CsvSource({"40,12", "52,24", "80,24", "100,8", "140,40"})
     void snapshots(int columns, int rows) throws IOException {
@@ -91,12 +89,7 @@ class ScreenTest {
         task();
         String working = desk.screen();
         question();
-        String screens = working + "=".repeat(columns) + "\n" + desk.screen();
-        Path file = Path.of("src/test/resources/screens/" + columns + "x" + rows + ".txt");
-        if (System.getProperty("updateSnapshots") != null) {
-            Files.writeString(file, screens);
-        }
-        assertThat(screens).isEqualTo(Files.readString(file));
+        Snapshots.match(columns + "x" + rows, columns, working, desk.screen());
     }
 
     @Test
@@ -186,6 +179,7 @@ class ScreenTest {
 
     @Test
     void aFailedAttemptLeavesTheScreen() {
+        desk.publish(new Event.TurnStarted());
         desk.bus.main().appendLive(Live.Kind.REPLY, "HALF");
         desk.bus.main().appendLive(Live.Kind.THINKING, "MUSING");
         assertThat(desk.screen()).contains("HALF", "MUSING");

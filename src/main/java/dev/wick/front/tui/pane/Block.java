@@ -1,5 +1,6 @@
 package dev.wick.front.tui.pane;
 
+import dev.wick.text.LaidOut;
 import dev.wick.text.Line;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -8,28 +9,28 @@ import java.util.function.IntFunction;
 public interface Block {
     List<Line> lines(int width);
 
+    /** The lines that are worth jumping to, such as the starts of hunks. */
+    default List<Integer> stops(int width) {
+        return List.of();
+    }
+
+    /** Whether it follows the item before it without a blank line. */
+    default boolean isTight() {
+        return false;
+    }
+
     /** Drops what can be worked out again. */
     void release();
 
     static Block of(IntFunction<List<Line>> layout) {
-        return new Block() {
-            private List<Line> lines = List.of();
-            private int laidOutFor = -1;
+        return new CachedBlock(width -> new LaidOut(layout.apply(width), List.of()), false);
+    }
 
-            @Override
-            public List<Line> lines(int width) {
-                if (width != laidOutFor) {
-                    lines = layout.apply(width);
-                }
-                laidOutFor = width;
-                return lines;
-            }
+    static Block tight(IntFunction<List<Line>> layout) {
+        return new CachedBlock(width -> new LaidOut(layout.apply(width), List.of()), true);
+    }
 
-            @Override
-            public void release() {
-                lines = List.of();
-                laidOutFor = -1;
-            }
-        };
+    static Block withStops(IntFunction<LaidOut> layout) {
+        return new CachedBlock(layout, false);
     }
 }

@@ -3,6 +3,7 @@ package dev.wick.front.tui.pane;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.text.DiffLines;
+import dev.wick.text.LaidOut;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
@@ -43,12 +44,26 @@ public final class Blocks {
         return Block.of(width -> Wrapper.paragraphs(text, Role.TEXT.style(), width));
     }
 
+    public static Block diff(Preview.Diff diff) {
+        return Block.withStops(width -> DiffLines.of(diff, width));
+    }
+
     /** What a call will do, whole. */
     public static List<Line> preview(Preview preview, int width) {
-        if (preview instanceof Preview.Diff diff) {
-            List<Line> lines = DiffLines.render(diff, width);
-            return lines.isEmpty() ? List.of(Line.of("(an empty file, or no change)", Role.MUTED)) : lines;
+        return layOut(preview, width).lines();
+    }
+
+    public static LaidOut layOut(Preview preview, int width) {
+        if (!(preview instanceof Preview.Diff diff)) {
+            return new LaidOut(plain(preview, width), List.of());
         }
+        LaidOut layout = DiffLines.of(diff, width);
+        return layout.lines().isEmpty()
+                ? new LaidOut(List.of(Line.of("(an empty file, or no change)", Role.MUTED)), List.of())
+                : layout;
+    }
+
+    private static List<Line> plain(Preview preview, int width) {
         if (!(preview instanceof Preview.Command)) {
             return Sanitizer.escaped(preview.text())
                     .lines()

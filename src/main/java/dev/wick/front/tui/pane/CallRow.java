@@ -94,11 +94,6 @@ final class CallRow {
     private Line mark() {
         return status == null
                 ? Line.of(started && (subAgent == null || !subAgent.isWaiting()) ? "● " : "? ", Role.ACCENT)
-                : switch (status) {
-                    case DONE -> Line.of("✓ ", Role.SUCCESS);
-                    case FAILED -> Line.of("✗ ", Role.ERROR);
-                    case REFUSED -> Line.of("⊘ ", Role.WARNING);
-                    case INTERRUPTED -> Line.of("⊘ ", Role.MUTED);
-                };
+                : WorkLines.mark(status);
     }
 }

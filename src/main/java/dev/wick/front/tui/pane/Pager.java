@@ -11,7 +11,7 @@ public record Pager(String title, Scroller scroller) implements Overlay {
 
     @Override
     public String hint() {
-        return "↑↓ · Esc back";
+        return scroller.hasStops() ? "↑↓ · ←→ hunk · Esc back" : "↑↓ · Esc back";
     }
 
     @Override
@@ -27,5 +27,19 @@ public record Pager(String title, Scroller scroller) implements Overlay {
     @Override
     public int pageSize() {
         return scroller.pageSize();
+    }
+
+    @Override
+    public void moveToEdge(int direction) {
+        if (direction < 0) {
+            scroller.showStartOf(0);
+        } else {
+            scroller.showEnd();
+        }
+    }
+
+    @Override
+    public void jump(int direction) {
+        scroller.jump(direction);
     }
 }

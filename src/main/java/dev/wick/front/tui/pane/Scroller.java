@@ -6,12 +6,14 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A window on a list of blocks, with a blank line between them. It follows the end until it is scrolled; then it is
+ * A window on a list of blocks, most with a blank line between them. It follows the end until it is scrolled; then it is
  * anchored to a place in the text, which neither new lines nor a new width can move. It lays out only what it shows.
  */
 public final class Scroller {
@@ -24,6 +26,7 @@ public final class Scroller {
     }
 
     private static final Place START = new Place(0, 0);
+    private static final int OVERLAP_FROM_ROWS = 14;
 
     private final List<Block> blocks;
     private final boolean followsEnd;
@@ -84,8 +87,45 @@ public final class Scroller {
         moveTo(moved(following ? end : top, distance), end);
     }
 
+    public void showStartOf(int block) {
+        if (block < blocks.size()) {
+            moveTo(new Place(block, 0), lastTop());
+        }
+    }
+
+    public void showEnd() {
+        if (!blocks.isEmpty()) {
+            moveTo(lastTop(), lastTop());
+        }
+    }
+
+    /** Moves to the next of the top block's stops, or with -1 to the one before. After the last comes the end. */
+    public void jump(int direction) {
+        if (blocks.isEmpty()) {
+            return;
+        }
+        Block block = blocks.get(Math.min(top.block(), blocks.size() - 1));
+        NavigableSet<Integer> stops = new TreeSet<>(block.stops(width));
+        if (!stops.isEmpty()) {
+            stops.pollFirst(); // it is on the first screen, below the totals
+            Integer stop = direction > 0 ? stops.higher(top.line()) : stops.lower(top.line());
+            int beyond = direction > 0 ? block.lines(width).size() : 0;
+            moveTo(new Place(top.block(), stop == null ? beyond : stop), lastTop());
+        }
+    }
+
+    /** On a small screen every row counts, so no row of the last page is shown again. */
     public int pageSize() {
-        return Math.max(1, height - 1);
+        return height < OVERLAP_FROM_ROWS && !followsEnd ? height : Math.max(1, height - 1);
+    }
+
+    /** The lines below the window; meant for a single block. */
+    public int linesBelow() {
+        return blocks.isEmpty() ? 0 : Math.max(0, lines(0).size() - linesAbove() - height);
+    }
+
+    public boolean hasStops() {
+        return blocks.size() == 1 && blocks.get(0).stops(width).size() > 1;
     }
 
     public boolean isFollowing() {
@@ -186,16 +226,20 @@ public final class Scroller {
         if (at.line() + 1 < lines(at.block()).size()) {
             return new Place(at.block(), at.line() + 1);
         }
-        return at.block() + 1 < blocks.size() ? new Place(at.block() + 1, -1) : null;
+        return at.block() + 1 < blocks.size() ? new Place(at.block() + 1, firstLine(at.block() + 1)) : null;
     }
 
     private @Nullable Place previous(Place at) {
-        if (at.block() == 0) {
-            return at.line() > 0 ? new Place(0, at.line() - 1) : null;
+        if (at.line() > firstLine(at.block())) {
+            return new Place(at.block(), at.line() - 1);
         }
-        return at.line() >= 0
-                ? new Place(at.block(), at.line() - 1)
+        return at.block() == 0
+                ? null
                 : new Place(at.block() - 1, lines(at.block() - 1).size() - 1);
+    }
+
+    private int firstLine(int block) {
+        return block == 0 || blocks.get(block).isTight() ? 0 : -1;
     }
 
     private List<Line> lines(int block) {

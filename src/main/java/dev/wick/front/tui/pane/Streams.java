@@ -25,6 +25,11 @@ final class Streams {
         return blocks.size() - (live == null ? 0 : 1);
     }
 
+    /** Whether {@code block} is the last finished item. */
+    boolean endsWith(Block block) {
+        return finishedCount() > 0 && blocks.get(finishedCount() - 1).equals(block);
+    }
+
     /** Adds an item ahead of the streaming one. */
     void add(Block block) {
         blocks.add(finishedCount(), block);

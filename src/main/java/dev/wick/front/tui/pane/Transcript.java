@@ -6,7 +6,6 @@ import dev.wick.protocol.Feed;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Update;
-import dev.wick.text.Cells;
 import dev.wick.text.GrowingText;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -32,12 +31,15 @@ public final class Transcript {
     private final Streams thoughts = new Streams(width -> GrowingText.plain(Role.THINKING.style(), width));
     private final Scroller chatView = new Scroller(chat.blocks(), true);
     private final Scroller thinkingView = new Scroller(thoughts.blocks(), true);
+    private final WorkLog work;
     private long lastReplySeq;
+    private int lastReplyBlock;
     private String thoughtEnd = "";
     private String liveThoughtEnd = "";
 
     public Transcript(Feed feed) {
         this.feed = feed;
+        this.work = new WorkLog(feed, chat);
     }
 
     public Scroller chat() {
@@ -59,18 +61,12 @@ public final class Transcript {
 
     /** The end of the latest thought, on one line. */
     public Line latestThought(int width) {
-        Line line = Line.of(
-                Sanitizer.clean(liveThoughtEnd.isBlank() ? thoughtEnd : liveThoughtEnd)
-                        .strip(),
-                Role.THINKING);
-        String text = line.text();
-        int start = 0;
-        for (int excess = line.width() - width + 1;
-                line.width() > width && excess > 0 && start < text.length();
-                start = Cells.glyphEnd(text, start)) {
-            excess -= Cells.width(text, start, Cells.glyphEnd(text, start));
-        }
-        return Line.of(start == 0 ? "" : "…", Role.THINKING).plus(line.slice(start, text.length()));
+        String thought = liveThoughtEnd.isBlank() ? thoughtEnd : liveThoughtEnd;
+        return Line.of(Sanitizer.clean(thought).strip(), Role.THINKING).truncatedAtStart(width);
+    }
+
+    public void showLastReply() {
+        chatView.showStartOf(lastReplyBlock);
     }
 
     /** The source of the latest finished reply, or "". */
@@ -85,6 +81,9 @@ public final class Transcript {
 
     public void stream(Update update) {
         chat.stream(update.liveText(Live.Kind.REPLY));
+        if (chat.blocks().size() > chat.finishedCount()) {
+            lastReplyBlock = chat.finishedCount();
+        }
         thoughts.stream(update.liveText(Live.Kind.THINKING).stripLeading());
         liveThoughtEnd = endOf(update.liveText(Live.Kind.THINKING));
     }
@@ -92,6 +91,7 @@ public final class Transcript {
     public void accept(Entry entry) {
         long seq = entry.seq();
         Event event = entry.event();
+        work.accept(entry);
         if (!entry.isMain()) {
             if (event instanceof Event.Noticed notice) {
                 add(Blocks.notice(notice.level(), entry.agent() + ": " + notice.text()));
@@ -103,6 +103,7 @@ public final class Transcript {
             }
             messages.tailMap(rewound.to(), true).clear();
             lastReplySeq = 0;
+            lastReplyBlock = 0;
         } else if (event instanceof Event.Relayed relayed && relayed.action() == Event.Relayed.Action.NOTIFY) {
             add(Blocks.notice(Event.Noticed.Level.WARNING, relayed.text()));
         } else if (event instanceof Event.UserSaid said) {
@@ -113,6 +114,7 @@ public final class Transcript {
                             said.text().substring(0, Math.min(said.text().length(), MARK_CHARS)),
                             chat.finishedCount()));
             addStored(seq, Event.UserSaid.class, Blocks::user);
+            thoughtEnd = "";
         } else if (event instanceof Event.Replied replied) {
             chat.finish(
                     replied.message().text(),
@@ -123,7 +125,10 @@ public final class Transcript {
             thoughtEnd = replied.message().thinking().isBlank()
                     ? thoughtEnd
                     : endOf(replied.message().thinking());
-            lastReplySeq = replied.message().text().isBlank() ? lastReplySeq : seq;
+            if (!replied.message().text().isBlank()) {
+                lastReplySeq = seq;
+                lastReplyBlock = chat.finishedCount() - 1;
+            }
         } else if (event instanceof Event.ContextAdded added) {
             if (added.source() == Event.ContextAdded.Source.SHELL) {
                 addStored(seq, Event.ContextAdded.class, Blocks::shell);

@@ -1,0 +1,204 @@
+package dev.wick.front.tui.pane;
+
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Report;
+import dev.wick.text.DiffLines;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Steps through the hunks of the changes that are not yet reviewed. Nothing changes until the dialog at its end. */
+public final class Review implements Overlay {
+    /** What a review needs of the screen. */
+    public interface Desk {
+        /** Closes the review, and sends its result. */
+        void finish(Command.Review result);
+
+        /** Puts text into the draft. */
+        void propose(String text);
+
+        void help();
+    }
+
+    /** From the most needed to the least. */
+    private static final List<String> KEYS = List.of(
+            "[y] keep",
+            "[n] take back",
+            "[c]omment",
+            "[?]",
+            "[a] keep file",
+            "[d] drop file",
+            "[←→] move",
+            "[Enter] done");
+
+    private final Preview.Diff diff;
+    private final Verdicts verdicts;
+    private final Desk desk;
+    private int index;
+    private Scroller body;
+    private boolean commenting;
+    private boolean finished;
+
+    /** {@code report} has a file or a warning. */
+    public Review(Report.Unreviewed report, Desk desk) {
+        this.diff = report.diff();
+        this.verdicts = new Verdicts(report);
+        this.desk = desk;
+        this.body = bodyOf(verdicts.items().get(0));
+    }
+
+    @Override
+    public String title() {
+        return "review " + (index + 1) + "/" + verdicts.items().size();
+    }
+
+    @Override
+    public String hint() {
+        return "";
+    }
+
+    @Override
+    public Line heading(int width) {
+        Verdicts.Item item = item();
+        Line state = switch (item.verdict) {
+            case OPEN -> Line.EMPTY;
+            case KEPT -> Line.of("✓ ", Role.SUCCESS);
+            case REJECTED -> Line.of("✗ ", Role.ERROR);
+        };
+        Line more = Line.of(body.linesBelow() > 0 ? "↓" + body.linesBelow() : "", Role.WARNING);
+        Line left = state.plus(title(), Role.ACCENT.bold());
+        if (item.file != null) {
+            left = left.plus(" · ", Role.BORDER);
+            int room = width - left.width() - 3 - (more.width() == 0 ? 0 : more.width() + 3);
+            left = left.plus(FileList.path(item.file.path(), Role.TEXT.bold(), room));
+        }
+        return Dividers.labelled(left, more, Role.BORDER, width);
+    }
+
+    @Override
+    public List<Line> lines(int width, int height) {
+        List<Line> foot = new ArrayList<>();
+        if (!item().comment.isEmpty()) {
+            foot.add(Line.of("› ", Role.ACCENT)
+                    .plus(Sanitizer.clean(item().comment), Role.USER)
+                    .truncated(width));
+        }
+        foot.add(commenting ? Line.of("Enter saves it · Esc back", Role.MUTED) : KeyLabels.fitting(KEYS, width));
+        List<Line> lines = new ArrayList<>(body.view(width, height - foot.size()));
+        while (lines.size() < height - foot.size()) {
+            lines.add(Line.EMPTY);
+        }
+        lines.addAll(foot);
+        return lines;
+    }
+
+    @Override
+    public void move(int distance) {
+        body.scroll(distance);
+    }
+
+    @Override
+    public int pageSize() {
+        return body.pageSize();
+    }
+
+    @Override
+    public void jump(int direction) {
+        show(Math.max(0, Math.min(verdicts.items().size() - 1, index + direction)));
+    }
+
+    @Override
+    public boolean takesLetters() {
+        return !commenting;
+    }
+
+    @Override
+    public void letter(char letter) {
+        switch (letter) {
+            case 'y' -> decide(List.of(item()), Verdicts.Verdict.KEPT);
+            case 'n' -> decide(List.of(item()), Verdicts.Verdict.REJECTED);
+            case 'a' -> decide(verdicts.sameFile(item()), Verdicts.Verdict.KEPT);
+            case 'd' -> decide(verdicts.sameFile(item()), Verdicts.Verdict.REJECTED);
+            case 'c' -> startComment();
+            case 'p', 'k' -> jump(-1);
+            case 'j' -> jump(1);
+            case ' ' -> page();
+            default -> desk.help();
+        }
+    }
+
+    @Override
+    public Optional<String> prompt() {
+        return commenting ? Optional.of("comment") : Optional.empty();
+    }
+
+    @Override
+    public void answer(String text) {
+        commenting = false;
+        if (!text.isBlank()) {
+            item().comment = (item().comment + " " + text.strip()).strip();
+        }
+    }
+
+    @Override
+    public void choose() {
+        finished = true;
+        desk.finish(verdicts.result());
+    }
+
+    /** Esc leaves the files as they are, and loses no comment. */
+    @Override
+    public void closed() {
+        if (!finished && !verdicts.comments().isEmpty()) {
+            desk.propose(verdicts.comments());
+        }
+    }
+
+    private void startComment() {
+        commenting = item().file != null;
+    }
+
+    private void page() {
+        if (body.linesBelow() > 0) {
+            body.scroll(body.pageSize());
+        } else {
+            jump(1);
+        }
+    }
+
+    private void decide(List<Verdicts.Item> items, Verdicts.Verdict verdict) {
+        items.forEach(item -> item.verdict = verdict);
+        int next = verdicts.items().indexOf(items.get(items.size() - 1)) + 1;
+        if (next < verdicts.items().size()) {
+            show(next);
+        } else {
+            choose();
+        }
+    }
+
+    private Verdicts.Item item() {
+        return verdicts.items().get(index);
+    }
+
+    private void show(int wanted) {
+        index = wanted;
+        body = bodyOf(item());
+    }
+
+    private Scroller bodyOf(Verdicts.Item item) {
+        Preview.File file = item.file;
+        Block block;
+        if (file == null) {
+            block = Blocks.diff(new Preview.Diff(diff.warnings(), List.of(), List.of("Press y to go on.")));
+        } else if (Verdicts.isWhole(file)) {
+            block = Blocks.diff(Preview.Diff.of(file));
+        } else {
+            block = Block.of(width -> DiffLines.of(file.path(), item.hunks.get(0), width));
+        }
+        return new Scroller(List.of(block), false);
+    }
+}

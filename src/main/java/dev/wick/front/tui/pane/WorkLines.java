@@ -1,0 +1,227 @@
+package dev.wick.front.tui.pane;
+
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Event.ToolFinished.Status;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.Usage;
+import dev.wick.text.DiffLines;
+import dev.wick.text.Figures;
+import dev.wick.text.HunkColours;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import dev.wick.text.Wrapper;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How a finished call looks in the conversation: a row, and the few lines that matter. The tool log has the rest. */
+record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finished, int width) {
+    private static final int DIFF_ROWS = 6;
+    private static final int DIFF_ROWS_WHEN_NARROW = 3;
+    private static final int NARROW_BELOW = 56;
+    private static final int FAILURE_ROWS = 4;
+    private static final int SUCCESS_ROWS = 2;
+    private static final int FILES_NAMED = 5;
+    private static final int OUTPUT_CHARS = 20_000;
+    private static final Line INDENT = Line.spaces(2);
+    private static final Pattern FAILURE = Pattern.compile(
+            "(?i)\\b(\\w*error|errors|fail(ed|ure|ures)?|fatal|panic(ked)?|\\w*exception|not found|denied)\\b|错误|失败|エラー|失敗");
+
+    /** {@code answer} is the user's, if they were asked. */
+    List<Line> lines(@Nullable Answer answer) {
+        Status status = finished.status();
+        if (status == Status.DONE
+                && called.preview() instanceof Preview.Diff diff
+                && !diff.files().isEmpty()) {
+            return edits(diff);
+        }
+        boolean isCommand = called.preview() instanceof Preview.Command;
+        Line title = Line.of(who, Role.MUTED)
+                .plus(isCommand ? "" : called.name() + " ", Role.TEXT)
+                .plus(oneLine(called.subject()), isCommand ? Role.CODE : Role.MUTED);
+        Line outcome = Line.of(
+                status == Status.DONE ? "" : "  " + finished.brief(),
+                status == Status.FAILED ? Role.ERROR : Role.MUTED);
+        List<Line> lines = new ArrayList<>(List.of(row(mark(status), title, outcome, width)));
+        if (status == Status.REFUSED && answer != null) {
+            lines.addAll(answer.reason().isBlank() ? List.of() : paragraph(answer.reason(), FAILURE_ROWS, width));
+        } else if (status == Status.REFUSED || (status == Status.FAILED && !isCommand)) {
+            lines.addAll(paragraph(finished.result().text(), FAILURE_ROWS - 1, width));
+        } else if (isCommand && status != Status.INTERRUPTED) {
+            output().forEach(line ->
+                    lines.add(INDENT.plus(line.strip(), Role.MUTED).truncated(width)));
+        }
+        return lines;
+    }
+
+    static Line reads(Map<String, List<String>> subjectsByTool, int width) {
+        Line line = Line.EMPTY;
+        int count = 0;
+        for (Map.Entry<String, List<String>> tool : subjectsByTool.entrySet()) {
+            String subjects = tool.getValue().stream()
+                    .distinct()
+                    .limit(20)
+                    .map(WorkLines::oneLine)
+                    .collect(Collectors.joining(", "));
+            line = line.plus(count == 0 ? "" : " · ", Role.BORDER)
+                    .plus((tool.getKey() + " " + subjects).strip(), Role.MUTED);
+            count += tool.getValue().size();
+        }
+        boolean isCut = line.width() + 2 > width && count > 1;
+        return row(Line.of("· ", Role.MUTED), line, Line.of(isCut ? " " + count + " calls" : "", Role.MUTED), width);
+    }
+
+    /** {@code status} is null while it works. */
+    static List<Line> subAgent(String agent, String task, @Nullable Status status, int width) {
+        Line mark = status == null ? Line.of("● ", Role.ACCENT) : mark(status);
+        List<Line> lines = new ArrayList<>(List.of(mark.plus(agent, Role.TEXT).truncated(width)));
+        lines.addAll(paragraph(task, SUCCESS_ROWS, width));
+        return lines;
+    }
+
+    static List<Line> question(String question, String answer, int width) {
+        int inner = Math.max(2, width - 4);
+        List<Line> lines = new ArrayList<>(Wrapper.hanging(
+                Line.of("? ", Role.ACCENT), Wrapper.paragraphs(question, Role.TEXT.style(), inner + 2)));
+        lines.addAll(
+                Wrapper.hanging(Line.of("  › ", Role.ACCENT), Wrapper.paragraphs(answer, Role.USER.style(), inner)));
+        return lines;
+    }
+
+    /** What the user answered. A number that picked an option stands for that option. */
+    static String words(Question question, Answer answer) {
+        String given = answer.reason().strip();
+        for (int i = 0;
+                question.kind() == Question.Kind.OPEN && i < question.offers().size();
+                i++) {
+            if (given.equals(String.valueOf(i + 1)) && !question.offers().contains(given)) {
+                return question.offers().get(i);
+            }
+        }
+        if (question.kind() == Question.Kind.OPEN && !given.isEmpty()) {
+            return given;
+        }
+        return switch (answer.choice()) {
+            case YES, ALL, ALWAYS -> "yes";
+            case NO -> "no";
+            case ABORT -> "no answer";
+        };
+    }
+
+    static Line totals(Event.ChangesCounted counted, long millis, Usage usage) {
+        Line counts = DiffLines.counts(counted.added(), counted.removed());
+        Double dollars = usage.dollars();
+        return mark(Status.DONE)
+                .plus(Figures.count(counted.files(), "file") + (counts.width() == 0 ? "" : " "), Role.TEXT.bold())
+                .plus(counts)
+                .plus(
+                        " · " + Figures.seconds(millis) + (dollars == null ? "" : " · " + Figures.dollars(dollars))
+                                + " · ",
+                        Role.MUTED)
+                .plus("/review", Role.ACCENT);
+    }
+
+    private List<Line> edits(Preview.Diff diff) {
+        List<Line> lines = new ArrayList<>();
+        int rows = width < NARROW_BELOW || diff.files().size() > 1 ? DIFF_ROWS_WHEN_NARROW : DIFF_ROWS;
+        for (Preview.File file : diff.files().subList(0, Math.min(diff.files().size(), FILES_NAMED))) {
+            Line counts = Line.of("  ", Role.TEXT).plus(DiffLines.counts(file.added(), file.removed()));
+            Line start = mark(Status.DONE).plus(who, Role.MUTED);
+            String name = file.action() == Preview.Action.EDIT ? called.subject() : file.heading();
+            lines.add(start.plus(FileList.path(name, Role.TEXT.style(), width - start.width() - counts.width()))
+                    .plus(counts));
+            lines.addAll(changedLines(file, name, rows));
+        }
+        if (diff.files().size() > FILES_NAMED) {
+            lines.add(INDENT.plus("… " + Figures.count(diff.files().size() - FILES_NAMED, "more file"), Role.MUTED));
+        }
+        return lines;
+    }
+
+    /** The first changed lines that are not blank, without the indentation that all of them share. */
+    private List<Line> changedLines(Preview.File file, String name, int limit) {
+        int total = file.added() + file.removed();
+        List<HunkColours.Row> rows = file.hunks().stream()
+                .limit(limit)
+                .flatMap(hunk -> HunkColours.of(name, hunk).stream())
+                .filter(row -> row.role() != Role.TEXT && row.text().width() > 0)
+                .limit(total > limit ? limit - 1 : limit)
+                .toList();
+        int indent = rows.stream()
+                .mapToInt(row -> row.text().text().length()
+                        - row.text().text().stripLeading().length())
+                .min()
+                .orElse(0);
+        List<Line> lines = new ArrayList<>();
+        for (HunkColours.Row row : rows) {
+            Line text = row.text().slice(indent, row.text().text().length());
+            lines.add(INDENT.plus(row.sign() + " ", row.role()).plus(text).truncated(width));
+        }
+        if (total > limit) {
+            lines.add(INDENT.plus("… " + Figures.count(total - rows.size(), "more line"), Role.MUTED)
+                    .truncated(width));
+        }
+        return lines;
+    }
+
+    /** Of a failure, the last lines that name one, and otherwise just the last lines. */
+    private List<String> output() {
+        String text = finished.output();
+        List<String> all = Sanitizer.clean(text.substring(Math.max(0, text.length() - OUTPUT_CHARS)))
+                .lines()
+                .filter(line -> line.codePoints().anyMatch(Character::isLetterOrDigit))
+                .toList();
+        if (finished.status() == Status.DONE) {
+            return last(all, SUCCESS_ROWS);
+        }
+        List<String> failures = all.stream()
+                .filter(line -> FAILURE.matcher(line).find())
+                .distinct()
+                .toList();
+        if (failures.size() > FAILURE_ROWS) { // the first is often the cause, and the last the sum
+            return Stream.concat(failures.stream().limit(2), last(failures, 2).stream())
+                    .toList();
+        }
+        return failures.isEmpty() ? last(all, FAILURE_ROWS) : failures;
+    }
+
+    private static List<String> last(List<String> lines, int count) {
+        return lines.subList(Math.max(0, lines.size() - count), lines.size());
+    }
+
+    private static Line row(Line mark, Line title, Line outcome, int width) {
+        Line end = outcome.truncated(width / 2);
+        return mark.plus(title.truncated(width - mark.width() - end.width())).plus(end);
+    }
+
+    private static List<Line> paragraph(String text, int limit, int width) {
+        String start = text.strip().substring(0, Math.min(text.strip().length(), (limit + 1) * width));
+        List<Line> all = Wrapper.paragraphs(start, Role.MUTED.style(), Math.max(2, width - 2));
+        List<Line> lines = new ArrayList<>(all.subList(0, Math.min(all.size(), limit)));
+        if (all.size() > limit) {
+            lines.set(limit - 1, lines.get(limit - 1).plus(" …", Role.MUTED).truncated(width - 2));
+        }
+        return Wrapper.prefixed(INDENT, INDENT, lines);
+    }
+
+    private static String oneLine(String subject) {
+        return Sanitizer.escaped(subject.substring(0, Math.min(subject.length(), 400)))
+                .replace("\n", " ↵ ");
+    }
+
+    static Line mark(Status status) {
+        return switch (status) {
+            case DONE -> Line.of("✓ ", Role.SUCCESS);
+            case FAILED -> Line.of("✗ ", Role.ERROR);
+            case REFUSED -> Line.of("⊘ ", Role.WARNING);
+            case INTERRUPTED -> Line.of("⊘ ", Role.MUTED);
+        };
+    }
+}
