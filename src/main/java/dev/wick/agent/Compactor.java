@@ -20,7 +20,6 @@ import java.util.List;
 
 /** Replaces the older steps of a conversation with a summary. A call and its result stay or go together. */
 record Compactor(Session session, Models models, Limits limits) {
-    private static final long DEFAULT_OUTPUT = 4096;
 
     private static final int MIN_QUOTE_BYTES = 1500;
     private static final int MAX_RESULT_BYTES = 3000;
@@ -49,11 +48,11 @@ record Compactor(Session session, Models models, Limits limits) {
         DROPPED_LATEST_STEP
     }
 
-    private record Summary(String text, Usage usage) {}
+    private record Summary(String text, Usage usage, boolean isWhole) {}
 
     /** How many tokens a prompt may take, leaving space for the reply and for errors in the estimate. */
     static long room(ModelInfo model) {
-        return (model.contextWindow() - model.outputLimit(DEFAULT_OUTPUT)) * 85 / 100;
+        return (model.contextWindow() - model.replyReserve()) * 85 / 100;
     }
 
     Result compact(Goal goal, Cancellation cancellation) throws ProviderException {
@@ -133,7 +132,7 @@ record Compactor(Session session, Models models, Limits limits) {
     private Summary summarizeOrDrop(List<Message> old, boolean startsWithSummary, Goal goal, Cancellation cancellation)
             throws ProviderException {
         try {
-            return summarize(transcript(old), goal.focus(), cancellation);
+            return summarize(transcript(old), goal, cancellation);
         } catch (ProviderException e) {
             if (e.kind() == ProviderException.Kind.CANCELLED || !goal.required()) {
                 throw e;
@@ -146,14 +145,47 @@ record Compactor(Session session, Models models, Limits limits) {
             return new Summary(
                     earlier
                             + "(Some steps were dropped without a summary. Look at the workspace to see what has been done.)",
-                    Usage.NONE);
+                    Usage.NONE,
+                    false);
         }
     }
 
-    private Summary summarize(String transcript, String focus, Cancellation cancellation) throws ProviderException {
-        Provider summarizer = models.summarizer(cancellation);
+    /** A summary that is cut off lacks its end, which is what remains to be done. So a shorter one is asked for. */
+    private Summary summarize(String transcript, Goal goal, Cancellation cancellation) throws ProviderException {
         String system = Resources.text("prompts/summarize.md")
-                + (focus.isBlank() ? "" : "\nThe user wants most care taken over this: " + focus);
+                + (goal.focus().isBlank() ? "" : "\nThe user wants most care taken over this: " + goal.focus());
+        Summary first = ask(system, transcript, cancellation);
+        if (first.isWhole()) {
+            return first;
+        }
+        session.channel().publish(Event.warning("The summary was empty or cut off. Asking for a shorter one."));
+        Summary second = ask(
+                system + "\nYour output limit is small. Think briefly, and write under 200 words.",
+                transcript,
+                cancellation);
+        Usage usage = first.usage().plus(second.usage());
+        if (second.isWhole()) {
+            return new Summary(second.text(), usage, true);
+        }
+        if (second.text().isBlank() || !goal.required()) {
+            throw new ProviderException(
+                    ProviderException.Kind.LASTING,
+                    "The model wrote no whole summary.\nRaise its maxOutput in config.json, or name another model for the role \"summarizer\".");
+        }
+        session.channel()
+                .publish(
+                        Event.warning(
+                                "The summary was cut off again, and the model is told that it is incomplete. Raise maxOutput in config.json."));
+        return new Summary(
+                "(This summary was cut off and is incomplete. Look at the workspace to see what has been done.)\n"
+                        + second.text(),
+                usage,
+                false);
+    }
+
+    private Summary ask(String system, String transcript, Cancellation cancellation) throws ProviderException {
+        Provider summarizer = models.summarizer(cancellation);
+        summarizer.measure(cancellation);
         StreamListener retries = new StreamListener() {
             @Override
             public void retrying(String notice) {
@@ -173,10 +205,10 @@ record Compactor(Session session, Models models, Limits limits) {
                 Usage usage = summarizer.model().priced(reply.usage());
                 limits.record(usage);
                 String text = new Message.Assistant("", reply.parts()).text();
-                if (text.isBlank() || reply.stop() == Stop.REFUSAL) {
+                if (reply.stop() == Stop.REFUSAL) {
                     throw new ProviderException(ProviderException.Kind.LASTING, "The model wrote no summary.");
                 }
-                return new Summary(text, usage);
+                return new Summary(text, usage, !text.isBlank() && reply.stop() == Stop.COMPLETE);
             } catch (ProviderException e) {
                 if (e.kind() != ProviderException.Kind.OVERFLOW
                         || attempt == MAX_ATTEMPTS

@@ -12,7 +12,6 @@ import dev.wick.protocol.Event;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
 import dev.wick.provider.Providers;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +36,9 @@ public final class ConfiguredModels implements Models {
     private final Map<String, String> addresses;
 
     private final Map<Choice, Provider> opened = new ConcurrentHashMap<>();
+    /** Backends that were found at their other address. */
+    private final Map<Backend, Backend> moved = new ConcurrentHashMap<>();
+
     private volatile Choice current;
 
     public ConfiguredModels(
@@ -51,7 +53,7 @@ public final class ConfiguredModels implements Models {
         this.backends = backends;
         this.table = table;
         this.providers = providers;
-        this.addresses = new HashMap<>(earlierAddresses);
+        this.addresses = new ConcurrentHashMap<>(earlierAddresses);
         this.addresses.put(backend.name(), backend.apiBase());
         this.current = choice(backend, model);
     }
@@ -65,7 +67,10 @@ public final class ConfiguredModels implements Models {
         Provider provider = opened.get(choice);
         ModelInfo model = provider == null ? table.find(choice.model()) : provider.model();
         return new Event.ModelSelected(
-                choice.backend().name(), choice.backend().apiBase(), model.id(), model.contextWindow());
+                choice.backend().name(),
+                moved.getOrDefault(choice.backend(), choice.backend()).apiBase(),
+                model.id(),
+                model.contextWindow());
     }
 
     @Override
@@ -94,7 +99,8 @@ public final class ConfiguredModels implements Models {
                             : role.name());
         } else {
             chosen = parse(role.model());
-            if (!role.mayChooseBackend() && !chosen.backend().equals(current.backend())) {
+            if (!role.mayChooseBackend()
+                    && !chosen.backend().name().equals(current.backend().name())) {
                 throw new ConfigException(
                         "A project's role file may not choose another backend. Name its model under \"roles\" in config.json, or pass --trust.");
             }
@@ -154,7 +160,12 @@ public final class ConfiguredModels implements Models {
         if (known != null) {
             return known;
         }
-        Provider provider = providers.open(choice.backend(), choice.model(), choice.thinksHard(), cancellation);
+        Backend backend = providers.locate(choice.backend(), cancellation);
+        if (!backend.equals(choice.backend())) {
+            moved.put(choice.backend(), backend);
+            addresses.put(backend.name(), backend.apiBase());
+        }
+        Provider provider = providers.open(backend, choice.model(), choice.thinksHard(), cancellation);
         return Objects.requireNonNullElse(opened.putIfAbsent(choice, provider), provider);
     }
 

@@ -16,7 +16,6 @@ import java.util.Optional;
 
 /** The agent loop: request, stream, run the tools, send their results, until the model ends its turn. */
 record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals approvals, Limits limits) {
-    private static final int MAX_REPEATS = 5;
 
     /** For the agent whose conversation {@code session} holds. */
     static Loop of(
@@ -52,6 +51,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
             throws ProviderException, IOException {
         requester.updateInstructions();
         Repeats repeats = new Repeats();
+        int retries = 0;
         for (boolean first = true; ; first = false) {
             if (!supervisor.speak(cancellation) && first) {
                 return new Event.TurnEnded(Outcome.FAILED, "The message was not sent.");
@@ -63,7 +63,18 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
             }
             bus.save();
 
-            Event.Replied reply = requester.next(cancellation);
+            Requester.Answer answer = requester.next(cancellation);
+            Optional<Unfinished> unfinished =
+                    Unfinished.of(answer, approvals.policy().planning());
+            if (unfinished.isPresent()) {
+                if (retries >= unfinished.get().retries()) {
+                    return unfinished.get().ending();
+                }
+                requester.correct(unfinished.get(), retries++ == 0);
+                continue;
+            }
+            retries = 0;
+            Event.Replied reply = answer.replied();
             List<Part.Call> calls = reply.message().calls();
             if (calls.isEmpty() && !supervisor.wantsMore(reply, cancellation)) {
                 return endingAfter(reply);
@@ -73,12 +84,11 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
             for (int i = 0; i < calls.size(); i++) {
                 repeats.record(calls.get(i), results.get(i));
             }
-            if (repeats.count() >= MAX_REPEATS && !cancellation.isCancelled()) {
+            if (repeats.isStuck() && !cancellation.isCancelled()) {
                 if (!supervisor.toleratesRepeats(repeats, cancellation)) {
                     return new Event.TurnEnded(
                             Outcome.LIMIT,
-                            "Stopped: the model made the same call " + MAX_REPEATS
-                                    + " times, with the same result.\nTell it what to do differently.");
+                            "Stopped: the model made " + repeats.summary() + ".\nTell it what to do differently.");
                 }
                 repeats.reset();
             }
@@ -94,7 +104,6 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
                     Outcome.LIMIT,
                     "The reply was cut off at the model's output limit.\nSay \"continue\", or raise the model's maxOutput in config.json.");
         }
-        return new Event.TurnEnded(
-                Outcome.DONE, reply.message().text().isBlank() ? "The model ended its turn without a reply." : "");
+        return new Event.TurnEnded(Outcome.DONE, "");
     }
 }

@@ -19,21 +19,26 @@ import dev.wick.provider.ProviderException;
 import dev.wick.provider.Reply;
 import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
-import dev.wick.session.History;
 import dev.wick.session.Session;
 import dev.wick.tool.shell.Bash;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Gets the model's next reply into the log, mending what the API objects to: size, stale reasoning or images. */
+/** Gets the model's next reply into the log, and changes what the server objects to until it takes the request. */
 final class Requester {
-    private static final int MAX_MENDS = 8;
-    /** A prompt this large that the server counts as a fraction of its size was probably trimmed. */
+    /** A reply as the log has it, and what the provider found wrong with it. */
+    record Answer(Event.Replied replied, Reply.Flaw flaw) {}
+
+    private static final int MAX_CHANGES = 24;
+
+    /** A prompt of this size may be more than a server takes, whatever the model table says. */
     private static final long SUSPECT_PROMPT_TOKENS = 8000;
 
     private final Channel channel;
@@ -43,10 +48,7 @@ final class Requester {
     private final AgentProfile profile;
     private final Limits limits;
     private final Compactor compactor;
-    /** The origins of models that have refused images, and stale reasoning. */
-    private final Set<String> refuseImages = new HashSet<>();
-
-    private final Set<String> refuseStaleReasoning = new HashSet<>();
+    private final Map<Provider, Refusals> refusalsOf = new HashMap<>();
     private final Set<String> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
     private List<ToolSpec> lastOffered = List.of();
@@ -148,90 +150,126 @@ final class Requester {
                 : Math.min(stepTokens, (Compactor.room(provider.model()) - conversation.prefixTokens()) * 3 / 5);
     }
 
-    Event.Replied next(Cancellation cancellation) throws ProviderException {
+    /** Prepares to ask again after a reply that was no answer. An empty one may be chance, so at first it is just repeated. */
+    void correct(Unfinished unfinished, boolean isFirstTry) {
+        channel.publish(Event.warning(unfinished.cause() + ". Asking again."));
+        if (!isFirstTry || (unfinished != Unfinished.EMPTY && unfinished != Unfinished.ONLY_THINKING)) {
+            channel.publish(new Event.ContextAdded(
+                    Event.ContextAdded.Source.CORRECTION, unfinished.cause(), unfinished.correction()));
+        }
+    }
+
+    Answer next(Cancellation cancellation) throws ProviderException {
         Provider provider = models.main(cancellation);
+        provider.measure(cancellation);
         announceModel();
         offerTools();
-        long room = Compactor.room(provider.model());
-        if (conversation.contextTokens() > room && conversation.prefixTokens() < room) {
-            compact(Compactor.Goal.toFit(room - conversation.prefixTokens()), cancellation);
-        }
-        for (int mends = 0; ; mends++) {
-            Prompt prompt = promptFor(provider);
+        Refusals refusals = refusalsOf.computeIfAbsent(provider, key -> new Refusals(provider, limits));
+        makeRoom(provider, cancellation);
+        boolean mayGuess = true;
+        for (int changes = 0; ; changes++) {
+            Prompt prompt = refusals.promptFor(conversation);
+            if (!refusals.seesImages()
+                    && conversation.items().stream()
+                            .anyMatch(item -> !item.message().images().isEmpty())) {
+                warnOnce(refusals.blindNotice());
+            }
             try {
                 lastAsked = provider;
-                return record(provider, prompt, provider.complete(prompt, new LiveReply(channel), cancellation));
+                Reply reply = provider.complete(prompt, new LiveReply(channel), cancellation);
+                long estimate = prompt.estimatedTokens();
+                refusals.accepted(estimate);
+                announceModel();
+                return new Answer(record(provider, estimate, reply), reply.flaw());
             } catch (ProviderException e) {
                 if (e.kind() == ProviderException.Kind.CANCELLED) {
                     keepInterruptedReply(provider);
                 }
                 channel.clearLive();
-                if (mends == MAX_MENDS || !mend(e, provider, prompt, cancellation)) {
-                    throw withRemedy(e);
+                announceModel(); // a refusal may have shown the real window
+                boolean isChanged = changes < MAX_CHANGES
+                        && switch (e.kind()) {
+                            case OVERFLOW ->
+                                compact(Compactor.Goal.toFit(roomAfterOverflow(provider, prompt)), cancellation);
+                            case UNEXPLAINED -> mayGuess && shortenOnSuspicion(e, prompt, refusals, cancellation);
+                            default -> avoid(e, prompt, refusals, cancellation);
+                        };
+                if (!isChanged) {
+                    throw e.kind() == ProviderException.Kind.OVERFLOW ? tooLarge(e, provider) : e;
                 }
+                mayGuess &= e.kind() != ProviderException.Kind.UNEXPLAINED;
             }
         }
     }
 
-    private Prompt promptFor(Provider provider) {
-        Event.PrefixSet prefix = conversation.prefix().orElseThrow();
-        String origin = provider.origin();
-        boolean seesImages = provider.model().seesImages() && !refuseImages.contains(origin);
-        if (!seesImages && conversation.items().stream().anyMatch(item -> hasImages(item.message()))) {
-            warnOnce(provider.model().id() + " does not take images, so they are left out.");
+    private void makeRoom(Provider provider, Cancellation cancellation) throws ProviderException {
+        long room = Compactor.room(provider.model());
+        long prefix = conversation.prefixTokens();
+        if (prefix > room / 2) {
+            warnOnce("The context window of " + provider.model().contextWindow()
+                    + " tokens is too small to work well in: the instructions and tools alone take about " + prefix
+                    + ".\n" + windowAdvice(provider));
         }
-        return new Prompt(
-                prefix.system(),
-                prefix.tools(),
-                conversation.historyFor(new History.Reader(
-                        origin, provider.bindsReasoning() || refuseStaleReasoning.contains(origin), seesImages)));
+        // With less room than this, every step would need a summary. The server is left to say when one is due.
+        if (conversation.contextTokens() > room && prefix < room * 3 / 4) {
+            compact(Compactor.Goal.toFit(room - prefix), cancellation);
+        }
     }
 
-    /** Returns whether the next request will differ in a way that may help. */
-    private boolean mend(ProviderException failure, Provider provider, Prompt prompt, Cancellation cancellation)
+    private long roomAfterOverflow(Provider provider, Prompt refused) {
+        long lessThanBefore = refused.messages().stream().mapToLong(Tokens::in).sum() * 4 / 5;
+        long room = Compactor.room(provider.model());
+        return Math.min(lessThanBefore, Math.max(room - conversation.prefixTokens(), room / 4));
+    }
+
+    /** Some servers report an overflow in words that say nothing. No step is dropped on such a guess, only summarised. */
+    private boolean shortenOnSuspicion(
+            ProviderException refusal, Prompt prompt, Refusals refusals, Cancellation cancellation)
             throws ProviderException {
-        return switch (failure.kind()) {
-            case OVERFLOW ->
-                compact(
-                        Compactor.Goal.toFit(
-                                prompt.messages().stream().mapToLong(Tokens::in).sum() * 4 / 5),
-                        cancellation);
-            case IMAGES_REFUSED ->
-                prompt.messages().stream().anyMatch(Requester::hasImages) && refuseImages.add(provider.origin());
-            case STALE_REASONING -> dropReasoning(provider, prompt);
-            default -> false;
-        };
-    }
-
-    private boolean dropReasoning(Provider provider, Prompt prompt) {
-        if (prompt.messages().stream()
-                .noneMatch(message -> message instanceof Message.Assistant reply
-                        && !reply.all(Part.Reasoning.class).isEmpty())) {
+        long estimate = prompt.estimatedTokens();
+        if (estimate < SUSPECT_PROMPT_TOKENS
+                || refusals.hasAccepted(estimate)
+                || prompt.messages().size() == 1) {
             return false;
         }
-        refuseStaleReasoning.add(provider.origin());
-        channel.publish(
-                Event.warning("The server refused the model's earlier thinking, so it is left out from here on."));
-        channel.publish(freshPrefix());
-        return true;
+        channel.publish(Event.warning(refusal.getMessage().lines().findFirst().orElse("")
+                + "\nThis request was the largest so far, so wick tries a shorter one."));
+        try {
+            long messages = prompt.messages().stream().mapToLong(Tokens::in).sum();
+            return compact(Compactor.Goal.onRequest(messages * 2 / 5, ""), cancellation);
+        } catch (ProviderException e) {
+            throw e.kind() == ProviderException.Kind.CANCELLED ? e : refusal;
+        }
     }
 
-    private static ProviderException withRemedy(ProviderException failure) {
-        String remedy = switch (failure.kind()) {
-            case OVERFLOW ->
-                "Nothing more can be left out. Send a shorter message, or give the model a larger context.";
-            case STALE_REASONING, IMAGES_REFUSED -> "Try /compact, or another model with /model.";
-            default -> "";
-        };
-        return remedy.isEmpty() ? failure : new ProviderException(failure.kind(), failure.getMessage() + "\n" + remedy);
+    private boolean avoid(ProviderException refusal, Prompt prompt, Refusals refusals, Cancellation cancellation)
+            throws ProviderException {
+        Optional<String> notice = refusals.learn(refusal, prompt, cancellation);
+        notice.ifPresent(this::warnOnce);
+        if (notice.isPresent() && refusal.kind() == ProviderException.Kind.STALE_REASONING) {
+            channel.publish(freshPrefix());
+        }
+        return notice.isPresent();
     }
 
-    private Event.Replied record(Provider provider, Prompt prompt, Reply reply) throws ProviderException {
+    private ProviderException tooLarge(ProviderException overflow, Provider provider) {
+        return new ProviderException(
+                overflow.kind(),
+                overflow.getMessage()
+                        + "\nNothing more can be left out. Send a shorter message, or make the context window larger. "
+                        + windowAdvice(provider));
+    }
+
+    private String windowAdvice(Provider provider) {
+        boolean hasMcpTools = lastOffered.stream().anyMatch(tool -> tool.name().startsWith(McpServers.TOOL_PREFIX));
+        return provider.windowAdvice() + (hasMcpTools ? " Switching off MCP servers also makes room." : "");
+    }
+
+    private Event.Replied record(Provider provider, long estimate, Reply reply) throws ProviderException {
         List<Part> parts = reply.stop() == Stop.REFUSAL
                 ? reply.parts().stream().filter(Part.Text.class::isInstance).toList()
                 : withUniqueIds(reply.parts());
         Message.Assistant message = new Message.Assistant(provider.origin(), parts);
-        long estimate = prompt.estimatedTokens();
         Usage usage = provider.model()
                 .priced(
                         reply.usage().tokens() > 0
@@ -245,7 +283,7 @@ final class Requester {
             warnOnce("--max-cost cannot count " + provider.model().id()
                     + ", whose price is unknown. Give it a price under \"models\" in config.json.");
         }
-        if (usage.dollars() == null && estimate > SUSPECT_PROMPT_TOKENS && usage.input() < estimate / 2) {
+        if (usage.dollars() == null && looksTrimmed(usage.input(), estimate)) {
             warnOnce(
                     "The server counted far fewer tokens than were sent, so it may be trimming the prompt. Raise its context size (for Ollama, OLLAMA_CONTEXT_LENGTH).");
         }
@@ -253,9 +291,16 @@ final class Requester {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
                     "The model declined to go on" + (reply.detail().isBlank() ? "." : ": " + reply.detail())
-                            + "\nReword the request, or try another model.");
+                            + "\nGo back with /rewind and reword the request, or try another model.");
         }
         return replied;
+    }
+
+    /** A trimmed prompt is far smaller than what was sent, or fills a window of a usual size to the last token. */
+    private static boolean looksTrimmed(long counted, long estimate) {
+        boolean fillsWindow = counted > 2000 && (Long.bitCount(counted) == 1 || Long.bitCount(counted + 1) == 1);
+        return (estimate > SUSPECT_PROMPT_TOKENS && counted < estimate / 2)
+                || (fillsWindow && counted < estimate * 4 / 5);
     }
 
     /** Some servers send no call ids, or the same ones in every reply. */
@@ -287,10 +332,6 @@ final class Requester {
                 Stop.INTERRUPTED,
                 Usage.NONE,
                 conversation.items().size()));
-    }
-
-    private static boolean hasImages(Message message) {
-        return !message.images().isEmpty();
     }
 
     private void warnOnce(String text) {

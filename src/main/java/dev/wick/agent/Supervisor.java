@@ -13,7 +13,7 @@ interface Supervisor {
         return false;
     }
 
-    /** Whether a model that keeps making one call may go on. */
+    /** Whether a model that keeps making the same calls may go on. */
     default boolean toleratesRepeats(Repeats repeats, Cancellation cancellation) {
         return false;
     }

@@ -41,8 +41,7 @@ final class UserTurn implements Supervisor {
 
     @Override
     public boolean toleratesRepeats(Repeats repeats, Cancellation cancellation) {
-        Preview preview = Preview.text("The model has made this call " + repeats.count()
-                + " times in a row, with the same result:\n" + repeats.call());
+        Preview preview = Preview.text("The model has made " + repeats.summary() + ":\n" + repeats.calls());
         Answer answer = approvals.ask(
                 Question.of(Question.Kind.CONFIRMATION, "Let it go on?", "the model seems stuck", preview),
                 cancellation);

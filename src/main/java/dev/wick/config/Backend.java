@@ -1,11 +1,15 @@
 package dev.wick.config;
 
+import dev.wick.protocol.Secrets;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A model server and how to talk to it.
  *
  * @param apiBase has no final slash; an endpoint such as "/messages" is appended as it is
+ * @param otherApiBase where else the server may be if nothing answers at {@code apiBase}, or ""
+ * @param headers sent with every request, in addition to wick's own
  * @param keyVariable where to tell the user to put a key, or ""
  * @param defaultModel "" if the server must be asked
  */
@@ -14,6 +18,8 @@ public record Backend(
         Protocol protocol,
         Dialect dialect,
         String apiBase,
+        String otherApiBase,
+        Map<String, String> headers,
         Optional<ApiKey> key,
         String keyVariable,
         String defaultModel) {
@@ -36,7 +42,18 @@ public record Backend(
         MLX
     }
 
+    public Backend atOtherAddress() {
+        return new Backend(name, protocol, dialect, otherApiBase, "", headers, key, keyVariable, defaultModel);
+    }
+
+    /** Hides the key, and the values of headers, which may be keys too. */
     public String mask(String text) {
-        return key.map(secret -> secret.maskIn(text)).orElse(text);
+        String masked = key.map(secret -> secret.maskIn(text)).orElse(text);
+        for (String value : headers.values()) {
+            if (value.length() >= Secrets.SHORTEST) {
+                masked = masked.replace(value, "[header]");
+            }
+        }
+        return masked;
     }
 }

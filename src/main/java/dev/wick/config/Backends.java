@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The built-in and configured backends, with their addresses and keys. */
@@ -36,7 +37,10 @@ public final class Backends {
     /** The variables that may hold keys, which commands must not inherit. */
     public List<String> keyVariables() {
         return Stream.concat(
-                        Stream.of(ANTHROPIC_TOKEN, "TELEGRAM_BOT_TOKEN"),
+                        Stream.of(
+                                ANTHROPIC_TOKEN,
+                                presets.get("anthropic").get("headersEnv").text(),
+                                "TELEGRAM_BOT_TOKEN"),
                         names().stream().map(this::keyVariable))
                 .toList();
     }
@@ -104,11 +108,15 @@ public final class Backends {
                 .get(name)
                 .get("model")
                 .text(servesVendorModels ? entry.get("model").text() : "");
+        boolean isUsual = apiBase.isEmpty()
+                && !settings.values().get("backends").get(name).get("apiBase").isPresent();
         return new Backend(
                 name,
                 protocol,
                 entry.get("dialect").asEnum(Backend.Dialect.STANDARD),
                 base.under(protocol),
+                isUsual ? entry.get("otherApiBase").text() : "",
+                headers(name),
                 key,
                 keyVariable(name),
                 model);
@@ -134,6 +142,34 @@ public final class Backends {
     public String usualAddress(Backend backend) throws ConfigException {
         String address = configuredAddress(backend.name());
         return address.isEmpty() ? "" : ApiBase.parse(address).under(backend.protocol());
+    }
+
+    /** From the settings, and then from the backend's variable, which holds lines of "Name: value". */
+    private Map<String, String> headers(String name) throws ConfigException {
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (Map.Entry<String, Json> header :
+                table.get(name).get("headers").fields().entrySet()) {
+            addHeader(headers, header.getKey(), header.getValue().text(), "the \"headers\" of the backend " + name);
+        }
+        String variable = presets.get(name).get("headersEnv").text();
+        for (String line : environment.get(variable).orElse("").lines().toList()) {
+            int colon = line.indexOf(':');
+            if (!line.isBlank()) {
+                addHeader(headers, line.substring(0, Math.max(0, colon)), line.substring(colon + 1), variable);
+            }
+        }
+        return headers;
+    }
+
+    private static void addHeader(Map<String, String> headers, String name, String value, String source)
+            throws ConfigException {
+        if (!name.strip().matches("[\\w!#$%&'*+.^`|~-]+") || !value.matches("[\\t -~]*")) {
+            // The text is not repeated, because it may hold a key.
+            throw new ConfigException(
+                    "A header in " + source
+                            + " is not valid. Each needs a name without spaces and a value of one line, both in ASCII, as in X-Team: blue.");
+        }
+        headers.put(name.strip(), value.strip());
     }
 
     private String configuredAddress(String name) {

@@ -14,7 +14,9 @@ import java.util.List;
 public record ModelInfo(
         String id,
         long contextWindow,
+        Source windowSource,
         long maxOutput,
+        Source outputSource,
         Control thinking,
         String thinkingOff,
         List<Effort> efforts,
@@ -31,11 +33,79 @@ public record ModelInfo(
         NONE
     }
 
-    private static final long AMPLE_OUTPUT = 64_000;
+    /** Where a size comes from. */
+    public enum Source {
+        GUESS,
+        TABLE,
+        SETTINGS,
+        SERVER
+    }
 
-    /** The output limit to ask for. Servers count it against the window, so it is rarely the model's maximum. */
-    public long outputLimit(long ifUnknown) {
-        return Math.min(Math.min(maxOutput > 0 ? maxOutput : ifUnknown, AMPLE_OUTPUT), contextWindow / 2);
+    /** The most output that most servers are asked for, unless the settings say more. */
+    public static final long AMPLE_OUTPUT = 64_000;
+
+    private static final long USUAL_REPLY = 4096;
+
+    /**
+     * The output limit to ask for. Servers count it against the window, so it shrinks as the prompt grows.
+     *
+     * @param ifUnknown the limit for a model without a {@code maxOutput}
+     * @param ample the most to ask for, unless the settings say more
+     */
+    public long outputLimit(long ifUnknown, long ample, long promptTokens) {
+        long wanted = maxOutput;
+        if (outputSource != Source.SETTINGS) {
+            wanted = Math.min(Math.min(maxOutput > 0 ? maxOutput : ifUnknown, ample), contextWindow / 2);
+        }
+        if (windowSource == Source.GUESS) {
+            return wanted;
+        }
+        long left = contextWindow - promptTokens * 9 / 8; // the count is an estimate
+        return Math.min(wanted, Math.max(left, replyReserve()));
+    }
+
+    /** The part of the window that a prompt must leave free. */
+    public long replyReserve() {
+        return Math.min(Math.min(maxOutput > 0 ? maxOutput : USUAL_REPLY, AMPLE_OUTPUT), contextWindow / 4);
+    }
+
+    /** Whether thinking can be switched off. */
+    public boolean canStopThinking() {
+        return efforts.isEmpty() || efforts.contains(Effort.OFF) || !thinkingOff.isEmpty();
+    }
+
+    /** With the window that a server has shown. A smaller one from the settings stays. */
+    public ModelInfo withWindow(long tokens) {
+        if (windowSource == Source.SETTINGS && contextWindow <= tokens) {
+            return this;
+        }
+        return new ModelInfo(
+                id,
+                tokens,
+                Source.SERVER,
+                maxOutput,
+                outputSource,
+                thinking,
+                thinkingOff,
+                efforts,
+                seesImages,
+                startsThinking,
+                price);
+    }
+
+    public ModelInfo withMaxOutput(long tokens) {
+        return new ModelInfo(
+                id,
+                contextWindow,
+                windowSource,
+                tokens,
+                outputSource,
+                thinking,
+                thinkingOff,
+                efforts,
+                seesImages,
+                startsThinking,
+                price);
     }
 
     public boolean hasPrice() {

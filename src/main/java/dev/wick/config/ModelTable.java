@@ -3,6 +3,7 @@ package dev.wick.config;
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import java.util.List;
+import java.util.Locale;
 
 /** Looks models up in {@code models.json} and the settings. Any id is accepted. */
 public final class ModelTable {
@@ -21,7 +22,9 @@ public final class ModelTable {
         return new ModelInfo(
                 id,
                 entry.get("contextWindow").asLong(DEFAULT_WINDOW),
+                sourceOf("contextWindow", id, entry),
                 entry.get("maxOutput").asLong(0),
+                sourceOf("maxOutput", id, entry),
                 entry.get("thinking").asEnum(ModelInfo.Control.UNKNOWN),
                 entry.get("thinkingOff").text(),
                 entry.get("efforts").items(word -> word.asEnum(Effort.HIGH)),
@@ -32,7 +35,7 @@ public final class ModelTable {
 
     /** Whether {@code id} is one of the vendors' models that wick knows, or of such a family. */
     public boolean isListed(String id) {
-        return builtInEntry(id).isPresent();
+        return !id.contains("/") && builtInEntry(id).isPresent();
     }
 
     /** The listed ids that start with {@code prefix}. */
@@ -40,6 +43,17 @@ public final class ModelTable {
         return builtIn.fields().keySet().stream()
                 .filter(id -> id.startsWith(prefix) && !id.endsWith("*"))
                 .toList();
+    }
+
+    private ModelInfo.Source sourceOf(String field, String id, Json entry) {
+        Json own = configured.get(id);
+        for (int depth = 0; own.isPresent() && depth <= MAX_LIKE_DEPTH; depth++) {
+            if (own.get(field).isPresent()) {
+                return ModelInfo.Source.SETTINGS;
+            }
+            own = configured.get(own.get("like").text());
+        }
+        return entry.get(field).isPresent() ? ModelInfo.Source.TABLE : ModelInfo.Source.GUESS;
     }
 
     private Json entry(String id, int depth) {
@@ -52,10 +66,22 @@ public final class ModelTable {
     }
 
     private Json builtInEntry(String id) {
+        if (id.contains("/")) {
+            return relayed(id);
+        }
         Json entry = builtIn.get(id).or(builtIn.get(undated(id))).or(builtIn.get(familyOf(id)));
         return entry.get("like").isText()
                 ? builtInEntry(entry.get("like").text()).overlaidBy(entry)
                 : entry;
+    }
+
+    /** Relays write "vendor/model", with dots in Claude's versions and perhaps a variant that has another price. */
+    private Json relayed(String id) {
+        String[] nameAndVariant =
+                id.substring(id.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT).split(":", 2);
+        String name = nameAndVariant[0];
+        Json entry = builtInEntry(name.startsWith("claude-") ? name.replace('.', '-') : name);
+        return entry.isPresent() && nameAndVariant.length > 1 ? entry.with("price", null) : entry;
     }
 
     private static String undated(String id) {

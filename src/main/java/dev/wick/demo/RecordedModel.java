@@ -38,7 +38,18 @@ public final class RecordedModel implements Provider {
 
     @Override
     public ModelInfo model() {
-        return new ModelInfo(ID, 128_000, 0, ModelInfo.Control.NONE, "", List.of(), false, false, Json.ABSENT);
+        return new ModelInfo(
+                ID,
+                128_000,
+                ModelInfo.Source.TABLE,
+                0,
+                ModelInfo.Source.GUESS,
+                ModelInfo.Control.NONE,
+                "",
+                List.of(),
+                false,
+                false,
+                Json.ABSENT);
     }
 
     @Override

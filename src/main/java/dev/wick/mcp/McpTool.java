@@ -35,17 +35,9 @@ public final class McpTool implements Tool {
         this.listed = listed;
     }
 
-    /** The model APIs want an object with properties, and no choice of schemas at the top. The server checks the rest. */
     @Override
     public ToolSpec spec() {
-        Json schema = listed.get("inputSchema");
-        Json properties = Json.object();
-        for (String choice : List.of("allOf", "anyOf", "oneOf")) {
-            for (Json branch : schema.get(choice).items()) {
-                properties = properties.overlaidBy(branch.get("properties"));
-            }
-            schema = schema.with(choice, null);
-        }
+
         return new ToolSpec(
                 name,
                 HeadAndTail.cut(
@@ -53,15 +45,7 @@ public final class McpTool implements Tool {
                                 .or(listed.get("title"))
                                 .text(listed.get("name").text()),
                         MAX_DESCRIPTION_BYTES),
-                schema.with(
-                        "$schema",
-                        null,
-                        "type",
-                        "object",
-                        "properties",
-                        properties.fields().isEmpty()
-                                ? schema.get("properties").or(properties)
-                                : properties.overlaidBy(schema.get("properties"))));
+                listed.get("inputSchema"));
     }
 
     @Override

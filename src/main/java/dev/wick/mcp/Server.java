@@ -7,6 +7,8 @@ import dev.wick.protocol.Report;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ final class Server implements AutoCloseable {
     private final String name;
     private final Json entry;
     private final McpServers.Surroundings surroundings;
+    private final Set<String> notices = ConcurrentHashMap.newKeySet();
     private volatile Offer offer = Offer.NOTHING;
     private volatile Run run;
 
@@ -217,10 +220,13 @@ final class Server implements AutoCloseable {
         }
 
         private Offer offerOf(Client connected) throws McpException {
-            List<Json> tools = listed(connected, "tools");
+            ToolList list = ToolList.of(name, entry, listed(connected, "tools"));
+            List<Json> tools = list.tools();
             if (tools.size() > MAX_TOOLS) {
-                throw new McpException("it offers " + tools.size() + " tools, and the limit is " + MAX_TOOLS);
+                throw new McpException("it offers " + tools.size() + " tools, and the limit is " + MAX_TOOLS
+                        + ". Choose some with \"enabledTools\"");
             }
+            list.notices().stream().filter(notices::add).forEach(surroundings.warnings());
             return new Offer(
                     tools,
                     connected.offers("prompts") ? listed(connected, "prompts") : List.of(),

@@ -30,7 +30,9 @@ public sealed interface Event {
             /** The label is "on" or "off". */
             PLANNING,
             UNDO,
-            HOOK
+            HOOK,
+            /** What was wrong with the model's last reply. */
+            CORRECTION
         }
     }
 

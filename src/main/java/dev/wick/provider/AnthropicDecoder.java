@@ -2,8 +2,8 @@ package dev.wick.provider;
 
 import dev.wick.base.Json;
 import dev.wick.protocol.Part;
-import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -49,6 +49,7 @@ final class AnthropicDecoder implements WireFormat.Decoder {
     private final ReplySize size = new ReplySize();
     private Json usage = Json.object();
     private Json ending = Json.object();
+    private Ending reason = Ending.COMPLETE;
     private boolean done;
     private boolean hasText;
     private boolean hasThinking;
@@ -70,10 +71,7 @@ final class AnthropicDecoder implements WireFormat.Decoder {
                 size.count(event);
                 usage = usage.overlaidBy(event.get("usage")); // counts are cumulative
                 ending = ending.overlaidBy(event.get("delta"));
-                String reason = ending.get("stop_reason").text();
-                if (reason.equals("schema_enforcement_failed") || reason.equals("server_timeout")) {
-                    throw new ApiError(500, reason, "the reply ended with " + reason);
-                }
+                reason = Ending.of(ending.get("stop_reason").text());
             }
             case "message_stop" -> done = true;
             case "error" -> throw ApiError.from(200, event, "");
@@ -96,17 +94,12 @@ final class AnthropicDecoder implements WireFormat.Decoder {
         if (!done) {
             return Optional.empty();
         }
-        Stop stop = switch (ending.get("stop_reason").text()) {
-            case "max_tokens", "model_context_window_exceeded" -> Stop.LENGTH;
-            case "refusal" -> Stop.REFUSAL;
-            default -> Stop.COMPLETE;
-        };
+
         long read = usage.get("cache_read_input_tokens").asLong(0);
         long written = usage.get("cache_creation_input_tokens").asLong(0);
         Json details = ending.get("stop_details");
-        return Optional.of(new Reply(
+        return Optional.of(reason.reply(
                 blocks.values().stream().map(Block::toPart).toList(),
-                stop,
                 details.get("explanation").or(details.get("category")).text(),
                 new Usage(
                         usage.get("input_tokens").asLong(0) + read + written,
@@ -114,6 +107,17 @@ final class AnthropicDecoder implements WireFormat.Decoder {
                         written,
                         usage.get("output_tokens").asLong(0),
                         null)));
+    }
+
+    /** The API holds back a call's input until it is whole, and may leave thinking out. */
+    @Override
+    public boolean mayWorkUnseen() {
+        return !blocks.isEmpty()
+                && !Objects.requireNonNull(blocks.get(blocks.lastKey()))
+                        .start
+                        .get("type")
+                        .text()
+                        .equals("text");
     }
 
     private void open(long index, Block block) {

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 record AnthropicFormat(ModelInfo model, Optional<Thinking> thinking) implements WireFormat {
     private static final long DEFAULT_OUTPUT = 16_384;
     private static final long MIN_BUDGET = 1024;
-    private static final Json CACHE_MARKER = Json.object("type", "ephemeral");
+    static final Json CACHE_MARKER = Json.object("type", "ephemeral");
 
     private record Turn(String role, List<Json> blocks) {}
 
@@ -30,13 +30,18 @@ record AnthropicFormat(ModelInfo model, Optional<Thinking> thinking) implements 
     }
 
     @Override
-    public Json request(Prompt prompt) {
+    public long outputLimit(long promptTokens) {
+        return model.outputLimit(DEFAULT_OUTPUT, ModelInfo.AMPLE_OUTPUT, promptTokens);
+    }
+
+    @Override
+    public Json request(Prompt prompt, long outputLimit) {
         Json tools = Json.array(
                 prompt.tools(),
                 tool -> Json.object(
                         "name", tool.name(), "description", tool.description(), "input_schema", tool.parameters()));
-        return Json.object("model", model.id(), "max_tokens", model.outputLimit(DEFAULT_OUTPUT), "stream", true)
-                .overlaidBy(thinkingFields())
+        return Json.object("model", model.id(), "max_tokens", outputLimit, "stream", true)
+                .overlaidBy(thinkingFields(outputLimit))
                 .with(
                         "tools",
                         prompt.tools().isEmpty() ? null : tools,
@@ -50,7 +55,7 @@ record AnthropicFormat(ModelInfo model, Optional<Thinking> thinking) implements 
                                 turn -> Json.object("role", turn.role(), "content", turn.blocks())));
     }
 
-    private Json thinkingFields() {
+    private Json thinkingFields(long outputLimit) {
         // Without "summarized", current models send their thinking, and their remarks between calls, as empty blocks.
         Json adaptive = Json.object("thinking", Json.object("type", "adaptive", "display", "summarized"));
         boolean thinksByDefault = model.thinking() == ModelInfo.Control.ADAPTIVE;
@@ -68,10 +73,10 @@ record AnthropicFormat(ModelInfo model, Optional<Thinking> thinking) implements 
             return adaptive.with(
                     "output_config", Json.object("effort", wanted.effort().nearestOf(model.efforts())));
         }
-        long budget = Math.max(MIN_BUDGET, Math.min(wanted.budget(), model.outputLimit(DEFAULT_OUTPUT) - MIN_BUDGET));
+        long budget = Math.max(MIN_BUDGET, Math.min(wanted.budget(), outputLimit - MIN_BUDGET));
         return Json.object(
                 "max_tokens",
-                Math.max(model.outputLimit(DEFAULT_OUTPUT), budget + MIN_BUDGET),
+                Math.max(outputLimit, budget + MIN_BUDGET),
                 "thinking",
                 Json.object("type", "enabled", "budget_tokens", budget));
     }

@@ -2,13 +2,19 @@ package dev.wick.provider;
 
 import dev.wick.base.Json;
 import dev.wick.config.Backend;
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.stream.Collectors;
 
 /** A failure as a server reported it, in a response's status or inside a stream. */
 final class ApiError extends Exception {
     private static final long serialVersionUID = 1L;
     private static final int MAX_LENGTH = 400;
+    /** Further on, a message may repeat the request, whose words prove nothing. */
+    private static final int MAX_SEARCHED = 2000;
 
     private static final Map<String, Integer> STATUS_BY_TYPE = Map.of(
             "invalid_request_error",
@@ -35,8 +41,15 @@ final class ApiError extends Exception {
     private final int status;
     private final String codes;
 
+    private final transient Json fields;
+
     ApiError(int status, String codes, String message) {
+        this(status, codes, message, Json.ABSENT);
+    }
+
+    private ApiError(int status, String codes, String message, Json fields) {
         super(message);
+        this.fields = fields;
         this.status = status;
         this.codes = codes;
     }
@@ -55,7 +68,7 @@ final class ApiError extends Exception {
                 " ",
                 error.get("type").text(),
                 code.isNumber() ? code.toString() : code.text(),
-                error.get("details").get("error_code").text());
+                error.get("details").get("error_code").or(error.get("param")).text());
         int status = httpStatus;
         if (status == 200) {
             long number = code.asLong(0);
@@ -65,16 +78,44 @@ final class ApiError extends Exception {
                             code.text(), outer.get("base_resp").isPresent() ? 400 : 500));
             status = number >= 400 && number < 600 ? (int) number : byName;
         }
-        return new ApiError(status, codes, (message + " " + upstream).strip());
+        return new ApiError(status, codes, (message + " " + upstream).strip(), error);
     }
 
     int status() {
         return status;
     }
 
-    /** The error's type, code and message in lower case, to be searched for known wordings. */
+    /** The status, type, code, parameter and message in lower case, to be searched for known wordings. */
     String wording() {
-        return (codes + " " + getMessage()).toLowerCase(Locale.ROOT);
+        return status + " " + codes.toLowerCase(Locale.ROOT) + " " + words();
+    }
+
+    /** The start of the message, on one line in lower case. */
+    String words() {
+        String message = String.valueOf(getMessage());
+        return message.substring(0, Math.min(message.length(), MAX_SEARCHED))
+                .replace('\n', ' ')
+                .toLowerCase(Locale.ROOT);
+    }
+
+    /** A field of the error's body. */
+    Json field(String name) {
+        return fields.get(name);
+    }
+
+    /** The wait that the body asks for, or zero. Gemini sends no header for it. */
+    Duration requestedWait() {
+        String details = field("details").items().stream()
+                .map(detail -> "retry in " + detail.get("retryDelay").text())
+                .collect(Collectors.joining(" "));
+        Matcher wait = Wordings.pattern(Wordings.ALL.get("wait")).matcher(details + " " + words());
+        if (!wait.find()) {
+            return Duration.ZERO;
+        }
+        double millis =
+                Double.parseDouble(wait.group("amount")) * (wait.group("unit").equals("s") ? 1000 : 1);
+        return Duration.ofMillis((long) Math.ceil(millis))
+                .plusMinutes(Long.parseLong(Objects.requireNonNullElse(wait.group("minutes"), "0")));
     }
 
     /** The server's message on one short line. It is masked before it is cut, so that no part of a key is left. */

@@ -2,18 +2,16 @@ package dev.wick.provider;
 
 import dev.wick.base.Json;
 import dev.wick.protocol.Part;
-import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a Chat Completions stream. On compatible servers no one sign of the end can be trusted, so any will do. */
 final class ChatDecoder implements WireFormat.Decoder {
     private static final List<String> REASONING_FIELDS = List.of("reasoning_content", "reasoning", "reasoning_text");
-    private static final Set<String> SERVER_GAVE_UP = Set.of("error", "insufficient_system_resource", "aborted");
 
     private final StreamListener listener;
     private final StringBuilder text = new StringBuilder();
@@ -26,7 +24,7 @@ final class ChatDecoder implements WireFormat.Decoder {
     /** The name under which reasoning came, and must go back. */
     private @Nullable String reasoningField;
 
-    private String finishReason = "";
+    private @Nullable Ending ending;
 
     private Json usage = Json.ABSENT;
 
@@ -44,8 +42,12 @@ final class ChatDecoder implements WireFormat.Decoder {
                 throw ApiError.from(200, holder, "an error without a message");
             }
         }
-        usage = event.get("usage").or(choice.get("usage")).or(usage);
         Json delta = choice.get("delta").or(choice.get("message"));
+        for (Json holder : List.of(event.get("x_groq"), delta, choice, event)) {
+            if (tokensIn(holder.get("usage")) > 0) {
+                usage = holder.get("usage");
+            }
+        }
         for (String field : REASONING_FIELDS) {
             if (!delta.get(field).text().isEmpty()) {
                 reasoningField = reasoningField == null ? field : reasoningField;
@@ -54,18 +56,55 @@ final class ChatDecoder implements WireFormat.Decoder {
             }
         }
         delta.get("reasoning_details").items().forEach(reasoningDetails::accept);
-        thinkTags.accept(size.count(delta.get("content").text()));
+        acceptContent(delta.get("content"));
         refusal.append(size.count(delta.get("refusal").text()));
         delta.get("tool_calls").items().forEach(calls::accept);
+        if (delta.get("function_call").isObject() && !delta.get("tool_calls").isPresent()) { // the API's older form
+            calls.accept(Json.object("function", delta.get("function_call")));
+        }
         calls.acceptExtra(delta.get("extra_content"));
         String reason = choice.get("finish_reason").text();
-        if (SERVER_GAVE_UP.contains(reason)) {
-            throw new ApiError(500, reason, "the reply ended with " + reason);
+        if (!reason.isEmpty()) {
+            Ending.of(choice.get("native_finish_reason").text()); // a relay may pass a failure on as "stop"
+            Ending latest = Ending.of(reason);
+            if (latest == Ending.WINDOW_FULL && text.isEmpty()) {
+                throw new ApiError(400, reason, "the context window is full");
+            }
+            if (ending == null || latest != Ending.COMPLETE) {
+                ending = latest;
+            }
         }
-        if (reason.equals("model_context_window_exceeded") && text.isEmpty()) {
-            throw new ApiError(400, reason, "the context window is full");
+    }
+
+    /** Text, or a list of parts that are text or thinking. */
+    private void acceptContent(Json content) {
+        thinkTags.accept(size.count(content.text()));
+        for (Json part : content.items()) {
+            Json thought = part.get("thinking").or(part.get("reasoning"));
+            if (thought.isPresent() || part.get("type").text().matches("thinking|reasoning.*")) {
+                addReasoning(size.count(textOf(thought.or(part))));
+            } else {
+                thinkTags.accept(size.count(textOf(part)));
+            }
         }
-        finishReason = reason.isEmpty() ? finishReason : reason;
+    }
+
+    private static String textOf(Json part) {
+        return part.isArray()
+                ? String.join("", part.items(ChatDecoder::textOf))
+                : part.text(part.get("text").text());
+    }
+
+    private static long tokensIn(Json usage) {
+        return inputOf(usage) + outputOf(usage);
+    }
+
+    private static long inputOf(Json usage) {
+        return usage.get("prompt_tokens").or(usage.get("input_tokens")).asLong(0);
+    }
+
+    private static long outputOf(Json usage) {
+        return usage.get("completion_tokens").or(usage.get("output_tokens")).asLong(0);
     }
 
     @Override
@@ -81,7 +120,7 @@ final class ChatDecoder implements WireFormat.Decoder {
 
     @Override
     public Optional<Reply> finish(boolean sawDoneMarker) {
-        if (finishReason.isEmpty() && !sawDoneMarker) {
+        if (ending == null && !sawDoneMarker) {
             return Optional.empty();
         }
         thinkTags.finish();
@@ -95,24 +134,19 @@ final class ChatDecoder implements WireFormat.Decoder {
             parts.add(new Part.Text(text.toString()));
         }
         parts.addAll(calls.finish());
-        Stop stop = switch (finishReason) {
-            case "length", "model_context_window_exceeded" -> Stop.LENGTH;
-            case "content_filter", "sensitive" -> Stop.REFUSAL;
-            default -> refusal.isEmpty() ? Stop.COMPLETE : Stop.REFUSAL;
-        };
+        Ending reason = refusal.isEmpty() ? Objects.requireNonNullElse(ending, Ending.COMPLETE) : Ending.REFUSED;
         Json details = usage.get("prompt_tokens_details");
-        return Optional.of(new Reply(
+        return Optional.of(reason.reply(
                 parts,
-                stop,
                 refusal.toString(),
                 new Usage(
-                        usage.get("prompt_tokens").asLong(0),
+                        inputOf(usage),
                         usage.get("prompt_cache_hit_tokens")
                                 .or(details.get("cached_tokens"))
                                 .or(usage.get("cached_tokens"))
                                 .asLong(0),
                         details.get("cache_write_tokens").asLong(0),
-                        usage.get("completion_tokens").asLong(0),
+                        outputOf(usage),
                         usage.get("cost").isNumber() ? usage.get("cost").asDouble(0) : null)));
     }
 

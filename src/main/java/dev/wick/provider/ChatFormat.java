@@ -1,6 +1,7 @@
 package dev.wick.provider;
 
 import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import dev.wick.config.Backend.Dialect;
 import dev.wick.config.Effort;
 import dev.wick.config.ModelInfo;
@@ -13,13 +14,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Requests to OpenAI's Chat Completions API and the servers that copy it. */
 record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking) implements WireFormat {
-    private static final long MLX_OUTPUT = 16_384;
-    private static final List<Effort> DEEPSEEK_EFFORTS = List.of(Effort.LOW, Effort.HIGH, Effort.MAX);
-    private static final List<Effort> COMMON_EFFORTS = List.of(Effort.OFF, Effort.LOW, Effort.MEDIUM, Effort.HIGH);
+    private static final Json DIALECTS = Resources.json("dialects.json");
     /** What Gemini takes in place of the signature on a call that another model made. */
     private static final Json FOREIGN_CALL = Json.object(
             "extra_content",
@@ -36,10 +36,15 @@ record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking)
     }
 
     @Override
-    public Json request(Prompt prompt) {
+    public long outputLimit(long promptTokens) {
+        return model.outputLimit(
+                trait("unknownOutput").asLong(0), trait("ampleOutput").asLong(ModelInfo.AMPLE_OUTPUT), promptTokens);
+    }
+
+    @Override
+    public Json request(Prompt prompt, long limit) {
         Json tools = Json.array(prompt.tools(), tool -> Json.object("type", "function", "function", function(tool)));
-        // Unless told otherwise, mlx stops after 512 tokens. Other servers pick a limit that fits an unknown model.
-        long limit = model.outputLimit(dialect == Dialect.MLX ? MLX_OUTPUT : 0);
+
         String limitName =
                 model.id().startsWith("gpt-") && dialect == Dialect.STANDARD ? "max_completion_tokens" : "max_tokens";
         return Json.object(
@@ -54,7 +59,8 @@ record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking)
                 .overlaidBy(thinking.filter(wanted -> model.thinking() != ModelInfo.Control.NONE)
                         .map(this::thinkingFields)
                         .orElse(Json.ABSENT))
-                .with("tools", prompt.tools().isEmpty() ? null : tools, "messages", messages(prompt));
+                .overlaidBy(prompt.tools().isEmpty() ? Json.ABSENT : trait("withTools"))
+                .with("tools", prompt.tools().isEmpty() ? null : tools, "messages", withCacheMarkers(messages(prompt)));
     }
 
     /** A tool as both of OpenAI's APIs describe it. */
@@ -62,28 +68,49 @@ record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking)
         return Json.object("name", tool.name(), "description", tool.description(), "parameters", tool.parameters());
     }
 
-    private Json thinkingFields(Thinking wanted) {
-        boolean on = !wanted.isOff();
-        Json toggle = Json.object("type", on ? "enabled" : "disabled");
-        Effort nearest = wanted.effort().nearestOf(model.efforts().isEmpty() ? COMMON_EFFORTS : model.efforts());
-        String effort = nearest == Effort.OFF ? "none" : nearest.word();
-        return switch (dialect) {
-            case DEEPSEEK ->
-                Json.object("thinking", toggle, "reasoning_effort", on ? deepSeekEffort(wanted.effort()) : null);
-            case OPENROUTER -> Json.object("reasoning", Json.object("effort", effort));
-            case QWEN -> Json.object("enable_thinking", on, "thinking_budget", on ? wanted.budget() : null);
-            case GLM -> Json.object("thinking", toggle.with("clear_thinking", false));
-            case KIMI ->
-                model.thinking() == ModelInfo.Control.EFFORT
-                        ? Json.object("reasoning_effort", effort)
-                        : Json.object("thinking", toggle);
-            case TEMPLATE, MLX -> Json.object("chat_template_kwargs", Json.object("enable_thinking", on));
-            case STANDARD, GEMINI -> Json.object("reasoning_effort", effort);
-        };
+    private Json trait(String name) {
+        return DIALECTS.get(Json.of(dialect).text())
+                .get(name)
+                .or(DIALECTS.get("standard").get(name));
     }
 
-    private static Effort deepSeekEffort(Effort wanted) {
-        return wanted == Effort.XHIGH ? Effort.HIGH : wanted.nearestOf(DEEPSEEK_EFFORTS);
+    private Json thinkingFields(Thinking wanted) {
+        if (wanted.isOff() && model.canStopThinking()) {
+            return trait("off");
+        }
+        Effort effort = wanted.effort()
+                .nearestOf(model.efforts().stream()
+                        .filter(level -> level != Effort.OFF)
+                        .toList());
+        String word =
+                model.efforts().isEmpty() ? trait("efforts").get(effort.word()).text(effort.word()) : effort.word();
+        Json fields =
+                model.thinking() == ModelInfo.Control.EFFORT ? trait("byEffort").or(trait("on")) : trait("on");
+        long budget = wanted.isOff() ? effort.tokens() : wanted.budget();
+        return Json.parseOrAbsent(
+                fields.toString().replace("$effort", word).replace("\"$budget\"", String.valueOf(budget)));
+    }
+
+    /** Marks the system prompt, and the ends of this request and of the one before, as Anthropic's own format does. */
+    private List<Json> withCacheMarkers(List<Json> messages) {
+        if (!trait("cacheMarkers").isText()
+                || !model.id().contains(trait("cacheMarkers").text())) {
+            return messages;
+        }
+        int lastReply = messages.stream()
+                .map(message -> message.get("role").text())
+                .toList()
+                .lastIndexOf("assistant");
+        for (int index : new TreeSet<>(List.of(0, Math.max(0, lastReply - 1), messages.size() - 1))) {
+            Json content = messages.get(index).get("content");
+            List<Json> parts = new ArrayList<>(
+                    content.isText() ? List.of(Json.object("type", "text", "text", content)) : content.items());
+            if (!parts.get(0).get("text").text().isBlank()) {
+                parts.set(0, parts.get(0).with("cache_control", AnthropicFormat.CACHE_MARKER));
+                messages.set(index, messages.get(index).with("content", parts));
+            }
+        }
+        return messages;
     }
 
     private List<Json> messages(Prompt prompt) {

@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
@@ -72,7 +73,44 @@ final class Connection {
                 headers.put("Authorization", "Bearer " + key.value());
             }
         });
+        backend.headers().forEach((name, value) -> {
+            headers.keySet().removeIf(name::equalsIgnoreCase);
+            headers.put(name, value);
+        });
         return headers;
+    }
+
+    Duration stallTime() {
+        return Duration.ofMillis(client.readTimeoutMillis());
+    }
+
+    /**
+     * Asks for something that the server need not have. Any failure gives an absent value.
+     *
+     * @param body what to post; absent to get
+     */
+    Json lookUp(String url, Json body, Duration patience, Cancellation cancellation) {
+        Call call = call(url, body.isPresent() ? ByteString.encodeUtf8(body.toString()) : null);
+        call.timeout().timeout(patience.toMillis(), TimeUnit.MILLISECONDS);
+        Cancellation.Registration registration = cancellation.onCancel(call::cancel);
+        try (registration;
+                Response response = call.execute()) {
+            return response.isSuccessful()
+                    ? Json.parseOrAbsent(
+                            response.peekBody(Providers.MAX_LIST_BYTES).string())
+                    : Json.ABSENT;
+        } catch (IOException e) {
+            return Json.ABSENT; // the request for a reply will report what is wrong
+        }
+    }
+
+    private Call call(String url, @Nullable ByteString json) {
+        Request.Builder request = new Request.Builder().url(url);
+        headers().forEach(request::header);
+        if (json != null) {
+            request.post(RequestBody.create(json, MediaType.get("application/json")));
+        }
+        return client.newCall(request.build());
     }
 
     /** Posts {@code json}, or gets if it is null. The body of an error response is copied to {@code errorBody}. */
@@ -84,12 +122,7 @@ final class Connection {
             HeadAndTail errorBody,
             BodyReader<T> reader)
             throws ProviderException {
-        Request.Builder request = new Request.Builder().url(backend.apiBase() + endpoint);
-        headers().forEach(request::header);
-        if (json != null) {
-            request.post(RequestBody.create(json, MediaType.get("application/json")));
-        }
-        Call call = client.newCall(request.build());
+        Call call = call(backend.apiBase() + endpoint, json);
         Cancellation.Registration registration = cancellation.onCancel(call::cancel);
         try (registration;
                 Response response = call.execute()) {

@@ -12,6 +12,7 @@ import dev.wick.config.Thinking;
 import dev.wick.net.SseReader;
 import dev.wick.protocol.Part;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.Optional;
 import okio.Buffer;
 import okio.ByteString;
@@ -20,12 +21,15 @@ import org.jspecify.annotations.Nullable;
 /** A model behind a streaming HTTP API. */
 final class HttpProvider implements Provider {
     private static final int TRANSCRIPT_BYTES = 256 << 10;
+    /** How often one request is changed to suit the server. */
+    private static final int MAX_CHANGES = 8;
 
     private record Exchange(ByteString request, HeadAndTail response) {}
 
     private final Backend backend;
-    private final ModelInfo model;
-    private final WireFormat format;
+    private final Optional<Thinking> thinking;
+    private final ServerFit fit;
+    private final WindowProbe probe;
     private final Connection connection;
     private final Backoff backoff;
     private volatile @Nullable Exchange last;
@@ -33,24 +37,33 @@ final class HttpProvider implements Provider {
     HttpProvider(
             Backend backend, ModelInfo model, Optional<Thinking> thinking, Connection connection, Backoff backoff) {
         this.backend = backend;
-        this.model = model;
+        this.thinking = thinking;
+        this.fit = new ServerFit(model);
+        this.probe = new WindowProbe(backend, model, connection);
         this.connection = connection;
         this.backoff = backoff;
-        this.format = switch (backend.protocol()) {
-            case ANTHROPIC -> new AnthropicFormat(model, thinking);
-            case OPENAI -> new ChatFormat(backend.dialect(), model, thinking);
-            case RESPONSES -> new ResponsesFormat(model, thinking);
-        };
     }
 
     @Override
     public ModelInfo model() {
-        return model;
+        return fit.model();
+    }
+
+    @Override
+    public void measure(Cancellation cancellation) {
+        fit.probed(probe.ask(cancellation));
+    }
+
+    @Override
+    public String windowAdvice() {
+        return model().windowSource() == ModelInfo.Source.SETTINGS
+                ? "Raise the model's \"contextWindow\" in config.json, if its server has a larger one."
+                : probe.advice();
     }
 
     @Override
     public String origin() {
-        return Json.of(backend.protocol()).text() + "/" + model.id();
+        return Json.of(backend.protocol()).text() + "/" + model().id();
     }
 
     @Override
@@ -60,26 +73,73 @@ final class HttpProvider implements Provider {
 
     @Override
     public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
+        long promptTokens = prompt.estimatedTokens();
+        refuseIfItWouldBeTrimmed(promptTokens);
+        long maxOutput = model().maxOutput();
+        for (int changes = 0; ; changes++) {
+            WireFormat format = format();
+            long limit = format.outputLimit(promptTokens);
+            ServerFit.Sent sent = new ServerFit.Sent(
+                    prompt, fit.withoutRefusedFields(format.request(prompt, limit)), promptTokens, limit);
+            try {
+                Reply reply = send(sent, format, listener, cancellation);
+                fit.accepted(sent);
+                return withFewCalls(TextCalls.recover(reply, prompt));
+            } catch (ProviderException e) {
+                ApiError error = e.error().orElseThrow(() -> e);
+                Optional<String> change = changes < MAX_CHANGES ? fit.learn(e.kind(), error, sent) : Optional.empty();
+                if (change.isEmpty()) {
+                    if (changes > 0) {
+                        fit.restoreOutput(maxOutput);
+                    }
+                    throw e.blaming(Culprits.in(error, sent.body(), prompt));
+                }
+                listener.retrying(change.get());
+            }
+        }
+    }
+
+    private WireFormat format() {
+        return switch (backend.protocol()) {
+            case ANTHROPIC -> new AnthropicFormat(model(), thinking);
+            case OPENAI -> new ChatFormat(backend.dialect(), model(), thinking);
+            case RESPONSES -> new ResponsesFormat(model(), thinking);
+        };
+    }
+
+    /** Stands in for the refusal that such a server does not make. The estimate is high, so a quarter is taken off. */
+    private void refuseIfItWouldBeTrimmed(long promptTokens) throws ProviderException {
+        ModelInfo model = model();
+        if (probe.trimsSilently()
+                && model.windowSource() == ModelInfo.Source.SERVER
+                && promptTokens * 3 / 4 > model.contextWindow()) {
+            throw new ProviderException(
+                    ProviderException.Kind.OVERFLOW,
+                    "The request is larger than the context window, and " + backend.name()
+                            + " would drop a part of it without a word.");
+        }
+    }
+
+    private Reply send(ServerFit.Sent sent, WireFormat format, StreamListener listener, Cancellation cancellation)
+            throws ProviderException {
         Buffer written = new Buffer(); // It grows and is sent without being copied, which counts when there are images.
-        format.request(prompt).writeTo(written.outputStream());
+        sent.body().writeTo(written.outputStream());
         ByteString request = written.snapshot();
-        return backoff.retry(
-                () -> {
-                    HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);
-                    last = new Exchange(request, response);
-                    return connection.send(
-                            format.endpoint(),
-                            request,
-                            new Diagnosis(backend, model.id()),
-                            cancellation,
-                            response,
-                            body -> withFewCalls(decode(
-                                    new SseReader(new BatchedInput(body, cancellation), response),
-                                    format.decoder(listener),
-                                    cancellation)));
-                },
-                listener,
-                cancellation);
+        Backoff.Attempt attempt = () -> {
+            HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);
+            last = new Exchange(request, response);
+            Repetition repetition = new Repetition(listener);
+            WireFormat.Decoder decoder = format.decoder(repetition);
+            return connection.send(
+                    format.endpoint(), request, new Diagnosis(backend, model().id()), cancellation, response, body -> {
+                        InputStream watched =
+                                new StallWatch(new BatchedInput(body, cancellation), decoder, connection.stallTime());
+                        return decode(new SseReader(watched, response), decoder, repetition, cancellation)
+                                .map(repetition::checked)
+                                .orElseGet(() -> repetition.stopped(sent.promptTokens()));
+                    });
+        };
+        return backoff.retry(attempt, listener, cancellation);
     }
 
     @Override
@@ -88,7 +148,7 @@ final class HttpProvider implements Provider {
         if (exchange == null) {
             return "";
         }
-        StringBuilder text = new StringBuilder("POST " + backend.apiBase() + format.endpoint() + "\n");
+        StringBuilder text = new StringBuilder("POST " + backend.apiBase() + format().endpoint() + "\n");
         connection
                 .headers()
                 .forEach((name, value) ->
@@ -97,7 +157,9 @@ final class HttpProvider implements Provider {
                 + exchange.response().text());
     }
 
-    private Reply decode(SseReader events, WireFormat.Decoder decoder, Cancellation cancellation)
+    /** Empty if the reply was given up because it repeats without end. */
+    private Optional<Reply> decode(
+            SseReader events, WireFormat.Decoder decoder, Repetition repetition, Cancellation cancellation)
             throws IOException, ApiError, ProviderException {
         boolean sawEvent = false;
         try {
@@ -106,10 +168,13 @@ final class HttpProvider implements Provider {
                     throw ProviderException.cancelled();
                 }
                 if (data.strip().equals("[DONE]")) {
-                    return decoder.finish(true).orElseThrow(this::cut);
+                    return Optional.of(decoder.finish(true).orElseThrow(this::cut));
                 }
                 sawEvent = true;
                 feed(decoder, Json.parse(data));
+                if (repetition.isEndless()) {
+                    return Optional.empty();
+                }
             }
         } catch (JsonException e) {
             throw e.isOverLimit()
@@ -118,14 +183,16 @@ final class HttpProvider implements Provider {
                             ProviderException.Kind.TRANSIENT, backend.name() + " sent a damaged stream");
         } catch (IOException e) {
             // The reply may be whole, with only its usage lost.
-            return decoder.finish(false)
-                    .filter(reply -> !cancellation.isCancelled())
-                    .orElseThrow(() -> e);
+            Optional<Reply> whole = decoder.finish(false);
+            if (whole.isEmpty() || cancellation.isCancelled()) {
+                throw e;
+            }
+            return whole;
         }
         if (!sawEvent && !events.otherText().isBlank()) {
-            return decodeDocument(events.otherText(), decoder);
+            return Optional.of(decodeDocument(events.otherText(), decoder));
         }
-        return decoder.finish(false).orElseThrow(this::cut);
+        return Optional.of(decoder.finish(false).orElseThrow(this::cut));
     }
 
     /** Some servers answer 200 with a plain JSON error, and some ignore {@code stream}. */
@@ -140,7 +207,7 @@ final class HttpProvider implements Provider {
         }
         throw new ProviderException(
                 ProviderException.Kind.LASTING,
-                backend.apiBase() + format.endpoint()
+                backend.apiBase() + format().endpoint()
                         + " did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).");
     }
 

@@ -7,6 +7,14 @@ import dev.wick.config.ModelInfo;
 public interface Provider {
     ModelInfo model();
 
+    /** Brings {@link #model()} up to date with what the server says of its context window, if it says anything. */
+    default void measure(Cancellation cancellation) {}
+
+    /** How the user can make the context window larger. */
+    default String windowAdvice() {
+        return "Choose a model with a larger one.";
+    }
+
     /** The value that this provider's replies carry as their {@code origin}. */
     String origin();
 

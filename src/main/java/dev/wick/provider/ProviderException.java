@@ -1,6 +1,8 @@
 package dev.wick.provider;
 
 import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A request that gave no reply. The message names the cause and, if the failure will last, the remedy. */
 public final class ProviderException extends Exception {
@@ -18,6 +20,16 @@ public final class ProviderException extends Exception {
         STALE_REASONING,
         /** Leaving out images. */
         IMAGES_REFUSED,
+        /** Scaling an image down. */
+        IMAGE_TOO_LARGE,
+        /** Leaving out one image. */
+        IMAGE_DAMAGED,
+        /** A plainer description of a tool, or leaving it out. */
+        SCHEMA_REFUSED,
+        /** A lower output limit. */
+        OUTPUT_REFUSED,
+        /** Nobody knows: the server refused the request in unknown words. */
+        UNEXPLAINED,
         /** Only the user can. */
         LASTING,
         CANCELLED
@@ -25,6 +37,14 @@ public final class ProviderException extends Exception {
 
     private final Kind kind;
     private final Duration retryAfter;
+
+    private transient @Nullable ApiError error;
+    private transient Culprits culprits = Culprits.UNKNOWN;
+
+    ProviderException(Kind kind, String message, ApiError error) {
+        this(kind, message);
+        this.error = error;
+    }
 
     public ProviderException(Kind kind, String message) {
         this(kind, message, Duration.ZERO);
@@ -47,6 +67,21 @@ public final class ProviderException extends Exception {
     @Override
     public String getMessage() {
         return String.valueOf(super.getMessage());
+    }
+
+    /** The parts of the request that the server's message points to. */
+    public Culprits culprits() {
+        return culprits;
+    }
+
+    ProviderException blaming(Culprits named) {
+        culprits = named;
+        return this;
+    }
+
+    /** The server's own report, if it refused the request. */
+    Optional<ApiError> error() {
+        return Optional.ofNullable(error);
     }
 
     /** How long the server asked to be left alone; zero if it did not say. */

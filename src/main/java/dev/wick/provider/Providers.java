@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /** Makes providers, which share one connection pool per backend. */
 public final class Providers {
-    private static final int MAX_LIST_BYTES = 8 << 20;
+    static final int MAX_LIST_BYTES = 8 << 20;
 
     private final ModelTable models;
     private final Optional<Thinking> thinking;
@@ -46,6 +46,21 @@ public final class Providers {
                 .or(() -> Optional.of(Thinking.of(Effort.HIGH)));
         return new HttpProvider(
                 backend, info, thinksHard && mayAsk ? hard : thinking, connection(backend), Backoff.STANDARD);
+    }
+
+    /** Returns {@code backend}, moved to its other address if only that one lists models. */
+    public Backend locate(Backend backend, Cancellation cancellation) throws ProviderException {
+        if (backend.otherApiBase().isEmpty() || listsModels(backend, cancellation)) {
+            return backend;
+        }
+        return listsModels(backend.atOtherAddress(), cancellation) ? backend.atOtherAddress() : backend;
+    }
+
+    private boolean listsModels(Backend backend, Cancellation cancellation) throws ProviderException {
+        return connection(backend)
+                .lookUp(backend.apiBase() + "/models", Json.ABSENT, WindowProbe.PATIENCE, cancellation)
+                .get("data")
+                .isArray();
     }
 
     /** The ids of the models that the server offers. */

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Json;
 import dev.wick.protocol.Part;
-import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,6 +19,8 @@ final class ResponsesDecoder implements WireFormat.Decoder {
 
     private final ReplySize finished = new ReplySize();
     private Json response = Json.ABSENT;
+    private Ending ending = Ending.COMPLETE;
+    private boolean isReasoning;
     private boolean hasSummary;
 
     ResponsesDecoder(StreamListener listener) {
@@ -39,12 +40,14 @@ final class ResponsesDecoder implements WireFormat.Decoder {
                 hasSummary = true;
             }
             case "response.output_item.added" -> {
+                isReasoning = event.get("item").get("type").text().equals("reasoning");
                 if (event.get("item").get("name").isText()) {
                     listener.callStarted(event.get("item").get("name").text());
                 }
             }
             case "response.output_item.done" -> items.add(finished.count(event.get("item")));
             case "response.completed", "response.incomplete" -> {
+                ending = endingOf(event.get("response"));
                 response = event.get("response").or(Json.object());
                 if (items.isEmpty()) {
                     items.addAll(finished.count(response.get("output")).items());
@@ -74,15 +77,11 @@ final class ResponsesDecoder implements WireFormat.Decoder {
         String refusal = items.stream()
                 .map(item -> joined(item.get("content"), "refusal"))
                 .collect(joining());
-        String incomplete = response.get("incomplete_details").get("reason").text();
-        Stop stop = !refusal.isEmpty() || incomplete.equals("content_filter")
-                ? Stop.REFUSAL
-                : incomplete.isEmpty() ? Stop.COMPLETE : Stop.LENGTH;
+        Ending reason = refusal.isEmpty() ? ending : Ending.REFUSED;
         Json usage = response.get("usage");
         Json cache = usage.get("input_tokens_details");
-        return Optional.of(new Reply(
+        return Optional.of(reason.reply(
                 items.stream().map(ResponsesDecoder::part).toList(),
-                stop,
                 refusal,
                 new Usage(
                         usage.get("input_tokens").asLong(0),
@@ -90,6 +89,27 @@ final class ResponsesDecoder implements WireFormat.Decoder {
                         cache.get("cache_write_tokens").asLong(0),
                         usage.get("output_tokens").asLong(0),
                         null)));
+    }
+
+    @Override
+    public long progress() {
+        return streamed.chars() + finished.chars();
+    }
+
+    @Override
+    public boolean mayWorkUnseen() {
+        return isReasoning;
+    }
+
+    private static Ending endingOf(Json response) throws ApiError {
+        if (response.get("error").get("message").isText()) {
+            throw ApiError.from(200, response, "");
+        }
+        String status = response.get("status").text();
+        String reason = response.get("incomplete_details").get("reason").text();
+        Ending ending = Ending.of(reason.isEmpty() ? status : reason);
+        boolean isIncomplete = !reason.isEmpty() || status.equals("incomplete");
+        return isIncomplete && ending == Ending.COMPLETE ? Ending.LENGTH : ending;
     }
 
     private static Part part(Json item) {

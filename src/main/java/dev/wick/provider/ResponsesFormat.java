@@ -24,7 +24,12 @@ record ResponsesFormat(ModelInfo model, Optional<Thinking> thinking) implements 
     }
 
     @Override
-    public Json request(Prompt prompt) {
+    public long outputLimit(long promptTokens) {
+        return model.outputLimit(0, ModelInfo.AMPLE_OUTPUT, promptTokens);
+    }
+
+    @Override
+    public Json request(Prompt prompt, long outputLimit) {
         Json tools =
                 Json.array(prompt.tools(), tool -> ChatFormat.function(tool).with("type", "function", "strict", false));
         return Json.object(
@@ -35,7 +40,7 @@ record ResponsesFormat(ModelInfo model, Optional<Thinking> thinking) implements 
                 "store",
                 false,
                 "max_output_tokens",
-                model.maxOutput() > 0 ? model.outputLimit(0) : null,
+                outputLimit > 0 ? outputLimit : null,
                 "reasoning",
                 reasoning(),
                 "tools",

@@ -8,7 +8,10 @@ interface WireFormat {
     /** Appended to the backend's base address. */
     String endpoint();
 
-    Json request(Prompt prompt);
+    /** The output limit that suits a prompt of this size; 0 leaves it to the server. */
+    long outputLimit(long promptTokens);
+
+    Json request(Prompt prompt, long outputLimit);
 
     Decoder decoder(StreamListener listener);
 
@@ -18,6 +21,16 @@ interface WireFormat {
 
         /** How much of the reply has come, as {@link ReplySize} counts it. */
         long size();
+
+        /** A number that is 0 until the reply has begun, and changes whenever more of it comes. */
+        default long progress() {
+            return size();
+        }
+
+        /** Whether the model is at a point where it can be busy for long with nothing to show. */
+        default boolean mayWorkUnseen() {
+            return false;
+        }
 
         /** Whether the last event has come, so that reading can stop. */
         boolean isDone();

@@ -151,7 +151,7 @@ class LongConversationTest {
     @Test
     void oneMessageThatCannotFitIsRefusedRatherThanCut() {
         cli.server.then(ModelServer.error(400, "exceeds the available context size"));
-        Cli.Result result = cli.deepseek("go");
+        Cli.Result result = cli.on("openai", "go");
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err()).contains("shorter message");
     }

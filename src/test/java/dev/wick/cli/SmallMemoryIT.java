@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -69,8 +71,12 @@ class SmallMemoryIT {
     }
 
     private void replyWithoutEnd(String field) {
-        server.thenRaw(
-                Script.events(Script.delta(field, "- 中 *a*\n".repeat(1000))).repeat(600));
+        server.thenRaw(Script.events(Script.delta(
+                        field,
+                        IntStream.range(0, 1000)
+                                .mapToObj(n -> "- 中 *" + n + "*\n")
+                                .collect(Collectors.joining())))
+                .repeat(600));
     }
 
     @Test

@@ -137,7 +137,14 @@ class WireFormatsTest {
         responses  | gpt-6-luna                | --think=off         | {'reasoning':{'effort':'none','summary':'auto'}}
         openrouter | any                       | --think=low         | {'reasoning':{'effort':'low'}}
         qwen       | any                       | --think-budget=500  | {'enable_thinking':true,'thinking_budget':500}
-        glm        | any                       | --think             | {'thinking':{'type':'enabled','clear_thinking':false}}
+        glm        | any                       | --think             | {'thinking':{'type':'enabled','clear_thinking':false},'tool_stream':true}
+            glm        | glm-5.3                   | --think=off         | {'thinking':{'type':'enabled','clear_thinking':false},'reasoning_effort':'low','tool_stream':true}
+            kimi       | kimi-k2.7-code            | --think=off         | {'thinking':{'type':'enabled'}}
+            kimi       | kimi-k2.5                 | --think=off         | {'thinking':{'type':'disabled'}}
+            gemini     | gemini-4-hydrogen         | --think=off         | {'reasoning_effort':'low'}
+            gemini     | gemini-3.1-pro            | --think=off         | {'reasoning_effort':'low'}
+            responses  | gpt-6.2-sol               | --think=max         | {'reasoning':{'effort':'max','summary':'auto'}}
+            openrouter | anthropic/claude-opus-5.6 | --think=max         | {'reasoning':{'effort':'max'}}
         kimi       | kimi-k3.1-pro             | --think=max         | {'reasoning_effort':'max'}
         llama.cpp  | any                       | --think=off         | {'chat_template_kwargs':{'enable_thinking':false}}
         """)

@@ -17,6 +17,7 @@ import dev.wick.protocol.Part;
 import dev.wick.protocol.Usage;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -47,7 +48,7 @@ class CompatibleServersTest {
     private Json echo(String model, Message.Assistant message) {
         ModelInfo info = new ModelTable(new Settings(Json.ABSENT, List.of())).find(model);
         return new ChatFormat(Backend.Dialect.STANDARD, info, Optional.empty())
-                .request(new Prompt("", List.of(), List.of(message)))
+                .request(new Prompt("", List.of(), List.of(message)), 0)
                 .get("messages")
                 .items()
                 .get(1);
@@ -147,10 +148,83 @@ class CompatibleServersTest {
 
     @Test
     void parallelCallsMayAllHaveIndexZeroAndEvenOneId() throws ProviderException {
-        Json second = fragment("{'index':0,'id':'b','function':{'name':'f','arguments':'{}'}}");
         assertThat(calls(message(
-                        fragment("{'index':0,'id':'a','function':{'name':'f','arguments':'{}'}}"), second, second)))
-                .containsExactly("a f {}", "b f {}", "b f {}");
+                        fragment("{'index':0,'id':'a','function':{'name':'f','arguments':{'n':1}}}"),
+                        fragment("{'index':0,'id':'b','function':{'name':'f','arguments':{'n':2}}}"),
+                        fragment("{'index':0,'id':'b','function':{'name':'f','arguments':{'n':3}}}"),
+                        fragment("{'index':0,'id':'c','function':{'name':'f','arguments':{'n':1}}}"))))
+                .containsExactly("a f {\"n\":1}", "b f {\"n\":2}", "b f {\"n\":3}", "c f {\"n\":1}");
+    }
+
+    /** A fragment is "INDEX,ID,NAME,PIECE", with any of them empty. */
+    private static Json[] fragments(String rows) {
+        return Stream.of(rows.replace('\'', '"').split(" ; "))
+                .map(row -> row.split(",", 4))
+                .map(row -> delta(
+                        "tool_calls",
+                        List.of(Json.object(
+                                "index",
+                                row[0].isEmpty() ? null : Integer.valueOf(row[0]),
+                                "id",
+                                row[1],
+                                "function",
+                                Json.object("name", row[2], "arguments", row[3])))))
+                .toArray(Json[]::new);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "0,a,f, ; 0,b,,{'p ; 0,c,,':'x ; 0,d,,x'}",
+                "0,a,f, ; 0,b,f,{'p ; 0,c,f,':'x ; 0,d,f,x'}",
+                ",a,f,{'p ; ,b,,':'xx'}",
+                "0,a,f,{'p ; 1,,,':'x ; 2,,,x'}",
+                "0,a,f,{'p ; 1,a,,':'xx'}",
+                "0,a,f,{'p':'xx'} ; 0,a,f,{'p':'xx'}",
+                "0,a,f,{'p':'xx'} ; 0,b,f,{'p': 'xx'}",
+                "0,a,f,{'p':'xx'} ; 1,a,f,{'p':'xx'}",
+                "0,a,f, ; 0,,,{'p': ; 0,,,'xx'} ; 0,a,f,{'p':'xx'}",
+                "0,a,f, ; 0,,,{'p': ; 0,,,'xx'} ; 0,,,{'p':'xx'}",
+                "0,a,f, ; 0,,,{'p':'xx'} ; 0,a,f, ; 0,,,{'p':'xx'}",
+                "0,a,f, ; 0,,,{'p':'xx'} ; 0,a,f,",
+                "0,a,f,{} ; 0,,,{'p': ; 0,,,'xx'}",
+                "0,a,f,{'p ; 0,a,f,{'p':'x ; 0,a,f,{'p':'xx'}",
+                "0,a,f,{'p':' ; 0,,,x ; 0,,,x ; 0,,,'} ; 0,,,'}",
+                "0,a,f,{'p':' ; 0,a,f,{'p':' ; 0,,,x ; 0,,,x ; 0,,,x ; 0,,,x ; 0,,,'} ; 0,,,'}",
+                "0,a,f,{'p':' ; 0,,,x ; 0,,,x ; 0,,,'} ; 1,,,"
+            })
+    void oneCallComesOutOnceWhateverChangesOrRepeats(String rows) throws ProviderException {
+        assertThat(calls(message(fragments(rows)))).containsExactly("a f {\"p\":\"xx\"}");
+    }
+
+    @Test
+    void equalCallsWithTheirOwnIdsAndIndexesAreTheModelsWish() throws ProviderException {
+        assertThat(calls(message(fragments("0,a,f,{} ; 1,b,f,{}")))).containsExactly("a f {}", "b f {}");
+    }
+
+    @Test
+    void twoDifferentObjectsInOneCallAreNotChosenBetween() throws ProviderException {
+        assertThat(calls(message(fragments("0,a,f,{'p':1} ; 0,,,{'p':2}")))).containsExactly("a f {\"p\":1}{\"p\":2}");
+    }
+
+    @Test
+    void contentMayBeAListOfTextAndThinking() throws ProviderException {
+        Message.Assistant message = message(
+                delta(
+                        "content",
+                        json(
+                                "[{'type':'thinking','thinking':[{'type':'text','text':'a'}]},{'type':'thinking','thinking':'b'}]")),
+                delta("content", json("[{'type':'text','text':'c'},'d']")),
+                delta("content", "e"));
+        assertThat(List.of(message.thinking(), message.text())).containsExactly("ab", "cde");
+    }
+
+    @Test
+    void usageMayBeInAVendorsFieldAndIsNotErasedByZeros() throws ProviderException {
+        String stream = events(
+                json("{'x_groq':{'usage':{'prompt_tokens':9,'completion_tokens':2}}}"),
+                json("{'usage':{'prompt_tokens':0}}"));
+        assertThat(reply(stream + DONE).usage()).isEqualTo(new Usage(9, 0, 0, 2, null));
     }
 
     @Test

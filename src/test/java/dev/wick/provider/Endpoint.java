@@ -35,6 +35,8 @@ final class Endpoint implements StreamListener, AutoCloseable {
                 protocol,
                 Backend.Dialect.STANDARD,
                 server.url() + "/v1",
+                "",
+                Map.of(),
                 Optional.of(new ApiKey(KEY, "BOX_KEY", false)),
                 "BOX_KEY",
                 "");

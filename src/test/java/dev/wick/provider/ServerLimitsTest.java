@@ -47,7 +47,10 @@ class ServerLimitsTest {
                         .toList());
     }
 
-    private static String withExtra(String fields) {
+    /** Text that is not taken for an endless repetition. */
+private static String varied(int length) { return HexFormat.of().formatHex(new Dice(1).bytes(length / 2)); }
+
+private static String withExtra(String fields) {
         return "data: {" + fields + ",\"choices\":[{\"delta\":{\"content\":\"hi\"},\"finish_reason\":\"stop\"}]}\n\n";
     }
 
@@ -114,7 +117,7 @@ class ServerLimitsTest {
     @MethodSource("endlessEvents")
     void anEndlessReplyEndsTheTurnWithoutARetry(Protocol protocol, String event) {
         String opening = "data: {'type':'content_block_start','content_block':{'type':'text'}}\n\n";
-        String events = ("data: " + event.replace("#", "x".repeat(100_000)) + "\n\n").repeat(41);
+        String events = ("data: " + event.replace("#", varied(100_000)) + "\n\n").repeat(41);
         endpoint.server.thenRaw((opening + events).replace('\'', '"'));
         assertThat(endpoint.failure(protocol)).hasMessageContainingAll("over 4 million characters", "--model");
         assertThat(endpoint.retries).isEmpty();
@@ -122,7 +125,7 @@ class ServerLimitsTest {
 
     @Test
     void aReplyAtTheLimitArrivesWhole() throws ProviderException {
-        String text = "x".repeat(ReplySize.MAX_CHARS);
+        String text = varied(ReplySize.MAX_CHARS);
         endpoint.server.thenRaw(Script.events(Script.delta("content", text), Script.finish("stop")));
         assertThat(endpoint.ask(Protocol.OPENAI).parts()).containsExactly(new Part.Text(text));
     }
@@ -153,7 +156,7 @@ class ServerLimitsTest {
                     "box",
                     Protocol.OPENAI,
                     Backend.Dialect.STANDARD,
-                    "http://127.0.0.1:" + server.getPort(),
+                    "http://127.0.0.1:" + server.getPort(), "", Map.of(),
                     Optional.empty(),
                     "",
                     "");

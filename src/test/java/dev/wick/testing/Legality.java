@@ -25,7 +25,7 @@ public final class Legality {
                         }));
         for (Json message : request.get("messages").items()) {
             String role = message.get("role").text();
-            if (message.get("content").isArray()) {
+            if (message.get("content").isArray() && !role.equals("system") && !role.equals("tool")) {
                 steps.add(message.get("content").items().isEmpty() ? "blank" : "");
                 message.get("content").items().forEach(block -> steps.add(describe(role, block)));
             } else if (!role.equals("system")) {

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLSocketFactory;
@@ -25,6 +26,7 @@ public final class ModelServer implements AutoCloseable {
     private final Queue<Function<String, MockResponse>> answers = new ConcurrentLinkedQueue<>();
     private final List<RecordedRequest> requests = new CopyOnWriteArrayList<>();
     private final Map<String, Queue<Function<String, MockResponse>>> answersByTask = new ConcurrentHashMap<>();
+    private final Map<String, Supplier<Json>> pages = new ConcurrentHashMap<>();
     private int chunkSize = 4096;
 
     public ModelServer() {
@@ -37,10 +39,19 @@ public final class ModelServer implements AutoCloseable {
             @Override
             public MockResponse dispatch(RecordedRequest request) {
                 String path = request.getUrl().encodedPath();
+                Supplier<Json> page = pages.get(path);
+                if (page != null) {
+                    return new MockResponse.Builder()
+                            .body(page.get().toString())
+                            .build();
+                }
                 if (path.endsWith("/models")) {
                     return new MockResponse.Builder()
                             .body("{\"data\":[{\"id\":\"first\"},{\"id\":\"second\"}]}")
                             .build();
+                }
+                if (request.getBody() == null || request.getMethod().equals("GET")) {
+                    return error(404, "no such page").build();
                 }
                 requests.add(request);
                 Json body = Json.parseOrAbsent(request.getBody().utf8());
@@ -125,6 +136,12 @@ public final class ModelServer implements AutoCloseable {
                 .map(message -> message.get("content").text())
                 .findFirst()
                 .orElse("");
+    }
+
+    /** Answers every request for {@code path}, which is not counted as one to the model. */
+    public ModelServer serving(String path, Supplier<Json> page) {
+        pages.put(path, page);
+        return this;
     }
 
     public ModelServer thenRaw(String stream) {

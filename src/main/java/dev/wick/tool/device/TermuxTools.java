@@ -170,7 +170,7 @@ public final class TermuxTools {
                                 .orElseThrow(
                                         () -> new ToolException(
                                                 "The camera took no photo. Termux:API needs the camera permission, and Termux must be in the foreground."));
-                        Picture sent = photo.fits() ? photo : Thumbnails.of(photo);
+                        Picture sent = photo.fitted();
                         return new Output(
                                 Event.ToolFinished.Status.DONE,
                                 "[" + sent.describe() + "]",

@@ -18,6 +18,11 @@ public record Picture(String format, int width, int height, ByteBuffer bytes) {
 
     private static final int MAX_SIDE = 8000;
 
+    /** Services refuse more once a request has many images, and scale down to about this size anyway. */
+    private static final int USEFUL_SIDE = 2000;
+
+    private static final int SMALLEST_SIDE = 400;
+
     public static Optional<Picture> of(byte[] content) {
         String head = new String(content, 0, Math.min(content.length, 16), StandardCharsets.ISO_8859_1);
         ByteBuffer big = ByteBuffer.wrap(content);
@@ -45,16 +50,50 @@ public record Picture(String format, int width, int height, ByteBuffer bytes) {
         return format.toUpperCase(Locale.ROOT) + " image, " + width + "x" + height;
     }
 
-    public boolean fits() {
-        return bytes.limit() <= MAX_BYTES && Math.max(width, height) <= MAX_SIDE;
+    /** Names this picture, and the size at which it is {@code sent} if that is another. */
+    public String describeAs(Picture sent) {
+        return describe() + (sent.side() == side() ? "" : ", scaled down to " + sent.width + "x" + sent.height);
+    }
+
+    /** This picture at a size that every service takes. It stays as it is if Java cannot decode it. */
+    public Picture fitted() {
+        if (side() <= USEFUL_SIDE && bytes.limit() <= MAX_BYTES) {
+            return this;
+        }
+        return Thumbnails.of(this, Math.min(side(), USEFUL_SIDE), MAX_BYTES).orElse(this);
+    }
+
+    /** For an image that a server has refused as too large. Empty if it cannot be made smaller and stay of use. */
+    public static Optional<Image> smaller(Image image) {
+        Optional<Picture> picture;
+        try {
+            picture = of(Base64.getDecoder().decode(image.base64()));
+        } catch (IllegalArgumentException damaged) {
+            return Optional.empty();
+        }
+        if (picture.isEmpty() || picture.get().side() < 2 * SMALLEST_SIDE) {
+            return Optional.empty();
+        }
+        int side = picture.get().side();
+        return Thumbnails.of(picture.get(), side > USEFUL_SIDE ? USEFUL_SIDE : side / 2, MAX_BYTES)
+                .map(Picture::encoded);
     }
 
     public Image toImage() throws ToolException {
-        if (!fits()) {
-            throw new ToolException(
-                    "The " + describe() + ", of " + bytes.limit() / 1024 + " KB, is too large to send: the limits are "
-                            + MAX_BYTES / 1024 + " KB and " + MAX_SIDE + " pixels a side. Scale it down first.");
+        Picture sent = fitted();
+        if (sent.bytes.limit() > MAX_BYTES || sent.side() > MAX_SIDE) {
+            throw new ToolException("The " + describe() + ", of " + bytes.limit() / 1024
+                    + " KB, is too large to send: the limits are " + MAX_BYTES / 1024 + " KB and " + MAX_SIDE
+                    + " pixels a side. wick could not scale it down, so do that with a command first.");
         }
+        return sent.encoded();
+    }
+
+    int side() {
+        return Math.max(width, height);
+    }
+
+    private Image encoded() {
         return new Image(
                 "image/" + format,
                 UTF_8.decode(Base64.getEncoder().encode(bytes.duplicate())).toString());

@@ -59,10 +59,11 @@ public record ReadFile(Workspace workspace) implements Tool {
         byte[] bytes = TextFile.readBytes(target.path());
         Optional<Picture> picture = Picture.of(bytes);
         if (picture.isPresent()) {
+            Picture sent = picture.get().fitted();
             return new Output(
                     Event.ToolFinished.Status.DONE,
-                    target.name() + ": " + picture.get().describe(),
-                    List.of(picture.get().toImage()),
+                    target.name() + ": " + picture.get().describeAs(sent),
+                    List.of(sent.toImage()),
                     picture.get().describe());
         }
         String text = TextFile.of(bytes)

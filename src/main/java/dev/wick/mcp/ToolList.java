@@ -1,0 +1,71 @@
+package dev.wick.mcp;
+
+import dev.wick.base.Json;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Makes a server's list of tools ready for a model: without those that the user has switched off, and with sound schemas. */
+record ToolList(List<Json> tools, List<String> notices) {
+    private static final List<String> OFF_KEYS = List.of("disabledTools", "disabled_tools", "excludeTools");
+    private static final List<String> ONLY_KEYS = List.of("enabledTools", "enabled_tools", "includeTools");
+    private static final int MAX_NAMED = 5;
+
+    /** @param entry the server's entry in the settings */
+    static ToolList of(String server, Json entry, List<Json> listed) throws McpException {
+        Set<String> off = namesUnder(OFF_KEYS, entry);
+        Set<String> only = namesUnder(ONLY_KEYS, entry);
+        boolean isRestricted = ONLY_KEYS.stream().anyMatch(key -> entry.get(key).isPresent());
+        Set<String> unknown = new TreeSet<>(off);
+        unknown.addAll(only);
+        List<Json> tools = new ArrayList<>();
+        List<String> repaired = new ArrayList<>();
+        Names modelNames = new Names();
+        for (Json tool : listed) {
+            String name = tool.get("name").text();
+            List<String> names = List.of(name, modelNames.of(server, name));
+            names.forEach(unknown::remove);
+            if (Collections.disjoint(off, names) && !(isRestricted && Collections.disjoint(only, names))) {
+                Json schema = Schemas.asObject(tool.get("inputSchema"));
+                Json sound = Schemas.repaired(schema);
+                if (!sound.equals(schema)) {
+                    repaired.add(name);
+                }
+                tools.add(tool.with("inputSchema", sound));
+            }
+        }
+        List<String> notices = new ArrayList<>();
+        if (!repaired.isEmpty()) {
+            notices.add("The MCP server " + server
+                    + " has tools whose schemas some model services refuse. wick has repaired these: " + some(repaired)
+                    + ".");
+        }
+        if (!unknown.isEmpty()) {
+            notices.add("The entry of the MCP server " + server
+                    + " switches tools on or off that the server does not have: " + some(unknown)
+                    + ". Check their spelling.");
+        }
+        return new ToolList(tools, notices);
+    }
+
+    private static Set<String> namesUnder(List<String> keys, Json entry) throws McpException {
+        Set<String> names = new HashSet<>();
+        for (String key : keys) {
+            Json list = entry.get(key);
+            if (list.isPresent() && !(list.isArray() && list.items().stream().allMatch(Json::isText))) {
+                throw new McpException("its \"" + key + "\" is not a list of names. Write it like [\"delete_file\"]");
+            }
+            names.addAll(list.items(Json::text));
+        }
+        return names;
+    }
+
+    private static String some(Collection<String> names) {
+        String first = String.join(", ", names.stream().limit(MAX_NAMED).toList());
+        return names.size() > MAX_NAMED ? first + " and " + (names.size() - MAX_NAMED) + " more" : first;
+    }
+}

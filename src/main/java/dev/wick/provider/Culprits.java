@@ -1,0 +1,62 @@
+package dev.wick.provider;
+
+import dev.wick.base.Json;
+import dev.wick.protocol.Image;
+import dev.wick.protocol.ToolSpec;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The images and tools that a refusal points to, by name or by their place in the request. Both may be empty. */
+public record Culprits(List<Image> images, List<ToolSpec> tools) {
+    static final Culprits UNKNOWN = new Culprits(List.of(), List.of());
+
+    static Culprits in(ApiError error, Json request, Prompt prompt) {
+        return new Culprits(images(error.wording(), request, prompt), tools(error.wording(), prompt.tools()));
+    }
+
+    /** Follows a path such as messages.3.content.1.image.source as far as the request has it. */
+    private static List<Image> images(String wording, Json request, Prompt prompt) {
+        Matcher path =
+                Pattern.compile("\\b(?:messages|input)[.\\[]\\d[\\w.\\[\\]]*").matcher(wording);
+        if (!path.find()) {
+            return List.of();
+        }
+        Json block = request;
+        for (String step : path.group().split("[.\\[\\]]+", -1)) {
+            boolean isIndex = step.matches("\\d{1,9}")
+                    && Integer.parseInt(step) < block.items().size();
+            block = isIndex
+                    ? block.items().get(Integer.parseInt(step))
+                    : block.get(step).or(block);
+        }
+        String sent = block.toString();
+        return prompt.messages().stream()
+                .flatMap(message -> message.images().stream())
+                .filter(image -> sent.contains(image.base64() + '"'))
+                .toList();
+    }
+
+    private static List<ToolSpec> tools(String wording, List<ToolSpec> tools) {
+        List<String> words = List.of(wording.split("[^\\w-]+", -1));
+        // A name such as "bash" or "todo" may be any word of the message.
+        List<ToolSpec> named = tools.stream()
+                .filter(tool ->
+                        tool.name().contains("_") && words.contains(tool.name().toLowerCase(Locale.ROOT)))
+                .toList();
+        if (!named.isEmpty()) {
+            return named;
+        }
+        // Gemini puts all functions in its first tool.
+        String list = wording.matches(".*declarations\\[.*") ? "declarations" : "tools";
+        return Pattern.compile(list + "[.\\[](\\d{1,4})\\b")
+                .matcher(wording)
+                .results()
+                .map(place -> Integer.parseInt(place.group(1)))
+                .filter(index -> index < tools.size())
+                .distinct()
+                .map(tools::get)
+                .toList();
+    }
+}
