@@ -74,7 +74,7 @@ final class TextCalls {
     private int examples;
     private int readUpTo;
     private int broken;
-    
+
     private boolean isUnreadable;
 
     private TextCalls(String text, Prompt prompt) {
@@ -119,15 +119,20 @@ final class TextCalls {
             openings.values().removeIf(opening -> opening.start() < readUpTo && !opening.find(readUpTo));
         }
         prose.add(withoutWrappers(text.substring(proseStart)));
-        if (!calls.isEmpty()) { isUnreadable |= prose.stream().anyMatch(TextCalls::hasRemains); }
-else if (examples == 0) { isUnreadable |= hasRemains(text); }
-else { isUnreadable |= mayHaveMeantExample(); }
-}
+        if (!calls.isEmpty()) {
+            isUnreadable |= prose.stream().anyMatch(TextCalls::hasRemains);
+        } else if (examples == 0) {
+            isUnreadable |= hasRemains(text);
+        } else {
+            isUnreadable |= mayHaveMeantExample();
+        }
+    }
 
-/** A reply that stops at an example, or is one block of code and nothing else, may be waiting for its result. */
-private boolean mayHaveMeantExample() {
-String whole = text.strip();
-return withoutWrappers(text.substring(readUpTo)).isBlank() || (whole.startsWith("```") && whole.indexOf("\n```") == whole.length() - "\n```".length());
+    /** A reply that stops at an example, or is one block of code and nothing else, may be waiting for its result. */
+    private boolean mayHaveMeantExample() {
+        String whole = text.strip();
+        return withoutWrappers(text.substring(readUpTo)).isBlank()
+                || (whole.startsWith("```") && whole.indexOf("\n```") == whole.length() - "\n```".length());
     }
 
     /** Deals with one opening, and returns where to look for the next. */
@@ -150,7 +155,7 @@ return withoutWrappers(text.substring(readUpTo)).isBlank() || (whole.startsWith(
             isExample = !isMeant;
             return opening.end();
         }
-        
+
         String leadIn = before.strip().substring(before.strip().lastIndexOf('\n') + 1);
         boolean isInSentence = isFollowedByWords(call.end());
         isExample = isQuoted

@@ -12,10 +12,12 @@ import dev.wick.os.Environment;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Usage;
+import dev.wick.testing.Dice;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,9 +50,11 @@ class ServerLimitsTest {
     }
 
     /** Text that is not taken for an endless repetition. */
-private static String varied(int length) { return HexFormat.of().formatHex(new Dice(1).bytes(length / 2)); }
+    private static String varied(int length) {
+        return HexFormat.of().formatHex(new Dice(1).bytes(length / 2));
+    }
 
-private static String withExtra(String fields) {
+    private static String withExtra(String fields) {
         return "data: {" + fields + ",\"choices\":[{\"delta\":{\"content\":\"hi\"},\"finish_reason\":\"stop\"}]}\n\n";
     }
 
@@ -156,7 +160,9 @@ private static String withExtra(String fields) {
                     "box",
                     Protocol.OPENAI,
                     Backend.Dialect.STANDARD,
-                    "http://127.0.0.1:" + server.getPort(), "", Map.of(),
+                    "http://127.0.0.1:" + server.getPort(),
+                    "",
+                    Map.of(),
                     Optional.empty(),
                     "",
                     "");

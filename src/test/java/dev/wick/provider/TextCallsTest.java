@@ -114,10 +114,17 @@ class TextCallsTest {
     void aQuotedCallNeitherRunsNorCostsARequest(Family family) {
         String call = family.write(ARGUMENTS);
         for (String text : List.of(
-                "So:\n```xml\n" + call + "\n```\nThat is all.", "So:\n~~~\n" + call + "\n~~~", "````\n```\n" + call + "\n```\n````",
-"1. ```\n" + call.indent(3) + "   ```", "So: ```\n\n" + call + "\n```", "Write `" + call + "`.", "It wrote \"" + call + "\"",
-"So:\n\n" + call.indent(4) + "\nSee?", call.replaceAll("(?m)^", "> ") + "\n\nSee?", "Qwen writes " + call + " to call a tool.",
-"Here is an example:\n" + call + "\n" + call + "\nThat is all.")) {
+                "So:\n```xml\n" + call + "\n```\nThat is all.",
+                "So:\n~~~\n" + call + "\n~~~",
+                "````\n```\n" + call + "\n```\n````",
+                "1. ```\n" + call.indent(3) + "   ```",
+                "So: ```\n\n" + call + "\n```",
+                "Write `" + call + "`.",
+                "It wrote \"" + call + "\"",
+                "So:\n\n" + call.indent(4) + "\nSee?",
+                call.replaceAll("(?m)^", "> ") + "\n\nSee?",
+                "Qwen writes " + call + " to call a tool.",
+                "Here is an example:\n" + call + "\n" + call + "\nThat is all.")) {
             Reply reply = recover(text);
             assertThat(reply.parts()).as(text).containsExactly(new Part.Text(text));
             assertThat(reply.flaw()).as(text).isEqualTo(Reply.Flaw.NONE);
@@ -130,18 +137,20 @@ class TextCallsTest {
         String call = family.write(ARGUMENTS);
         Message file = new Message.ToolResult("id", call.replaceAll("(?m)^", "12\t"), List.of(), false);
         Reply reply = recover(new Prompt("", TOOLS, List.of(file)), new Part.Text(call + "\nThat is its text."));
-assertThat(argumentsIn(reply)).isEmpty();
-assertThat(reply.flaw()).isEqualTo(Reply.Flaw.NONE); }
+        assertThat(argumentsIn(reply)).isEmpty();
+        assertThat(reply.flaw()).isEqualTo(Reply.Flaw.NONE);
+    }
 
-@ParameterizedTest
-@EnumSource(Family.class)
-void aQuotedCallThatMayHaveBeenMeantDoesNotRunButIsReported(Family family) {
-String call = family.write(ARGUMENTS);
-for (String text : List.of("```xml\n" + call + "\n```", "I'll write it like this:\n" + call, "A stray ` mark.\n" + call)) {
-assertThat(argumentsIn(recover(text))).as(text).isEmpty();
-assertThat(recover(text).flaw()).as(text).isEqualTo(Reply.Flaw.CALL_UNREADABLE);
-}
-}
+    @ParameterizedTest
+    @EnumSource(Family.class)
+    void aQuotedCallThatMayHaveBeenMeantDoesNotRunButIsReported(Family family) {
+        String call = family.write(ARGUMENTS);
+        for (String text :
+                List.of("```xml\n" + call + "\n```", "I'll write it like this:\n" + call, "A stray ` mark.\n" + call)) {
+            assertThat(argumentsIn(recover(text))).as(text).isEmpty();
+            assertThat(recover(text).flaw()).as(text).isEqualTo(Reply.Flaw.CALL_UNREADABLE);
+        }
+    }
 
     @ParameterizedTest
     @EnumSource(Family.class)
