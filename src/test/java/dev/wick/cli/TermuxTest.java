@@ -152,7 +152,7 @@ class TermuxTest {
         standIn("camera-photo", "cp shot.jpg \"$3\"");
         cli.server.then(call("termux_camera", "camera", 1), say("done"));
         cli.on("anthropic", "--yolo", "go");
-        assertThat(cli.server.last().toString()).contains("JPEG image, 1640x20", "image/jpeg");
+        assertThat(cli.server.last().toString()).contains("JPEG image, 2000x24", "image/jpeg");
         assertThat(noted("camera-photo.args")).startsWith("-c\n1\n");
         assertThat(prefix.resolve("tmp")).isEmptyDirectory();
     }
