@@ -6,7 +6,10 @@ import dev.wick.cli.WarmUp;
 import dev.wick.cli.Wick;
 import java.util.List;
 
-/** Starts wick. {@link Wick} reads the command line and runs what it asks for. */
+/**
+ * The way in. {@link Wick} reads the command line and picks a front end, {@code app.Wiring} builds the session that the
+ * front end drives, and {@code agent.Loop} runs each turn of it.
+ */
 public final class Main {
     private Main() {}
 

@@ -1,12 +1,16 @@
 package dev.wick;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -40,7 +44,9 @@ class ArchitectureTest {
         "front.headless,base protocol text os",
         "front.telegram,base protocol text os config net",
         "front.phone,base protocol text os",
-        "front.tui,base protocol text os config"
+        "front.tui,base protocol text os config",
+        "app,base protocol os policy config knowledge session undo provider tool mcp agent demo live front.phone front.telegram",
+        "cli,base protocol text os policy config session provider mcp agent live app front"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {
         List<String> prefixes = Stream.of((name + " " + allowed).strip().split(" "))
@@ -73,5 +79,55 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("okhttp3..")
                 .check(CLASSES);
+    }
+
+    @Test
+    void onlyTheCommandLineKnowsPicocli() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..cli")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("picocli..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void mainIsAloneInTheRootAndKnowsOnlyTheCommandLine() {
+        classes()
+                .that()
+                .resideInAPackage("dev.wick")
+                .and()
+                .areNotInterfaces()
+                .should()
+                .haveSimpleName("Main")
+                .andShould()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.wick.cli", "java..")
+                .check(CLASSES);
+    }
+
+    @Test
+    void noPackagesImportOneAnotherInACircle() {
+        slices().matching("dev.wick.(**)").should().beFreeOfCycles().check(CLASSES);
+    }
+
+    @Test
+    void noClassesOfTheWiringImportOneAnotherInACircle() {
+        SliceAssignment eachFile = new SliceAssignment() {
+            @Override
+            public SliceIdentifier getIdentifierOf(JavaClass type) {
+                String outermost = type.getName().split("\\$", 2)[0];
+                return outermost.matches("dev\\.wick\\.(app|cli)\\..*")
+                        ? SliceIdentifier.of(outermost)
+                        : SliceIdentifier.ignore();
+            }
+
+            @Override
+            public String getDescription() {
+                return "the classes of app and cli";
+            }
+        };
+        slices().assignedFrom(eachFile).should().beFreeOfCycles().check(CLASSES);
     }
 }

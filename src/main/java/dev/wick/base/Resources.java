@@ -6,9 +6,13 @@ import static java.util.Objects.requireNonNull;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Text files that ship in the jar. A missing or broken one is a fault of the build. */
 public final class Resources {
+    private static final Map<String, Json> TABLES = new ConcurrentHashMap<>();
+
     private Resources() {}
 
     /** Reads {@code name}, a path below {@code dev/wick}. */
@@ -20,7 +24,12 @@ public final class Resources {
         }
     }
 
+    /** Each table is parsed once. */
     public static Json json(String name) {
+        return TABLES.computeIfAbsent(name, Resources::parse);
+    }
+
+    private static Json parse(String name) {
         try {
             return Json.parseRelaxed(text(name));
         } catch (JsonException e) {

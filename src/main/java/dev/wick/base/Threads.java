@@ -30,16 +30,18 @@ public final class Threads {
 
     /**
      * Runs the first job on this thread and each other on its own, and returns when all have ended. If one has failed,
-     * this then throws a {@link CompletionException}.
+     * this then throws its failure, perhaps inside a {@link CompletionException}.
      */
     public static void runAll(String name, List<Runnable> jobs) {
+        if (jobs.size() < 2) {
+            jobs.forEach(Runnable::run);
+            return;
+        }
         List<CompletableFuture<Void>> running = new ArrayList<>();
-        for (Runnable job : jobs.subList(Math.min(1, jobs.size()), jobs.size())) {
+        for (Runnable job : jobs.subList(1, jobs.size())) {
             running.add(CompletableFuture.runAsync(job, work -> start(name, work)));
         }
-        if (!jobs.isEmpty()) {
-            running.add(CompletableFuture.runAsync(jobs.get(0), Runnable::run));
-        }
+        running.add(CompletableFuture.runAsync(jobs.get(0), Runnable::run));
         CompletableFuture.allOf(running.toArray(new CompletableFuture<?>[0])).join();
     }
 }

@@ -2,6 +2,7 @@ package dev.wick.cli;
 
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
+import dev.wick.front.tui.term.Themes;
 import java.util.List;
 
 /** Uses a second core to do what every start needs, while the main thread builds picocli's model. */
@@ -13,8 +14,8 @@ public final class WarmUp {
             if (Grammar.hasOption(arguments)) {
                 Grammar.warmUp();
             }
-            Resources.json("backends.json");
-            Resources.json("models.json");
+            List.of("themes/" + Themes.DEFAULT + ".json", "models.json", "backends.json")
+                    .forEach(Resources::json);
         });
     }
 }

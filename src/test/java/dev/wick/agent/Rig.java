@@ -39,15 +39,18 @@ import dev.wick.undo.Checkpoints;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A real agent, with real tools in a scratch folder, talking to a loopback server. */
 final class Rig implements AutoCloseable {
     final Scratch scratch = new Scratch();
     final ModelServer server = new ModelServer();
     final Path log = scratch.home.resolve("log.jsonl");
+    final List<Tool> moreTools = new ArrayList<>();
     Agent agent;
     private long seq;
 
@@ -86,7 +89,8 @@ final class Rig implements AutoCloseable {
                 session,
                 new Agent.Equipment(
                         new Toolbox(
-                                tools,
+                                Stream.concat(tools.stream(), moreTools.stream())
+                                        .toList(),
                                 shell,
                                 new Processes(shell),
                                 checkpoints,

@@ -65,6 +65,7 @@ public final class Benchmarks {
         resume(10_000);
         resume(100_000);
         memory();
+        newSessions();
         row("Three sub-agents that each wait 2 s", SubAgentBenchmark.millis() + " ms");
         TreeBenchmarks.run(Benchmarks::row);
         row("Jar, without the JRE", "%.2f MB".formatted(Files.size(Path.of("target/wick.jar")) / 1e6));
@@ -179,6 +180,33 @@ public final class Benchmarks {
                     }
                 }
                 row("Resident memory after 500, 1,000, 1,500 and 2,000 steps", String.join(", ", readings) + " MB");
+            }
+        }
+    }
+
+    /** As on a phone, where a session has the most threads. Each session runs one command before it is left. */
+    static void newSessions() throws Exception {
+        try (Scratch scratch = new Scratch();
+                ModelServer server = new ModelServer()) {
+            scratch.variables.put("TERMUX_VERSION", "0.118");
+            try (Tmux tmux = Tmux.wick(scratch, server, 100, 30, "--yolo")) {
+                Footprint jvm = new Footprint(tmux.jvm());
+                List<String> megabytes = new ArrayList<>();
+                List<String> threads = new ArrayList<>();
+                for (int count = 1; count <= 200; count++) {
+                    String reply = "Reply " + count + ".";
+                    server.then(Script.bash("echo hello"), Script.say(reply));
+                    tmux.say("go").see(reply);
+                    Await.until(() -> !tmux.screen().contains("Esc stops"), tmux::screen);
+                    tmux.say("/new");
+                    Await.until(() -> !tmux.screen().contains(reply), tmux::screen);
+                    if (count % 50 == 0) {
+                        megabytes.add(String.valueOf(jvm.residentMegabytes()));
+                        threads.add(String.valueOf(jvm.threads()));
+                    }
+                }
+                row("Resident memory after 50, 100, 150 and 200 times `/new`", String.join(", ", megabytes) + " MB");
+                row("Threads at the same moments", String.join(", ", threads));
             }
         }
     }

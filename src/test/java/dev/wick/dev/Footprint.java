@@ -12,7 +12,15 @@ record Footprint(ProcessHandle process) {
     }
 
     long residentMegabytes() throws IOException {
+        return status("VmRSS") / 1024;
+    }
+
+    long threads() throws IOException {
+        return status("Threads");
+    }
+
+    private long status(String field) throws IOException {
         String status = Files.readString(Path.of("/proc/" + process.pid() + "/status"));
-        return Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1")) / 1024;
+        return Long.parseLong(status.replaceAll("(?s).*" + field + ":\\s*(\\d+).*", "$1"));
     }
 }
