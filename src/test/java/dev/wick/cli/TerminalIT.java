@@ -172,12 +172,14 @@ class TerminalIT {
     void headlessAsksOnOneLineWhenThereIsATerminal() throws IOException {
         server.then(Script.bash("touch yes"), Script.bash("touch no"), Script.bash("touch abort"));
         tmux = new Tmux(scratch, 80, 40, Tmux.command(server, "-p", "go"))
-                .answer("touch yes", "y")
-                .see("touch no\nbash")
+                .seePrompt("touch yes\nbash")
+                .press("y")
+                .seePrompt("touch no\nbash")
                 .say("you wish")
-                .see("Not answered")
-                .answer("touch no", "n")
-                .answer("touch abort", "a");
+                .seePrompt("Not answered")
+                .press("n")
+                .seePrompt("touch abort\nbash")
+                .press("a");
         assertThat(tmux.exitStatus()).isEqualTo(130);
         assertThat(tmux.isRestored()).isTrue();
         assertThat(scratch.work.toFile().list()).containsExactly("yes");

@@ -139,6 +139,13 @@ public final class Tmux implements AutoCloseable {
         return this;
     }
 
+    /** Waits for a one-line question. Its last bytes ask for the cursor's position, and keys count from tmux's reply. */
+    public Tmux seePrompt(String text) {
+        see(text);
+        Await.until(() -> scratch.read(folder + "/output").endsWith("\033[6n"), () -> "a prompt in:\n" + screen());
+        return this;
+    }
+
     private String cursorRow() {
         String row = run("display", "-p", "#{cursor_y}").strip();
         return run("capture-pane", "-p", "-S", row, "-E", row).stripTrailing();

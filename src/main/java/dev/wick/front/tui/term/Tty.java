@@ -31,7 +31,7 @@ public final class Tty implements Device {
 
     public Tty() {
         if (isRaw) {
-            // A full screen is coming. Lanterna's first character loads the JDK's locale data, so that starts now.
+            // A full screen is likely. Lanterna's first character loads the JDK's locale data, so that starts now.
             Threads.start("load Lanterna", () -> TextCharacter.fromCharacter(' '));
         }
     }
