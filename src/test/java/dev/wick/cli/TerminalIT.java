@@ -123,7 +123,7 @@ class TerminalIT {
                 24,
                 Stream.concat(Stream.of("sh", "-is"), Tmux.command(server).stream())
                         .toList());
-        tmux.say("\"$@\"")
+        tmux.press("\"$@\"", "Enter")
                 .see("deepseek-flash")
                 .press("-l", "draft")
                 .see("› draft")
@@ -132,8 +132,8 @@ class TerminalIT {
                 .say("typed there")
                 .see("› draft typed there");
         tmux.press("C-z");
-        Await.until(() -> !tmux.screen().contains("deepseek-flash"), tmux::screen);
-        tmux.say("fg").see("deepseek-flash").press("-l", "!").see("› draft typed there!");
+        tmux.see("Stopped");
+        tmux.press("fg", "Enter").see("deepseek-flash").press("-l", "!").see("› draft typed there!");
     }
 
     @Test

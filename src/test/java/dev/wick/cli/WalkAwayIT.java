@@ -123,12 +123,12 @@ class WalkAwayIT {
                 Stream.concat(Stream.of("sh", "-is"), Tmux.command(server, "go").stream())
                         .toList());
         terminals.add(first);
-        jvm = first.say("\"$@\"").see("[y]es").jvm();
+        jvm = first.press("\"$@\"", "Enter").see("[y]es").jvm();
         Await.until(() -> scratch.has("../.local/state/wick/live"), () -> "the socket");
         Tmux second = joinedBefore ? elsewhere("attach").see("[y]es") : null;
         first.press("C-z").see("Stopped");
         (joinedBefore ? second : elsewhere("attach")).answer("touch a", "y").see("FINISHED");
-        first.say("fg").see("FINISHED").press("-l", "typed").see("› typed");
+        first.press("fg", "Enter").see("FINISHED").press("-l", "typed").see("› typed");
     }
 
     @Test
