@@ -6,6 +6,7 @@ import dev.wick.base.Scope;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.knowledge.Memory;
+import dev.wick.knowledge.Overview;
 import dev.wick.knowledge.SystemPrompt;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
@@ -38,7 +39,11 @@ public final class Agent implements Port {
 
     /** What an agent works with. */
     public record Equipment(
-            Toolbox toolbox, Permissions permissions, SystemPrompt systemPrompt, Models models, Limits limits) {}
+            Toolbox toolbox, Permissions permissions, SystemPrompt systemPrompt, Models models, Limits limits) {
+        String overview() {
+            return new Overview(systemPrompt.workspace(), toolbox.shell(), permissions::hides).text();
+        }
+    }
 
     private final Session session;
     private final Equipment equipment;
@@ -60,7 +65,7 @@ public final class Agent implements Port {
         SubAgents subAgents = new SubAgents(session, equipment, approvals);
         AgentProfile profile = new AgentProfile(
                 () -> subAgents.toolsFor(Entry.MAIN_AGENT, 0),
-                equipment.toolbox().servers()::instructions,
+                () -> equipment.toolbox().servers().instructions() + equipment.overview(),
                 false);
         Loop loop = Loop.of(session, equipment, equipment.models(), profile, approvals);
         runner = loop.tools();

@@ -12,6 +12,6 @@ import java.util.function.Supplier;
  */
 record AgentProfile(Supplier<List<Tool>> tools, Supplier<String> brief, boolean readOnly) {
     List<ToolSpec> specs() {
-        return tools.get().stream().map(Tool::spec).toList();
+        return tools.get().stream().filter(Tool::isOffered).map(Tool::spec).toList();
     }
 }

@@ -18,8 +18,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs the user's commands at fixed points, in the shape that other agents share: JSON on stdin, and status 2 to block. */
 public final class Hooks implements AutoCloseable {
@@ -47,28 +49,37 @@ public final class Hooks implements AutoCloseable {
     }
 
     Outcome beforeTool(PreparedCall call, Cancellation cancellation) {
-        return run("PreToolUse", call.name(), describe(call), cancellation);
+        for (Json plain : describe(call)) {
+            Outcome outcome = run("PreToolUse", namesOf(call, plain), plain, cancellation);
+            if (outcome.objection().isPresent()) {
+                return outcome;
+            }
+        }
+        return new Outcome(Optional.empty(), "");
     }
 
     Outcome afterTool(PreparedCall call, Output output, Cancellation cancellation) {
-        return run(
-                "PostToolUse",
-                call.name(),
-                describe(call).with("tool_response", Json.object("status", output.status(), "text", output.text())),
-                cancellation);
+        Json response = Json.object("status", output.status(), "text", output.text());
+        List<String> objections = new ArrayList<>();
+        for (Json plain : describe(call)) {
+            run("PostToolUse", namesOf(call, plain), plain.with("tool_response", response), cancellation)
+                    .objection()
+                    .ifPresent(objections::add);
+        }
+        return new Outcome(objections.stream().distinct().reduce((first, second) -> first + "\n" + second), "");
     }
 
     Outcome onPrompt(String prompt, Cancellation cancellation) {
-        return run("UserPromptSubmit", "", Json.object("prompt", prompt), cancellation);
+        return run("UserPromptSubmit", List.of(), Json.object("prompt", prompt), cancellation);
     }
 
     Outcome onSessionStart(Cancellation cancellation) {
         String source = session.resumedAt() > 0 ? "resume" : "startup";
-        return run("SessionStart", source, Json.object("source", source), cancellation);
+        return run("SessionStart", List.of(source), Json.object("source", source), cancellation);
     }
 
     Outcome onStop(boolean hasObjectedBefore, Cancellation cancellation) {
-        return run("Stop", "", Json.object("stop_hook_active", hasObjectedBefore), cancellation);
+        return run("Stop", List.of(), Json.object("stop_hook_active", hasObjectedBefore), cancellation);
     }
 
     @Override
@@ -76,14 +87,32 @@ public final class Hooks implements AutoCloseable {
         shell.close();
     }
 
+    private static List<String> namesOf(PreparedCall call, Json plain) {
+        return List.of(call.name(), plain.get("tool_name").text());
+    }
+
+    /** A hook runs once for each of these, so a patch reaches it as one edit for each file. */
+    private static List<Json> describe(PreparedCall call) {
+        if (call.prepared().plainCalls().isEmpty()) {
+            return List.of(describeWhole(call));
+        }
+        return call.prepared().plainCalls().stream()
+                .map(plain -> Json.object(
+                        "tool_name",
+                        plain.tool(),
+                        "tool_input",
+                        plain.arguments().with("file_path", plain.arguments().get("path"))))
+                .toList();
+    }
+
     /**
      * Hooks written for other agents look for "file_path", and for a "command" in anything that runs one. Both come from
      * what the call will really do, so that a stray argument of that name cannot stand in for them.
      */
-    private static Json describe(PreparedCall call) {
-        Json arguments = call.call().replayableArguments();
+    private static Json describeWhole(PreparedCall call) {
+        Json arguments = call.arguments();
         Json input = Json.object("file_path", arguments.get("path")).overlaidBy(arguments);
-        Json declared = call.tool().spec().parameters().get("properties");
+        Json declared = call.tool().parameters().get("properties");
         List<String> paths = call.targetsOf(Effect.Kind.READ, Effect.Kind.WRITE);
         List<String> commands = call.targetsOf(Effect.Kind.RUN);
         if (paths.size() + commands.size() == 1) {
@@ -98,12 +127,12 @@ public final class Hooks implements AutoCloseable {
         return Json.object("tool_name", call.name(), "tool_input", input);
     }
 
-    private Outcome run(String event, String subject, Json fields, Cancellation cancellation) {
+    private Outcome run(String event, List<String> subjects, Json fields, Cancellation cancellation) {
         Json input = Json.object("hook_event_name", event, "session_id", session.id(), "cwd", workspace.toString())
                 .overlaidBy(fields);
         StringBuilder output = new StringBuilder();
         for (Json group : configured.get(event).items()) {
-            for (Json hook : matches(group.get("matcher").text(), subject)
+            for (Json hook : matches(group.get("matcher").text(), subjects)
                     ? group.get("hooks").items()
                     : List.<Json>of()) {
                 Outcome outcome = cancellation.isCancelled()
@@ -118,12 +147,13 @@ public final class Hooks implements AutoCloseable {
         return new Outcome(Optional.empty(), output.toString().strip());
     }
 
-    private static boolean matches(String matcher, String subject) {
+    private static boolean matches(String matcher, List<String> subjects) {
         return matcher.isEmpty()
                 || matcher.equals("*")
-                || subject.isEmpty()
-                || subject.matches(matcher)
-                || ToolNames.aliasesOf(subject).stream().anyMatch(alias -> alias.matches(matcher));
+                || subjects.isEmpty()
+                || subjects.stream()
+                        .flatMap(name -> Stream.concat(Stream.of(name), ToolNames.aliasesOf(name).stream()))
+                        .anyMatch(name -> name.matches(matcher));
     }
 
     /** A hook that fails in any other way is reported, and blocks nothing. */

@@ -1,19 +1,25 @@
 package dev.wick.agent;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.wick.base.Json;
 import dev.wick.protocol.Effect;
-import dev.wick.protocol.Part;
+import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Prepared;
-import dev.wick.tool.Tool;
 import java.util.List;
 
-/** A call of the model's, with the tool that it names and what that tool would do. */
-record PreparedCall(Part.Call call, Tool tool, Prepared prepared) {
-    String id() {
-        return call.id();
+/**
+ * A call of the model's as it was meant, and what its tool would do. Rules, hooks and the user see only this.
+ *
+ * @param notes what the result should tell the model of its slips
+ */
+record PreparedCall(String id, ToolSpec tool, Json arguments, Prepared prepared, List<String> notes) {
+    static String inBrackets(List<String> notes) {
+        return notes.stream().map(note -> "\n[" + note + "]").collect(joining());
     }
 
     String name() {
-        return call.name();
+        return tool.name();
     }
 
     List<String> targetsOf(Effect.Kind... kinds) {

@@ -12,6 +12,7 @@ import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import dev.wick.tool.agent.SpawnSubAgent;
+import dev.wick.tool.file.ApplyPatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -41,7 +42,16 @@ final class SubAgents {
 
     /** Everything that {@code agent} could use, if its role allows. The main agent is at depth 0. */
     List<Tool> toolsFor(String agent, int depth) {
+        return toolsFor(agent, depth, equipment.models());
+    }
+
+    private List<Tool> toolsFor(String agent, int depth, Models models) {
         List<Tool> tools = new ArrayList<>(equipment.toolbox().tools());
+        if (tools.stream()
+                .noneMatch(tool -> tool.spec().name().equals(ApplyPatch.NAME))) { // a script may have the name
+            tools.add(new ApplyPatch(
+                    equipment.systemPrompt().workspace(), models.selected().model()));
+        }
         if (depth < MAX_DEPTH) {
             tools.add(new SpawnSubAgent(
                     equipment.systemPrompt().library(),
@@ -68,11 +78,11 @@ final class SubAgents {
         session.channel().publish(new Event.AgentStarted(parent, context.callId()));
         session.channel().publish(models.selected());
         AgentProfile profile = new AgentProfile(
-                () -> toolsFor(id, depth).stream()
+                () -> toolsFor(id, depth, models).stream()
                         .filter(tool ->
                                 role.mayUse(tool.spec().name()) && !(role.readOnly() && tool instanceof SpawnSubAgent))
                         .toList(),
-                () -> "\n\n" + Resources.text("prompts/sub-agent.md") + role.brief(),
+                () -> "\n\n" + Resources.text("prompts/sub-agent.md") + role.brief() + equipment.overview(),
                 role.readOnly());
         AtomicBoolean told = new AtomicBoolean();
         Supervisor asker = cancellation -> {

@@ -1,5 +1,6 @@
 package dev.wick.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
@@ -18,11 +19,9 @@ import dev.wick.protocol.Question;
 import dev.wick.protocol.Tokens;
 import dev.wick.session.Channel;
 import dev.wick.session.Session;
-import dev.wick.tool.Arguments;
 import dev.wick.tool.CallingAgent;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
-import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import dev.wick.undo.Checkpoints;
 import java.io.IOException;
@@ -106,10 +105,28 @@ final class ToolRunner {
                             permissions::hides,
                             toolbox.secrets(),
                             user(callId, tool, cancellation)));
-            return output.withText(HeadAndTail.cut(toolbox.secrets().mask(output.text()), maxBytes));
+            return shortened(output, maxBytes);
         } catch (ToolException | IOException | RuntimeException e) {
             return failure(e);
         }
+    }
+
+    /** Masks a result, and cuts it to size. What is cut is kept in a file. */
+    private Output shortened(Output output, int maxBytes) {
+        String text = toolbox.secrets().mask(output.text());
+        if (output.uncut().isEmpty() && text.getBytes(UTF_8).length <= maxBytes) {
+            return output.withText(text);
+        }
+        String note;
+        try {
+            Path file = toolbox.keptOutput()
+                    .keep(output.uncut().isEmpty() ? text : toolbox.secrets().mask(output.uncut()));
+            note = "[This output is cut. Use read_file or grep_files on " + file + " for the rest.]\n";
+        } catch (IOException e) {
+            note = "[This output is cut, and the rest could not be kept: " + IoErrors.describe(e) + ".]\n";
+        }
+        int room = Math.max(maxBytes / 2, maxBytes - note.getBytes(UTF_8).length);
+        return output.withText(note + HeadAndTail.cut(text, room)).cutFrom("");
     }
 
     static Output failure(Exception cause) {
@@ -135,40 +152,17 @@ final class ToolRunner {
         Json arguments = call.replayableArguments();
         String subject = arguments.get("path").or(arguments.get("command")).text();
         channel.publish(new Event.ToolCalled(call.id(), call.name(), subject, Preview.text("")));
-        return finish(call, failure(cause), 0);
+        return finish(call.id(), failure(cause), 0);
     }
 
     private Gate prepare(Part.Call call, boolean isCut, Cancellation cancellation) throws ToolException, IOException {
-        List<Tool> tools = profile.tools().get();
-        // Stops at the match, since a later tool's spec may have to be read from disk.
-        Tool tool = tools.stream()
-                .filter(each -> each.spec().name().equals(call.name()))
-                .findFirst()
-                .orElse(null);
-        Optional<String> mask =
-                toolbox.secrets().maskIn(call.replayableArguments().toString());
         if (isCut) {
             throw new ToolException(
                     "Your reply reached the output limit during this call, so it did not run. Send it again in smaller pieces.");
         }
-        if (tool == null) {
-            throw new ToolException("There is no tool \"" + call.name() + "\". The tools are: "
-                    + String.join(
-                            ", ",
-                            tools.stream()
-                                    .map(each -> each.spec().name())
-                                    .distinct()
-                                    .toList()) + ".");
-        }
-        if (mask.isPresent()) {
-            throw new ToolException(
-                    mask.get()
-                            + " stands for a secret that you cannot see, and writing it would destroy the secret. Use edit_file on the text around it.");
-        }
-        CallingAgent caller = new CallingAgent(channel.agent(), knowledge, cancellation);
-        Prepared prepared =
-                tool.prepare(Arguments.parse(tool.spec(), call.arguments()).from(caller));
-        return new Gate(new PreparedCall(call, tool, prepared), permissions, profile.readOnly());
+        CallingAgent caller = new CallingAgent(channel.agent(), knowledge, permissions::hides, cancellation);
+        PreparedCall prepared = new CallReader(profile.tools().get(), toolbox.secrets(), caller).prepare(call);
+        return new Gate(prepared, permissions, profile.readOnly());
     }
 
     private CallDialogs user(String callId, String tool, Cancellation cancellation) {
@@ -204,13 +198,14 @@ final class ToolRunner {
         Optional<Output> refusal =
                 gate.refusal(toolbox.hooks(), user(call.id(), call.name(), cancellation), cancellation);
         if (refusal.isPresent()) {
-            return finish(call.call(), refusal.get(), 0);
+            return finish(call.id(), refusal.get(), 0);
         }
         Checkpoints.Recording recording = cancellation.isCancelled() || gate.isReadOnly()
                 ? Checkpoints.Recording.NONE
                 : checkpoint(call, cancellation);
+        Checks.Baseline baseline = toolbox.checks().before(editedBy(call), cancellation);
         if (cancellation.isCancelled()) {
-            return finish(call.call(), NOT_RUN, 0);
+            return finish(call.id(), NOT_RUN, 0);
         }
         if (gate.isOutOfDate()) { // a first checkpoint can take many seconds
             return proceed(gate, parallel, room, cancellation);
@@ -223,12 +218,12 @@ final class ToolRunner {
         // Inside the recording, so that undo also takes back what a formatting hook does to the file.
         Optional<String> remark =
                 toolbox.hooks().afterTool(call, output, cancellation).objection();
+        String errors = output.status() == Status.DONE ? toolbox.secrets().mask(baseline.newErrors(cancellation)) : "";
         recording.finish(cancellation);
-        return finish(
-                call.call(),
-                remark.map(text -> output.withText(output.text() + "\nThe user's hook says: " + text))
-                        .orElse(output),
-                millis);
+        String remarks = PreparedCall.inBrackets(call.notes())
+                + errors
+                + remark.map(text -> "\nThe user's hook says: " + text).orElse("");
+        return finish(call.id(), output.withText(output.text() + remarks), millis);
     }
 
     private Checkpoints.Recording checkpoint(PreparedCall call, Cancellation cancellation) {
@@ -240,18 +235,23 @@ final class ToolRunner {
                         permissions.pathsNamedBy(call.name(), call.prepared().effects()));
                 yield toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
             }
-            case NAMED_FILES -> {
-                List<Path> paths = call.targetsOf(Effect.Kind.WRITE).stream()
-                        .map(permissions::realPath)
-                        .toList();
-                yield toolbox.checkpoints().beforeWriting(channel.agent(), paths, cancellation);
-            }
+            case NAMED_FILES -> toolbox.checkpoints().beforeWriting(channel.agent(), editedBy(call), cancellation);
         };
     }
 
-    private Message.ToolResult finish(Part.Call call, Output output, long millis) {
+    private List<Path> editedBy(PreparedCall call) {
+        if (call.prepared().recording() != Prepared.Recording.NAMED_FILES) {
+            return List.of();
+        }
+        return call.targetsOf(Effect.Kind.WRITE).stream()
+                .map(permissions::realPath)
+                .distinct()
+                .toList();
+    }
+
+    private Message.ToolResult finish(String callId, Output output, long millis) {
         Message.ToolResult result = new Message.ToolResult(
-                call.id(),
+                callId,
                 output.text().isBlank() ? "(no output)" : output.text(),
                 output.images(),
                 output.status() != Status.DONE);

@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.mcp.McpServers;
+import dev.wick.os.file.KeptOutput;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Secrets;
 import dev.wick.tool.Tool;
@@ -20,6 +21,8 @@ public record Toolbox(
         Processes processes,
         Checkpoints checkpoints,
         Hooks hooks,
+        Checks checks,
+        KeptOutput keptOutput,
         McpServers servers,
         Secrets secrets,
         boolean parallel,

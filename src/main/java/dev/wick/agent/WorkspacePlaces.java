@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
+import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Programs;
 import dev.wick.policy.Places;
@@ -166,5 +167,10 @@ public record WorkspacePlaces(Workspace workspace, Environment environment) impl
         } catch (IOException e) {
             return path;
         }
+    }
+
+    @Override
+    public boolean isKeptOutput(String path) {
+        return path.startsWith(real(new KeptOutput(environment, workspace.root()).folder()) + "/");
     }
 }

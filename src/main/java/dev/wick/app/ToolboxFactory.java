@@ -1,5 +1,6 @@
 package dev.wick.app;
 
+import dev.wick.agent.Checks;
 import dev.wick.agent.Hooks;
 import dev.wick.agent.Toolbox;
 import dev.wick.agent.UndoLog;
@@ -8,12 +9,14 @@ import dev.wick.base.Json;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.McpFiles;
+import dev.wick.config.SearchEngine;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Memory;
 import dev.wick.mcp.McpServers;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
 import dev.wick.os.device.Termux;
+import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Sandbox;
 import dev.wick.os.process.Shell;
@@ -40,6 +43,7 @@ import dev.wick.tool.shell.Git;
 import dev.wick.tool.shell.Processes;
 import dev.wick.tool.shell.ScriptTool;
 import dev.wick.tool.web.HttpTool;
+import dev.wick.tool.web.WebSearch;
 import dev.wick.undo.Checkpoints;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -74,12 +78,15 @@ public record ToolboxFactory(
             tools.addAll(new TermuxTools(new Termux(environment)).all());
         }
         addScripts(tools, shell, warnings);
+        addSearch(tools, session, environment, warnings);
         return new Toolbox(
                 tools,
                 shell,
                 processes,
                 checkpoints,
                 new Hooks(settings.values().get("hooks"), workspace.root(), environment, session),
+                new Checks(settings.values().get("checks"), workspace, shell, warnings),
+                new KeptOutput(environment, workspace.root()),
                 startServers(settings, variables, workspace.root(), warnings),
                 backends.secrets(),
                 !spec.has(Switch.NO_PARALLEL),
@@ -109,6 +116,31 @@ public record ToolboxFactory(
                 new DesktopTools.ClipboardSet(desktop),
                 new UndoTools.Checkpoint(checkpoints),
                 new UndoTools.Undo(checkpoints));
+    }
+
+    /** A script that has the tool's name keeps it. */
+    private void addSearch(List<Tool> tools, Session session, Environment environment, Consumer<String> warnings) {
+        try {
+            Optional<SearchEngine> engine = SearchEngine.chosen(spec.settings(), backends, variables);
+            if (engine.isPresent()
+                    && tools.stream().noneMatch(tool -> tool.spec().name().equals(WebSearch.NAME))) {
+                tools.add(new WebSearch(
+                        environment,
+                        engine.get().form(),
+                        () -> urlOf(engine.get(), session),
+                        engine.get().key()));
+            }
+        } catch (ConfigException e) {
+            warnings.accept("web_search is not offered. " + e.getMessage());
+        }
+    }
+
+    private String urlOf(SearchEngine engine, Session session) throws ToolException {
+        try {
+            return engine.url(backends, session.conversation().addresses());
+        } catch (ConfigException e) {
+            throw new ToolException(String.valueOf(e.getMessage()));
+        }
     }
 
     private void addScripts(List<Tool> tools, Shell shell, Consumer<String> warnings) {

@@ -6,16 +6,18 @@ import java.util.Arrays;
 
 /** Keeps the start and the end of any amount of UTF-8 output in constant memory. Safe for one writer and any readers. */
 public final class HeadAndTail {
-    private final byte[] head;
-    /** A ring: byte n of the output, past the head, is at {@code (n - head.length) % tail.length}. */
-    private final byte[] tail;
+    private final int headSize;
+    private final int tailSize;
+
+    /** The head, then a ring: byte n of the output, past the head, is at {@link #placeOf}. It grows as it fills. */
+    private byte[] kept = new byte[0];
 
     private long total;
 
     /** Keeps {@code limit} bytes: a third from the start, and the rest from the end, where errors are. */
     public HeadAndTail(int limit) {
-        head = new byte[limit / 3];
-        tail = new byte[limit - head.length];
+        headSize = limit / 3;
+        tailSize = limit - headSize;
     }
 
     public static String cut(String text, int limit) {
@@ -29,12 +31,14 @@ public final class HeadAndTail {
     }
 
     public synchronized void write(byte[] bytes, int length) {
+        int limit = headSize + tailSize;
+        if (total + length > kept.length && kept.length < limit) {
+            kept = Arrays.copyOf(kept, (int) Math.min(limit, 2 * (total + length)));
+        }
         for (int from = 0; from < length; ) {
-            boolean inHead = total < head.length;
-            byte[] target = inHead ? head : tail;
-            int at = (int) (inHead ? total : (total - head.length) % tail.length);
-            int count = Math.min(length - from, target.length - at);
-            System.arraycopy(bytes, from, target, at, count);
+            int at = placeOf(total);
+            int count = Math.min(length - from, limit - at);
+            System.arraycopy(bytes, from, kept, at, count);
             from += count;
             total += count;
         }
@@ -45,23 +49,29 @@ public final class HeadAndTail {
     }
 
     /** All the output if it fits; otherwise its ends, cut between characters, around a note of what is missing. */
-    public synchronized String text() {
-        if (total <= head.length + tail.length) {
+    public String text() {
+        return text(headSize + tailSize);
+    }
+
+    /** Like {@link #text()}, for a limit that is no higher than its own. */
+    public synchronized String text(int limit) {
+        if (total <= limit) {
             return new String(copy(0, total), UTF_8);
         }
-        int lastStart = head.length - 1;
-        while (lastStart > 0 && lastStart > head.length - 4 && continues(head[lastStart])) {
+        int wanted = limit / 3;
+        int lastStart = wanted - 1;
+        while (lastStart > 0 && lastStart > wanted - 4 && continues(kept[lastStart])) {
             lastStart--;
         }
-        int headLength = head[lastStart] < 0 ? lastStart : head.length;
-        byte[] end = lastBytes(tail.length);
-        return new String(head, 0, headLength, UTF_8) + "\n[... " + (total - headLength - end.length)
+        int headLength = kept[lastStart] < 0 ? lastStart : wanted;
+        byte[] end = lastBytes(limit - wanted);
+        return new String(kept, 0, headLength, UTF_8) + "\n[... " + (total - headLength - end.length)
                 + " bytes left out ...]\n" + new String(end, UTF_8);
     }
 
     /** About the last {@code count} bytes. */
     public synchronized String latest(int count) {
-        return new String(lastBytes(Math.min(count, tail.length)), UTF_8);
+        return new String(lastBytes(Math.min(count, tailSize)), UTF_8);
     }
 
     private byte[] lastBytes(int count) {
@@ -76,10 +86,13 @@ public final class HeadAndTail {
     private byte[] copy(long from, long to) {
         byte[] bytes = new byte[(int) (to - from)];
         for (int i = 0; i < bytes.length; i++) {
-            long n = from + i;
-            bytes[i] = n < head.length ? head[(int) n] : tail[(int) ((n - head.length) % tail.length)];
+            bytes[i] = kept[placeOf(from + i)];
         }
         return bytes;
+    }
+
+    private int placeOf(long offset) {
+        return (int) (offset < headSize ? offset : headSize + (offset - headSize) % tailSize);
     }
 
     private static boolean continues(byte b) {

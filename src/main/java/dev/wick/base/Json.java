@@ -33,12 +33,29 @@ public final class Json {
     }
 
     public static Json parse(String text) throws JsonException {
-        return JsonText.read(text, false, JsonText.MAX_TOKENS);
+        return JsonText.read(text, JsonText.STRICT, JsonText.MAX_TOKENS);
+    }
+
+    /**
+     * For what a model writes. It also takes raw line ends in strings, single quotes, bare keys, trailing commas, and an
+     * object that was put in a string.
+     */
+    public static Json parseLoose(String text) throws JsonException {
+        Json value = JsonText.read(text, JsonText.BY_MODELS, JsonText.MAX_TOKENS);
+        return value.text().stripLeading().startsWith("{") ? parseLoose(value.text()) : value;
+    }
+
+    public static Json parseLooseOrAbsent(String text) {
+        try {
+            return parseLoose(text);
+        } catch (JsonException malformed) {
+            return ABSENT;
+        }
     }
 
     /** Also takes comments and trailing commas, for files that people write. */
     public static Json parseRelaxed(String text) throws JsonException {
-        return JsonText.read(text, true, JsonText.MAX_TOKENS);
+        return JsonText.read(text, JsonText.BY_PEOPLE, JsonText.MAX_TOKENS);
     }
 
     public static Json parseOrAbsent(String text) {
@@ -52,7 +69,7 @@ public final class Json {
     /** Like {@link #parseOrAbsent} with any number of values, for wick's own events, which may list a whole workspace. */
     public static Json parseOwn(String text) {
         try {
-            return JsonText.read(text, false, Long.MAX_VALUE);
+            return JsonText.read(text, JsonText.STRICT, Long.MAX_VALUE);
         } catch (JsonException malformed) {
             return ABSENT;
         }
@@ -65,6 +82,11 @@ public final class Json {
 
     public static <T> Json array(Collection<T> items, Function<T, Json> toJson) {
         return new Json(items.stream().map(toJson).toList());
+    }
+
+    /** Unlike {@link #object}, it keeps an absent value, which is written as null. */
+    public static Json ofFields(Map<String, Json> fields) {
+        return new Json(Collections.unmodifiableMap(new LinkedHashMap<>(fields)));
     }
 
     /** Converts a string, number, boolean, collection or enum (to its lower-case name). */

@@ -34,13 +34,24 @@ final class JsonText {
                     .build())
             .build();
 
+    static final List<JsonReadFeature> STRICT = List.of();
+    static final List<JsonReadFeature> BY_PEOPLE = List.of(
+            JsonReadFeature.ALLOW_JAVA_COMMENTS,
+            JsonReadFeature.ALLOW_YAML_COMMENTS,
+            JsonReadFeature.ALLOW_TRAILING_COMMA);
+    static final List<JsonReadFeature> BY_MODELS = List.of(
+            JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS,
+            JsonReadFeature.ALLOW_SINGLE_QUOTES,
+            JsonReadFeature.ALLOW_UNQUOTED_FIELD_NAMES,
+            JsonReadFeature.ALLOW_TRAILING_COMMA);
+
     private JsonText() {}
 
-    static Json read(String text, boolean relaxed, long maxTokens) throws JsonException {
+    static Json read(String text, List<JsonReadFeature> allowed, long maxTokens) throws JsonException {
         try (JsonParser parser = FACTORY.createParser(text)) {
-            parser.configure(JsonReadFeature.ALLOW_JAVA_COMMENTS.mappedFeature(), relaxed);
-            parser.configure(JsonReadFeature.ALLOW_YAML_COMMENTS.mappedFeature(), relaxed);
-            parser.configure(JsonReadFeature.ALLOW_TRAILING_COMMA.mappedFeature(), relaxed);
+            for (JsonReadFeature feature : allowed) {
+                parser.enable(feature.mappedFeature());
+            }
             if (parser.nextToken() == null) {
                 return Json.ABSENT;
             }

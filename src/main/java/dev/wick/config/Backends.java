@@ -40,7 +40,7 @@ public final class Backends {
                         Stream.of(
                                 ANTHROPIC_TOKEN,
                                 presets.get("anthropic").get("headersEnv").text(),
-                                "TELEGRAM_BOT_TOKEN"),
+                                "TELEGRAM_BOT_TOKEN", SearchEngine.keyVariable(settings)),
                         names().stream().map(this::keyVariable))
                 .toList();
     }
@@ -185,7 +185,7 @@ public final class Backends {
         return environment.get(table.get(name).get("apiBaseEnv").text());
     }
 
-    private Optional<ApiKey> key(String name) {
+    Optional<ApiKey> key(String name) {
         String saved = savedKeys.get(name).text().strip();
         return environment
                 .get(keyVariable(name))

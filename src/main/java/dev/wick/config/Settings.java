@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 
 /**
  * The settings files, merged: choices made on screen, then the user's file, then the project's. Later ones win, except
- * that permission rules and hooks add up.
+ * that permission rules, hooks and checks add up.
  *
  * @param scripts the text of each script tool that may be used
  * @param untrusted the project's files, if they were held back
@@ -58,6 +58,11 @@ public record Settings(
                 merged = merged.overlaidBy(Json.object(section, Json.object(list, items)));
             }
         }
+        List<Json> checks = Stream.of(user.content(), accepted)
+                .flatMap(file -> file.get("checks").items().stream())
+                .distinct()
+                .toList();
+        merged = merged.with("checks", checks.isEmpty() ? null : checks);
         Json servers = McpFiles.merge(List.of(
                 user.content(),
                 McpFiles.ofUser(environment).read(),

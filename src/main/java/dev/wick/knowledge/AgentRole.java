@@ -26,7 +26,7 @@ public record AgentRole(
         List<String> tools,
         String brief) {
     private static final List<String> READING_TOOLS =
-            List.of("read_file", "list_dir", "glob_files", "grep_files", "git", "http_get");
+            List.of("read_file", "list_dir", "glob_files", "grep_files", "git", "http_get", "web_search");
 
     static AgentRole of(String fileName, FrontMatter file, boolean mayChooseBackend) {
         Map<String, String> fields = file.fields();
@@ -49,6 +49,9 @@ public record AgentRole(
     }
 
     public boolean mayUse(String tool) {
+        if (!ToolNames.doneBy(tool).isEmpty() && ToolNames.doneBy(tool).stream().allMatch(this::mayUse)) {
+            return true;
+        }
         return tools.isEmpty()
                 || tools.stream().anyMatch(pattern -> Glob.nameMatches(pattern, tool.toLowerCase(Locale.ROOT)));
     }

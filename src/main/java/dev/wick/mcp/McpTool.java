@@ -54,11 +54,11 @@ public final class McpTool implements Tool {
         String compact = values.fields().isEmpty() ? "" : values.toString();
         String shown = compact.length() > MAX_INDENTED_CHARS ? compact : values.pretty();
         return new Prepared(
-                compact,
-                List.of(new Effect(Effect.Kind.ALTER, name)),
-                Preview.text(compact.isEmpty() ? "(no arguments)" : shown),
-                body(server, (client, caller) -> Content.ofToolResult(client.call(listed, values, caller))),
-                Prepared.Recording.WORKSPACE);
+                        compact,
+                        List.of(new Effect(Effect.Kind.ALTER, name)),
+                        Preview.text(compact.isEmpty() ? "(no arguments)" : shown),
+                        body(server, (client, caller) -> Content.ofToolResult(client.call(listed, values, caller))))
+                .recordedAs(Prepared.Recording.WORKSPACE);
     }
 
     static Prepared.Body body(Server server, Request request) {

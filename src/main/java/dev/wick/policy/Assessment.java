@@ -2,6 +2,7 @@ package dev.wick.policy;
 
 import dev.wick.base.Glob;
 import dev.wick.protocol.Effect;
+import dev.wick.protocol.ToolNames;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -52,12 +53,19 @@ final class Assessment {
         this.tool = tool;
         this.rules = rules;
         this.places = places;
-        restrict(rule -> rule.coversTool(tool));
+        restrict(
+                rule -> rule.coversTool(tool) || ToolNames.doneBy(tool).stream().anyMatch(rule::coversTool));
         effects.forEach(this::add);
-        if (allows(rule -> rule.coversTool(tool))) {
+        if (allowsTool(tool)) {
             needs.clear();
             runsUnruledCommand = false;
         }
+    }
+
+    private boolean allowsTool(String name) {
+        List<String> parts = ToolNames.doneBy(name);
+        return allows(rule -> rule.coversTool(name))
+                || (!parts.isEmpty() && parts.stream().allMatch(this::allowsTool));
     }
 
     /** Notes any deny or ask rule that {@code covers}. */
@@ -109,7 +117,9 @@ final class Assessment {
     }
 
     boolean isFreeToRead(Places.Place place) {
-        return place.inside() || allows(rule -> rule.coversPath(Rule.READ, place.real(), places));
+        return place.inside()
+                || places.isKeptOutput(place.real())
+                || allows(rule -> rule.coversPath(Rule.READ, place.real(), places));
     }
 
     void read(Places.Place place) {

@@ -44,6 +44,11 @@ public interface Places {
     /** Tells the guard on an absolute path without a look at the disk, by where links lead now. */
     Function<String, Guard> guards();
 
+    /** Whether a real path holds output that was cut from a result in this workspace, which the model may read. */
+    default boolean isKeptOutput(String path) {
+        return false;
+    }
+
     /** Whether the file system that holds an absolute path takes upper and lower case for the same. */
     boolean ignoresCase(String path);
 

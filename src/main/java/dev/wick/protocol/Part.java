@@ -28,7 +28,7 @@ public sealed interface Part {
     record Call(String id, String name, String arguments, Json payload) implements Part {
         /** The arguments in a form that every API accepts in a history: always an object. */
         public Json replayableArguments() {
-            Json parsed = Json.parseOrAbsent(arguments);
+            Json parsed = Json.parseLooseOrAbsent(arguments);
             return parsed.isObject() ? parsed : Json.object();
         }
     }

@@ -3,32 +3,39 @@ package dev.wick.tool;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import dev.wick.base.JsonException;
 import dev.wick.os.file.Diff;
 import dev.wick.protocol.ToolSpec;
 import java.util.List;
-import java.util.Locale;
+import java.util.Optional;
 
-/** A call's arguments, and who sent them. Numbers and flags may come as strings, as small models often send them. */
+/** A call's arguments, with their slips corrected, and who sent them. */
 public final class Arguments {
+    private static final int MAX_NAMED_BYTES = 400;
+
     private final ToolSpec tool;
     private final Json values;
+    private final List<String> unknown;
     private final CallingAgent caller;
 
-    private Arguments(ToolSpec tool, Json values, CallingAgent caller) {
+    private Arguments(ToolSpec tool, Json values, List<String> unknown, CallingAgent caller) {
         this.tool = tool;
         this.values = values;
+        this.unknown = unknown;
         this.caller = caller;
     }
 
     public static Arguments parse(ToolSpec tool, String text) throws ToolException {
+        ArgumentRepair repair = new ArgumentRepair(tool);
         try {
-            Json values = Json.parse(text).or(Json.object());
-            if (!values.isObject()) {
+            Json given = repair.read(text);
+            if (!given.isObject()) {
                 throw new ToolException("The arguments must be one JSON object. " + usage(tool));
             }
-            return new Arguments(tool, values, CallingAgent.STRANGER);
+            Json values = repair.repair(given);
+            return new Arguments(tool, values, repair.unknown(), CallingAgent.STRANGER);
         } catch (JsonException e) {
             throw new ToolException(
                     "The arguments are not valid JSON (" + e.getMessage() + "), so nothing was run. " + usage(tool));
@@ -36,14 +43,33 @@ public final class Arguments {
     }
 
     public Arguments from(CallingAgent sender) {
-        return new Arguments(tool, values, sender);
+        return new Arguments(tool, values, unknown, sender);
+    }
+
+    /** One object of a list among the arguments, to be read as they are. */
+    public Arguments item(Json object) {
+        return new Arguments(tool, object, List.of(), caller);
+    }
+
+    /** Tells the model of the arguments that the tool does not have; empty if there are none. */
+    public Optional<String> noteOnUnknown() {
+        if (unknown.isEmpty()) {
+            return Optional.empty();
+        }
+        String names = HeadAndTail.cut(
+                unknown.stream().map(name -> Json.of(name).toString()).collect(joining(", ")), MAX_NAMED_BYTES);
+        return Optional.of(tool.name() + " has no argument " + names + ", so expect no effect from it. " + usage(tool));
+    }
+
+    public boolean has(String name) {
+        return values.get(name).isPresent();
     }
 
     public CallingAgent caller() {
         return caller;
     }
 
-    /** As the model sent them. */
+    /** Those that the tool does not know are among them. */
     public Json all() {
         return values;
     }
@@ -65,7 +91,7 @@ public final class Arguments {
 
     /** A whole number that is not negative. */
     public long count(String name, long fallback) throws ToolException {
-        Json value = unquoted(name);
+        Json value = values.get(name);
         if (value.isPresent() && value.asDouble(-1) < 0) {
             throw wrong(name, "a whole number, 0 or more");
         }
@@ -73,31 +99,11 @@ public final class Arguments {
     }
 
     public boolean flag(String name) throws ToolException {
-        Json value = unquoted(name);
+        Json value = values.get(name);
         if (value.isPresent() && !value.isBoolean()) {
             throw wrong(name, "true or false");
         }
         return value.asBoolean(false);
-    }
-
-    /** A string as it is, or any other value as JSON; "" if there is none. */
-    public String textOrJson(String name) {
-        return values.get(name).isPresent()
-                ? values.get(name).text(values.get(name).toString())
-                : "";
-    }
-
-    /** A list or object, also if it came as JSON in a string. */
-    public Json structure(String name) {
-        Json parsed = Json.parseOrAbsent(values.get(name).text());
-        return parsed.isArray() || parsed.isObject() ? parsed : values.get(name);
-    }
-
-    private Json unquoted(String name) {
-        Json value = values.get(name);
-        return value.isText()
-                ? Json.parseOrAbsent(value.text().toLowerCase(Locale.ROOT)).or(value)
-                : value;
     }
 
     /** For arguments that are there only to be read by the user, so that cutting them would defeat the call. */

@@ -2,13 +2,19 @@ package dev.wick.tool;
 
 import dev.wick.base.Cancellation;
 import dev.wick.protocol.Entry;
+import java.nio.file.Path;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 
-/** The agent that makes a call, as far as a tool must know it. */
-public record CallingAgent(String agent, Knowledge knowledge, Cancellation cancellation) {
+/**
+ * The agent that makes a call, as far as a tool must know it.
+ *
+ * @param hidden the files that the rules keep from it, whose names no hint may give
+ */
+public record CallingAgent(String agent, Knowledge knowledge, Predicate<Path> hidden, Cancellation cancellation) {
     /** One that has read nothing. */
     static final CallingAgent STRANGER =
-            new CallingAgent(Entry.MAIN_AGENT, (path, hash) -> OptionalLong.of(1), new Cancellation());
+            new CallingAgent(Entry.MAIN_AGENT, (path, hash) -> OptionalLong.of(1), path -> false, new Cancellation());
 
     public interface Knowledge {
         /** The first line of a file with this content that the agent has not seen; empty if it has seen them all. */

@@ -9,26 +9,42 @@ import java.util.List;
  * What a call produced: {@code text} and {@code images} for the model, and a few words for the tool log.
  *
  * @param footer the end of {@code text}, if that tells how a command ended, or else ""
+ * @param uncut the longer output that the tool has cut down to {@code text}, for the runner to keep; or ""
  */
-public record Output(Status status, String text, List<Image> images, String brief, List<FileSeen> seen, String footer) {
+public record Output(
+        Status status,
+        String text,
+        List<Image> images,
+        String brief,
+        List<FileSeen> seen,
+        String footer,
+        String uncut) {
     /** The most text that one result may hold, however large the model's window. */
     public static final int MAX_BYTES = 50_000;
 
     public Output(Status status, String text, List<Image> images, String brief) {
-        this(status, text, images, brief, List.of(), "");
+        this(status, text, images, brief, List.of(), "", "");
     }
 
     public Output withText(String changed) {
-        return new Output(status, changed, images, brief, seen, footer);
+        return new Output(status, changed, images, brief, seen, footer, uncut);
     }
 
     public Output withFooter(String added) {
-        return new Output(status, text + added, images, brief, seen, added);
+        return new Output(status, text + added, images, brief, seen, added, uncut);
     }
 
     /** Notes that the model now knows this part of a file. */
     public Output showing(FileSeen file) {
-        return new Output(status, text, images, brief, List.of(file), footer);
+        return showing(List.of(file));
+    }
+
+    public Output showing(List<FileSeen> files) {
+        return new Output(status, text, images, brief, files, footer, uncut);
+    }
+
+    public Output cutFrom(String whole) {
+        return new Output(status, text, images, brief, seen, footer, whole);
     }
 
     public static Output done(String text, String brief) {

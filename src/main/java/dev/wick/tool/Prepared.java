@@ -2,6 +2,7 @@ package dev.wick.tool;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
 import dev.wick.os.file.Diff;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
@@ -18,8 +19,16 @@ import java.util.function.Predicate;
  * A call that is ready to be judged and run.
  *
  * @param subject the path or command, for the tool log
+ * @param plainCalls what hooks are shown in place of a call that does the work of several; otherwise none
  */
-public record Prepared(String subject, List<Effect> effects, Preview preview, Body body, Recording recording) {
+public record Prepared(
+        String subject,
+        List<Effect> effects,
+        Preview preview,
+        Body body,
+        Recording recording,
+        List<PlainCall> plainCalls) {
+    public record PlainCall(String tool, Json arguments) {}
     /** What must be saved before the body runs, so that undo can take it back. */
     public enum Recording {
         /** The files that the effects name as written. */
@@ -39,7 +48,8 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
                 body,
                 effects.stream().anyMatch(effect -> effect.kind() == Effect.Kind.RUN)
                         ? Recording.WORKSPACE
-                        : Recording.NAMED_FILES);
+                        : Recording.NAMED_FILES,
+                List.of());
     }
     /** A preview is logged and laid out whole. Diffs and commands have bounds of their own. */
     public Prepared {
@@ -53,7 +63,11 @@ public record Prepared(String subject, List<Effect> effects, Preview preview, Bo
     }
 
     public Prepared recordedAs(Recording changed) {
-        return new Prepared(subject, effects, preview, body, changed);
+        return new Prepared(subject, effects, preview, body, changed, plainCalls);
+    }
+
+    public Prepared standingFor(List<PlainCall> calls) {
+        return new Prepared(subject, effects, preview, body, recording, calls);
     }
 
     public interface Body {

@@ -11,6 +11,7 @@ import dev.wick.knowledge.SystemPrompt;
 import dev.wick.mcp.McpServers;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
+import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Shell;
 import dev.wick.policy.Policy;
@@ -95,6 +96,8 @@ final class Rig implements AutoCloseable {
                                 new Processes(shell),
                                 checkpoints,
                                 new Hooks(Json.ABSENT, scratch.work, environment, session),
+                                new Checks(Json.ABSENT, workspace, shell, warning -> {}),
+                                new KeptOutput(environment, scratch.work),
                                 new McpServers(
                                         Json.ABSENT,
                                         new McpServers.Surroundings(

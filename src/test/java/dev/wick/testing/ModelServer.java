@@ -55,7 +55,7 @@ public final class ModelServer implements AutoCloseable {
                 }
                 requests.add(request);
                 Json body = Json.parseOrAbsent(request.getBody().utf8());
-                String fault = Legality.faultIn(body);
+                String fault = path.endsWith("/search") ? "" : Legality.faultIn(body);
                 Function<String, MockResponse> answer =
                         answersByTask.getOrDefault(taskOf(body), answers).poll();
                 return !fault.isEmpty() || answer == null

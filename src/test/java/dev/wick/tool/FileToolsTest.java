@@ -41,7 +41,8 @@ class FileToolsTest {
 
     private static Prepared prepare(Tool tool, Object... arguments) throws Exception {
         return tool.prepare(Arguments.parse(tool.spec(), Json.object(arguments).toString())
-                .from(new CallingAgent("main", (path, hash) -> OptionalLong.empty(), new Cancellation())));
+                .from(new CallingAgent(
+                        "main", (path, hash) -> OptionalLong.empty(), path -> false, new Cancellation())));
     }
 
     private static Output run(Prepared prepared) throws Exception {
@@ -125,7 +126,7 @@ class FileToolsTest {
     @Test
     void anAbsentOrAmbiguousMatchIsRefusedWithAHint() throws Exception {
         scratch.write("f", "a\n\tif (ready) {\naaa\n");
-        assertThatThrownBy(() -> replace("f", "    if (ready) {", "x"))
+        assertThatThrownBy(() -> replace("f", "    if (steady) {", "x"))
                 .hasMessageContaining("from line 2")
                 .hasMessageEndingWith("\tif (ready) {");
         assertThatThrownBy(() -> replace("f", "3\taaa", "x")).hasMessageContaining("line numbers");
@@ -182,7 +183,7 @@ class FileToolsTest {
         assertThatThrownBy(() -> run(prepare(read, "path", "f", "offset", 9))).hasMessageContaining("only 3 lines");
         assertThatThrownBy(() -> run(prepare(read, "path", "binary"))).hasMessageContaining("binary");
         assertThatThrownBy(() -> run(prepare(read, "path", "/dev/null"))).hasMessageContaining("not a regular file");
-        assertThatThrownBy(() -> prepare(read, "path", List.of("f")))
+        assertThatThrownBy(() -> prepare(read, "path", List.of("f", "g")))
                 .hasMessage("The argument \"path\" must be a string. Call it as read_file(path, offset?, limit?).");
     }
 

@@ -25,6 +25,10 @@ public final class FileTree {
             return false;
         }
 
+        default boolean enters(Path folder) {
+            return true;
+        }
+
         /** Takes what is ignored or cannot be read. */
         default void skipped(Path path) {}
     }
@@ -41,6 +45,21 @@ public final class FileTree {
     /** {@code top} is a real path. Returns false if the visitor stopped the walk. */
     public boolean walk(Path top, Visitor visitor) {
         return walk(top, rulesAbove(top, refusal -> {}), visitor, refusal -> {});
+    }
+
+    /** Like {@link #walk}, but enters no folder. */
+    public void walkTop(Path top, Visitor visitor) {
+        walk(top, new Visitor() {
+            @Override
+            public boolean visit(Path path, FileStat attributes) {
+                return visitor.visit(path, attributes);
+            }
+
+            @Override
+            public boolean enters(Path folder) {
+                return false;
+            }
+        });
     }
 
     /** Like {@link #walk}, but fails at an ignore file that is beyond the limits, rather than go on without it. */
@@ -106,7 +125,9 @@ public final class FileTree {
                         || rules.ignores(path.toString(), name, attributes.isDirectory())) {
                     visitor.skipped(path);
                 } else if (!visitor.visit(path, attributes)
-                        || (attributes.isDirectory() && !walk(path, rules, visitor, refusals))) {
+                        || (attributes.isDirectory()
+                                && visitor.enters(path)
+                                && !walk(path, rules, visitor, refusals))) {
                     return false;
                 }
             } catch (IOException e) {

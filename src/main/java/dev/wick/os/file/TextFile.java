@@ -113,9 +113,9 @@ public final class TextFile {
         return text;
     }
 
-    /** The text that this file would have with other bytes in it. */
-    public String textOf(byte[] content) {
-        return new TextFile(content, encoding).text;
+    /** This file with other bytes in it, in the same encoding. */
+    public TextFile with(byte[] content) {
+        return new TextFile(content, encoding);
     }
 
     public Charset charset() {

@@ -79,4 +79,19 @@ public final class Workspace {
         }
         return real;
     }
+
+    /** Without this test, a missing workspace would show as a missing file or program. */
+    public void requirePresent() throws IOException {
+        requirePresent(root);
+    }
+
+    public static void requirePresent(Path root) throws IOException {
+        if (!Files.isDirectory(root)) {
+            throw new FileSystemException(
+                    null,
+                    null,
+                    "the workspace " + root
+                            + " no longer exists. It was deleted, moved or unmounted, and nothing can run until the user brings it back or starts wick in another folder");
+        }
+    }
 }

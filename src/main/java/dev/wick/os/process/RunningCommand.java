@@ -10,18 +10,19 @@ import java.util.concurrent.TimeUnit;
 
 /** A command that has been started, and its output so far. */
 public final class RunningCommand {
-    private static final int OUTPUT_LIMIT = 30_000;
+
     /** How long to wait for the last output when a background child keeps the pipe open. */
     private static final Duration DRAIN_TIME = Duration.ofMillis(400);
 
     private final ProcessTree tree;
-    private final HeadAndTail output = new HeadAndTail(OUTPUT_LIMIT);
+    private final HeadAndTail output;
     private final Thread reader;
 
     private final Runnable cleanUp;
 
     /** {@code cleanUp} runs, perhaps more than once, when the command has ended. {@link #awaitEnd} waits for it. */
-    RunningCommand(ProcessTree tree, Runnable cleanUp) {
+    RunningCommand(ProcessTree tree, int outputBytes, Runnable cleanUp) {
+        this.output = new HeadAndTail(outputBytes);
         this.tree = tree;
         this.cleanUp = cleanUp;
         this.reader = Threads.start("command output", () -> {

@@ -1,9 +1,12 @@
 package dev.wick.os.process;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
 import dev.wick.os.Environment;
+import dev.wick.os.file.KeptOutput;
+import dev.wick.os.file.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -25,6 +28,10 @@ public final class Shell implements AutoCloseable {
     /** The kernel refuses a single argument much longer than this. */
     public static final int MAX_COMMAND_BYTES = 120_000;
 
+    private static final int RESULT_BYTES = 30_000;
+    /** A service's output is held for as long as the session lasts. */
+    private static final int SERVICE_BYTES = 500_000;
+
     private static final int LIVE_BYTES = 4096;
     private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(100);
     private static final String PRELUDE_VARIABLE = "WICK_PRELUDE";
@@ -37,8 +44,16 @@ public final class Shell implements AutoCloseable {
         CANCELLED
     }
 
-    /** {@code status} means something only if the command exited by itself. */
-    public record Result(Ending ending, int status, String output) {}
+    /**
+     * @param status means something only if the command exited by itself
+     * @param uncut much more of the output, if {@code output} lacks its middle; otherwise ""
+     */
+    public record Result(Ending ending, int status, String output, String uncut) {
+        static Result of(Ending ending, int status, HeadAndTail output) {
+            return new Result(
+                    ending, status, output.text(RESULT_BYTES), output.size() > RESULT_BYTES ? output.text() : "");
+        }
+    }
 
     private final Path folder;
     private final Environment environment;
@@ -73,25 +88,31 @@ public final class Shell implements AutoCloseable {
     /** Runs a program with arguments that no shell reads. */
     public Result run(List<String> argv, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput)
             throws IOException {
-        RunningCommand running = launch(argv);
+        RunningCommand running = launch(argv, KeptOutput.MAX_FILE_BYTES);
         long start = System.nanoTime();
         long shown = 0;
         while (!running.awaitEnd(PROGRESS_INTERVAL)) {
             boolean late = System.nanoTime() - start > timeout.toNanos();
             if (late || cancellation.isCancelled() || Thread.currentThread().isInterrupted()) {
                 running.kill();
-                return new Result(
-                        late ? Ending.TIMED_OUT : Ending.CANCELLED,
-                        -1,
-                        running.output().text());
+                return Result.of(late ? Ending.TIMED_OUT : Ending.CANCELLED, -1, running.output());
             }
             if (running.output().size() > shown) {
                 shown = running.output().size();
                 latestOutput.accept(running.output().latest(LIVE_BYTES));
             }
         }
-        return new Result(
-                Ending.EXITED, running.status().orElseThrow(), running.output().text());
+        return Result.of(Ending.EXITED, running.status().orElseThrow(), running.output());
+    }
+
+    /** The folder in which commands start. */
+    public Workspace workspace() throws IOException {
+        Workspace.requirePresent(folder);
+        return new Workspace(folder, environment.home());
+    }
+
+    public Environment environment() {
+        return environment;
     }
 
     public boolean isSandboxed() {
@@ -100,7 +121,7 @@ public final class Shell implements AutoCloseable {
 
     /** Starts a command that runs until it is killed. {@link #close} kills it with all that it started, daemons too. */
     public RunningCommand startService(String command) throws IOException {
-        RunningCommand service = launch(inShell(command));
+        RunningCommand service = launch(inShell(command), SERVICE_BYTES);
         services.add(service);
         return service;
     }
@@ -118,10 +139,11 @@ public final class Shell implements AutoCloseable {
                 interpreter(), "-c", "eval \"$" + PRELUDE_VARIABLE + "\"; unset " + PRELUDE_VARIABLE + "; " + command);
     }
 
-    private RunningCommand launch(List<String> line) throws IOException {
+    private RunningCommand launch(List<String> line, int outputBytes) throws IOException {
+        Workspace.requirePresent(folder);
         Runnable releaseNames = sandbox.isPresent() ? sandbox.get().reserveNames() : () -> {};
         try {
-            return new RunningCommand(start(line), releaseNames);
+            return new RunningCommand(start(line), outputBytes, releaseNames);
         } catch (IOException | RuntimeException e) {
             releaseNames.run();
             throw e;

@@ -28,7 +28,8 @@ public record AskUser() implements Tool {
         arguments.requireShortEnoughToShow();
         String question = arguments.text("question");
         List<String> options = arguments
-                .structure("options")
+                .all()
+                .get("options")
                 .items(option -> option.text(option.get("label").text(option.toString())));
         return new Prepared(question, List.of(), Preview.text(question), context -> {
             String answer = context.person()

@@ -18,8 +18,7 @@ public record Todo() implements Tool {
     private static final Map<String, Preview.Status> STATUSES = Map.of(
             "pending", Preview.Status.PENDING,
             "in_progress", Preview.Status.IN_PROGRESS,
-            "done", Preview.Status.DONE,
-            "completed", Preview.Status.DONE);
+            "done", Preview.Status.DONE);
 
     @Override
     public ToolSpec spec() {
@@ -43,7 +42,7 @@ public record Todo() implements Tool {
     @Override
     public Prepared prepare(Arguments arguments) throws ToolException {
         arguments.requireShortEnoughToShow();
-        Json items = arguments.structure("items");
+        Json items = arguments.all().get("items");
         if (!items.isArray()
                 || items.items().stream()
                         .anyMatch(item -> item.get("text").text().isBlank()

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -30,6 +31,11 @@ public record ListDir(Workspace workspace) implements Tool {
     }
 
     @Override
+    public Optional<Correction> correct(Arguments arguments) throws ToolException, IOException {
+        return Target.correctLookAlike("list_dir", workspace, arguments);
+    }
+
+    @Override
     public Prepared prepare(Arguments arguments) throws ToolException, IOException {
         Target target = Target.of(workspace, arguments.text("path", "."));
         return new Prepared(
@@ -41,7 +47,7 @@ public record ListDir(Workspace workspace) implements Tool {
 
     private static Output list(Target target, Predicate<Path> hidden) throws ToolException, IOException {
         target.requireUnmoved();
-        target.requireExists();
+        target.requireExists(hidden);
         if (!Files.isDirectory(target.path())) {
             throw new ToolException(target.name() + " is not a folder. Use read_file.");
         }

@@ -3,6 +3,7 @@ package dev.wick.tool.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Hashes;
+import dev.wick.base.Json;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
@@ -38,10 +39,24 @@ public record ReadFile(Workspace workspace) implements Tool {
     }
 
     @Override
+    public Optional<Correction> correct(Arguments arguments) throws ToolException, IOException {
+        return Target.correctLookAlike("read_file", workspace, arguments);
+    }
+
+    @Override
     public Prepared prepare(Arguments arguments) throws ToolException, IOException {
         Target target = Target.of(workspace, arguments.text("path"));
-        long offset = Math.max(1, arguments.count("offset", 1));
-        long limit = arguments.count("limit", 0);
+        List<Json> range = arguments.all().get("view_range").items();
+        if (arguments.has("view_range") && (range.size() != 2 || !range.stream().allMatch(Json::isNumber))) {
+            throw arguments.wrong("view_range", "the first and the last line");
+        }
+        long offset = Math.max(
+                1, arguments.count("offset", range.isEmpty() ? 1 : range.get(0).asLong(1)));
+        long last = (range.isEmpty() ? arguments.all().get("end_line") : range.get(1)).asLong(-1);
+        if (last > 0 && last < offset) {
+            throw new ToolException("The last line, " + last + ", is before the first, " + offset + ".");
+        }
+        long limit = arguments.count("limit", last > 0 ? last - offset + 1 : 0);
         return new Prepared(target.name(), target.reading(), Preview.text(target.name()), context -> {
             synchronized (TextFile.lockFor(target.path())) {
                 return read(target, offset, limit == 0 ? DEFAULT_LINES : limit, context);
@@ -52,7 +67,7 @@ public record ReadFile(Workspace workspace) implements Tool {
     private static Output read(Target target, long offset, long limit, Prepared.Context context)
             throws ToolException, IOException {
         target.requireUnmoved();
-        target.requireExists();
+        target.requireExists(context.hidden());
         if (Files.isDirectory(target.path())) {
             throw new ToolException(target.name() + " is a folder. Use list_dir.");
         }

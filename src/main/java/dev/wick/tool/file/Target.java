@@ -1,17 +1,42 @@
 package dev.wick.tool.file;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Effect;
+import dev.wick.tool.Arguments;
+import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /** The file or folder that a call names, resolved to where it really is. */
 public record Target(Workspace workspace, String given, Path path) {
     public static Target of(Workspace workspace, String given) throws IOException {
-        return new Target(workspace, given, workspace.resolve(given));
+        Path path = workspace.resolve(given);
+        if (workspace.contains(path)) {
+            workspace.requirePresent();
+        }
+        return new Target(workspace, given, path);
+    }
+
+    /** Corrects a call's "path" if it names nothing, but one path that exists looks just the same. */
+    public static Optional<Tool.Correction> correctLookAlike(String tool, Workspace workspace, Arguments arguments)
+            throws ToolException, IOException {
+        Path path = of(workspace, arguments.text("path", ".")).path();
+        if (Files.exists(path)) {
+            return Optional.empty();
+        }
+        return NearestName.lookAlike(path, arguments.caller().hidden())
+                .map(workspace::describe)
+                .map(name -> new Tool.Correction(
+                        tool,
+                        arguments.all().with("path", name),
+                        "The path that you gave only looks like the real one, which was used: " + name));
     }
 
     public String name() {
@@ -37,10 +62,22 @@ public record Target(Workspace workspace, String given, Path path) {
         }
     }
 
-    public void requireExists() throws ToolException {
-        if (!Files.exists(path)) {
-            throw new ToolException(name() + " does not exist. Relative paths start at " + workspace.root()
-                    + "; list_dir shows what is there.");
+    /** @param hidden the files that must not be suggested */
+    public void requireExists(Predicate<Path> hidden) throws ToolException {
+        if (Files.exists(path)) {
+            return;
         }
+        List<Path> near = NearestName.suggestions(workspace, path, hidden);
+        String advice = near.isEmpty()
+                ? "Relative paths start at " + workspace.root() + "; list_dir shows what is there."
+                : near.stream().map(workspace::describe).collect(joining(" or ", "Did you mean ", "?"));
+        throw new ToolException(name() + " does not exist. " + advice);
+    }
+
+    /** Whether the name itself is a link, which {@link #path} has followed. */
+    boolean isLink() throws IOException {
+        int slash = given.lastIndexOf('/');
+        return Files.isSymbolicLink(
+                workspace.resolve(given.substring(0, slash + 1)).resolve(given.substring(slash + 1)));
     }
 }

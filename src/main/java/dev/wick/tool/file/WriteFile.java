@@ -1,6 +1,5 @@
 package dev.wick.tool.file;
 
-import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Arguments;
@@ -27,23 +26,10 @@ public record WriteFile(Workspace workspace) implements Tool {
     public Prepared prepare(Arguments arguments) throws ToolException, IOException {
         Target target = Target.of(workspace, arguments.text("path"));
         String content = arguments.text("content");
-        return FileChange.prepare(target, arguments.caller(), (file, firstUnseenLine) -> {
-            String text = file.text().contains("\n") ? content.replace("\r\n", "\n") : content;
-            if (firstUnseenLine.isPresent() && !text.equals(file.text())) {
-                throw unseen(target, firstUnseenLine.getAsLong());
-            }
-            return List.of(new TextFile.Change(0, file.text().length(), text));
-        });
-    }
-
-    private static ToolException unseen(Target target, long line) {
-        if (line > 1) {
-            return new ToolException("You have read only a part of " + target.name()
-                    + ", so it was not replaced. Read the rest with read_file from offset " + line
-                    + ", or use edit_file.");
-        }
-        return new ToolException(
-                target.name()
-                        + " exists, and you have not read what it holds now, so it was not replaced. The user may have changed it. Read it with read_file, and keep what should stay.");
+        return ChangeSet.prepare(
+                List.of(target),
+                ChangeSet.Style.COUNTS,
+                arguments.caller(),
+                files -> files.open(target).replaceWith(content));
     }
 }

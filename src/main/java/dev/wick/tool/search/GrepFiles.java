@@ -2,6 +2,7 @@ package dev.wick.tool.search;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Cancellation;
 import dev.wick.os.Environment;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
@@ -19,30 +20,52 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Searches the content of files. */
 public record GrepFiles(Workspace workspace, Environment environment) implements Tool {
-    private static final int MAX_MATCHES = 200;
+    private static final int MAX_LINES = 200;
+    private static final int MAX_LINES_WITH_CONTEXT = 600;
+    private static final int MAX_CONTEXT = 50;
+    private static final String GAP = "--";
     private static final int MAX_LINE_CHARS = 300;
     /** Files are searched this many at a time, on all cores, so that a search with many matches can stop early. */
     private static final int BATCH = 2000;
 
+    private record Query(String pattern, LineSearch search, LineSearch.Around around, boolean filesOnly) {
+        boolean hasContext() {
+            return !filesOnly && !around.equals(LineSearch.Around.NONE);
+        }
+
+        int maxLines() {
+            return hasContext() ? MAX_LINES_WITH_CONTEXT : MAX_LINES;
+        }
+    }
+
     @Override
     public ToolSpec spec() {
         return new Schema()
-                .required("pattern", "string", "RE2 syntax, without look-around; (?i) ignores case")
+                .required("pattern", "string", "RE2 syntax, without look-around")
                 .optional("path", "string", "A file or folder")
                 .optional("include_glob", "string", "Such as *.java")
+                .optional("context", "integer", "Lines around each match")
+                .optional("ignore_case", "boolean", "")
+                .optional("files_only", "boolean", "")
                 .describing(
                         "grep_files",
                         "Find the lines that match a regular expression. Skips binary files and what .gitignore ignores.");
     }
 
     @Override
+    public Optional<Correction> correct(Arguments arguments) throws ToolException, IOException {
+        return Target.correctLookAlike("grep_files", workspace, arguments);
+    }
+
+    @Override
     public Prepared prepare(Arguments arguments) throws ToolException, IOException {
         String pattern = arguments.text("pattern");
-        LineSearch search = new LineSearch(pattern);
+        Query query = queryOf(arguments);
         Target target = Target.of(workspace, arguments.text("path", "."));
         String include = arguments.text("include_glob", "");
         return new Prepared(pattern, target.reading(), Preview.text(pattern + " in " + target.name()), context -> {
@@ -51,46 +74,94 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
                 throw new ToolException(
                         "No file matches include_glob, so nothing was searched. Write it like *.py or src/**/*.{ts,tsx}.");
             }
-            List<String> found = new ArrayList<>();
-            for (int start = 0;
-                    start < files.size()
-                            && found.size() <= MAX_MATCHES
-                            && !context.cancellation().isCancelled();
-                    start += BATCH) {
-                List<Path> batch = Ripgrep.narrow(
-                        environment, pattern, files.subList(start, Math.min(files.size(), start + BATCH)));
-                batch.parallelStream()
-                        .flatMap(file -> {
-                            synchronized (TextFile.lockFor(file)) {
-                                return context.cancellation().isCancelled()
-                                        ? Stream.empty()
-                                        : matchesIn(file, search, context.secrets()).stream();
-                            }
-                        })
-                        .limit(MAX_MATCHES + 1)
-                        .toList()
-                        .forEach(found::add);
-            }
-            if (context.cancellation().isCancelled()) {
-                throw new ToolException("Interrupted by the user.");
-            }
-            String text = found.stream().limit(MAX_MATCHES).collect(joining("\n"))
-                    + (found.size() > MAX_MATCHES ? "\n[More lines match; narrow the search.]" : "");
-            return Output.done(
-                    found.isEmpty() ? "No line matches." : text,
-                    found.size() > MAX_MATCHES ? MAX_MATCHES + "+ lines" : Output.count(found.size(), "line"));
+            return report(search(files, query, context), query);
         });
     }
 
-    private List<String> matchesIn(Path file, LineSearch search, Secrets secrets) {
+    private static Query queryOf(Arguments arguments) throws ToolException {
+        String pattern = arguments.text("pattern");
+        boolean ignoresCase =
+                arguments.flag("ignore_case") || (arguments.has("case_sensitive") && !arguments.flag("case_sensitive"));
+        if (ignoresCase && !pattern.startsWith("(?i)")) {
+            pattern = "(?i)" + pattern;
+        }
+        long context = arguments.count("context", 0);
+        LineSearch.Around around =
+                new LineSearch.Around((int) Math.min(MAX_CONTEXT, arguments.count("before", context)), (int)
+                        Math.min(MAX_CONTEXT, arguments.count("after", context)));
+        boolean filesOnly = arguments.flag("files_only")
+                || arguments.text("output_mode", "").startsWith("files");
+        return new Query(pattern, new LineSearch(pattern), around, filesOnly);
+    }
+
+    /** Stops soon after it has more lines than can be shown. */
+    private List<String> search(List<Path> files, Query query, Prepared.Context context) throws ToolException {
+        List<String> found = new ArrayList<>();
+        Cancellation cancellation = context.cancellation();
+        for (int start = 0;
+                start < files.size() && found.size() <= query.maxLines() && !cancellation.isCancelled();
+                start += BATCH) {
+            List<Path> batch = Ripgrep.narrow(
+                    environment, query.pattern(), files.subList(start, Math.min(files.size(), start + BATCH)));
+            found.addAll(batch.parallelStream()
+                    .flatMap(file -> {
+                        synchronized (TextFile.lockFor(file)) {
+                            return cancellation.isCancelled()
+                                    ? Stream.empty()
+                                    : linesOf(file, query, context.secrets()).stream();
+                        }
+                    })
+                    .limit(query.maxLines() + 1L)
+                    .toList());
+        }
+        if (cancellation.isCancelled()) {
+            throw new ToolException("Interrupted by the user.");
+        }
+        return found;
+    }
+
+    private static Output report(List<String> found, Query query) {
+        String noun = query.filesOnly() ? "file" : "line";
+        if (found.isEmpty()) {
+            return Output.done("No line matches.", Output.count(0, noun));
+        }
+        String text = found.stream()
+                .limit(query.maxLines())
+                .skip(query.hasContext() ? 1 : 0)
+                .collect(joining("\n"));
+        if (found.size() > query.maxLines()) {
+            return Output.done(
+                    text + "\n[More " + noun + "s match; narrow the search.]", query.maxLines() + "+ " + noun + "s");
+        }
+        return Output.done(
+                text,
+                Output.count(found.stream().filter(line -> !line.equals(GAP)).count(), noun));
+    }
+
+    /** As grep prints them. With context, each run of lines comes after a {@link #GAP}. */
+    private List<String> linesOf(Path file, Query query, Secrets secrets) {
+        String name = workspace.describe(file);
+        List<LineSearch.Hit> hits;
         try {
-            return search.in(TextFile.readBytes(file), MAX_MATCHES + 1).stream()
-                    .map(hit -> workspace.describe(file) + ":" + hit.number() + ":"
-                            + excerpt(secrets.mask(hit.line()), hit.column()))
-                    .toList();
+            hits = query.search()
+                    .in(TextFile.readBytes(file), query.filesOnly() ? 1 : query.maxLines() + 1, query.around());
         } catch (IOException unreadableOrHuge) {
             return List.of();
         }
+        if (query.filesOnly()) {
+            return hits.isEmpty() ? List.of() : List.of(name);
+        }
+        List<String> lines = new ArrayList<>();
+        int previous = -1;
+        for (LineSearch.Hit hit : hits) {
+            if (query.hasContext() && hit.number() != previous + 1) {
+                lines.add(GAP);
+            }
+            previous = hit.number();
+            String mark = hit.matches() ? ":" : "-";
+            lines.add(name + mark + hit.number() + mark + excerpt(secrets.mask(hit.line()), hit.column()));
+        }
+        return lines;
     }
 
     private static String excerpt(String line, int column) {

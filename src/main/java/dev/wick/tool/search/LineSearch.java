@@ -7,7 +7,9 @@ import dev.wick.os.file.TextFile;
 import dev.wick.tool.ToolException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +19,17 @@ import java.util.Locale;
  * sees lines that hold some text which every match must.
  */
 public final class LineSearch {
-    public record Hit(int number, int column, String line) {}
+    /** {@code column} is -1 for a line that does not match, but stands near one that does. */
+    public record Hit(int number, int column, String line) {
+        boolean matches() {
+            return column >= 0;
+        }
+    }
+
+    /** How many lines to give around each match. */
+    public record Around(int before, int after) {
+        public static final Around NONE = new Around(0, 0);
+    }
 
     private static final String IGNORE_CASE = "(?i)";
     /** Linear is not always quick: each character may cost as many steps as the pattern is long. */
@@ -54,6 +66,11 @@ public final class LineSearch {
 
     /** Nothing for a binary file. If time runs out, the last hit says so in place of its line. */
     public List<Hit> in(byte[] content, int limit) {
+        return in(content, limit, Around.NONE);
+    }
+
+    /** {@code limit} counts the lines around matches too. */
+    public List<Hit> in(byte[] content, int limit, Around around) {
         // Short of UTF-16, every encoding spells ASCII alike, so most files need no decoding.
         boolean mayBeWide = content.length > 1 && (content[0] <= 0 || content[1] <= 0);
         if (needlesAreAscii
@@ -62,10 +79,12 @@ public final class LineSearch {
                 && needles.stream().noneMatch(folded(new String(content, StandardCharsets.ISO_8859_1))::contains)) {
             return List.of();
         }
-        return TextFile.of(content).map(file -> in(file.text(), limit)).orElse(List.of());
+        return TextFile.of(content).map(file -> in(file.text(), limit, around)).orElse(List.of());
     }
 
-    private List<Hit> in(String text, int limit) {
+    private List<Hit> in(String text, int limit, Around around) {
+        Deque<Hit> earlier = new ArrayDeque<>();
+        int shownUpTo = 0;
         List<Hit> hits = new ArrayList<>();
         TimedLine timed = new TimedLine(System.nanoTime() + timePerFile.toNanos());
         int number = 0;
@@ -73,10 +92,18 @@ public final class LineSearch {
             for (Iterator<String> lines = new Lines(text); lines.hasNext() && hits.size() < limit; ) {
                 String line = lines.next();
                 number++;
-                if (mayMatch(folded(line))) {
-                    Matcher match = pattern.matcher(timed.showing(line));
-                    if (match.find()) {
-                        hits.add(new Hit(number, match.start(), line));
+                Matcher match = mayMatch(folded(line)) ? pattern.matcher(timed.showing(line)) : null;
+                if (match != null && match.find()) {
+                    hits.addAll(earlier);
+                    earlier.clear();
+                    hits.add(new Hit(number, match.start(), line));
+                    shownUpTo = number + around.after();
+                } else if (number <= shownUpTo) {
+                    hits.add(new Hit(number, -1, line));
+                } else if (around.before() > 0) {
+                    earlier.add(new Hit(number, -1, line));
+                    if (earlier.size() > around.before()) {
+                        earlier.remove();
                     }
                 }
             }

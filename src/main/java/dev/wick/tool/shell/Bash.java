@@ -11,10 +11,16 @@ import dev.wick.tool.Arguments;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Schema;
+import dev.wick.tool.Slips;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
+import dev.wick.tool.file.ApplyPatch;
+import dev.wick.tool.file.Target;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Runs a shell command in the workspace. */
 public record Bash(Shell shell) implements Tool {
@@ -36,6 +42,7 @@ public record Bash(Shell shell) implements Tool {
         return new Schema()
                 .required("command", "string", "")
                 .optional("timeout", "integer", "Seconds; 120 by default, 3600 at most")
+                .optional("workdir", "string", "The folder to run in")
                 .describing(
                         "bash",
                         "Run a command in a new shell in the workspace; cd and variables do not carry over. There is no stdin or terminal, so pass flags that avoid prompts. Returns stdout and stderr together, cut in the middle if long."
@@ -46,11 +53,48 @@ public record Bash(Shell shell) implements Tool {
     }
 
     @Override
-    public Prepared prepare(Arguments arguments) throws ToolException {
-        long seconds = arguments.count("timeout", 0);
-        return prepare(
-                arguments.text("command"),
-                Duration.ofSeconds(seconds == 0 ? DEFAULT_SECONDS : Math.min(seconds, MAX_SECONDS)));
+    public Optional<Correction> correct(Arguments arguments) throws ToolException {
+        return PatchInShell.read(arguments.text("command"), arguments.text("workdir", ""))
+                .map(patch -> new Correction(ApplyPatch.NAME, patch, ""));
+    }
+
+    @Override
+    public Prepared prepare(Arguments arguments) throws ToolException, IOException {
+        long seconds = arguments.count("timeout", (long) Math.ceil(arguments.count("timeout_ms", 0) / 1000.0));
+        Prepared prepared = prepare(
+                lineOf(arguments), Duration.ofSeconds(seconds == 0 ? DEFAULT_SECONDS : Math.min(seconds, MAX_SECONDS)));
+        if (!changesOnlyItsShell(arguments.text("command"))) {
+            return prepared;
+        }
+        return new Prepared(prepared.subject(), prepared.effects(), prepared.preview(), context -> {
+            Output output = prepared.body().run(context);
+            return output.withText(
+                    output.text()
+                            + "\n[This does not last, because each call has a new shell. Put it before the command that needs it, joined by &&; for a folder, pass workdir.]");
+        });
+    }
+
+    /** The call's command, after a cd to its workdir. The rules and the user thus see the folder in the line itself. */
+    String lineOf(Arguments arguments) throws ToolException, IOException {
+        String command = arguments.text("command");
+        requireRunnable(command);
+        Target folder = Target.of(shell.workspace(), arguments.text("workdir", ""));
+        if (folder.path().equals(folder.workspace().root())) {
+            return command;
+        }
+        if (!folder.isOutside()) { // what exists elsewhere is not told before the call is approved
+            folder.requireExists(arguments.caller().hidden());
+        }
+        String name = folder.name().matches("(?s)[-~].*") ? "./" + folder.name() : folder.name();
+        boolean isOneCommand = command.chars().noneMatch(c -> ";&|\n".indexOf(c) >= 0);
+        return "cd " + Shell.quote(name) + " && " + (isOneCommand ? command : "{ " + command + "\n}");
+    }
+
+    private static boolean changesOnlyItsShell(String command) {
+        return Stream.of(command.strip().split("&&|;|\n"))
+                .map(part -> part.strip() + " ")
+                .allMatch(part -> !part.contains("|")
+                        && Slips.commandsThatDoNotLast().stream().anyMatch(start -> part.startsWith(start + " ")));
     }
 
     static void requireRunnable(String command) throws ToolException {
@@ -73,6 +117,10 @@ public record Bash(Shell shell) implements Tool {
     }
 
     static Output report(Shell.Result result, Duration timeout) {
+        return ending(result, timeout).cutFrom(result.uncut());
+    }
+
+    private static Output ending(Shell.Result result, Duration timeout) {
         String output = result.output().isBlank() ? "" : result.output().stripTrailing() + "\n";
         return switch (result.ending()) {
             case EXITED ->

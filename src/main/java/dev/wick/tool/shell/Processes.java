@@ -27,7 +27,19 @@ public final class Processes {
     /** Long enough to catch a command that fails at once. */
     private static final Duration FIRST_LOOK = Duration.ofMillis(400);
 
+    private static final long MAX_WAIT_SECONDS = 3600;
+    private static final Duration LOOK_INTERVAL = Duration.ofMillis(100);
+
     private record Service(String command, RunningCommand running) {
+        String latest() {
+            return running.output().latest(STATUS_BYTES);
+        }
+
+        /** All the output that is held, if that is more than {@link #latest}; otherwise "". */
+        String uncut() {
+            return running.output().size() > STATUS_BYTES ? running.output().text() : "";
+        }
+
         String state() {
             return running.status().isEmpty()
                     ? "running"
@@ -36,12 +48,12 @@ public final class Processes {
     }
 
     private interface Preparer {
-        Prepared prepare(String name, Arguments arguments) throws ToolException;
+        Prepared prepare(String name, Arguments arguments) throws ToolException, IOException;
     }
 
     private record Named(ToolSpec spec, Preparer preparer) implements Tool {
         @Override
-        public Prepared prepare(Arguments arguments) throws ToolException {
+        public Prepared prepare(Arguments arguments) throws ToolException, IOException {
             return preparer.prepare(arguments.text("name"), arguments);
         }
     }
@@ -60,7 +72,8 @@ public final class Processes {
                                 "process_start",
                                 "Start a server or watcher in the background. It runs until process_stop, or until wick ends."),
                 (name, arguments) -> {
-                    Prepared command = new Bash(shell).prepare(arguments.text("command"), Duration.ZERO);
+                    Bash bash = new Bash(shell);
+                    Prepared command = bash.prepare(bash.lineOf(arguments), Duration.ZERO);
                     return new Prepared(
                             name + ": " + command.subject(),
                             command.effects(),
@@ -71,9 +84,12 @@ public final class Processes {
 
     public Tool statusTool() {
         return new Named(
-                named().describing("process_status", "Show whether a background process runs, and its latest output."),
-                (name, arguments) ->
-                        new Prepared(name, List.of(), Preview.text(name), context -> report(name, find(name))));
+                named().optional("wait", "integer", "Seconds to wait for it to end")
+                        .describing("process_status", "Show whether a background process runs, and its latest output."),
+                (name, arguments) -> {
+                    Duration wait = Duration.ofSeconds(Math.min(MAX_WAIT_SECONDS, arguments.count("wait", 0)));
+                    return new Prepared(name, List.of(), Preview.text(name), context -> awaitEnd(name, wait, context));
+                });
     }
 
     public Tool stopTool() {
@@ -81,10 +97,8 @@ public final class Processes {
                 named().describing("process_stop", "Kill a background process and all that it started."),
                 (name, arguments) -> new Prepared(name, List.of(), Preview.text(name), context -> {
                     find(name).running().kill();
-                    return Output.done(
-                            name + " was stopped.\n"
-                                    + find(name).running().output().latest(STATUS_BYTES),
-                            "stopped");
+                    return Output.done(name + " was stopped.\n" + find(name).latest(), "stopped")
+                            .cutFrom(find(name).uncut());
                 }));
     }
 
@@ -114,14 +128,35 @@ public final class Processes {
         return report(name, service);
     }
 
+    /** Interrupting the wait leaves the process running. */
+    private Output awaitEnd(String name, Duration wait, Prepared.Context context) throws ToolException {
+        Service service = find(name);
+        long deadline = System.nanoTime() + wait.toNanos();
+        long shown = 0;
+        while (System.nanoTime() - deadline < 0 && !service.running().awaitEnd(LOOK_INTERVAL)) {
+            if (context.cancellation().isCancelled() || Thread.currentThread().isInterrupted()) {
+                return new Output(
+                        Status.INTERRUPTED,
+                        "The user interrupted the wait. " + name + " is still running.",
+                        List.of(),
+                        "interrupted");
+            }
+            if (service.running().output().size() > shown) {
+                shown = service.running().output().size();
+                context.progress().accept(service.latest());
+            }
+        }
+        return report(name, service);
+    }
+
     private static Output report(String name, Service service) {
         OptionalInt status = service.running().status();
         return new Output(
-                status.orElse(0) == 0 ? Status.DONE : Status.FAILED,
-                name + ": " + service.state() + "\n"
-                        + service.running().output().latest(STATUS_BYTES),
-                List.of(),
-                status.isEmpty() ? "started" : "exit " + status.getAsInt());
+                        status.orElse(0) == 0 ? Status.DONE : Status.FAILED,
+                        name + ": " + service.state() + "\n" + service.latest(),
+                        List.of(),
+                        status.isEmpty() ? "started" : "exit " + status.getAsInt())
+                .cutFrom(service.uncut());
     }
 
     private Service find(String name) throws ToolException {

@@ -68,7 +68,7 @@ public final class ScriptTool implements Tool {
     @Override
     public Prepared prepare(Arguments arguments) throws ToolException {
         List<String> values = spec.parameters().get("properties").fields().keySet().stream()
-                .map(arguments::textOrJson)
+                .map(name -> arguments.all().get(name).text())
                 .toList();
         List<String> argv =
                 Stream.concat(Stream.of(file.toString()), values.stream()).toList();

@@ -19,7 +19,10 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -33,7 +36,8 @@ import okhttp3.RequestBody;
 import okhttp3.Response;
 
 /** One call of a web tool, with its redirects. It is apart from the tool so that start-up does not load OkHttp. */
-record Fetch(Environment environment, boolean raw, Prepared.Context context) {
+record Fetch(Environment environment, boolean raw, long offset, Prepared.Context context) {
+    private static final int FOOTER_BYTES = 100;
     private static final int MAX_BYTES = 5 << 20;
     private static final int MAX_REDIRECTS = 10;
     private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
@@ -44,8 +48,13 @@ record Fetch(Environment environment, boolean raw, Prepared.Context context) {
             throw arguments.wrong("url", "a whole http:// or https:// address");
         }
         String method = general ? arguments.text("method").toUpperCase(Locale.ROOT) : "GET";
-        Json given = general ? arguments.structure("body") : Json.ABSENT;
-        String body = general ? arguments.textOrJson("body") : "";
+        String body = general ? arguments.text("body", "") : "";
+        Json given = Json.parseOrAbsent(body);
+        Json headers = general ? arguments.all().get("headers") : Json.ABSENT;
+        if (headers.isPresent() && !headers.isObject() && !headers.equals(Json.of(""))) {
+            throw arguments.wrong("headers", "an object of names and values");
+        }
+        long offset = general ? 0 : arguments.count("offset", 0);
         Request.Builder request = new Request.Builder().url(url).header("User-Agent", "wick");
         StringBuilder shown = new StringBuilder(method + " " + url);
         try {
@@ -55,7 +64,7 @@ record Fetch(Environment environment, boolean raw, Prepared.Context context) {
             if (given.isArray() || given.isObject()) {
                 request.header("Content-Type", "application/json");
             }
-            (general ? arguments.structure("headers") : Json.ABSENT).fields().forEach((name, value) -> {
+            headers.fields().forEach((name, value) -> {
                 request.header(name, value.text(value.toString()));
                 shown.append('\n').append(name).append(": ").append(value.text(value.toString()));
             });
@@ -69,7 +78,7 @@ record Fetch(Environment environment, boolean raw, Prepared.Context context) {
                 (general ? method + " " : "") + url,
                 List.of(effectOf(request.build())),
                 Preview.text(shown + (body.isEmpty() ? "" : "\n\n" + body)),
-                context -> new Fetch(environment, general, context).send(request.build()));
+                context -> new Fetch(environment, general, offset, context).send(request.build()));
     }
 
     private static Effect effectOf(Request request) {
@@ -142,7 +151,7 @@ record Fetch(Environment environment, boolean raw, Prepared.Context context) {
                 .build();
     }
 
-    private Output report(Response response) throws IOException {
+    private Output report(Response response) throws IOException, ToolException {
         byte[] bytes = response.body().byteStream().readNBytes(MAX_BYTES);
         MediaType type = response.body().contentType();
         Charset charset = type == null ? null : type.charset();
@@ -159,8 +168,30 @@ record Fetch(Environment environment, boolean raw, Prepared.Context context) {
                 + (bytes.length == MAX_BYTES ? "[Only the first " + (MAX_BYTES >> 20) + " MB were read.]\n" : "");
         return new Output(
                 response.code() < 400 ? Status.DONE : Status.FAILED,
-                head + "\n" + text,
+                head + "\n"
+                        + (raw
+                                ? text
+                                : part(context.secrets().mask(text), context.maxBytes() - head.getBytes(UTF_8).length)),
                 List.of(),
                 "HTTP " + response.code());
+    }
+
+    /** As much from the offset on as fits in {@code room} bytes. It ends with a whole line, unless that line is very long. */
+    private String part(String text, int room) throws ToolException {
+        if (offset > 0 && offset >= text.length()) {
+            throw new ToolException("The page has only " + text.length() + " characters. Use a smaller offset.");
+        }
+        int start = (int) offset;
+        CharBuffer rest = CharBuffer.wrap(text, start, text.length());
+        UTF_8.newEncoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .encode(rest, ByteBuffer.allocate(Math.max(FOOTER_BYTES, room - FOOTER_BYTES)), true);
+        if (!rest.hasRemaining()) {
+            return text.substring(start);
+        }
+        int lineEnd = text.lastIndexOf('\n', rest.position() - 1) + 1;
+        int end = lineEnd > (start + rest.position()) / 2 ? lineEnd : rest.position();
+        return text.substring(start, end) + "\n[Characters " + start + "-" + end + " of " + text.length()
+                + ". Continue with offset " + end + ".]";
     }
 }

@@ -15,6 +15,7 @@ public record HttpTool(Environment environment, boolean general) implements Tool
         return !general
                 ? new Schema()
                         .required("url", "string", "")
+                        .optional("offset", "integer", "For a long page, as its last result says")
                         .describing("http_get", "Fetch a web page as readable text.")
                 : new Schema()
                         .required("method", "string", "")

@@ -36,7 +36,7 @@ class ShellTest {
     @Test
     void reportsBothStreamsAndTheStatusAndHasNoInput() throws IOException {
         assertThat(run("echo 你好; cat; echo oops >&2; exit 42"))
-                .isEqualTo(new Shell.Result(Shell.Ending.EXITED, 42, "你好\noops\n"));
+                .isEqualTo(new Shell.Result(Shell.Ending.EXITED, 42, "你好\noops\n", ""));
     }
 
     @Test
@@ -57,7 +57,7 @@ class ShellTest {
                 Duration.ofMinutes(2),
                 cancellation,
                 output -> cancellation.cancel());
-        assertThat(result).isEqualTo(new Shell.Result(Shell.Ending.CANCELLED, -1, "begun\n"));
+        assertThat(result).isEqualTo(new Shell.Result(Shell.Ending.CANCELLED, -1, "begun\n", ""));
         Await.until(
                 () -> Stream.of("child", "orphan", "daemon").noneMatch(scratch::isRunning),
                 () -> "the whole tree to end");
