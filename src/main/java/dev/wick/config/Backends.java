@@ -40,7 +40,8 @@ public final class Backends {
                         Stream.of(
                                 ANTHROPIC_TOKEN,
                                 presets.get("anthropic").get("headersEnv").text(),
-                                "TELEGRAM_BOT_TOKEN", SearchEngine.keyVariable(settings)),
+                                "TELEGRAM_BOT_TOKEN",
+                                SearchEngine.keyVariable(settings)),
                         names().stream().map(this::keyVariable))
                 .toList();
     }
