@@ -201,4 +201,19 @@ class TerminalIT {
         assertThat(server.last().toString()).contains("FIRST ANSWER");
         assertThat(scratch.logs()).hasSize(2);
     }
+
+    @Test
+    void aCommandThatOpensNoScreenGetsTheTerminalsOwnModesEvenInTheBackground() throws IOException {
+        server.then(Script.bash("stty -g -F \"$(cat terminal)\" >during"), Script.say("one"), Script.say("two"));
+        String script = "set -m; tty >terminal; stty -g >before; \"$@\" --yolo -p go; \"$@\" -p go & wait $!";
+        tmux = new Tmux(
+                scratch,
+                80,
+                24,
+                Stream.concat(Stream.of("bash", "-c", script, "bash"), Tmux.command(server).stream())
+                        .toList());
+        assertThat(tmux.see("two").exitStatus()).isZero();
+        assertThat(scratch.read("during")).isNotEmpty().isEqualTo(scratch.read("before"));
+        assertThat(tmux.isRestored()).isTrue();
+    }
 }
