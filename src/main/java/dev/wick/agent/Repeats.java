@@ -91,7 +91,10 @@ final class Repeats {
     private static boolean waits(Part.Call call, Message.ToolResult result) {
         if (call.name().equals("process_status")) {
             return !result.failed()
-                    && result.text().lines().findFirst().orElse("").contains("running");
+                    && result.text()
+                            .lines()
+                            .limit(2)
+                            .anyMatch(line -> line.endsWith(": running")); // a note on cut output may come first
         }
         return call.name().equals("bash")
                 && call.replayableArguments().fields().values().stream()

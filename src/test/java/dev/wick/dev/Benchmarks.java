@@ -3,6 +3,7 @@ package dev.wick.dev;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Json;
+import dev.wick.cli.SlipBenchmark;
 import dev.wick.front.tui.FrameCost;
 import dev.wick.front.tui.SlowLink;
 import dev.wick.protocol.Event;
@@ -67,6 +68,7 @@ public final class Benchmarks {
         memory();
         newSessions();
         row("Three sub-agents that each wait 2 s", SubAgentBenchmark.millis() + " ms");
+        row("Scripted slips that cost an extra request", SlipBenchmark.summary());
         TreeBenchmarks.run(Benchmarks::row);
         row("Jar, without the JRE", "%.2f MB".formatted(Files.size(Path.of("target/wick.jar")) / 1e6));
     }

@@ -74,7 +74,11 @@ public final class FakeMcp {
                                 "name",
                                 tools.get(page),
                                 "inputSchema",
-                                Json.object("type", "object"),
+                                Json.object(
+                                        "type",
+                                        "object",
+                                        "properties",
+                                        Json.parseOrAbsent(System.getenv().getOrDefault("PROPERTIES", ""))),
                                 "annotations",
                                 Json.object("readOnlyHint", true))),
                         "nextCursor",
