@@ -35,7 +35,8 @@ public record AgentRole(
                         .toLowerCase(Locale.ROOT)
                         .split("[\\s,\\[\\]\"']+", -1))
                 .filter(tool -> !tool.isEmpty() && !tool.equals("-"))
-                .map(ToolNames::toolCalled)
+                .flatMap(tool -> Stream.of(tool, ToolNames.toolCalled(tool))) // a script may be named like an alias
+                .distinct()
                 .toList();
         return new AgentRole(
                 fields.getOrDefault("name", fileName).strip().replaceAll("\\s+", "-"),

@@ -53,6 +53,7 @@ public record Rule(String text, String subject, String pattern) {
         String lower = name.toLowerCase(Locale.ROOT);
         return coversAll()
                 && (Glob.nameMatches(subject, lower)
+                        || text.equalsIgnoreCase(name) // a script may be named like an alias
                         || (subject.startsWith("mcp__") && lower.startsWith(subject + "__")));
     }
 

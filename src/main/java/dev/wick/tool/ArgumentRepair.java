@@ -8,6 +8,7 @@ import dev.wick.os.process.Shell;
 import dev.wick.protocol.ToolNames;
 import dev.wick.protocol.ToolSpec;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,6 +28,12 @@ final class ArgumentRepair {
 
     private static final int MAX_DEPTH = 20;
 
+    /** Looking a name up is slow, and a call with this many strange ones is past repair. */
+    private static final int MAX_LOOK_UPS = 1000;
+
+    private record LookUp(String name, Set<String> declared) {}
+
+    private final Map<LookUp, Optional<String>> meanings = new HashMap<>();
     private final Json slips;
     private final Shape shape;
     private final Set<String> unknown = new LinkedHashSet<>();
@@ -116,9 +123,17 @@ final class ArgumentRepair {
 
     private Optional<String> meaningOf(String name, Shape wanted) {
         Set<String> declared = wanted.properties().keySet();
-        if (wanted.isOpen()) {
+        if (declared.contains(name)) {
+            return Optional.of(name);
+        }
+        LookUp lookUp = new LookUp(name, declared);
+        if (wanted.isOpen() || (meanings.size() >= MAX_LOOK_UPS && !meanings.containsKey(lookUp))) {
             return Optional.empty();
         }
+        return meanings.computeIfAbsent(lookUp, first -> lookUp(name, declared));
+    }
+
+    private Optional<String> lookUp(String name, Set<String> declared) {
         List<String> same =
                 declared.stream().filter(each -> isAmong(name, List.of(each))).toList();
         if (!same.isEmpty()) {

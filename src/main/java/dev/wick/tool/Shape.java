@@ -31,7 +31,7 @@ final class Shape {
 
     Shape items() {
         List<Json> kinds = all("items");
-        return new Shape(root, kinds.size() == 1 ? kinds.get(0) : Json.ABSENT);
+        return new Shape(root, kinds.size() == 1 && all("prefixItems").isEmpty() ? kinds.get(0) : Json.ABSENT);
     }
 
     /** Empty if there is a choice between several kinds of object. */

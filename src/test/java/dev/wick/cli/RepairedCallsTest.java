@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.base.Json;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Script;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -180,5 +182,19 @@ class RepairedCallsTest {
         assertThat(scratch.read("-sub dir/here")).isEqualTo("x\n");
         assertThat(results.get(1)).contains("Did you mean -sub dir?");
         assertThat(scratch.has("made")).isFalse();
+    }
+
+    @Test
+    void aRuleOnALinkHoldsForAWorkdirAndALookAlike() throws IOException {
+        scratch.configure("{'permissions': {'deny': ['Read(vault/**)']}}");
+        Files.createSymbolicLink(
+                scratch.work.resolve("vault"),
+                scratch.write("../store/key", "HIDDEN").getParent());
+        assertThat(results(
+                        "--yolo",
+                        Script.call("read_file", "path", "vault/ｋey")
+                                .andCall("bash", "command", "cat key", "workdir", "vault")))
+                .hasSize(2)
+                .allMatch(result -> result.contains("forbids it"));
     }
 }

@@ -2,7 +2,16 @@ package dev.wick.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.agent.WorkspacePlaces;
+import dev.wick.policy.Places;
+import dev.wick.policy.Policy;
 import dev.wick.policy.Rule;
+import dev.wick.policy.Rules;
+import dev.wick.policy.Verdict;
+import dev.wick.testing.Jsons;
+import dev.wick.testing.Scratch;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -25,5 +34,15 @@ class ToolNamesTest {
     })
     void aRuleWithAPatternCoversEveryToolWithTheSameAccess(String rule, String subject) {
         assertThat(Rule.parse(rule).orElseThrow().subject()).isEqualTo(subject);
+    }
+
+    @Test
+    void aRuleStillCoversAScriptThatIsNamedLikeAnAlias() {
+        Rules rules = Rules.from(Jsons.json("{'deny': ['websearch']}"));
+        try (Scratch scratch = new Scratch()) {
+            Places places = new WorkspacePlaces(scratch.workspace(), scratch.environment());
+            assertThat(new Policy(Mode.YOLO, false, false, false, rules).judge("websearch", List.of(), places))
+                    .isInstanceOf(Verdict.Deny.class);
+        }
     }
 }

@@ -1,11 +1,13 @@
 package dev.wick.tool;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Json;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.testing.Jsons;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,5 +95,12 @@ class ArgumentsTest {
     void aCallThatIsCutShortIsNeverCompleted() {
         assertThatThrownBy(() -> Arguments.parse(BASH, "{\"command\": \"rm -r build/tm"))
                 .hasMessageContaining("not valid JSON");
+    }
+
+    @Test
+    void aFloodOfStrangeNamesGetsAShortNote() throws ToolException {
+        String sent =
+                IntStream.range(0, 100_000).mapToObj(i -> "\"n" + i + "\": 1").collect(joining(",", "{", "}"));
+        assertThat(Arguments.parse(SHOP, sent).noteOnUnknown().orElseThrow()).hasSizeLessThan(1000);
     }
 }

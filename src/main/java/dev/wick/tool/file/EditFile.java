@@ -12,6 +12,7 @@ import dev.wick.tool.Schema;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.AbstractCollection;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -40,6 +41,19 @@ public record EditFile(Workspace workspace) implements Tool {
 
     @Override
     public Optional<Correction> correct(Arguments arguments) throws ToolException, IOException {
+        Json given = arguments.all();
+        Json firstPath = given.get("edits").first().get("path");
+        if (!arguments.has("path") && firstPath.isText()) {
+            return Optional.of(new Correction("edit_file", given.with("path", firstPath), ""));
+        }
+        // Other agents create a file with an empty old_string.
+        if (given.get("old_string").equals(Json.of(""))
+                && !given.get("new_string").text().isEmpty()
+                && !arguments.has("edits")
+                && Files.notExists(Target.of(workspace, arguments.text("path")).path())) {
+            return Optional.of(new Correction(
+                    "write_file", Json.object("path", given.get("path"), "content", given.get("new_string")), ""));
+        }
         return Target.correctLookAlike("edit_file", workspace, arguments);
     }
 
@@ -83,12 +97,10 @@ public record EditFile(Workspace workspace) implements Tool {
         }
         List<Edit> edits = new ArrayList<>();
         for (Json item : items) {
-            for (String name : List.of("path", "file_path")) {
-                if (item.get(name).isPresent()
-                        && !item.get(name).equals(arguments.all().get("path"))) {
-                    throw new ToolException(
-                            "All edits of one call must be to the file in \"path\". Send one call for each file.");
-                }
+            if (!item.get("path")
+                    .or(arguments.all().get("path"))
+                    .equals(arguments.all().get("path"))) {
+                throw new ToolException("All edits of one call must be to one file. Send one call for each file.");
             }
             edits.add(editIn(arguments.item(
                     Json.object("replace_all", arguments.flag("replace_all")).overlaidBy(item))));

@@ -27,8 +27,9 @@ public record Target(Workspace workspace, String given, Path path) {
     /** Corrects a call's "path" if it names nothing, but one path that exists looks just the same. */
     public static Optional<Tool.Correction> correctLookAlike(String tool, Workspace workspace, Arguments arguments)
             throws ToolException, IOException {
-        Path path = of(workspace, arguments.text("path", ".")).path();
-        if (Files.exists(path)) {
+        Target target = of(workspace, arguments.text("path", "."));
+        Path path = target.path();
+        if (Files.exists(path) || target.isHiddenAsSpelled(arguments.caller().hidden())) {
             return Optional.empty();
         }
         return NearestName.lookAlike(path, arguments.caller().hidden())
@@ -67,11 +68,16 @@ public record Target(Workspace workspace, String given, Path path) {
         if (Files.exists(path)) {
             return;
         }
-        List<Path> near = NearestName.suggestions(workspace, path, hidden);
+        List<Path> near = isHiddenAsSpelled(hidden) ? List.of() : NearestName.suggestions(workspace, path, hidden);
         String advice = near.isEmpty()
                 ? "Relative paths start at " + workspace.root() + "; list_dir shows what is there."
                 : near.stream().map(workspace::describe).collect(joining(" or ", "Did you mean ", "?"));
         throw new ToolException(name() + " does not exist. " + advice);
+    }
+
+    /** A rule may name a link on the way, which the real path no longer shows. */
+    private boolean isHiddenAsSpelled(Predicate<Path> hidden) {
+        return hidden.test(workspace.root().resolve(given).normalize());
     }
 
     /** Whether the name itself is a link, which {@link #path} has followed. */

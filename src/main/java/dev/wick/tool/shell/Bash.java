@@ -85,7 +85,11 @@ public record Bash(Shell shell) implements Tool {
         if (!folder.isOutside()) { // what exists elsewhere is not told before the call is approved
             folder.requireExists(arguments.caller().hidden());
         }
-        String name = folder.name().matches("(?s)[-~].*") ? "./" + folder.name() : folder.name();
+        // A rule may name a link on the way, so the model's spelling stays, unless the shell would read it differently.
+        String name = folder.given().startsWith("~") || folder.given().contains("..") ? folder.name() : folder.given();
+        if (name.startsWith("-") || name.startsWith("~")) {
+            name = "./" + name;
+        }
         boolean isOneCommand = command.chars().noneMatch(c -> ";&|\n".indexOf(c) >= 0);
         return "cd " + Shell.quote(name) + " && " + (isOneCommand ? command : "{ " + command + "\n}");
     }
