@@ -45,6 +45,8 @@ public final class Shell implements AutoCloseable {
     }
 
     /**
+     * How a command ended, and what it printed.
+     *
      * @param status means something only if the command exited by itself
      * @param uncut much more of the output, if {@code output} lacks its middle; otherwise ""
      */
