@@ -14,8 +14,16 @@ git() (
     diff) shift && set -- diff --no-ext-diff --no-textconv --ignore-submodules=dirty "$@" ;;
     log | show) shift && set -- "$subcommand" --no-ext-diff --no-textconv "$@" ;;
     blame) shift && set -- blame --no-textconv "$@" ;;
-    grep | ls-files | rev-parse) ;;
-    *) command git "$@"; exit ;;
+    grep | ls-files | ls-tree | cat-file | check-ignore | rev-parse | rev-list | shortlog | describe | merge-base) ;;
+    show-ref | for-each-ref | reflog) ;;
+    *)
+      case "$subcommand ${2:-} ${3:-} " in
+        'stash show -p '* | 'stash show --stat '* | 'stash show --name-only '*)
+          shift 2 && set -- stash show --no-ext-diff --no-textconv "$@" ;;
+        'stash list '* | 'worktree list '* | 'tag -l '* | 'tag --list '* | 'tag --contains '* | 'tag --points-at '*) ;;
+        'branch --list '* | 'branch --contains '* | 'branch --merged '* | 'branch --no-merged '*) ;;
+        *) command git "$@"; exit ;;
+      esac ;;
   esac
   filters=$(command git config --show-scope --name-only --get-regexp '^filter\.' 2>/dev/null)
   [ $? -le 1 ] || filters=$(command git config --name-only --get-regexp '^filter\.' 2>/dev/null)

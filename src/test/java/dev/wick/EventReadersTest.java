@@ -27,7 +27,7 @@ class EventReadersTest {
         "session.Conversation,ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed Asked Answered",
         "front.tui,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed",
         "front.telegram,PrefixSet TermsSet ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
-        "front.headless,PrefixSet TermsSet ContextAdded ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed"
+        "front.headless,PrefixSet TermsSet ContextAdded ToolStarted Checkpointed ReversalStarted Reviewed ChangesCounted Relayed"
     })
     void aReaderHandlesEachEventOrIgnoresItOnPurpose(String reader, String ignored) {
         Set<String> handled = new HashSet<>(testedFor(reader));

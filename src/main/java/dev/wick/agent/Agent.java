@@ -100,6 +100,8 @@ public final class Agent implements Port {
             approvals.setMode(set.mode());
         } else if (command instanceof Command.SetPlanning set) {
             approvals.setPlanning(set.on());
+        } else if (command instanceof Command.AddFolder add) {
+            new AddedFolders(bus, equipment).add(add.path());
         } else if (command instanceof Command.RemoveRule remove) {
             bus.publish(Event.info(equipment.permissions().remove(remove.rule())));
         } else if (command instanceof Command.Undo) {

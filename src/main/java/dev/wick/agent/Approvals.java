@@ -8,6 +8,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Question;
 import dev.wick.session.EventBus;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +19,7 @@ import java.util.function.UnaryOperator;
 
 /** The questions that wait for the user, and the changes of mode that answers and commands bring. */
 final class Approvals {
-    private record Open(Question question, CompletableFuture<Answer> reply, BooleanSupplier needsNoAnswer) {}
+    private record Open(CompletableFuture<Answer> reply, BooleanSupplier needsNoAnswer) {}
 
     private final EventBus bus;
     private final Permissions permissions;
@@ -51,6 +52,18 @@ final class Approvals {
         change(old -> old.with(old.mode(), old.yesToAll(), on));
     }
 
+    /** Leaves plan mode. A mode in which edits ask gives way to accept-edits. */
+    void endPlanningAndAllowEdits() {
+        change(old -> old.with(
+                old.mode() == Mode.ASK || old.mode() == Mode.ASK_ALL ? Mode.ACCEPT_EDITS : old.mode(),
+                old.yesToAll(),
+                false));
+    }
+
+    void remember(List<String> rules) {
+        bus.publish(Event.info(permissions.remember(rules)));
+    }
+
     /** Waits for the answer. Abort cancels the turn, and cancelling the turn counts as abort. */
     Answer ask(Question question, Cancellation cancellation) {
         return ask(question, cancellation, () -> false);
@@ -60,7 +73,7 @@ final class Approvals {
     Answer ask(Question question, Cancellation cancellation, BooleanSupplier needsNoAnswer) {
         CompletableFuture<Answer> reply = new CompletableFuture<>();
         String id = "q" + lastNumber.accumulateAndGet(bus.lastSeq(), (last, seq) -> Math.max(last + 1, seq));
-        open.put(id, new Open(question, reply, needsNoAnswer));
+        open.put(id, new Open(reply, needsNoAnswer));
         bus.publish(new Event.Asked(question.withId(id)));
         logged.add(id);
         answerIfCovered(id);
@@ -86,8 +99,6 @@ final class Approvals {
         if (answer.choice() == Answer.Choice.ALL) {
             change(old -> old.with(old.mode(), true, old.planning()));
             logged.forEach(this::answerIfCovered);
-        } else if (answer.choice() == Answer.Choice.ALWAYS) {
-            bus.publish(Event.info(permissions.remember(asked.question().offers())));
         }
         asked.reply().complete(answer);
     }

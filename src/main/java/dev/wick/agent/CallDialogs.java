@@ -22,14 +22,38 @@ record CallDialogs(
         Optional<EventBus> screen,
         Cancellation cancellation)
         implements Prepared.Person {
-    /** If yes-to-all is switched on while it waits its turn, it is approved with the rest unless it is dangerous. */
+    /** If the user has edited the offered rules and they do not fit, nothing is saved and the question is asked again. */
     Answer approve(String title, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
+        String caution = verdict.caution();
+        while (true) {
+            Answer answer = askToApprove(title, caution, verdict, preview, effects);
+            if (answer.choice() != Answer.Choice.ALWAYS || verdict.rules().isEmpty()) {
+                return answer;
+            }
+            List<String> edited = answer.reason()
+                    .lines()
+                    .map(String::strip)
+                    .filter(rule -> !rule.isEmpty())
+                    .toList();
+            Optional<String> fault = edited.isEmpty() ? Optional.empty() : permissions.faultOf(edited, tool, effects);
+            if (fault.isEmpty()) {
+                approvals.remember(edited.isEmpty() ? verdict.rules() : edited);
+                return answer;
+            }
+            caution = "Nothing was saved or run: " + fault.get()
+                    + (verdict.caution().isEmpty() ? "" : "; " + verdict.caution());
+        }
+    }
+
+    /** If yes-to-all is switched on while it waits its turn, it is approved with the rest unless it is dangerous. */
+    private Answer askToApprove(
+            String title, String caution, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
         return approvals.ask(
                 new Question(
                         "",
                         Question.Kind.APPROVAL,
                         signed(title),
-                        verdict.caution(),
+                        caution,
                         verdict.allowedBy(),
                         preview,
                         verdict.rules(),

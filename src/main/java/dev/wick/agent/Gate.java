@@ -102,7 +102,7 @@ final class Gate {
                 ? "Do not retry it: go on without it, or ask the user what they want."
                 : "Reason: " + answer.reason();
         return switch (answer.choice()) {
-            case YES, ALL, ALWAYS -> {
+            case YES, ALL, ALWAYS, WITH_EDITS -> {
                 userHasApproved = true;
                 yield Optional.empty();
             }

@@ -17,10 +17,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Attaches the files and folders that a message names as {@code @path} or {@code @"path with spaces"}. */
@@ -30,16 +35,29 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
     private static final Pattern MENTION =
             Pattern.compile("(?<![\\w.@])@(?:\"([^\"\\n]{1,300})\"|([^\\s\u3000@]{1,300}))");
 
+    /** A word with a slash or a short extension. Others, such as an annotation or a user's name, are rarely meant as files. */
+    private static final Pattern PATH_LIKE = Pattern.compile(
+            "([^()]*/[^()]*?|[^()]*\\.[A-Za-z]\\w{0,3}|\\.\\w+)(?:[.,;:!?)\\]}'\"`]*|[\\u2000-\\uffff].*)");
+
     List<Attachment> attachments(String message) {
-        List<Path> paths = MENTION.matcher(message)
-                .results()
-                .limit(1000)
-                .flatMap(mention -> (mention.group(1) != null
-                                ? existing(mention.group(1))
-                                : longestExisting(mention.group(2)))
-                        .stream())
-                .distinct()
-                .toList();
+        Set<Path> paths = new LinkedHashSet<>();
+        Set<String> missing = new LinkedHashSet<>();
+        for (MatchResult mention :
+                MENTION.matcher(message).results().limit(1000).toList()) {
+            String quoted = mention.group(1);
+            Optional<Path> path = quoted != null ? existing(quoted) : longestExisting(mention.group(2));
+            path.ifPresent(paths::add);
+            if (path.isEmpty()) {
+                (quoted != null ? Optional.of(quoted) : asPath(mention.group(2))).ifPresent(missing::add);
+            }
+        }
+        if (!missing.isEmpty()) {
+            String names = missing.stream()
+                    .limit(MAX_ATTACHMENTS)
+                    .collect(Collectors.joining(", @", "@", missing.size() > MAX_ATTACHMENTS ? " and more" : ""));
+            bus.publish(Event.warning(names + (missing.size() == 1 ? " was" : " were")
+                    + " not attached, because there is no such file. Paths start at " + workspace.root() + "."));
+        }
         if (paths.size() > MAX_ATTACHMENTS) {
             bus.publish(Event.warning("Only the first " + MAX_ATTACHMENTS + " of " + paths.size()
                     + " files were attached. The model can read the rest."));
@@ -50,6 +68,11 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
                 .forEach(path ->
                         attach(path).filter(file -> fitsWith(attached, file)).ifPresent(attached::add));
         return List.copyOf(attached);
+    }
+
+    private static Optional<String> asPath(String word) {
+        Matcher path = PATH_LIKE.matcher(word);
+        return path.matches() ? Optional.of(path.group(1)) : Optional.empty();
     }
 
     private boolean fitsWith(List<Attachment> earlier, Attachment file) {
@@ -94,8 +117,10 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
     private Optional<Attachment> attach(Path path) {
         String name = workspace.describe(path);
         if (!workspace.contains(path)) { // pasted text can hold a mention too, so a mention is no approval
-            bus.publish(Event.warning(
-                    name + " is outside the workspace, so it was not attached. The model can ask to read it."));
+            bus.publish(
+                    Event.warning(
+                            name
+                                    + " is outside the workspace, so it was not attached. The model can ask to read it, and /add-dir or --add-dir adds its folder."));
             return Optional.empty();
         }
         if (hidden.test(path)) {

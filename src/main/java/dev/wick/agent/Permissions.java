@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.policy.Places;
@@ -11,6 +13,7 @@ import dev.wick.protocol.Effect;
 import dev.wick.protocol.Report;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -22,7 +25,7 @@ public final class Permissions {
     private final Places places;
     private final ProjectRecord project;
     private final Rules configured;
-    private final Predicate<String> hidden;
+    private volatile Predicate<String> hidden;
     private volatile List<String> remembered;
     private Policy policy;
 
@@ -62,6 +65,31 @@ public final class Permissions {
     /** {@code path} is absolute. */
     boolean hides(Path path) {
         return hidden.test(path.toString());
+    }
+
+    /** Call this when a folder has been added to the workspace, so that the rules hide files there too. */
+    void coverAddedFolders() {
+        hidden = configured.hiding(places);
+    }
+
+    /** Why rules that the user wrote for a call cannot be remembered for it. */
+    Optional<String> faultOf(List<String> rules, String tool, List<Effect> effects) {
+        for (String rule : rules) {
+            if (Rule.parse(rule).isEmpty()) {
+                return Optional.of(quoted(rule) + " is not a rule such as Bash(git diff *)");
+            }
+        }
+        Policy now = policy();
+        Rules widened = configured.alsoAllowing(
+                Stream.concat(remembered.stream(), rules.stream()).toList());
+        if (now.with(now.mode(), false, false).with(widened).judge(tool, effects, places) instanceof Verdict.Allow) {
+            return Optional.empty();
+        }
+        return Optional.of(quoted(String.join(", ", rules)) + " does not allow all of this call");
+    }
+
+    private static String quoted(String text) {
+        return Json.of(HeadAndTail.cut(text, 200)).toString();
     }
 
     /** Returns what to tell the user. */

@@ -51,11 +51,11 @@ final class UserTurn implements Supervisor {
         return answer.choice() != Answer.Choice.NO;
     }
 
-    /** In plan mode a reply is a proposal. The turn goes on if the user accepts it, or says what to change. */
+    /** In plan mode a plan is a proposal. The turn goes on if the user accepts it, or says what to change. */
     private boolean goesOnWithPlan(Event.Replied reply, Cancellation cancellation) {
         if (!approvals.policy().planning()
                 || reply.stop() != Stop.COMPLETE
-                || reply.message().text().isBlank()) {
+                || !Plans.isOne(reply.message().text())) {
             return false;
         }
         Answer answer = approvals.ask(
@@ -63,13 +63,17 @@ final class UserTurn implements Supervisor {
                         Question.Kind.PROPOSAL,
                         "Accept the plan?",
                         "",
-                        Preview.text("Yes leaves plan mode and carries it out. Or type what to change.")),
+                        Preview.text(
+                                "Yes leaves plan mode and carries it out. You can also accept it with edits allowed, or type what to change.")),
                 cancellation);
-        if (answer.choice() == Answer.Choice.YES) {
+        if (answer.choice() == Answer.Choice.WITH_EDITS) {
+            approvals.endPlanningAndAllowEdits();
+        } else if (answer.choice() == Answer.Choice.YES) {
             approvals.setPlanning(false);
-            bus.publish(new Event.UserSaid("Carry out the plan.", List.of()));
-            return true;
+        } else {
+            return !answer.reason().isBlank() && userMessages.admit(List.of(answer.reason()), cancellation);
         }
-        return !answer.reason().isBlank() && userMessages.admit(List.of(answer.reason()), cancellation);
+        bus.publish(new Event.UserSaid("Carry out the plan.", List.of()));
+        return true;
     }
 }

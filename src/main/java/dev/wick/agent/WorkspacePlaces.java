@@ -33,6 +33,16 @@ public record WorkspacePlaces(Workspace workspace, Environment environment) impl
     }
 
     @Override
+    public List<String> folders() {
+        return workspace.folders().stream().map(Path::toString).toList();
+    }
+
+    @Override
+    public boolean canEnter(String folder) {
+        return new File(folder).isDirectory() && new File(folder).canExecute();
+    }
+
+    @Override
     public String home() {
         return real(environment.home()).toString();
     }

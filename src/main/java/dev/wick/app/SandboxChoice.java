@@ -5,6 +5,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
 import dev.wick.os.Environment;
+import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Sandbox;
 import dev.wick.protocol.Event;
 import dev.wick.session.Conversation;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides which of a folder's sessions run in the sandbox. They share one, and so its temporary folder. */
 final class SandboxChoice {
     private final SessionSpec spec;
-    private final Path workspace;
+    private final Workspace workspace;
     private final Environment environment;
     private final Scope scope;
     private @Nullable Sandbox sandbox;
@@ -26,7 +27,7 @@ final class SandboxChoice {
     /** A new session takes over the sandbox of the one that the user comes from. */
     private boolean confinesNewSessions;
 
-    SandboxChoice(SessionSpec spec, Path workspace, Environment environment, Scope scope) {
+    SandboxChoice(SessionSpec spec, Workspace workspace, Environment environment, Scope scope) {
         this.spec = spec;
         this.workspace = workspace;
         this.environment = environment;
@@ -34,8 +35,8 @@ final class SandboxChoice {
         this.confinesNewSessions = spec.has(Switch.SANDBOX);
     }
 
-    /** Also puts the choice into the session's log. A stored sandbox is lifted only if the spec {@code overrides}. */
-    Optional<Sandbox> forSession(Session session, boolean overrides) throws ConfigException {
+    /** Also puts the choice into the session's log, with the folders added to {@code own}. A stored sandbox is lifted only if the spec {@code overrides}. */
+    Optional<Sandbox> forSession(Session session, Workspace own, boolean overrides) throws ConfigException {
         boolean asked = spec.has(Switch.SANDBOX);
         boolean hadOne = wasSandboxed(session.conversation());
         boolean keepsIt = hadOne && !(overrides && spec.has(Switch.NO_SANDBOX));
@@ -49,14 +50,16 @@ final class SandboxChoice {
                 throw new ConfigException(IoErrors.describe(e) + why);
             }
         }
-        if (wanted || hadOne) {
-            session.bus().publish(new Event.TermsSet(wanted));
+        if (wanted || hadOne || !own.added().isEmpty()) {
+            session.bus()
+                    .publish(new Event.TermsSet(
+                            wanted, own.added().stream().map(Path::toString).toList()));
         }
         if (keepsIt && !asked) {
             session.bus().publish(Event.info("This session keeps its sandbox. --no-sandbox resumes it without."));
         }
         confinesNewSessions = wanted || asked;
-        return wanted ? Optional.ofNullable(sandbox) : Optional.empty();
+        return wanted ? Optional.ofNullable(sandbox).map(shared -> shared.over(own)) : Optional.empty();
     }
 
     /** The first release logged no terms, but its description of bash tells. */

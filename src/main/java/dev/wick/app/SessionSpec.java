@@ -3,8 +3,10 @@ package dev.wick.app;
 import dev.wick.agent.Limits;
 import dev.wick.config.Settings;
 import dev.wick.config.Thinking;
+import dev.wick.policy.Rule;
 import dev.wick.protocol.Mode;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -14,7 +16,12 @@ import java.util.Set;
  * @param settings as loaded for {@code folder}
  * @param limits counts what is spent by all the sessions that are given this same object
  */
-public record SessionSpec(Path folder, Settings settings, Model model, Mode mode, Limits limits, Set<Switch> switches) {
+public record SessionSpec(
+        Path folder, Settings settings, Model model, Mode mode, Limits limits, Set<Switch> switches, Grants grants) {
+    /** Further workspace folders, as the user wrote them, and allow rules besides those in the settings. */
+    public record Grants(List<String> folders, List<Rule> rules) {
+        public static final Grants NONE = new Grants(List.of(), List.of());
+    }
     /** What is empty is left to the settings, or to a resumed session's log. */
     public record Model(
             Optional<String> backend, Optional<String> apiBase, Optional<String> id, Optional<Thinking> thinking) {
@@ -41,12 +48,16 @@ public record SessionSpec(Path folder, Settings settings, Model model, Mode mode
 
     /** The usual terms: the configured model, asking before changes, and no limits. */
     public static SessionSpec of(Path folder, Settings settings) {
-        return new SessionSpec(folder, settings, Model.DEFAULT, Mode.ASK, new Limits(0, 0, 0), Set.of());
+        return new SessionSpec(folder, settings, Model.DEFAULT, Mode.ASK, new Limits(0, 0, 0), Set.of(), Grants.NONE);
     }
 
     /** The same terms in another folder. */
     public SessionSpec in(Path otherFolder, Settings itsSettings) {
-        return new SessionSpec(otherFolder, itsSettings, model, mode, limits, switches);
+        List<String> sameFolders = grants.folders().stream()
+                .map(name -> name.matches("(?s)/.*|~|~/.*") ? name : folder + "/" + name)
+                .toList();
+        return new SessionSpec(
+                otherFolder, itsSettings, model, mode, limits, switches, new Grants(sameFolders, grants.rules()));
     }
 
     public boolean has(Switch option) {

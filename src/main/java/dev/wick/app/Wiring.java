@@ -23,6 +23,7 @@ import dev.wick.os.process.Sandbox;
 import dev.wick.policy.Policy;
 import dev.wick.policy.Rules;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Sessions;
@@ -49,6 +50,7 @@ public final class Wiring implements Sessions {
     private final SessionStore store;
     private final ModelChoice modelChoice;
     private final SandboxChoice sandboxChoice;
+    private final FolderChoice folderChoice;
     private final Optional<RecordedModel> demo;
     private final Scope sessions;
     private boolean overridesNext;
@@ -60,8 +62,9 @@ public final class Wiring implements Sessions {
         this.workspace = new Workspace(spec.folder(), environment.home());
         this.store = application.store(workspace.root());
         this.modelChoice = ModelChoice.of(spec.model(), spec.settings(), environment);
+        this.folderChoice = new FolderChoice(workspace, spec.grants().folders());
         this.sandboxChoice = new SandboxChoice(
-                spec, workspace.root(), environment, application.scope().child());
+                spec, workspace, environment, application.scope().child());
         this.demo = spec.has(Switch.DEMO) ? Optional.of(new RecordedModel(DEMO_PACE)) : Optional.empty();
         this.sessions = application.scope().child(); // made last, so that sessions close before their sandbox
     }
@@ -74,7 +77,8 @@ public final class Wiring implements Sessions {
         Environment environment = application.environment();
         try {
             Models models = modelsFor(session);
-            Optional<Sandbox> sandbox = sandboxChoice.forSession(session, overridesNext);
+            Workspace workspace = folderChoice.forSession(session, overridesNext);
+            Optional<Sandbox> sandbox = sandboxChoice.forSession(session, workspace, overridesNext);
             Optional<Memory> memory = spec.has(Switch.NO_MEMORY)
                     ? Optional.empty()
                     : Optional.of(new Memory(environment.stateFolder().resolve("memory.json")));
@@ -109,6 +113,9 @@ public final class Wiring implements Sessions {
     public Port openFirst(String id) throws Unavailable {
         Session session = id.isEmpty() ? Session.create(store.create()) : load(store.find(id));
         spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(warning)));
+        if (spec.mode() == Mode.ASK_ALL && !spec.grants().rules().isEmpty()) {
+            session.bus().publish(Event.warning("--allow has no effect while --approve asks before every call."));
+        }
         if (demo.isPresent()) {
             session.bus()
                     .publish(Event.info(
@@ -183,9 +190,15 @@ public final class Wiring implements Sessions {
     }
 
     private Policy policy() {
-        Rules rules = Rules.from(spec.settings().values().get("permissions"));
+        Rules rules = Rules.from(spec.settings().values().get("permissions"))
+                .withAllowed(spec.grants().rules());
         return new Policy(
-                spec.mode(), /* yesToAll= */ false, spec.has(Switch.PLAN), spec.has(Switch.ALLOW_HTTP), rules);
+                spec.mode(),
+                /* yesToAll= */ false,
+                spec.has(Switch.PLAN),
+                spec.has(Switch.ALLOW_HTTP),
+                rules,
+                /* attended= */ !spec.has(Switch.UNATTENDED));
     }
 
     private Path checkpointFolder() {

@@ -28,7 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class Grammar {
     /** These are not picocli's groups, which cannot compare an option before a subcommand with one after it. */
     private static final List<List<Flag>> AT_MOST_ONE = List.of(
-            List.of(Flag.APPROVE, Flag.APPROVE_BASH, Flag.YOLO),
+            List.of(Flag.ACCEPT_EDITS, Flag.APPROVE, Flag.APPROVE_BASH, Flag.YOLO),
             List.of(Flag.SANDBOX, Flag.NO_SANDBOX),
             List.of(Flag.PRINT, Flag.INTERACTIVE),
             List.of(Flag.CONTINUE, Flag.RESUME, Flag.DEMO));

@@ -14,7 +14,7 @@ import java.util.Optional;
  * @param words the task, or what follows the subcommand
  */
 record Options(Optional<Subcommand> command, Map<Flag, List<String>> values, List<String> words) {
-    static final List<String> FORMATS = List.of("text", "json", "stream-json");
+    static final List<String> FORMATS = List.of("text", "result", "json", "stream-json");
 
     boolean has(Flag flag) {
         return values.containsKey(flag);

@@ -9,13 +9,16 @@ import dev.wick.config.ConfigException;
 import dev.wick.config.Effort;
 import dev.wick.config.Settings;
 import dev.wick.config.Thinking;
+import dev.wick.policy.Rule;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Sessions;
 import dev.wick.session.SessionStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,8 +34,15 @@ record SessionFlags(Host host, Options options) {
             Flag.NO_PARALLEL, Switch.NO_PARALLEL,
             Flag.TRUST, Switch.TRUST,
             Flag.DEMO, Switch.DEMO);
-    private static final Map<Flag, Mode> MODES =
-            Map.of(Flag.APPROVE, Mode.ASK_ALL, Flag.APPROVE_BASH, Mode.AUTO_EDIT, Flag.YOLO, Mode.YOLO);
+    private static final Map<Flag, Mode> MODES = Map.of(
+            Flag.ACCEPT_EDITS,
+            Mode.ACCEPT_EDITS,
+            Flag.APPROVE,
+            Mode.ASK_ALL,
+            Flag.APPROVE_BASH,
+            Mode.AUTO_EDIT,
+            Flag.YOLO,
+            Mode.YOLO);
 
     Settings loadSettings() throws ConfigException {
         return Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
@@ -52,7 +62,18 @@ record SessionFlags(Host host, Options options) {
         if (isHeadless() && !options.has(Flag.TELEGRAM)) {
             switches.add(Switch.UNATTENDED);
         }
-        return new Wiring(host.application(), new SessionSpec(folder, settings, model(), mode, limits, switches));
+        return new Wiring(
+                host.application(), new SessionSpec(folder, settings, model(), mode, limits, switches, grants()));
+    }
+
+    private SessionSpec.Grants grants() throws ConfigException {
+        List<Rule> rules = new ArrayList<>();
+        for (String text : options.all(Flag.ALLOW)) {
+            rules.add(Rule.parse(text)
+                    .orElseThrow(() -> new ConfigException(
+                            "--allow cannot be \"" + text + "\". Give one rule, such as 'Bash(npm test *)'.")));
+        }
+        return new SessionSpec.Grants(options.all(Flag.ADD_DIR), rules);
     }
 
     LiveSessions liveSessions(Wiring wiring) {

@@ -4,9 +4,11 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.Resources;
 import dev.wick.os.file.Workspace;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** Writes the system prompt. A conversation keeps the one that it started with. */
 public record SystemPrompt(Workspace workspace, Library library, Optional<Memory> memory) {
@@ -21,7 +23,10 @@ public record SystemPrompt(Workspace workspace, Library library, Optional<Memory
     /** The part of the prompt that comes from files which may change during a conversation. */
     public String instructions() {
         String text = section("Follow these; where they differ, the later one wins.", library.instructions())
-                + section("Skills. When one fits the task, read its file first and follow it:", library.skills());
+                + section("Skills. When one fits the task, read its file first and follow it:", library.skills())
+                + section(
+                        "These folders belong to the workspace too:",
+                        workspace.added().stream().map(Path::toString).collect(Collectors.joining("\n")));
         return "<instructions>\n" + (text.isEmpty() ? "None." : text.strip()) + "\n</instructions>";
     }
 

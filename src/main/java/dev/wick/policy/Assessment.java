@@ -1,6 +1,5 @@
 package dev.wick.policy;
 
-import dev.wick.base.Glob;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.ToolNames;
 import java.util.EnumSet;
@@ -44,6 +43,10 @@ final class Assessment {
     boolean readOnly = true;
     /** Whether it runs a command that no rule allows, though the command may be a read-only one. */
     boolean runsUnruledCommand;
+    /** Whether it is known to change something. A test run is neither this nor read-only. */
+    boolean plainlyChanges;
+    /** Whether a word that wick cannot tell may make a command dangerous, and no rule from the settings names it. */
+    boolean mayHideDanger;
 
     private final String tool;
     /** Made at the first write, because most calls only read. */
@@ -94,6 +97,7 @@ final class Assessment {
         List<String> paths = List.of(place.real(), place.spelled());
         restrict(rule -> paths.stream().anyMatch(rule.pathsInAnyCase(kind, places)));
         if (kind.equals(Rule.WRITE)) {
+            plainlyChanges = true;
             paths.forEach(this::guard);
         }
     }
@@ -126,7 +130,7 @@ final class Assessment {
         restrict(Rule.READ, place);
         if (!isFreeToRead(place)) {
             cautions.add("outside the workspace");
-            need(Need.OTHER, "Read(/" + Glob.quote(place.real()) + ")");
+            need(Need.OTHER, Offers.forReading(place, places));
         }
     }
 
@@ -136,21 +140,10 @@ final class Assessment {
         if (allows(rule -> rule.coversPath(Rule.WRITE, place.real(), places))) {
             return;
         }
-        if (place.inside()) {
-            String relative = place.real()
-                    .substring(Math.min(place.real().length(), places.root().length()))
-                    .replaceFirst("^/", "");
-            need(
-                    Need.EDIT,
-                    "Edit("
-                            + (relative.contains("/")
-                                    ? Glob.quote(relative.substring(0, relative.indexOf('/'))) + "/**"
-                                    : "./" + Glob.quote(relative))
-                            + ")");
-        } else {
+        if (!place.inside()) {
             cautions.add("outside the workspace");
-            need(Need.OTHER, "Edit(/" + Glob.quote(place.real()) + ")");
         }
+        need(place.inside() ? Need.EDIT : Need.OTHER, Offers.forWriting(place, places));
     }
 
     private void add(Effect effect) {

@@ -1,10 +1,9 @@
 package dev.wick.policy;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,14 +17,30 @@ final class Braces {
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})\\.\\.(\\d{1,9})|([a-zA-Z])\\.\\.([a-zA-Z])");
 
+    /** Pairs that do not nest, and ranges without leading zeros. */
+    private static final Pattern SIMPLE =
+            Pattern.compile("(?:[_=]++|\\{[_]*+(?:,[_]*+)++}|\\{(?:0|[1-9]\\d?)\\.\\.(?:0|[1-9]\\d?)})++"
+                    .replace("_", "\\w\\p{L}./*@+\\-"));
+
     private Braces() {}
+
+    /** {@code source} is a word as it was written. */
+    static boolean areSimple(String source) {
+        return source.length() <= MAX_LENGTH && SIMPLE.matcher(source).matches();
+    }
+
+    /** Whether {@link #expand} gives just the words that bash gives. */
+    static boolean expandsExactly(Word word) {
+        return word.onlyBraces()
+                && expand(word).stream().noneMatch(each -> each.text().equals(Word.UNKNOWN));
+    }
 
     /** Past the limits, the last word is an unknown one. */
     static List<Word> expand(Word word) {
         if (!word.splits() || word.text().length() > MAX_LENGTH) {
             return List.of(word);
         }
-        Set<String> finished = new LinkedHashSet<>();
+        List<String> finished = new ArrayList<>();
         Deque<String> open = new ArrayDeque<>(List.of(word.text()));
         for (int steps = 0; !open.isEmpty() && steps < MAX_WORDS * 4 && finished.size() < MAX_WORDS; steps++) {
             String text = open.pop();
@@ -64,8 +79,8 @@ final class Braces {
         boolean letters = range.group(3) != null;
         int first = letters ? range.group(3).charAt(0) : Integer.parseInt(range.group(1));
         int last = letters ? range.group(4).charAt(0) : Integer.parseInt(range.group(2));
-        return IntStream.rangeClosed(Math.min(first, last), Math.max(first, last))
-                .limit(MAX_WORDS + 1L)
+        return IntStream.iterate(first, value -> value + Integer.signum(last - first))
+                .limit(Math.min(Math.abs(last - first), MAX_WORDS) + 1L)
                 .mapToObj(value -> letters ? Character.toString(value) : Integer.toString(value))
                 .toList();
     }

@@ -1,5 +1,7 @@
 package dev.wick.policy;
 
+import dev.wick.base.Resources;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,26 +13,18 @@ import java.util.stream.Stream;
 
 /** Adds a command line to an {@link Assessment}, part by part. */
 final class CommandAssessment {
-    private static final int MAX_FOLDERS = 16;
-
     private static final Set<String> HARMLESS_FILES = Set.of("/dev/null", "/dev/stdout", "/dev/stderr");
     private static final Set<String> PRINTERS = Set.of("echo", "printf", ":");
-    /** The word after one of these is a path, never a subcommand. */
-    private static final Set<String> WRITERS =
-            Set.of("tee", "mv", "touch", "rm", "mkdir", "rmdir", "truncate", "chmod", "chown", "shred", "unlink");
-    /** A rule for any of these with any arguments would allow everything. */
-    private static final Pattern RUNS_ANYTHING =
-            Pattern.compile("(ba|da|z)?sh|python[\\d.]*|perl|ruby|node|php|awk|env|eval|exec|source|\\.|ssh|nohup");
+    private static final List<CommandPattern> CHANGERS =
+            Resources.json("plan-mode.json").get("changes").items(CommandPattern::from);
+    private static final String HOME = Word.reference("HOME");
 
     private final Assessment assessment;
     private final FileSurvey files;
     private final Expansion expansion;
     private final String text;
     private final ShellLine line;
-    /** Every folder that a part may run in: any cd may or may not have happened by then. */
-    private final Set<String> folders = new LinkedHashSet<>(List.of("."));
-
-    private boolean lostTrack;
+    private final WorkingFolders folders;
 
     CommandAssessment(Assessment assessment, String text) {
         this.assessment = assessment;
@@ -38,6 +32,7 @@ final class CommandAssessment {
         this.text = text.strip();
         this.line = new ShellLine(text);
         this.expansion = new Expansion(line.variables(), files);
+        this.folders = new WorkingFolders(line, files, expansion);
     }
 
     void run() {
@@ -45,7 +40,12 @@ final class CommandAssessment {
                 && (rule.coversAll() || rule.pattern().equals(text)));
         Set<Assessment.Need> before = Set.copyOf(assessment.needs);
         assessment.restrict(rule -> rule.coversCommand(text));
-        line.parts().forEach(this::add);
+        for (int at = 0; at < line.parts().size(); at++) {
+            if (line.startsChain(at)) {
+                folders.startChain();
+            }
+            add(withTildeForHome(line.parts().get(at)));
+        }
         if (line.isObscure()) {
             assessment.readOnly = false;
             assessment.cautions.add("wick cannot tell all that this line does");
@@ -57,6 +57,22 @@ final class CommandAssessment {
         }
     }
 
+    /** "$HOME/bin/tool" is the program "~/bin/tool", and the same rules cover it. */
+    private Invocation withTildeForHome(Invocation part) {
+        if (part.words().isEmpty() || !line.variables().valuesOf("HOME").isEmpty()) {
+            return part;
+        }
+        Word program = part.words().get(0);
+        if (!program.computed()
+                || !program.text().matches(Pattern.quote(HOME) + "/[\\w./+-]+")
+                || !files.places.home().matches("[^\\s*?\\[]+")) {
+            return part;
+        }
+        Word same = Word.literal("~" + program.text().substring(HOME.length()));
+        return part.withWords(
+                Stream.concat(Stream.of(same), part.arguments().stream()).toList());
+    }
+
     private void add(Invocation part) {
         List<Expanded> commands = expansionsOf(part);
         assessment.restrict(rule -> !part.words().isEmpty()
@@ -66,8 +82,8 @@ final class CommandAssessment {
                 && part.words().get(0).isLiteral()
                 && part.hasPlainEnvironment()
                 && rule.coversCommand(part.text());
-        dangerOf(part, commands)
-                .filter(why -> assessment.rules.allow().stream().noneMatch(covers.and(Rule::namesProgram)))
+        Optional<String> danger = dangerOf(part, commands);
+        danger.filter(why -> assessment.rules.allow().stream().noneMatch(covers.and(Rule::namesProgram)))
                 .ifPresent(assessment.dangers::add);
         part.reads().forEach(target -> redirect(target, assessment::read));
         part.writes().forEach(target -> redirect(target, assessment::write));
@@ -76,22 +92,29 @@ final class CommandAssessment {
         boolean uncertain = commands.stream().anyMatch(Dangers::mayHideOne);
         boolean ruled = assessment.allows(
                 covers.and(rule -> !uncertain || assessment.rules.allow().contains(rule)));
+        assessment.mayHideDanger |= uncertain && !ruled;
         assessment.runsUnruledCommand |= !ruled && !part.words().isEmpty();
-        Optional<Boolean> free = part.hasPlainEnvironment() ? reads(part) : Optional.empty();
-        if (free.isEmpty()) {
+        Optional<Set<String>> missingRules = part.hasPlainEnvironment() ? reads(part) : Optional.empty();
+        if (missingRules.isEmpty()) {
             assessment.readOnly = false;
+            assessment.plainlyChanges |= danger.isPresent() || commands.stream().anyMatch(CommandAssessment::isChanger);
             restrictOperands(part, commands);
         }
-        if (!ruled && !free.orElse(false)) {
-            assessment.need(Assessment.Need.OTHER, uncertain ? "" : suggestion(part));
+        if (!ruled) {
+            missingRules
+                    .orElseGet(() -> Set.of(uncertain ? "" : Offers.forCommand(part)))
+                    .forEach(rule -> assessment.need(Assessment.Need.OTHER, rule));
         }
-        if (List.of("cd", "pushd", "popd").contains(part.program())) {
-            changeFolder(part);
-        }
+        folders.pass(part, assessment.readOnly);
+    }
+
+    private static boolean isChanger(Expanded command) {
+        return CHANGERS.stream()
+                .anyMatch(changer -> changer.match(command.words()).isPresent());
     }
 
     private List<Expanded> expansionsOf(Invocation part) {
-        return folders.stream()
+        return folders.possible().stream()
                 .flatMap(folder -> expansion.readings(part.words(), folder).stream()
                         .flatMap(words -> Expanded.allOf(words, folder, files.places)))
                 .distinct()
@@ -104,15 +127,18 @@ final class CommandAssessment {
         }
         if (part.program().equals("find") && part.argumentTexts().contains("-delete")) {
             Word deleted = Word.quoted(line.variables().outputOf(part));
-            for (String folder : folders) {
+            for (String folder : folders.possible()) {
                 expansion.of(deleted, folder).forEach(path -> files.restrictNamed(Rule.WRITE, folder, path, true));
             }
         }
     }
 
     private Optional<String> dangerOf(Invocation part, List<Expanded> commands) {
+        if (!part.words().isEmpty() && !isKnownProgram(part.words().get(0))) {
+            return Optional.of("the program's name is computed, so it could be anything");
+        }
         Checkouts checkouts = new Checkouts(files, expansion);
-        boolean elsewhere = line.wanders() || folders.size() > MAX_FOLDERS;
+        boolean elsewhere = line.wanders() || folders.areTooMany();
         return Dangers.ofUnseenCode(part, line)
                 .or(() -> commands.stream()
                         .flatMap(expanded ->
@@ -120,10 +146,23 @@ final class CommandAssessment {
                         .findFirst());
     }
 
-    /** Empty unless the part only reads; then, whether it may do so unasked. */
-    private Optional<Boolean> reads(Invocation part) {
+    /** In "$JAVA_HOME/bin/java" only the folder is computed. If wick can work that out, the name is as good as written. */
+    private boolean isKnownProgram(Word program) {
+        if (program.isLiteral()) {
+            return true;
+        }
+        String ending = "/" + Places.nameOf(program.text());
+        return !program.glob()
+                && ending.matches("/[\\w.+-]+")
+                && folders.possible().stream()
+                        .flatMap(folder -> expansion.of(program, folder).stream())
+                        .allMatch(path -> path.endsWith(ending) && !path.contains(Word.UNKNOWN));
+    }
+
+    /** Empty unless the part only reads; then, the rules that it still needs to run unasked. */
+    private Optional<Set<String>> reads(Invocation part) {
         if (part.words().isEmpty()) {
-            return Optional.of(true);
+            return Optional.of(Set.of());
         }
         // Only the line's own shell has the git function that disarms a repository's settings.
         if (!part.isSystemProgram()
@@ -131,37 +170,61 @@ final class CommandAssessment {
                         && (part.wrapped() || !part.words().get(0).text().equals("git")))) {
             return Optional.empty();
         }
-        boolean free = !lostTrack;
-        for (String folder : folders) {
-            Optional<Readers.Reading> reading = reading(part, folder);
-            if (reading.isEmpty()) {
-                return Optional.empty();
-            }
-            for (String path : reading.get().paths()) {
-                Places.Place place = files.find(folder, path);
-                assessment.restrict(Rule.READ, place);
-                boolean reachable = HARMLESS_FILES.contains(path) || assessment.isFreeToRead(place);
-                if (!reachable) {
-                    assessment.cautions.add("outside the workspace");
+        Set<String> missingRules = new LinkedHashSet<>();
+        for (String folder : folders.possible()) {
+            for (List<Word> arguments : withAndWithoutBraces(part.arguments())) {
+                Optional<Readers.Reading> reading = reading(part, arguments, folder);
+                if (reading.isEmpty()
+                        || files.hasAtOrAbove(folder, reading.get().steeredBy())) {
+                    return Optional.empty();
                 }
-                free &= reachable;
-                if (place.isFolder() && part.program().equals("diff")) {
-                    free = false; // diff follows the links in a folder
-                    files.restrictBelow(Rule.READ, place, FileSurvey.Reach.THROUGH_LINKS);
-                }
-            }
-            free &= assessment.isFreeToRead(files.find(folder, "."));
-            if (reading.get().searches()) {
-                boolean git = part.program().equals("git");
-                files.restrictSearch(
-                        folder, reading.get().paths(), git ? FileSurvey.Reach.TRACKED : FileSurvey.Reach.ALL);
+                checkReach(part, reading.get(), folder, missingRules);
             }
         }
-        return Optional.of(free);
+        return Optional.of(folders.hasLostTrack() ? Set.of(Offers.forCommand(part)) : missingRules);
     }
 
-    private Optional<Readers.Reading> reading(Invocation part, String folder) {
-        List<Word> arguments = part.arguments();
+    /** Some shells leave braces as they are, so a command with braces must only read either way. */
+    private static List<List<Word>> withAndWithoutBraces(List<Word> words) {
+        if (words.stream().noneMatch(Word::onlyBraces)) {
+            return List.of(words);
+        }
+        return List.of(
+                words,
+                words.stream()
+                        .map(word -> word.onlyBraces() ? new Word(word.text(), false, word.glob(), false) : word)
+                        .toList());
+    }
+
+    private void checkReach(Invocation part, Readers.Reading reading, String folder, Set<String> missingRules) {
+        List<Places.Place> reached = new ArrayList<>(List.of(files.find(folder, ".")));
+        for (String path : reading.paths()) {
+            Places.Place place = files.find(folder, path);
+            assessment.restrict(Rule.READ, place);
+            if (!HARMLESS_FILES.contains(path)) {
+                reached.add(place);
+            }
+        }
+        boolean isFree = true;
+        for (Places.Place place : reached) {
+            if (!assessment.isFreeToRead(place)) {
+                assessment.cautions.add("outside the workspace");
+                missingRules.add(Offers.forReading(place, files.places));
+                isFree = false;
+            }
+        }
+        if (reading.follows() && !(isFree && files.linksStayFree(folder, reading.paths()))) {
+            assessment.cautions.add("it follows links, which may lead out of the workspace");
+            missingRules.add(Offers.forCommand(part));
+        }
+        if (reading.searches()) {
+            FileSurvey.Reach reach = reading.follows() ? FileSurvey.Reach.THROUGH_LINKS : FileSurvey.Reach.ALL;
+            files.restrictSearch(
+                    folder, reading.paths(), part.program().equals("git") ? FileSurvey.Reach.TRACKED : reach);
+        }
+    }
+
+    private Optional<Readers.Reading> reading(Invocation part, List<Word> arguments, String folder) {
         if (PRINTERS.contains(part.program())) {
             // printf can assign, with -v or %n.
             boolean assigns = part.program().equals("printf")
@@ -171,18 +234,16 @@ final class CommandAssessment {
                                     !format.isLiteral() || format.text().matches("(?s)-.*|.*%[^a-zA-Z%]*[hlL]*n.*"));
             return assigns
                     ? Optional.empty()
-                    : Optional.of(new Readers.Reading(
-                            arguments.stream()
-                                    .filter(Word::glob)
-                                    .map(Word::text)
-                                    .toList(),
-                            false));
+                    : Optional.of(Readers.Reading.of(arguments.stream()
+                            .filter(Word::glob)
+                            .map(Word::text)
+                            .toList()));
         }
-        if (arguments.stream().anyMatch(Word::computed)) {
+        if (arguments.stream().anyMatch(word -> word.computed() && !Braces.expandsExactly(word))) {
             return Optional.empty();
         }
         if (part.program().equals("cd")) {
-            return isPlainCd(part) ? Optional.of(new Readers.Reading(part.argumentTexts(), false)) : Optional.empty();
+            return folders.targetsOf(part).map(Readers.Reading::of);
         }
         List<String> words = Stream.concat(
                         Stream.of(part.program()),
@@ -195,64 +256,12 @@ final class CommandAssessment {
         if (target.isLiteral() && HARMLESS_FILES.contains(target.text())) {
             return;
         }
-        if (!target.isLiteral() || lostTrack || target.text().startsWith("/dev/")) {
+        if (!target.isLiteral() || folders.hasLostTrack() || target.text().startsWith("/dev/")) {
             assessment.readOnly = false;
             assessment.need(Assessment.Need.OTHER, "");
         }
-        folders.forEach(
-                folder -> expansion.of(target, folder).forEach(path -> access.accept(files.find(folder, path))));
-    }
-
-    private void changeFolder(Invocation part) {
-        lostTrack |= !isPlainCd(part) || line.hasLoop() || folders.size() > MAX_FOLDERS;
-        if (part.program().equals("popd")) {
-            return;
-        }
-        Word target = part.arguments().stream()
-                .filter(word -> !word.text().matches("-[LPe@-]*"))
-                .findFirst()
-                .orElse(Word.literal(part.argumentTexts().contains("-") ? "." : "~"));
-        for (String folder : List.copyOf(folders)) {
-            for (String path :
-                    expansion.of(target, folder).stream().limit(MAX_FOLDERS).toList()) {
-                addFolder(files.find(folder, path).real());
-            }
-        }
-    }
-
-    /** Past the limit the oldest goes, so the workspace and the folder in which every cd has happened both stay. */
-    private void addFolder(String folder) {
-        folders.remove(folder);
-        folders.add(folder);
-        if (folders.size() > MAX_FOLDERS + 1) {
-            folders.remove(List.copyOf(folders).get(1));
-        }
-    }
-
-    /** The shell resolves ".." by text rather than as the kernel does, so that is not plain. */
-    private static boolean isPlainCd(Invocation part) {
-        return part.program().equals("cd")
-                && part.arguments().size() == 1
-                && part.arguments().get(0).isLiteral()
-                && !part.argumentTexts().get(0).matches("(?s)-.*|(.*/)?\\.\\.(/.*)?");
-    }
-
-    private static String suggestion(Invocation part) {
-        if (part.words().isEmpty()
-                || !part.hasPlainEnvironment()
-                || !part.words().get(0).isLiteral()) {
-            return "";
-        }
-        if (RUNS_ANYTHING.matcher(part.program()).matches() || part.text().startsWith("git -")) {
-            return part.words().stream().allMatch(Word::isLiteral)
-                            && !part.text().contains("*")
-                    ? "Bash(" + part.text() + ")"
-                    : "";
-        }
-        boolean hasSubcommand = part.words().size() > 1
-                && part.words().get(1).text().matches("[a-z][a-z-]+")
-                && !WRITERS.contains(part.program());
-        return "Bash(" + part.words().get(0).text()
-                + (hasSubcommand ? " " + part.words().get(1).text() : "") + " *)";
+        folders.possible()
+                .forEach(folder ->
+                        expansion.of(target, folder).forEach(path -> access.accept(files.find(folder, path))));
     }
 }

@@ -55,9 +55,7 @@ final class Dangers {
         if (part.words().isEmpty()) {
             return Optional.empty();
         }
-        if (!part.words().get(0).isLiteral()) {
-            return Optional.of("the program's name is computed, so it could be anything");
-        }
+
         boolean downloads = line.parts().stream().anyMatch(other -> DOWNLOADERS.contains(other.program()));
         boolean shell = ShellLine.SHELLS.contains(part.program())
                 || part.program().equals("source")

@@ -104,13 +104,7 @@ final class FileSurvey {
         if (assessment.rules.restrictions(Rule.READ, places).isEmpty()) {
             return;
         }
-        List<Places.Place> named = paths.stream()
-                .map(path -> find(folder, path))
-                .filter(Places.Place::exists)
-                .toList();
-        for (Places.Place place : named.isEmpty() ? List.of(find(folder, ".")) : named) {
-            restrictBelow(Rule.READ, place, reach);
-        }
+        searched(folder, paths).forEach(place -> restrictBelow(Rule.READ, place, reach));
     }
 
     /** Applies each rule that covers some file in a folder. */
@@ -157,12 +151,55 @@ final class FileSurvey {
             Places.Place place = places.find(path);
             // The copy of a project brings its own .git along, which changes no settings that are in use.
             boolean inUse = place.exists()
-                    || copy.real().equals(places.root())
+                    || places.folders().contains(copy.real())
                     || copy.real().equals(places.home());
             if (inUse || assessment.guardOf(path) != Places.Guard.SETTINGS) {
                 assessment.restrict(Rule.WRITE, place);
             }
             return false;
         });
+    }
+
+    /** Whether every link below the paths leads to something that is free to read. With no path that exists, below the folder. */
+    boolean linksStayFree(String folder, List<String> paths) {
+        Deque<Places.Place> open = new ArrayDeque<>(searched(folder, paths));
+        Set<String> seen = new HashSet<>();
+        while (!open.isEmpty()) {
+            Places.Place place = open.remove();
+            if (!assessment.isFreeToRead(place)) {
+                return false;
+            }
+            if (place.isFolder() && seen.add(place.real())) {
+                walk(place.real(), entry -> {
+                    if (entry.isLink()) {
+                        open.add(places.find(Places.within(place.real(), entry.path())));
+                    }
+                    return true;
+                });
+            }
+        }
+        return walked < MAX_WALKED;
+    }
+
+    /** Whether the workspace has a file of one of these names in the folder, or in one above it. */
+    boolean hasAtOrAbove(String folder, List<String> names) {
+        for (String name : names) {
+            Places.Place at = find(folder, ".");
+            for (String below = ""; at.inside() && !at.real().equals(below); at = find(below, "..")) {
+                below = at.real();
+                if (find(below, name).exists()) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private List<Places.Place> searched(String folder, List<String> paths) {
+        List<Places.Place> named = paths.stream()
+                .map(path -> find(folder, path))
+                .filter(Places.Place::exists)
+                .toList();
+        return named.isEmpty() ? List.of(find(folder, ".")) : named;
     }
 }

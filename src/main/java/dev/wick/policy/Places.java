@@ -30,7 +30,13 @@ public interface Places {
     /** The workspace's absolute path. */
     String root();
 
+    /** That, and the folders that the user has added to the workspace. */
+    List<String> folders();
+
     String home();
+
+    /** Whether a cd to an absolute path would succeed now. */
+    boolean canEnter(String folder);
 
     /** An environment variable that commands inherit. */
     Optional<String> variable(String name);

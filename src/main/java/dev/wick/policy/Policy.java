@@ -6,18 +6,29 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** The approval rules in force. This is the one place that decides whether a call runs, asks or is refused. */
-public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allowHttp, Rules rules) {
+/**
+ * The approval rules in force. This is the one place that decides whether a call runs, asks or is refused.
+ *
+ * @param attended whether someone follows the session, so that plan mode can ask about a command that it cannot judge
+ */
+public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allowHttp, Rules rules, boolean attended) {
+    public Policy(Mode mode, boolean yesToAll, boolean planning, boolean allowHttp, Rules rules) {
+        this(mode, yesToAll, planning, allowHttp, rules, false);
+    }
+
     public Policy with(Mode changed, boolean all, boolean plan) {
-        return new Policy(changed, all, plan, allowHttp, rules);
+        return new Policy(changed, all, plan, allowHttp, rules, attended);
     }
 
     public Policy with(Rules changed) {
-        return new Policy(mode, yesToAll, planning, allowHttp, changed);
+        return new Policy(mode, yesToAll, planning, allowHttp, changed, attended);
     }
 
     public Verdict judge(String tool, List<Effect> effects, Places places) {
         Assessment call = new Assessment(tool, effects, rules, places);
+        if (call.mayHideDanger && !rules.remembered().isEmpty()) { // however wide the user has made them
+            return with(rules.alsoAllowing(List.of())).judge(tool, effects, places);
+        }
         if (call.deniedBy.isPresent()) {
             return new Verdict.Deny(
                     "The user's rule " + call.deniedBy.get().text()
@@ -28,8 +39,7 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
                     + ", which is more than wick can check. Split it into simpler calls.");
         }
         if (planning && !call.readOnly) {
-            return new Verdict.Deny(
-                    "Plan mode is on, so nothing may change, and only plainly read-only commands run. Finish exploring, then reply with your plan.");
+            return inPlanMode(call, effects);
         }
         if (!call.dangers.isEmpty()) {
             return new Verdict.Ask("dangerous: " + String.join("; ", call.dangers), "", List.of(), call.readOnly, true);
@@ -58,14 +68,25 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         return new Assessment(tool, effects, rules, places).named;
     }
 
+    /** No mode or rule answers this question, because each was meant for a session in which things may change. */
+    private Verdict inPlanMode(Assessment call, List<Effect> effects) {
+        boolean isCommand = effects.stream().allMatch(effect -> effect.kind() == Effect.Kind.RUN);
+        if (attended && isCommand && !call.plainlyChanges && call.dangers.isEmpty()) {
+            return new Verdict.Ask(
+                    "plan mode is on, and wick cannot tell whether this changes anything", "", List.of(), false, false);
+        }
+        return new Verdict.Deny(
+                "Plan mode is on, so nothing may change" + (attended ? "" : ", and only plainly read-only commands run")
+                        + ". Finish exploring, then reply with your plan.");
+    }
+
     private boolean allows(Mode candidate, Assessment call) {
         Predicate<Assessment.Need> webAllowed = need -> need == Assessment.Need.WEB && allowHttp;
         return switch (candidate) {
             case ASK_ALL -> false;
             case ASK -> call.needs.stream().allMatch(webAllowed);
-            case AUTO_EDIT ->
-                !call.runsUnruledCommand
-                        && call.needs.stream().allMatch(webAllowed.or(need -> need == Assessment.Need.EDIT));
+            case ACCEPT_EDITS -> call.needs.stream().allMatch(webAllowed.or(need -> need == Assessment.Need.EDIT));
+            case AUTO_EDIT -> !call.runsUnruledCommand && allows(Mode.ACCEPT_EDITS, call);
             case YOLO -> true;
         };
     }
@@ -81,8 +102,12 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         if (allows(Mode.ASK, call)) {
             return mode == Mode.ASK_ALL ? "leaving out --approve" : "leaving out --approve-bash";
         }
-        return call.needs.equals(Set.of(Assessment.Need.WEB))
-                ? "--allow-http or --yolo"
-                : allows(Mode.AUTO_EDIT, call) ? "--approve-bash or --yolo" : "--yolo";
+        if (call.needs.equals(Set.of(Assessment.Need.WEB))) {
+            return "--allow-http or --yolo";
+        }
+        if (allows(Mode.AUTO_EDIT, call)) {
+            return "--accept-edits, --approve-bash or --yolo";
+        }
+        return allows(Mode.ACCEPT_EDITS, call) ? "--accept-edits or --yolo" : "--yolo";
     }
 }

@@ -85,21 +85,24 @@ public record Rule(String text, String subject, String pattern) {
 
     /** For a rule that denies or asks: it also covers the other spellings that the file system takes for a path. */
     Predicate<String> pathsInAnyCase(String kind, Places places) {
-        Predicate<String> folded = paths(kind, places, Rule::folded);
-        return paths(kind, places, UnaryOperator.identity())
+        Predicate<String> folded = paths(kind, places, places.folders(), Rule::folded);
+        return paths(kind, places, places.folders(), UnaryOperator.identity())
                 .or(path -> folded.test(folded(path)) && places.ignoresCase(path));
     }
 
+    /** For a rule that allows. One that names a path, such as src/**, does not spread to the folders that were added. */
     boolean coversPath(String kind, String path, Places places) {
-        return paths(kind, places, UnaryOperator.identity()).test(path);
+        List<String> roots = pattern.contains("/") ? List.of(places.root()) : places.folders();
+        return paths(kind, places, roots, UnaryOperator.identity()).test(path);
     }
 
-    private Predicate<String> paths(String kind, Places places, UnaryOperator<String> spelling) {
+    private Predicate<String> paths(String kind, Places places, List<String> roots, UnaryOperator<String> spelling) {
         if (!subject.equals(kind) || pattern.isEmpty()) {
             return path -> subject.equals(kind);
         }
         List<Glob> globs = patterns()
-                .flatMap(each -> absolute(each.replaceFirst("(?<=.)/+$", ""), places))
+                .flatMap(each ->
+                        roots.stream().flatMap(root -> absolute(each.replaceFirst("(?<=.)/+$", ""), root, places)))
                 .map(glob -> spelling.apply(glob.replaceFirst("/\\*\\*$", "")))
                 .flatMap(glob -> Stream.of(new Glob(glob), new Glob(glob + "/**")))
                 .toList();
@@ -107,8 +110,8 @@ public record Rule(String text, String subject, String pattern) {
     }
 
     /** As in .gitignore: a bare name matches at any depth, and a path starts at the workspace. */
-    private static Stream<String> absolute(String glob, Places places) {
-        String root = Glob.quote(places.root().equals("/") ? "" : places.root());
+    private static Stream<String> absolute(String glob, String folder, Places places) {
+        String root = Glob.quote(folder.equals("/") ? "" : folder);
         if (glob.startsWith("~/")) {
             return Stream.of(Glob.quote(places.home()) + glob.substring(1));
         }

@@ -18,6 +18,11 @@ public record Rules(List<Rule> allow, List<Rule> ask, List<Rule> deny, List<Rule
         return new Rules(parsed(lists.get("allow")), parsed(lists.get("ask")), parsed(lists.get("deny")), List.of());
     }
 
+    /** These count as the rules in the settings do. */
+    public Rules withAllowed(List<Rule> more) {
+        return new Rules(Stream.concat(allow.stream(), more.stream()).toList(), ask, deny, remembered);
+    }
+
     public Rules alsoAllowing(List<String> texts) {
         return new Rules(allow, ask, deny, parsed(Json.of(texts)));
     }

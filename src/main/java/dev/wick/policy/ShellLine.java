@@ -3,6 +3,7 @@ package dev.wick.policy;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -70,6 +71,8 @@ final class ShellLine {
     private final Variables variables = new Variables();
     private boolean repeats;
     private boolean wanders;
+    private final Set<Integer> chainStarts = new HashSet<>();
+    private boolean branches;
 
     /** @throws ShellLimits.Exceeded if the line is too long or deep to be read */
     ShellLine(String line) {
@@ -83,6 +86,16 @@ final class ShellLine {
     /** Whether the line may do more than its parts say. */
     boolean isObscure() {
         return obscure;
+    }
+
+    /** Whether it is only commands joined by ;, &&, || and pipes, in which a cd always moves the line's own shell. */
+    boolean isStraight() {
+        return !branches && !obscure && !repeats;
+    }
+
+    /** In a straight line, whether a part can run though the one before it has failed. */
+    boolean startsChain(int index) {
+        return chainStarts.contains(index);
     }
 
     boolean hasLoop() {
@@ -102,7 +115,12 @@ final class ShellLine {
         ShellParser.Findings findings = ShellParser.parse(line, limits, variables);
         obscure |= findings.obscure;
         repeats |= findings.repeats;
-        for (Invocation found : findings.invocations) {
+        branches |= findings.branches;
+        for (int at = 0; at < findings.invocations.size(); at++) {
+            Invocation found = findings.invocations.get(at);
+            if (runner == null && findings.chainStarts.contains(at)) {
+                chainStarts.add(parts.size());
+            }
             add(
                     runner == null
                             ? found

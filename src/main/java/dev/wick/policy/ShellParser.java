@@ -2,6 +2,7 @@ package dev.wick.policy;
 
 import dev.wick.policy.ShellScanner.Unreadable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -14,6 +15,10 @@ final class ShellParser implements ShellScanner.Nested {
     private static final Pattern REDIRECTION = Pattern.compile("&>>?|\\d*(<<<|<<-?|<>|<&|>&|>>|>\\||[<>](?!\\())");
     private static final Pattern ASSIGNMENT = Pattern.compile("([A-Za-z_]\\w*)(\\[[^\\]]*\\])?\\+?=");
     private static final Pattern TIME_OPTION = Pattern.compile("-[p-](?=[ \t])");
+    /** What follows "[[" when it only tests one named file. Other conditions can evaluate text as code. */
+    private static final Pattern FILE_TEST =
+            Pattern.compile("(! ++)?-[defhrswxL] ++([\\w./-]++|\"[\\w./ -]++\"|'[\\w./ -]++') ++]](?![^ \t\n;&|)])");
+
     private static final Pattern ESAC = Pattern.compile("esac(?![^ \t\n;&|()<>])");
     private static final Set<String> KEYWORDS =
             Set.of("if", "then", "elif", "else", "fi", "do", "done", "while", "until", "{", "}", "!", "time", "coproc");
@@ -21,8 +26,13 @@ final class ShellParser implements ShellScanner.Nested {
     /** What was found. If {@code obscure}, the line may do more than its commands say. */
     static final class Findings {
         final List<Invocation> invocations = new ArrayList<>();
+        /** The indexes of the invocations that do not depend on the success of the one before. */
+        final Set<Integer> chainStarts = new HashSet<>();
+
         boolean obscure;
         boolean repeats;
+        /** Whether the line is more than chains of commands that run in order, with each cd in the line's own shell. */
+        boolean branches;
     }
 
     private record HereDocument(String end, boolean stripsTabs, boolean expands, List<String> inputs) {}
@@ -37,6 +47,7 @@ final class ShellParser implements ShellScanner.Nested {
 
     private Invocation current = fresh(Invocation.UNPIPED);
     private boolean inLoopHead;
+    private boolean afterOr;
     private int openCases;
     private int openSubstitutions;
     /** Bash 5.2 loses a semicolon after a here-document in a substitution, and so makes one command of two. */
@@ -92,6 +103,7 @@ final class ShellParser implements ShellScanner.Nested {
     }
 
     private void subshell() throws Unreadable {
+        findings.branches = true;
         Invocation outer = current;
         boolean outerInLoopHead = inLoopHead;
         inLoopHead = false;
@@ -103,6 +115,7 @@ final class ShellParser implements ShellScanner.Nested {
 
     @Override
     public String commandsIn(String text) throws Unreadable {
+        findings.branches = true;
         ShellParser parser = new ShellParser(text, findings, limits, variables);
         parser.commands(false);
         return variables.anyOf(parser.printed);
@@ -136,7 +149,11 @@ final class ShellParser implements ShellScanner.Nested {
             redirect(redirection.replaceFirst("^\\d+", ""));
         } else if (in.take("\n")) {
             String input = unreadInput();
-            endCommand(false);
+            if (!isBlank(current)) { // after && or ||, a line end changes nothing
+                endChain();
+            } else {
+                endCommand(false);
+            }
             current = fresh(input);
             readHereDocuments();
         } else if (openCases > 0 && (in.take(";;&") || in.take(";;") || in.take(";&"))) {
@@ -144,8 +161,14 @@ final class ShellParser implements ShellScanner.Nested {
             casePatterns();
         } else if (in.take(";")) {
             findings.obscure |= mayLoseSemicolon;
+            endChain();
+        } else if (in.take("&&")) {
             endCommand(false);
-        } else if (in.take("&&") || in.take("||") || in.take("&")) {
+        } else if (in.take("||")) {
+            endChain();
+            afterOr = true;
+        } else if (in.take("&")) {
+            findings.branches = true;
             endCommand(false);
         } else if (in.take("|&") || in.take("|")) {
             endCommand(true);
@@ -190,6 +213,10 @@ final class ShellParser implements ShellScanner.Nested {
     private boolean reserved(String word) throws Unreadable {
         in.skipBlanks();
         findings.repeats |= word.equals("while") || word.equals("until") || word.equals("for");
+        if (word.equals("[[") && in.sees(FILE_TEST)) {
+            return false;
+        }
+        findings.branches |= KEYWORDS.contains(word) || word.equals("case");
         switch (word) {
             case "for", "select" -> loopHead();
             case "case" -> {
@@ -257,6 +284,8 @@ final class ShellParser implements ShellScanner.Nested {
     }
 
     private void redirect(String operator) throws Unreadable {
+        // A redirection can fail, and then a cd, or a command that is only this, fails too.
+        findings.branches |= current.words().isEmpty() || current.program().equals("cd");
         in.skipBlanks();
         int start = in.position();
         Word target = in.word();
@@ -318,10 +347,21 @@ final class ShellParser implements ShellScanner.Nested {
         return line.replace("\\\\", "").endsWith("\\");
     }
 
+    private void endChain() {
+        endCommand(false);
+        findings.chainStarts.add(findings.invocations.size());
+    }
+
+    private static boolean isBlank(Invocation command) {
+        return Stream.of(command.words(), command.assigned(), command.reads(), command.writes())
+                .allMatch(List::isEmpty);
+    }
+
     private void endCommand(boolean pipesOn) {
-        if (Stream.of(current.words(), current.assigned(), current.reads(), current.writes())
-                .anyMatch(list -> !list.isEmpty())) {
+        if (!isBlank(current)) {
             findings.invocations.add(current);
+            findings.branches |= current.program().equals("cd") && (pipesOn || afterOr);
+            afterOr = false;
         }
         if (inLoopHead) {
             variables.bind(current.assigned().get(current.assigned().size() - 1), current.arguments());

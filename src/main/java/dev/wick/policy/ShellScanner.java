@@ -62,6 +62,12 @@ final class ShellScanner {
         return text.startsWith(token, at);
     }
 
+    boolean sees(Pattern pattern) {
+        return pattern.matcher(text)
+                .region(Math.min(at, text.length()), text.length())
+                .lookingAt();
+    }
+
     boolean take(String token) {
         boolean found = sees(token);
         at += found ? token.length() : 0;
@@ -126,7 +132,12 @@ final class ShellScanner {
                         && !text.startsWith("~/", start)
                         && !since(start).equals("~"))
                 || TILDE_IN_VALUE.matcher(bare).matches();
-        Word word = new Word(value.toString(), computed || braces || ambiguous, glob, splits || braces);
+        Word word = new Word(
+                value.toString(),
+                computed || braces || ambiguous,
+                glob,
+                splits || braces,
+                braces && Braces.areSimple(since(start)));
         computed = outerComputed;
         return word;
     }

@@ -7,8 +7,10 @@ public record Answer(Choice choice, String reason, Source source) {
         NO,
         ABORT,
         ALL,
-        /** Yes, and remember the rules that the question offers. */
-        ALWAYS
+        /** Yes, and remember the rules in the reason, one to a line, or else those that the question offers. */
+        ALWAYS,
+        /** Yes to a plan, and from now on edits in the workspace need no approval. */
+        WITH_EDITS
     }
 
     /** Where an answer came from. */

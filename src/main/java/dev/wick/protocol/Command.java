@@ -29,6 +29,9 @@ public sealed interface Command {
 
     record SetPlanning(boolean on) implements Command {}
 
+    /** Adds a folder to the workspace for the rest of the session. With "", it lists the folders. */
+    record AddFolder(String path) implements Command {}
+
     /** Like {@link Redo} and {@link Rewind}, it shows what would change and asks first. */
     record Undo() implements Command {}
 

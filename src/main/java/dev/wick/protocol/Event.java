@@ -10,8 +10,8 @@ public sealed interface Event {
     /** {@code model} is "" until a local server has said which one it runs. {@code apiBase} is "" in older logs. */
     record ModelSelected(String backend, String apiBase, String model, long contextWindow) implements Event {}
 
-    /** The terms that a resumed session keeps, besides its model and server. */
-    record TermsSet(boolean sandboxed) implements Event {}
+    /** The terms that a resumed session keeps, besides its model and server. {@code folders} were added to its workspace. */
+    record TermsSet(boolean sandboxed, List<String> folders) implements Event {}
 
     record ModeChanged(Mode mode, boolean yesToAll, boolean planning) implements Event {}
 

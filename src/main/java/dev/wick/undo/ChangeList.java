@@ -86,7 +86,7 @@ record ChangeList(ObjectStore store, int maxBytes) {
 
     private static String unnamed(List<Change> changes) {
         List<String> tops = changes.stream()
-                .map(change -> change.path().replaceFirst("(?s)/.*", "/"))
+                .map(change -> change.path().replaceFirst("(?s)(?<=.)/.*", "/"))
                 .distinct()
                 .toList();
         return "The list is too long to show " + changes.size() + " more files. They are in: " + listed(tops);

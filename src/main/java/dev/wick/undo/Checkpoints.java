@@ -51,7 +51,7 @@ public final class Checkpoints implements AutoCloseable {
         T of(Timeline timeline) throws IOException;
     }
 
-    private final Path root;
+    private final Workspace workspace;
     private final Log log;
     private final int maxChanges;
     private final ObjectStore store;
@@ -72,7 +72,7 @@ public final class Checkpoints implements AutoCloseable {
     Checkpoints(Workspace workspace, Environment environment, Path folder, Log log, int maxChanges) {
         this.maxChanges = maxChanges;
         this.log = log;
-        root = workspace.root();
+        this.workspace = workspace;
         store = new ObjectStore(folder, ObjectStore.MAX_BYTES);
         known = new KnownFiles(folder.resolve("index"), store);
         Scanner scanner = new Scanner(workspace, environment, store, known, this::warnOfDisk);
@@ -147,7 +147,10 @@ public final class Checkpoints implements AutoCloseable {
 
     /** The latest changes to a file, or to all that is in a folder, that have not been taken back yet. */
     public Optional<Reversal> undoPath(String given, Cancellation cancellation) throws IOException {
-        String top = root.relativize(root.resolve(given).normalize()).toString();
+        Path root = workspace.root();
+        Path spelled = root.resolve(given).normalize();
+        boolean isBelowRoot = spelled.startsWith(root) && !given.startsWith("~/");
+        String top = isBelowRoot ? root.relativize(spelled).toString() : workspace.describe(workspace.resolve(given));
         return onTimeline(cancellation, timeline -> {
             for (List<Step> steps : timeline.byCheckpoint()) {
                 List<String> paths = steps.stream()

@@ -15,10 +15,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.stream.Stream;
 
 /**
  * Records each call's changes by comparing the workspace before and after it. What the user changes between calls is
@@ -58,13 +61,16 @@ final class Recorder {
     }
 
     Comparison beforeCommand(Checkpoints.Command command, long started, Cancellation cancellation) throws IOException {
-        Snapshot before = scanner.everything(cancellation);
+        // Both looks take the same folders, or the files of one that is added meanwhile would count as the command's
+        // work.
+        List<Path> folders = workspace.folders();
+        Snapshot before = scanner.everything(folders, cancellation);
         Sources sources = new Sources(workspace, store, before, command, System.currentTimeMillis());
         Map<Path, GitState> repositories = new LinkedHashMap<>();
         repositoriesOf(before).forEach(dotGit -> repositories.put(dotGit, git.read(dotGit)));
         Meanwhile since = begin();
         return stop -> {
-            Snapshot after = scanner.everything(stop);
+            Snapshot after = scanner.everything(folders, stop);
             List<Change> changes = record(before, after, since);
             if (changes.size() > maxChanges) {
                 throw new IOException("it changed " + changes.size() + " files, and wick has memory for " + maxChanges);
@@ -132,13 +138,15 @@ final class Recorder {
         return changes;
     }
 
-    /** The repository that the workspace lies in, and those that lie in it. */
-    private List<Path> repositoriesOf(Snapshot snapshot) {
-        List<Path> found = new ArrayList<>();
-        for (Path at = workspace.root(); at != null && found.isEmpty(); at = at.getParent()) {
-            if (Files.exists(at.resolve(".git"))) {
-                found.add(at.resolve(".git"));
-            }
+    /** The repositories that the workspace's folders lie in, and those that lie in them. */
+    private Set<Path> repositoriesOf(Snapshot snapshot) {
+        Set<Path> found = new LinkedHashSet<>();
+        for (Path folder : workspace.folders()) {
+            Stream.iterate(folder, Objects::nonNull, Path::getParent)
+                    .map(at -> at.resolve(".git"))
+                    .filter(Files::exists)
+                    .findFirst()
+                    .ifPresent(found::add);
         }
         snapshot.skipped().keySet().stream()
                 .filter(path -> path.endsWith("/.git"))

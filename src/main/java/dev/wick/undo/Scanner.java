@@ -11,9 +11,11 @@ import dev.wick.os.file.Workspace;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -61,10 +63,13 @@ final class Scanner {
     }
 
     /** It also clears away the temporary files of a wick that was killed while it wrote. */
-    Snapshot everything(Cancellation cancellation) throws IOException {
+    Snapshot everything(List<Path> folders, Cancellation cancellation) throws IOException {
         known.load();
-        Walk walk = new Walk(secretFolders(), cancellation);
-        boolean whole = tree.walkStrictly(root, walk);
+        Walk walk = new Walk(folders, secretFolders(), cancellation);
+        boolean whole = true;
+        for (Path folder : folders) {
+            whole = whole && walk.through(folder);
+        }
         Stopped.check(cancellation);
         if (!whole) {
             throw new TooLarge();
@@ -80,9 +85,10 @@ final class Scanner {
 
     /** Just these real paths inside the workspace, and their folders. */
     Snapshot only(List<Path> paths) throws IOException {
+        List<Path> folders = workspace.folders();
         Snapshot snapshot = new Snapshot();
         for (Path path : paths) {
-            for (Path at = path; at != null && !at.equals(root); at = at.getParent()) {
+            for (Path at = path; at != null && !folders.contains(at); at = at.getParent()) {
                 Optional<FileStat> stat = FileStat.find(at);
                 if (stat.isPresent()) {
                     add(relative(at), stat.get(), snapshot);
@@ -93,7 +99,11 @@ final class Scanner {
     }
 
     boolean ignores(Path path) throws IOException {
-        return tree.ignores(root, path) || secretFolders().stream().anyMatch(path::startsWith);
+        Path top = workspace.folders().stream()
+                .filter(path::startsWith)
+                .max(Comparator.comparingInt(Path::getNameCount))
+                .orElse(root);
+        return tree.ignores(top, path) || secretFolders().stream().anyMatch(path::startsWith);
     }
 
     /** What is at a path now. */
@@ -157,7 +167,11 @@ final class Scanner {
         }
     }
 
+    /** A path in an added folder stays absolute. */
     private String relative(Path path) {
+        if (!path.startsWith(root)) {
+            return path.toString();
+        }
         return path.equals(root)
                 ? ""
                 : path.toString()
@@ -168,14 +182,24 @@ final class Scanner {
     private final class Walk implements FileTree.Visitor {
         final Snapshot snapshot = new Snapshot();
         final List<Map.Entry<String, FileStat>> unread = new ArrayList<>();
+        private final List<Path> folders;
         private final Set<Path> secretFolders;
+        private Path top = root;
         private final Cancellation cancellation;
         private int entries;
         private long bytes;
 
-        Walk(Set<Path> secretFolders, Cancellation cancellation) {
+        Walk(List<Path> folders, Set<Path> secretFolders, Cancellation cancellation) {
+            this.folders = folders;
             this.secretFolders = secretFolders;
             this.cancellation = cancellation;
+        }
+
+        /** Returns false if a limit stopped it. The files of an added folder that is gone count as deleted. */
+        boolean through(Path folder) throws IOException {
+            boolean isGone = !folder.equals(root) && !Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS);
+            top = folder;
+            return isGone || secretFolders.stream().anyMatch(folder::startsWith) || tree.walkStrictly(folder, this);
         }
 
         @Override
@@ -196,12 +220,13 @@ final class Scanner {
 
         @Override
         public boolean ignores(Path path) {
-            return secretFolders.contains(path);
+            return secretFolders.contains(path) || folders.contains(path);
         }
 
         @Override
         public void skipped(Path path) {
-            if (!TemporaryFiles.deleteIfAbandoned(path)) {
+            boolean hasItsOwnWalk = folders.contains(path) && !path.equals(top);
+            if (!hasItsOwnWalk && !TemporaryFiles.deleteIfAbandoned(path)) {
                 // A folder that cannot be listed was visited first.
                 snapshot.skipped().put(relative(path), FileStat.find(path).orElse(new FileStat(0, 0, 0, 0, 0)));
             }

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The workspace at one moment, by relative path.
+ * The workspace at one moment, by relative path, or by absolute path in an added folder.
  *
  * @param skipped the files and folders that are ignored or cannot be read
  * @param oversized the files that are too large to store

@@ -10,9 +10,11 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Question;
 import dev.wick.testing.Await;
 import dev.wick.testing.Script;
 import dev.wick.text.ReportText;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
@@ -210,5 +212,41 @@ class DecisionsTest {
                             .map(sent -> sent.getHeaders().get("X-Token")))
                     .containsExactly("t", null);
         }
+    }
+
+    @Test
+    void anAnswerInPlanModeAsksNothingAndAPlanCanBeAcceptedWithEdits() throws Exception {
+        rig.server.then(
+                Script.say("It is in a.py."),
+                Script.say("## Plan\nMake b."),
+                Script.call("write_file", "path", "b", "content", "x"),
+                Script.bash("touch c"));
+        rig.start("deepseek", Mode.ASK).send(new Command.SetPlanning(true));
+        rig.agent.send(new Command.Say("where is it?"));
+        rig.next(Event.TurnEnded.class);
+        rig.agent.send(new Command.Say("make b"));
+        rig.answer(Choice.WITH_EDITS);
+        assertThat(rig.next(Event.ModeChanged.class)).isEqualTo(new Event.ModeChanged(Mode.ACCEPT_EDITS, false, false));
+        assertThat(rig.next(Event.Asked.class).question().preview().text()).isEqualTo("touch c");
+        assertThat(rig.scratch.read("b")).isEqualTo("x");
+    }
+
+    @Test
+    void anEditedRuleIsSavedOnlyIfItIsOneAndAllowsTheCall() throws Exception {
+        rig.server.then(Script.bash("touch a1"), Script.bash("touch a2"), Script.bash("touch b"));
+        rig.start("deepseek", Mode.ASK).send(new Command.Say("go"));
+        List<String> cautions = new ArrayList<>();
+        for (String rule : List.of("Bash(touch a*", "Bash(mkdir *)", "Bash(touch a*)")) {
+            Question question = rig.next(Event.Asked.class).question();
+            cautions.add(question.caution());
+            assertThat(rig.scratch.has("a1")).isFalse();
+            rig.agent.send(new Command.Respond(question.id(), new Answer(Choice.ALWAYS, rule)));
+        }
+        assertThat(rig.next(Event.Asked.class).question().preview().text()).isEqualTo("touch b");
+        assertThat(cautions.get(1)).contains("is not a rule");
+        assertThat(cautions.get(2)).contains("does not allow all of this call");
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation())))
+                .contains("Bash(touch a*)")
+                .doesNotContain("mkdir", "Bash(touch *)");
     }
 }

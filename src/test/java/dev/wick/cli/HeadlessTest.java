@@ -27,8 +27,8 @@ class HeadlessTest {
         cli.server.then(Script.bash("touch m").andCall("write_file", "path", "n", "content", "x"), Script.say("ok"));
         Cli.Result result = cli.deepseek("--quiet", "go");
         assertThat(result.err()).isEqualTo("""
-            wick: Refused bash: there is no terminal to ask on. It is allowed by --yolo.
-            wick: Refused write_file n: there is no terminal to ask on. It is allowed by --approve-bash or --yolo.
+            wick: Refused bash: there is no terminal to ask on. It is allowed by --yolo. To allow less, use --allow 'Bash(touch *)'.
+            wick: Refused write_file n: there is no terminal to ask on. It is allowed by --accept-edits, --approve-bash or --yolo. To allow less, use --allow 'Edit(./**)'.
             """);
         assertThat(cli.scratch.work).isEmptyDirectory();
     }
@@ -64,7 +64,7 @@ class HeadlessTest {
         assertThat(cli.scratch.logs().get(0))
                 .hasFileName(report.get("session_id").text() + ".jsonl");
         assertThat(report.with("session_id", null)).isEqualTo(json("""
-            {'type':'result','outcome':'done','result':'done','cost_usd':5.4,
+            {'type':'result','outcome':'done','result':'done', 'refused': [], 'files_changed': [],'cost_usd':5.4,
              'usage':{'input_tokens':200,'cache_read_tokens':60,'cache_write_tokens':0,'output_tokens':40}}"""));
     }
 

@@ -83,15 +83,20 @@ class SafetyTest {
                 .toString();
         try (Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty())) {
             shell.run(
-                    "git init -q sub; cd sub; echo '* filter=x diff=x' >.gitattributes; echo old >f; git add .; git -c user.name=t -c user.email=t@t commit -qm one; echo new >f; "
+                    "git init -q sub; cd sub; echo '* filter=x diff=x' >.gitattributes; echo old >f; git add .; git -c user.name=t -c user.email=t@t commit -qm one; echo other >f; git -c user.name=t -c user.email=t@t stash -q; echo new >f; "
                             + "for key in core.fsmonitor core.pager diff.external diff.x.textconv diff.x.command filter.x.clean gpg.program; do git config $key "
                             + trap + "; done; cp " + trap + " .git/hooks/post-index-change",
                     Duration.ofMinutes(1),
                     new Cancellation(),
                     text -> {});
-            List<String> results = results(Script.bash("cd sub && git status -s && git diff")
-                    .andCall("git", "subcommand", "-C sub show")
-                    .andCall("bash", "command", "git -C sub log -p; git -C sub blame f; git -C sub ls-files -m"));
+            List<String> results = results(
+                    Script.bash("cd sub && git status -s && git diff")
+                            .andCall("git", "subcommand", "-C sub show")
+                            .andCall("bash", "command", "git -C sub log -p; git -C sub blame f; git -C sub ls-files -m")
+                            .andCall(
+                                    "bash",
+                                    "command",
+                                    "cd sub; git stash list; git check-ignore f; git describe --always; git reflog; git stash show -p; cd .."));
             assertThat(results).allMatch(result -> result.contains("old") && result.endsWith("[exit status 0]"));
             assertThat(scratch.has("../sprung")).isFalse();
             shell.run("cd sub; env git status", Duration.ofMinutes(1), new Cancellation(), text -> {});

@@ -137,7 +137,7 @@ class PolicyTest {
                 "printf %n PATH",
                 "echo ${x:=y}",
                 "echo $((x))",
-                "[[ -f a ]]",
+                "[[ -f $a ]]",
                 "ls() { pwd; }",
                 "env",
                 "env -C .. ls",
@@ -367,8 +367,8 @@ class PolicyTest {
     @CsvSource(
             delimiter = '#',
             value = {
-                "ls && npm run build | tee src/log#Bash(npm run *) Bash(tee *)",
-                "python3 x.py >src/out.txt#Edit(src/**) Bash(python3 x.py)",
+                "ls && npm run build | tee src/log#Bash(npm run build *) Bash(tee *)",
+                "python3 x.py >src/out.txt#Edit(src/**) Bash(python3 x.py *)",
                 "touch ${x:-y}#''"
             })
     void theOfferedRulesWouldAllowTheCall(String command, String offered) {

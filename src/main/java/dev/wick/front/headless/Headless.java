@@ -1,6 +1,7 @@
 package dev.wick.front.headless;
 
 import dev.wick.base.Json;
+import dev.wick.os.process.Shell;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Command;
@@ -15,11 +16,14 @@ import dev.wick.protocol.Usage;
 import dev.wick.text.Sanitizer;
 import java.io.PrintStream;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Runs one turn and prints it. */
 public final class Headless {
     public enum Format {
         TEXT,
+        /** Only the last reply. */
+        RESULT,
         JSON,
         STREAM_JSON
     }
@@ -37,6 +41,7 @@ public final class Headless {
     /** Of this run alone. */
     private final SessionState state = new SessionState();
 
+    private final WorkSummary work = new WorkSummary();
     private String result = "";
 
     /** Without an {@code asker}, whatever would ask is refused. */
@@ -80,6 +85,7 @@ public final class Headless {
         Event event = entry.event();
         progress.show(entry);
         state.accept(entry);
+        work.accept(entry);
         if (event instanceof Event.Replied replied) {
             if (entry.isMain()
                     && replied.stop() != Stop.INTERRUPTED
@@ -106,12 +112,22 @@ public final class Headless {
         String remedy = question.allowedBy().isEmpty()
                 ? "No flag allows it (" + question.caution() + ")."
                 : "It is allowed by " + question.allowedBy() + ".";
-        progress.always("Refused " + question.title() + ": there is no terminal to ask on. " + remedy);
+        progress.always("Refused " + question.title() + ": there is no terminal to ask on. " + remedy
+                + narrowerRemedy(question));
         return new Answer(Answer.Choice.NO, "it needs approval, and nobody can be asked in this run. " + remedy);
     }
 
+    private static String narrowerRemedy(Question question) {
+        String flags = question.offers().stream()
+                .map(rule -> " --allow " + Shell.quote(rule))
+                .collect(Collectors.joining());
+        return flags.isEmpty() ? "" : " To allow less, use" + flags + ".";
+    }
+
     private void report(Event.TurnEnded ended) {
-        if (format != Format.TEXT) {
+        if (format == Format.RESULT && !result.isEmpty()) {
+            out.println(Sanitizer.clean(result).stripTrailing());
+        } else if (format == Format.JSON || format == Format.STREAM_JSON) {
             boolean done = ended.outcome() == Event.TurnEnded.Outcome.DONE;
             out.println(Json.object(
                             "type",
@@ -122,6 +138,10 @@ public final class Headless {
                             result,
                             "error",
                             done ? null : ended.message(),
+                            "refused",
+                            work.refused(),
+                            "files_changed",
+                            work.filesChanged(),
                             "session_id",
                             port.sessionId(),
                             "usage",

@@ -45,7 +45,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
                 return inWords(question);
             }
             return Answer.of(choose(
-                    question.kind() == Question.Kind.APPROVAL,
+                    question.kind(),
                     Sanitizer.escaped(question.title())
                             + (question.caution().isEmpty() ? "" : " (" + question.caution() + ")")));
         } catch (IOException e) {
@@ -81,9 +81,15 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
         return new Answer(Answer.Choice.YES, line.toString(UTF_8));
     }
 
-    private Answer.Choice choose(boolean offersAll, String title) throws IOException, InterruptedException {
+    private Answer.Choice choose(Question.Kind kind, String title) throws IOException, InterruptedException {
+        boolean offersAll = kind == Question.Kind.APPROVAL;
+        boolean offersEdits = kind == Question.Kind.PROPOSAL;
         while (true) {
-            String answer = read(title + ": [y]es [n]o [a]bort" + (offersAll ? " [!]all? " : "? "));
+            String answer = read(title + ": [y]es [n]o [a]bort" + (offersAll ? " [!]all" : "")
+                    + (offersEdits ? " [e]dits allowed" : "") + "? ");
+            if (offersEdits && List.of("e", "ｅ").contains(answer)) {
+                return Answer.Choice.WITH_EDITS;
+            }
             if (YES.contains(answer)) {
                 return Answer.Choice.YES;
             }

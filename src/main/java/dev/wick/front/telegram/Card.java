@@ -195,6 +195,11 @@ final class Card {
         }
         List<Json> row = List.of(
                 button("Yes", Answer.Choice.YES), button("No", Answer.Choice.NO), abort, button("All", "confirm"));
+        if (question.kind() == Question.Kind.PROPOSAL) {
+            return List.of(
+                    Json.of(row.subList(0, 3)),
+                    Json.of(List.of(button("Yes, with edits allowed", Answer.Choice.WITH_EDITS))));
+        }
         return List.of(Json.of(question.kind() == Question.Kind.APPROVAL ? row : row.subList(0, 3)));
     }
 

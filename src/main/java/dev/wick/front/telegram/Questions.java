@@ -169,6 +169,7 @@ final class Questions {
         return switch (answer.choice()) {
             case YES, ALWAYS -> card.question().kind() == Question.Kind.OPEN ? "✓ Answered" : "✓ Yes";
             case ALL -> "✓ Yes to all";
+            case WITH_EDITS -> "✓ Yes, with edits allowed";
             case NO -> "✗ No";
             case ABORT -> "✗ Aborted";
         };

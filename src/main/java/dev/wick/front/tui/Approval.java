@@ -25,6 +25,7 @@ final class Approval {
         CHOOSING,
         CONFIRMING_ALL,
         CONFIRMING_RULE,
+        EDITING_RULE,
         GIVING_REASON,
         ANSWERED
     }
@@ -39,6 +40,9 @@ final class Approval {
 
         /** Empties the draft and returns its text. */
         String take();
+
+        /** Puts {@code text} in the draft's place, and returns what was there. */
+        String swap(String text);
     }
 
     private enum Focus {
@@ -60,6 +64,10 @@ final class Approval {
     private String whyWithheld = "";
     private boolean interrupted;
     private boolean wholeScreen;
+    /** The rules that would be saved, one to a line. */
+    private String rules;
+    /** What the draft held before the rules took its place. */
+    private String draftSetAside = "";
     /** The key that will take effect unless more follows. */
     private @Nullable KeyStroke chosen;
 
@@ -67,6 +75,15 @@ final class Approval {
         this.question = question;
         this.typing = typing;
         this.answers = answers;
+        this.rules = offeredRules();
+    }
+
+    String rules() {
+        return rules;
+    }
+
+    private String offeredRules() {
+        return String.join("\n", question.offers());
     }
 
     Question question() {
@@ -81,6 +98,9 @@ final class Approval {
     String letters() {
         if (question.kind() == Question.Kind.OPEN) {
             return "";
+        }
+        if (stage == Stage.CONFIRMING_RULE || question.kind() == Question.Kind.PROPOSAL) {
+            return "ynae";
         }
         if (stage != Stage.CHOOSING || question.kind() != Question.Kind.APPROVAL) {
             return "yna";
@@ -122,6 +142,9 @@ final class Approval {
     /** The dialog is going away. Returns whether that is the doing of this screen's user. */
     boolean close() {
         keepChoiceAsText();
+        if (stage == Stage.EDITING_RULE) {
+            typing.swap(draftSetAside);
+        }
         return stage == Stage.ANSWERED || interrupted;
     }
 
@@ -131,7 +154,7 @@ final class Approval {
 
     /** Whether typing goes to the draft for some other reason than that the dialog has only just opened. */
     boolean yieldsToDraft(long now) {
-        if (stage == Stage.GIVING_REASON) {
+        if (stage == Stage.GIVING_REASON || stage == Stage.EDITING_RULE) {
             return true;
         }
         if (focus != Focus.AUTOMATIC) {
@@ -173,6 +196,9 @@ final class Approval {
         }
         if (stage == Stage.GIVING_REASON) {
             return inReason(key);
+        }
+        if (stage == Stage.EDITING_RULE) {
+            return inRule(key);
         }
         if (Keys.is(key, "tab")) {
             focus = yieldsToDraft(key.getEventTime()) ? Focus.DIALOG : Focus.DRAFT;
@@ -253,13 +279,40 @@ final class Approval {
         return Keys.is(key, "enter", "esc", "tab");
     }
 
+    /** Enter answers nothing. It shows the edited rules, and those must be read and confirmed like the offered ones. */
+    private boolean inRule(KeyStroke key) {
+        if (!Keys.is(key, "enter", "esc", "tab")) {
+            return false;
+        }
+        String edited = typing.swap(draftSetAside).strip();
+        if (Keys.is(key, "enter") && !edited.isEmpty()) {
+            rules = edited;
+        }
+        enter(Stage.CONFIRMING_RULE);
+        focus = Focus.DIALOG;
+        return true;
+    }
+
+    private Answer yes() {
+        return switch (stage) {
+            case CONFIRMING_ALL -> Answer.of(Answer.Choice.ALL);
+            case CONFIRMING_RULE -> new Answer(Answer.Choice.ALWAYS, rules.equals(offeredRules()) ? "" : rules);
+            default -> Answer.of(Answer.Choice.YES);
+        };
+    }
+
     private void commit(char letter) {
         chosen = null;
         boolean confirming = stage != Stage.CHOOSING;
         switch (letter) {
-            case 'y' -> {
-                Answer.Choice lasting = stage == Stage.CONFIRMING_ALL ? Answer.Choice.ALL : Answer.Choice.ALWAYS;
-                answer(Answer.of(confirming ? lasting : Answer.Choice.YES));
+            case 'y' -> answer(yes());
+            case 'e' -> {
+                if (confirming) {
+                    draftSetAside = typing.swap(rules);
+                    enter(Stage.EDITING_RULE);
+                } else {
+                    answer(Answer.of(Answer.Choice.WITH_EDITS));
+                }
             }
             case 'v' -> wholeScreen = !wholeScreen;
             case 's' -> enter(Stage.CONFIRMING_RULE);

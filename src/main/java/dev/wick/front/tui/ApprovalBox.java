@@ -28,7 +28,9 @@ final class ApprovalBox {
     private final Scroller body;
     private boolean overflows;
     private boolean repeatsTitle;
-    private boolean showsRules;
+    /** The rules that the body shows instead of the question, or "". */
+    private String shownRules = "";
+
     private int queued;
 
     ApprovalBox(Approval approval) {
@@ -77,8 +79,9 @@ final class ApprovalBox {
     List<Line> lines(int width, int maxRows, long now) {
         int inner = Math.max(2, width - FRAME_WIDTH);
         Role border = approval.hasFocus(now) ? Role.ACCENT : Role.BORDER;
-        if (showsRules != (approval.stage() == Approval.Stage.CONFIRMING_RULE)) {
-            showsRules = !showsRules;
+        String rules = approval.stage() == Approval.Stage.CONFIRMING_RULE ? approval.rules() : "";
+        if (!rules.equals(shownRules)) {
+            shownRules = rules;
             content.release();
             body.view(inner, 1);
             body.scroll(Integer.MIN_VALUE / 2);
@@ -138,9 +141,8 @@ final class ApprovalBox {
     }
 
     private LaidOut layOut(int width) {
-        if (showsRules) {
-            String rules = "Run it, and from now on allow this in this folder?\n"
-                    + String.join("\n", approval.question().offers());
+        if (!shownRules.isEmpty()) {
+            String rules = "Run it, and from now on allow this in this folder?\n" + shownRules;
             List<Line> lines = Blocks.preview(Preview.text(rules), width).stream()
                     .map(line -> line.restyled(style -> Role.WARNING.style()))
                     .toList();
@@ -179,6 +181,9 @@ final class ApprovalBox {
         if (approval.stage() == Approval.Stage.GIVING_REASON) {
             return Wrapper.words(Line.of("Tell the model why not, below.", Role.WARNING), width);
         }
+        if (approval.stage() == Approval.Stage.EDITING_RULE) {
+            return Wrapper.words(Line.of("Edit the rule below. * is any text.", Role.WARNING), width);
+        }
         if (approval.yieldsToDraft(now)) {
             return List.of(
                     Line.of("Keys go to the draft. Tab switches.", Role.WARNING).truncated(width));
@@ -192,22 +197,32 @@ final class ApprovalBox {
                         width);
     }
 
+    private List<String> labels() {
+        if (approval.question().kind() == Question.Kind.PROPOSAL) {
+            return List.of("[y]es", "[n]o", "[a]bort", "[e]dits allowed");
+        }
+        return switch (approval.stage()) {
+            case CONFIRMING_ALL -> List.of("[y]es to all", "[n]o, back", "[a]bort");
+            case CONFIRMING_RULE -> List.of("[y]es, save", "[e]dit", "[n]o", "[a]bort");
+            default ->
+                List.of("[y]es", "[n]o", "[a]bort", "[!]all", "[r]eason", "[s]ave rule")
+                        .subList(0, approval.letters().length());
+        };
+    }
+
     private Line keys(int room, long now) {
         if (approval.stage() == Approval.Stage.GIVING_REASON) {
             return Line.of("Enter refuses · Esc back", Role.TEXT);
+        }
+        if (approval.stage() == Approval.Stage.EDITING_RULE) {
+            return Line.of("Enter shows it · Esc back", Role.TEXT);
         }
         if (approval.letters().isEmpty()) {
             return Line.of(
                     approval.question().offers().isEmpty() ? "Type your answer" : "Type a number or an answer",
                     Role.TEXT);
         }
-        List<String> all = switch (approval.stage()) {
-            case CONFIRMING_ALL -> List.of("[y]es to all", "[n]o, back", "[a]bort");
-            case CONFIRMING_RULE -> List.of("[y]es, save", "[n]o, back", "[a]bort");
-            default ->
-                List.of("[y]es", "[n]o", "[a]bort", "[!]all", "[r]eason", "[s]ave rule")
-                        .subList(0, approval.letters().length());
-        };
+        List<String> all = labels();
         // As room runs out, the rarer keys lose their words, then go; then the others lose theirs.
         List<String> essential = all.subList(0, Math.min(all.size(), 4));
         List<String> shortened = all.stream()

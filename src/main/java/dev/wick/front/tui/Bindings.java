@@ -23,7 +23,7 @@ final class Bindings {
             bind("ctrl+c", "stop the turn or clear the draft; twice quits", Input::cancel),
             bind("ctrl+d", "delete; quits on an empty draft", Input::deleteOrQuit),
             bind("tab", "complete; at a dialog, move the focus", Input::complete),
-            bind("shift+tab", "next approval mode; ends yes-to-all", Input::cycleMode),
+            bind("shift+tab", "ask, accept-edits or plan mode; ends yes-to-all", Input::cycleMode),
             bind("ctrl+o", "zoom: tools, thinking, conversation", input -> ViewCommands.cycleZoom(input.ui())),
             bind("pgup", "scroll up", input -> input.scroll(-1, true)),
             bind("pgdn", "scroll down", input -> input.scroll(1, true)),

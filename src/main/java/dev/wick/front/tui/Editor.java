@@ -109,4 +109,12 @@ final class Editor implements Approval.Typing {
         draft.set("");
         return text;
     }
+
+    @Override
+    public String swap(String text) {
+        String old = draft.text();
+        draft.set(text);
+        completion.dismiss();
+        return old;
+    }
 }

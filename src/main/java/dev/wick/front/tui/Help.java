@@ -24,6 +24,7 @@ final class Help {
             new Row("y n a", "yes, no, or abort the turn"),
             new Row("r", "refuse with a reason"),
             new Row("s", "save a rule that allows it"),
+            new Row("e", "after s, edit the rule; for a plan, accept it with edits allowed"),
             new Row("!", "yes to all"),
             new Row("v", "use the whole screen, or go back"),
             new Row("PgDn PgUp", "read on; a small screen is then used whole"),

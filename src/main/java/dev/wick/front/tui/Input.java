@@ -10,13 +10,11 @@ import dev.wick.os.device.Termux;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
-import java.util.List;
 import java.util.Optional;
 
 /** Decides who gets a key: the dialog, a history search, the draft or a binding. It also holds the actions of keys. */
 final class Input {
     private static final long QUIT_WITHIN_MILLIS = 2000;
-    private static final List<Mode> MODE_CYCLE = List.of(Mode.ASK, Mode.AUTO_EDIT, Mode.ASK_ALL);
 
     private final Ui ui;
     private final Editor editor;
@@ -204,11 +202,20 @@ final class Input {
         return ui.overlay().orElse(new Pager("", below));
     }
 
+    /** From ask to accept-edits to plan mode, and from there or any other mode to ask. Yes-to-all ends first. */
     void cycleMode() {
         Event.ModeChanged now = ui.session().state().mode();
-        Mode next =
-                now.yesToAll() ? now.mode() : MODE_CYCLE.get((MODE_CYCLE.indexOf(now.mode()) + 1) % MODE_CYCLE.size());
-        ui.send(new Command.SetMode(next));
+        if (now.yesToAll()) {
+            ui.send(new Command.SetMode(now.mode()));
+        } else if (now.planning()) {
+            ui.send(new Command.SetMode(Mode.ASK));
+            ui.send(new Command.SetPlanning(false));
+        } else if (now.mode() == Mode.ACCEPT_EDITS) {
+            ui.send(new Command.SetPlanning(true));
+            ui.send(new Command.SetMode(Mode.ASK));
+        } else {
+            ui.send(new Command.SetMode(now.mode() == Mode.ASK ? Mode.ACCEPT_EDITS : Mode.ASK));
+        }
     }
 
     void startFind() {

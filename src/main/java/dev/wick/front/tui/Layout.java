@@ -172,6 +172,11 @@ final class Layout {
                 .isPresent()) {
             return Line.of("why? ", Role.WARNING.bold());
         }
+        if (ui.dialog()
+                .filter(box -> box.approval().stage() == Approval.Stage.EDITING_RULE)
+                .isPresent()) {
+            return Line.of("rule ", Role.WARNING.bold());
+        }
         Optional<String> asked = ui.overlay().flatMap(Overlay::prompt);
         if (asked.isPresent()) {
             return Line.of(asked.get() + " › ", Role.ACCENT.bold());

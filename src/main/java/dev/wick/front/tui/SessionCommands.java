@@ -116,7 +116,7 @@ final class SessionCommands {
                     "mode",
                     modes,
                     modes.indexOf(ui.session().state().mode().mode()),
-                    (mode, width) -> Line.of(mode.label(), Role.TEXT).fitted(11).plus(mode.meaning(), Role.MUTED),
+                    (mode, width) -> Line.of(mode.label(), Role.TEXT).fitted(14).plus(mode.meaning(), Role.MUTED),
                     mode -> mode(ui, mode.label()));
             return;
         }

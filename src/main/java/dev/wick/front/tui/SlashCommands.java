@@ -29,6 +29,12 @@ final class SlashCommands {
                     "switch plan mode on or off",
                     ui -> ui.send(
                             new Command.SetPlanning(!ui.session().state().mode().planning()))),
+            new Slash(
+                    "add-dir",
+                    "[PATH]",
+                    "add a folder to the workspace",
+                    (ui, path) -> ui.send(
+                            new Command.AddFolder(path.replaceFirst("^@", "").replaceFirst("^([\"'])(.*)\\1$", "$2")))),
             plain("review", "keep or take back each change", ViewCommands::review),
             new Slash(
                     "undo",
@@ -80,7 +86,7 @@ final class SlashCommands {
             plain("quit", "leave; wick -c comes back", Ui::quit));
 
     /** Users may have had prompt commands of these names before wick did. Theirs win, and /wick:NAME is then wick's. */
-    private static final Set<String> NEWER = Set.of("review");
+    private static final Set<String> NEWER = Set.of("add-dir", "review");
 
     private SlashCommands() {}
 

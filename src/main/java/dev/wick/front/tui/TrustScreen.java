@@ -80,4 +80,9 @@ public final class TrustScreen implements Approval.Typing {
     public String take() {
         return "";
     }
+
+    @Override
+    public String swap(String text) {
+        return "";
+    }
 }

@@ -9,9 +9,12 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
-/** The folder that the agent works in. Paths are judged by where they really lead. */
+/** The folder that the agent works in, and any that the user has added. Paths are judged by where they really lead. */
 public final class Workspace {
     private static final int MAX_LINKS = 40;
     /** Well above what the kernel takes, even after a folder has been put in front. */
@@ -19,14 +22,53 @@ public final class Workspace {
 
     private final Path root;
     private final Path home;
+    private final CopyOnWriteArrayList<Path> added = new CopyOnWriteArrayList<>();
 
     public Workspace(Path folder, Path home) throws IOException {
         this.root = folder.toRealPath();
         this.home = home;
     }
 
+    private Workspace(Workspace other) {
+        this.root = other.root;
+        this.home = other.home;
+    }
+
+    /** For another session, which adds folders of its own. */
+    public Workspace withoutAdded() {
+        return new Workspace(this);
+    }
+
+    /** The folder at which relative paths start. */
     public Path root() {
         return root;
+    }
+
+    public List<Path> added() {
+        return List.copyOf(added);
+    }
+
+    /** The root, and then the added folders. */
+    public List<Path> folders() {
+        return Stream.concat(Stream.of(root), added.stream()).toList();
+    }
+
+    /** The real path of a folder that can be added. Fails with a whole sentence. */
+    public Path folderToAdd(String name) throws IOException {
+        Path folder = resolve(name);
+        if (name.isBlank() || !Files.isDirectory(folder)) {
+            throw new IOException(
+                    "There is no folder " + (name.isBlank() ? "without a name" : folder) + ". Give one that exists.");
+        }
+        if (folder.getNameCount() == 0) {
+            throw new IOException("The whole file system cannot be added to the workspace. Give a smaller folder.");
+        }
+        return folder;
+    }
+
+    /** Takes a result of {@link #folderToAdd}. Returns false if it is inside the workspace already. */
+    public boolean add(Path folder) {
+        return !contains(folder) && added.addIfAbsent(folder);
     }
 
     /** The real path of {@code name}, which need not exist. Links are followed as the kernel would, dangling ones too. */
@@ -46,15 +88,15 @@ public final class Workspace {
     }
 
     public boolean contains(Path realPath) {
-        return realPath.startsWith(root);
+        return realPath.startsWith(root) || added.stream().anyMatch(realPath::startsWith);
     }
 
-    /** Relative inside the workspace, absolute outside it. */
+    /** Relative below the root, and absolute anywhere else. */
     public String describe(Path realPath) {
         if (realPath.equals(root)) {
             return ".";
         }
-        return (contains(realPath) ? root.relativize(realPath) : realPath).toString();
+        return (realPath.startsWith(root) ? root.relativize(realPath) : realPath).toString();
     }
 
     private static Path followLinks(Path path) throws IOException {

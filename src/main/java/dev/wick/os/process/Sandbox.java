@@ -6,6 +6,7 @@ import dev.wick.base.Json;
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
 import dev.wick.os.file.SafeFiles;
+import dev.wick.os.file.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,30 +17,29 @@ import java.util.stream.Stream;
 
 /** Confines commands: they can write only to the workspace and a private temporary folder, and have no network. */
 public final class Sandbox implements AutoCloseable {
-    private final Path workspace;
+    private final Workspace workspace;
     private final Environment environment;
     private final Path program;
     private final Path temporary;
 
-    private Sandbox(Path workspace, Environment environment, Path program) throws IOException {
+    private Sandbox(Workspace workspace, Environment environment, Path program, Path temporary) {
         this.workspace = workspace;
         this.environment = environment;
         this.program = program;
-        this.temporary = Files.createTempDirectory(environment.tempFolder(), "wick-sandbox-")
-                .toRealPath();
+        this.temporary = temporary;
     }
 
     /** Fails, with the cause and the remedy, unless a command has really run confined. */
-    public static Sandbox open(Path workspace, Environment environment) throws IOException {
-        Sandbox sandbox = new Sandbox(
-                workspace,
-                environment,
-                environment
-                        .program("bwrap")
-                        .or(() -> environment.program("sandbox-exec"))
-                        .orElseThrow(
-                                () -> new IOException(
-                                        "--sandbox needs bubblewrap, and there is no bwrap on PATH.\nInstall it, or leave out --sandbox.")));
+    public static Sandbox open(Workspace workspace, Environment environment) throws IOException {
+        Path program = environment
+                .program("bwrap")
+                .or(() -> environment.program("sandbox-exec"))
+                .orElseThrow(
+                        () -> new IOException(
+                                "--sandbox needs bubblewrap, and there is no bwrap on PATH.\nInstall it, or leave out --sandbox."));
+        Path temporary = Files.createTempDirectory(environment.tempFolder(), "wick-sandbox-")
+                .toRealPath();
+        Sandbox sandbox = new Sandbox(workspace, environment, program, temporary);
         Programs.Result probe = Programs.run(
                 environment, sandbox.confine(List.of("sh", "-c", "echo confined")), "", Duration.ofSeconds(20));
         if (!probe.succeeded() || !probe.output().contains("confined")) {
@@ -51,6 +51,11 @@ public final class Sandbox implements AutoCloseable {
         return sandbox;
     }
 
+    /** For a session with other added folders. It shares the temporary folder, so only this one is to be closed. */
+    public Sandbox over(Workspace other) {
+        return new Sandbox(other, environment, program, temporary);
+    }
+
     /** Whether a path only keeps a name from a confined command, perhaps another wick's, and so counts as absent. */
     public static boolean isPlaceholder(Path path) {
         return Placeholders.isOne(path);
@@ -58,7 +63,17 @@ public final class Sandbox implements AutoCloseable {
 
     /** Call this before {@link #confine}, and run the result when the command has ended. */
     Runnable reserveNames() throws IOException {
-        return program.endsWith("bwrap") ? Placeholders.place(workspace, environment)::close : () -> {};
+        List<Placeholders> placed = new ArrayList<>();
+        Runnable release = () -> placed.forEach(Placeholders::close);
+        try {
+            for (Path folder : program.endsWith("bwrap") ? writable().toList() : List.<Path>of()) {
+                placed.add(Placeholders.place(folder, environment));
+            }
+        } catch (IOException e) {
+            release.run();
+            throw e;
+        }
+        return release;
     }
 
     List<String> confine(List<String> command) {
@@ -87,7 +102,7 @@ public final class Sandbox implements AutoCloseable {
                 "/tmp"));
         existing(Stream.of(Path.of("/run"), Path.of("/var/tmp")))
                 .forEach(folder -> words.addAll(List.of("--tmpfs", folder)));
-        words.addAll(List.of("--bind", workspace.toString(), workspace.toString()));
+        writable().map(Path::toString).forEach(folder -> words.addAll(List.of("--bind", folder, folder)));
         existing(guarded()).forEach(path -> words.addAll(List.of("--ro-bind", path, path)));
         existing(hidden()).forEach(folder -> words.addAll(List.of("--tmpfs", folder, "--remount-ro", folder)));
         words.addAll(List.of(
@@ -102,7 +117,7 @@ public final class Sandbox implements AutoCloseable {
                 "TMPDIR",
                 "/tmp",
                 "--chdir",
-                workspace.toString(),
+                workspace.root().toString(),
                 "--"));
         return words;
     }
@@ -111,23 +126,32 @@ public final class Sandbox implements AutoCloseable {
     private List<String> seatbelt() {
         String profile =
                 "(version 1)(allow default)(deny network*)(deny file-write*)(allow file-write* (literal \"/dev/null\")"
-                        + subpaths(Stream.of(workspace, temporary)) + ")" + "(deny file-write*"
+                        + subpaths(Stream.concat(writable(), Stream.of(temporary))) + ")" + "(deny file-write*"
                         + subpaths(guarded()) + ")(deny file-read* file-write*"
                         + subpaths(hidden()) + ")";
         return List.of(program.toString(), "-p", profile, "env", "TMPDIR=" + temporary);
     }
 
+    /** An outer folder comes before one in it. An added folder that has gone, or now leads elsewhere, is left out. */
+    private Stream<Path> writable() {
+        return workspace.folders().stream()
+                .filter(folder -> folder.equals(workspace.root())
+                        || existing(Stream.of(folder)).anyMatch(folder.toString()::equals))
+                .sorted();
+    }
+
     /** Kept read-only, because what is written there runs later, unconfined. */
     private Stream<Path> guarded() {
         return Stream.concat(
-                GuardedPaths.NAMES.stream().map(workspace::resolve),
+                writable().flatMap(folder -> GuardedPaths.NAMES.stream().map(folder::resolve)),
                 existing(GuardedPaths.startUp(environment).stream())
                         .map(Path::of)
-                        .filter(path -> path.startsWith(workspace) && !path.equals(workspace)));
+                        .filter(path -> workspace.contains(path) && !path.equals(workspace.root())));
     }
 
     private Stream<Path> hidden() {
-        return environment.secretFolders().stream().filter(folder -> !workspace.startsWith(folder));
+        return environment.secretFolders().stream()
+                .filter(folder -> !workspace.root().startsWith(folder));
     }
 
     private static Stream<String> existing(Stream<Path> paths) {

@@ -209,4 +209,19 @@ class QuestionsTest {
         stage.session.publish(approval(id, command));
         return telegram.awaitButtons(shown);
     }
+
+    @Test
+    void onlyAPlanHasAButtonThatAllowsEdits() {
+        stage.press(OWNER, ask("q1", "rm a").buttons().get("Yes").replace("YES", "WITH_EDITS"));
+        stage.session.publish(new Event.Asked(Question.of(Question.Kind.PROPOSAL, "Accept?", "", Preview.text("plan"))
+                .withId("q2")));
+        String button = telegram.await("Accept?").buttons().get("Yes, with edits allowed");
+        stage.press(STRANGER, button);
+        stage.press(OWNER, button);
+        telegram.await("✓ Yes, with edits allowed");
+        Await.until(() -> !stage.session.answers().isEmpty(), () -> "the answer");
+        assertThat(stage.session.got(Command.Respond.class))
+                .containsExactly(
+                        new Command.Respond("q2", new Answer(Answer.Choice.WITH_EDITS, "", Answer.Source.TELEGRAM)));
+    }
 }

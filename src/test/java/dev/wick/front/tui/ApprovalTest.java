@@ -7,6 +7,7 @@ import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Mode;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Role;
@@ -209,5 +210,83 @@ class ApprovalTest {
                             .replaceAll("\033\\[20[01]~", "")
                             .replace('\r', '\n'));
         }
+    }
+
+    private static Desk editingARule() {
+        Desk fresh = new Desk(40, 12);
+        fresh.type("draft")
+                .publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, "bash", "", COMMAND)
+                        .withId("q")
+                        .offering(List.of("Bash(touch *)"))));
+        return fresh.pause(400)
+                .press("\t", "s")
+                .pause(200)
+                .pause(400)
+                .press("e")
+                .pause(200);
+    }
+
+    @Test
+    void anEditedRuleIsShownAndConfirmedLikeTheOfferedOne() {
+        try (Desk fresh = editingARule()) {
+            assertThat(fresh.screen()).contains("rule Bash(touch *)", "Enter shows it");
+            fresh.pause(2000).press("\177", "\177", "y").pause(2000).type("*)").press("\r");
+            assertThat(fresh.screen()).contains("Bash(touch y*)", "[y]es, save [e]dit [n]o [a]bort");
+            assertThat(fresh.press("\r").pause(2000).commands).isEmpty();
+            assertThat(fresh.press("y").pause(200).commands).containsExactly(answer(Choice.ALWAYS, "Bash(touch y*)"));
+            assertThat(fresh.draft()).isEqualTo("draft");
+        }
+    }
+
+    @Test
+    void aKeyRightAfterTheEditConfirmsNothing() {
+        try (Desk fresh = editingARule()) {
+            assertThat(fresh.press("\r", "y").pause(2000).commands).isEmpty();
+        }
+    }
+
+    @Test
+    void theDraftComesBackIfTheQuestionClosesDuringTheEdit() {
+        try (Desk fresh = editingARule()) {
+            assertThat(fresh.publish(new Event.Answered("q", Answer.of(Choice.NO)))
+                            .draft())
+                    .isEqualTo("draft");
+        }
+    }
+
+    @Test
+    void onlyALoneKeyAtAPlanThatCouldBeReadAllowsEdits() {
+        assertThat(desk.pause(400).press("e").pause(2000).commands).isEmpty();
+        try (Desk fresh = new Desk(40, 12)) {
+            fresh.publish(new Event.Asked(Question.of(Question.Kind.PROPOSAL, "Accept the plan?", "", Preview.text(""))
+                    .withId("q")));
+            assertThat(fresh.screen()).contains("[y]es [n]o [a]bort [e]dits allowed");
+            assertThat(fresh.press("e")
+                            .pause(2000)
+                            .press("\177")
+                            .pause(2000)
+                            .type("ex")
+                            .pause(2000)
+                            .commands)
+                    .isEmpty();
+            assertThat(fresh.press("\177", "\177").pause(2000).press("e").pause(200).commands)
+                    .containsExactly(answer(Choice.WITH_EDITS));
+        }
+    }
+
+    @Test
+    void shiftTabGoesThroughAskAcceptEditsAndPlanMode() {
+        desk.press("\033[Z").publish(new Event.ModeChanged(Mode.ACCEPT_EDITS, false, false));
+        desk.press("\033[Z").publish(new Event.ModeChanged(Mode.ASK, false, true));
+        desk.press("\033[Z").publish(new Event.ModeChanged(Mode.YOLO, false, false));
+        Command ask = new Command.SetMode(Mode.ASK);
+        assertThat(desk.press("\033[Z").commands)
+                .containsExactly(
+                        new Command.SetMode(Mode.ACCEPT_EDITS),
+                        new Command.SetPlanning(true),
+                        ask,
+                        ask,
+                        new Command.SetPlanning(false),
+                        ask);
     }
 }

@@ -110,6 +110,7 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
         }
         return switch (answer.choice()) {
             case YES, ALL, ALWAYS -> "yes";
+            case WITH_EDITS -> "yes, with edits allowed";
             case NO -> "no";
             case ABORT -> "no answer";
         };

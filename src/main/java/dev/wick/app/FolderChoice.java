@@ -1,0 +1,56 @@
+package dev.wick.app;
+
+import dev.wick.base.IoErrors;
+import dev.wick.config.ConfigException;
+import dev.wick.os.file.Workspace;
+import dev.wick.protocol.Event;
+import dev.wick.session.Session;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Decides which folders a session has besides its own: those in its log, and those of the spec. */
+final class FolderChoice {
+    private final Workspace workspace;
+    private final List<Path> given = new ArrayList<>();
+
+    FolderChoice(Workspace workspace, List<String> names) throws ConfigException {
+        this.workspace = workspace;
+        try {
+            for (String name : names) {
+                given.add(workspace.folderToAdd(name));
+            }
+        } catch (IOException e) {
+            throw new ConfigException("--add-dir: " + IoErrors.describe(e));
+        }
+    }
+
+    /** A resumed session gets the spec's folders only if the spec {@code overrides}. */
+    Workspace forSession(Session session, boolean overrides) {
+        Workspace own = workspace.withoutAdded();
+        for (String name :
+                session.conversation().terms().map(Event.TermsSet::folders).orElse(List.of())) {
+            if (isStillThere(name)) {
+                own.add(Path.of(name));
+                session.bus().publish(Event.info("This session keeps its added folder " + name + "."));
+            } else {
+                session.bus()
+                        .publish(Event.warning("The added folder " + name
+                                + " has gone or leads elsewhere, so it is left out. /add-dir adds it again."));
+            }
+        }
+        if (overrides || session.resumedAt() == 0) {
+            given.forEach(own::add);
+        }
+        return own;
+    }
+
+    private boolean isStillThere(String name) {
+        try {
+            return workspace.folderToAdd(name).toString().equals(name);
+        } catch (IOException gone) {
+            return false;
+        }
+    }
+}
