@@ -68,7 +68,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
                     Unfinished.of(answer, approvals.policy().planning());
             if (unfinished.isPresent()) {
                 if (retries >= unfinished.get().retries()) {
-                    return unfinished.get().ending();
+                    return unfinished.get().ending(requester.adviceOnCut(answer.replied()));
                 }
                 requester.correct(unfinished.get(), retries++ == 0);
                 continue;
@@ -98,11 +98,11 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
         }
     }
 
-    private static Event.TurnEnded endingAfter(Event.Replied reply) {
+    private Event.TurnEnded endingAfter(Event.Replied reply) {
         if (reply.stop() == Stop.LENGTH) {
             return new Event.TurnEnded(
                     Outcome.LIMIT,
-                    "The reply was cut off at the model's output limit.\nSay \"continue\", or raise the model's maxOutput in config.json.");
+                    "The reply was cut off at the model's output limit.\n" + requester.adviceOnCut(reply));
         }
         return new Event.TurnEnded(Outcome.DONE, "");
     }

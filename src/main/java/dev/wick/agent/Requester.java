@@ -3,6 +3,7 @@ package dev.wick.agent;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
+import dev.wick.config.ModelInfo;
 import dev.wick.knowledge.SystemPrompt;
 import dev.wick.mcp.McpServers;
 import dev.wick.protocol.Event;
@@ -283,7 +284,10 @@ final class Requester {
             warnOnce("--max-cost cannot count " + provider.model().id()
                     + ", whose price is unknown. Give it a price under \"models\" in config.json.");
         }
-        if (usage.dollars() == null && looksTrimmed(usage.input(), estimate)) {
+        if (provider.model().windowSource() == ModelInfo.Source.SERVER && fillsWindow(usage.input(), provider)) {
+            warnOnce("The request filled the whole context window, so the server has probably dropped a part of it.\n"
+                    + windowAdvice(provider));
+        } else if (usage.dollars() == null && looksTrimmed(usage.input(), estimate)) {
             warnOnce(
                     "The server counted far fewer tokens than were sent, so it may be trimming the prompt. Raise its context size (for Ollama, OLLAMA_CONTEXT_LENGTH).");
         }
@@ -296,11 +300,24 @@ final class Requester {
         return replied;
     }
 
+    /** What to do about a reply that was cut off, by the output limit or by the end of the window. */
+    String adviceOnCut(Event.Replied reply) {
+        Provider provider = lastAsked;
+        if (provider != null && fillsWindow(reply.usage().tokens(), provider)) {
+            return "The context window is full. Say \"continue\", or make it larger. " + windowAdvice(provider);
+        }
+        return "Say \"continue\", or raise the model's maxOutput in config.json.";
+    }
+
+    private static boolean fillsWindow(long tokens, Provider provider) {
+        return tokens >= provider.model().contextWindow() * 99 / 100;
+    }
+
     /** A trimmed prompt is far smaller than what was sent, or fills a window of a usual size to the last token. */
     private static boolean looksTrimmed(long counted, long estimate) {
-        boolean fillsWindow = counted > 2000 && (Long.bitCount(counted) == 1 || Long.bitCount(counted + 1) == 1);
+        boolean isUsualWindow = counted > 2000 && (Long.bitCount(counted) == 1 || Long.bitCount(counted + 1) == 1);
         return (estimate > SUSPECT_PROMPT_TOKENS && counted < estimate / 2)
-                || (fillsWindow && counted < estimate * 4 / 5);
+                || (isUsualWindow && counted < estimate * 4 / 5);
     }
 
     /** Some servers send no call ids, or the same ones in every reply. */

@@ -84,11 +84,10 @@ enum Unfinished {
         return correction;
     }
 
-    Event.TurnEnded ending() {
+    Event.TurnEnded ending(String adviceOnCut) {
         if (this == THOUGHT_TOO_LONG) {
             return new Event.TurnEnded(
-                    Event.TurnEnded.Outcome.LIMIT,
-                    cause + ".\nLower --think, or raise the model's maxOutput in config.json.");
+                    Event.TurnEnded.Outcome.LIMIT, cause + ". A lower --think may help.\n" + adviceOnCut);
         }
         return new Event.TurnEnded(
                 Event.TurnEnded.Outcome.FAILED,
