@@ -53,7 +53,7 @@ final class Refusals {
     Optional<String> learn(ProviderException refusal, Prompt sent, Cancellation cancellation) throws ProviderException {
         return switch (refusal.kind()) {
             case IMAGES_REFUSED -> goBlind(sent);
-            case IMAGE_TOO_LARGE, IMAGE_DAMAGED -> images.learn(refusal, sent.messages());
+            case IMAGE_TOO_LARGE, IMAGE_DAMAGED, TOO_MANY_IMAGES -> images.learn(refusal, sent.messages());
             case SCHEMA_REFUSED -> tools.learn(refusal, sent.tools(), some -> accepts(some, cancellation));
             case STALE_REASONING -> dropReasoning(sent);
             default -> Optional.empty();

@@ -26,9 +26,7 @@ final class RefusedImages {
 
     /** Returns what to tell the user, or empty if the request had no image. */
     Optional<String> learn(ProviderException refusal, List<Message> sent) {
-        List<Image> suspects = refusal.culprits().images().isEmpty()
-                ? newest(sent)
-                : refusal.culprits().images();
+        List<Image> suspects = suspects(refusal, sent);
         boolean isTooLarge = refusal.kind() == ProviderException.Kind.IMAGE_TOO_LARGE;
         int scaled = 0;
         for (Image image : suspects) {
@@ -40,8 +38,8 @@ final class RefusedImages {
             return Optional.empty();
         }
         String what =
-                suspects.size() == 1 ? "an image, so it is " : "one of " + suspects.size() + " images, so they are ";
-        return Optional.of("The server refused " + what + (scaled == suspects.size() ? "scaled down.\n" : "left out.\n")
+                suspects.size() == 1 ? "one is " : suspects.size() + " are ";
+        return Optional.of("The server refused the request's images, so " + what + (scaled == suspects.size() ? "scaled down.\n" : "left out.\n")
                 + refusal.getMessage().lines().findFirst().orElse(""));
     }
 
@@ -54,7 +52,15 @@ final class RefusedImages {
         return sent;
     }
 
-    /** The server has taken the earlier ones before. */
+    private static List<Image> suspects(ProviderException refusal, List<Message> sent) {
+if (refusal.kind() == ProviderException.Kind.TOO_MANY_IMAGES) {
+List<Image> all = sent.stream().flatMap(message -> message.images().stream()).distinct().toList();
+return all.subList(0, (all.size() + 1) / 2);
+}
+return refusal.culprits().images().isEmpty() ? newest(sent) : refusal.culprits().images();
+}
+
+/** The server has taken the earlier ones before. */
     private static List<Image> newest(List<Message> messages) {
         List<Image> images = new ArrayList<>();
         for (int i = messages.size() - 1;

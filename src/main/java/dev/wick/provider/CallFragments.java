@@ -113,7 +113,10 @@ final class CallFragments {
         return finished;
     }
 
-    private boolean isOverLimit() {
+    /** Whether the latest call has a name and no arguments yet. */
+boolean awaitsArguments() { return !calls.isEmpty() && calls.get(calls.size() - 1).nesting.isBlank(); }
+
+private boolean isOverLimit() {
         return calls.size() > Reply.MAX_CALLS;
     }
 

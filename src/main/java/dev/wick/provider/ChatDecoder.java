@@ -150,7 +150,11 @@ final class ChatDecoder implements WireFormat.Decoder {
                         usage.get("cost").isNumber() ? usage.get("cost").asDouble(0) : null)));
     }
 
-    private void addText(String delta) {
+    /** Some servers hold back a call's arguments until they are whole. */
+@Override
+public boolean mayWorkUnseen() { return ending == null && calls.awaitsArguments(); }
+
+private void addText(String delta) {
         text.append(delta);
         listener.text(delta);
     }

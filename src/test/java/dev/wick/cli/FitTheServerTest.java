@@ -205,4 +205,28 @@ class FitTheServerTest {
         assertThat(cli.deepseek("go").out()).isEqualTo("ok\n");
         assertThat(mcpToolsSent()).containsExactly("mcp__s__echo", "mcp__s__fail", "mcp__s__hang");
     }
+
+    @Test
+    void aRequestOrAReplyThatFillsTheWindowIsNamedWithTheWayToRaiseIt() {
+        cli.server.serving("/props", () -> Jsons.json("{'default_generation_settings':{'n_ctx':40000}}"));
+        String stream = Script.say("half").stream("/chat");
+        cli.server
+                .thenRaw(stream.replace("\"prompt_tokens\":100", "\"prompt_tokens\":40000"))
+                .thenRaw(stream.replace("\"completion_tokens\":20", "\"completion_tokens\":39900")
+                        .replace("\"stop\"", "\"length\""));
+        assertThat(cli.on("llama.cpp", "go").err()).contains("dropped a part", "-c 65536");
+        assertThat(cli.on("llama.cpp", "go").err()).contains("window is full", "-c 65536");
+    }
+
+@Test
+void tooManyImagesCostTheOlderOnesAndTooManyBytesCostPixels() throws IOException {
+writePicture("a.png", 900, 10);
+BufferedImage noise = new BufferedImage(1000, 50, BufferedImage.TYPE_3BYTE_BGR);
+noise.getRaster().setDataElements(0, 0, 1000, 50, new Dice(1).bytes(150_000));
+ImageIO.write(noise, "png", cli.scratch.work.resolve("b.png").toFile());
+cli.server.then(ModelServer.error(400, "Too many images")).then(ModelServer.error(413, "Request Entity Too Large")).then(Script.say("ok"));
+assertThat(cli.on("anthropic", "@a.png @b.png").status()).isZero();
+assertThat(picturesSent()).extracting(BufferedImage::getWidth).containsExactly(500);
+}
+
 }

@@ -64,6 +64,9 @@ class RefusalsTest {
             400 | messages.0.content.1.image.source: image exceeds 5 MB maximum    | IMAGE_TOO_LARGE | /rewind
             400 | Could not process image                                          | IMAGE_DAMAGED | /rewind
             400 | unknown variant `image_url`, expected `text`                     | IMAGES_REFUSED | /model
+            400 | messages.1.content.0.image: something is odd                     | IMAGE_DAMAGED | /rewind
+            400 | At most 4 image(s) may be provided in one request                | TOO_MANY_IMAGES | /compact
+            400 | At most 0 image(s) may be provided in one request                | IMAGES_REFUSED | /model
             400 | This model has no vision                                         | IMAGES_REFUSED | /model
             400 | no provisioned capacity for this revision                        | UNEXPLAINED | /rewind
             400 | Range of max_tokens should be [1, 8192]                          | OUTPUT_REFUSED | maxOutput
