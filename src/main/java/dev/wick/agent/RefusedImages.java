@@ -37,9 +37,9 @@ final class RefusedImages {
         if (suspects.isEmpty()) {
             return Optional.empty();
         }
-        String what =
-                suspects.size() == 1 ? "one is " : suspects.size() + " are ";
-        return Optional.of("The server refused the request's images, so " + what + (scaled == suspects.size() ? "scaled down.\n" : "left out.\n")
+        String what = suspects.size() == 1 ? "one is " : suspects.size() + " are ";
+        return Optional.of("The server refused the request's images, so " + what
+                + (scaled == suspects.size() ? "scaled down.\n" : "left out.\n")
                 + refusal.getMessage().lines().findFirst().orElse(""));
     }
 
@@ -53,14 +53,19 @@ final class RefusedImages {
     }
 
     private static List<Image> suspects(ProviderException refusal, List<Message> sent) {
-if (refusal.kind() == ProviderException.Kind.TOO_MANY_IMAGES) {
-List<Image> all = sent.stream().flatMap(message -> message.images().stream()).distinct().toList();
-return all.subList(0, (all.size() + 1) / 2);
-}
-return refusal.culprits().images().isEmpty() ? newest(sent) : refusal.culprits().images();
-}
+        if (refusal.kind() == ProviderException.Kind.TOO_MANY_IMAGES) {
+            List<Image> all = sent.stream()
+                    .flatMap(message -> message.images().stream())
+                    .distinct()
+                    .toList();
+            return all.subList(0, (all.size() + 1) / 2);
+        }
+        return refusal.culprits().images().isEmpty()
+                ? newest(sent)
+                : refusal.culprits().images();
+    }
 
-/** The server has taken the earlier ones before. */
+    /** The server has taken the earlier ones before. */
     private static List<Image> newest(List<Message> messages) {
         List<Image> images = new ArrayList<>();
         for (int i = messages.size() - 1;

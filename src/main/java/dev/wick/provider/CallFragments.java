@@ -114,9 +114,11 @@ final class CallFragments {
     }
 
     /** Whether the latest call has a name and no arguments yet. */
-boolean awaitsArguments() { return !calls.isEmpty() && calls.get(calls.size() - 1).nesting.isBlank(); }
+    boolean awaitsArguments() {
+        return !calls.isEmpty() && calls.get(calls.size() - 1).nesting.isBlank();
+    }
 
-private boolean isOverLimit() {
+    private boolean isOverLimit() {
         return calls.size() > Reply.MAX_CALLS;
     }
 

@@ -151,10 +151,12 @@ final class ChatDecoder implements WireFormat.Decoder {
     }
 
     /** Some servers hold back a call's arguments until they are whole. */
-@Override
-public boolean mayWorkUnseen() { return ending == null && calls.awaitsArguments(); }
+    @Override
+    public boolean mayWorkUnseen() {
+        return ending == null && calls.awaitsArguments();
+    }
 
-private void addText(String delta) {
+    private void addText(String delta) {
         text.append(delta);
         listener.text(delta);
     }

@@ -2,9 +2,11 @@ package dev.wick.provider;
 
 import dev.wick.base.Json;
 import dev.wick.protocol.Image;
+import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolSpec;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,14 +19,23 @@ public record Culprits(List<Image> images, List<ToolSpec> tools) {
     }
 
     /** The images that make up most of a request's bytes, if any do. */
-static Culprits heaviestImages(Prompt prompt, long promptTokens) {
-List<Image> images = prompt.messages().stream().flatMap(message -> message.images().stream()).toList();
-LongSummaryStatistics sizes = images.stream().mapToLong(image -> image.base64().length()).summaryStatistics();
-if (sizes.getSum() <= promptTokens * Tokens.BYTES_PER_TOKEN) { return UNKNOWN; }
-return new Culprits(images.stream().filter(image -> image.base64().length() > sizes.getMax() / 2).toList(), List.of());
-}
+    static Culprits heaviestImages(Prompt prompt, long promptTokens) {
+        List<Image> images = prompt.messages().stream()
+                .flatMap(message -> message.images().stream())
+                .toList();
+        LongSummaryStatistics sizes =
+                images.stream().mapToLong(image -> image.base64().length()).summaryStatistics();
+        if (sizes.getSum() <= promptTokens * Tokens.BYTES_PER_TOKEN) {
+            return UNKNOWN;
+        }
+        return new Culprits(
+                images.stream()
+                        .filter(image -> image.base64().length() > sizes.getMax() / 2)
+                        .toList(),
+                List.of());
+    }
 
-/** Follows a path such as messages.3.content.1.image.source as far as the request has it. */
+    /** Follows a path such as messages.3.content.1.image.source as far as the request has it. */
     private static List<Image> images(String wording, Json request, Prompt prompt) {
         Matcher path =
                 Pattern.compile("\\b(?:messages|input)[.\\[]\\d[\\w.\\[\\]]*").matcher(wording);

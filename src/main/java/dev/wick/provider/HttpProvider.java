@@ -100,14 +100,15 @@ final class HttpProvider implements Provider {
     }
 
     private static ProviderException withCulprits(ProviderException refusal, ApiError error, ServerFit.Sent sent) {
-Culprits heavy = error.status() == 413 ? Culprits.heaviestImages(sent.prompt(), sent.promptTokens()) : Culprits.UNKNOWN;
-if (!heavy.images().isEmpty()) { // a summary of the text would not make it much smaller
-return new ProviderException(ProviderException.Kind.IMAGE_TOO_LARGE, refusal.getMessage()).blaming(heavy);
-}
-return refusal.blaming(Culprits.in(error, sent.body(), sent.prompt()));
-}
+        Culprits heavy =
+                error.status() == 413 ? Culprits.heaviestImages(sent.prompt(), sent.promptTokens()) : Culprits.UNKNOWN;
+        if (!heavy.images().isEmpty()) { // a summary of the text would not make it much smaller
+            return new ProviderException(ProviderException.Kind.IMAGE_TOO_LARGE, refusal.getMessage()).blaming(heavy);
+        }
+        return refusal.blaming(Culprits.in(error, sent.body(), sent.prompt()));
+    }
 
-private WireFormat format() {
+    private WireFormat format() {
         return switch (backend.protocol()) {
             case ANTHROPIC -> new AnthropicFormat(model(), thinking);
             case OPENAI -> new ChatFormat(backend.dialect(), model(), thinking);

@@ -24,8 +24,8 @@ public final class ProviderException extends Exception {
         IMAGE_TOO_LARGE,
         /** Leaving out one image. */
         IMAGE_DAMAGED,
-/** Leaving out the older images. */
-TOO_MANY_IMAGES,
+        /** Leaving out the older images. */
+        TOO_MANY_IMAGES,
         /** A plainer description of a tool, or leaving it out. */
         SCHEMA_REFUSED,
         /** A lower output limit. */

@@ -3,6 +3,7 @@ package dev.wick.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
+import dev.wick.testing.Dice;
 import dev.wick.testing.FakeMcp;
 import dev.wick.testing.Jsons;
 import dev.wick.testing.ModelServer;
@@ -218,15 +219,17 @@ class FitTheServerTest {
         assertThat(cli.on("llama.cpp", "go").err()).contains("window is full", "-c 65536");
     }
 
-@Test
-void tooManyImagesCostTheOlderOnesAndTooManyBytesCostPixels() throws IOException {
-writePicture("a.png", 900, 10);
-BufferedImage noise = new BufferedImage(1000, 50, BufferedImage.TYPE_3BYTE_BGR);
-noise.getRaster().setDataElements(0, 0, 1000, 50, new Dice(1).bytes(150_000));
-ImageIO.write(noise, "png", cli.scratch.work.resolve("b.png").toFile());
-cli.server.then(ModelServer.error(400, "Too many images")).then(ModelServer.error(413, "Request Entity Too Large")).then(Script.say("ok"));
-assertThat(cli.on("anthropic", "@a.png @b.png").status()).isZero();
-assertThat(picturesSent()).extracting(BufferedImage::getWidth).containsExactly(500);
-}
-
+    @Test
+    void tooManyImagesCostTheOlderOnesAndTooManyBytesCostPixels() throws IOException {
+        writePicture("a.png", 900, 10);
+        BufferedImage noise = new BufferedImage(1000, 50, BufferedImage.TYPE_3BYTE_BGR);
+        noise.getRaster().setDataElements(0, 0, 1000, 50, new Dice(1).bytes(150_000));
+        ImageIO.write(noise, "png", cli.scratch.work.resolve("b.png").toFile());
+        cli.server
+                .then(ModelServer.error(400, "Too many images"))
+                .then(ModelServer.error(413, "Request Entity Too Large"))
+                .then(Script.say("ok"));
+        assertThat(cli.on("anthropic", "@a.png @b.png").status()).isZero();
+        assertThat(picturesSent()).extracting(BufferedImage::getWidth).containsExactly(500);
+    }
 }

@@ -153,9 +153,9 @@ class UnfinishedTurnsTest {
         assertThat(cli.server.last().toString()).contains("STEP0");
     }
 
-@Test
-void aCallWhoseOutputIsKeptInAFileCanRepeatToo() {
-IntStream.range(0, 9).forEach(i -> cli.server.then(Script.bash("seq 100000")));
-assertThat(cli.deepseek("--yolo", "go").status()).isEqualTo(3);
-}
+    @Test
+    void aCallWhoseOutputIsKeptInAFileCanRepeatToo() {
+        IntStream.range(0, 9).forEach(i -> cli.server.then(Script.bash("seq 100000")));
+        assertThat(cli.deepseek("--yolo", "go").status()).isEqualTo(3);
+    }
 }
