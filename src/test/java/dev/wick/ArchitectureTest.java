@@ -42,9 +42,10 @@ class ArchitectureTest {
         "agent,base protocol os policy config knowledge session undo provider tool mcp",
         "live,base protocol text os config",
         "front.headless,base protocol text os",
-        "front.telegram,base protocol text os config net",
+        "front.common,base protocol text",
+        "front.telegram,base protocol text os config net live front.common",
         "front.phone,base protocol text os",
-        "front.tui,base protocol text os config",
+        "front.tui,base protocol text os config front.common",
         "app,base protocol os policy config knowledge session undo provider tool mcp agent demo live front.phone front.telegram",
         "cli,base protocol text os policy config session provider mcp agent live app front"
     })

@@ -21,8 +21,11 @@ import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
 import dev.wick.session.Session;
 import dev.wick.tool.Output;
+import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
+import dev.wick.tool.agent.Remind;
 import dev.wick.tool.shell.Bash;
+import dev.wick.tool.shell.ScriptTool;
 import dev.wick.undo.Stopped;
 import java.io.IOException;
 import java.time.Duration;
@@ -53,6 +56,7 @@ public final class Agent implements Port {
     private final Requester requester;
     private final Rewinder rewinder;
     private final Jobs jobs;
+    private final Reminders reminders;
     private final Scope scope;
 
     /** Closing the agent closes {@code scope}, which must hold the session's bus, and the other way round. */
@@ -64,7 +68,7 @@ public final class Agent implements Port {
         approvals = new Approvals(bus, equipment.permissions());
         SubAgents subAgents = new SubAgents(session, equipment, approvals);
         AgentProfile profile = new AgentProfile(
-                () -> subAgents.toolsFor(Entry.MAIN_AGENT, 0),
+                () -> withRemind(subAgents.toolsFor(Entry.MAIN_AGENT, 0)),
                 () -> equipment.toolbox().servers().instructions() + equipment.overview(),
                 false);
         Loop loop = Loop.of(session, equipment, equipment.models(), profile, approvals);
@@ -84,12 +88,23 @@ public final class Agent implements Port {
         scope.onClose(equipment.toolbox()::close);
         scope.onClose(jobs::close);
         bus.publish(equipment.models().selected());
+        reminders = scope.add(new Reminders(session, jobs, System::currentTimeMillis));
+        if (equipment.toolbox().hasScreen() && session.resumedAt() > 0) {
+            reminders.resume();
+        }
     }
 
     @Override
     public void send(Command command) {
         if (command instanceof Command.Say say) {
+            reminders.userSpoke();
             jobs.say(say.text());
+        } else if (command instanceof Command.CancelReminder cancel) {
+            boolean found = reminders.cancel(reminder -> cancel.number() == 0 || reminder.number() == cancel.number());
+            bus.publish(
+                    found
+                            ? Event.info("The reminder is cancelled.")
+                            : Event.warning("There is no such reminder. /reminders lists them."));
         } else if (command instanceof Command.Respond respond) {
             approvals.answer(respond.questionId(), respond.answer());
         } else if (command instanceof Command.Interrupt) {
@@ -181,6 +196,23 @@ public final class Agent implements Port {
     @Override
     public void close() {
         scope.close();
+    }
+
+    @Override
+    public boolean hasReminders() {
+        return reminders.arePending();
+    }
+
+    /** A headless run ends with its turn, so it has no later. */
+    private List<Tool> withRemind(List<Tool> tools) {
+        boolean isOffered = equipment.toolbox().hasScreen()
+                && tools.stream()
+                        .noneMatch(tool ->
+                                tool instanceof ScriptTool && tool.spec().name().equals("remind"));
+        return isOffered
+                ? Stream.concat(tools.stream(), Stream.of(new Remind(reminders)))
+                        .toList()
+                : tools;
     }
 
     private void countChanges(long since) {

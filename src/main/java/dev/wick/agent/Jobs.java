@@ -96,7 +96,8 @@ final class Jobs {
         }
     }
 
-    private void startTurn(List<String> texts) {
+    /** A turn of its own, after any that is running. */
+    void startTurn(List<String> texts) {
         add(cancellation -> {
             List<String> first = new ArrayList<>(texts);
             return turn.run(

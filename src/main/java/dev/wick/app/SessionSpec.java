@@ -7,6 +7,7 @@ import dev.wick.policy.Rule;
 import dev.wick.protocol.Mode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
@@ -51,13 +52,15 @@ public record SessionSpec(
         return new SessionSpec(folder, settings, Model.DEFAULT, Mode.ASK, new Limits(0, 0, 0), Set.of(), Grants.NONE);
     }
 
-    /** The same terms in another folder. */
+    /** The same terms in another folder, but for the trust that was given to this one. */
     public SessionSpec in(Path otherFolder, Settings itsSettings) {
         List<String> sameFolders = grants.folders().stream()
                 .map(name -> name.matches("(?s)/.*|~|~/.*") ? name : folder + "/" + name)
                 .toList();
-        return new SessionSpec(
-                otherFolder, itsSettings, model, mode, limits, switches, new Grants(sameFolders, grants.rules()));
+        
+        Set<Switch> kept = new HashSet<>(switches);
+        kept.remove(Switch.TRUST);
+        return new SessionSpec(otherFolder, itsSettings, model, mode, limits, kept, new Grants(sameFolders, grants.rules()));
     }
 
     public boolean has(Switch option) {

@@ -10,6 +10,7 @@ import dev.wick.os.Environment;
 import dev.wick.protocol.Port;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Mirrors sessions to Telegram. No class of that front end loads until a mirror starts. */
 record TelegramMirror(Application application, Settings settings, Path workspace) implements LiveSession.Mirrors {
@@ -17,6 +18,14 @@ record TelegramMirror(Application application, Settings settings, Path workspace
     @Override
     public Runnable start(Port port, Runnable onStop) throws ConfigException {
         Environment environment = application.environment();
+        try {
+            Optional<Runnable> borrowed = TelegramBot.borrow(environment, port);
+            if (borrowed.isPresent()) {
+                return borrowed.get();
+            }
+        } catch (IOException e) {
+            throw new ConfigException("Cannot look for a running bot: " + IoErrors.describe(e));
+        }
         TelegramBot.Setup setup = new TelegramBot.Setup(BotSettings.of(settings, environment), environment, workspace);
         Runnable letSleep = application.stayAwake();
         try {

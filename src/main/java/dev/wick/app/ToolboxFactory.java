@@ -17,6 +17,7 @@ import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
 import dev.wick.os.device.Termux;
 import dev.wick.os.file.KeptOutput;
+import dev.wick.os.file.OutgoingFiles;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Sandbox;
 import dev.wick.os.process.Shell;
@@ -31,6 +32,7 @@ import dev.wick.tool.agent.SpawnSubAgent;
 import dev.wick.tool.agent.Todo;
 import dev.wick.tool.agent.UndoTools;
 import dev.wick.tool.device.DesktopTools;
+import dev.wick.tool.device.SendFile;
 import dev.wick.tool.device.TermuxTools;
 import dev.wick.tool.file.EditFile;
 import dev.wick.tool.file.ListDir;
@@ -45,6 +47,7 @@ import dev.wick.tool.shell.ScriptTool;
 import dev.wick.tool.web.HttpTool;
 import dev.wick.tool.web.WebSearch;
 import dev.wick.undo.Checkpoints;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,6 +82,13 @@ public record ToolboxFactory(
         }
         addScripts(tools, shell, warnings);
         addSearch(tools, session, environment, warnings);
+        boolean mayHaveChat = variables.has("TELEGRAM_BOT_TOKEN")
+                || Files.isDirectory(variables.stateFolder().resolve("telegram"));
+        if (mayHaveChat
+                && !spec.has(Switch.UNATTENDED)
+                && tools.stream().noneMatch(tool -> tool.spec().name().equals("send_file"))) {
+            tools.add(new SendFile(workspace, OutgoingFiles.of(variables)));
+        }
         return new Toolbox(
                 tools,
                 shell,

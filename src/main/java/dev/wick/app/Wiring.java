@@ -16,6 +16,7 @@ import dev.wick.front.phone.WakeLock;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.SystemPrompt;
+import dev.wick.live.Marks;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Termux;
 import dev.wick.os.file.Workspace;
@@ -26,7 +27,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Secrets;
-import dev.wick.protocol.Sessions;
+import dev.wick.protocol.Sessions.Unavailable;
 import dev.wick.session.EventBus;
 import dev.wick.session.Journal;
 import dev.wick.session.Session;
@@ -34,14 +35,13 @@ import dev.wick.session.SessionStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /**
  * Builds the sessions of one {@link SessionSpec}, for one front end at a time. A process can have several of these.
  * Closing a session's port closes all that was built for it.
  */
-public final class Wiring implements Sessions {
+public final class Wiring {
     private static final Duration DEMO_PACE = Duration.ofMillis(14);
 
     private final Application application;
@@ -134,22 +134,14 @@ public final class Wiring implements Sessions {
         overridesNext = true;
     }
 
-    @Override
-    public List<Summary> list() {
-        return store.list();
-    }
-
-    @Override
     public Port create() throws Unavailable {
         return assemble(Session.create(store.create()));
     }
 
-    @Override
     public Port resume(String id) throws Unavailable {
         return assemble(load(store.find(id)));
     }
 
-    @Override
     public Port fork(String id) throws Unavailable {
         if (!store.has(id)) {
             throw new Unavailable("There is nothing to fork yet. Send a message first.");
@@ -211,7 +203,12 @@ public final class Wiring implements Sessions {
 
     private Phone phoneFor(Port agent, WakeLock lock) {
         String project = String.valueOf(workspace.root().getFileName());
-        return new Phone(new Termux(application.environment()), lock, agent, project)
+        return new Phone(
+                        new Termux(application.environment()),
+                        lock,
+                        agent,
+                        project,
+                        () -> new Marks(application.environment()).has(agent.sessionId(), Marks.ALONE))
                 .start(!spec.has(Switch.UNATTENDED));
     }
 
@@ -219,7 +216,7 @@ public final class Wiring implements Sessions {
         try {
             return Session.resume(journal);
         } catch (IOException e) {
-            throw new Unavailable("Cannot open " + IoErrors.describe(e) + ".");
+            throw new Unavailable("Cannot open " + IoErrors.describe(e) + ".", e);
         }
     }
 }

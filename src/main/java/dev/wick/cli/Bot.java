@@ -9,6 +9,8 @@ import dev.wick.front.telegram.TelegramBot;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -39,10 +41,17 @@ final class Bot {
         try (TelegramBot bot = TelegramBot.serving(setup, sessions, host::report)) {
             String id = flags.sessionId(wiring.store());
             wiring.overrideNextSession();
-            Port first =
-                    id.isEmpty() ? resumeOrCreate(sessions, bot.lastSession(), host::report) : sessions.openFirst(id);
+            Path home = wiring.store().workspace();
+            Path folder = id.isEmpty() && !bot.lastSession().isEmpty()
+                    ? sessions.folderOf(bot.lastSession())
+                            .filter(last -> botSettings.opens(last) && Files.isDirectory(last))
+                            .orElse(home)
+                    : home;
+            Port first = id.isEmpty()
+                    ? resumeOrCreate(sessions.in(folder), bot.lastSession(), host::report)
+                    : sessions.openFirst(id);
             host.scope().onClose(host.application().stayAwake());
-            host.scope().add(bot).run(first);
+            host.scope().add(bot).run(first, folder);
         }
         return ExitStatus.DONE;
     }

@@ -47,6 +47,7 @@ enum Flag {
     DEMO("Other", "--demo", "", "watch a recorded model work; needs no key or network"),
     HELP("Other", "-h --help", "", "show this help"),
     VERSION("Other", "-V --version", "", "show the version"),
+    ALL("sessions", "--all", "", "list the recent sessions of every folder"),
     PROJECT("mcp", "--project", "", "use this project's .mcp.json instead of your own file"),
     SCOPE("mcp", "-s --scope", "SCOPE", "\"project\" is the same as --project"),
     TRANSPORT("mcp", "-t --transport", "TYPE", "\"sse\" for a server that has only the old transport"),

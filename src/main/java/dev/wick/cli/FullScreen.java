@@ -112,6 +112,8 @@ record FullScreen(Host host, Options options) {
         }
         Wiring wiring = new SessionFlags(host, chosen).wiring(settings);
         LiveSessions sessions = flags().liveSessions(wiring);
+        List<String> waiting =
+                options.has(Flag.CONTINUE) || options.has(Flag.RESUME) ? List.of() : sessions.waitingHere();
         Optional<Sessions.Summary> cutShort = Termux.isHost(environment) ? sessions.cutShort() : Optional.empty();
         Tui tui = new Tui(
                 terminal, surroundings(wiring, sessions), sessions.openFirst(flags().sessionId(wiring.store())));
@@ -123,6 +125,10 @@ record FullScreen(Host host, Options options) {
             tui.send(first);
         } else if (!options.has(Flag.RESUME)) {
             cutShort.ifPresent(tui::offerToPickUp);
+        }
+        if (!waiting.isEmpty()) {
+            tui.warn("Another session in this folder waits for your answer. /sessions opens it, as does wick attach "
+                    + waiting.get(0) + ".");
         }
         return show(tui, terminal, sessions, wiring);
     }

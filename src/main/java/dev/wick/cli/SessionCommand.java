@@ -1,6 +1,6 @@
 package dev.wick.cli;
 
-import dev.wick.app.LiveSessions;
+import dev.wick.app.SessionIndex;
 import dev.wick.config.ConfigException;
 import dev.wick.front.phone.Phone;
 import dev.wick.live.RemoteSession;
@@ -9,15 +9,20 @@ import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Sessions;
 import dev.wick.session.SessionStore;
+import dev.wick.text.Cells;
 import dev.wick.text.Figures;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 
 /** The subcommands that look at sessions from outside: {@code sessions}, {@code stop} and {@code answer}. */
@@ -26,18 +31,62 @@ record SessionCommand(Host host, Sockets sockets) {
         this(host, new Sockets(host.environment()));
     }
 
+    int listAll() {
+        List<Sessions.Summary> sessions = new SessionIndex(host.environment()).everywhere();
+        ToIntFunction<Sessions.Summary> folderWidth = session -> Cells.width(folderOf(session));
+        int width = sessions.stream().mapToInt(folderWidth).max().orElse(0);
+        for (Sessions.Summary session : sessions) {
+            host.out()
+                    .printf(
+                            "%s  %-12s  %-8s  %s%s  %s%n",
+                            session.id(),
+                            session.standing().word() + (session.unseen() ? "*" : ""),
+                            Figures.age(System.currentTimeMillis() - session.modified()),
+                            folderOf(session),
+                            " ".repeat(width - folderWidth.applyAsInt(session)),
+                            Sanitizer.clean(session.title()));
+        }
+        if (sessions.isEmpty()) {
+            host.err().println("There are no sessions yet.");
+        } else if (sessions.stream().anyMatch(Sessions.Summary::unseen)) {
+            host.err().println("* It ended while you were away. wick -r ID opens a session from any folder.");
+        }
+        return ExitStatus.DONE;
+    }
+
+    private String folderOf(Sessions.Summary session) {
+        return Sanitizer.escaped(host.environment().abbreviate(session.folder()))
+                .replace("\n", "\\n");
+    }
+
+    /** Where the session that -r names belongs, if that is not here. */
+    Optional<Path> otherFolder(Options options) throws IOException, Sessions.Unavailable {
+        String id = options.text(Flag.RESUME, "");
+        if (id.isEmpty() || !store().idsStarting(id).isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Path> folder = new SessionIndex(host.environment()).folderOf(id);
+        if (folder.isPresent() && (!folder.get().isAbsolute() || !Files.isDirectory(folder.get()))) {
+            throw new Sessions.Unavailable(
+                    "That session worked in " + folder.get() + ", which is gone. Put the folder back to resume it.");
+        }
+        return folder;
+    }
+
     int list() throws IOException {
-        List<Sessions.Summary> sessions = LiveSessions.list(store(), sockets);
-        int width =
-                sessions.stream().mapToInt(session -> session.live().length()).reduce("just now".length(), Math::max);
+        List<Sessions.Summary> sessions = new SessionIndex(host.environment()).of(store());
+        int width = sessions.stream()
+                .mapToInt(session ->
+                        session.live() ? session.standing().whileLive().length() : 0)
+                .reduce("just now".length(), Math::max);
         for (Sessions.Summary session : sessions) {
             host.out()
                     .printf(
                             "%s  %-" + width + "s  %s%n",
                             session.id(),
-                            session.live().isEmpty()
-                                    ? Figures.age(System.currentTimeMillis() - session.modified())
-                                    : session.live(),
+                            session.live()
+                                    ? session.standing().whileLive()
+                                    : Figures.age(System.currentTimeMillis() - session.modified()),
                             Sanitizer.clean(session.title()));
         }
         if (sessions.isEmpty()) {
@@ -60,17 +109,22 @@ record SessionCommand(Host host, Sockets sockets) {
     }
 
     int answer(List<String> words) throws Sessions.Unavailable, ConfigException {
-        if (!words.get(2).matches("yes|no")) {
+        if (!words.get(2).matches("yes|no|[1-9]\\d?")) {
             throw Subcommand.ANSWER.wrongUsage();
         }
         String id = words.get(0);
         String question = words.get(1);
-        boolean yes = words.get(2).equals("yes");
+        String option = words.get(2).matches("yes|no") ? "" : words.get(2);
+        Answer.Choice choice = words.get(2).equals("no") ? Answer.Choice.NO : Answer.Choice.YES;
         Answer.Source source =
                 host.environment().has(Phone.FROM_NOTIFICATION) ? Answer.Source.NOTIFICATION : Answer.Source.COMMAND;
-        Event.Answered answer = new Event.Answered(
-                question, Answer.of(yes ? Answer.Choice.YES : Answer.Choice.NO).from(source));
         try (RemoteSession session = visit(theOne(candidates(id), id))) {
+            Event.Answered answer = new Event.Answered(
+                    question,
+                    new Answer(
+                            choice,
+                            option.isEmpty() ? "" : offer(session, question, Integer.parseInt(option)),
+                            source));
             List<Event> since = new ArrayList<>();
             long before = session.lastSeq();
             session.send(new Command.Respond(question, answer.answer()));
@@ -82,6 +136,20 @@ record SessionCommand(Host host, Sockets sockets) {
                             ExitStatus.FAILED,
                             "The question " + question + " is not open. wick attach " + id + " shows what is.");
         }
+    }
+
+    /** A number never approves a call. It only picks one of an open question's options. */
+    private static String offer(RemoteSession session, String id, int number) throws ConfigException {
+        SessionState state = new SessionState();
+        session.forEachAfter(0, state::accept);
+        return state.questions().stream()
+                .filter(question -> question.id().equals(id)
+                        && question.kind() == Question.Kind.OPEN
+                        && number <= question.offers().size())
+                .map(question -> question.offers().get(number - 1))
+                .findFirst()
+                .orElseThrow(() ->
+                        new ConfigException("The question " + id + " is not open, or has no option " + number + "."));
     }
 
     /** The live session that {@code wick attach}, {@code -c} or {@code -r} means, if it is live. */
@@ -96,9 +164,11 @@ record SessionCommand(Host host, Sockets sockets) {
                     .findFirst();
         }
         List<Sockets.Found> live = attach || !id.isEmpty() ? candidates(id) : List.of();
-        if (id.isEmpty() && live.stream().anyMatch(this::isHere)) {
-            return live.stream()
-                    .min(Comparator.comparing(found -> !found.state().equals(Optional.of(Port.State.WAITING))));
+        Optional<Sockets.Found> waiting = live.stream()
+                .filter(found -> found.state().equals(Optional.of(Port.State.WAITING)))
+                .findFirst();
+        if (id.isEmpty() && (waiting.isPresent() || live.stream().anyMatch(this::isHere))) {
+            return Optional.of(waiting.orElse(live.get(0)));
         }
         return live.isEmpty() ? Optional.empty() : Optional.of(theOne(live, id));
     }

@@ -11,7 +11,7 @@ enum Subcommand {
     SESSIONS("sessions", "", "0", "list this folder's sessions"),
     ATTACH("attach", "[ID]", "0..1", "show a session that is still running"),
     STOP("stop", "[ID]", "0..1", "end a session that is still running"),
-    ANSWER("answer", "ID QUESTION yes|no", "3", "answer a running session's question"),
+    ANSWER("answer", "ID QUESTION yes|no|N", "3", "answer a running session's question"),
     MCP("mcp", "", "0", "the same as mcp list"),
     MCP_ADD("mcp add", "NAME COMMAND...|URL", "2..*", "add an MCP server, by its program or its address"),
     MCP_LIST("mcp list", "", "0", "list the MCP servers"),

@@ -38,7 +38,13 @@ public final class Wick {
             Host withToken = options.value(Flag.BOT_TOKEN)
                     .map(token -> host.withVariable(BotSettings.TOKEN_VARIABLE, token))
                     .orElse(host);
-            return new Wick(withToken, options).dispatch();
+            Host there = options.has(Flag.RESUME)
+                    ? new SessionCommand(host)
+                            .otherFolder(options)
+                            .map(withToken::in)
+                            .orElse(withToken)
+                    : withToken;
+            return new Wick(there, options).dispatch();
         } catch (ConfigException | Sessions.Unavailable e) {
             return host.fail(ExitStatus.WRONG_USAGE, String.valueOf(e.getMessage()));
         } catch (IOException e) {
@@ -75,7 +81,8 @@ public final class Wick {
     private int run(Subcommand command)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         return switch (command) {
-            case SESSIONS -> new SessionCommand(host).list();
+            case SESSIONS ->
+                options.has(Flag.ALL) ? new SessionCommand(host).listAll() : new SessionCommand(host).list();
             case ATTACH -> attach();
             case STOP -> new SessionCommand(host).stop(options.task());
             case ANSWER -> new SessionCommand(host).answer(options.words());

@@ -76,6 +76,11 @@ final class ShapeCheck {
                         value.asLong(0) > 0 && value.asDouble(0) % 1 == 0,
                         keys,
                         "a whole number above 0, without quotes");
+            case "whole" ->
+                require(
+                        value.asDouble(-1) >= 0 && value.asDouble(0) % 1 == 0,
+                        keys,
+                        "a whole number, 0 or more, without quotes");
             case "amount" -> require(value.asDouble(-1) >= 0, keys, "a number, 0 or more, without quotes");
             default ->
                 require(

@@ -179,4 +179,8 @@ public final class Library {
                 ? Stream.empty()
                 : Stream.of(files).map(File::toPath).sorted();
     }
+
+    Environment environment() {
+        return environment;
+    }
 }

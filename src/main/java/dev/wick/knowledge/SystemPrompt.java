@@ -2,6 +2,7 @@ package dev.wick.knowledge;
 
 import dev.wick.base.IoErrors;
 import dev.wick.base.Resources;
+import dev.wick.os.device.Termux;
 import dev.wick.os.file.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ public record SystemPrompt(Workspace workspace, Library library, Optional<Memory
         String date = LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(System.currentTimeMillis()))
                 .toString();
         return Resources.text("prompts/system.md") + "\nWorkspace: " + workspace.root() + "\nSystem: "
-                + System.getProperty("os.name") + "\nDate (UTC): " + date
+                + system() + "\nDate (UTC): " + date
                 + section("Your notes from earlier conversations:", notes()) + "\n\n" + instructions();
     }
 
@@ -28,6 +29,12 @@ public record SystemPrompt(Workspace workspace, Library library, Optional<Memory
                         "These folders belong to the workspace too:",
                         workspace.added().stream().map(Path::toString).collect(Collectors.joining("\n")));
         return "<instructions>\n" + (text.isEmpty() ? "None." : text.strip()) + "\n</instructions>";
+    }
+
+    private String system() {
+        return Termux.isHost(library.environment())
+                ? Resources.text("prompts/android.md").strip()
+                : System.getProperty("os.name");
     }
 
     private String notes() {

@@ -18,13 +18,15 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A session that outlives its screens. Each screen takes a {@link Seat}. The session ends when the last one quits, or
- * when none is left and nothing is running, waiting or mirrored.
+ * when none is left and nothing is running, waiting or mirrored. A reminder keeps it alive in both cases.
  */
 public final class LiveSession implements AutoCloseable {
     /** Keeps the socket's classes from competing with the first frame. */
@@ -61,6 +63,8 @@ public final class LiveSession implements AutoCloseable {
 
     private final Port agent;
     private final Site site;
+    private final Marks marks;
+    private final Lock marking = new ReentrantLock();
     private final CountDownLatch ending = new CountDownLatch(1);
     private final CountDownLatch gone = new CountDownLatch(1);
     private @Nullable SocketServer server;
@@ -68,12 +72,18 @@ public final class LiveSession implements AutoCloseable {
     private @Nullable CompletableFuture<Runnable> mirror;
 
     private @Nullable Thread keeper;
+    /** Bots that have yet to tell how the turn ends. */
+    private int holds;
+
     private int seats;
+    private boolean markedWaiting;
+    private boolean markedAlone;
     private Progress progress;
 
     public LiveSession(Port agent, Site site) {
         this.agent = agent;
         this.site = site;
+        this.marks = new Marks(site.sockets().environment());
         SavedDraft saved = SavedDraft.take(site.logFolder(), agent.sessionId());
         progress = new Progress(
                 saved.draft(),
@@ -84,7 +94,11 @@ public final class LiveSession implements AutoCloseable {
 
     /** For the front end that opened the session. */
     public Port firstSeat() {
-        return seatFrom(agent.resumedAt()).orElseThrow();
+        Port seat = seatFrom(agent.resumedAt()).orElseThrow();
+        synchronized (this) {
+            keeper = Threads.start("keeper", this::keep);
+        }
+        return seat;
     }
 
     /** Empty if the session has ended. Its log is then free to be resumed. */
@@ -153,12 +167,42 @@ public final class LiveSession implements AutoCloseable {
 
     /** A seat is given up, by a user who either quit or only went away. */
     void vacate(boolean quit) {
-        endIf(() -> --seats == 0 && quit, true);
+        boolean goesOn = agent.hasReminders();
+        if (quit && goesOn && !isShared()) {
+            agent.send(new Command.Interrupt());
+        }
+        endIf(() -> --seats == 0 && quit && !goesOn, true);
         endIfUnneeded();
+    }
+
+    /** Keeps the session from ending by itself, without counting as a screen. */
+    void hold(boolean on) {
         synchronized (this) {
-            if (!hasEnded() && keeper == null) {
-                keeper = Threads.start("keeper", this::keep);
+            holds += on ? 1 : -1;
+        }
+        endIfUnneeded();
+    }
+
+    private synchronized boolean isAlone() {
+        return seats == 0;
+    }
+
+    /** Under a lock of its own, so that an older state cannot be written after a newer one. */
+    private void updateMarks() {
+        marking.lock();
+        try {
+            boolean waits = !hasEnded() && agent.state() == Port.State.WAITING;
+            boolean alone = !hasEnded() && isAlone();
+            if (waits != markedWaiting) {
+                marks.set(id(), Marks.WAITING, waits);
             }
+            if (alone != markedAlone) {
+                marks.set(id(), Marks.ALONE, alone);
+            }
+            markedWaiting = waits;
+            markedAlone = alone;
+        } finally {
+            marking.unlock();
         }
     }
 
@@ -171,6 +215,7 @@ public final class LiveSession implements AutoCloseable {
             seats++;
             left = progress;
         }
+        updateMarks();
         String summary = AwaySummary.of(agent.feed(), left.seen(), agent.state(), System.currentTimeMillis());
         return Optional.of(new Seat(this, seq, new Port.Arrival(draftAt(left, seq), summary)));
     }
@@ -228,11 +273,15 @@ public final class LiveSession implements AutoCloseable {
     /** With no socket, nobody could ever answer a question. */
     private void endIfUnneeded() {
         Port.State state = agent.state();
+        boolean isIdle = state == Port.State.IDLE && !agent.hasReminders() && agent.state() == Port.State.IDLE;
         endIf(
-                () -> seats == 0
+                () -> seats + holds == 0
                         && mirror == null
-                        && (state == Port.State.IDLE || (state == Port.State.WAITING && server == null)),
+                        && (isIdle || (state == Port.State.WAITING && server == null)),
                 false);
+        if (!hasEnded()) {
+            updateMarks();
+        }
     }
 
     private void switchMirror(boolean on) {
@@ -280,6 +329,7 @@ public final class LiveSession implements AutoCloseable {
             ending.countDown();
             left = progress;
             parts.onClose(gone::countDown);
+            parts.onClose(this::updateMarks);
             Optional.ofNullable(keeper).ifPresent(thread -> parts.onClose(thread::interrupt));
             Optional.ofNullable(server).ifPresent(parts::add);
             Optional.ofNullable(mirror)

@@ -63,6 +63,12 @@ public final class RemoteSession implements Port, Feed {
         return session.filter(remote -> !remote.ended).map(Port.class::cast);
     }
 
+    /** Keeps the session from ending by itself until this is closed. */
+    public RemoteSession hold() {
+        ask("hold");
+        return this;
+    }
+
     /** Ends the session, whoever is watching. */
     public void stop() {
         ask("stop");

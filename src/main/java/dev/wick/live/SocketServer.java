@@ -59,16 +59,24 @@ final class SocketServer implements AutoCloseable {
     /** A screen that joins holds its seat for as long as its connection lasts. */
     private void converse(Link link) {
         Optional<Port> seat = Optional.empty();
+        boolean holds = false;
         try (link) {
             while (true) {
                 Json request = link.receive();
                 if (seat.isEmpty() && request.get("ask").text().equals("join")) {
                     seat = session.seat();
                 }
+                if (!holds && request.get("ask").text().equals("hold")) {
+                    holds = true;
+                    session.hold(true);
+                }
                 link.send(answer(request, seat).with("ended", agent.hasEnded()));
             }
         } catch (IOException | InterruptedException gone) {
             seat.ifPresent(Port::detach);
+            if (holds) {
+                session.hold(false);
+            }
         }
     }
 

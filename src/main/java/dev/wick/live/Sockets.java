@@ -3,13 +3,16 @@ package dev.wick.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.os.Environment;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.process.Programs;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
 import java.io.File;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -21,13 +24,16 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The private folder in which each live session has a Unix socket, named ID-PID.sock. */
 public record Sockets(Environment environment) {
-    private static final String SUFFIX = ".sock";
+    static final String SUFFIX = ".sock";
     /** macOS has the shortest limit. */
     private static final int MAX_ADDRESS_BYTES = 100;
 
@@ -36,8 +42,18 @@ public record Sockets(Environment environment) {
 
     /** A session whose process is alive. Only one that answers, in this version, tells its state and workspace. */
     public record Found(String id, Path socket, long pid, Optional<Port.State> state, Optional<Path> workspace) {
+        /** {@code ifIdle} is how its last turn ended. */
+        public Sessions.Standing standing(Sessions.Standing ifIdle) {
+            return state.map(now -> switch (now) {
+                        case WAITING -> Sessions.Standing.WAITING;
+                        case WORKING -> Sessions.Standing.WORKING;
+                        case IDLE -> ifIdle;
+                    })
+                    .orElse(Sessions.Standing.SUSPENDED);
+        }
+
         public String label() {
-            return state.map(Port.State::label).orElse("suspended");
+            return standing(Sessions.Standing.DONE).whileLive();
         }
     }
 
@@ -48,11 +64,17 @@ public record Sockets(Environment environment) {
     /** The sessions whose ids pass {@code wanted}, newest first. Sockets that nobody listens on are removed. */
     public List<Found> find(Predicate<String> wanted) {
         File[] files = folder().toFile().listFiles((parent, name) -> name.matches(".+-\\d{1,18}\\" + SUFFIX));
-        return Stream.of(files == null ? new File[0] : files)
+        List<File> newestFirst = Stream.of(files == null ? new File[0] : files)
                 .filter(file -> wanted.test(idOf(file.getName())))
                 .sorted(Comparator.comparingLong(File::lastModified).reversed())
-                .flatMap(file -> probe(file, STATUS_TIME).stream())
                 .toList();
+        Map<File, Found> found = new ConcurrentHashMap<>();
+        Threads.runAll( // together, so that the sessions that do not answer cost one wait in all
+                "probe",
+                newestFirst.stream()
+                        .<Runnable>map(file -> () -> probe(file, STATUS_TIME).ifPresent(one -> found.put(file, one)))
+                        .toList());
+        return newestFirst.stream().map(found::get).filter(Objects::nonNull).toList();
     }
 
     /** Lets a session that was suspended with Ctrl+Z run again. Its own screen stays away until fg. Empty if it has ended. */
@@ -87,7 +109,20 @@ public record Sockets(Environment environment) {
     }
 
     Link connect(Path socket) throws IOException {
-        return new Link(reach(socket, SocketChannel::open));
+        return new Link(reach(socket, address -> {
+            SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
+            try {
+                // Once a stuck session's queue of connections is full, a blocking connect would wait for ever.
+                channel.configureBlocking(false);
+                if (!channel.connect(address) && !channel.finishConnect()) {
+                    throw new SocketTimeoutException();
+                }
+                return channel;
+            } catch (IOException e) {
+                channel.close();
+                throw e;
+            }
+        }));
     }
 
     private Optional<Found> probe(File file, Duration limit) {
@@ -127,7 +162,7 @@ public record Sockets(Environment environment) {
         }
     }
 
-    private Path folder() {
+    Path folder() {
         return environment.stateFolder().resolve("live");
     }
 

@@ -162,7 +162,7 @@ final class Assessment {
                     dangers.add("the link opens an app, which may act on it");
                 }
             }
-            case REVERT -> dangers.add(effect.target());
+            case REVERT, REPEAT -> dangers.add(effect.target());
             case DELEGATE -> {}
             case PEEK, ALTER -> {
                 readOnly &= effect.kind() == Effect.Kind.PEEK;

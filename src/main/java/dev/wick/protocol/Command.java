@@ -55,6 +55,9 @@ public sealed interface Command {
     /** Takes a remembered rule, or its number in the report. */
     record RemoveRule(String rule) implements Command {}
 
+    /** With 0, all of them. */
+    record CancelReminder(int number) implements Command {}
+
     record Forget(String memoryKey) implements Command {}
 
     /** Starts an MCP server again. */

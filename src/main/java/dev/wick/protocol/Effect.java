@@ -19,6 +19,8 @@ public record Effect(Kind kind, String target) {
         OPEN,
         /** Takes back changes that may not be the caller's own. The target says whose they may be. */
         REVERT,
+        /** Makes turns start again and again with nobody there. The target says how often. */
+        REPEAT,
         /** Starts a sub-agent, whose own calls are judged as it makes them. */
         DELEGATE
     }

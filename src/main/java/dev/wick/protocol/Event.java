@@ -106,6 +106,12 @@ public sealed interface Event {
     /** What the turn that is about to end has changed in all. The lines are 0 if there were too many to count. */
     record ChangesCounted(int files, int added, int removed) implements Event {}
 
+    /** A reminder is new, or has a new time. */
+    record ReminderSet(Reminder reminder) implements Event {}
+
+    /** A reminder has come for the last time, or was missed or cancelled. */
+    record ReminderEnded(int number) implements Event {}
+
     /** The conversation goes on from just before the event numbered {@code to}. */
     record Rewound(long to) implements Event {}
 
@@ -113,7 +119,9 @@ public sealed interface Event {
     record Relayed(Action action, String text) implements Event {
         public enum Action {
             NOTIFY,
-            COPY
+            COPY,
+            /** For a chat. The text is the key of a copy of the file in wick's outbox, which ends with the file's name. */
+            SEND_FILE
         }
     }
 

@@ -17,18 +17,15 @@ public interface Port extends AutoCloseable {
         MCP,
 
         DIFF,
-        REVIEW
+        REVIEW,
+        REMINDERS
     }
 
     /** What the session is doing. {@code WAITING} is for an answer. */
     enum State {
         IDLE,
         WORKING,
-        WAITING;
-
-        public String label() {
-            return this == IDLE ? "live" : this == WORKING ? "live, working" : "live, waiting";
-        }
+        WAITING
     }
 
     /** What a screen starts with: the draft that the last one left, and what has happened since. Either may be "". */
@@ -58,6 +55,11 @@ public interface Port extends AutoCloseable {
 
     /** Whether another screen or a mirror depends on this process to run the session. */
     default boolean isShared() {
+        return false;
+    }
+
+    /** Whether a reminder will start a turn later. */
+    default boolean hasReminders() {
         return false;
     }
 

@@ -54,6 +54,8 @@ public sealed interface Report {
             String whyNotRun,
             List<Answer> answers) {}
 
+    record Reminders(List<Reminder> reminders) implements Report {}
+
     record Processes(List<Background> processes) implements Report {}
 
     record Background(String name, String state, String command, String output) {}

@@ -14,6 +14,8 @@ public final class SessionState {
     /** The size of the main agent's context after each event that told it, so that a rewind finds the earlier size. */
     private final NavigableMap<Long, Long> contextSizes = new TreeMap<>();
 
+    private final Map<Integer, Reminder> reminders = new TreeMap<>();
+
     private Event.ModelSelected model = new Event.ModelSelected("", "", "", 0);
     private Event.ModeChanged mode = new Event.ModeChanged(Mode.ASK, false, false);
     private Usage usage = Usage.NONE;
@@ -33,6 +35,10 @@ public final class SessionState {
             questions.put(asked.question().id(), asked.question());
         } else if (event instanceof Event.Answered answered) {
             questions.remove(answered.questionId());
+        } else if (event instanceof Event.ReminderSet set) {
+            reminders.put(set.reminder().number(), set.reminder());
+        } else if (event instanceof Event.ReminderEnded ended) {
+            reminders.remove(ended.number());
         } else if (event instanceof Event.AgentStarted) {
             subAgents++;
         }
@@ -114,5 +120,9 @@ public final class SessionState {
     /** How many sub-agents have been started. */
     public int subAgents() {
         return subAgents;
+    }
+
+    public List<Reminder> reminders() {
+        return List.copyOf(reminders.values());
     }
 }

@@ -1,18 +1,53 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Scope;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
-/** Lets a front end move between the sessions of one workspace. */
+/** Lets a front end move between sessions. Unless a method says otherwise, it is about those of one workspace. */
 public interface Sessions {
     /**
      * One line of a list of sessions.
      *
      * @param title the start of the first message
      * @param modified in epoch milliseconds
-     * @param live what it is doing if a process has it open, or else ""
+     * @param live whether a process has it open
+     * @param unseen whether it ended after its user had gone away
      */
-    record Summary(String id, String title, long modified, String live) {}
+    record Summary(
+            String id, String title, Path folder, long modified, Standing standing, boolean live, boolean unseen) {
+        public String project() {
+            return String.valueOf(folder.getNameCount() == 0 ? folder : folder.getFileName());
+        }
+    }
+
+    /** What a session is doing, or how its last turn ended. */
+    enum Standing {
+        WAITING,
+        WORKING,
+        /** Its process does not answer, as after Ctrl+Z. */
+        SUSPENDED,
+        DONE,
+        FAILED,
+        INTERRUPTED;
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+
+        /** As the list of one folder's sessions has it. */
+        public String whileLive() {
+            return switch (this) {
+                case WAITING, WORKING -> "live, " + word();
+                case SUSPENDED -> word();
+                case DONE, FAILED, INTERRUPTED -> "live";
+            };
+        }
+    }
 
     /** A session that cannot be opened. The message names the cause and the remedy. */
     final class Unavailable extends Exception {
@@ -20,6 +55,10 @@ public interface Sessions {
 
         public Unavailable(String message) {
             super(message);
+        }
+
+        public Unavailable(String message, Throwable cause) {
+            super(message, cause);
         }
     }
 
@@ -30,6 +69,18 @@ public interface Sessions {
     default Optional<Summary> cutShort() {
         return Optional.empty();
     }
+
+    /** The recent sessions of every folder: those that wait first, then those that ended unseen, then the newest. */
+    List<Summary> everywhere();
+
+    /** The folder of the one session whose id starts so, wherever it is. */
+    Optional<Path> folderOf(String id);
+
+    /** The sessions of another folder, on the same terms. */
+    Sessions in(Path folder) throws Unavailable;
+
+    /** Gives {@code listener} the ids of all sessions that wait for an answer whenever that changes, until {@code scope} closes. */
+    default void watchWaiting(Scope scope, Consumer<Set<String>> listener) {}
 
     Port create() throws Unavailable;
 

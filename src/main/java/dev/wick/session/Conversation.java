@@ -6,6 +6,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Reminder;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
@@ -76,6 +77,11 @@ public final class Conversation {
 
     String agent() {
         return agent;
+    }
+
+    public synchronized List<Reminder> reminders() {
+        catchUp();
+        return state.reminders();
     }
 
     public synchronized int subAgentsStarted() {

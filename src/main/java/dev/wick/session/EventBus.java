@@ -100,7 +100,7 @@ public final class EventBus implements Feed, AutoCloseable {
             Slot slot = new Slot();
             slot.entry = entry;
             unsaved.add(slot);
-            saving |= event instanceof Event.TurnStarted;
+            saving |= event instanceof Event.TurnStarted || event instanceof Event.ReminderEnded;
             try {
                 save();
             } catch (IOException e) {

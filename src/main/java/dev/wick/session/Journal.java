@@ -25,6 +25,18 @@ public final class Journal implements Closeable {
 
     record Place(long offset, int length) {}
 
+    /** Another process holds the log. */
+    public static final class InUse extends FileSystemException {
+        private static final long serialVersionUID = 1L;
+
+        InUse(Path file) {
+            super(
+                    file.toString(),
+                    null,
+                    "another wick has this session open. Join it with wick attach, end it with wick stop, or start a new session");
+        }
+    }
+
     private final Path file;
     private final Path workspace;
     private @Nullable RandomAccessFile out;
@@ -129,11 +141,6 @@ public final class Journal implements Closeable {
     }
 
     private LockFile acquire(Path lockFile) throws IOException {
-        return LockFile.tryAcquire(lockFile)
-                .orElseThrow(
-                        () -> new FileSystemException(
-                                file.toString(),
-                                null,
-                                "another wick has this session open. Join it with wick attach, end it with wick stop, or start a new session"));
+        return LockFile.tryAcquire(lockFile).orElseThrow(() -> new InUse(file));
     }
 }

@@ -19,6 +19,11 @@ public final class Figures {
         return seconds < 60 ? seconds + "s" : seconds / 60 + "m" + (seconds % 60 < 10 ? "0" : "") + seconds % 60 + "s";
     }
 
+    /** Like {@link #seconds}, for a time that may be hours. */
+    public static String span(long seconds) {
+        return seconds < 3600 ? seconds(1000 * Math.max(0, seconds)) : seconds / 3600 + "h" + seconds % 3600 / 60 + "m";
+    }
+
     public static String tokens(long count) {
         if (count < 1000) {
             return String.valueOf(count);

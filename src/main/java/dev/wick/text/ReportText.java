@@ -3,6 +3,7 @@ package dev.wick.text;
 import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
+import dev.wick.protocol.Reminder;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.Usage;
 import java.util.ArrayList;
@@ -29,6 +30,10 @@ public final class ReportText {
             return permissions(permissions);
         } else if (report instanceof Report.Audit audit) {
             return or(each(audit.decisions(), ReportText::decision, "\n"), "No tool has been called yet.");
+        } else if (report instanceof Report.Reminders all) {
+            return all.reminders().isEmpty()
+                    ? "There is no reminder. Ask for one, as in \"check the build in ten minutes\"."
+                    : each(all.reminders(), ReportText::reminder, "\n") + "\n\n/reminders cancel N ends one.";
         } else if (report instanceof Report.Processes all) {
             return or(
                     each(
@@ -65,6 +70,12 @@ public final class ReportText {
                 ? "starting"
                 : "ready, " + Figures.count(server.tools(), "tool") + ", " + Figures.count(server.prompts(), "prompt")
                         + " (MCP " + server.revision() + ")";
+    }
+
+    private static String reminder(Reminder reminder) {
+        String repeats = reminder.repeatSeconds() == 0 ? "" : ", then every " + Figures.span(reminder.repeatSeconds());
+        return reminder.number() + "  in " + Figures.span((reminder.due() - System.currentTimeMillis()) / 1000)
+                + repeats + ": " + reminder.text();
     }
 
     private static String cost(Usage usage) {

@@ -3,26 +3,40 @@ package dev.wick.front.phone;
 import dev.wick.base.Threads;
 import dev.wick.os.device.Termux;
 import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
+import dev.wick.text.Sanitizer;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Follows a session for the phone: awake while it works, and a notification with Yes and No while an approval waits. */
+/** Follows a session for the phone: awake while it works, a notification while a question waits, and one when a turn has ended. */
 public final class Phone implements AutoCloseable {
     /** A button sets this variable for {@code wick answer}, so that the log can tell where the answer came from. */
     public static final String FROM_NOTIFICATION = "WICK_FROM_NOTIFICATION";
 
+    private static final long LONG_TURN_MILLIS = 15_000;
+    private static final int MAX_BUTTONS = 3;
+    private static final int LABEL_CELLS = 20;
+
     private final String project;
+    private final BooleanSupplier isAlone;
+    /** Held while the log is read and a notification is changed. */
+    private final Lock telling = new ReentrantLock();
+
+    private long seq;
+    private boolean notifies;
+    private String lastReply = "";
     private final Termux termux;
     private final Port port;
     private final WakeLock wakeLock;
@@ -31,7 +45,10 @@ public final class Phone implements AutoCloseable {
     private volatile boolean closed;
     private String shown = "";
 
-    public Phone(Termux termux, WakeLock wakeLock, Port port, String project) {
+    /** {@code isAlone} tells whether no screen shows the session. */
+    public Phone(Termux termux, WakeLock wakeLock, Port port, String project, BooleanSupplier isAlone) {
+        this.isAlone = isAlone;
+        this.seq = port.resumedAt();
         this.project = project;
         this.termux = termux;
         this.wakeLock = wakeLock;
@@ -41,9 +58,10 @@ public final class Phone implements AutoCloseable {
     /** Buttons need the session's socket, so {@code notifies} is false for one that has none. */
     public Phone start(boolean notifies) {
         // Each has its own thread, so that a notification that hangs cannot keep the phone awake or let it sleep.
-        follow(entry -> {}, () -> wakeLock.set(this, port.state() == Port.State.WORKING && !closed));
+        this.notifies = notifies;
+        follow(() -> wakeLock.set(this, (port.state() == Port.State.WORKING || port.hasReminders()) && !closed));
         if (notifies) {
-            follow(this::accept, this::updateNotification);
+            follow(this::catchUp);
         }
         return this;
     }
@@ -51,16 +69,18 @@ public final class Phone implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        updateNotification();
+        if (notifies) {
+            catchUp(); // a session with no screen ends as soon as its turn has
+        }
         followers.forEach(Thread::interrupt);
     }
 
-    private void follow(Consumer<Entry> reader, Runnable caughtUp) {
+    private void follow(Runnable caughtUp) {
         followers.add(Threads.start("phone", () -> {
             try {
-                for (long seq = port.resumedAt(); !closed; ) {
-                    port.feed().awaitEvent(seq);
-                    seq = port.feed().forEachAfter(seq, reader);
+                for (long last = port.resumedAt(); !closed; ) {
+                    port.feed().awaitEvent(last);
+                    last = port.feed().lastSeq();
                     caughtUp.run();
                 }
             } catch (InterruptedException e) {
@@ -71,11 +91,49 @@ public final class Phone implements AutoCloseable {
         }));
     }
 
-    private synchronized void accept(Entry entry) {
-        state.accept(entry);
+    private void catchUp() {
+        telling.lock();
+        try {
+            seq = port.feed().forEachAfter(seq, this::accept);
+            updateNotification();
+        } finally {
+            telling.unlock();
+        }
     }
 
-    private synchronized void updateNotification() {
+    private void accept(Entry entry) {
+        state.accept(entry);
+        if (entry.event() instanceof Event.TurnStarted) {
+            lastReply = "";
+        } else if (entry.event() instanceof Event.Replied replied && entry.isMain()) {
+            lastReply = replied.message().text();
+        } else if (entry.event() instanceof Event.TurnEnded ended
+                && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED) {
+            boolean failed = ended.outcome() != Event.TurnEnded.Outcome.DONE;
+            if (failed || entry.time() - state.turnStart() >= LONG_TURN_MILLIS || isAlone.getAsBoolean()) {
+                tellEnding(failed, failed ? ended.message() : lastReply);
+            }
+        }
+    }
+
+    private void tellEnding(boolean failed, String text) {
+        String name = QuestionNotice.label(project, 2 * LABEL_CELLS);
+        List<String> arguments = List.of(
+                "--id",
+                "wick-end-" + port.sessionId(),
+                "--title",
+                "wick " + (failed ? "failed" : "is done") + " in " + name);
+        try {
+            termux.run(
+                    "notification",
+                    arguments,
+                    QuestionNotice.cut(Sanitizer.clean(project + ": " + text).strip()));
+        } catch (IOException e) {
+            // The screen and the list of sessions still show it.
+        }
+    }
+
+    private void updateNotification() {
         Optional<Question> oldest = state.questions().stream().findFirst().filter(question -> !closed);
         String wanted = oldest.map(Question::id).orElse("");
         if (wanted.equals(shown)) {
@@ -100,17 +158,23 @@ public final class Phone implements AutoCloseable {
         List<String> arguments =
                 new ArrayList<>(List.of("--id", id, "--title", "wick is waiting for you", "--priority", "high"));
         if (notice.offersYes()) {
-            arguments.addAll(button(1, "Yes", question));
+            arguments.addAll(button(1, "Yes", action(question, "yes")));
         }
         if (notice.offersNo()) {
-            arguments.addAll(button(notice.offersYes() ? 2 : 1, "No", question));
+            arguments.addAll(button(notice.offersYes() ? 2 : 1, "No", action(question, "no")));
+        }
+        for (int i = 1;
+                question.kind() == Question.Kind.OPEN
+                        && i <= Math.min(MAX_BUTTONS, question.offers().size());
+                i++) {
+            String label = i + " " + QuestionNotice.label(question.offers().get(i - 1), LABEL_CELLS);
+            arguments.addAll(button(i, label, action(question, String.valueOf(i))));
         }
         termux.run("notification", arguments, notice.body());
     }
 
-    private List<String> button(int number, String label, Question question) {
-        String option = "--button" + number;
-        return List.of(option, label, option + "-action", action(question, label.toLowerCase(Locale.ROOT)));
+    private static List<String> button(int number, String label, String action) {
+        return List.of("--button" + number, label, "--button" + number + "-action", action);
     }
 
     /** An action starts with none of this process's environment. */

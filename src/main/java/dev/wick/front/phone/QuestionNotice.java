@@ -21,7 +21,15 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
     static QuestionNotice of(String project, Question question) {
         String heading = oneLine(project + ": " + question.title());
         if (question.kind() == Question.Kind.OPEN) {
-            return new QuestionNotice(cut(heading + "\nOpen Termux to answer.\n" + subject(question)), false, false);
+            StringBuilder body = new StringBuilder(
+                    heading + (question.offers().isEmpty() ? "\nOpen Termux to answer.\n" : "\n") + subject(question));
+            for (int i = 0; i < question.offers().size(); i++) {
+                body.append('\n')
+                        .append(i + 1)
+                        .append(' ')
+                        .append(oneLine(question.offers().get(i)));
+            }
+            return new QuestionNotice(cut(body.toString()), false, false);
         }
         String caution = question.caution().isEmpty() ? "" : "\n" + oneLine(question.caution());
         String whole = heading + caution + "\n" + subject(question);
@@ -34,6 +42,12 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
                     cut(heading + "\n" + why + " Open Termux to approve it.\n" + subject(question)), false, true);
         }
         return new QuestionNotice(whole, true, true);
+    }
+
+    /** Only letters, digits and a few harmless marks, since a label is an argument of a shell script. */
+    static String label(String text, int cells) {
+        String plain = text.replaceAll("[^\\p{L}\\p{N}._+-]+", " ").strip();
+        return plain.substring(0, Cells.fit(plain, 0, cells));
     }
 
     /** Of a diff, the lines that it leaves as they are take room and say little. */
@@ -60,7 +74,7 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
     }
 
     /** The start of {@code text} that fits, or {@code text} itself. */
-    private static String cut(String text) {
+    static String cut(String text) {
         int rows = 0;
         for (int at = 0; at < text.length(); ) {
             int lineEnd = text.indexOf('\n', at) < 0 ? text.length() : text.indexOf('\n', at);

@@ -9,11 +9,13 @@ import dev.wick.net.HttpClients;
 import dev.wick.os.Environment;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.UUID;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.MediaType;
+import okhttp3.MultipartBody;
 import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -36,6 +38,7 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
     static BotApi open(BotSettings settings, Environment environment, Time time) throws IOException {
         OkHttpClient client = HttpClients.forUrl(settings.apiBase(), environment)
                 .readTimeout(Duration.ZERO) // each call has a limit of its own
+                .protocols(List.of(Protocol.HTTP_1_1)) // HTTP/2 would keep using a connection that has died silently
                 .build();
         return new BotApi(client, settings, time, new Cancellation());
     }
@@ -49,8 +52,7 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
     Json call(String method, Json arguments) throws ApiFailure {
         return post(
                 method,
-                "application/json",
-                arguments.toString(),
+                RequestBody.create(arguments.toString().getBytes(UTF_8), MediaType.get("application/json")),
                 CALL_SECONDS + arguments.get("timeout").asLong(0));
     }
 
@@ -63,16 +65,31 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
         }
     }
 
-    /** {@code name} must need no quoting. */
-    void upload(long chat, String name, String content) throws ApiFailure {
-        String boundary = UUID.randomUUID().toString();
-        String field = "--" + boundary + "\r\nContent-Disposition: form-data; name=";
-        String form = field + "\"chat_id\"\r\n\r\n" + chat + "\r\n"
-                + field + "\"document\"; filename=\"" + name + "\"\r\nContent-Type: text/plain; charset=utf-8\r\n\r\n"
-                + content + "\r\n--" + boundary + "--\r\n";
-        retrying(
-                TRANSFER_ATTEMPTS,
-                () -> post("sendDocument", "multipart/form-data; boundary=" + boundary, form, TRANSFER_SECONDS));
+    /** Returns the message's id. A picture is shown as one, unless Telegram refuses that. */
+    long upload(long chat, String name, byte[] content, String caption) throws ApiFailure {
+        if (name.matches("(?i).*\\.(png|jpe?g|webp)")) {
+            try {
+                return upload("sendPhoto", "photo", chat, name, content, caption);
+            } catch (ApiFailure e) {
+                if (e.code() != 400) {
+                    throw e;
+                }
+            }
+        }
+        return upload("sendDocument", "document", chat, name, content, caption);
+    }
+
+    private long upload(String method, String field, long chat, String name, byte[] content, String caption)
+            throws ApiFailure {
+        RequestBody form = new MultipartBody.Builder()
+                .setType(MultipartBody.FORM)
+                .addFormDataPart("chat_id", String.valueOf(chat))
+                .addFormDataPart("caption", caption)
+                .addFormDataPart(field, name, RequestBody.create(content, MediaType.get("application/octet-stream")))
+                .build();
+        return retrying(TRANSFER_ATTEMPTS, () -> post(method, form, TRANSFER_SECONDS))
+                .get("message_id")
+                .asLong(0);
     }
 
     byte[] download(String fileId) throws ApiFailure {
@@ -110,8 +127,7 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
         return cancellation.isCancelled();
     }
 
-    private Json post(String method, String type, String content, long seconds) throws ApiFailure {
-        RequestBody body = RequestBody.create(content.getBytes(UTF_8), MediaType.get(type));
+    private Json post(String method, RequestBody body, long seconds) throws ApiFailure {
         Reply reply = exchange(request("bot" + settings.token() + "/" + method).post(body), seconds);
         Json answer = Json.parseOrAbsent(new String(reply.body(), UTF_8));
         if (!answer.get("ok").isBoolean()) {
@@ -144,6 +160,7 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
             }
             return new Reply(response.code(), body);
         } catch (IOException e) {
+            client.connectionPool().evictAll(); // the idle connections have most likely died with this one
             throw new ApiFailure(ApiFailure.NO_ANSWER, settings.mask(IoErrors.describe(e)), 0);
         }
     }

@@ -5,12 +5,28 @@ import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Secrets;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import okhttp3.HttpUrl;
 
-/** The bot's token and the "telegram" settings. {@code users} is empty if the bot is to be paired instead. */
-public record BotSettings(String token, HttpUrl apiBase, List<Long> users, Duration approvalTime) {
+/** The bot's token and the "telegram" settings.
+ *
+ * @param users empty if the bot is to be paired instead
+ * @param approvalTime zero if a question waits without end
+ * @param folders where the chat may start and resume sessions, besides the bot's own workspace
+ * @param transcribe the command that turns a voice message into text, or ""
+ */
+public record BotSettings(
+        String token,
+        HttpUrl apiBase,
+        List<Long> users,
+        Duration approvalTime,
+        boolean watch,
+        List<Path> folders,
+        String transcribe) {
     public static final String TOKEN_VARIABLE = "TELEGRAM_BOT_TOKEN";
 
     private static final long DEFAULT_APPROVAL_SECONDS = 60;
@@ -33,11 +49,35 @@ public record BotSettings(String token, HttpUrl apiBase, List<Long> users, Durat
                     "\"telegram.apiBase\" is no web address. Write it like https://api.telegram.org, or leave it out.");
         }
         long seconds = section.get("approvalSeconds").asLong(DEFAULT_APPROVAL_SECONDS);
+        List<Path> folders = new ArrayList<>();
+        for (String folder : section.get("folders").items(Json::text)) {
+            if (!folder.matches("(~|~?/[^\\x00]*)")) {
+                throw new ConfigException(
+                        "\"telegram.folders\" holds \"" + folder + "\". Write a path that starts with / or ~/.");
+            }
+            folders.add(folder.startsWith("~") ? Path.of(environment.home() + folder.substring(1)) : Path.of(folder));
+        }
         return new BotSettings(
                 token,
                 apiBase,
                 section.get("users").items(user -> user.asLong(0)),
-                Duration.ofSeconds(Math.min(seconds, MAX_APPROVAL_SECONDS)));
+                Duration.ofSeconds(Math.min(seconds, MAX_APPROVAL_SECONDS)),
+                section.get("watch").asBoolean(false),
+                folders,
+                section.get("transcribe").text());
+    }
+
+    /** Whether {@code folder} lies in one of the {@link #folders}, by where it really is, so that no link leads out. */
+    public boolean opens(Path folder) {
+        return folders.stream().anyMatch(root -> real(folder).startsWith(real(root)));
+    }
+
+    static Path real(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException missing) {
+            return path.normalize();
+        }
     }
 
     /** The token's public part. */

@@ -4,10 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.front.common.Controls;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Sanitizer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +30,10 @@ final class Card {
     /** Cancelled once the question takes no more answers. */
     final Cancellation closed = new Cancellation();
 
+    final Relay relay;
+
     private final Question question;
-    private final Outbox outbox;
+    private final Voice voice;
     private final Post post;
 
     /** Starts the data of every button, which binds it to this question in this run. */
@@ -39,16 +43,28 @@ final class Card {
     private RichText lastPage = RichText.EMPTY;
 
     private boolean confirmsAll;
+    private volatile boolean awaitsReason;
 
-    Card(Question question, Outbox outbox) {
+    Card(Relay relay, Question question) {
+        this.relay = relay;
         this.question = question;
-        this.outbox = outbox;
-        this.post = new Post(outbox.chat(), false);
+        this.voice = relay.voice;
+        this.post = voice.post(false);
     }
 
     /** The same question, not yet presented, with buttons of its own. */
     Card anew() {
-        return new Card(question, outbox);
+        return new Card(relay, question);
+    }
+
+    /** Whether the user has pressed the button that makes their next message the reason for a refusal. */
+    boolean awaitsReason() {
+        return awaitsReason;
+    }
+
+    /** After {@link #close}, adds a button below the outcome. */
+    synchronized void offerAfterwards(Buttons buttons, Controls.Choice choice) {
+        buttons.offer(voice, post, lastPage, List.of(choice));
     }
 
     Question question() {
@@ -56,17 +72,17 @@ final class Card {
     }
 
     /** Waits until the whole question is in the chat, and returns false if it cannot be. Then it has no buttons. */
-    boolean present(BotApi api) {
+    boolean present() {
         RichText whole = heading().plus("\n", body());
         List<RichText> pages = whole.pages();
-        if (pages.size() > MAX_PAGES && sendAsFile(api, whole.plain())) {
+        if (pages.size() > MAX_PAGES && sendAsFile(whole.plain())) {
             pages = heading()
                     .plus("\n", RichText.of("It is too long for a message. All of it is in the file above.", "i"))
                     .pages();
         }
         for (int i = 0; i < pages.size() - 1; i++) {
-            Post part = new Post(post.chat, true);
-            outbox.show(part, numbered(pages, i), List.of());
+            Post part = new Post(post.chat, true, post.sessionId);
+            voice.show(part, numbered(pages, i), List.of());
             if (!part.delivery.join() || closed.isCancelled()) {
                 return false;
             }
@@ -112,8 +128,9 @@ final class Card {
     /** Takes one of its buttons' data. Empty if the press only changes the buttons: "All" asks once more. */
     synchronized Optional<Answer> press(String data) {
         String action = data.substring(key.length());
-        if (action.equals("confirm") || action.equals("back")) {
+        if (List.of("confirm", "reason", "back").contains(action)) {
             confirmsAll = action.equals("confirm");
+            awaitsReason = action.equals("reason");
             offer(lastPage);
             return Optional.empty();
         }
@@ -130,7 +147,8 @@ final class Card {
         }
         closed.cancel();
         if (isOffered()) {
-            outbox.show(post, lastPage.plus("\n", RichText.of(outcome, "b")), List.of());
+            lastPage = lastPage.plus("\n", RichText.of(outcome, "b"));
+            voice.show(post, lastPage, List.of());
         }
         return true;
     }
@@ -140,16 +158,19 @@ final class Card {
             return false;
         }
         lastPage = page;
-        String hint = confirmsAll
-                ? "Run this, and all that follows unless it is dangerous? /ask switches that off."
-                : question.kind() == Question.Kind.OPEN ? "Type your answer." : "Tap a button, or type Y or N.";
-        outbox.show(post, page.plus("\n", RichText.of(hint, "i")), buttons());
+        String hint = question.kind() == Question.Kind.OPEN ? "Type your answer." : "Tap a button, or type Y or N.";
+        if (confirmsAll) {
+            hint = "Run this, and all that follows unless it is dangerous? /ask switches that off.";
+        } else if (awaitsReason) {
+            hint = "Type why not. The call is then refused, and the model gets your reason.";
+        }
+        voice.show(post, page.plus("\n", RichText.of(hint, "i")), buttons());
         return true;
     }
 
-    private boolean sendAsFile(BotApi api, String text) {
+    private boolean sendAsFile(String text) {
         try {
-            api.upload(post.chat, "question.txt", text + "\n");
+            voice.upload(post.chat, "question.txt", (text + "\n").getBytes(StandardCharsets.UTF_8));
             return true;
         } catch (ApiFailure e) {
             return false;
@@ -200,7 +221,13 @@ final class Card {
                     Json.of(row.subList(0, 3)),
                     Json.of(List.of(button("Yes, with edits allowed", Answer.Choice.WITH_EDITS))));
         }
-        return List.of(Json.of(question.kind() == Question.Kind.APPROVAL ? row : row.subList(0, 3)));
+        
+        if (question.kind() != Question.Kind.APPROVAL) {
+            return List.of(Json.of(row.subList(0, 3)));
+        }
+        return List.of(
+                Json.of(row),
+                Json.of(List.of(awaitsReason ? button("Back", "back") : button("No, with a reason", "reason"))));
     }
 
     private Json button(String label, Object action) {

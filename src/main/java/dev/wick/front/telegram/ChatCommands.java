@@ -1,47 +1,55 @@
 package dev.wick.front.telegram;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.wick.base.Json;
+import dev.wick.front.common.SharedCommands;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.SessionState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-/** The slash commands of the chat. One table gives their effect, the help and Telegram's menu. */
+/** The slash commands of the chat: its own, and those that it shares with the screen. They also make the help and the menu. */
 final class ChatCommands {
     /** A path such as /etc/hosts is no command. */
     private static final Pattern COMMAND = Pattern.compile("/([\\w:-]+)(?:@\\w+)?(?:\\s+(.*))?", Pattern.DOTALL);
 
-    private record Row(String name, String meaning, BiConsumer<Relay, String> action) {}
+    /** A prompt command of the user's wins over any other name, since the chat has not always had those. */
+    private static final Set<String> FIRST = Set.of("stop", "status", "new", "model", "undo", "redo", "ask", "help");
 
-    private final Outbox outbox;
-    private final String place;
-    private final List<Row> rows;
+    private record Row(String name, String arguments, String meaning, BiConsumer<Relay, String> action) {}
 
-    /** {@code place} names the workspace. */
-    ChatCommands(Outbox outbox, String place, Runnable startAfresh) {
-        this.outbox = outbox;
-        this.place = place;
-        this.rows = List.of(
-                new Row("stop", "interrupt the turn", (relay, words) -> stop(relay.port)),
-                new Row("status", "what is running, the model, mode and cost", (relay, words) -> status(relay)),
-                new Row("new", "start a new session", (relay, words) -> startAfresh.run()),
-                new Row("model", "list models, or switch: /model NAME", this::model),
-                new Row(
-                        "undo",
-                        "take back the last turn's changes to files",
-                        (relay, words) -> relay.port.send(new Command.Undo())),
-                new Row("redo", "put back what was undone", (relay, words) -> relay.port.send(new Command.Redo())),
-                new Row("ask", "end yes-to-all", (relay, words) -> ask(relay)),
-                new Row("help", "list these commands", (relay, words) -> help()));
+    private final Switchboard switchboard;
+    private final List<Row> rows = new ArrayList<>();
+
+    ChatCommands(Switchboard switchboard) {
+        this.switchboard = switchboard;
+        rows.add(new Row("status", "", "what is running, the model, mode and cost", (relay, none) -> status(relay)));
+        rows.add(new Row("sessions", "", "list sessions, and switch to one", (relay, none) -> switchboard.list(relay)));
+        rows.add(new Row("new", "[FOLDER]", "start a new session", switchboard::create));
+        rows.add(new Row("resume", "[ID]", "switch to a session", this::resume));
+        rows.add(new Row("watch", "[off]", "hear from sessions that wait or have no screen", this::watch));
+        for (SharedCommands.Row shared : SharedCommands.ALL) {
+            rows.add(new Row(
+                    shared.name(),
+                    shared.arguments(),
+                    shared.meaning(),
+                    (relay, words) -> shared.action().accept(new ChatControls(relay, switchboard.buttons()), words)));
+        }
+        rows.add(new Row("ask", "", "end yes-to-all", (relay, none) -> ask(relay)));
+        rows.add(new Row("help", "", "list these commands", (relay, none) -> help(relay)));
+    }
+
+    static boolean looksLikeOne(String text) {
+        return COMMAND.matcher(text).matches();
     }
 
     /** The arguments for setMyCommands. */
@@ -56,31 +64,54 @@ final class ChatCommands {
         if (!command.matches()) {
             return false;
         }
-        String name = command.group(1).equals("start") ? "help" : command.group(1);
-        rows.stream()
-                .filter(row -> row.name().equalsIgnoreCase(name))
-                .findFirst()
-                .ifPresentOrElse(
-                        row -> row.action().accept(relay, Objects.requireNonNullElse(command.group(2), "")),
-                        () -> PromptCommand.expand(text, relay.port.promptCommands())
-                                .ifPresentOrElse(
-                                        relay::say,
-                                        () -> outbox.say("There is no command /" + name + ". /help lists them.")));
+        String name = command.group(1).toLowerCase(Locale.ROOT);
+        String words = Objects.requireNonNullElse(command.group(2), "");
+        Optional<Row> row =
+                rows.stream().filter(each -> each.name().equals(name)).findFirst();
+        Optional<String> prompt =
+                FIRST.contains(name) ? Optional.empty() : PromptCommand.expand(text, relay.port.promptCommands());
+        if (name.equals("start")) {
+            help(relay);
+        } else if (prompt.isPresent()) {
+            relay.say(prompt.get());
+        } else if (row.isEmpty()) {
+            relay.voice.say("There is no command /" + command.group(1) + ". /help lists them.");
+        } else {
+            if (row.get().arguments().isEmpty() && !words.isEmpty()) {
+                relay.voice.say("/" + name + " takes nothing after it, so the rest was left out.");
+            }
+            row.get().action().accept(relay, words);
+        }
         return true;
     }
 
-    void help() {
-        outbox.say("wick works in " + place + ". Send it a task, a photo or a file.\n\n"
+    void help(Relay relay) {
+        relay.voice.say("wick works in " + place(relay)
+                + ". Send it a task, a photo or a file. A reply goes to the session that wrote the message.\n\n"
                 + rows.stream()
-                        .map(row -> "/" + row.name() + " · " + row.meaning())
-                        .collect(joining("\n")));
+                        .map(row -> ("/" + row.name() + " " + row.arguments()).strip() + " · " + row.meaning())
+                        .collect(Collectors.joining("\n")));
     }
 
-    private void stop(Port port) {
-        if (port.state() == Port.State.IDLE) {
-            outbox.say("Nothing is running.");
+    private void resume(Relay relay, String id) {
+        if (id.isEmpty()) {
+            switchboard.list(relay);
+        } else {
+            switchboard.resume(relay, id);
         }
-        port.send(new Command.Interrupt());
+    }
+
+    private void watch(Relay relay, String word) {
+        Outbox outbox = relay.voice.outbox();
+        if (!word.matches("|on|off")) {
+            outbox.say("Write /watch, or /watch off.");
+            return;
+        }
+        outbox.say(
+                word.equals("off")
+                        ? "Other sessions are no longer watched."
+                        : "Any session on this machine that has no screen, or has waited a minute, now asks here and tells how its turn ends. /watch off ends that.");
+        switchboard.watcher().setWatching(!word.equals("off"));
     }
 
     private void status(Relay relay) {
@@ -89,25 +120,17 @@ final class ChatCommands {
             case WORKING -> "Working";
             case WAITING -> "Waiting for an answer";
         };
-        outbox.say(
-                state + " in " + place + "\n" + relay.state(StatusText::all) + "\nSession: " + relay.port.sessionId());
-    }
-
-    private void model(Relay relay, String name) {
-        String current = StatusText.model(relay.state(SessionState::model));
-        if (!name.isEmpty() && !current.equals(name) && !current.endsWith(":" + name)) {
-            relay.port.send(new Command.SelectModel(name));
-            return;
-        }
-        List<RichText> lines =
-                new ArrayList<>(List.of(RichText.of("Model: " + current + "\nTo switch, send /model and a name.")));
-        relay.port.suggestedModels().forEach(model -> lines.add(RichText.of("/model " + model, "code")));
-        outbox.say(outbox.chat(), RichText.join("\n", lines));
+        relay.voice.say(state + " in " + place(relay) + "\n" + relay.state(StatusText::all) + "\nSession: "
+                + relay.port.sessionId() + (switchboard.watcher().isWatching() ? "\nOther sessions are watched." : ""));
     }
 
     private void ask(Relay relay) {
         Event.ModeChanged mode = relay.state(SessionState::mode);
         relay.port.send(new Command.SetMode(mode.mode()));
-        outbox.say(mode.yesToAll() ? "Yes-to-all is off." : "Yes-to-all was not on.\n" + StatusText.mode(mode));
+        relay.voice.say(mode.yesToAll() ? "Yes-to-all is off." : "Yes-to-all was not on.\n" + StatusText.mode(mode));
+    }
+
+    private String place(Relay relay) {
+        return switchboard.setup().environment().abbreviate(relay.folder);
     }
 }

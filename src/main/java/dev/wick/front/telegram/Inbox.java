@@ -1,40 +1,79 @@
 package dev.wick.front.telegram;
 
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.os.Environment;
+import dev.wick.os.process.Programs;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Saves the files that come with messages in the workspace, where a mention can attach them. */
-record Inbox(Path workspace, BotApi api) {
+record Inbox(Path workspace, BotApi api, Environment environment) {
+    private static final Duration TIME_TO_TRANSCRIBE = Duration.ofMinutes(5);
     private static final String FOLDER = ".wick/inbox";
     private static final List<String> KINDS = List.of("document", "audio", "video", "voice");
     private static final int MAX_NAME_CHARS = 60;
 
-    /** Returns a mention of the message's file, or "" if it has none. */
+    static boolean hasFile(Incoming incoming) {
+        return incoming.message().get("photo").isPresent()
+                || KINDS.stream().anyMatch(kind -> incoming.message().get(kind).isPresent());
+    }
+
+    /** Returns a mention of the message's file, the words of a voice message, or "" if it has neither. */
     String receive(Incoming incoming) throws IOException {
         Json message = incoming.message();
         Optional<Json> photo = message.get("photo").items().stream()
                 .max(Comparator.comparingLong(
                         size -> size.get("width").asLong(0) * size.get("height").asLong(0)));
         if (photo.isPresent()) {
-            return save(photo.get(), "photo.jpg");
+            return mention(save(photo.get(), "photo.jpg"));
+        }
+        if (message.get("voice").isPresent()) {
+            return transcribe(message.get("voice"));
         }
         for (String kind : KINDS) {
             if (message.get(kind).isPresent()) {
-                return save(
-                        message.get(kind), message.get(kind).get("file_name").text(kind));
+                return mention(save(
+                        message.get(kind), message.get(kind).get("file_name").text(kind)));
             }
         }
         return "";
     }
 
-    private String save(Json file, String givenName) throws IOException {
+    private String transcribe(Json voice) throws IOException {
+        String command = api.settings().transcribe();
+        if (command.isEmpty()) {
+            throw new IOException(
+                    "wick cannot listen to a voice message until \"telegram.transcribe\" in config.json names a command that turns it into text");
+        }
+        Path file = save(voice, "voice.ogg");
+        Programs.Result result = Programs.run(
+                environment.without(Set.of(BotSettings.TOKEN_VARIABLE)),
+                List.of("sh", "-c", command + " \"$1\"", "sh", file.toString()),
+                "",
+                TIME_TO_TRANSCRIBE,
+                api.cancellation());
+        if (!result.succeeded() || result.output().isBlank()) {
+            String why =
+                    result.succeeded() ? "printed nothing" : "failed (" + Narrator.excerpt(result.errors(), 300) + ")";
+            throw new IOException("the command in \"telegram.transcribe\" " + why);
+        }
+        return HeadAndTail.cut(result.output().strip(), 100_000);
+    }
+
+    private static String mention(Path saved) {
+        return "@\"" + FOLDER + "/" + saved.getFileName() + "\"";
+    }
+
+    private Path save(Json file, String givenName) throws IOException {
         if (file.get("file_size").asLong(0) > BotApi.MAX_FILE_BYTES) {
             throw new IOException("Telegram lets a bot fetch at most 20 MB");
         }
@@ -48,8 +87,7 @@ record Inbox(Path workspace, BotApi api) {
         String name = safeName(givenName);
         for (int number = 1; ; number++) {
             try {
-                Files.write(folder.resolve(number + "-" + name), content, StandardOpenOption.CREATE_NEW);
-                return "@\"" + FOLDER + "/" + number + "-" + name + "\"";
+                return Files.write(folder.resolve(number + "-" + name), content, StandardOpenOption.CREATE_NEW);
             } catch (FileAlreadyExistsException taken) {
                 // On to the next number.
             }

@@ -39,6 +39,21 @@ record Incoming(Json update) {
         return message().get("reply_to_message").get("message_id").asLong(0);
     }
 
+    /** The text of the message that this one replies to, or "". */
+    String repliedText() {
+        Json original = message().get("reply_to_message");
+        return original.get("text").or(original.get("caption")).text();
+    }
+
+    /** The part of that message which the user marked, or else all of it without wick's label. */
+    String quote() {
+        String whole = repliedText();
+        return message()
+                .get("quote")
+                .get("text")
+                .text(Voice.sessionIn(whole).isPresent() ? whole.substring(whole.indexOf('\n') + 1) : whole);
+    }
+
     /** In epoch milliseconds. */
     long sentAt() {
         return message().get("date").asLong(0) * 1000;

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** What one bot must remember across restarts. It is locked while open, so one wick on a machine has the bot. */
 final class Ledger implements AutoCloseable {
@@ -26,7 +28,7 @@ final class Ledger implements AutoCloseable {
     }
 
     static Ledger open(Environment environment, String botId) throws ConfigException, IOException {
-        Path folder = environment.stateFolder().resolve("telegram");
+        Path folder = folder(environment);
         LockFile lock = LockFile.tryAcquire(folder.resolve(botId + ".lock"))
                 .orElseThrow(
                         () -> new ConfigException(
@@ -38,6 +40,37 @@ final class Ledger implements AutoCloseable {
             lock.close();
             throw e;
         }
+    }
+
+    /** The ids of the bots that some wick is running now. */
+    static List<String> running(Environment environment) throws IOException {
+        List<String> ids = new ArrayList<>();
+        for (String name :
+                Objects.requireNonNullElse(folder(environment).toFile().list(), new String[0])) {
+            if (name.matches("\\d+\\.lock")) {
+                LockFile.tryAcquire(folder(environment).resolve(name))
+                        .ifPresentOrElse(LockFile::close, () -> ids.add(name.replace(".lock", "")));
+            }
+        }
+        return ids;
+    }
+
+    private static Path folder(Environment environment) {
+        return environment.stateFolder().resolve("telegram");
+    }
+
+    /** The messages that Telegram has been told are received, and whose files were still being fetched. */
+    List<Incoming> pending() {
+        return content.get("pending").items(Incoming::new);
+    }
+
+    void keepPending(List<Incoming> messages) throws ConfigException {
+        save(Json.object(
+                "pending",
+                Stream.concat(pending().stream(), messages.stream())
+                        .distinct()
+                        .map(Incoming::update)
+                        .toList()));
     }
 
     /** Ids are compared one by one, since they need not rise. */
@@ -52,6 +85,13 @@ final class Ledger implements AutoCloseable {
         save(Json.object(
                 "handled",
                 ids.subList(Math.max(0, ids.size() - REMEMBERED_UPDATES), ids.size()),
+                "pending",
+                content.get("pending").isPresent()
+                        ? pending().stream()
+                                .filter(other -> !ids.contains(Json.of(other.id())))
+                                .map(Incoming::update)
+                                .toList()
+                        : null,
                 "lastUser",
                 messages.get(0).sender()));
     }

@@ -1,14 +1,18 @@
 package dev.wick.front.telegram;
 
+import dev.wick.os.file.OutgoingFiles;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Preview;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
+import dev.wick.text.OutputExcerpt;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Tells a session's events in the chat: the reply as it streams, a line for each call, and how the turn ended. */
@@ -20,9 +24,10 @@ final class Narrator {
     /** An edit makes no sound, so a turn that the user may have stopped watching ends with a message that does. */
     private static final long LONG_TURN_MILLIS = 15_000;
 
-    private record Call(Sheet sheet, RichText label) {}
+    private record Call(Sheet sheet, RichText label, boolean isCommand) {}
 
-    private final Outbox outbox;
+    private final Voice voice;
+    private final OutgoingFiles files;
     private final boolean standsInForScreen;
     private final Map<String, Call> running = new HashMap<>();
 
@@ -31,11 +36,13 @@ final class Narrator {
 
     private Sheet sheet;
     private boolean awaitsModel;
+    private String lastReply = "";
 
-    Narrator(Outbox outbox, boolean standsInForScreen) {
-        this.outbox = outbox;
+    Narrator(Voice voice, OutgoingFiles files, boolean standsInForScreen) {
+        this.voice = voice;
+        this.files = files;
         this.standsInForScreen = standsInForScreen;
-        this.sheet = new Sheet(outbox);
+        this.sheet = new Sheet(voice);
     }
 
     /** The start of {@code text}, on one line. */
@@ -68,6 +75,28 @@ final class Narrator {
         }
     }
 
+    Voice voice() {
+        return voice;
+    }
+
+    /** Tells only what is meant for the user wherever they are, and how a turn ends, with its last reply. */
+    void acceptBriefly(Entry entry, boolean isNews) {
+        Event event = entry.event();
+        if (event instanceof Event.TurnStarted) {
+            lastReply = "";
+        } else if (event instanceof Event.Replied replied
+                && entry.isMain()
+                && !replied.message().text().isBlank()) {
+            lastReply = replied.message().text();
+        } else if (event instanceof Event.Relayed relayed && isNews) {
+            relay(relayed);
+        } else if (event instanceof Event.TurnEnded ended && isNews) {
+            String ending = ending(ended, 0);
+            voice.say(ChatMarkdown.render(lastReply)
+                    .plus("\n\n", RichText.of(Sanitizer.clean(ending.isEmpty() ? "Done." : ending), "i")));
+        }
+    }
+
     void note(String text) {
         sheet.add(RichText.of(Sanitizer.clean(text), "i"));
     }
@@ -82,7 +111,7 @@ final class Narrator {
     /** What follows goes into a new message, below whatever has been said since this one. */
     void breakOff() {
         sheet.show(RichText.EMPTY);
-        sheet = new Sheet(outbox);
+        sheet = new Sheet(voice);
         awaitsModel = false;
     }
 
@@ -100,14 +129,14 @@ final class Narrator {
             if (sheet.isFull()) {
                 breakOff();
             }
-            running.put(called.callId(), new Call(sheet, label(called)));
+            running.put(called.callId(), new Call(sheet, label(called), called.preview() instanceof Preview.Command));
             sheet.setLine(called.callId(), RichText.of("⏳ ").plus("", label(called)));
         } else if (event instanceof Event.ToolFinished finished) {
             finish(finished);
         } else if (event instanceof Event.QueueChanged queue) {
             if (!queue.waiting().isEmpty()
                     && expected.contains(queue.waiting().get(queue.waiting().size() - 1))) {
-                outbox.say("Queued for the model's next step. /stop interrupts.");
+                voice.say("Queued for the model's next step. /stop interrupts.");
             }
             queue.returned().forEach(text -> note("Not sent: " + excerpt(text, QUOTE_CELLS)));
         } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
@@ -117,7 +146,7 @@ final class Narrator {
         } else if (event instanceof Event.TurnEnded ended) {
             breakOff();
             running.clear();
-            outbox.say(ending(ended, turnMillis));
+            voice.say(ending(ended, turnMillis));
         }
     }
 
@@ -128,10 +157,14 @@ final class Narrator {
             return;
         }
         RichText mark = RichText.of(finished.status() == Event.ToolFinished.Status.DONE ? "✓ " : "✗ ");
-        call.sheet()
-                .setLine(
-                        finished.result().callId(),
-                        mark.plus("", call.label()).plus(" · ", RichText.of(excerpt(finished.brief(), SUBJECT_CELLS))));
+        RichText line = mark.plus("", call.label()).plus(" · ", RichText.of(excerpt(finished.brief(), SUBJECT_CELLS)));
+        if (call.isCommand() && finished.status() == Event.ToolFinished.Status.FAILED) {
+            List<String> last = OutputExcerpt.of(finished).stream()
+                    .map(text -> excerpt(text, 2 * SUBJECT_CELLS))
+                    .toList();
+            line = line.plus("\n", RichText.code(String.join("\n", last), ""));
+        }
+        call.sheet().setLine(finished.result().callId(), line);
         if (!call.sheet().equals(sheet)) {
             call.sheet().show(RichText.EMPTY);
         }
@@ -139,7 +172,9 @@ final class Narrator {
 
     private void relay(Event.Relayed relayed) {
         if (relayed.action() == Event.Relayed.Action.NOTIFY) {
-            outbox.say("🔔 " + relayed.text());
+            voice.say("🔔 " + relayed.text());
+        } else if (relayed.action() == Event.Relayed.Action.SEND_FILE) {
+            voice.send(OutgoingFiles.nameOf(relayed.text()), () -> files.take(relayed.text()));
         } else if (standsInForScreen) {
             sheet.add(RichText.of("To copy:", "i").plus("\n", RichText.code(Sanitizer.clean(relayed.text()), "")));
         }

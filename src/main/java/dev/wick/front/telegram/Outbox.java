@@ -4,8 +4,11 @@ import dev.wick.base.Json;
 import dev.wick.base.Threads;
 import dev.wick.text.Sanitizer;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,10 @@ final class Outbox implements AutoCloseable {
 
     private static final long LAST_WORDS_MILLIS = 2000;
 
+    private static final int REMEMBERED_MESSAGES = 5000;
+
     private final BotApi api;
+    private final Map<List<Long>, String> sessionByMessage = new LinkedHashMap<>();
     private final Consumer<String> report;
     private final Set<Post> waiting = new LinkedHashSet<>();
     private final Thread sender = Threads.daemon("telegram-send", this::sendAll);
@@ -47,12 +53,29 @@ final class Outbox implements AutoCloseable {
         return chat;
     }
 
+    BotApi api() {
+        return api;
+    }
+
+    synchronized void remember(long inChat, long messageId, String sessionId) {
+        sessionByMessage.put(List.of(inChat, messageId), sessionId);
+        if (sessionByMessage.size() > REMEMBERED_MESSAGES) {
+            sessionByMessage.remove(sessionByMessage.keySet().iterator().next());
+        }
+    }
+
+    /** The id, or the start of it, of the session whose message this one replies to. */
+    synchronized Optional<String> sessionOf(Incoming reply) {
+        String known = sessionByMessage.getOrDefault(List.of(reply.sender(), reply.repliesTo()), "");
+        return known.isEmpty() ? Voice.sessionIn(reply.repliedText()) : Optional.of(known);
+    }
+
     void say(String text) {
         say(chat, RichText.of(Sanitizer.clean(text)));
     }
 
     void say(long to, RichText text) {
-        text.pages().forEach(page -> show(new Post(to, false), page, List.of()));
+        text.pages().forEach(page -> show(new Post(to, false, ""), page, List.of()));
     }
 
     /** {@code page} must fit a message. */
@@ -155,6 +178,7 @@ final class Outbox implements AutoCloseable {
             post.messageId = api.call("sendMessage", message.with("disable_notification", post.silent))
                     .get("message_id")
                     .asLong(0);
+            remember(post.chat, post.messageId, post.sessionId);
         }
         lastCall = api.time().now();
     }

@@ -27,7 +27,11 @@ final class Post {
     /** Only the outbox's thread uses this. */
     Content shown = Content.NONE;
 
-    Post(long chat, boolean silent) {
+    /** The session that it is about, or "". */
+    final String sessionId;
+
+    Post(long chat, boolean silent, String sessionId) {
+        this.sessionId = sessionId;
         this.chat = chat;
         this.silent = silent;
     }

@@ -1,13 +1,12 @@
 package dev.wick.front.telegram;
 
 import dev.wick.base.Threads;
+import dev.wick.front.common.Controls;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
 import dev.wick.text.Figures;
-import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -16,31 +15,63 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The questions of one session that are open in the chat, and the rules for what answers them. */
+/** The questions of all sessions that are open in the chat, and the rules for what answers them. */
 final class Questions {
     /** For this long after a question has closed by other means, a typed answer may have been meant for it. */
     private static final long LATE_ANSWER_MILLIS = 10_000;
 
-    private final Port port;
+    private static final int TIME_OUTS_TO_STOP = 2;
+    private static final List<String> YES = List.of("y", "yes", "ｙ");
+    private static final List<String> NO = List.of("n", "no", "ｎ");
+
     private final Outbox outbox;
-    private final BotApi api;
-    private final Optional<Duration> patience;
-    private final Map<String, Card> open = new ConcurrentHashMap<>();
+    private final Buttons buttons;
+    private final Time time;
+    /** By session and question. */
+    private final Map<List<String>, Card> open = new ConcurrentHashMap<>();
+
     private final Set<Card> undelivered = ConcurrentHashMap.newKeySet();
     private volatile long lastLapse;
+    /** A question has closed by other means since the user last wrote, so a lone Y or N is no task. */
+    private volatile boolean mayOweAnAnswer;
 
-    /** Without {@code patience}, a question waits for as long as it takes, and is never refused from here. */
-    Questions(Port port, Outbox outbox, BotApi api, Optional<Duration> patience) {
-        this.port = port;
+    Questions(Outbox outbox, Buttons buttons, Time time) {
         this.outbox = outbox;
-        this.api = api;
-        this.patience = patience;
+        this.buttons = buttons;
+        this.time = time;
     }
 
-    void show(Question question) {
-        Card card = new Card(question, outbox);
-        open.put(question.id(), card);
+    static boolean isYesOrNo(String text) {
+        return YES.contains(text.toLowerCase(Locale.ROOT)) || NO.contains(text.toLowerCase(Locale.ROOT));
+    }
+
+    void show(Relay relay, Question question) {
+        Card card = new Card(relay, question);
+        open.put(keyOf(relay, question.id()), card);
         Threads.start("telegram-question", () -> attend(card));
+    }
+
+    /** The user has sent {@code relay} a message that answers nothing. */
+    void remind(Relay relay) {
+        mayOweAnAnswer = false;
+        relay.timeOuts.set(0);
+        for (Card card : openCards()) {
+            if (card.isOffered()) {
+                card.relay.voice.say("This still waits for your answer, under the buttons above: "
+                        + Narrator.excerpt(
+                                card.question().title() + " "
+                                        + card.question().preview().text(),
+                                120));
+            }
+        }
+    }
+
+    private List<Card> openCards() {
+        return open.values().stream().filter(card -> !card.closed.isCancelled()).toList();
+    }
+
+    private static List<String> keyOf(Relay relay, String questionId) {
+        return List.of(relay.voice.sessionId(), questionId);
     }
 
     /** A bot cannot write to someone who has not written to it, so a message from the user is the time to try again. */
@@ -48,23 +79,29 @@ final class Questions {
         for (Card failed : List.copyOf(undelivered)) {
             undelivered.remove(failed);
             Card card = failed.anew();
-            if (!failed.closed.isCancelled() && open.replace(card.question().id(), failed, card)) {
+            if (!failed.closed.isCancelled()
+                    && open.replace(keyOf(card.relay, card.question().id()), failed, card)) {
                 Threads.start("telegram-question", () -> attend(card));
             }
         }
     }
 
     /** The log has the answer, from here or from elsewhere. */
-    void answered(Event.Answered answered) {
-        Card card = open.remove(answered.questionId());
+    void answered(Relay relay, Event.Answered answered) {
+        Card card = open.remove(keyOf(relay, answered.questionId()));
         if (card != null) {
             lapse(card, outcome(card, answered.answer()));
         }
     }
 
     /** Takes the buttons away, and leaves the questions unanswered. */
-    void withdraw() {
-        open.values().forEach(card -> card.close("Telegram was disconnected before an answer."));
+    void withdraw(Relay relay) {
+        for (Card card : List.copyOf(open.values())) {
+            if (card.relay.equals(relay)) {
+                lapse(card, "Telegram was disconnected before an answer.");
+                open.remove(keyOf(relay, card.question().id()), card);
+            }
+        }
     }
 
     /** Returns what to tell the presser, or "". */
@@ -73,7 +110,9 @@ final class Questions {
                 .filter(candidate -> candidate.hasButton(user, data))
                 .findFirst();
         if (card.isEmpty()) {
-            return "That button no longer works.";
+            Optional<Runnable> action = buttons.press(user, data);
+            action.ifPresent(Runnable::run);
+            return action.isPresent() ? "" : "That button no longer works.";
         }
         card.get().press(data).ifPresent(answer -> respond(card.get(), answer));
         return "";
@@ -81,16 +120,15 @@ final class Questions {
 
     /** Returns whether {@code message} was a Y or N meant for a question, whether or not it counted. */
     boolean takeTyped(Incoming message) {
-        String word = message.text().toLowerCase(Locale.ROOT);
-        boolean yes = List.of("y", "yes", "ｙ").contains(word);
-        if (!yes && !List.of("n", "no", "ｎ").contains(word)) {
+        if (!isYesOrNo(message.text())) {
             return false;
         }
-        List<Card> cards = open.values().stream()
-                .filter(card -> !card.closed.isCancelled())
-                .toList();
+        boolean yes = YES.contains(message.text().toLowerCase(Locale.ROOT));
+        List<Card> cards = openCards();
         boolean mayBeLate = message.sentAt() < lastLapse + LATE_ANSWER_MILLIS;
-        if (!mayBeLate && cards.stream().allMatch(card -> card.question().kind() == Question.Kind.OPEN)) {
+        if (!mayBeLate
+                && !(mayOweAnAnswer && cards.isEmpty())
+                && cards.stream().allMatch(card -> card.question().kind() == Question.Kind.OPEN)) {
             return false;
         }
         List<Card> meant = cards.stream()
@@ -101,7 +139,7 @@ final class Questions {
         if (meant.isEmpty()) {
             outbox.say(
                     cards.isEmpty()
-                            ? "That question had already closed, so nothing was answered."
+                            ? "That question had already closed, so nothing was answered. To tell the model something, write a sentence."
                             : "Not counted: that could have been meant for another question. Tap a button under the one you mean.");
         } else if (meant.get(0).question().kind() == Question.Kind.OPEN) {
             respond(meant.get(0), new Answer(Answer.Choice.YES, message.text()));
@@ -112,48 +150,78 @@ final class Questions {
     }
 
     /**
-     * Takes {@code words} as the answer to the question that they reply to, or else to the oldest one. That question
-     * must have been in the chat when they were written. Returns whether they were taken.
+     * Takes {@code words} as the answer to the question of {@code relay} that they reply to, or else to its oldest one. That
+     * question must have been in the chat when they were written. Words never approve a call: in reply to one, or after the
+     * button for a reason, they refuse it. Returns whether they were taken.
      */
-    boolean takeWords(Incoming message, String words) {
-        List<Card> seen = open.values().stream()
-                .filter(card -> !card.closed.isCancelled() && card.precedes(message))
-                .sorted(Comparator.comparing((Card card) -> !card.isRepliedToBy(message))
-                        .thenComparingLong(Card::messageId))
-                .toList();
-        if (seen.isEmpty() || !seen.get(0).question().takesWords()) {
+    boolean takeWords(Relay relay, Incoming message, String words) {
+        Optional<Card> meant = openCards().stream()
+                .filter(card -> (card.relay.equals(relay) || (card.awaitsReason() && message.repliesTo() == 0))
+                        && card.precedes(message))
+                .min(Comparator.comparing((Card card) -> !card.isRepliedToBy(message))
+                        .thenComparing(card -> !card.awaitsReason())
+                        .thenComparingLong(Card::messageId));
+        if (meant.isEmpty()) {
             return false;
         }
-        respond(seen.get(0), seen.get(0).question().answerIn(words));
+        Card card = meant.get();
+        boolean refuses = card.question().kind() == Question.Kind.APPROVAL
+                && (card.awaitsReason() || card.isRepliedToBy(message));
+        if (!refuses && !card.question().takesWords()) {
+            return false;
+        }
+        respond(card, card.question().answerIn(words));
         return true;
     }
 
-    /** The time for an answer starts when the question is in the chat. */
+    /** The time for an answer starts when the question is in the chat. Without patience, none is ever refused from here. */
     private void attend(Card card) {
-        boolean isShown = card.present(api);
-        if (!isShown && patience.isEmpty() && !card.closed.isCancelled()) {
+        Relay relay = card.relay;
+        boolean isShown = card.present();
+        if (!isShown && relay.patience.isZero() && !card.closed.isCancelled()) {
             undelivered.add(card);
         }
-        if (patience.isEmpty() || (isShown && !api.time().sleep(patience.get(), card.closed))) {
+        if (relay.patience.isZero() || (isShown && !time.sleep(relay.patience, card.closed))) {
             return;
         }
         String why = isShown
-                ? "nobody answered within " + Figures.seconds(patience.get().toMillis())
+                ? "nobody answered within " + Figures.seconds(relay.patience.toMillis())
                 : "the question could not be delivered";
-        if (lapse(card, "✗ Refused: " + why + ".")) {
-            // With any other kind, a reason would be taken for the user's own words.
-            String reason = card.question().kind() == Question.Kind.APPROVAL
-                    ? why + ". Do not retry it unless the user asks."
-                    : "";
-            port.send(new Command.Respond(
-                    card.question().id(), new Answer(Answer.Choice.NO, reason, Answer.Source.WICK)));
+        boolean stops = relay.timeOuts.get() + 1 >= TIME_OUTS_TO_STOP;
+        if (!lapse(card, "✗ Refused: " + why + "." + (stops ? " That is twice in a row, so the turn stops." : ""))) {
+            return;
         }
+        relay.timeOuts.set(stops ? 0 : relay.timeOuts.get() + 1);
+        Question question = card.question();
+        if (isShown && question.kind() != Question.Kind.CONFIRMATION) {
+            card.offerAfterwards(buttons, new Controls.Choice("Ask again", "", () -> askAgain(relay, question)));
+        }
+        // With any other kind, a reason would be taken for the user's own words.
+        String reason =
+                question.kind() == Question.Kind.APPROVAL ? why + ". Do not retry it unless the user asks." : "";
+        relay.port.send(new Command.Respond(
+                question.id(), new Answer(stops ? Answer.Choice.ABORT : Answer.Choice.NO, reason, Answer.Source.WICK)));
+    }
+
+    /** The call is over, so the model must make it again. It then asks as it did before. */
+    private void askAgain(Relay relay, Question question) {
+        if (relay.port.hasEnded()) {
+            relay.voice.say("That session has been closed. Reply to this message to go on with it.");
+            return;
+        }
+        mayOweAnAnswer = false;
+        relay.timeOuts.set(0);
+        String what = Narrator.excerpt(
+                        question.title() + ": " + question.preview().text(), 200)
+                .replace('@', '＠');
+        relay.say("I missed your question, and am here now. Please try it again (" + what + ").");
     }
 
     private boolean lapse(Card card, String outcome) {
         synchronized (card) { // so that whoever sees it closed sees the time too
             if (card.isOffered() && !card.closed.isCancelled()) {
-                lastLapse = api.time().now();
+                lastLapse = time.now();
+                mayOweAnAnswer = true;
             }
             return card.close(outcome);
         }
@@ -161,7 +229,8 @@ final class Questions {
 
     private void respond(Card card, Answer answer) {
         if (card.close(outcome(card, answer))) {
-            port.send(new Command.Respond(card.question().id(), answer.from(Answer.Source.TELEGRAM)));
+            card.relay.timeOuts.set(0);
+            card.relay.port.send(new Command.Respond(card.question().id(), answer.from(Answer.Source.TELEGRAM)));
         }
     }
 

@@ -2,27 +2,51 @@ package dev.wick.front.telegram;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.text.Figures;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /** Sorts each batch of updates: who sent it, whether it is new, and what it asks for. */
-record Reception(
-        BotApi api,
-        Gate gate,
-        Ledger ledger,
-        Inbox inbox,
-        Outbox outbox,
-        ChatCommands commands,
-        Supplier<Relay> relay) {
+final class Reception {
+    private static final int QUOTE_BYTES = 2000;
     private static final Duration MAX_AGE = Duration.ofMinutes(10);
     private static final int QUOTE_CELLS = 60;
+
+    private final BotApi api;
+    private final Gate gate;
+    private final Outbox outbox;
+    private final Questions questions;
+    private final Switchboard switchboard;
+    private final ChatCommands commands;
+    private final Ledger ledger;
+    private final Relays relays;
+    /** The updates that wait for a download, their own or an earlier one's. */
+    private final Set<Long> waiting = new HashSet<>();
+
+    private CompletableFuture<?> downloads = CompletableFuture.completedFuture(true);
+
+    Reception(
+            BotApi api, Gate gate, Outbox outbox, Questions questions, Switchboard switchboard, ChatCommands commands) {
+        this.api = api;
+        this.gate = gate;
+        this.outbox = outbox;
+        this.questions = questions;
+        this.switchboard = switchboard;
+        this.commands = commands;
+        this.ledger = switchboard.ledger();
+        this.relays = switchboard.relays();
+    }
 
     void receive(List<Incoming> batch) throws ConfigException {
         List<Incoming> stale = batch.stream()
@@ -56,13 +80,17 @@ record Reception(
                                     .toList());
         } else if (!gate.admits(message.sender()) && gate.knock(message, batch)) {
             outbox.turnTo(message.sender());
-            commands.help();
-            relay.get().showFromNow();
+            commands.help(relays.current());
+            relays.current().showFromNow();
+            switchboard.watcher().look();
         }
     }
 
     private boolean isNewFromUser(Incoming message) {
-        return message.isPrivate() && gate.admits(message.sender()) && !ledger.hasHandled(message.id());
+        return message.isPrivate()
+                && gate.admits(message.sender())
+                && !ledger.hasHandled(message.id())
+                && !waiting.contains(message.id());
     }
 
     private boolean isStale(Incoming message) {
@@ -72,9 +100,8 @@ record Reception(
     /** A press needs no record: its button works once, and only in the run that made it. */
     private void press(Incoming update) {
         if (gate.admits(update.sender())) {
-            String remark = relay.get()
-                    .questions
-                    .press(update.sender(), update.press().get("data").text());
+            String remark =
+                    questions.press(update.sender(), update.press().get("data").text());
             api.tryCall(
                     "answerCallbackQuery",
                     Json.object("callback_query_id", update.press().get("id"), "text", remark));
@@ -93,37 +120,83 @@ record Reception(
         }
     }
 
-    /** Takes one message, or the parts of an album. Files are fetched first, so that a stop meanwhile loses nothing. */
+    /** Takes one message, or the parts of an album. Only answers and commands overtake a message whose file is on its way. */
     private void take(List<Incoming> parts) {
-        List<String> pieces = new ArrayList<>(parts.stream().map(Incoming::text).toList());
-        try {
-            for (Incoming part : parts) {
-                pieces.add(inbox.receive(part));
+        Incoming first = parts.get(0);
+        boolean isUrgent =
+                first.isTyped() && (Questions.isYesOrNo(first.text()) || ChatCommands.looksLikeOne(first.text()));
+        outbox.turnTo(first.sender());
+        if (parts.stream().noneMatch(Inbox::hasFile) && (waiting.isEmpty() || isUrgent)) {
+            if (record(parts) && !(first.isTyped() && questions.takeTyped(first))) {
+                targetOf(first).ifPresent(relay -> act(relay, first, first.text()));
             }
-        } catch (IOException e) {
-            if (!api.isCancelled() && record(parts)) {
-                outbox.say("Cannot take the file: " + IoErrors.describe(e)
-                        + ". The message was not passed on; send it again.");
-            }
+            questions.resendUndelivered();
             return;
         }
+        Optional<Relay> target = targetOf(first);
+        if (target.isEmpty()) {
+            record(parts);
+            return;
+        }
+        try {
+            ledger.keepPending(parts); // the next poll confirms them, and a stop meanwhile must lose nothing
+        } catch (ConfigException e) {
+            outbox.say("Not run. " + e.getMessage());
+            return;
+        }
+        parts.forEach(part -> waiting.add(part.id()));
+        downloads = downloads.handleAsync(
+                (done, failure) -> fetch(target.get(), parts), work -> Threads.start("telegram-download", work));
+    }
+
+    /** Returns whether the message was passed on. */
+    private boolean fetch(Relay target, List<Incoming> parts) {
+        List<String> pieces = new ArrayList<>(parts.stream().map(Incoming::text).toList());
+        String problem = "";
+        try {
+            for (Incoming part : parts) {
+                pieces.add(new Inbox(target.folder, api, switchboard.setup().environment()).receive(part));
+            }
+        } catch (IOException e) {
+            problem = "Cannot take the file: " + IoErrors.describe(e) + ". The message was not passed on.";
+        }
+        String failure = problem;
         String text = pieces.stream().filter(piece -> !piece.isEmpty()).collect(joining("\n"));
-        if (record(parts)) {
-            act(parts.get(0), text);
+        relays.whileOpen(() -> {
+            parts.forEach(part -> waiting.remove(part.id()));
+            if (api.isCancelled() || !record(parts)) {
+                return;
+            }
+            if (!failure.isEmpty()) {
+                target.voice.say(failure);
+                return;
+            }
+            if (parts.get(0).message().get("voice").isPresent()) {
+                target.voice.say("🎤 " + text);
+            }
+            switchboard.reach(target.voice.sessionId()).ifPresent(relay -> act(relay, parts.get(0), text));
+        });
+        return failure.isEmpty();
+    }
+
+    private Optional<Relay> targetOf(Incoming message) {
+        Optional<String> id = outbox.sessionOf(message);
+        return id.isPresent() ? switchboard.reach(id.get()) : Optional.of(relays.current());
+    }
+
+    private void act(Relay relay, Incoming message, String text) {
+        if (text.isEmpty()) {
+            outbox.say("wick takes text, photos and files, and that message had none.");
+        } else if (!(message.isTyped() && commands.run(relay, text)) && !questions.takeWords(relay, message, text)) {
+            questions.remind(relay);
+            relay.say(withQuote(message, text));
         }
     }
 
-    private void act(Incoming message, String text) {
-        Relay current = relay.get();
-        if (text.isEmpty()) {
-            outbox.say("wick takes text, photos and files, and that message had none.");
-        } else {
-            boolean used = message.isTyped() && (current.questions.takeTyped(message) || commands.run(current, text));
-            if (!used && !current.questions.takeWords(message, text)) {
-                current.say(text);
-            }
-        }
-        current.questions.resendUndelivered();
+    /** A quoted "@" is not the user's own, so it must not attach a file. */
+    private static String withQuote(Incoming message, String text) {
+        String quote = HeadAndTail.cut(message.quote().strip(), QUOTE_BYTES).replaceAll("(?<!\\S)@", "＠");
+        return quote.isEmpty() ? text : "> " + quote.replace("\n", "\n> ") + "\n\n" + text;
     }
 
     /** A message is on disk as handled before it has any effect, so no restart can repeat it. */

@@ -10,12 +10,12 @@ final class Sheet {
     /** Adjacent one-line items have no gap between them. */
     private record Item(RichText text, boolean isLine) {}
 
-    private final Outbox outbox;
+    private final Voice voice;
     private final Map<Object, Item> items = new LinkedHashMap<>();
     private final List<Post> posts = new ArrayList<>();
 
-    Sheet(Outbox outbox) {
-        this.outbox = outbox;
+    Sheet(Voice voice) {
+        this.voice = voice;
     }
 
     void add(RichText paragraphs) {
@@ -35,10 +35,10 @@ final class Sheet {
     void show(RichText tail) {
         List<RichText> pages = body().plus("\n\n", tail).pages();
         while (posts.size() < pages.size()) {
-            posts.add(new Post(outbox.chat(), true));
+            posts.add(voice.post(true));
         }
         for (int i = 0; i < posts.size(); i++) {
-            outbox.show(posts.get(i), i < pages.size() ? pages.get(i) : RichText.EMPTY, List.of());
+            voice.show(posts.get(i), i < pages.size() ? pages.get(i) : RichText.EMPTY, List.of());
         }
     }
 

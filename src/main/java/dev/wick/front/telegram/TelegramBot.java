@@ -1,9 +1,9 @@
 package dev.wick.front.telegram;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.wick.base.Scope;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
+import dev.wick.live.Marks;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -15,47 +15,49 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** One bot, which either drives sessions of its own, one at a time, or mirrors a screen's. */
+/** One bot, which either drives sessions of its own or mirrors a screen's. Either kind can follow other sessions too. */
 public final class TelegramBot implements AutoCloseable {
-
     /** What a bot works with. {@code workspace} is a real path. */
     public record Setup(BotSettings settings, Environment environment, Path workspace) {}
 
     private final BotApi polling;
-    private final BotApi sending;
-    private final Ledger ledger;
     private final Outbox outbox;
     private final Gate gate;
+    private final Relays relays;
+    private final Switchboard switchboard;
     private final ChatCommands commands;
     private final Reception reception;
     private final Consumer<String> report;
+    private final Scope scope = new Scope();
 
-    /** Empty in a mirror, whose session is the screen's. */
-    private final Optional<Sessions> sessions;
-
-    private volatile @Nullable Relay relay;
-    private boolean closed;
-
+    /** {@code sessions} is empty in a mirror, whose session is the screen's. */
     private TelegramBot(Setup setup, Time time, Optional<Sessions> sessions, Consumer<String> report)
             throws ConfigException, IOException {
-        this.sessions = sessions;
         this.report = report;
         polling = BotApi.open(setup.settings(), setup.environment(), time);
-        sending = polling.sibling();
-        ledger = Ledger.open(setup.environment(), setup.settings().botId());
-        outbox = new Outbox(sending, report);
+        Ledger ledger = Ledger.open(setup.environment(), setup.settings().botId());
+        outbox = new Outbox(polling.sibling(), report);
         gate = new Gate(setup.settings().users(), ledger, outbox, report);
-        commands = new ChatCommands(outbox, setup.environment().abbreviate(setup.workspace()), this::startAfresh);
-        reception = new Reception(
-                polling,
-                gate,
-                ledger,
-                new Inbox(setup.workspace(), polling),
-                outbox,
-                commands,
-                () -> requireNonNull(relay));
+        Buttons buttons = new Buttons();
+        Questions questions = new Questions(outbox, buttons, time);
+        relays = new Relays(setup, outbox, gate, questions, polling.cancellation()::cancel);
+        switchboard = new Switchboard(setup, sessions, relays, new Watcher(setup, relays, gate, time), ledger, buttons);
+        commands = new ChatCommands(switchboard);
+        reception = new Reception(polling, gate, outbox, questions, switchboard, commands);
+        if (sessions.isEmpty()) {
+            scope.onClose(() -> report.accept("The mirror is off."));
+        }
+        scope.add(ledger);
+        scope.add(outbox);
+        scope.onClose(() -> {
+            relays.close();
+            if (sessions.isEmpty() && gate.hasUsers()) {
+                outbox.say("This chat no longer mirrors the session.");
+            }
+        });
+        outbox.turnTo(gate.hasUsers() ? gate.firstChat() : 0);
+        outbox.start();
     }
 
     /** A bot that closes the sessions it drives, and refuses what nobody answers. {@code report} reaches the terminal. */
@@ -80,7 +82,7 @@ public final class TelegramBot implements AutoCloseable {
                 new TelegramBot(setup, time, Optional.empty(), text -> notify(port, Event.Noticed.Level.INFO, text));
         Threads.start("telegram", () -> {
             try (bot) {
-                bot.run(port);
+                bot.run(port, setup.workspace());
             } catch (ConfigException e) {
                 notify(port, Event.Noticed.Level.ERROR, String.valueOf(e.getMessage()));
             } finally {
@@ -90,31 +92,52 @@ public final class TelegramBot implements AutoCloseable {
         return bot;
     }
 
-    /** The id of the session that this bot drove last, or "". */
-    public String lastSession() {
-        return ledger.session();
+    /**
+     * Asks a bot that is running already to mirror {@code port}: the one whose token is set, or with no token any. Returns the
+     * way to end that, or empty if there is no such bot.
+     */
+    public static Optional<Runnable> borrow(Environment environment, Port port) throws IOException {
+        String token = environment.get(BotSettings.TOKEN_VARIABLE).orElse("");
+        Optional<String> mark = Ledger.running(environment).stream()
+                .filter(id -> token.isEmpty() || token.startsWith(id + ":"))
+                .findFirst()
+                .map(Watcher::mirrorMark);
+        if (mark.isEmpty()) {
+            return Optional.empty();
+        }
+        Marks marks = new Marks(environment);
+        marks.set(port.sessionId(), mark.get(), true);
+        return Optional.of(() -> {
+            marks.set(port.sessionId(), mark.get(), false);
+            notify(port, Event.Noticed.Level.INFO, "The mirror is off.");
+        });
     }
 
-    /** Returns when the bot is closed or its session ends, and throws if it cannot go on. */
-    public void run(Port first) throws ConfigException {
-        synchronized (this) {
-            if (closed) {
-                return;
+    /** The id of the session that this bot drove last, or "". */
+    public String lastSession() {
+        return switchboard.ledger().session();
+    }
+
+    /** Returns when the bot is closed or its sessions have ended, and throws if it cannot go on. */
+    public void run(Port first, Path folder) throws ConfigException {
+        whileOpen(() -> {
+            if (switchboard.sessions().isPresent()) {
+                switchboard.adopt(first, folder);
+            } else {
+                relays.turnTo(relays.follow(first, folder, Relay.Role.MIRROR, Duration.ZERO));
             }
-            outbox.start();
-            follow(first);
-        }
+            switchboard.watcher().start(scope);
+        });
         Poller poller = new Poller(polling, report);
         String name = poller.connect();
         if (!polling.isCancelled()) {
             polling.tryCall("setMyCommands", commands.menu());
             report.accept(gate.invitation(name));
         }
+        whileOpen(() -> reception.receive(switchboard.ledger().pending()));
         while (!polling.isCancelled()) {
             List<Incoming> batch = poller.next();
-            synchronized (this) { // or closing could fall between recording a message and passing it on
-                reception.receive(batch);
-            }
+            whileOpen(() -> reception.receive(batch));
         }
     }
 
@@ -122,79 +145,26 @@ public final class TelegramBot implements AutoCloseable {
     @Override
     public void close() {
         polling.cancellation().cancel();
-        shutDown();
+        scope.close();
     }
 
-    private synchronized void shutDown() {
-        if (closed) {
-            return;
-        }
-        closed = true;
-        Relay last = relay;
-        if (last != null) {
-            leave(last);
-        }
-        if (last != null && sessions.isEmpty() && gate.hasUsers()) {
-            outbox.say("This chat no longer mirrors the session.");
-        }
-        outbox.close();
-        ledger.close();
-        if (sessions.isEmpty()) {
-            report.accept("The mirror is off.");
-        }
-    }
-
-    private void follow(Port port) throws ConfigException {
-        boolean drives = sessions.isPresent();
-        Optional<Duration> patience =
-                Optional.of(polling.settings().approvalTime()).filter(time -> drives);
-        Relay next = new Relay(
-                port, new Narrator(outbox, drives), new Questions(port, outbox, sending, patience), polling.time());
-        relay = next;
-        if (gate.hasUsers()) {
-            outbox.turnTo(gate.firstChat());
-            if (drives) {
-                next.showSinceOpening();
-            } else {
-                next.showFromNow();
-            }
-        }
-        next.start(() -> endWith(next));
-        if (drives) {
-            ledger.keepSession(port.sessionId());
-        }
-    }
-
-    /** A session that /new has replaced ends too, and the bot goes on. */
-    private synchronized void endWith(Relay ended) {
-        if (ended.equals(relay)) {
-            polling.cancellation().cancel();
-        }
-    }
-
-    private void leave(Relay old) {
-        if (sessions.isPresent()) {
-            old.port.close();
-        }
-        old.stop();
-    }
-
-    private void startAfresh() {
-        if (sessions.isEmpty()) {
-            outbox.say("This chat mirrors a screen's session. Start a new one there.");
-        } else {
-            try {
-                Port fresh = sessions.get().create();
-                leave(requireNonNull(relay));
-                outbox.say("New session.");
-                follow(fresh);
-            } catch (Sessions.Unavailable | ConfigException e) {
-                outbox.say("⚠ " + e.getMessage());
-            }
-        }
-    }
-
-    private static void notify(Port port, Event.Noticed.Level level, String text) {
+    static void notify(Port port, Event.Noticed.Level level, String text) {
         port.send(new Command.Notify(new Event.Noticed(level, "Telegram: " + text, true)));
+    }
+
+    private interface Step {
+        void run() throws ConfigException;
+    }
+
+    /** Under the lock, or closing could fall between recording a message and passing it on. */
+    private void whileOpen(Step step) throws ConfigException {
+        relays.busy.lock();
+        try {
+            if (!polling.isCancelled()) {
+                step.run();
+            }
+        } finally {
+            relays.busy.unlock();
+        }
     }
 }

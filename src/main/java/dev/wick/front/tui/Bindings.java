@@ -25,6 +25,7 @@ final class Bindings {
             bind("tab", "complete; at a dialog, move the focus", Input::complete),
             bind("shift+tab", "ask, accept-edits or plan mode; ends yes-to-all", Input::cycleMode),
             bind("ctrl+o", "zoom: tools, thinking, conversation", input -> ViewCommands.cycleZoom(input.ui())),
+            bind("ctrl+x", "other sessions", input -> SessionList.open(input.ui())),
             bind("pgup", "scroll up", input -> input.scroll(-1, true)),
             bind("pgdn", "scroll down", input -> input.scroll(1, true)),
             bind("wheel-up", "", input -> input.scroll(-1, false)),

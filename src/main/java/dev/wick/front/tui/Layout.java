@@ -158,12 +158,12 @@ final class Layout {
                             (width < PHONE_BELOW_COLUMNS ? "" : "find: " + search + " · ") + "Enter next · Esc done",
                             Role.ACCENT)
                     : Line.of(hint, Role.WARNING);
-            return new StatusLine(session.state())
+            return new StatusLine(session.state(), ui.othersWaiting())
                     .line(Math.max(width / 3, width - 2 * margin - text.width() - 2), "")
                     .plus(Line.spaces(2))
                     .plus(text);
         }
-        return new StatusLine(session.state()).line(width - 2 * margin, "Ctrl+O zoom · ? help");
+        return new StatusLine(session.state(), ui.othersWaiting()).line(width - 2 * margin, "Ctrl+O zoom · ? help");
     }
 
     private Line promptMarker() {

@@ -1,7 +1,5 @@
 package dev.wick.front.tui;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
@@ -13,13 +11,14 @@ import dev.wick.text.Figures;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /** The commands that change the session, or move to another. */
 final class SessionCommands {
-    private interface Opener {
+    interface Opener {
         Port open(Sessions sessions) throws Sessions.Unavailable;
     }
 
@@ -29,19 +28,39 @@ final class SessionCommands {
         switchTo(ui, Sessions::create);
     }
 
+    /** Opens a session of any folder. */
+    static void open(Ui ui, Path folder, String id) {
+        if (ui.session().port().sessionId().equals(id)) {
+            ui.inform("That is this session.");
+            return;
+        }
+        try {
+            Sessions there = ui.surroundings().sessions().in(folder);
+            ui.switchTo(there.resume(id), ui.surroundings().in(folder, there));
+        } catch (Sessions.Unavailable e) {
+            ui.warn(String.valueOf(e.getMessage()));
+        }
+    }
+
     static void fork(Ui ui) {
         String original = ui.session().port().sessionId();
-        if (switchTo(ui, sessions -> sessions.fork(original))) {
+        if (ui.session().state().inTurn()) {
+            ui.warn("A turn is running. Wait for it, or stop it with Esc.");
+        } else if (switchTo(ui, sessions -> sessions.fork(original))) {
             ui.catchUp(Terminal.now());
             ui.inform("This is a copy. The original is " + original + ".");
         }
     }
 
     static void resume(Ui ui, String id) {
-        if (ui.session().port().sessionId().equals(id)) {
-            ui.inform("That is this session.");
-        } else if (!id.isEmpty()) {
-            switchTo(ui, sessions -> sessions.resume(id));
+        if (!id.isEmpty()) {
+            open(
+                    ui,
+                    ui.surroundings()
+                            .sessions()
+                            .folderOf(id)
+                            .orElse(ui.surroundings().workspace()),
+                    id);
         } else {
             long now = System.currentTimeMillis();
             pick(
@@ -58,12 +77,13 @@ final class SessionCommands {
                                                                     .sessionId())
                                                     ? "this one"
                                                     : (width < Layout.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ")
-                                                            + (session.live().isEmpty()
-                                                                    ? Figures.age(now - session.modified())
-                                                                    : session.live()),
+                                                            + (session.live()
+                                                                    ? session.standing()
+                                                                            .whileLive()
+                                                                    : Figures.age(now - session.modified())),
                                             Role.MUTED),
                                     width),
-                    session -> resume(ui, session.id()));
+                    session -> open(ui, session.folder(), session.id()));
         }
     }
 
@@ -91,42 +111,6 @@ final class SessionCommands {
                             }
                         }),
                 0));
-    }
-
-    static void model(Ui ui, String name) {
-        if (name.isEmpty()) {
-            pick(
-                    ui,
-                    "model",
-                    ui.session().port().suggestedModels(),
-                    0,
-                    (model, width) -> Line.of(model, Role.TEXT)
-                            .plus(model.endsWith(":") ? " the first that it lists" : "", Role.MUTED),
-                    model -> model(ui, model));
-        } else {
-            ui.send(new Command.SelectModel(name));
-        }
-    }
-
-    static void mode(Ui ui, String name) {
-        List<Mode> modes = List.of(Mode.values());
-        if (name.isEmpty()) {
-            pick(
-                    ui,
-                    "mode",
-                    modes,
-                    modes.indexOf(ui.session().state().mode().mode()),
-                    (mode, width) -> Line.of(mode.label(), Role.TEXT).fitted(14).plus(mode.meaning(), Role.MUTED),
-                    mode -> mode(ui, mode.label()));
-            return;
-        }
-        modes.stream()
-                .filter(mode -> mode.label().equals(name))
-                .findFirst()
-                .ifPresentOrElse(
-                        mode -> ui.send(new Command.SetMode(mode)),
-                        () -> ui.warn("There is no mode \"" + name + "\". The modes are "
-                                + modes.stream().map(Mode::label).collect(joining(", ")) + "."));
     }
 
     static void rewind(Ui ui) {
@@ -177,7 +161,7 @@ final class SessionCommands {
         }
     }
 
-    private static <T> void pick(
+    static <T> void pick(
             Ui ui, String title, List<T> list, int selected, BiFunction<T, Integer, Line> look, Consumer<T> action) {
         ui.open(new Picker(
                 title,
@@ -189,12 +173,8 @@ final class SessionCommands {
     }
 
     private static boolean switchTo(Ui ui, Opener opener) {
-        if (ui.session().state().inTurn()) {
-            ui.warn("A turn is running. Wait for it, or stop it with Esc.");
-            return false;
-        }
         try {
-            ui.switchTo(opener.open(ui.surroundings().sessions()));
+            ui.switchTo(opener.open(ui.surroundings().sessions()), ui.surroundings());
             return true;
         } catch (Sessions.Unavailable e) {
             ui.warn(String.valueOf(e.getMessage()));

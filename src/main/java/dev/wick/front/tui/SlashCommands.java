@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import dev.wick.config.Spelling;
+import dev.wick.front.common.SharedCommands;
 import dev.wick.front.tui.edit.Completion;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
@@ -20,15 +21,9 @@ final class SlashCommands {
     /** One word with no further slash or dot, so that a message may start with a path. */
     private static final Pattern SHAPE = Pattern.compile("/[^\\s/.\u3000]+([\\s\u3000].*)?");
 
-    static final List<Slash> ALL = List.of(
+    private static final List<Slash> OWN = List.of(
             plain("help", "commands and keys", Help::show),
-            new Slash("model", "[NAME]", "switch model, as ID or BACKEND:ID", SessionCommands::model),
-            new Slash("mode", "[NAME]", "choose what needs approval", SessionCommands::mode),
-            plain(
-                    "plan",
-                    "switch plan mode on or off",
-                    ui -> ui.send(
-                            new Command.SetPlanning(!ui.session().state().mode().planning()))),
+            
             new Slash(
                     "add-dir",
                     "[PATH]",
@@ -36,31 +31,17 @@ final class SlashCommands {
                     (ui, path) -> ui.send(
                             new Command.AddFolder(path.replaceFirst("^@", "").replaceFirst("^([\"'])(.*)\\1$", "$2")))),
             plain("review", "keep or take back each change", ViewCommands::review),
-            new Slash(
-                    "undo",
-                    "[PATH]",
-                    "take back the last turn's changes, or one file's",
-                    (ui, path) -> ui.send(
-                            path.isEmpty() ? new Command.Undo() : new Command.UndoPath(path.replaceFirst("^@", "")))),
-            plain("redo", "make undone changes again", ui -> ui.send(new Command.Redo())),
+            plain("sessions", "every folder's sessions; one key opens one", SessionList::open),
             plain("rewind", "go back to an earlier message", SessionCommands::rewind),
-            plain(
-                    "diff",
-                    "what the agent has changed",
-                    ui -> ViewCommands.report(ui, "changes in this session", Port.Topic.DIFF)),
             new Slash("permissions", "[remove N]", "the rules", SessionCommands::permissions),
             plain("audit", "who approved each call", ui -> ViewCommands.report(ui, "audit", Port.Topic.AUDIT)),
             plain("ps", "background processes", ui -> ViewCommands.report(ui, "processes", Port.Topic.PROCESSES)),
             new Slash("mcp", "[restart NAME]", "MCP servers and their state", SessionCommands::servers),
-            plain("stop", "stop the turn", ui -> ui.send(new Command.Interrupt())),
             plain("unqueue", "take queued messages back", ui -> ui.send(new Command.TakeBack())),
             plain("new", "start a new session", SessionCommands::create),
             new Slash("resume", "[ID]", "open an earlier session", SessionCommands::resume),
             plain("fork", "go on in a copy of this session", SessionCommands::fork),
-            new Slash(
-                    "compact", "[FOCUS]", "summarise older steps", (ui, focus) -> ui.send(new Command.Compact(focus))),
             plain("context", "what fills the window", ui -> ViewCommands.report(ui, "context", Port.Topic.CONTEXT)),
-            plain("cost", "tokens and dollars", ui -> ViewCommands.report(ui, "cost", Port.Topic.COST)),
             plain(
                     "inspect",
                     "the last request and raw reply",
@@ -71,7 +52,6 @@ final class SlashCommands {
             plain("chat", "zoom the conversation", ViewCommands::zoomChat),
             new Slash("find", "TEXT", "search the conversation", ViewCommands::find),
             new Slash("copy", "[N]", "copy the last reply, or its code block N", Clipboard::copyReply),
-            new Slash("export", "[FILE]", "write the conversation as Markdown", Export::write),
             plain("editor", "write a message in $EDITOR", Handover::editDraft),
             plain(
                     "history",
@@ -85,8 +65,16 @@ final class SlashCommands {
             plain("detach", "leave, and let it go on; wick attach comes back", Ui::detach),
             plain("quit", "leave; wick -c comes back", Ui::quit));
 
+    static final List<Slash> ALL = Stream.of(
+                    OWN.stream().limit(4),
+                    SharedCommands.ALL.stream().map(SlashCommands::onScreen),
+                    OWN.stream().skip(4))
+            .flatMap(part -> part)
+            .toList();
+
     /** Users may have had prompt commands of these names before wick did. Theirs win, and /wick:NAME is then wick's. */
-    private static final Set<String> NEWER = Set.of("add-dir", "review");
+    
+    private static final Set<String> NEWER = Set.of("add-dir", "review", "sessions", "reminders");
 
     private SlashCommands() {}
 
@@ -111,6 +99,10 @@ final class SlashCommands {
                     + " To send it as a message, start with a space.");
             return;
         }
+        if (slash.isPresent() && slash.get().arguments().isEmpty() && words.length > 1) {
+            ui.warn("/" + name + " takes nothing after it. To send this as a message, start with a space.");
+            return;
+        }
         ui.editor().take();
         if (!name.equals("find")) {
             ui.showLatest();
@@ -125,6 +117,14 @@ final class SlashCommands {
                         session.promptCommands().stream()
                                 .map(prompt -> new Completion.Option("/" + prompt.name(), prompt.description())))
                 .toList();
+    }
+
+    private static Slash onScreen(SharedCommands.Row row) {
+        return new Slash(
+                row.name(),
+                row.arguments(),
+                row.meaning(),
+                (ui, words) -> row.action().accept(new ScreenControls(ui), words));
     }
 
     private static Slash plain(String name, String meaning, Consumer<Ui> action) {

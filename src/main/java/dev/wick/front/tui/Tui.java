@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.base.Scope;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
@@ -51,8 +52,11 @@ public final class Tui {
 
     public Exit run() throws InterruptedException {
         Input input = new Input(ui);
-        while (isOpen()) {
-            show(ui.session(), input);
+        try (Scope scope = new Scope()) {
+            ui.surroundings().sessions().watchWaiting(scope, ui::setWaitingSessions);
+            while (isOpen()) {
+                show(ui.session(), input);
+            }
         }
         ui.shareDraft();
         boolean hadDraft = !ui.editor().take().isBlank(); // an unsent draft goes into the history too

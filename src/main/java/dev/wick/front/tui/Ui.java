@@ -11,6 +11,7 @@ import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.pane.Review;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
+import dev.wick.os.Environment;
 import dev.wick.os.file.FileTree;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -21,6 +22,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,10 +34,12 @@ final class Ui {
     private static final long HINT_MILLIS = 2000;
 
     private final Terminal terminal;
-    private final Surroundings surroundings;
+    private final FileIndex files;
     private final Editor editor;
     private final Deque<Overlay> overlays = new ArrayDeque<>();
-    private SessionView session;
+    private Surroundings surroundings;
+    private volatile SessionView session;
+    private volatile Set<String> waitingSessions = Set.of();
     private @Nullable ApprovalBox dialog;
     private String hint = "";
     private long hintUntil;
@@ -53,10 +57,11 @@ final class Ui {
     Ui(Terminal terminal, Surroundings surroundings, Port port) {
         this.terminal = terminal;
         this.surroundings = surroundings;
+        this.files = new FileIndex(surroundings.workspace(), new FileTree(surroundings.environment()), terminal::wake);
         this.editor = new Editor(
                 new InputHistory(
                         surroundings.environment().stateFolder().resolve("history.jsonl"), surroundings.secrets()),
-                new FileIndex(surroundings.workspace(), new FileTree(surroundings.environment()), terminal::wake),
+                files,
                 () -> SlashCommands.options(session()),
                 this::warn);
         this.session = viewOf(port, surroundings);
@@ -96,6 +101,21 @@ final class Ui {
     /** A passing message for the status line, or "". */
     String hint(long now) {
         return now < hintUntil ? hint : "";
+    }
+
+    /** Any thread may call this. */
+    void setWaitingSessions(Set<String> ids) {
+        long before = othersWaiting();
+        waitingSessions = ids;
+        if (othersWaiting() != before) {
+            terminal.wake();
+        }
+    }
+
+    long othersWaiting() {
+        return waitingSessions.stream()
+                .filter(id -> !id.equals(session.port().sessionId()))
+                .count();
     }
 
     boolean hasQuit() {
@@ -181,22 +201,31 @@ final class Ui {
         send(new Command.Mirror(on));
     }
 
-    /** Closes the present session and shows another. The draft comes along, and so does a mirror that this screen started. */
-    void switchTo(Port port) {
+    /** Shows another session. The present one goes on if it is at work, and else ends. The draft comes along, and so does a mirror that this screen started. */
+    void switchTo(Port port, Surroundings itsSurroundings) {
         Port old = session.port();
         old.send(new Command.KeepDraft(""));
         if (mirrors) {
             old.send(new Command.Mirror(false));
             port.send(new Command.Mirror(true));
         }
-        old.close();
+        boolean goesOn = old.state() != Port.State.IDLE;
+        if (goesOn) {
+            old.detach();
+        } else {
+            old.close();
+        }
+        surroundings = itsSurroundings;
+        files.moveTo(surroundings.workspace());
+        lastWasAnsweredElsewhere = false;
         closeOverlays();
         arrived = false;
         session = viewOf(port, surroundings);
         dialog = null;
         warmedUp = false;
-        if (!old.hasEnded()) {
-            inform("Session " + old.sessionId() + " goes on in another terminal.");
+        if (goesOn || !old.hasEnded()) {
+            catchUp(Terminal.now());
+            inform("Session " + old.sessionId() + " goes on. /sessions leads back to it.");
         }
     }
 
@@ -302,7 +331,7 @@ final class Ui {
         if (event instanceof Event.Relayed relayed) {
             if (relayed.action() == Event.Relayed.Action.COPY) {
                 Clipboard.copy(this, relayed.text());
-            } else {
+            } else if (relayed.action() == Event.Relayed.Action.NOTIFY) {
                 terminal.notifyUser(relayed.text());
             }
         }
@@ -310,6 +339,16 @@ final class Ui {
                 event instanceof Event.TurnEnded ended && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED;
         if ((finished || event instanceof Event.Asked)
                 && surroundings.settings().bell()) {
+            alert(finished ? "has finished" : "is waiting for you");
+        }
+    }
+
+    /** Over SSH the window is often hidden, so the bell comes with a desktop notification. */
+    private void alert(String news) {
+        Environment environment = surroundings.environment();
+        if (environment.has("SSH_CONNECTION") || environment.has("SSH_TTY")) {
+            terminal.notifyUser(surroundings.workspace().getFileName() + " " + news);
+        } else {
             terminal.ring();
         }
     }

@@ -11,8 +11,10 @@ import dev.wick.protocol.Sessions;
 import dev.wick.testing.BotServer;
 import dev.wick.testing.Scratch;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -30,6 +32,9 @@ final class Stage implements AutoCloseable, Time, Sessions {
     volatile StagedSession session = new StagedSession(scratch);
     List<Long> users = List.of(BotServer.OWNER);
     String token = BotServer.TOKEN;
+    Duration approvalTime = APPROVAL_TIME;
+    List<Path> folders = List.of();
+    String transcribe = "";
 
     /** Until this is set, the time for an answer never runs out. */
     volatile boolean patienceIsOver;
@@ -49,7 +54,7 @@ final class Stage implements AutoCloseable, Time, Sessions {
         ending = ended;
         Threads.start("bot", () -> {
             try {
-                started.run(first);
+                started.run(first, scratch.work);
                 ended.complete("");
             } catch (ConfigException e) {
                 ended.complete(e.getMessage());
@@ -125,6 +130,21 @@ final class Stage implements AutoCloseable, Time, Sessions {
     }
 
     @Override
+    public List<Summary> everywhere() {
+        return List.of();
+    }
+
+    @Override
+    public Optional<Path> folderOf(String id) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Sessions in(Path folder) {
+        return this;
+    }
+
+    @Override
     public Port create() {
         session = new StagedSession(scratch);
         return session;
@@ -153,7 +173,7 @@ final class Stage implements AutoCloseable, Time, Sessions {
 
     private TelegramBot.Setup setup() {
         return new TelegramBot.Setup(
-                new BotSettings(token, HttpUrl.get(telegram.url()), users, APPROVAL_TIME),
+                new BotSettings(token, HttpUrl.get(telegram.url()), users, approvalTime, false, folders, transcribe),
                 scratch.environment(),
                 scratch.work);
     }

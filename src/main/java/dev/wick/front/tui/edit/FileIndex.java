@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 public final class FileIndex {
     private static final int MAX_PATHS = 50_000;
     private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
-    private final Path root;
+    private volatile Path root;
     private final FileTree tree;
     private final Runnable whenGathered;
     private volatile List<String> paths = List.of();
@@ -24,6 +24,14 @@ public final class FileIndex {
         this.tree = tree;
         this.root = root;
         this.whenGathered = whenGathered;
+    }
+
+    public void moveTo(Path folder) {
+        if (!folder.equals(root)) {
+            root = folder;
+            paths = List.of();
+            gatheredAt = System.nanoTime() - FRESH_NANOS;
+        }
     }
 
     /** The paths that hold the characters of {@code query} in order, best first. */
@@ -64,9 +72,10 @@ public final class FileIndex {
 
     private void gather() {
         List<String> found = new ArrayList<>();
+        Path top = root;
         tree.walk(
-                root,
-                (path, attributes) -> found.add(root.relativize(path) + (attributes.isDirectory() ? "/" : ""))
+                top,
+                (path, attributes) -> found.add(top.relativize(path) + (attributes.isDirectory() ? "/" : ""))
                         && found.size() < MAX_PATHS);
         found.sort(Comparator.comparingLong(path ->
                 path.chars().limit(path.length() - 1L).filter(c -> c == '/').count()));

@@ -28,6 +28,14 @@ public final class Picker implements Overlay {
     private int selected;
     private int first;
     private int height = 1;
+    private boolean numbered;
+
+    /** A digit chooses one of the first nine items at once. */
+    public static Picker numbered(String title, Items items) {
+        Picker picker = new Picker(title, items, 0);
+        picker.numbered = true;
+        return picker;
+    }
 
     public Picker(String title, Items items, int selected) {
         this.title = title;
@@ -61,7 +69,7 @@ public final class Picker implements Overlay {
 
     @Override
     public String hint() {
-        return "↑↓ · Enter · Esc back";
+        return numbered ? "1-9 · Enter · Esc" : "↑↓ · Enter · Esc back";
     }
 
     @Override
@@ -73,7 +81,9 @@ public final class Picker implements Overlay {
         first = Math.max(0, Math.min(Math.max(Math.min(first, selected), selected - rows + 1), items.size() - rows));
         return IntStream.range(first, Math.min(items.size(), first + rows))
                 .mapToObj(i -> {
-                    Line line = items.line(i, width - 2).truncated(width - 2);
+                    Line number = Line.of(!numbered ? "" : i < 9 ? (i + 1) + " " : "  ", Role.ACCENT.bold());
+                    Line line = number.plus(items.line(i, width - 2 - number.width()))
+                            .truncated(width - 2);
                     return i == selected
                             ? Line.of("▸ ", Role.ACCENT).plus(line.restyled(style -> style.with(Style.BOLD)))
                             : Line.spaces(2).plus(line);
@@ -104,5 +114,17 @@ public final class Picker implements Overlay {
     @Override
     public void closed() {
         items.closed();
+    }
+
+    @Override
+    public boolean takesLetters() {
+        return numbered;
+    }
+
+    @Override
+    public void letter(char letter) {
+        if (letter >= '1' && letter <= '9' && letter - '1' < items.size()) {
+            items.chosen(letter - '1');
+        }
     }
 }

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The session's state in one row: the model always, then mode, context and cost as they fit. */
-public record StatusLine(SessionState state) {
+public record StatusLine(SessionState state, long othersWaiting) {
     /** {@code hint} goes on the right, if there is room left. */
     public Line line(int width, String hint) {
         Event.ModeChanged mode = state.mode();
@@ -28,6 +28,9 @@ public record StatusLine(SessionState state) {
                 ? name.truncated(width - modeLabel.width())
                 : name.truncated(width);
         List<Line> parts = new ArrayList<>(List.of(modeLabel));
+        if (othersWaiting > 0) {
+            parts.add(separated(othersWaiting + " waiting", Role.WARNING.bold()));
+        }
         figures().forEach(text -> parts.add(separated(text, Role.MUTED.style())));
         for (Line part : parts) {
             if (line.width() + part.width() > width) {

@@ -10,15 +10,14 @@ import dev.wick.text.DiffLines;
 import dev.wick.text.Figures;
 import dev.wick.text.HunkColours;
 import dev.wick.text.Line;
+import dev.wick.text.OutputExcerpt;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
 import dev.wick.text.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How a finished call looks in the conversation: a row, and the few lines that matter. The tool log has the rest. */
@@ -29,10 +28,8 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
     private static final int FAILURE_ROWS = 4;
     private static final int SUCCESS_ROWS = 2;
     private static final int FILES_NAMED = 5;
-    private static final int OUTPUT_CHARS = 20_000;
+
     private static final Line INDENT = Line.spaces(2);
-    private static final Pattern FAILURE = Pattern.compile(
-            "(?i)\\b(\\w*error|errors|fail(ed|ure|ures)?|fatal|panic(ked)?|\\w*exception|not found|denied)\\b|错误|失败|エラー|失敗");
 
     /** {@code answer} is the user's, if they were asked. */
     List<Line> lines(@Nullable Answer answer) {
@@ -55,8 +52,8 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
         } else if (status == Status.REFUSED || (status == Status.FAILED && !isCommand)) {
             lines.addAll(paragraph(finished.result().text(), FAILURE_ROWS - 1, width));
         } else if (isCommand && status != Status.INTERRUPTED) {
-            output().forEach(line ->
-                    lines.add(INDENT.plus(line.strip(), Role.MUTED).truncated(width)));
+            OutputExcerpt.of(finished)
+                    .forEach(line -> lines.add(INDENT.plus(line, Role.MUTED).truncated(width)));
         }
         return lines;
     }
@@ -170,31 +167,6 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
                     .truncated(width));
         }
         return lines;
-    }
-
-    /** Of a failure, the last lines that name one, and otherwise just the last lines. */
-    private List<String> output() {
-        String text = finished.output();
-        List<String> all = Sanitizer.clean(text.substring(Math.max(0, text.length() - OUTPUT_CHARS)))
-                .lines()
-                .filter(line -> line.codePoints().anyMatch(Character::isLetterOrDigit))
-                .toList();
-        if (finished.status() == Status.DONE) {
-            return last(all, SUCCESS_ROWS);
-        }
-        List<String> failures = all.stream()
-                .filter(line -> FAILURE.matcher(line).find())
-                .distinct()
-                .toList();
-        if (failures.size() > FAILURE_ROWS) { // the first is often the cause, and the last the sum
-            return Stream.concat(failures.stream().limit(2), last(failures, 2).stream())
-                    .toList();
-        }
-        return failures.isEmpty() ? last(all, FAILURE_ROWS) : failures;
-    }
-
-    private static List<String> last(List<String> lines, int count) {
-        return lines.subList(Math.max(0, lines.size() - count), lines.size());
     }
 
     private static Line row(Line mark, Line title, Line outcome, int width) {

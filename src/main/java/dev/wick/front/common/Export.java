@@ -1,42 +1,25 @@
-package dev.wick.front.tui;
+package dev.wick.front.common;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.wick.base.IoErrors;
-import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.text.Sanitizer;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.regex.Pattern;
 
-/** Writes a session as Markdown. It never overwrites a file. */
-final class Export {
+/** A session as Markdown. */
+public final class Export {
     private Export() {}
 
-    static void write(Ui ui, String argument) {
-        Port port = ui.session().port();
-        try {
-            Workspace workspace = new Workspace(
-                    ui.surroundings().workspace(),
-                    ui.surroundings().environment().home());
-            Path file = workspace.resolve(argument.isEmpty() ? "wick-" + port.sessionId() + ".md" : argument);
-            if (Files.exists(file)) {
-                ui.warn(workspace.describe(file) + " exists already. Give another name: /export FILE.");
-                return;
-            }
-            StringBuilder text = new StringBuilder("# wick session " + port.sessionId() + "\n");
-            port.feed().forEachAfter(0, entry -> text.append(entry.isMain() ? markdown(entry.event()) : ""));
-            Files.write(file, text.toString().getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
-            ui.inform("Wrote " + workspace.describe(file) + ".");
-        } catch (IOException e) {
-            ui.warn("Cannot export: " + IoErrors.describe(e) + ". Give another name: /export FILE.");
-        }
+    public static String fileName(Port port) {
+        return "wick-" + port.sessionId() + ".md";
+    }
+
+    public static String markdown(Port port) {
+        StringBuilder text = new StringBuilder("# wick session " + port.sessionId() + "\n");
+        port.feed().forEachAfter(0, entry -> text.append(entry.isMain() ? markdown(entry.event()) : ""));
+        return text.toString();
     }
 
     private static String markdown(Event event) {

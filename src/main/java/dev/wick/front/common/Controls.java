@@ -1,0 +1,28 @@
+package dev.wick.front.common;
+
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import java.util.List;
+
+/** What a {@link SharedCommands shared command} needs of the front end that it was typed in. */
+public interface Controls {
+    record Choice(String label, String detail, Runnable action) {}
+
+    Port port();
+
+    Event.ModeChanged mode();
+
+    void send(Command command);
+
+    void warn(String text);
+
+    /** Fetches a report on another thread, and shows it. */
+    void show(String title, Port.Topic topic);
+
+    /** {@code selected} is the index of the present choice, or -1. */
+    void choose(String title, List<Choice> choices, int selected);
+
+    /** Gives the user the session as a Markdown file. {@code name} may be "". */
+    void export(String name);
+}

@@ -1,0 +1,97 @@
+package dev.wick.front.telegram;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.Threads;
+import dev.wick.front.common.Controls;
+import dev.wick.front.common.Export;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Mode;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
+import dev.wick.protocol.SessionState;
+import dev.wick.text.ReportText;
+import dev.wick.text.Sanitizer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/** How the commands that the chat shares with the screen look here. */
+record ChatControls(Relay relay, Buttons buttons) implements Controls {
+    private static final int MAX_PAGES = 3;
+
+    @Override
+    public Port port() {
+        return relay.port;
+    }
+
+    @Override
+    public Event.ModeChanged mode() {
+        return relay.state(SessionState::mode);
+    }
+
+    /** A slip of the thumb must not make the session ask less, so that takes a button too. */
+    @Override
+    public void send(Command command) {
+        if (command instanceof Command.SetMode set && isLooser(set.mode(), mode().mode())) {
+            confirm("Switch to " + set.mode().label() + " (" + set.mode().meaning() + ")?", command);
+        } else if (command instanceof Command.SetPlanning set && !set.on()) {
+            confirm("Leave plan mode, so that files can change?", command);
+        } else if (command instanceof Command.Interrupt && relay.port.state() == Port.State.IDLE) {
+            relay.voice.say("Nothing is running.");
+            relay.port.send(command);
+        } else {
+            relay.port.send(command);
+        }
+    }
+
+    @Override
+    public void warn(String text) {
+        relay.voice.say("⚠ " + text);
+    }
+
+    @Override
+    public void show(String title, Port.Topic topic) {
+        Threads.start("telegram-report", () -> {
+            Report report = relay.port.report(topic, new Cancellation());
+            String text = Sanitizer.escaped(ReportText.of(report));
+            RichText block = RichText.code(text, report instanceof Report.Changes ? "diff" : "");
+            if (block.pages().size() > MAX_PAGES) {
+                relay.voice.send(title.replace(' ', '-') + ".txt", () -> text.getBytes(StandardCharsets.UTF_8));
+            } else {
+                relay.voice.say(block);
+            }
+        });
+    }
+
+    @Override
+    public void choose(String title, List<Choice> choices, int selected) {
+        StringBuilder text =
+                new StringBuilder(relay.state(StatusText::all) + "\n\nTap one, or send /" + title + " and a name:");
+        choices.forEach(choice -> text.append(
+                "\n/" + title + " " + choice.label() + (choice.detail().isEmpty() ? "" : " · " + choice.detail())));
+        buttons.offer(relay.voice, RichText.of(Sanitizer.clean(text.toString())), choices);
+    }
+
+    @Override
+    public void export(String name) {
+        relay.voice.send(
+                name.isEmpty() ? Export.fileName(relay.port) : name,
+                () -> Export.markdown(relay.port).getBytes(StandardCharsets.UTF_8));
+    }
+
+    private void confirm(String question, Command command) {
+        buttons.offer(
+                relay.voice,
+                RichText.of(question),
+                List.of(
+                        new Choice("No", "", () -> relay.voice.say("Nothing was changed.")),
+                        new Choice("Yes, switch", "", () -> relay.port.send(command))));
+    }
+
+    private static boolean isLooser(Mode wanted, Mode now) {
+        if (wanted == now || wanted == Mode.ASK_ALL || now == Mode.YOLO) {
+            return false;
+        }
+        return now == Mode.ASK_ALL || wanted != Mode.ASK;
+    }
+}

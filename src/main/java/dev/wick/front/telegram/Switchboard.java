@@ -1,0 +1,169 @@
+package dev.wick.front.telegram;
+
+import dev.wick.config.ConfigException;
+import dev.wick.front.common.Controls;
+import dev.wick.live.Sockets;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
+import dev.wick.text.Figures;
+import dev.wick.text.Sanitizer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Starts, lists and resumes sessions for the chat, in the folders that the settings open to it. */
+record Switchboard(
+        TelegramBot.Setup setup,
+        Optional<Sessions> sessions,
+        Relays relays,
+        Watcher watcher,
+        Ledger ledger,
+        Buttons buttons) {
+    private static final int LISTED = 10;
+
+    /** Makes {@code port} the session that messages go to. */
+    Relay adopt(Port port, Path folder) throws ConfigException {
+        Relay relay =
+                relays.follow(port, folder, Relay.Role.OWN, setup.settings().approvalTime());
+        turnTo(relay);
+        return relay;
+    }
+
+    /** {@code name} is "" for the folder of {@code from}. */
+    void create(Relay from, String name) {
+        attempt(from, () -> {
+            Path folder = name.isEmpty() && isOpen(from.folder) ? from.folder : folderNamed(name);
+            Relay old = relays.current();
+            Relay fresh = adopt(all().in(folder).create(), folder);
+            boolean ends = old.folder.equals(folder) && relays.isSpare(old);
+            if (ends) {
+                relays.drop(old);
+            }
+            fresh.voice.say("New session."
+                    + (ends ? "" : " " + old.voice.name() + " goes on; reply to one of its messages to steer it."));
+        });
+    }
+
+    void resume(Relay from, String id) {
+        attempt(from, () -> {
+            Relay relay = open(id);
+            turnTo(relay);
+            relay.voice.say("Messages now go to this session.");
+        });
+    }
+
+    /** The session that a reply is for. Empty, and the user has been told, if it cannot be reached. */
+    Optional<Relay> reach(String id) {
+        try {
+            Optional<Relay> followed = relays.find(id).or(() -> watcher.watch(id));
+            return followed.isPresent() ? followed : Optional.of(open(id));
+        } catch (Sessions.Unavailable e) {
+            relays.current().voice.outbox().say("⚠ Not sent. " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    void list(Relay from) {
+        attempt(from, () -> {
+            List<Sessions.Summary> listed = all().everywhere().stream()
+                    .filter(session -> isOpen(session.folder())
+                            || relays.find(session.id()).isPresent())
+                    .limit(LISTED)
+                    .toList();
+            List<String> lines = new ArrayList<>();
+            List<Controls.Choice> choices = new ArrayList<>();
+            for (Sessions.Summary session : listed) {
+                String title =
+                        (choices.size() + 1) + ". " + session.project() + ": " + Narrator.excerpt(session.title(), 60);
+                lines.add(Sanitizer.clean(title) + " (" + session.standing().word() + ", "
+                        + Figures.age(System.currentTimeMillis() - session.modified()) + ") " + session.id());
+                choices.add(new Controls.Choice(title, "", () -> resume(from, session.id())));
+            }
+            lines.add("Tap one to switch to it. /new FOLDER starts another.");
+            buttons.offer(from.voice, RichText.of(String.join("\n", lines)), choices);
+        });
+    }
+
+    private Relay open(String id) throws Sessions.Unavailable {
+        Optional<Relay> followed = relays.find(id).filter(relay -> relay.role != Relay.Role.WATCHED);
+        if (followed.isPresent()) {
+            return followed.get();
+        }
+        Path folder = all().folderOf(id)
+                .orElseThrow(() ->
+                        new Sessions.Unavailable("No single session has the id " + id + ". /sessions lists them."));
+        if (!isOpen(folder)) {
+            throw new Sessions.Unavailable(
+                    "That session's folder is not open to the chat. Add it to \"telegram.folders\" in config.json.");
+        }
+        boolean isLive = !new Sockets(setup.environment())
+                .find(each -> each.startsWith(id))
+                .isEmpty();
+        return relays.follow(
+                all().in(folder).resume(id),
+                folder,
+                Relay.Role.OWN,
+                isLive ? Duration.ZERO : setup.settings().approvalTime());
+    }
+
+    private void turnTo(Relay relay) throws ConfigException {
+        relays.turnTo(relay);
+        if (relay.role == Relay.Role.OWN) {
+            ledger.keepSession(relay.voice.sessionId());
+        }
+    }
+
+    private Sessions all() throws Sessions.Unavailable {
+        return sessions.orElseThrow(
+                () -> new Sessions.Unavailable("This chat mirrors a screen's session. Start a new one there."));
+    }
+
+    /** A relative name is looked for in each of the open folders. */
+    private Path folderNamed(String name) throws Sessions.Unavailable {
+        if (name.isEmpty()) {
+            return setup.workspace();
+        }
+        String path = name.replace("\0", "")
+                .replaceFirst(
+                        "^~(?=/|$)",
+                        Matcher.quoteReplacement(setup.environment().home().toString()));
+        for (Path root : roots()) {
+            Path folder = BotSettings.real(
+                    root.endsWith(path) && !Files.isDirectory(root.resolve(path)) ? root : root.resolve(path));
+            if (Files.isDirectory(folder) && isOpen(folder)) {
+                return folder;
+            }
+        }
+        String open = roots().stream().map(setup.environment()::abbreviate).collect(Collectors.joining(", "));
+        throw new Sessions.Unavailable("There is no folder " + name + " in " + open
+                + ". \"telegram.folders\" in config.json opens others to the chat.");
+    }
+
+    private boolean isOpen(Path folder) {
+        return BotSettings.real(folder).equals(setup.workspace())
+                || setup.settings().opens(folder);
+    }
+
+    private List<Path> roots() {
+        return Stream.concat(setup.settings().folders().stream(), Stream.of(setup.workspace()))
+                .toList();
+    }
+
+    private interface Step {
+        void run() throws Sessions.Unavailable, ConfigException;
+    }
+
+    private static void attempt(Relay from, Step step) {
+        try {
+            step.run();
+        } catch (Sessions.Unavailable | ConfigException e) {
+            from.voice.outbox().say("⚠ " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.wick.front.tui;
+
+import dev.wick.base.IoErrors;
+import dev.wick.front.common.Controls;
+import dev.wick.front.common.Export;
+import dev.wick.os.file.Workspace;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.text.Cells;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+
+/** How the commands that the screen shares with the chat look here. */
+record ScreenControls(Ui ui) implements Controls {
+    @Override
+    public Port port() {
+        return ui.session().port();
+    }
+
+    @Override
+    public Event.ModeChanged mode() {
+        return ui.session().state().mode();
+    }
+
+    @Override
+    public void send(Command command) {
+        ui.send(command);
+    }
+
+    @Override
+    public void warn(String text) {
+        ui.warn(text);
+    }
+
+    @Override
+    public void show(String title, Port.Topic topic) {
+        ViewCommands.report(ui, title, topic);
+    }
+
+    @Override
+    public void choose(String title, List<Choice> choices, int selected) {
+        int labels = choices.stream()
+                .filter(choice -> !choice.detail().isEmpty())
+                .mapToInt(choice -> Cells.width(choice.label()))
+                .max()
+                .orElse(0);
+        SessionCommands.pick(
+                ui,
+                title,
+                choices,
+                selected,
+                (choice, width) -> {
+                    Line label = Line.of(choice.label(), Role.TEXT);
+                    return label.plus(Line.spaces(labels + 2 - label.width())).plus(choice.detail(), Role.MUTED);
+                },
+                choice -> choice.action().run());
+    }
+
+    /** It never overwrites a file. */
+    @Override
+    public void export(String name) {
+        try {
+            Workspace workspace = new Workspace(
+                    ui.surroundings().workspace(),
+                    ui.surroundings().environment().home());
+            Path file = workspace.resolve(name.isEmpty() ? Export.fileName(port()) : name);
+            if (Files.exists(file)) {
+                ui.warn(workspace.describe(file) + " exists already. Give another name: /export FILE.");
+                return;
+            }
+            Files.write(file, Export.markdown(port()).getBytes(StandardCharsets.UTF_8), StandardOpenOption.CREATE_NEW);
+            ui.inform("Wrote " + workspace.describe(file) + ".");
+        } catch (IOException e) {
+            ui.warn("Cannot export: " + IoErrors.describe(e) + ". Give another name: /export FILE.");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.wick.tool.device;
+
+import dev.wick.os.file.OutgoingFiles;
+import dev.wick.os.file.TextFile;
+import dev.wick.os.file.Workspace;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.ToolSpec;
+import dev.wick.tool.Arguments;
+import dev.wick.tool.Output;
+import dev.wick.tool.Prepared;
+import dev.wick.tool.Schema;
+import dev.wick.tool.Tool;
+import dev.wick.tool.ToolException;
+import dev.wick.tool.file.Target;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+
+/** Sends a file or picture to the Telegram chat that follows the session. It is judged as a read of that file. */
+public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Tool {
+    @Override
+    public ToolSpec spec() {
+        return new Schema()
+                .required("path", "string", "")
+                .describing("send_file", "Send a file or picture to the user's Telegram chat.");
+    }
+
+    @Override
+    public Prepared prepare(Arguments arguments) throws ToolException, IOException {
+        Target target = Target.of(workspace, arguments.text("path"));
+        return new Prepared(
+                target.name(),
+                target.reading(),
+                Preview.text("Send " + target.name() + " to the Telegram chat."),
+                context -> {
+                    target.requireUnmoved();
+                    target.requireExists();
+                    byte[] content = TextFile.readBytes(target.path());
+                    String bytes = new String(content, StandardCharsets.ISO_8859_1);
+                    if (content.length == 0 || !context.secrets().mask(bytes).equals(bytes)) {
+                        throw new ToolException(target.name()
+                                + (content.length == 0 ? " is empty" : " holds an API key") + ", so it was not sent.");
+                    }
+                    String key = outbox.put(String.valueOf(target.path().getFileName()), content);
+                    context.person().relay(new Event.Relayed(Event.Relayed.Action.SEND_FILE, key));
+                    return Output.done("The file goes to the user's chat, if one follows this session.", "sent");
+                });
+    }
+}
