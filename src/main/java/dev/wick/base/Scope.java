@@ -14,8 +14,8 @@ public final class Scope implements AutoCloseable {
     /** A resource that comes after the scope was closed is closed at once. */
     public <T extends AutoCloseable> T add(T resource) {
         resources.push(resource);
-        if (closed) {
-            close();
+        if (closed && resources.remove(resource)) {
+            closeQuietly(resource); // not under the lock, which the closing thread may hold while it waits for this one
         }
         return resource;
     }
@@ -47,15 +47,19 @@ public final class Scope implements AutoCloseable {
         closing.lock();
         try {
             for (AutoCloseable resource = resources.poll(); resource != null; resource = resources.poll()) {
-                try {
-                    resource.close();
-                } catch (Exception e) {
-                    // The rest must still be closed, the terminal above all.
-                }
+                closeQuietly(resource);
             }
             last.run();
         } finally {
             closing.unlock();
+        }
+    }
+
+    private static void closeQuietly(AutoCloseable resource) {
+        try {
+            resource.close();
+        } catch (Exception e) {
+            // The rest must still be closed, the terminal above all.
         }
     }
 }

@@ -15,6 +15,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import dev.wick.testing.Await;
+import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
 import dev.wick.text.ReportText;
 import java.awt.image.BufferedImage;
@@ -206,6 +207,23 @@ class TermuxTest {
             List<String> lines = Files.readAllLines(cli.scratch.logs().get(0));
             Files.write(cli.scratch.logs().get(0), lines.subList(0, lines.size() - 2));
             assertThat(wick.sessions.cutShort().map(Sessions.Summary::title)).contains("go");
+        }
+    }
+
+    @Test
+    void anOptionIsAButtonAndAFailedTurnIsToldWithItsProject() throws Exception {
+        cli.server.then(Script.call("ask_user", "question", "Which?", "options", List.of("pears", "$(plums)")))
+                .then(ModelServer.error(402, "Insufficient Balance"));
+        try (Running wick = new Running(cli)) {
+            Port port = wick.open();
+            port.send(new Command.Say("go"));
+            Await.until(() -> noted("calls").contains("notification\n"), () -> "a notification");
+            List<String> arguments = noted("notification.args").lines().toList();
+            assertThat(arguments).containsSubsequence("--button1", "1 pears", "--button2", "2 plums");
+            assertThat(cli.run("answer", port.sessionId(), Running.question(port, 1).id(), "2").status()).isZero();
+            Await.until(() -> noted("notification.args").contains("wick failed in project"), () -> "the failure");
+            assertThat(noted("notification.in")).contains("Insufficient Balance");
+            assertThat(cli.server.last().toString()).contains("$(plums)", "Android, in Termux");
         }
     }
 }

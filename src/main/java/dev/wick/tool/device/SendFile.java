@@ -34,7 +34,7 @@ public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Too
                 Preview.text("Send " + target.name() + " to the Telegram chat."),
                 context -> {
                     target.requireUnmoved();
-                    target.requireExists();
+                    target.requireExists(context.hidden());
                     byte[] content = TextFile.readBytes(target.path());
                     String bytes = new String(content, StandardCharsets.ISO_8859_1);
                     if (content.length == 0 || !context.secrets().mask(bytes).equals(bytes)) {

@@ -224,4 +224,33 @@ class QuestionsTest {
                 .containsExactly(
                         new Command.Respond("q2", new Answer(Answer.Choice.WITH_EDITS, "", Answer.Source.TELEGRAM)));
     }
+
+    @Test
+    void aTimedOutQuestionCanBeAskedAgainALateYesIsNoTaskAndTwoInARowStopTheTurn() {
+        stage.patienceIsOver = true;
+        stage.session.publish(approval("q1", "rm a"));
+        Await.until(() -> stage.session.answers().size() == 1, () -> "the first refusal");
+        stage.session.publish(approval("q2", "rm b"));
+        Await.until(() -> stage.session.answers().size() == 2, () -> "the second refusal");
+        assertThat(stage.session.answers()).containsExactly("q1 NO", "q2 ABORT");
+
+        stage.clockAheadMillis = -60_000;
+        stage.deliver(telegram.message(BotServer.OWNER, "text", "Y", "date", System.currentTimeMillis() / 1000 + 60));
+        assertThat(stage.session.heard()).isEmpty();
+        stage.press(BotServer.OWNER, telegram.awaitButtons("twice in a row").buttons().get("Ask again"));
+        assertThat(stage.session.heard()).singleElement().asString().contains("rm b");
+    }
+
+    @Test
+    void otherTextGetsAReminderAndAfterTheButtonItIsTheReason() {
+        stage.session.publish(approval("q1", "rm a"));
+        BotServer.Sent card = telegram.awaitButtons("rm a");
+        stage.say("also lint");
+        telegram.await("still waits for your answer");
+        stage.press(BotServer.OWNER, card.buttons().get("No, with a reason"));
+        stage.say("keep it");
+        assertThat(stage.session.heard()).containsExactly("also lint");
+        assertThat(stage.session.got(Command.Respond.class)).singleElement().extracting(Command.Respond::answer)
+                .isEqualTo(new Answer(Answer.Choice.NO, "keep it", Answer.Source.TELEGRAM));
+    }
 }
