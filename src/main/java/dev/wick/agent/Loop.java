@@ -37,7 +37,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
             return new Event.TurnEnded(
                     Outcome.FAILED,
                     "Cannot write the session log: " + IoErrors.describe(e)
-                            + "\nFree some disk space or mend the folder's permissions, then send a message to go on.");
+                            + "\nFree some disk space or fix the folder's permissions, then send a message to go on.");
         }
     }
 

@@ -6,8 +6,8 @@ import dev.wick.config.Thinking;
 import dev.wick.policy.Rule;
 import dev.wick.protocol.Mode;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -57,10 +57,11 @@ public record SessionSpec(
         List<String> sameFolders = grants.folders().stream()
                 .map(name -> name.matches("(?s)/.*|~|~/.*") ? name : folder + "/" + name)
                 .toList();
-        
+
         Set<Switch> kept = new HashSet<>(switches);
         kept.remove(Switch.TRUST);
-        return new SessionSpec(otherFolder, itsSettings, model, mode, limits, kept, new Grants(sameFolders, grants.rules()));
+        return new SessionSpec(
+                otherFolder, itsSettings, model, mode, limits, kept, new Grants(sameFolders, grants.rules()));
     }
 
     public boolean has(Switch option) {

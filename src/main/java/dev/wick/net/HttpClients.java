@@ -6,20 +6,24 @@ import dev.wick.os.Environment;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 
-/** Starts a client for one server. It follows no redirect, since each caller has its own rules for those. */
+/** Starts a client for one server, on the one pool of connections. It follows no redirect, since each caller has its own rules for those. */
 public final class HttpClients {
     private static final Duration CONNECT_TIME = Duration.ofSeconds(15);
+
+    private static final ConnectionPool POOL = new ConnectionPool();
 
     private HttpClients() {}
 
     public static OkHttpClient.Builder forUrl(HttpUrl url, Environment environment) throws IOException {
         Proxies.Choice proxy = Proxies.choose(environment, url.isHttps(), url.host(), url.port());
         OkHttpClient.Builder builder = new OkHttpClient.Builder()
+                .connectionPool(POOL)
                 .connectTimeout(CONNECT_TIME)
                 .followRedirects(false)
                 .proxy(proxy.proxy());

@@ -52,10 +52,14 @@ class EverywhereTest {
             Running.await(other, Event.TurnEnded.class, 1);
             other.close();
 
-            assertThat(cli.run("sessions", "--all").out().lines()).satisfiesExactly(
-                    line -> assertThat(line).containsPattern(waiting.sessionId() + " +waiting .*~/project +ask"),
-                    line -> assertThat(line).containsPattern(other.sessionId() + " +done .*~/other +pears"));
-            assertThat(cli.deepseek("-r", other.sessionId().substring(0, 7), "where").status()).isZero();
+            assertThat(cli.run("sessions", "--all").out().lines())
+                    .satisfiesExactly(
+                            line -> assertThat(line)
+                                    .containsPattern(waiting.sessionId() + " +waiting .*~/project +ask"),
+                            line -> assertThat(line).containsPattern(other.sessionId() + " +done .*~/other +pears"));
+            assertThat(cli.deepseek("-r", other.sessionId().substring(0, 7), "where")
+                            .status())
+                    .isZero();
             assertThat(cli.server.results().toString()).contains("/other");
 
             AtomicReference<Set<String>> told = new AtomicReference<>();
@@ -71,7 +75,8 @@ class EverywhereTest {
 
     @Test
     void aSessionThatNeverAnswersIsListedAndHoldsNothingUpOnceItsQueueIsFull() throws IOException {
-        Path folder = Files.createDirectories(cli.scratch.environment().stateFolder().resolve("live"));
+        Path folder =
+                Files.createDirectories(cli.scratch.environment().stateFolder().resolve("live"));
         try (ServerSocketChannel stuck = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             stuck.bind(UnixDomainSocketAddress.of(folder.resolve("abc-1.sock")), 1);
             for (int i = 0; i < 4; i++) {
@@ -84,7 +89,8 @@ class EverywhereTest {
     void aSecondWickThatFindsTheLogLockedJoinsOnceTheSocketIsThere() throws Exception {
         cli.server.then(Script.say("one"));
         cli.deepseek("first");
-        try (Running one = new Running(cli); Running two = new Running(cli)) {
+        try (Running one = new Running(cli);
+                Running two = new Running(cli)) {
             String id = one.sessions.list().get(0).id();
             one.sessions.openFirst(id);
             assertThat(two.sessions.openFirst(id)).isInstanceOf(RemoteSession.class);
@@ -122,7 +128,8 @@ class EverywhereTest {
         assertThat(cli.server.results().get(0)).contains("at least 60");
         try (Running wick = new Running(cli, "-c")) {
             Port port = wick.open();
-            assertThat(ReportText.of(port.report(Port.Topic.REMINDERS, new Cancellation()))).contains("1  in ", "every 10m00s: battery");
+            assertThat(ReportText.of(port.report(Port.Topic.REMINDERS, new Cancellation())))
+                    .contains("1  in ", "every 10m00s: battery");
             port.send(new Command.CancelReminder(1));
             port.close();
             assertThat(port.hasEnded()).isTrue();
@@ -139,7 +146,8 @@ class EverywhereTest {
         Files.writeString(cli.scratch.logs().get(0), Codec.write(missed) + "\n", StandardOpenOption.APPEND);
         try (Running wick = new Running(cli, "-c")) {
             Port port = wick.open();
-            assertThat(Running.events(port, Event.Noticed.class)).anyMatch(notice -> notice.text().endsWith("did not run: the oven"));
+            assertThat(Running.events(port, Event.Noticed.class))
+                    .anyMatch(notice -> notice.text().endsWith("did not run: the oven"));
             port.close();
             assertThat(List.of(port.hasEnded(), cli.server.count())).containsExactly(true, 1);
         }

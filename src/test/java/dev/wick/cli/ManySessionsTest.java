@@ -40,7 +40,8 @@ class ManySessionsTest {
     void tasksRunSideBySideAndEveryAnswerStaysWithItsSession() {
         scratch.write("../code/pears/readme", "");
         cli.server.forTask("first", Script.bash("touch one"), Script.say("First is done."));
-        cli.server.forTask("second", Script.bash("touch two"), Script.say("Second is done."), Script.say("More of it."));
+        cli.server.forTask(
+                "second", Script.bash("touch two"), Script.say("Second is done."), Script.say("More of it."));
         start("'folders': ['~/code']");
         telegram.say("first");
         BotServer.Sent one = telegram.awaitButtons("touch one");
@@ -48,19 +49,23 @@ class ManySessionsTest {
         assertThat(telegram.await("New session.").text()).startsWith("📁 pears").contains("project", "goes on");
         telegram.say("second");
         BotServer.Sent two = telegram.awaitButtons("touch two");
-        assertThat(List.of(one.text(), two.text())).satisfiesExactly(
-                text -> assertThat(text).startsWith("📁 project · "), text -> assertThat(text).startsWith("📁 pears · "));
+        assertThat(List.of(one.text(), two.text()))
+                .satisfiesExactly(
+                        text -> assertThat(text).startsWith("📁 project · "),
+                        text -> assertThat(text).startsWith("📁 pears · "));
 
         telegram.say("y");
         telegram.await("Not counted");
         telegram.press(BotServer.STRANGER, one.buttons().get("Yes"));
-        telegram.deliver(telegram.message(BotServer.STRANGER, "text", "y", "reply_to_message", Json.object("message_id", one.id())));
+        telegram.deliver(telegram.message(
+                BotServer.STRANGER, "text", "y", "reply_to_message", Json.object("message_id", one.id())));
         reply(two, "y");
         telegram.await("Second is done.");
         reply(one, "use mktemp");
         BotServer.Sent done = telegram.await("First is done.");
 
-        assertThat(List.of(scratch.has("one"), scratch.has("../code/pears/two"))).containsExactly(false, true);
+        assertThat(List.of(scratch.has("one"), scratch.has("../code/pears/two")))
+                .containsExactly(false, true);
         assertThat(cli.server.requestsOf("first").get(1).toString()).contains("Reason: use mktemp");
         assertThat(done.text()).startsWith("📁 project");
     }
@@ -91,7 +96,8 @@ class ManySessionsTest {
         assertThat(cli.server.last().toString()).contains("a fact", "> Walruses swim.\\n\\nwhy?");
 
         telegram.say("/sessions");
-        assertThat(telegram.awaitButtons("Tap one").buttons().keySet()).anyMatch(label -> label.endsWith("project: a fact"));
+        assertThat(telegram.awaitButtons("Tap one").buttons().keySet())
+                .anyMatch(label -> label.endsWith("project: a fact"));
     }
 
     @Test
@@ -108,7 +114,8 @@ class ManySessionsTest {
             telegram.await("All done.");
             desk.sessions.awaitEnd();
             assertThat(scratch.has("made")).isTrue();
-            assertThat(cli.run("sessions", "--all").out()).containsPattern(port.sessionId() + " +done\\* .* ~/project +go");
+            assertThat(cli.run("sessions", "--all").out())
+                    .containsPattern(port.sessionId() + " +done\\* .* ~/project +go");
         }
     }
 
@@ -145,7 +152,8 @@ class ManySessionsTest {
     void aFailedCommandShowsItsLastLinesAndAFileIsSentOnlyIfItMayBeRead() {
         scratch.write("report.txt", "THE REPORT");
         scratch.write(".env", "PASSWORD");
-        scratch.configure("{'permissions': {'deny': ['Read(.env)']}, 'telegram': {'users': [1001], 'apiBase': '" + telegram.url() + "'}}");
+        scratch.configure("{'permissions': {'deny': ['Read(.env)']}, 'telegram': {'users': [1001], 'apiBase': '"
+                + telegram.url() + "'}}");
         cli.server.then(
                 Script.bash("echo fine; echo 'error: no' pears; exit 3"),
                 Script.call("send_file", "path", ".env").andCall("send_file", "path", "report.txt"),
@@ -154,7 +162,9 @@ class ManySessionsTest {
         telegram.say("go");
         assertThat(telegram.await("Sent.").text()).contains("exit 3\nerror: no pears");
         Await.until(() -> !telegram.calls("sendDocument").isEmpty(), () -> "the file");
-        assertThat(telegram.calls("sendDocument").toString()).contains("report.txt", "THE REPORT").doesNotContain("PASSWORD");
+        assertThat(telegram.calls("sendDocument").toString())
+                .contains("report.txt", "THE REPORT")
+                .doesNotContain("PASSWORD");
     }
 
     @Test
@@ -184,6 +194,7 @@ class ManySessionsTest {
     }
 
     private void reply(BotServer.Sent to, String text) {
-        telegram.deliver(telegram.message(OWNER, "text", text, "reply_to_message", Json.object("message_id", to.id(), "text", to.text())));
+        telegram.deliver(telegram.message(
+                OWNER, "text", text, "reply_to_message", Json.object("message_id", to.id(), "text", to.text())));
     }
 }

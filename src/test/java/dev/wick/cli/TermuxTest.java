@@ -212,7 +212,8 @@ class TermuxTest {
 
     @Test
     void anOptionIsAButtonAndAFailedTurnIsToldWithItsProject() throws Exception {
-        cli.server.then(Script.call("ask_user", "question", "Which?", "options", List.of("pears", "$(plums)")))
+        cli.server
+                .then(Script.call("ask_user", "question", "Which?", "options", List.of("pears", "$(plums)")))
                 .then(ModelServer.error(402, "Insufficient Balance"));
         try (Running wick = new Running(cli)) {
             Port port = wick.open();
@@ -220,7 +221,13 @@ class TermuxTest {
             Await.until(() -> noted("calls").contains("notification\n"), () -> "a notification");
             List<String> arguments = noted("notification.args").lines().toList();
             assertThat(arguments).containsSubsequence("--button1", "1 pears", "--button2", "2 plums");
-            assertThat(cli.run("answer", port.sessionId(), Running.question(port, 1).id(), "2").status()).isZero();
+            assertThat(cli.run(
+                                    "answer",
+                                    port.sessionId(),
+                                    Running.question(port, 1).id(),
+                                    "2")
+                            .status())
+                    .isZero();
             Await.until(() -> noted("notification.args").contains("wick failed in project"), () -> "the failure");
             assertThat(noted("notification.in")).contains("Insufficient Balance");
             assertThat(cli.server.last().toString()).contains("$(plums)", "Android, in Termux");

@@ -69,6 +69,7 @@ public final class Benchmarks {
         newSessions();
         row("Three sub-agents that each wait 2 s", SubAgentBenchmark.millis() + " ms");
         row("Scripted slips that cost an extra request", SlipBenchmark.summary());
+        SessionBenchmarks.run(Benchmarks::row);
         TreeBenchmarks.run(Benchmarks::row);
         row("Jar, without the JRE", "%.2f MB".formatted(Files.size(Path.of("target/wick.jar")) / 1e6));
     }

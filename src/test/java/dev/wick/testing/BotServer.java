@@ -28,7 +28,12 @@ public final class BotServer implements AutoCloseable {
     public static final long STRANGER = 2002;
 
     /** A message of the bot's, as it stands. {@code buttons} maps labels to their data. */
-    public record Sent(long id, long chat, String text, String html, Map<String, String> buttons) {}
+    public record Sent(long id, long chat, String text, String html, Map<String, String> buttons) {
+        /** The text below the label that names its session. */
+        public String body() {
+            return text.replaceFirst("\\A📁 .*\n", "");
+        }
+    }
 
     private record Trouble(String method, Predicate<Json> when, MockResponse response) {}
 
@@ -128,7 +133,7 @@ public final class BotServer implements AutoCloseable {
     }
 
     public List<String> texts() {
-        return messages().stream().map(Sent::text).toList();
+        return messages().stream().map(Sent::body).toList();
     }
 
     /** The arguments of each call so far. An upload's form is under "form". */

@@ -221,7 +221,7 @@ final class Card {
                     Json.of(row.subList(0, 3)),
                     Json.of(List.of(button("Yes, with edits allowed", Answer.Choice.WITH_EDITS))));
         }
-        
+
         if (question.kind() != Question.Kind.APPROVAL) {
             return List.of(Json.of(row.subList(0, 3)));
         }

@@ -4,7 +4,6 @@ import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
-import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import dev.wick.text.Figures;

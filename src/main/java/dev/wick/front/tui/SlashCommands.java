@@ -23,7 +23,6 @@ final class SlashCommands {
 
     private static final List<Slash> OWN = List.of(
             plain("help", "commands and keys", Help::show),
-            
             new Slash(
                     "add-dir",
                     "[PATH]",
@@ -73,7 +72,6 @@ final class SlashCommands {
             .toList();
 
     /** Users may have had prompt commands of these names before wick did. Theirs win, and /wick:NAME is then wick's. */
-    
     private static final Set<String> NEWER = Set.of("add-dir", "review", "sessions", "reminders");
 
     private SlashCommands() {}

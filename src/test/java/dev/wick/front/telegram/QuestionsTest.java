@@ -39,7 +39,7 @@ class QuestionsTest {
     @Test
     void aButtonWorksOnceForItsOwnQuestionAndUser() {
         BotServer.Sent first = ask("q1", "rm a");
-        assertThat(first.buttons().keySet()).containsExactly("Yes", "No", "Abort", "All");
+        assertThat(first.buttons().keySet()).containsExactly("Yes", "No", "Abort", "All", "No, with a reason");
         stage.press(STRANGER, first.buttons().get("Yes"));
         stage.press(OWNER, first.buttons().get("Yes").replace("YES", "ALL"));
         stage.press(OWNER, "q1:YES");
@@ -131,8 +131,10 @@ class QuestionsTest {
     void silenceRefusesAndPutsNoWordsInTheUsersMouth() {
         stage.patienceIsOver = true;
         stage.session.publish(approval("q1", "rm a"));
-        assertThat(telegram.await("Refused: nobody answered within 1m17s").buttons())
-                .isEmpty();
+        assertThat(telegram.awaitButtons("Refused: nobody answered within 1m17s")
+                        .buttons())
+                .containsOnlyKeys("Ask again");
+        stage.say("I am back");
         stage.session.publish(new Event.Asked(Question.of(Question.Kind.PROPOSAL, "Accept?", "", Preview.text("plan"))
                 .withId("q2")));
         Await.until(() -> stage.session.answers().size() == 2, () -> "both refusals");
@@ -150,11 +152,11 @@ class QuestionsTest {
     @Test
     void aLongCommandIsShownWholeWithTheButtonsAtItsEnd() {
         String command = "echo '<b>&😀'" + " ".repeat(5000) + "x".repeat(3000) + "; rm -rf ~";
-        assertThat(ask("q1", command + "\u202e\r", "rm -rf ~\\u{202e}\\r").text())
+        assertThat(ask("q1", command + "\u202e\r", "rm -rf ~\\u{202e}\\r").body())
                 .startsWith("Part 3 of 3");
         assertThat(telegram.messages())
                 .extracting(message -> message.buttons().size())
-                .containsExactly(0, 0, 4);
+                .containsExactly(0, 0, 5);
         assertThat(telegram.texts().stream()
                         .map(text -> text.replaceFirst("Part \\d of 3\n", ""))
                         .collect(joining()))
@@ -168,7 +170,7 @@ class QuestionsTest {
         assertThat(telegram.calls("sendDocument").get(0).get("form").text())
                 .contains("name=\"chat_id\"\r\n\r\n1001\r\n", "filename=\"question.txt\"", command);
         telegram.fail("sendDocument", error(400, "Bad Request: no"));
-        assertThat(ask("q2", command, "the end").text()).startsWith("Part 8 of 8");
+        assertThat(ask("q2", command, "the end").body()).startsWith("Part 8 of 8");
     }
 
     @Test
@@ -237,7 +239,9 @@ class QuestionsTest {
         stage.clockAheadMillis = -60_000;
         stage.deliver(telegram.message(BotServer.OWNER, "text", "Y", "date", System.currentTimeMillis() / 1000 + 60));
         assertThat(stage.session.heard()).isEmpty();
-        stage.press(BotServer.OWNER, telegram.awaitButtons("twice in a row").buttons().get("Ask again"));
+        stage.press(
+                BotServer.OWNER,
+                telegram.awaitButtons("twice in a row").buttons().get("Ask again"));
         assertThat(stage.session.heard()).singleElement().asString().contains("rm b");
     }
 
@@ -250,7 +254,9 @@ class QuestionsTest {
         stage.press(BotServer.OWNER, card.buttons().get("No, with a reason"));
         stage.say("keep it");
         assertThat(stage.session.heard()).containsExactly("also lint");
-        assertThat(stage.session.got(Command.Respond.class)).singleElement().extracting(Command.Respond::answer)
+        assertThat(stage.session.got(Command.Respond.class))
+                .singleElement()
+                .extracting(Command.Respond::answer)
                 .isEqualTo(new Answer(Answer.Choice.NO, "keep it", Answer.Source.TELEGRAM));
     }
 }

@@ -110,7 +110,7 @@ class ReviewScreenTest {
                         "⊘ rm -rf build  refused\n   keep the cache",
                         "⊘ read_file .env  denied\n   This call did not run. A rule denies it.",
                         "✗ pytest -q  exit 1\n   FAILED test_rename.py::test_missing\n   2 passed",
-                "✓ 2 files +4 -1 · 0s · $0.002 · /review");
+                        "✓ 2 files +4 -1 · 0s · $0.002 · /review");
     }
 
     @Test
