@@ -32,6 +32,9 @@ record FullScreen(Host host, Options options) {
     private static final List<Flag> FIXED_AT_START = List.of(
             Flag.APPROVE,
             Flag.APPROVE_BASH,
+            Flag.ACCEPT_EDITS,
+            Flag.ALLOW,
+            Flag.ADD_DIR,
             Flag.YOLO,
             Flag.PLAN,
             Flag.SANDBOX,
@@ -76,7 +79,7 @@ record FullScreen(Host host, Options options) {
                 FIXED_AT_START.stream().filter(options::has).map(Flag::longName).toList();
         if (!ignored.isEmpty() && !sessions.isHosting()) {
             tui.warn("This session was already running, so " + String.join(" and ", ignored)
-                    + " did not apply. /mode and /plan change it.");
+                    + " did not apply. /mode, /plan and /add-dir change it.");
             tui.propose(task);
         } else if (!task.isBlank()) {
             tui.send(task);

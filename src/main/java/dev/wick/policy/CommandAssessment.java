@@ -174,14 +174,24 @@ final class CommandAssessment {
         for (String folder : folders.possible()) {
             for (List<Word> arguments : withAndWithoutBraces(part.arguments())) {
                 Optional<Readers.Reading> reading = reading(part, arguments, folder);
-                if (reading.isEmpty()
-                        || files.hasAtOrAbove(folder, reading.get().steeredBy())) {
+                if (reading.isEmpty() || mayBeSteered(reading.get(), folder)) {
                     return Optional.empty();
                 }
                 checkReach(part, reading.get(), folder, missingRules);
             }
         }
         return Optional.of(folders.hasLostTrack() ? Set.of(Offers.forCommand(part)) : missingRules);
+    }
+
+    /** The file that steers a program may also be one that this very line writes. */
+    private boolean mayBeSteered(Readers.Reading reading, String folder) {
+        if (reading.steeredBy().isEmpty()) {
+            return false;
+        }
+        boolean writes = line.parts().stream()
+                .flatMap(part -> part.writes().stream())
+                .anyMatch(target -> !HARMLESS_FILES.contains(target.text()));
+        return writes || files.hasAtOrAbove(folder, reading.steeredBy());
     }
 
     /** Some shells leave braces as they are, so a command with braces must only read either way. */

@@ -156,6 +156,7 @@ class AskLessTest {
         "RUN,ls,Allow",
         "RUN,echo x >a.txt,Allow",
         "RUN,touch m,Ask",
+        "RUN,echo x >rust-toolchain; cargo -V,Ask",
         "RUN,echo x >../m,Ask",
         "WRITE,src/new,Allow",
         "WRITE,away/out/x,Ask",

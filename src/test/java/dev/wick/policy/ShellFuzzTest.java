@@ -2,12 +2,18 @@ package dev.wick.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.agent.WorkspacePlaces;
 import dev.wick.os.process.Programs;
 import dev.wick.os.process.Shell;
+import dev.wick.protocol.Effect;
+import dev.wick.protocol.Mode;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Tmux;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -194,5 +200,42 @@ class ShellFuzzTest {
                 .isTrue();
         assertThat(new ShellLine("echo \"$(cat <<'E'\na; b\nE\n)\"; ls").isObscure())
                 .isFalse();
+    }
+
+    /** {@code say} stands for any reader, and tells the folder in which bash really runs it. */
+    @Test
+    void aLineThatRunsUnaskedReadsOnlyInTheWorkspaceHoweverItsCdsEnd() throws IOException {
+        Tmux.need("bash");
+        try (Scratch scratch = new Scratch()) {
+            scratch.write("a/b/f", "");
+            Files.createSymbolicLink(scratch.work.resolve("link"), Path.of("a/b"));
+            Places places = new WorkspacePlaces(scratch.workspace(), scratch.environment());
+            Policy policy = new Policy(Mode.ASK, false, false, false, Rules.NONE);
+            Fuzz.check(1, dice -> {
+                List<String> lines = Stream.generate(() -> lineOfCds(dice))
+                        .limit(4000)
+                        .filter(line -> policy.judge("bash", List.of(new Effect(Effect.Kind.RUN, line)), places)
+                                instanceof Verdict.Allow)
+                        .toList();
+                assertThat(lines).filteredOn(line -> line.contains("cd ..")).hasSizeGreaterThan(20);
+                List<List<List<String>>> said = saidBy(lines.stream()
+                        .map(line -> "(cd " + scratch.work + "; unset OLDPWD; "
+                                + line.replace("ls", "say \"$(pwd -P)\"") + "\nwait)")
+                        .toList());
+                for (int i = 0; i < lines.size(); i++) {
+                    assertThat(said.get(i))
+                            .as(lines.get(i))
+                            .allMatch(words -> Path.of(words.get(1)).startsWith(scratch.work));
+                }
+            });
+        }
+    }
+
+    private static String lineOfCds(Dice dice) {
+        List<String> steps = dice.several(
+                5,
+                () -> dice.pick("cd a", "cd a", "cd b", "cd link", "cd none", "cd ..", "cd ..", "cd -", "false", "true")
+                        + dice.pick(" && ", " && ", "; ", "; ", " || ", "\n", " &&\n", " | ", " & "));
+        return String.join("", steps) + "ls";
     }
 }
