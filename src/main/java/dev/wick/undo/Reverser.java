@@ -44,7 +44,7 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         Plan plan = plan(request, new HashSet<>(), cancellation);
         List<Change> changes = plan.changes().stream()
                 .filter(change -> !change.before().isFolder() && !change.after().isFolder())
-                .map(change -> new Change(change.path(), change.after(), change.before()))
+                .map(change -> new Change(change.path(), /* before= */ change.after(), /* after= */ change.before()))
                 .toList();
         return new ChangeList(store, maxBytes).of(changes, bounded(plan.explanations()), List.of(), cancellation);
     }
