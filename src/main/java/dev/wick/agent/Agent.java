@@ -3,8 +3,6 @@ package dev.wick.agent;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Scope;
-import dev.wick.base.Threads;
-import dev.wick.config.ConfigException;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.Overview;
 import dev.wick.knowledge.SystemPrompt;
@@ -57,6 +55,8 @@ public final class Agent implements Port {
     private final Rewinder rewinder;
     private final Jobs jobs;
     private final Reminders reminders;
+    private final ModelControls modelControls;
+    private final Asides asides;
     private final Scope scope;
 
     /** Closing the agent closes {@code scope}, which must hold the session's bus, and the other way round. */
@@ -87,6 +87,8 @@ public final class Agent implements Port {
         });
         scope.onClose(equipment.toolbox()::close);
         scope.onClose(jobs::close);
+        modelControls = new ModelControls(bus, equipment, requester, jobs);
+        asides = scope.add(new Asides(session, equipment));
         bus.publish(equipment.models().selected());
         reminders = scope.add(new Reminders(session, jobs, System::currentTimeMillis));
         if (equipment.toolbox().hasScreen() && session.resumedAt() > 0) {
@@ -109,6 +111,9 @@ public final class Agent implements Port {
             approvals.answer(respond.questionId(), respond.answer());
         } else if (command instanceof Command.Interrupt) {
             jobs.interrupt();
+            asides.interrupt();
+        } else if (command instanceof Command.AskAside aside) {
+            asides.ask(aside.question());
         } else if (command instanceof Command.TakeBack) {
             jobs.takeBack();
         } else if (command instanceof Command.SetMode set) {
@@ -134,11 +139,9 @@ public final class Agent implements Port {
         } else if (command instanceof Command.Compact compact) {
             enqueue("The conversation will be compacted", cancellation -> compact(compact.focus(), cancellation));
         } else if (command instanceof Command.SelectModel select) {
-            if (jobs.isBusy()) {
-                enqueue("The model will change", cancellation -> selectModel(select.name()));
-            } else {
-                selectModel(select.name());
-            }
+            betweenTurns("The model will change", () -> modelControls.select(select));
+        } else if (command instanceof Command.SetEffort set) {
+            betweenTurns("The effort will change", () -> modelControls.setEffort(set.effort()));
         } else if (command instanceof Command.Notify notify) {
             bus.publish(notify.notice());
         } else if (command instanceof Command.RestartServer restart) {
@@ -146,7 +149,7 @@ public final class Agent implements Port {
         } else if (command instanceof Command.Forget forget) {
             forget(forget.memoryKey());
         } else if (command instanceof Command.WarmUp) {
-            Threads.start("warm-up", this::warmUp);
+            modelControls.warmUp();
         }
     }
 
@@ -178,11 +181,6 @@ public final class Agent implements Port {
     @Override
     public Report report(Topic topic, Cancellation cancellation) {
         return new Reports(session, equipment, requester).on(topic, cancellation);
-    }
-
-    @Override
-    public List<String> suggestedModels() {
-        return equipment.models().suggestions();
     }
 
     @Override
@@ -263,25 +261,14 @@ public final class Agent implements Port {
         }
     }
 
-    private Event.TurnEnded selectModel(String name) {
-        try {
-            equipment.models().select(name);
-            requester.announceModel();
-            send(new Command.WarmUp());
-        } catch (ConfigException e) {
-            bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, String.valueOf(e.getMessage())));
-        }
-        return DONE;
-    }
-
-    private void warmUp() {
-        try {
-            equipment.models().main(new Cancellation());
-            requester.announceModel();
-        } catch (ProviderException e) {
-            if (!jobs.isBusy()) { // a turn would report it itself
-                bus.publish(Event.warning(e.getMessage()));
-            }
+    private void betweenTurns(String promise, Runnable change) {
+        if (jobs.isBusy()) {
+            enqueue(promise, cancellation -> {
+                change.run();
+                return DONE;
+            });
+        } else {
+            change.run();
         }
     }
 

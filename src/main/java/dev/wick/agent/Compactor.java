@@ -220,7 +220,7 @@ record Compactor(Session session, Models models, Limits limits) {
     }
 
     /** Plain text, so that any model can read it and cutting it can break no rule of pairing. */
-    private static String transcript(List<Message> messages) {
+    static String transcript(List<Message> messages) {
         StringBuilder text = new StringBuilder();
         for (Message message : messages) {
             if (message instanceof Message.User user) {

@@ -1,28 +1,37 @@
 package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Threads;
 import dev.wick.config.Backend;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Effort;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
+import dev.wick.config.Thinking;
 import dev.wick.knowledge.AgentRole;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Report;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
 import dev.wick.provider.Providers;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** The models that the flags and settings name. */
 public final class ConfiguredModels implements Models {
     /** {@code model} is "" if the server must be asked. */
-    private record Choice(Backend backend, String model, boolean thinksHard) {}
+    private record Choice(Backend backend, String model, Optional<Thinking> thinking, boolean thinksHard) {}
 
     /** Role files written for Claude name a size of model, which stands here for the role that has it. */
     private static final Map<String, String> ROLE_OF_SIZE =
@@ -55,7 +64,8 @@ public final class ConfiguredModels implements Models {
         this.providers = providers;
         this.addresses = new ConcurrentHashMap<>(earlierAddresses);
         this.addresses.put(backend.name(), backend.apiBase());
-        this.current = choice(backend, model);
+        this.current =
+                new Choice(backend, model.isEmpty() ? backend.defaultModel() : model, providers.thinking(), false);
     }
 
     @Override
@@ -64,13 +74,23 @@ public final class ConfiguredModels implements Models {
     }
 
     private Event.ModelSelected describe(Choice choice) {
-        Provider provider = opened.get(choice);
-        ModelInfo model = provider == null ? table.find(choice.model()) : provider.model();
+        ModelInfo model = infoOf(choice);
         return new Event.ModelSelected(
                 choice.backend().name(),
-                moved.getOrDefault(choice.backend(), choice.backend()).apiBase(),
+                located(choice).apiBase(),
                 model.id(),
-                model.contextWindow());
+                model.contextWindow(),
+                choice.thinking().map(thinking -> thinking.effort().word()).orElse(""),
+                choice.thinking().map(Thinking::ownBudget).orElse(0L));
+    }
+
+    private ModelInfo infoOf(Choice choice) {
+        Provider provider = opened.get(choice);
+        return provider == null ? table.find(choice.model()) : provider.model();
+    }
+
+    private Backend located(Choice choice) {
+        return moved.getOrDefault(choice.backend(), choice.backend());
     }
 
     @Override
@@ -105,7 +125,7 @@ public final class ConfiguredModels implements Models {
                         "A project's role file may not choose another backend. Name its model under \"roles\" in config.json, or pass --trust.");
             }
         }
-        return new OfRole(this, new Choice(chosen.backend(), chosen.model(), role.thinksHard()));
+        return new OfRole(this, new Choice(chosen.backend(), chosen.model(), chosen.thinking(), role.thinksHard()));
     }
 
     private Choice configured(String role) throws ConfigException {
@@ -119,24 +139,71 @@ public final class ConfiguredModels implements Models {
         current = parse(name);
     }
 
-    /** The listed models of each backend that has a key, and the backends that need none. */
     @Override
-    public List<String> suggestions() {
-        Set<String> names = new LinkedHashSet<>(
-                List.of(current.backend().name() + ":" + selected().model()));
-        for (String name : backends.names()) {
+    public String think(Optional<Thinking> thinking) {
+        ModelInfo model = infoOf(current);
+        current = new Choice(located(current), model.id(), thinking, false);
+        if (thinking.isEmpty()) {
+            return "The effort is left to the model.";
+        }
+        Effort effort = thinking.get().effort();
+        Effort nearest = effort.nearestOf(model.efforts());
+        String notice = "Effort: " + effort.word() + ".";
+        if (model.thinking() == ModelInfo.Control.NONE) {
+            return notice + " It has no effect on " + model.id() + ", which does not think.";
+        }
+        if (nearest == effort || (effort == Effort.OFF && model.canStopThinking())) {
+            return notice;
+        }
+        return notice + " The nearest that " + model.id() + " takes is " + nearest.word() + ".";
+    }
+
+    @Override
+    public String save(Path workspace) throws ConfigException {
+        return backends.saveAsDefault(located(current), selected().model(), workspace);
+    }
+
+    /**
+     * The models that the present server lists, then the other backends that can be used: the usual model of each that has a
+     * key, and the models of each server of the user's that needs none and answers. No other vendor is contacted.
+     */
+    @Override
+    public Report.Models available(Cancellation cancellation) {
+        Backend present = located(current);
+        Set<String> names =
+                new LinkedHashSet<>(List.of(present.name() + ":" + selected().model()));
+        Map<String, List<String>> others = new ConcurrentSkipListMap<>();
+        AtomicReference<String> failure = new AtomicReference<>("");
+        List<Runnable> lookUps = new ArrayList<>();
+        lookUps.add(() -> {
             try {
-                String model = backend(name).defaultModel();
-                names.add(name + ":" + model);
-                if (model.contains("-")) {
-                    table.idsStartingWith(model.substring(0, model.indexOf('-') + 1))
-                            .forEach(id -> names.add(name + ":" + id));
-                }
-            } catch (ConfigException noKey) {
-                // Not worth suggesting.
+                providers.list(present, cancellation).forEach(id -> names.add(present.name() + ":" + id));
+            } catch (ProviderException e) {
+                failure.set(e.getMessage());
+            }
+        });
+        for (String name : backends.names()) {
+            if (!name.equals(present.name())) {
+                lookUps.add(() -> others.put(name, usableModels(name, cancellation)));
             }
         }
-        return List.copyOf(names);
+        Threads.runAll("list models", lookUps);
+        others.forEach((name, ids) -> ids.forEach(id -> names.add(name + ":" + id)));
+        return new Report.Models(List.copyOf(names), failure.get());
+    }
+
+    private List<String> usableModels(String name, Cancellation cancellation) {
+        try {
+            Backend backend = backend(name);
+            if (backend.key().isPresent()) {
+                return List.of(backend.defaultModel());
+            }
+            boolean isTheUsers = addresses.containsKey(name)
+                    || settings.values().get("backends").get(name).isPresent();
+            return isTheUsers ? providers.listIfUp(backend, cancellation) : List.of();
+        } catch (ConfigException | ProviderException unusable) {
+            return List.of();
+        }
     }
 
     /** Model ids may hold colons too, as in "qwen3:8b", so only a backend's name counts as a prefix. */
@@ -151,8 +218,8 @@ public final class ConfiguredModels implements Models {
         return backends.resolve(name, addresses.getOrDefault(name, ""));
     }
 
-    private static Choice choice(Backend backend, String model) {
-        return new Choice(backend, model.isEmpty() ? backend.defaultModel() : model, false);
+    private Choice choice(Backend backend, String model) {
+        return new Choice(backend, model.isEmpty() ? backend.defaultModel() : model, current.thinking(), false);
     }
 
     private Provider open(Choice choice, Cancellation cancellation) throws ProviderException {
@@ -165,7 +232,8 @@ public final class ConfiguredModels implements Models {
             moved.put(choice.backend(), backend);
             addresses.put(backend.name(), backend.apiBase());
         }
-        Provider provider = providers.open(backend, choice.model(), choice.thinksHard(), cancellation);
+        Provider provider =
+                providers.thinking(choice.thinking()).open(backend, choice.model(), choice.thinksHard(), cancellation);
         return Objects.requireNonNullElse(opened.putIfAbsent(choice, provider), provider);
     }
 

@@ -34,11 +34,20 @@ public final class Limits {
 
     /** Counts a request, by whichever agent, or says why it may not be made. */
     synchronized Optional<String> admitRequest() {
-        Double dollars = spent.dollars();
         if (maxRequests > 0 && requests >= maxRequests) {
             return Optional.of("Stopped after " + requests
                     + " requests, the limit set by --max-turns.\nAnother message goes on from here, as does wick -c.");
         }
+        Optional<String> overspent = overspent();
+        if (overspent.isEmpty()) {
+            requests++;
+        }
+        return overspent;
+    }
+
+    /** Says why no request at all may be made, if that is so. */
+    synchronized Optional<String> overspent() {
+        Double dollars = spent.dollars();
         if (maxTokens > 0 && spent.tokens() >= maxTokens) {
             return Optional.of("Stopped after " + spent.tokens() + " tokens, at the limit set by --budget." + RESTART);
         }
@@ -47,7 +56,6 @@ public final class Limits {
                     String.format(Locale.ROOT, "Stopped after $%.4f, at the limit set by --max-cost.", dollars)
                             + RESTART);
         }
-        requests++;
         return Optional.empty();
     }
 }

@@ -2,11 +2,15 @@ package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Thinking;
 import dev.wick.knowledge.AgentRole;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Report;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Which models a session talks to. */
 public interface Models {
@@ -28,8 +32,19 @@ public interface Models {
     /** Changes the main model to "ID", "BACKEND:ID" or "BACKEND". */
     void select(String name) throws ConfigException;
 
-    default List<String> suggestions() {
-        return List.of();
+    /** Sets how hard the models think; empty leaves it to each. Returns what to tell the user. */
+    default String think(Optional<Thinking> thinking) throws ConfigException {
+        throw new ConfigException("The effort of this model cannot be changed.");
+    }
+
+    /** Makes the main model the one that later runs start with. Returns what to tell the user. */
+    default String save(Path workspace) throws ConfigException {
+        throw new ConfigException("This model cannot be saved. Choose one with wick --setup.");
+    }
+
+    /** It may ask servers, which takes a while. */
+    default Report.Models available(Cancellation cancellation) {
+        return new Report.Models(List.of(selected().backend() + ":" + selected().model()), "");
     }
 
     /** One model that cannot be changed. */

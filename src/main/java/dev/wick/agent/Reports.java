@@ -40,6 +40,7 @@ record Reports(Session session, Agent.Equipment equipment, Requester requester) 
             case PERMISSIONS -> equipment.permissions().report();
             case MCP -> new Report.Servers(toolbox.servers().report());
             case REMINDERS -> new Report.Reminders(session.conversation().reminders());
+            case MODELS -> equipment.models().available(cancellation);
             case AUDIT -> Audit.of(session.bus());
             case PROCESSES -> new Report.Processes(toolbox.processes().report());
             case DIFF -> new Report.Changes(toolbox.checkpoints().sessionDiff(cancellation));

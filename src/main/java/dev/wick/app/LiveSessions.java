@@ -150,6 +150,11 @@ public final class LiveSessions implements Sessions {
         return keep(isNewHere() ? wiring.openFirst("") : wiring.create());
     }
 
+    @Override
+    public Port create(Kept kept) throws Unavailable {
+        return keep(wiring.create(kept, isNewHere()));
+    }
+
     /** The first session of another folder shows the warnings about its settings. */
     private boolean isNewHere() {
         return byFolder.size() > 1 && !hasOpened;

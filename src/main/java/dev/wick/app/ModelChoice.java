@@ -7,6 +7,7 @@ import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
+import dev.wick.config.Thinking;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Event;
 import dev.wick.provider.Providers;
@@ -54,16 +55,24 @@ public record ModelChoice(
     Models forStored(Conversation stored, boolean overrides, Consumer<String> notices) throws ConfigException {
         if (stored.model().isEmpty()) {
             Backend backend = backend();
-            return models(backend, model(backend), Map.of());
+            return models(backend, model(backend), wanted.thinking(), Map.of());
         }
         Event.ModelSelected last = stored.model().get();
+        Optional<Thinking> thinking = overrides
+                ? wanted.thinking().or(() -> Thinking.of(last))
+                : Thinking.of(last).or(wanted::thinking);
         boolean obeys = overrides || last.apiBase().isEmpty();
         if (obeys && wantsAnotherServer(last)) {
             Backend backend = backend();
-            return models(backend, model(backend), stored.addresses());
+            return models(backend, model(backend), thinking, stored.addresses());
         }
         Backend backend = serverOf(last, notices);
-        return models(backend, obeys ? wanted.id().orElse(last.model()) : last.model(), stored.addresses());
+        return models(backend, obeys ? wanted.id().orElse(last.model()) : last.model(), thinking, stored.addresses());
+    }
+
+    /** For a new conversation that goes on with the model of another. */
+    Models like(Event.ModelSelected last) throws ConfigException {
+        return models(backends.resolve(last.backend(), last.apiBase()), last.model(), Thinking.of(last), Map.of());
     }
 
     private boolean wantsAnotherServer(Event.ModelSelected last) throws ConfigException {
@@ -103,7 +112,7 @@ public record ModelChoice(
         return backend;
     }
 
-    private Models models(Backend backend, String model, Map<String, String> addresses) {
-        return new ConfiguredModels(backend, model, addresses, settings, backends, table, providers);
+    private Models models(Backend backend, String model, Optional<Thinking> thinking, Map<String, String> addresses) {
+        return new ConfiguredModels(backend, model, addresses, settings, backends, table, providers.thinking(thinking));
     }
 }

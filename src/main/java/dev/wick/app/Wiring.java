@@ -27,6 +27,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Secrets;
+import dev.wick.protocol.Sessions;
 import dev.wick.protocol.Sessions.Unavailable;
 import dev.wick.session.EventBus;
 import dev.wick.session.Journal;
@@ -69,14 +70,18 @@ public final class Wiring {
         this.sessions = application.scope().child(); // made last, so that sessions close before their sandbox
     }
 
-    /** The whole of a session, in the order in which its parts are made. */
     private Port assemble(Session session) throws Unavailable {
+        return assemble(session, Optional.empty());
+    }
+
+    /** The whole of a session, in the order in which its parts are made. */
+    private Port assemble(Session session, Optional<Sessions.Kept> kept) throws Unavailable {
         Scope scope = sessions.child();
         EventBus bus = scope.add(session.bus());
         bus.conceal(secrets());
         Environment environment = application.environment();
         try {
-            Models models = modelsFor(session);
+            Models models = modelsFor(session, kept);
             Workspace workspace = folderChoice.forSession(session, overridesNext);
             Optional<Sandbox> sandbox = sandboxChoice.forSession(session, workspace, overridesNext);
             Optional<Memory> memory = spec.has(Switch.NO_MEMORY)
@@ -86,7 +91,7 @@ public final class Wiring {
                     workspace, environment, spec.has(Switch.TRUST), text -> bus.publish(Event.warning(text)));
             SystemPrompt prompt = new SystemPrompt(workspace, library, memory);
             Permissions permissions = new Permissions(
-                    policy(),
+                    policy(kept),
                     new WorkspacePlaces(workspace, environment),
                     new ProjectRecord(environment, workspace.root()));
             Toolbox toolbox = new ToolboxFactory(
@@ -112,7 +117,7 @@ public final class Wiring {
      */
     public Port openFirst(String id) throws Unavailable {
         Session session = id.isEmpty() ? Session.create(store.create()) : load(store.find(id));
-        spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(warning)));
+        showWarnings(session);
         if (spec.mode() == Mode.ASK_ALL && !spec.grants().rules().isEmpty()) {
             session.bus().publish(Event.warning("--allow has no effect while --approve asks before every call."));
         }
@@ -136,6 +141,15 @@ public final class Wiring {
 
     public Port create() throws Unavailable {
         return assemble(Session.create(store.create()));
+    }
+
+    /** With {@code isFirst}, it shows the warnings about the settings. */
+    Port create(Sessions.Kept kept, boolean isFirst) throws Unavailable {
+        Session session = Session.create(store.create());
+        if (isFirst) {
+            showWarnings(session);
+        }
+        return assemble(session, Optional.of(kept));
     }
 
     public Port resume(String id) throws Unavailable {
@@ -173,21 +187,28 @@ public final class Wiring {
         return application;
     }
 
-    private Models modelsFor(Session session) throws ConfigException {
+    private void showWarnings(Session session) {
+        spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(warning)));
+    }
+
+    private Models modelsFor(Session session, Optional<Sessions.Kept> kept) throws ConfigException {
         if (demo.isPresent()) {
             return Models.only("demo", demo.get());
+        }
+        if (kept.isPresent()) {
+            return modelChoice.like(kept.get().model());
         }
         return modelChoice.forStored(
                 session.conversation(), overridesNext, text -> session.bus().publish(Event.info(text)));
     }
 
-    private Policy policy() {
+    private Policy policy(Optional<Sessions.Kept> kept) {
         Rules rules = Rules.from(spec.settings().values().get("permissions"))
                 .withAllowed(spec.grants().rules());
         return new Policy(
-                spec.mode(),
+                kept.map(Sessions.Kept::mode).orElse(spec.mode()),
                 /* yesToAll= */ false,
-                spec.has(Switch.PLAN),
+                kept.map(Sessions.Kept::planning).orElse(spec.has(Switch.PLAN)),
                 spec.has(Switch.ALLOW_HTTP),
                 rules,
                 /* attended= */ !spec.has(Switch.UNATTENDED));

@@ -1,5 +1,8 @@
 package dev.wick.cli;
 
+import dev.wick.app.ModelChoice;
+import dev.wick.app.SessionSpec;
+import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
@@ -8,6 +11,8 @@ import dev.wick.config.Settings;
 import dev.wick.front.tui.SetupScreen;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.os.Environment;
+import dev.wick.provider.ProviderException;
+import java.util.List;
 import java.util.Optional;
 
 /** Shows the set-up screen when no backend is known, and stores what the user chooses. */
@@ -23,11 +28,14 @@ final class FirstRun {
     }
 
     /** Empty if the user left. */
-    static Optional<SetupScreen.Choice> ask(Terminal terminal, Environment environment)
+    static Optional<SetupScreen.Choice> ask(Terminal terminal, Settings settings, Environment environment)
             throws ConfigException, InterruptedException {
         SavedFile credentials = SavedFile.credentials(environment);
-        Optional<SetupScreen.Choice> choice =
-                new SetupScreen(terminal, environment.abbreviate(credentials.path())).run();
+        Optional<SetupScreen.Choice> choice = new SetupScreen(
+                        terminal,
+                        environment.abbreviate(credentials.path()),
+                        (address, cancellation) -> modelsAt(address, settings, environment, cancellation))
+                .run();
         if (choice.isEmpty() || choice.get().backend().equals(SetupScreen.DEMO)) {
             return choice;
         }
@@ -36,12 +44,38 @@ final class FirstRun {
         if (backend.equals(SetupScreen.LOCAL)) {
             chosen = chosen.with(
                     "backends",
-                    Json.object(backend, Json.object("apiBase", choice.get().value())));
+                    Json.object(
+                            backend,
+                            Json.object(
+                                    "apiBase",
+                                    choice.get().value(),
+                                    "model",
+                                    choice.get().model())));
         } else {
             credentials.update(
                     Json.object("keys", Json.object(backend, choice.get().value())));
         }
-        SavedFile.choices(environment).update(chosen);
+        Json changes = chosen;
+        // An address or a model that /model saved for this backend is not what the user sets up now.
+        SavedFile.choices(environment).change(old -> {
+            Json others = old.get("backends").isPresent()
+                    ? old.with("backends", old.get("backends").with(backend, null))
+                    : old;
+            return others.overlaidBy(changes);
+        });
         return choice;
+    }
+
+    private static List<String> modelsAt(
+            String address, Settings settings, Environment environment, Cancellation cancellation)
+            throws ConfigException {
+        Json local = Json.object("backends", Json.object(SetupScreen.LOCAL, Json.object("apiBase", address)));
+        ModelChoice choice = ModelChoice.of(
+                SessionSpec.Model.DEFAULT, new Settings(settings.values().overlaidBy(local), List.of()), environment);
+        try {
+            return choice.providers().list(choice.backends().resolve(SetupScreen.LOCAL, address), cancellation);
+        } catch (ProviderException e) {
+            throw new ConfigException(e.getMessage());
+        }
     }
 }

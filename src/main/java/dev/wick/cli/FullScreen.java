@@ -5,6 +5,7 @@ import dev.wick.app.Wiring;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
+import dev.wick.front.tui.KeyMap;
 import dev.wick.front.tui.SetupScreen;
 import dev.wick.front.tui.Surroundings;
 import dev.wick.front.tui.TrustScreen;
@@ -53,11 +54,14 @@ record FullScreen(Host host, Options options) {
         FullScreen screen = new FullScreen(there, options);
         Settings settings = screen.flags().loadSettings();
         Cells.setAmbiguousWide(settings.ambiguousIsWide());
-        Theme theme = screen.themes()
-                .load(options.text(
-                        Flag.THEME, settings.text("theme").isEmpty() ? Themes.DEFAULT : settings.text("theme")));
+        String chosenTheme = options.text(Flag.THEME, settings.text("theme"));
+        Theme theme = screen.themes().load(chosenTheme.isEmpty() ? Themes.likely(host.environment()) : chosenTheme);
         String task = PipedInput.joinedTo(options.task(), host, host.err()::println);
         Terminal terminal = host.scope().add(new Terminal(host.device(), theme));
+        terminal.fitTo(host.environment());
+        if (chosenTheme.isEmpty()) {
+            terminal.followBackground(screen.themes(), host.environment());
+        }
         return live.isPresent()
                 ? screen.join(terminal, settings, live.get().id(), task)
                 : screen.start(terminal, settings, task);
@@ -104,7 +108,7 @@ record FullScreen(Host host, Options options) {
         }
         Options chosen = options;
         if (!options.has(Flag.DEMO) && FirstRun.isNeeded(options, settings, environment)) {
-            Optional<SetupScreen.Choice> choice = FirstRun.ask(terminal, environment);
+            Optional<SetupScreen.Choice> choice = FirstRun.ask(terminal, settings, environment);
             if (choice.isEmpty()) {
                 return ExitStatus.DONE;
             }
@@ -171,13 +175,14 @@ record FullScreen(Host host, Options options) {
         return new Themes(host.environment().configFolder().resolve("themes"), ColorDepth.of(host.environment()));
     }
 
-    private Surroundings surroundings(Wiring wiring, Sessions sessions) {
+    private Surroundings surroundings(Wiring wiring, Sessions sessions) throws ConfigException {
         return new Surroundings(
                 wiring.store().workspace(),
                 host.environment(),
                 wiring.spec().settings(),
                 themes(),
                 sessions,
-                wiring.secrets());
+                wiring.secrets(),
+                KeyMap.of(wiring.spec().settings()));
     }
 }

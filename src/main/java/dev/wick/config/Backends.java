@@ -4,6 +4,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Secrets;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -143,6 +144,30 @@ public final class Backends {
     public String usualAddress(Backend backend) throws ConfigException {
         String address = configuredAddress(backend.name());
         return address.isEmpty() ? "" : ApiBase.parse(address).under(backend.protocol());
+    }
+
+    /** Makes later runs start with this backend, address and model. Returns what to tell the user. */
+    public String saveAsDefault(Backend backend, String model, Path workspace) throws ConfigException {
+        String name = backend.name();
+        Json entry = Json.object("model", model);
+        boolean hasMoved = !backend.apiBase().equals(usualAddress(backend));
+        if (hasMoved) {
+            entry = entry.with("apiBase", backend.apiBase());
+        }
+        SavedFile.choices(environment).update(Json.object("backend", name, "backends", Json.object(name, entry)));
+
+        Settings now = Settings.load(environment, workspace, false);
+        Backends later = new Backends(now, environment);
+        String laterModel =
+                now.text("model").isEmpty() ? later.table.get(name).get("model").text() : now.text("model");
+        String saved = name + ":" + model + (hasMoved ? " at " + backend.apiBase() : "");
+        if (!now.text("backend").equals(name) || !laterModel.equals(model)) {
+            return "Saved " + saved + ", but config.json names another backend or model, and it wins. Remove it there.";
+        }
+        if (!later.usualAddress(backend).equals(backend.apiBase())) {
+            return "Saved " + saved + ", but config.json or the environment names another address, and it wins.";
+        }
+        return "From now on, wick starts with " + saved + ".";
     }
 
     /** From the settings, and then from the backend's variable, which holds lines of "Name: value". */

@@ -102,11 +102,6 @@ public final class RemoteSession implements Port, Feed {
     }
 
     @Override
-    public List<String> suggestedModels() {
-        return ask("models").get("items").items(Json::text);
-    }
-
-    @Override
     public List<PromptCommand> promptCommands() {
         return ask("prompts")
                 .get("items")

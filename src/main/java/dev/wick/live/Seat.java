@@ -38,11 +38,6 @@ final class Seat implements Port {
     }
 
     @Override
-    public List<String> suggestedModels() {
-        return session.agent().suggestedModels();
-    }
-
-    @Override
     public List<PromptCommand> promptCommands() {
         return session.agent().promptCommands();
     }

@@ -126,7 +126,7 @@ final class SocketServer implements AutoCloseable {
             case "report" ->
                 Codec.write(
                         agent.report(request.get("topic").asEnum(Port.Topic.COST), new Cancellation()), Report.class);
-            case "models" -> Json.object("items", agent.suggestedModels());
+
             case "prompts" ->
                 Json.object(
                         "items",

@@ -65,6 +65,14 @@ public record Environment(Map<String, String> variables) {
         return new Environment(rest);
     }
 
+    /** The locale that decides the user's character set, or "". */
+    public String characterLocale() {
+        return get(variables.containsKey(USER_LOCALE) ? USER_LOCALE : "LC_ALL")
+                .or(() -> get("LC_CTYPE"))
+                .or(() -> get("LANG"))
+                .orElse("");
+    }
+
     /** A builder for a child that has these variables, with the user's own locale. */
     public ProcessBuilder child(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command);

@@ -21,8 +21,29 @@ public sealed interface Command {
     /** Also switches yes-to-all off. */
     record SetMode(Mode mode) implements Command {}
 
-    /** Takes effect between turns. {@code name} is "ID", "BACKEND:ID" or "BACKEND". */
-    record SelectModel(String name) implements Command {}
+    /**
+     * Takes effect between turns.
+     *
+     * @param name "ID", "BACKEND:ID" or "BACKEND"; "" for the present model
+     * @param save whether later runs of wick start with it too
+     */
+    record SelectModel(String name, boolean save) implements Command {
+        public SelectModel(String name) {
+            this(name, false);
+        }
+    }
+
+    /** Takes effect between turns. {@code effort} is one of {@link #WORDS}. */
+    record SetEffort(String effort) implements Command {
+        /** Leaves the effort to the model. */
+        public static final String DEFAULT = "default";
+
+        public static final List<String> WORDS =
+                List.of(DEFAULT, "off", "minimal", "low", "medium", "high", "xhigh", "max");
+    }
+
+    /** Asks a side question at once, even during a turn. {@link Interrupt} gives it up. */
+    record AskAside(String question) implements Command {}
 
     /** {@code focus} tells the summarizer what matters most, and may be "". */
     record Compact(String focus) implements Command {}

@@ -7,8 +7,22 @@ public sealed interface Event {
     /** Fixes the system prompt and tools from here on. Reasoning from before it is no longer sent. */
     record PrefixSet(String system, List<ToolSpec> tools) implements Event {}
 
-    /** {@code model} is "" until a local server has said which one it runs. {@code apiBase} is "" in older logs. */
-    record ModelSelected(String backend, String apiBase, String model, long contextWindow) implements Event {}
+    /**
+     * {@code model} is "" until a local server has said which one it runs. {@code apiBase} is "" in older logs.
+     *
+     * @param effort how hard the model is asked to think, or "" if that is left to it
+     * @param thinkingBudget in tokens; 0 if it follows from the effort
+     */
+    record ModelSelected(
+            String backend, String apiBase, String model, long contextWindow, String effort, long thinkingBudget)
+            implements Event {
+        public ModelSelected(String backend, String apiBase, String model, long contextWindow) {
+            this(backend, apiBase, model, contextWindow, "", 0);
+        }
+    }
+
+    /** A side question and its answer. Neither is part of what the model is told later. */
+    record AsideAnswered(String question, String answer, Usage usage) implements Event {}
 
     /** The terms that a resumed session keeps, besides its model and server. {@code folders} were added to its workspace. */
     record TermsSet(boolean sandboxed, List<String> folders) implements Event {}

@@ -18,7 +18,8 @@ public interface Port extends AutoCloseable {
 
         DIFF,
         REVIEW,
-        REMINDERS
+        REMINDERS,
+        MODELS
     }
 
     /** What the session is doing. {@code WAITING} is for an answer. */
@@ -38,9 +39,6 @@ public interface Port extends AutoCloseable {
 
     /** It may take a while, so no screen's thread should call it. If it is cancelled, it is {@link Report#NONE}. */
     Report report(Topic topic, Cancellation cancellation);
-
-    /** Names that {@link Command.SelectModel} would take. */
-    List<String> suggestedModels();
 
     List<PromptCommand> promptCommands();
 

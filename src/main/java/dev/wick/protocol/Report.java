@@ -56,6 +56,12 @@ public sealed interface Report {
 
     record Reminders(List<Reminder> reminders) implements Report {}
 
+    /**
+     * @param names what {@link Command.SelectModel} would take, starting with the present model
+     * @param failure why the present model's server gave no list, or ""
+     */
+    record Models(List<String> names, String failure) implements Report {}
+
     record Processes(List<Background> processes) implements Report {}
 
     record Background(String name, String state, String command, String output) {}

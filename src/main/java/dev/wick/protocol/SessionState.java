@@ -31,6 +31,8 @@ public final class SessionState {
             usage = usage.plus(replied.usage());
         } else if (event instanceof Event.Compacted compacted) {
             usage = usage.plus(compacted.usage());
+        } else if (event instanceof Event.AsideAnswered aside) {
+            usage = usage.plus(aside.usage());
         } else if (event instanceof Event.Asked asked) {
             questions.put(asked.question().id(), asked.question());
         } else if (event instanceof Event.Answered answered) {

@@ -62,6 +62,13 @@ public interface Sessions {
         }
     }
 
+    /** What outlasts /new. Yes-to-all does not. */
+    record Kept(Event.ModelSelected model, Mode mode, boolean planning) {
+        public static Kept of(SessionState state) {
+            return new Kept(state.model(), state.mode().mode(), state.mode().planning());
+        }
+    }
+
     /** Newest first. */
     List<Summary> list();
 
@@ -83,6 +90,9 @@ public interface Sessions {
     default void watchWaiting(Scope scope, Consumer<Set<String>> listener) {}
 
     Port create() throws Unavailable;
+
+    /** A new session that goes on with the model, effort and mode of another. */
+    Port create(Kept kept) throws Unavailable;
 
     Port resume(String id) throws Unavailable;
 

@@ -27,13 +27,32 @@ public final class Providers {
     private final Optional<Thinking> thinking;
     private final Environment environment;
     private final Duration stallTime;
-    private final Map<Backend, Connection> connections = new HashMap<>();
+    private final Map<Backend, Connection> connections;
 
     public Providers(ModelTable models, Optional<Thinking> thinking, Environment environment, Duration stallTime) {
+        this(models, thinking, environment, stallTime, new HashMap<>());
+    }
+
+    private Providers(
+            ModelTable models,
+            Optional<Thinking> thinking,
+            Environment environment,
+            Duration stallTime,
+            Map<Backend, Connection> connections) {
+        this.connections = connections;
         this.models = models;
         this.thinking = thinking;
         this.environment = environment;
         this.stallTime = stallTime;
+    }
+
+    public Optional<Thinking> thinking() {
+        return thinking;
+    }
+
+    /** Makes providers that think otherwise, on the same connections. */
+    public Providers thinking(Optional<Thinking> other) {
+        return new Providers(models, other, environment, stallTime, connections);
     }
 
     /** If {@code model} is "", asks the server and takes the first that it lists. */
@@ -73,6 +92,16 @@ public final class Providers {
                         cancellation,
                         new HeadAndTail(1024),
                         body -> listingIn(body, backend));
+        return idsIn(listing);
+    }
+
+    /** Like {@link #list}, but empty if the server does not answer within a few seconds. */
+    public List<String> listIfUp(Backend backend, Cancellation cancellation) throws ProviderException {
+        return idsIn(connection(backend)
+                .lookUp(backend.apiBase() + "/models", Json.ABSENT, WindowProbe.PATIENCE, cancellation));
+    }
+
+    private static List<String> idsIn(Json listing) {
         return listing.get("data").or(listing).items().stream()
                 .map(entry -> entry.get("id").text())
                 .filter(id -> !id.isEmpty())
@@ -98,12 +127,14 @@ public final class Providers {
                         backend.apiBase() + " lists no models.\nLoad one in the server, or name one with --model."));
     }
 
-    private synchronized Connection connection(Backend backend) throws ProviderException {
-        Connection connection = connections.get(backend);
-        if (connection == null) {
-            connection = new Connection(backend, environment, stallTime);
-            connections.put(backend, connection);
+    private Connection connection(Backend backend) throws ProviderException {
+        synchronized (connections) {
+            Connection connection = connections.get(backend);
+            if (connection == null) {
+                connection = new Connection(backend, environment, stallTime);
+                connections.put(backend, connection);
+            }
+            return connection;
         }
-        return connection;
     }
 }

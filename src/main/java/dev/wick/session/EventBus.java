@@ -82,6 +82,11 @@ public final class EventBus implements Feed, AutoCloseable {
         secrets = known;
     }
 
+    /** For text that goes into a request without passing through the log. */
+    public String concealed(String text) {
+        return secrets.mask(text);
+    }
+
     /** Publishes as the main agent. */
     public void publish(Event event) {
         publish(Entry.MAIN_AGENT, event);

@@ -34,6 +34,8 @@ public final class ReportText {
             return all.reminders().isEmpty()
                     ? "There is no reminder. Ask for one, as in \"check the build in ten minutes\"."
                     : each(all.reminders(), ReportText::reminder, "\n") + "\n\n/reminders cancel N ends one.";
+        } else if (report instanceof Report.Models models) {
+            return (String.join("\n", models.names()) + "\n\n" + models.failure()).strip();
         } else if (report instanceof Report.Processes all) {
             return or(
                     each(

@@ -71,6 +71,23 @@ class ManySessionsTest {
     }
 
     @Test
+    void aNewSessionInTheChatKeepsTheModelAndTheEffort() {
+        cli.server.then(Script.say("Walruses swim."), Script.say("They do."));
+        start("");
+        telegram.say("/model other");
+        telegram.say("/think low");
+        telegram.await("Effort: low");
+        telegram.say("/new");
+        telegram.await("New session.");
+        telegram.say("a fact");
+        telegram.await("Walruses swim.");
+        assertThat(cli.server.last().get("model").text()).isEqualTo("other");
+        assertThat(cli.server.last().get("reasoning_effort").text()).isEqualTo("low");
+        telegram.say("/btw really?");
+        assertThat(telegram.await("They do.").text()).contains("btw: really?");
+    }
+
+    @Test
     void theChatReachesOnlyTheFoldersThatAreOpenToIt() throws IOException {
         scratch.write("../code/pears/readme", "");
         scratch.write("../secret/readme", "");

@@ -156,6 +156,41 @@ class TerminalIT {
     }
 
     @Test
+    void theFirstRunOffersALocalServersModels() throws IOException {
+        server.then(Script.say("HELLO"));
+        tmux = new Tmux(scratch, 40, 12, List.of(Tmux.LAUNCHER))
+                .see("set-up")
+                .press("4")
+                .see("address");
+        tmux.say(server.url())
+                .see("2 second")
+                .press("2")
+                .see("second · ask")
+                .say("hi there")
+                .see("HELLO");
+        assertThat(server.last().get("model").text()).isEqualTo("second");
+    }
+
+    @Test
+    void runHandsOverTheRealTerminalAndClearKeepsTheEffort() throws IOException {
+        scratch.program(
+                "asks", "test -t 0 && test -t 1 && echo Password: && read -r word && echo $word >typed; exit $1");
+        tmux = Tmux.wick(scratch, server, 80, 24)
+                .say("/run asks 0")
+                .see("Password:")
+                .say("open")
+                .see("asks 0 ended with status 0");
+        assertThat(scratch.read("typed")).isEqualTo("open\n");
+        tmux.say("/run exit 3").see("Press Enter to go back").press("Enter").see("exit 3 ended with status 3");
+        assertThat(tmux.run("display", "-p", "#{wrap_flag}").strip()).isEqualTo("1");
+
+        tmux.say("/think low").see("Effort: low").say("/clear");
+        Await.until(() -> !tmux.screen().contains("Effort: low"), tmux::screen);
+        assertThat(tmux.see("think low").say("/exit").exitStatus()).isZero();
+        assertThat(tmux.isRestored()).isTrue();
+    }
+
+    @Test
     void aProjectsSettingsAreShownAndTakeEffectOnceAccepted() throws IOException {
         scratch.write(".wick/config.json", "{\"permissions\": {\"allow\": [\"Bash(touch *)\"]}}");
         server.then(Script.bash("touch m"), Script.say("FINISHED"));

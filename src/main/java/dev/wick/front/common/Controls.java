@@ -1,9 +1,11 @@
 package dev.wick.front.common;
 
+import dev.wick.base.Cancellation;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import java.util.List;
+import java.util.function.Function;
 
 /** What a {@link SharedCommands shared command} needs of the front end that it was typed in. */
 public interface Controls {
@@ -12,6 +14,8 @@ public interface Controls {
     Port port();
 
     Event.ModeChanged mode();
+
+    Event.ModelSelected model();
 
     void send(Command command);
 
@@ -22,6 +26,9 @@ public interface Controls {
 
     /** {@code selected} is the index of the present choice, or -1. */
     void choose(String title, List<Choice> choices, int selected);
+
+    /** Like {@link #choose}, with choices that are fetched on another thread. The first is the present one. */
+    void chooseWhenReady(String title, Function<Cancellation, List<Choice>> fetch);
 
     /** Gives the user the session as a Markdown file. {@code name} may be "". */
     void export(String name);

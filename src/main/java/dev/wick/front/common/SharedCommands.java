@@ -3,9 +3,15 @@ package dev.wick.front.common;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The slash commands that work the same on the screen and in a chat. Their help and menus are made from this table. */
 public final class SharedCommands {
@@ -13,7 +19,9 @@ public final class SharedCommands {
     public record Row(String name, String arguments, String meaning, BiConsumer<Controls, String> action) {}
 
     public static final List<Row> ALL = List.of(
-            new Row("model", "[NAME]", "switch model, as ID or BACKEND:ID", SharedCommands::model),
+            new Row("model", "[NAME] [save]", "switch model, as ID or BACKEND:ID", SharedCommands::model),
+            new Row("think", "[EFFORT]", "choose how hard the model thinks", SharedCommands::think),
+            new Row("btw", "QUESTION", "ask on the side, even during a turn", SharedCommands::aside),
             new Row("mode", "[NAME]", "choose what needs approval", SharedCommands::mode),
             plain(
                     "plan",
@@ -28,22 +36,74 @@ public final class SharedCommands {
             new Row("reminders", "[cancel N]", "turns that will start later", SharedCommands::reminders),
             new Row("export", "[FILE]", "write the conversation as Markdown", Controls::export));
 
+    private static final String SAVE = "save";
+
+    /** A name with spaces needs quotes, so that a stray word is not taken for a part of it. */
+    private static final Pattern MODEL = Pattern.compile("(?U)(?:\"([^\"]+)\"|([^\\s\"]+))(\\s+(?:--)?save)?");
+
     private SharedCommands() {}
 
     private static void undo(Controls in, String path) {
         in.send(path.isEmpty() ? new Command.Undo() : new Command.UndoPath(path.replaceFirst("^@", "")));
     }
 
-    private static void model(Controls in, String name) {
-        if (!name.isEmpty()) {
-            in.send(new Command.SelectModel(name));
-            return;
+    private static void model(Controls in, String arguments) {
+        Matcher words = MODEL.matcher(arguments);
+        if (arguments.isEmpty()) {
+            Port port = in.port();
+            in.chooseWhenReady("model", cancellation -> modelChoices(in, port.report(Port.Topic.MODELS, cancellation)));
+        } else if (arguments.matches("(--)?save")) {
+            in.send(new Command.SelectModel("", true));
+        } else if (words.matches()) {
+            in.send(new Command.SelectModel(
+                    Objects.requireNonNullElse(words.group(1), words.group(2)), words.group(3) != null));
+        } else {
+            in.warn(
+                    "The model was not changed. Write /model NAME, or /model NAME save to start with it next time too. A name with spaces needs double quotes.");
         }
-        List<Controls.Choice> choices = in.port().suggestedModels().stream()
-                .map(model -> new Controls.Choice(
-                        model, model.endsWith(":") ? "the first that it lists" : "", () -> model(in, model)))
-                .toList();
-        in.choose("model", choices, -1);
+    }
+
+    private static List<Controls.Choice> modelChoices(Controls in, Report report) {
+        List<Controls.Choice> choices = new ArrayList<>();
+        if (report instanceof Report.Models models) {
+            for (String name : models.names()) {
+                String detail = name.endsWith(":") ? "the first that it lists" : "";
+                choices.add(new Controls.Choice(
+                        name, choices.isEmpty() ? "in use" : detail, () -> in.send(new Command.SelectModel(name))));
+            }
+            if (!models.failure().isEmpty()) {
+                choices.add(
+                        new Controls.Choice("(no list)", "choose this to see why", () -> in.warn(models.failure())));
+            }
+        }
+        choices.add(new Controls.Choice(SAVE, "always start with the one in use", () -> model(in, SAVE)));
+        return choices;
+    }
+
+    private static void think(Controls in, String word) {
+        List<String> efforts = Command.SetEffort.WORDS;
+        String effort = word.equalsIgnoreCase("none") ? "off" : word.toLowerCase(Locale.ROOT);
+        if (effort.isEmpty()) {
+            List<Controls.Choice> choices = efforts.stream()
+                    .map(each -> new Controls.Choice(
+                            each,
+                            each.equals(Command.SetEffort.DEFAULT) ? "the model decides" : "",
+                            () -> think(in, each)))
+                    .toList();
+            in.choose("think", choices, Math.max(0, efforts.indexOf(in.model().effort())));
+        } else if (efforts.contains(effort)) {
+            in.send(new Command.SetEffort(effort));
+        } else {
+            in.warn("There is no effort \"" + word + "\". The efforts are " + String.join(", ", efforts) + ".");
+        }
+    }
+
+    private static void aside(Controls in, String question) {
+        if (question.isEmpty()) {
+            in.warn("Write the question after it, as in /btw what does this flag do?");
+        } else {
+            in.send(new Command.AskAside(question));
+        }
     }
 
     private static void mode(Controls in, String name) {

@@ -14,10 +14,12 @@ import dev.wick.text.ReportText;
 import dev.wick.text.Sanitizer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.function.Function;
 
 /** How the commands that the chat shares with the screen look here. */
 record ChatControls(Relay relay, Buttons buttons) implements Controls {
     private static final int MAX_PAGES = 3;
+    private static final int MAX_BUTTONS = 20;
 
     @Override
     public Port port() {
@@ -27,6 +29,23 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     @Override
     public Event.ModeChanged mode() {
         return relay.state(SessionState::mode);
+    }
+
+    @Override
+    public Event.ModelSelected model() {
+        return relay.state(SessionState::model);
+    }
+
+    @Override
+    public void chooseWhenReady(String title, Function<Cancellation, List<Choice>> fetch) {
+        Threads.start("telegram-choices", () -> {
+            List<Choice> all = fetch.apply(new Cancellation());
+            if (all.size() > MAX_BUTTONS) {
+                relay.voice.say(
+                        "These are the first " + MAX_BUTTONS + " of " + all.size() + ". Send the name of any other.");
+            }
+            choose(title, all.stream().limit(MAX_BUTTONS).toList(), 0);
+        });
     }
 
     /** A slip of the thumb must not make the session ask less, so that takes a button too. */

@@ -65,6 +65,8 @@ final class Narrator {
             if (!notice.screenOnly()) {
                 note((notice.level() == Event.Noticed.Level.INFO ? "" : "⚠ ") + notice.text());
             }
+        } else if (event instanceof Event.AsideAnswered aside) {
+            note("btw: " + excerpt(aside.question(), 200) + "\n\n" + aside.answer());
         } else if (event instanceof Event.Relayed relayed) {
             relay(relayed);
         } else if (entry.isMain()) {

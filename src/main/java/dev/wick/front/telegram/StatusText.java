@@ -20,7 +20,10 @@ final class StatusText {
 
     static String all(SessionState state) {
         Double dollars = state.usage().dollars();
-        return "Model: " + model(state.model()) + "\n" + mode(state.mode()) + "\nUsed: "
+        return "Model: " + model(state.model())
+                + (state.model().effort().isEmpty()
+                        ? ""
+                        : ", effort " + state.model().effort()) + "\n" + mode(state.mode()) + "\nUsed: "
                 + Figures.tokens(state.usage().tokens()) + " tokens"
                 + (dollars == null ? "" : ", " + Figures.dollars(dollars));
     }

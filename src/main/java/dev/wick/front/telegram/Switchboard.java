@@ -40,7 +40,10 @@ record Switchboard(
         attempt(from, () -> {
             Path folder = name.isEmpty() && isOpen(from.folder) ? from.folder : folderNamed(name);
             Relay old = relays.current();
-            Relay fresh = adopt(all().in(folder).create(), folder);
+            Sessions there = all().in(folder);
+            // Another folder may have settings of its own, so its sessions start from those.
+            Relay fresh = adopt(
+                    folder.equals(from.folder) ? there.create(from.state(Sessions.Kept::of)) : there.create(), folder);
             boolean ends = old.folder.equals(folder) && relays.isSpare(old);
             if (ends) {
                 relays.drop(old);

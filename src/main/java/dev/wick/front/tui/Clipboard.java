@@ -44,8 +44,16 @@ final class Clipboard {
                 : DESKTOP_BYTES;
         byte[] bytes = text.getBytes(UTF_8);
         boolean fits = bytes.length <= limit;
-        if (fits) {
+        // tmux may call itself "screen" too, and over SSH only TERM tells of either.
+        String term = environment.get("TERM").orElse("");
+        boolean mayBeScreen = !environment.has("TMUX") && (environment.has("STY") || term.startsWith("screen"));
+        boolean isScreen = mayBeScreen && (environment.has("STY") || term.startsWith("screen."));
+        if (fits && !isScreen) {
             ui.terminal().copy(text);
+        }
+        if (fits && mayBeScreen) {
+            ui.terminal().copyThroughScreen(text);
+            ui.terminal().redraw(); // screen prints the end of a long sequence that is not wrapped
         }
         boolean byProgram;
         try {
@@ -54,7 +62,9 @@ final class Clipboard {
             ui.warn(IoErrors.describe(e) + ".");
             return;
         }
-        if (fits || byProgram) {
+        if (fits && isScreen && !byProgram) {
+            ui.inform("Sent through GNU screen to the terminal's clipboard. If it did not arrive, use /export.");
+        } else if (fits || byProgram) {
             ui.inform(byProgram ? "Copied." : "Sent to the terminal's clipboard.");
         } else {
             ui.warn("That is " + bytes.length + " bytes, and this terminal's clipboard takes " + limit

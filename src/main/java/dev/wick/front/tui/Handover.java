@@ -6,6 +6,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Stty;
 import dev.wick.os.file.TextFile;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,44 @@ import sun.misc.SignalHandler;
 
 /** Hands the terminal to the user's editor or shell, and takes it back. */
 final class Handover {
+    /** After a failure it waits, since the full screen would cover the error. Status 130 is the user's own Ctrl+C. */
+    private static final String RUN = """
+            trap : INT
+            printf '$ %s\\n' "$1"
+            "$0" -c "$1"
+            status=$?
+            if [ $status != 0 ] && [ $status != 130 ]; then
+              printf '\\nIt ended with status %s. Press Enter to go back to wick. ' $status
+              read -r line
+            fi
+            exit $status
+            """;
+
     private Handover() {}
+
+    /** The user's own command, in their own shell. Neither its input nor its output passes through wick. */
+    static void run(Ui ui, String command) {
+        if (command.isEmpty() || command.contains("\0")) {
+            ui.warn("Write a command after it, as in /run git add -p.");
+            return;
+        }
+        Environment environment = ui.surroundings().environment();
+        String shell = environment
+                .get("SHELL")
+                .filter(path -> new File(path).canExecute())
+                .orElse("sh");
+        try {
+            int status = lend(
+                    ui,
+                    environment
+                            .child(List.of("sh", "-c", RUN, shell, command))
+                            .directory(ui.surroundings().workspace().toFile()));
+            ui.inform(command + " ended with status " + status
+                    + ". Its output stays on the terminal's own screen; !COMMAND shows output here, and to the model.");
+        } catch (IOException e) {
+            ui.warn("Cannot run it: " + IoErrors.describe(e) + ".");
+        }
+    }
 
     static void editDraft(Ui ui) {
         Environment environment = ui.surroundings().environment();

@@ -10,7 +10,6 @@ import dev.wick.text.Role;
 import dev.wick.text.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The help page, made from the tables of commands and keys. */
@@ -51,10 +50,7 @@ final class Help {
                 .map(slash -> new Row(("/" + slash.name() + " " + slash.arguments()).strip(), slash.meaning()));
         Stream<Row> prompts = ui.session().promptCommands().stream()
                 .map(prompt -> new Row("/" + prompt.name(), prompt.description()));
-        List<Row> keys = Bindings.ALL.stream()
-                .filter(binding -> !binding.meaning().isEmpty())
-                .map(binding -> new Row(keyLabel(binding.keys().get(0)), binding.meaning()))
-                .toList();
+        List<Row> keys = keyRows(ui.surroundings().keys());
         List<Block> tables = new ArrayList<>(List.of(
                 table("Commands", Stream.concat(builtIn, prompts).toList()),
                 table("Keys", keys),
@@ -91,11 +87,19 @@ final class Help {
         });
     }
 
-    private static String keyLabel(String key) {
-        return Stream.of(key.split("\\+", -1))
-                .map(part -> part.substring(0, 1).toUpperCase(Locale.ROOT) + part.substring(1))
-                .collect(joining("+"))
-                .replace("Pgup", "PgUp")
-                .replace("Pgdn", "PgDn");
+    /** Of the usual keys the first two are enough, and an obvious one needs no row. All that the user chose are shown. */
+    private static List<Row> keyRows(KeyMap map) {
+        List<Row> rows = new ArrayList<>();
+        for (Bindings.Binding binding : map.inForce()) {
+            boolean isChosen = map.isChosen(binding.name());
+            if (!binding.keys().isEmpty() && (isChosen || !binding.meaning().isEmpty())) {
+                String keys = binding.keys().stream()
+                        .limit(isChosen ? Long.MAX_VALUE : 2)
+                        .map(KeyMap::label)
+                        .collect(joining(" "));
+                rows.add(new Row(keys, binding.meaning().isEmpty() ? binding.name() : binding.meaning()));
+            }
+        }
+        return rows;
     }
 }

@@ -33,7 +33,7 @@ final class Input {
 
     void handle(KeyStroke key) {
         time = key.getEventTime();
-        cancelledAt = Keys.is(key, "ctrl+c") ? cancelledAt : Long.MIN_VALUE / 2;
+        cancelledAt = isFor("cancel", key) ? cancelledAt : Long.MIN_VALUE / 2;
         ui.warmUp();
         if (ui.dialog().filter(box -> box.approval().handle(key)).isPresent()) {
             return;
@@ -54,9 +54,9 @@ final class Input {
         } else if (Keys.isText(key)) {
             editor.type(Keys.text(key), time);
         } else {
-            Bindings.find(key).ifPresent(action -> action.accept(this));
+            ui.surroundings().keys().find(key).ifPresent(action -> action.accept(this));
         }
-        if (!Keys.is(key, "enter") && !before.equals(editor.draft().text())) {
+        if (!isFor("send", key) && !before.equals(editor.draft().text())) {
             editor.touched(time);
         }
     }
@@ -125,7 +125,7 @@ final class Input {
             editor.draft().killAll();
         }
         ui.send(new Command.Interrupt());
-        ui.flash("Ctrl+C again quits");
+        ui.flash(ui.surroundings().keys().label("cancel", "Ctrl+C") + " again quits");
     }
 
     void deleteOrQuit() {
@@ -224,6 +224,10 @@ final class Input {
         } else {
             ui.flash("Send or clear the draft first");
         }
+    }
+
+    private boolean isFor(String action, KeyStroke key) {
+        return ui.surroundings().keys().keysOf(action).contains(Keys.name(key));
     }
 
     private boolean completing() {

@@ -163,7 +163,9 @@ final class Layout {
                     .plus(Line.spaces(2))
                     .plus(text);
         }
-        return new StatusLine(session.state(), ui.othersWaiting()).line(width - 2 * margin, "Ctrl+O zoom · ? help");
+        String zoom = ui.surroundings().keys().label("zoom", "Ctrl+O");
+        return new StatusLine(session.state(), ui.othersWaiting())
+                .line(width - 2 * margin, zoom.isEmpty() ? "? help" : zoom + " zoom · ? help");
     }
 
     private Line promptMarker() {

@@ -1,8 +1,10 @@
 package dev.wick.front.tui;
 
+import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.front.common.Controls;
 import dev.wick.front.common.Export;
+import dev.wick.front.tui.pane.Picker;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -10,12 +12,16 @@ import dev.wick.protocol.Port;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** How the commands that the screen shares with the chat look here. */
 record ScreenControls(Ui ui) implements Controls {
@@ -27,6 +33,16 @@ record ScreenControls(Ui ui) implements Controls {
     @Override
     public Event.ModeChanged mode() {
         return ui.session().state().mode();
+    }
+
+    @Override
+    public Event.ModelSelected model() {
+        return ui.session().state().model();
+    }
+
+    @Override
+    public void chooseWhenReady(String title, Function<Cancellation, List<Choice>> fetch) {
+        ui.openWhenReady(title, cancellation -> picker(title, fetch.apply(cancellation), 0));
     }
 
     @Override
@@ -46,21 +62,25 @@ record ScreenControls(Ui ui) implements Controls {
 
     @Override
     public void choose(String title, List<Choice> choices, int selected) {
+        ui.open(picker(title, choices, selected));
+    }
+
+    private Picker picker(String title, List<Choice> choices, int selected) {
         int labels = choices.stream()
                 .filter(choice -> !choice.detail().isEmpty())
                 .mapToInt(choice -> Cells.width(choice.label()))
                 .max()
                 .orElse(0);
-        SessionCommands.pick(
-                ui,
-                title,
-                choices,
-                selected,
-                (choice, width) -> {
-                    Line label = Line.of(choice.label(), Role.TEXT);
-                    return label.plus(Line.spaces(labels + 2 - label.width())).plus(choice.detail(), Role.MUTED);
-                },
-                choice -> choice.action().run());
+        BiFunction<Choice, Integer, Line> look = (choice, width) -> {
+            Line label = Line.of(Sanitizer.clean(choice.label()), Role.TEXT);
+            int column = Math.min(labels + 2, width - Cells.width(choice.detail()));
+            return label.plus(Line.spaces(Math.max(2, column - label.width()))).plus(choice.detail(), Role.MUTED);
+        };
+        Consumer<Choice> chosen = choice -> {
+            ui.closeOverlay();
+            choice.action().run();
+        };
+        return new Picker(title, Picker.items(choices, look, chosen), selected);
     }
 
     /** It never overwrites a file. */

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The commands that change the session, or move to another. */
 final class SessionCommands {
@@ -24,7 +25,8 @@ final class SessionCommands {
     private SessionCommands() {}
 
     static void create(Ui ui) {
-        switchTo(ui, Sessions::create);
+        ui.catchUp(Terminal.now());
+        switchTo(ui, sessions -> sessions.create(Sessions.Kept.of(ui.session().state())));
     }
 
     /** Opens a session of any folder. */
@@ -135,28 +137,48 @@ final class SessionCommands {
     }
 
     static void permissions(Ui ui, String arguments) {
-        if (arguments.startsWith("remove ")) {
-            ui.send(new Command.RemoveRule(
-                    arguments.substring("remove ".length()).strip()));
-        } else {
+        if (arguments.isEmpty()) {
             ViewCommands.report(ui, "permissions", Port.Topic.PERMISSIONS);
+        } else {
+            sendAfter(
+                    "remove", arguments, Command.RemoveRule::new, ui, "Write /permissions, or /permissions remove N.");
         }
     }
 
     static void servers(Ui ui, String arguments) {
-        if (arguments.startsWith("restart ")) {
-            ui.send(new Command.RestartServer(
-                    arguments.substring("restart ".length()).strip()));
-        } else {
+        if (arguments.isEmpty()) {
             ViewCommands.report(ui, "MCP servers", Port.Topic.MCP);
+        } else {
+            sendAfter(
+                    "restart",
+                    arguments,
+                    Command.RestartServer::new,
+                    ui,
+                    "Write /mcp, or /mcp restart NAME. To add or remove a server, run wick mcp in a shell.");
         }
     }
 
     static void memory(Ui ui, String arguments) {
-        if (arguments.startsWith("forget ")) {
-            ui.send(new Command.Forget(arguments.substring("forget ".length()).strip()));
-        } else {
+        if (arguments.isEmpty()) {
             ViewCommands.report(ui, "memory", Port.Topic.MEMORY);
+        } else {
+            sendAfter(
+                    "forget",
+                    arguments,
+                    Command.Forget::new,
+                    ui,
+                    "Write /memory, or /memory forget KEY. To save a note, ask wick to remember it.");
+        }
+    }
+
+    /** Sends the command for what follows {@code verb}. Arguments of any other form get {@code usage}. */
+    private static void sendAfter(
+            String verb, String arguments, Function<String, Command> command, Ui ui, String usage) {
+        String[] words = arguments.split("[\\s\u3000]+", 2);
+        if (words.length == 2 && words[0].equals(verb)) {
+            ui.send(command.apply(words[1]));
+        } else {
+            ui.warn(usage);
         }
     }
 

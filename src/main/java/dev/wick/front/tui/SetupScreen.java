@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.base.Cancellation;
 import dev.wick.config.ApiBase;
 import dev.wick.config.ApiKey;
 import dev.wick.config.ConfigException;
@@ -15,6 +16,7 @@ import dev.wick.text.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +25,16 @@ public final class SetupScreen {
     public static final String LOCAL = "local";
     public static final String DEMO = "demo";
 
-    /** {@code value} is a key, or an address for {@link #LOCAL}, or "" for {@link #DEMO}. */
-    public record Choice(String backend, String value) {}
+    /**
+     * @param value a key, or an address for {@link #LOCAL}, or "" for {@link #DEMO}
+     * @param model "" unless it was picked among a local server's
+     */
+    public record Choice(String backend, String value, String model) {}
+
+    /** Asks a local server for its models. It is not called on the screen's thread. */
+    public interface Lister {
+        List<String> modelsAt(String address, Cancellation cancellation) throws ConfigException;
+    }
 
     private record Option(String backend, String label, String note) {}
 
@@ -48,9 +58,13 @@ public final class SetupScreen {
     private @Nullable Choice result;
     private String problem = "";
     private boolean cancelled;
+    private final Lister lister;
+    /** The local server's models, from when it is asked until the user goes back. */
+    private @Nullable ServerModels models;
 
     /** {@code keyFile} is where the caller will store a key. */
-    public SetupScreen(Terminal terminal, String keyFile) {
+    public SetupScreen(Terminal terminal, String keyFile, Lister lister) {
+        this.lister = lister;
         this.terminal = terminal;
         this.keyFile = keyFile;
         this.picker = new Picker(
@@ -67,14 +81,19 @@ public final class SetupScreen {
     /** Empty if the user left. */
     public Optional<Choice> run() throws InterruptedException {
         while (result == null && !cancelled && !terminal.hasHungUp()) {
-            terminal.draw(chosen == null ? listFrame() : entryFrame(chosen));
+            terminal.draw(frame());
             for (KeyStroke key : terminal.await(Long.MAX_VALUE)) {
                 cancelled |= Keys.is(key, "ctrl+c", "ctrl+d");
-                if (chosen == null) {
+                if (models != null) {
+                    inModels(models, key);
+                } else if (chosen == null) {
                     inList(key);
                 } else {
                     inEntry(chosen, key);
                 }
+            }
+            if (models != null) {
+                models.catchUp();
             }
         }
         return Optional.ofNullable(result);
@@ -85,7 +104,7 @@ public final class SetupScreen {
         problem = "";
         draft.set("");
         if (option.backend().equals(DEMO)) {
-            result = new Choice(DEMO, "");
+            result = new Choice(DEMO, "", "");
         }
     }
 
@@ -100,6 +119,15 @@ public final class SetupScreen {
             picker.move(-1);
         } else if (Keys.is(key, "esc")) {
             cancelled = true;
+        }
+    }
+
+    private void inModels(ServerModels list, KeyStroke key) {
+        if (Keys.is(key, "esc")) {
+            list.cancel();
+            models = null;
+        } else {
+            list.handle(key);
         }
     }
 
@@ -122,9 +150,11 @@ public final class SetupScreen {
             if (option.backend().equals(LOCAL)) {
                 String address = value.isEmpty() ? LOCAL_ADDRESS : value;
                 ApiBase.parse(address);
-                result = new Choice(LOCAL, address);
+                problem = "";
+                models = new ServerModels(
+                        lister, address, terminal::wake, model -> result = new Choice(LOCAL, address, model));
             } else if (ApiKey.isWellFormed(value)) {
-                result = new Choice(option.backend(), value);
+                result = new Choice(option.backend(), value, "");
             } else {
                 problem = value.isEmpty()
                         ? "Paste the key first."
@@ -135,10 +165,19 @@ public final class SetupScreen {
         }
     }
 
-    private Frame listFrame() {
-        List<Line> rows = heading("Where does your model run?");
+    private Frame frame() {
+        if (models != null) {
+            return listFrame(models.question(), models::lines, models.hint());
+        }
+        return chosen == null
+                ? listFrame("Where does your model run?", picker::lines, "↑↓ and Enter, or a digit · Esc quits")
+                : entryFrame(chosen);
+    }
+
+    private Frame listFrame(String question, BiFunction<Integer, Integer, List<Line>> list, String hint) {
+        List<Line> rows = heading(question);
         int top = rows.size();
-        rows.addAll(picker.lines(width(), Math.max(1, terminal.getTerminalSize().getRows() - top - 1)));
+        rows.addAll(list.apply(width(), Math.max(1, terminal.getTerminalSize().getRows() - top - 1)));
         int caretRow = IntStream.range(top, rows.size())
                 .filter(y -> rows.get(y).text().startsWith("▸"))
                 .findFirst()
@@ -146,7 +185,7 @@ public final class SetupScreen {
         if (rows.size() + 1 < terminal.getTerminalSize().getRows()) {
             rows.add(Line.EMPTY);
         }
-        rows.add(Line.of("↑↓ and Enter, or a digit · Esc quits", Role.MUTED));
+        rows.add(Line.of(hint, Role.MUTED));
         return frame(rows, 0, caretRow);
     }
 

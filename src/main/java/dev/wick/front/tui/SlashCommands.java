@@ -6,9 +6,12 @@ import dev.wick.front.tui.edit.Completion;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -37,7 +40,7 @@ final class SlashCommands {
             plain("ps", "background processes", ui -> ViewCommands.report(ui, "processes", Port.Topic.PROCESSES)),
             new Slash("mcp", "[restart NAME]", "MCP servers and their state", SessionCommands::servers),
             plain("unqueue", "take queued messages back", ui -> ui.send(new Command.TakeBack())),
-            plain("new", "start a new session", SessionCommands::create),
+            plain("new", "start a new session; also /clear", SessionCommands::create),
             new Slash("resume", "[ID]", "open an earlier session", SessionCommands::resume),
             plain("fork", "go on in a copy of this session", SessionCommands::fork),
             plain("context", "what fills the window", ui -> ViewCommands.report(ui, "context", Port.Topic.CONTEXT)),
@@ -59,10 +62,11 @@ final class SlashCommands {
             new Slash("theme", "[NAME]", "choose colours", ViewCommands::theme),
             plain("mouse", "switch the mouse wheel on or off", ViewCommands::toggleMouse),
             plain("redraw", "redraw the screen", ui -> ui.terminal().redraw()),
+            new Slash("run", "COMMAND", "run it in the real terminal, and come back", Handover::run),
             plain("suspend", "go to the shell; fg comes back", Handover::suspend),
             new Slash("telegram", "[off]", "mirror this session in Telegram", SessionCommands::mirror),
             plain("detach", "leave, and let it go on; wick attach comes back", Ui::detach),
-            plain("quit", "leave; wick -c comes back", Ui::quit));
+            plain("quit", "leave, also /exit; wick -c comes back", Ui::quit));
 
     static final List<Slash> ALL = Stream.of(
                     OWN.stream().limit(4),
@@ -72,9 +76,32 @@ final class SlashCommands {
             .toList();
 
     /** Users may have had prompt commands of these names before wick did. Theirs win, and /wick:NAME is then wick's. */
-    private static final Set<String> NEWER = Set.of("add-dir", "review", "sessions", "reminders");
+    private static final Set<String> NEWER =
+            Set.of("think", "btw", "run", "clear", "add-dir", "review", "sessions", "reminders");
+
+    private static final Map<String, String> OTHER_NAMES = Map.of("clear", "new", "exit", "quit");
 
     private SlashCommands() {}
+
+    /** wick's own command of this name. */
+    static Optional<Slash> named(String name) {
+        String usual = OTHER_NAMES.getOrDefault(name, name);
+        return ALL.stream().filter(command -> command.name().equals(usual)).findFirst();
+    }
+
+    /** Runs a command for a key, and leaves the draft as it is. */
+    static void runForKey(Ui ui, String name) {
+        Optional<Slash> slash = named(name);
+        if (slash.isPresent()) {
+            ui.showLatest();
+            slash.get().action().accept(ui, "");
+        } else if (PromptCommand.expand(name, ui.session().promptCommands()).isPresent()) {
+            ui.showLatest();
+            ui.say(name);
+        } else {
+            ui.warn("The setting \"keys\" names " + name + ", and there is no such prompt command. /help lists them.");
+        }
+    }
 
     static boolean looksLikeOne(String line) {
         return SHAPE.matcher(line).matches();
@@ -83,12 +110,10 @@ final class SlashCommands {
     /** Runs the draft, which is {@code line}. An unknown command stays in the draft. */
     static void run(Ui ui, String line) {
         String[] words = line.substring(1).split("[\\s\u3000]+", 2);
-        String name = words[0].equals("exit") ? "quit" : words[0].replaceFirst("^wick:", "");
+        String name = words[0].replaceFirst("^wick:", "");
         boolean yields = NEWER.contains(words[0])
                 && PromptCommand.expand(line, ui.session().promptCommands()).isPresent();
-        Optional<Slash> slash = ALL.stream()
-                .filter(command -> command.name().equals(name) && !yields)
-                .findFirst();
+        Optional<Slash> slash = yields ? Optional.empty() : named(name);
         if (slash.isEmpty()
                 && PromptCommand.expand(line, ui.session().promptCommands()).isEmpty()) {
             List<String> names =
@@ -110,11 +135,13 @@ final class SlashCommands {
     }
 
     static List<Completion.Option> options(SessionView session) {
-        return Stream.concat(
-                        ALL.stream().map(slash -> new Completion.Option("/" + slash.name(), slash.meaning())),
-                        session.promptCommands().stream()
-                                .map(prompt -> new Completion.Option("/" + prompt.name(), prompt.description())))
-                .toList();
+        List<Completion.Option> options = new ArrayList<>();
+        ALL.forEach(slash -> options.add(new Completion.Option("/" + slash.name(), slash.meaning())));
+        session.promptCommands()
+                .forEach(prompt -> options.add(new Completion.Option("/" + prompt.name(), prompt.description())));
+        new TreeMap<>(OTHER_NAMES)
+                .forEach((other, usual) -> options.add(new Completion.Option("/" + other, "the same as /" + usual)));
+        return options;
     }
 
     private static Slash onScreen(SharedCommands.Row row) {

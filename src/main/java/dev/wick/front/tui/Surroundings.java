@@ -9,9 +9,15 @@ import java.nio.file.Path;
 
 /** What the screen needs besides a terminal and a session. */
 public record Surroundings(
-        Path workspace, Environment environment, Settings settings, Themes themes, Sessions sessions, Secrets secrets) {
+        Path workspace,
+        Environment environment,
+        Settings settings,
+        Themes themes,
+        Sessions sessions,
+        Secrets secrets,
+        KeyMap keys) {
     /** The screen keeps its own settings when it shows a session of another folder. */
     Surroundings in(Path folder, Sessions itsSessions) {
-        return new Surroundings(folder, environment, settings, themes, itsSessions, secrets);
+        return new Surroundings(folder, environment, settings, themes, itsSessions, secrets, keys);
     }
 }

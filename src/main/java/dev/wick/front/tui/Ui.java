@@ -137,6 +137,10 @@ final class Ui {
     }
 
     void tick(long now) {
+        String themeProblem = terminal.takeThemeProblem();
+        if (!themeProblem.isEmpty()) {
+            warn(themeProblem);
+        }
         if (overlays.peek() instanceof Loading loading && loading.result().isDone()) {
             overlays.pop();
             open(loading.result().join());

@@ -177,4 +177,9 @@ final class Stage implements AutoCloseable, Time, Sessions {
                 scratch.environment(),
                 scratch.work);
     }
+
+    @Override
+    public Port create(Kept kept) {
+        return create();
+    }
 }

@@ -87,11 +87,6 @@ final class StagedSession implements Port {
     }
 
     @Override
-    public List<String> suggestedModels() {
-        return List.of();
-    }
-
-    @Override
     public List<PromptCommand> promptCommands() {
         return List.of(new PromptCommand("review", "", "Review $ARGUMENTS closely."));
     }

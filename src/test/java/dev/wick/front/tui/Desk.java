@@ -56,6 +56,11 @@ final class Desk implements Port, AutoCloseable {
     private long now = 1_000_000;
 
     Desk(int columns, int rows) {
+        this(columns, rows, KeyMap.USUAL, Map.of());
+    }
+
+    Desk(int columns, int rows, KeyMap keys, Map<String, String> variables) {
+        scratch.variables.putAll(variables);
         device.columns = columns;
         device.rows = rows;
         size = new TerminalSize(columns, rows);
@@ -69,7 +74,8 @@ final class Desk implements Port, AutoCloseable {
                             new Settings(Json.ABSENT, List.of()),
                             themes,
                             null,
-                            Secrets.NONE),
+                            Secrets.NONE,
+                            keys),
                     this);
         } catch (IOException | ConfigException e) {
             throw new AssertionError(e);
@@ -207,11 +213,6 @@ final class Desk implements Port, AutoCloseable {
             reportsStopped.countDown();
         }
         return reports.getOrDefault(topic, new Report.Text("report on " + topic));
-    }
-
-    @Override
-    public List<String> suggestedModels() {
-        return List.of("a:one", "b:two");
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.wick.front.tui.pane;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.text.DiffLines;
+import dev.wick.text.GrowingText;
 import dev.wick.text.LaidOut;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -93,6 +94,15 @@ public final class Blocks {
                 .forEach(file -> lines.add(
                         Line.of("+ attached " + file.name(), Role.MUTED).truncated(width - 2)));
         return Wrapper.hanging(Line.of("› ", Role.ACCENT.bold()), lines);
+    }
+
+    /** A rule at its side sets it apart from what the model knows. */
+    static List<Line> aside(Event.AsideAnswered aside, int width) {
+        int inner = Math.max(2, width - 2);
+        List<Line> lines = new ArrayList<>(Wrapper.paragraphs("btw: " + aside.question(), Role.USER.style(), inner));
+        lines.addAll(GrowingText.markdown(inner).lines(aside.answer()));
+        Line rule = Line.of("│ ", Role.BORDER);
+        return Wrapper.prefixed(rule, rule, lines);
     }
 
     static List<Line> shell(Event.ContextAdded ran, int width) {

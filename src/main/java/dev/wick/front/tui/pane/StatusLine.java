@@ -31,6 +31,9 @@ public record StatusLine(SessionState state, long othersWaiting) {
         if (othersWaiting > 0) {
             parts.add(separated(othersWaiting + " waiting", Role.WARNING.bold()));
         }
+        if (!model.effort().isEmpty()) {
+            parts.add(separated((width < 60 ? "" : "think ") + model.effort(), Role.MUTED.style()));
+        }
         figures().forEach(text -> parts.add(separated(text, Role.MUTED.style())));
         for (Line part : parts) {
             if (line.width() + part.width() > width) {

@@ -141,6 +141,8 @@ public final class Transcript {
             }
         } else if (event instanceof Event.Noticed notice) {
             add(Blocks.notice(notice.level(), notice.text()));
+        } else if (event instanceof Event.AsideAnswered) {
+            addStored(seq, Event.AsideAnswered.class, Blocks::aside);
         } else if (event instanceof Event.Compacted compacted) {
             add(Blocks.notice(Event.Noticed.Level.INFO, "Compacted to about " + compacted.tokensLeft() + " tokens."));
         } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {

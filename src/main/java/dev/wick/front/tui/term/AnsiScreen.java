@@ -8,6 +8,7 @@ import com.googlecode.lanterna.input.KeyStroke;
 import com.googlecode.lanterna.input.KeyType;
 import com.googlecode.lanterna.screen.AbstractScreen;
 import com.googlecode.lanterna.screen.Screen;
+import dev.wick.base.Json;
 import dev.wick.os.device.Receipts;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -24,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * because {@code TerminalScreen} splits keys on a slow link and sends many more bytes. One thread uses it; any may wake or stop it.
  */
 public class AnsiScreen extends AbstractScreen {
-    /** Alternate screen, bracketed paste, no wrapping at the edge, and the window's title saved. The launcher undoes these too. */
-    private static final String ENTER = "\033[?1049h\033[?2004h\033[?7l\033[22;2t";
+    /** Alternate screen, bracketed paste and the window's title saved. The launcher undoes these too. */
+    private static final String ENTER = "\033[?1049h\033[?2004h\033[22;2t";
 
     static final String MOUSE_OFF = "\033[?1006l\033[?1000l";
     private static final String HIDE_CURSOR = "\033[?25l";
@@ -205,6 +206,17 @@ public class AnsiScreen extends AbstractScreen {
             long until = Math.min(deadline, keyboard.deadline());
             decodeFrom(until == Long.MAX_VALUE ? inputs.take() : inputs.poll(until - now(), TimeUnit.MILLISECONDS));
         }
+    }
+
+    Background background() {
+        return keyboard.background();
+    }
+
+    /** {@code table} has ASCII characters as its keys, each with the glyphs that it is drawn for. */
+    void useStandIns(Json table) {
+        table.fields()
+                .forEach((ascii, glyphs) ->
+                        glyphs.text().codePoints().forEach(glyph -> writer.standIn(Character.toString(glyph), ascii)));
     }
 
     void markResized() {

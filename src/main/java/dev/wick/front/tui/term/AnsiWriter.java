@@ -7,7 +7,9 @@ import com.googlecode.lanterna.TextCharacter;
 import com.googlecode.lanterna.TextColor;
 import com.googlecode.lanterna.screen.ScreenBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Writes escape sequences in as few bytes as it can, by knowing where the terminal's cursor is and which pen it holds. */
 final class AnsiWriter {
@@ -21,14 +23,27 @@ final class AnsiWriter {
     private TextCharacter pen = BLANK;
     private int column = UNKNOWN;
     private int row = UNKNOWN;
+    private final Map<String, String> standIns = new HashMap<>();
+    /** By how many cells the terminal may find this row's text wider than wick does. */
+    private int doubt;
+
+    private boolean mayWrap;
 
     static boolean showsOnSpace(TextCharacter pen) {
         return !isDefault(pen.getBackgroundColor()) || pen.isUnderlined() || pen.isReversed() || pen.isCrossedOut();
     }
 
-    /** What has been written since the last call. */
+    void standIn(String glyph, String ascii) {
+        standIns.put(glyph, ascii);
+    }
+
+    /**
+     * What has been written since the last call. Wrapping at the edge is off only inside an update that may reach it, so that
+     * a link which drops between two leaves a usable shell.
+     */
     String take() {
-        String written = out.toString();
+        String written = mayWrap ? "\033[?7l" + out + "\033[?7h" : out.toString();
+        mayWrap = false;
         out.setLength(0);
         return written;
     }
@@ -52,6 +67,7 @@ final class AnsiWriter {
     /** Writes the cells of row {@code y} that differ. A wide character covers the cell on its right. */
     void updateRow(ScreenBuffer shown, ScreenBuffer wanted, int y) {
         int columns = wanted.getSize().getColumns();
+        doubt = 0;
         boolean wasCovered = false;
         boolean isCovered = false;
         for (int x = 0; x < columns; x++) {
@@ -92,8 +108,14 @@ final class AnsiWriter {
 
     private void put(TextCharacter cell, int columns) {
         String text = cell.getCharacterString();
+        String ascii = standIns.get(text);
+        if (ascii != null) {
+            text = cell.isDoubleWidth() ? ascii + " " : ascii;
+        }
         out.append(text);
         column += cell.isDoubleWidth() ? 2 : 1;
+        doubt += text.length() > 1 || text.charAt(0) > '~' ? text.length() : 0;
+        mayWrap |= column + doubt >= columns;
         // If the terminal disagrees on an unusual glyph's width, placing the next one afresh keeps the row straight.
         boolean unusual = text.length() > 1 || (text.charAt(0) >= 0x2600 && text.charAt(0) < 0x2E80);
         if (unusual || column >= columns) {

@@ -29,11 +29,17 @@ final class KeyDecoder {
     /** The Linux console sends this and a letter for F1 to F5. */
     private static final String CONSOLE_FUNCTION_KEY = "[[";
 
+    private static final String COLOUR_START = "]11;";
+
     private enum State {
         GROUND,
         ESCAPE,
         SEQUENCE,
-        PASTE
+        PASTE,
+        /** In the terminal's answer about its background. */
+        COLOUR,
+        /** After the ESC that ends that answer, which a backslash follows. */
+        COLOUR_END
     }
 
     private final CharsetDecoder utf8 = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
@@ -42,6 +48,7 @@ final class KeyDecoder {
     private ByteBuffer partialCharacter = ByteBuffer.allocate(0);
     private State state = State.GROUND;
     private long lastInput;
+    private Background background = Background.UNKNOWN;
     /** Whether the last key was an ESC that timed out, so that its sequence may yet follow. */
     private boolean escapeTimedOut;
 
@@ -54,12 +61,12 @@ final class KeyDecoder {
         utf8.decode(input, decoded, false);
         partialCharacter = input;
         String text = decoded.flip().toString();
-        boolean continuesEscape = text.startsWith("[") || text.startsWith("O");
+        boolean continuesEscape = text.startsWith("[") || text.startsWith("O") || text.startsWith("]");
         if (state == State.ESCAPE && now - lastInput > ALT_WAIT && !continuesEscape) {
             add(KeyCodes.ascii(ESC, 0, lastInput));
         } else if (escapeTimedOut
                 && now - lastInput < SEQUENCE_WAIT
-                && text.matches("(?s)(\\[[A-DHFZ]|O[A-D]|\\[[\\d;]+[~A-DR]).*")) {
+                && text.matches("(?s)(\\[[A-DHFZ]|O[A-D]|]11|\\[[\\d;]+[~A-DR]).*")) {
             state = State.ESCAPE;
         }
         if (state == State.PASTE && text.equals("\003") && now - lastInput > ESCAPE_WAIT) {
@@ -77,12 +84,18 @@ final class KeyDecoder {
         return switch (state) {
             case ESCAPE -> lastInput + ESCAPE_WAIT;
             case SEQUENCE -> lastInput + SEQUENCE_WAIT;
-            case GROUND, PASTE -> Long.MAX_VALUE; // however long a link stalls, the rest of a paste is still paste
+            case GROUND, PASTE, COLOUR, COLOUR_END ->
+                Long.MAX_VALUE; // however long a link stalls, the rest of a paste is still paste
         };
     }
 
     boolean isMidKey() {
-        return state != State.GROUND || partialCharacter.hasRemaining();
+        boolean inColour = state == State.COLOUR || state == State.COLOUR_END;
+        return (state != State.GROUND && !inColour) || partialCharacter.hasRemaining();
+    }
+
+    Background background() {
+        return background;
     }
 
     /** Gives up waiting for the rest of a sequence. */
@@ -108,6 +121,13 @@ final class KeyDecoder {
             }
             case ESCAPE -> afterEscape(c);
             case SEQUENCE -> inSequence(c);
+            case COLOUR -> inColour(c);
+            case COLOUR_END -> {
+                state = c == '\\' ? State.GROUND : State.ESCAPE;
+                if (c != '\\') {
+                    accept(c);
+                }
+            }
             case PASTE -> {
                 pending.appendCodePoint(c);
                 if (pending.length() > MAX_PASTE_CHARS + PASTE_END.length()) {
@@ -122,7 +142,11 @@ final class KeyDecoder {
     }
 
     private void afterEscape(int c) {
-        if (c == '[' || c == 'O') {
+        if (c == ']') {
+            pending.setLength(0);
+            pending.append(']');
+            state = State.COLOUR;
+        } else if (c == '[' || c == 'O') {
             pending.setLength(0);
             pending.appendCodePoint(c);
             state = State.SEQUENCE;
@@ -131,6 +155,27 @@ final class KeyDecoder {
             accept(c);
         } else {
             add(KeyCodes.ascii(c, Keys.Timed.ALT, lastInput));
+        }
+    }
+
+    /** It has no time limit, since a stalled link must not turn the rest into text. What cannot be a part of it ends it. */
+    private void inColour(int c) {
+        if (pending.length() < COLOUR_START.length()) {
+            if (c == COLOUR_START.charAt(pending.length())) {
+                pending.append((char) c);
+            } else {
+                state = State.GROUND; // it was Alt+], and then typing
+                pending.substring(1).chars().forEach(this::accept);
+                accept(c);
+            }
+        } else if (c == ESC || c == '\007') {
+            background = Background.of(pending.substring(COLOUR_START.length()));
+            state = c == ESC ? State.COLOUR_END : State.GROUND;
+        } else if (pending.length() < MAX_SEQUENCE && "rg:/#0123456789abcdefABCDEF".indexOf(c) >= 0) {
+            pending.append((char) c);
+        } else {
+            state = State.GROUND;
+            accept(c);
         }
     }
 

@@ -71,6 +71,10 @@ public final class Keyboard {
         return !burst.isEmpty() || decoder.isMidKey();
     }
 
+    Background background() {
+        return decoder.background();
+    }
+
     private void accept(KeyStroke key, boolean arrivedAlone) {
         String text = switch (Keys.name(key)) {
             case "enter" -> "\r";

@@ -3,6 +3,9 @@ package dev.wick.front.tui.term;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.base.Resources;
+import dev.wick.config.ConfigException;
+import dev.wick.os.Environment;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
@@ -11,10 +14,14 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A started screen, with its theme and with what a window offers beside cells: title, bell, clipboard and mouse. */
 public final class Terminal extends AnsiScreen {
     private static final String MOUSE_ON = "\033[?1000h\033[?1006h";
+
+    private static final int SCREEN_PIECE = 200;
 
     /** Something to do while another program has the terminal. */
     public interface Loan {
@@ -25,6 +32,10 @@ public final class Terminal extends AnsiScreen {
     private Painter painter;
     private String title = "";
     private boolean mouse;
+    /** Not null while the theme waits for the terminal to tell its background. */
+    private @Nullable Themes forBackground;
+
+    private String themeProblem = "";
 
     public Terminal(Device device, Theme theme) throws IOException {
         super(device);
@@ -41,7 +52,49 @@ public final class Terminal extends AnsiScreen {
             arrived.add(key);
         }
         resizeIfNecessary();
+        fitThemeToBackground();
         return arrived;
+    }
+
+    /** Asks for the background's colour with the next frame. When the answer comes, the theme turns light or dark. */
+    public void followBackground(Themes themes, Environment environment) {
+        String term = environment.get("TERM").orElse("");
+        boolean mayPrintIt = term.equals("linux") || term.equals("dumb") || term.startsWith("vt");
+        if (!mayPrintIt && themes.depth() != ColorDepth.NONE) {
+            forBackground = themes;
+            sendWithNextRefresh("\033]11;?\033\\");
+        }
+    }
+
+    /** Why the theme for the background could not be loaded, or "". It is told once. */
+    public String takeThemeProblem() {
+        String problem = themeProblem;
+        themeProblem = "";
+        return problem;
+    }
+
+    /** Draws borders and marks in ASCII if the user's locale is not a UTF-8 one. Where none is set, UTF-8 is more likely. */
+    public void fitTo(Environment environment) {
+        String locale = environment.characterLocale().toLowerCase(Locale.ROOT);
+        if (!locale.isEmpty() && !locale.contains("utf-8") && !locale.contains("utf8")) {
+            useStandIns(Resources.json("ascii.json"));
+        }
+    }
+
+    private void fitThemeToBackground() {
+        if (forBackground == null || background() == Background.UNKNOWN) {
+            return;
+        }
+        Themes themes = forBackground;
+        forBackground = null;
+        String name = background() == Background.LIGHT ? Themes.LIGHT : Themes.DEFAULT;
+        try {
+            if (!name.equals(theme.name())) {
+                setTheme(themes.load(name));
+            }
+        } catch (ConfigException e) {
+            themeProblem = String.valueOf(e.getMessage());
+        }
     }
 
     public void draw(Frame frame) {
@@ -63,6 +116,7 @@ public final class Terminal extends AnsiScreen {
 
     public void setTheme(Theme chosen) {
         theme = chosen;
+        forBackground = null;
         redraw();
     }
 
@@ -85,7 +139,20 @@ public final class Terminal extends AnsiScreen {
 
     /** Asks the terminal to put {@code text} on its clipboard (OSC 52). */
     public void copy(String text) {
-        sendWithNextRefresh("\033]52;c;" + Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) + "\007");
+        sendWithNextRefresh(clipboardSequence(text));
+    }
+
+    /** GNU screen drops OSC 52, but passes on what is wrapped in short control strings. */
+    public void copyThroughScreen(String text) {
+        String sequence = clipboardSequence(text);
+        for (int at = 0; at < sequence.length(); at += SCREEN_PIECE) {
+            sendWithNextRefresh(
+                    "\033P" + sequence.substring(at, Math.min(sequence.length(), at + SCREEN_PIECE)) + "\033\\");
+        }
+    }
+
+    private static String clipboardSequence(String text) {
+        return "\033]52;c;" + Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) + "\007";
     }
 
     public boolean capturesMouse() {

@@ -8,6 +8,7 @@ import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.config.JsonFile;
 import dev.wick.config.Spelling;
+import dev.wick.os.Environment;
 import dev.wick.text.Role;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -21,13 +22,20 @@ import java.util.stream.Stream;
 /** The themes in the jar, and the user's own in {@code folder}, which win. */
 public record Themes(Path folder, ColorDepth depth) {
     public static final String DEFAULT = "dark";
+    static final String LIGHT = "light";
 
     public static final List<String> BUILT_IN =
-            List.of(DEFAULT, "light", "high-contrast", "mono", "catppuccin", "dracula", "gruvbox");
+            List.of(DEFAULT, LIGHT, "high-contrast", "mono", "catppuccin", "dracula", "gruvbox");
 
     private static final Set<String> KEYS = Set.of("$schema", "description", "extends", "styles");
     /** In the order of {@link Theme#MODIFIERS}. */
     private static final List<String> ATTRIBUTES = List.of("bold", "dim", "italic", "underline", "reverse", "strike");
+
+    /** The theme to start with until the terminal has told its background. Some terminals name that in COLORFGBG. */
+    public static String likely(Environment environment) {
+        String colours = environment.get("COLORFGBG").orElse("");
+        return colours.endsWith(";15") || colours.endsWith(";7") ? LIGHT : DEFAULT;
+    }
 
     public List<String> names() {
         String[] files = folder.toFile().list((parent, name) -> name.endsWith(".json"));

@@ -1,0 +1,114 @@
+package dev.wick.agent;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Resources;
+import dev.wick.base.Threads;
+import dev.wick.config.ModelInfo;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Message;
+import dev.wick.protocol.Stop;
+import dev.wick.protocol.Tokens;
+import dev.wick.protocol.Usage;
+import dev.wick.provider.Prompt;
+import dev.wick.provider.Provider;
+import dev.wick.provider.ProviderException;
+import dev.wick.provider.Reply;
+import dev.wick.provider.StreamListener;
+import dev.wick.session.Conversation;
+import dev.wick.session.Session;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Answers side questions, each on its own thread. The model gets the conversation as plain text, and no tools. */
+final class Asides implements AutoCloseable {
+    private static final int MIN_TRANSCRIPT_BYTES = 1500;
+
+    private final Session session;
+    private final Agent.Equipment equipment;
+    private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
+
+    Asides(Session session, Agent.Equipment equipment) {
+        this.session = session;
+        this.equipment = equipment;
+    }
+
+    void ask(String question) {
+        Cancellation cancellation = new Cancellation();
+        running.add(cancellation);
+        session.bus().publish(Event.info("Asking on the side…"));
+        Threads.start("side question", () -> {
+            try {
+                session.bus().publish(answer(question, cancellation));
+            } catch (ProviderException e) {
+                session.bus()
+                        .publish(
+                                cancellation.isCancelled()
+                                        ? Event.info("The side question was stopped.")
+                                        : notAnswered(e.getMessage()));
+            } finally {
+                running.remove(cancellation);
+            }
+        });
+    }
+
+    void interrupt() {
+        running.forEach(Cancellation::cancel);
+    }
+
+    @Override
+    public void close() {
+        interrupt();
+    }
+
+    private Event answer(String question, Cancellation cancellation) throws ProviderException {
+        Optional<String> overspent = equipment.limits().overspent();
+        if (overspent.isPresent()) {
+            return notAnswered(overspent.get());
+        }
+        Optional<String> objection =
+                equipment.toolbox().hooks().onPrompt(question, cancellation).objection();
+        if (objection.isPresent()) {
+            return notAnswered("A UserPromptSubmit hook says: " + objection.get());
+        }
+        Provider provider = equipment.models().main(cancellation);
+        provider.measure(cancellation);
+        Prompt prompt = promptFor(session.bus().concealed(question), provider.model());
+        Reply reply = provider.complete(prompt, new StreamListener() {}, cancellation);
+        Message.Assistant message = new Message.Assistant("", reply.parts());
+        Usage usage = provider.model()
+                .priced(
+                        reply.usage().tokens() > 0
+                                ? reply.usage()
+                                : new Usage(prompt.estimatedTokens(), 0, 0, Tokens.in(message), null));
+        equipment.limits().record(usage);
+        String answer = message.text().strip();
+        if (answer.isEmpty()) {
+            answer = "(The model gave no answer.)";
+        } else if (reply.stop() != Stop.COMPLETE) {
+            answer += "\n\n(The answer is not complete.)";
+        }
+        return new Event.AsideAnswered(question, answer, usage);
+    }
+
+    private Prompt promptFor(String question, ModelInfo model) {
+        String system = Resources.text("prompts/aside.md");
+        String transcript = Compactor.transcript(session.conversation().items().stream()
+                .map(Conversation.Item::message)
+                .toList());
+        long room = (Compactor.room(model) - Tokens.in(system) - Tokens.in(question)) * Tokens.BYTES_PER_TOKEN;
+        String fitted = HeadAndTail.cut(transcript, (int)
+                Math.max(MIN_TRANSCRIPT_BYTES, Math.min(room, 4L * transcript.length())));
+        return new Prompt(
+                system,
+                List.of(),
+                List.of(Message.User.of(
+                        "<transcript>\n" + fitted + "</transcript>\n\nThe side question: " + question)));
+    }
+
+    private static Event notAnswered(String why) {
+        return Event.warning("The side question was not answered. " + why);
+    }
+}

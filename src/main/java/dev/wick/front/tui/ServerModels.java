@@ -1,0 +1,101 @@
+package dev.wick.front.tui;
+
+import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.base.Cancellation;
+import dev.wick.base.Threads;
+import dev.wick.config.ConfigException;
+import dev.wick.front.tui.pane.Picker;
+import dev.wick.front.tui.term.Keys;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
+import dev.wick.text.Wrapper;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The step of the set-up in which the user picks one of a local server's models. A server's only model needs no picking. */
+final class ServerModels {
+    /** {@code problem} says why there are no ids. */
+    private record Listing(List<String> ids, String problem) {}
+
+    private final Cancellation cancellation = new Cancellation();
+    private final CompletableFuture<Listing> listing = new CompletableFuture<>();
+    private final Consumer<String> chosen;
+    private @Nullable Picker picker;
+    private String problem = "";
+
+    /** {@code chosen} gets "" to leave the choice to the server. {@code wake} runs when the server has answered. */
+    ServerModels(SetupScreen.Lister lister, String address, Runnable wake, Consumer<String> chosen) {
+        this.chosen = chosen;
+        Threads.start("list models", () -> {
+            try {
+                listing.complete(new Listing(
+                        lister.modelsAt(address, cancellation), address + " lists no models. Load one in the server."));
+            } catch (ConfigException e) {
+                listing.complete(new Listing(List.of(), String.valueOf(e.getMessage())));
+            }
+            wake.run();
+        });
+    }
+
+    /** Takes the server's answer, if it has come. */
+    void catchUp() {
+        if (!listing.isDone() || picker != null) {
+            return;
+        }
+        List<String> ids = listing.join().ids();
+        if (ids.isEmpty()) {
+            problem = listing.join().problem();
+        } else if (ids.size() == 1) {
+            chosen.accept(""); // unnamed, so that wick follows when the server is started with another
+        } else {
+            picker = Picker.numbered(
+                    "", Picker.items(ids, (id, width) -> Line.of(Sanitizer.clean(id), Role.TEXT), chosen));
+        }
+    }
+
+    void handle(KeyStroke key) {
+        if (picker == null) {
+            if (Keys.is(key, "enter") && !problem.isEmpty()) {
+                chosen.accept("");
+            }
+        } else if (Keys.isTyped(key)) {
+            picker.letter(Approval.letterOf(key));
+        } else if (Keys.is(key, "enter")) {
+            picker.choose();
+        } else if (Keys.is(key, "down", "wheel-down", "tab")) {
+            picker.move(1);
+        } else if (Keys.is(key, "up", "wheel-up")) {
+            picker.move(-1);
+        }
+    }
+
+    void cancel() {
+        cancellation.cancel();
+    }
+
+    String question() {
+        return problem.isEmpty() ? "Which model?" : "No model was found.";
+    }
+
+    List<Line> lines(int width, int height) {
+        if (picker != null) {
+            return picker.lines(width, height);
+        }
+        if (problem.isEmpty()) {
+            return List.of(Line.of("Asking the server…", Role.MUTED));
+        }
+        return Wrapper.paragraphs(problem, Role.ERROR.style(), width).stream()
+                .limit(height)
+                .toList();
+    }
+
+    String hint() {
+        if (picker != null) {
+            return "↑↓ and Enter, or a digit · Esc back";
+        }
+        return problem.isEmpty() ? "Esc goes back" : "Enter saves it anyway · Esc goes back";
+    }
+}
