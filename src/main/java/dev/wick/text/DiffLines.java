@@ -37,10 +37,10 @@ public final class DiffLines {
         return new LaidOut(layout.lines, layout.stops);
     }
 
-    /** One hunk of the file {@code path}, by itself. */
+    /** One hunk of the file {@code path}, by itself. A narrow screen gets as little around the change as will do. */
     public static List<Line> of(String path, Hunk hunk, int width) {
         DiffLines layout = new DiffLines(width, Stream.of(hunk));
-        layout.hunk(path, hunk);
+        layout.hunk(path, layout.digits == 0 ? tightened(hunk) : hunk);
         return layout.lines;
     }
 
@@ -50,6 +50,38 @@ public final class DiffLines {
             return Line.EMPTY;
         }
         return Line.of("+" + added, Role.ADDED).plus(" -" + removed, Role.REMOVED);
+    }
+
+    /** Keeps one unchanged line at each end, and drops the indentation that all lines share. */
+    private static Hunk tightened(Hunk hunk) {
+        List<String> all = hunk.lines();
+        int from = 0;
+        int to = all.size();
+        while (from + 1 < to
+                && all.get(from).startsWith(" ")
+                && all.get(from + 1).startsWith(" ")) {
+            from++;
+        }
+        while (from + 1 < to
+                && all.get(to - 1).startsWith(" ")
+                && all.get(to - 2).startsWith(" ")) {
+            to--;
+        }
+        int indent = all.subList(from, to).stream()
+                .filter(line -> !line.startsWith("\\") && !line.isBlank() && line.length() > 1)
+                .mapToInt(line -> (int) line.chars()
+                        .skip(1)
+                        .takeWhile(c -> c == ' ')
+                        .limit(line.length() - 2L)
+                        .count())
+                .min()
+                .orElse(0);
+        List<String> lines = all.subList(from, to).stream()
+                .map(line -> line.startsWith("\\") || line.length() <= indent
+                        ? line
+                        : line.charAt(0) + line.substring(1 + indent))
+                .toList();
+        return new Hunk(hunk.oldStart() + from, hunk.oldCount(), hunk.newStart() + from, hunk.newCount(), lines);
     }
 
     private static Line totals(Preview.Diff diff) {

@@ -40,6 +40,10 @@ record Change(String path, Version before, Version after) {
         return path.substring(path.lastIndexOf('/') + 1);
     }
 
+    Change opposite() {
+        return new Change(path, /* before= */ after, /* after= */ before);
+    }
+
     boolean isEmpty() {
         return before.equals(after);
     }

@@ -1,7 +1,6 @@
 package dev.wick.undo;
 
 import dev.wick.base.Cancellation;
-import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
@@ -16,9 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -183,12 +180,11 @@ public final class Checkpoints implements AutoCloseable {
     /** Takes back the parts of {@link #unreviewed} that the user has rejected. */
     public Optional<Reversal> undoRejected(List<RejectedChange> rejected, Cancellation cancellation)
             throws IOException {
-        Map<String, List<Hunk>> hunks = new HashMap<>();
-        rejected.forEach(file -> hunks.put(file.path(), file.hunks()));
+
         return plan(
                 cancellation,
-                timeline ->
-                        Optional.of(Request.ofPart("Take this back?", timeline.unreviewed(), new Selection(hunks))));
+                timeline -> Optional.of(
+                        Request.ofPart("Take this back?", timeline.unreviewed(), Selection.ofRejected(rejected))));
     }
 
     /** Each file from before the agent first changed it in this session to after it last did. */

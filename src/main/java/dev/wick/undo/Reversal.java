@@ -18,6 +18,11 @@ public final class Reversal {
             this(title, cause, steps, moved, Optional.empty());
         }
 
+        /** Whether the user has chosen it line by line, and so knows whose lines they are. */
+        boolean isReviewed() {
+            return part.isPresent() && part.get().isReviewed;
+        }
+
         /** The steps stay in force, since the rest of their changes does. */
         static Request ofPart(String title, List<Step> steps, Selection part) {
             return new Request(title, Event.FilesChanged.Cause.UNDO, steps, Timeline.NO_STEP, Optional.of(part));

@@ -44,7 +44,7 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         Plan plan = plan(request, new HashSet<>(), cancellation);
         List<Change> changes = plan.changes().stream()
                 .filter(change -> !change.before().isFolder() && !change.after().isFolder())
-                .map(change -> new Change(change.path(), /* before= */ change.after(), /* after= */ change.before()))
+                .map(Change::opposite)
                 .toList();
         return new ChangeList(store, maxBytes).of(changes, bounded(plan.explanations()), List.of(), cancellation);
     }
@@ -133,7 +133,8 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
             skipped.addAll(step.skipped());
             if (request.cause() == Cause.UNDO
                     && !request.moved().isEmpty()
-                    && !step.details().exact()) {
+                    && !step.details().exact()
+                    && !request.isReviewed()) {
                 step.changes().stream()
                         .map(Change::path)
                         .filter(path -> plan.changeTo(path).isPresent())

@@ -4,9 +4,11 @@ import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
 import dev.wick.os.file.Diff;
 import dev.wick.os.file.TextFile;
+import dev.wick.protocol.RejectedChange;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +19,13 @@ import java.util.stream.IntStream;
 
 /** The part of some steps that the user wants back: files, and perhaps only some of their hunks. */
 final class Selection {
+    final boolean isReviewed;
+
     private final Map<String, List<Hunk>> hunksByPath;
     private final Set<String> folders = new HashSet<>();
 
-    /** A path with no hunks stands for all of its change. */
-    Selection(Map<String, List<Hunk>> hunksByPath) {
+    private Selection(Map<String, List<Hunk>> hunksByPath, boolean isReviewed) {
+        this.isReviewed = isReviewed;
         this.hunksByPath = hunksByPath;
         for (String path : hunksByPath.keySet()) {
             for (String at = Change.parentOf(path); !at.isEmpty(); at = Change.parentOf(at)) {
@@ -30,8 +34,16 @@ final class Selection {
         }
     }
 
+    static Selection ofRejected(List<RejectedChange> rejected) {
+        Map<String, List<Hunk>> hunks = new HashMap<>();
+        rejected.forEach(file -> hunks.put(file.path(), file.hunks()));
+        return new Selection(hunks, /* isReviewed= */ true);
+    }
+
     static Selection ofWhole(Collection<String> paths) {
-        return new Selection(paths.stream().distinct().collect(Collectors.toMap(path -> path, path -> List.of())));
+        return new Selection(
+                paths.stream().distinct().collect(Collectors.toMap(path -> path, path -> List.of())),
+                /* isReviewed= */ false);
     }
 
     /** Before planning: the rest stays, and so may be the reason why a last copy must stay too. */

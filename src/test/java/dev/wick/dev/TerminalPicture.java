@@ -83,6 +83,10 @@ final class TerminalPicture {
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException("No font has " + glyph)));
         graphics.setColor(attributes.contains(2) ? color.darker() : color);
+        if (attributes.contains(7)) {
+            graphics.fillRect(x, y, Cells.width(glyph) * CELL_WIDTH, CELL_HEIGHT);
+            graphics.setColor(BACKGROUND);
+        }
         graphics.drawString(glyph, x, y + 19);
         if (attributes.contains(4)) {
             graphics.fillRect(x, y + 22, Cells.width(glyph) * CELL_WIDTH, 1);

@@ -253,4 +253,23 @@ class TextTest {
                 .allMatch(span -> span.text().equals("ab")
                         == span.style().equals(Role.TEXT.style().with(Style.ITALIC)));
     }
+
+    @Test
+    void aHunkOnANarrowScreenStartsAtItsChangeAndMarksTheWordsThatDiffer() {
+        Hunk hunk = new Hunk(
+                1,
+                5,
+                1,
+                5,
+                List.of(" far", "     near", "-        return limit(1)", "+        return limit(2)", " ", " far"));
+        List<Line> lines = DiffLines.of("a.py", hunk, 40);
+        assertThat(plain(lines))
+                .startsWith(" near\n-    return limit(1)\n+    return limit(2)\n")
+                .doesNotContain("far");
+        assertThat(lines.get(2).spans())
+                .contains(new Line.Span("return", Role.KEYWORD.style()))
+                .filteredOn(span -> (span.style().attributes() & Style.REVERSE) != 0)
+                .extracting(Line.Span::text)
+                .containsExactly("2");
+    }
 }

@@ -87,7 +87,8 @@ class ChatTest {
         assertThat(String.join("", telegram.texts())).isEqualTo(code + "END");
         assertThat(telegram.messages())
                 .hasSize(3)
-                .allMatch(message -> message.html().startsWith("<pre><code class=\"language-java\">if"));
+                .allMatch(message ->
+                        message.html().split("\n", 2)[1].startsWith("<pre><code class=\"language-java\">if"));
         session.reply("short");
         Await.until(() -> telegram.texts().equals(List.of("short")), () -> "one message");
     }
