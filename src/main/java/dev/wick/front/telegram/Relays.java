@@ -1,5 +1,6 @@
 package dev.wick.front.telegram;
 
+import dev.wick.live.RemoteSession;
 import dev.wick.os.file.OutgoingFiles;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
@@ -109,11 +110,12 @@ final class Relays {
         if (!byId.remove(relay.voice.sessionId(), relay)) {
             return;
         }
-        if (relay.role == Relay.Role.OWN) {
+        boolean isElsewhere = relay.port instanceof RemoteSession;
+        if (relay.role == Relay.Role.OWN && !isElsewhere) {
             relay.port.close();
         }
         relay.stop();
-        if (relay.role == Relay.Role.GUEST || relay.role == Relay.Role.WATCHED) {
+        if (isElsewhere) {
             relay.port.detach();
         }
         if (relay.equals(current) && !closed) {

@@ -80,10 +80,12 @@ final class CallRow {
         String outcome = status == null
                 ? (started ? "running" : "waiting")
                 : status == Status.DONE && width < BRIEF_FROM_WIDTH ? "" : brief;
-        return start.plus(parallel ? "‖ " : "", Role.ACCENT)
-                .plus(name, Role.TEXT)
-                .plus(" " + subject, Role.MUTED)
-                .spread(note(outcome, time), width);
+        Line tool = start.plus(parallel ? "‖ " : "", Role.ACCENT).plus(name + " ", Role.TEXT);
+        Line end = note(outcome, time);
+        Line what = Line.of(subject, Role.MUTED);
+        boolean isPath = !isCommand && subject.contains("/") && !subject.contains(":") && !subject.contains(" ");
+        return tool.plus(isPath ? what.truncatedAtStart(width - tool.width() - end.width() - 1) : what)
+                .spread(end, width);
     }
 
     private Line note(String outcome, String time) {

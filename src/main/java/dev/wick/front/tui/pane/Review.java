@@ -7,8 +7,10 @@ import dev.wick.text.DiffLines;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
+import dev.wick.text.Style;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Steps through the hunks of the changes that are not yet reviewed. Nothing changes until the dialog at its end. */
@@ -34,6 +36,9 @@ public final class Review implements Overlay {
             "[d] drop file",
             "[←→] move",
             "[Enter] done");
+
+    private static final int OVERVIEW_FROM_ROWS = 8;
+    private static final int OVERVIEW_ROWS = 12;
 
     private final Preview.Diff diff;
     private final Verdicts verdicts;
@@ -64,11 +69,9 @@ public final class Review implements Overlay {
     @Override
     public Line heading(int width) {
         Verdicts.Item item = item();
-        Line state = switch (item.verdict) {
-            case OPEN -> Line.EMPTY;
-            case KEPT -> Line.of("✓ ", Role.SUCCESS);
-            case REJECTED -> Line.of("✗ ", Role.ERROR);
-        };
+        Line state = item.verdict == Verdicts.Verdict.OPEN
+                ? Line.EMPTY
+                : mark(item.verdict).plus(" ", Role.TEXT);
         Line more = Line.of(body.linesBelow() > 0 ? "↓" + body.linesBelow() : "", Role.WARNING);
         Line left = state.plus(title(), Role.ACCENT.bold());
         if (item.file != null) {
@@ -89,6 +92,10 @@ public final class Review implements Overlay {
         }
         foot.add(commenting ? Line.of("Enter saves it · Esc back", Role.MUTED) : KeyLabels.fitting(KEYS, width));
         List<Line> lines = new ArrayList<>(body.view(width, height - foot.size()));
+        int spare = height - foot.size() - lines.size() - 2;
+        if (spare >= OVERVIEW_FROM_ROWS && verdicts.byPath().size() > 1) {
+            foot.addAll(0, overview(width, spare));
+        }
         while (lines.size() < height - foot.size()) {
             lines.add(Line.EMPTY);
         }
@@ -156,6 +163,35 @@ public final class Review implements Overlay {
         if (!finished && !verdicts.comments().isEmpty()) {
             desk.propose(verdicts.comments());
         }
+    }
+
+    /** The files around this one, with a mark for each hunk, and a blank line. */
+    private List<Line> overview(int width, int rows) {
+        List<List<Verdicts.Item>> files = List.copyOf(verdicts.byPath().values());
+        int shown = Math.min(rows, OVERVIEW_ROWS);
+        int first = Math.max(0, Math.min(files.indexOf(verdicts.sameFile(item())) - shown / 2, files.size() - shown));
+        List<Line> lines = new ArrayList<>();
+        for (List<Verdicts.Item> own : files.subList(first, Math.min(files.size(), first + shown))) {
+            Line marks = Line.EMPTY;
+            for (Verdicts.Item each : own.subList(0, Math.min(own.size(), width / 4))) {
+                marks = marks.plus(each.equals(item()) ? Line.of("●", Role.ACCENT) : mark(each.verdict));
+            }
+            Style style = (own.contains(item()) ? Role.TEXT : Role.MUTED).style();
+            String path = Objects.requireNonNull(own.get(0).file).path();
+            lines.add(FileList.path(path, style, width - marks.width() - 2)
+                    .plus("  ", Role.TEXT)
+                    .plus(marks));
+        }
+        lines.add(Line.EMPTY);
+        return lines;
+    }
+
+    private static Line mark(Verdicts.Verdict verdict) {
+        return switch (verdict) {
+            case OPEN -> Line.of("○", Role.MUTED);
+            case KEPT -> Line.of("✓", Role.SUCCESS);
+            case REJECTED -> Line.of("✗", Role.ERROR);
+        };
     }
 
     private void startComment() {

@@ -68,6 +68,10 @@ final class Verdicts {
         return items;
     }
 
+    Map<String, List<Item>> byPath() {
+        return byPath;
+    }
+
     List<Item> sameFile(Item item) {
         return item.file == null ? List.of(item) : byPath.getOrDefault(item.file.path(), List.of());
     }

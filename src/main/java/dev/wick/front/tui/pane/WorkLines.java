@@ -17,6 +17,7 @@ import dev.wick.text.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -58,21 +59,30 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
         return lines;
     }
 
+    /** If whole paths do not fit, the files' names say more than the start of one path. */
     static Line reads(Map<String, List<String>> subjectsByTool, int width) {
+        Line line = listed(subjectsByTool, UnaryOperator.identity());
+        if (line.width() + 2 > width) {
+            line = listed(subjectsByTool, subject -> subject.replaceFirst("^[^\\s:*\\\\]*/(?=[^/\\s]+$)", ""));
+        }
+        int count = subjectsByTool.values().stream().mapToInt(List::size).sum();
+        boolean isCut = line.width() + 2 > width && count > 1;
+        return row(Line.of("· ", Role.MUTED), line, Line.of(isCut ? " " + count + " calls" : "", Role.MUTED), width);
+    }
+
+    private static Line listed(Map<String, List<String>> subjectsByTool, UnaryOperator<String> shorten) {
         Line line = Line.EMPTY;
-        int count = 0;
         for (Map.Entry<String, List<String>> tool : subjectsByTool.entrySet()) {
             String subjects = tool.getValue().stream()
                     .distinct()
                     .limit(20)
+                    .map(shorten)
                     .map(WorkLines::oneLine)
                     .collect(Collectors.joining(", "));
-            line = line.plus(count == 0 ? "" : " · ", Role.BORDER)
+            line = line.plus(line.width() == 0 ? "" : " · ", Role.BORDER)
                     .plus((tool.getKey() + " " + subjects).strip(), Role.MUTED);
-            count += tool.getValue().size();
         }
-        boolean isCut = line.width() + 2 > width && count > 1;
-        return row(Line.of("· ", Role.MUTED), line, Line.of(isCut ? " " + count + " calls" : "", Role.MUTED), width);
+        return line;
     }
 
     /** {@code status} is null while it works. */
