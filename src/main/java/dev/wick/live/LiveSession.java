@@ -61,6 +61,11 @@ public final class LiveSession implements AutoCloseable {
      */
     private record Progress(String draft, long draftSeq, long seen) {}
 
+    /** Holds the way to stop one mirror, once that has started. */
+    private static final class Mirror {
+        final CompletableFuture<Runnable> stop = new CompletableFuture<>();
+    }
+
     private final Port agent;
     private final Site site;
     private final Marks marks;
@@ -68,8 +73,7 @@ public final class LiveSession implements AutoCloseable {
     private final CountDownLatch ending = new CountDownLatch(1);
     private final CountDownLatch gone = new CountDownLatch(1);
     private @Nullable SocketServer server;
-    /** Holds the way to stop the mirror, once that has started. */
-    private @Nullable CompletableFuture<Runnable> mirror;
+    private @Nullable Mirror mirror;
 
     private @Nullable Thread keeper;
     /** Bots that have yet to tell how the turn ends. */
@@ -285,8 +289,8 @@ public final class LiveSession implements AutoCloseable {
     }
 
     private void switchMirror(boolean on) {
-        CompletableFuture<Runnable> started = new CompletableFuture<>();
-        CompletableFuture<Runnable> running;
+        Mirror started = new Mirror();
+        Mirror running;
         synchronized (this) {
             running = mirror;
             mirror = on ? Objects.requireNonNullElse(running, started) : null;
@@ -298,20 +302,20 @@ public final class LiveSession implements AutoCloseable {
                             ? "Telegram already mirrors this session. /telegram off ends that."
                             : "Telegram does not mirror this session.");
         } else if (running != null) {
-            running.join().run();
+            running.stop.join().run();
         } else {
             try {
-                started.complete(site.mirrors()
+                started.stop.complete(site.mirrors()
                         .start(agent, () -> Threads.start("mirror end", () -> mirrorStopped(started))));
             } catch (ConfigException e) {
                 tell(Event.Noticed.Level.WARNING, String.valueOf(e.getMessage()));
-                started.complete(() -> {});
+                started.stop.complete(() -> {});
                 mirrorStopped(started);
             }
         }
     }
 
-    private void mirrorStopped(CompletableFuture<Runnable> which) {
+    private void mirrorStopped(Mirror which) {
         synchronized (this) {
             mirror = which.equals(mirror) ? null : mirror;
         }
@@ -333,7 +337,7 @@ public final class LiveSession implements AutoCloseable {
             Optional.ofNullable(keeper).ifPresent(thread -> parts.onClose(thread::interrupt));
             Optional.ofNullable(server).ifPresent(parts::add);
             Optional.ofNullable(mirror)
-                    .ifPresent(stop -> parts.onClose(() -> stop.getNow(() -> {}).run()));
+                    .ifPresent(running -> parts.onClose(() -> running.stop.getNow(() -> {}).run()));
             parts.add(agent);
         }
         try (parts) {
