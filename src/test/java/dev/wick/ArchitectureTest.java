@@ -43,6 +43,7 @@ class ArchitectureTest {
         "live,base protocol text os config",
         "front.headless,base protocol text os",
         "front.common,base protocol text",
+        "front.acp,base protocol text front.common",
         "front.telegram,base protocol text os config net live front.common",
         "front.phone,base protocol text os",
         "front.tui,base protocol text os config front.common",

@@ -16,6 +16,7 @@ enum Subcommand {
     MCP_ADD("mcp add", "NAME COMMAND...|URL", "2..*", "add an MCP server, by its program or its address"),
     MCP_LIST("mcp list", "", "0", "list the MCP servers"),
     MCP_REMOVE("mcp remove", "NAME", "1", "remove an MCP server"),
+    ACP("acp", "", "0", "serve an editor or a chat bridge, by the Agent Client Protocol"),
     DOCTOR("doctor", "", "0", "check settings, key, server, terminal and programs");
 
     private final String words;

@@ -27,7 +27,9 @@ public final class HttpClients {
                 .connectTimeout(CONNECT_TIME)
                 .followRedirects(false)
                 .proxy(proxy.proxy());
-        if (!url.isHttps()) {
+        if (url.isHttps()) {
+            Authorities.applyTo(builder, environment);
+        } else {
             builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)); // spares loading TLS
         }
         if (!proxy.credentials().isEmpty()) {

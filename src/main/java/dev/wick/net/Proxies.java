@@ -2,10 +2,13 @@ package dev.wick.net;
 
 import dev.wick.os.Environment;
 import java.io.IOException;
+import java.math.BigInteger;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.UnknownHostException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -50,8 +53,29 @@ public final class Proxies {
     private static boolean isExempt(String list, String host, int port) {
         return Stream.of(list.toLowerCase(Locale.ROOT).split("[,\\s]+", -1))
                 .map(entry -> entry.replaceFirst("^\\*?\\.", "").replaceFirst(":" + port + "$", ""))
-                .anyMatch(entry ->
-                        entry.equals("*") || host.equals(entry) || (!entry.isEmpty() && host.endsWith("." + entry)));
+                .anyMatch(entry -> entry.equals("*")
+                        || isInRange(host, entry)
+                        || host.equals(entry)
+                        || (!entry.isEmpty() && host.endsWith("." + entry)));
+    }
+
+    /** {@code entry} may be a range such as 10.0.0.0/8. Only a host that is an address can match, so no name is looked up. */
+    private static boolean isInRange(String host, String entry) {
+        String address = "(((25[0-5]|2[0-4]\\d|1?\\d?\\d)\\.){3}(25[0-5]|2[0-4]\\d|1?\\d?\\d)|[0-9a-f]*:[0-9a-f:.]*)";
+        if (!entry.matches(address + "/\\d{1,3}") || !host.matches(address)) {
+            return false;
+        }
+        try {
+            byte[] own = InetAddress.getByName(host).getAddress();
+            byte[] first = InetAddress.getByName(entry.substring(0, entry.indexOf('/')))
+                    .getAddress();
+            int free = 8 * first.length - Integer.parseInt(entry.substring(entry.indexOf('/') + 1));
+            return own.length == first.length
+                    && free >= 0
+                    && new BigInteger(1, own).shiftRight(free).equals(new BigInteger(1, first).shiftRight(free));
+        } catch (UnknownHostException malformed) {
+            return false;
+        }
     }
 
     private static Optional<String> variable(Environment environment, String name) {

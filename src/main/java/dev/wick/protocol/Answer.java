@@ -19,6 +19,7 @@ public record Answer(Choice choice, String reason, Source source) {
         JOINED_SCREEN("a screen that joined the session"),
         TERMINAL("the terminal of a headless run"),
         TELEGRAM("Telegram"),
+        EDITOR("the client of wick acp"),
         NOTIFICATION("the phone's notification"),
         COMMAND("the command wick answer"),
         YES_TO_ALL("yes-to-all"),

@@ -55,7 +55,8 @@ public final class Export {
                 : "";
     }
 
-    private static String fenced(String language, String text) {
+    /** A block of code that no text in it can close. */
+    public static String fenced(String language, String text) {
         String fence = "`"
                 .repeat(Math.max(
                         3,

@@ -1,0 +1,60 @@
+package dev.wick.cli;
+
+import dev.wick.app.SessionIndex;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
+import dev.wick.config.ConfigException;
+import dev.wick.config.McpFiles;
+import dev.wick.config.Settings;
+import dev.wick.front.acp.AcpServer;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** {@code wick acp}. Each session gets the command line's flags, and the settings of its own folder. */
+record AcpCommand(Host host, Options options) implements AcpServer.Folders {
+    int serve() throws IOException, ConfigException {
+        for (Flag flag :
+                List.of(Flag.CONTINUE, Flag.RESUME, Flag.TELEGRAM, Flag.DEMO, Flag.SETUP, Flag.OUTPUT_FORMAT)) {
+            if (options.has(flag)) {
+                throw new ConfigException("wick acp does not take " + flag.longName()
+                        + ", because its client opens the sessions. Leave it out.");
+            }
+        }
+        new AcpServer(host.out(), this, HelpText.version()).serve(host.in());
+        return ExitStatus.DONE;
+    }
+
+    @Override
+    public Port open(Path folder, String id, Json servers) throws Sessions.Unavailable {
+        try {
+            SessionFlags flags = new SessionFlags(host.in(folder), options.with(Flag.PRINT, ""));
+            Settings own = flags.loadSettings();
+            Json all = own.values().get(McpFiles.SECTION);
+            for (Map.Entry<String, Json> server : servers.fields().entrySet()) {
+                all = all.with(server.getKey(), server.getValue());
+            }
+            Json values = own.values().with(McpFiles.SECTION, all);
+            return flags.wiring(new Settings(values, own.warnings(), own.scripts(), own.untrusted()))
+                    .openFirst(id);
+        } catch (ConfigException e) {
+            throw new Sessions.Unavailable(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw new Sessions.Unavailable(IoErrors.describe(e));
+        }
+    }
+
+    @Override
+    public List<Sessions.Summary> list(Optional<Path> folder) throws Sessions.Unavailable {
+        try {
+            SessionIndex index = new SessionIndex(host.environment());
+            return folder.isPresent() ? index.of(host.application().store(folder.get())) : index.everywhere();
+        } catch (IOException e) {
+            throw new Sessions.Unavailable(IoErrors.describe(e));
+        }
+    }
+}

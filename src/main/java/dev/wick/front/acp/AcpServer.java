@@ -1,0 +1,204 @@
+package dev.wick.front.acp;
+
+import dev.wick.base.Json;
+import dev.wick.base.JsonException;
+import dev.wick.base.LineReader;
+import dev.wick.base.Resources;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.Sessions;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Answers one client, which may have several sessions. It uses none of the client's files or terminals, so wick's rules, sandbox and undo hold. */
+public final class AcpServer {
+    private static final int MAX_MESSAGE_BYTES = 16 << 20;
+
+    /** Opens and lists sessions in the folders that the client names. */
+    public interface Folders {
+        /** {@code id} is "" for a new session. {@code servers} are MCP servers, in the form of wick's settings. */
+        Port open(Path folder, String id, Json servers) throws Sessions.Unavailable;
+
+        List<Sessions.Summary> list(Optional<Path> folder) throws Sessions.Unavailable;
+    }
+
+    private final Wire wire;
+    private final Folders folders;
+    private final String version;
+    private final Map<String, AcpSession> sessions = new HashMap<>();
+
+    public AcpServer(PrintStream out, Folders folders, String version) {
+        this.wire = new Wire(out);
+        this.folders = folders;
+        this.version = version;
+    }
+
+    /** Returns when the client closes its end. */
+    public void serve(InputStream in) throws IOException {
+        LineReader lines = new LineReader(in, MAX_MESSAGE_BYTES);
+        while (true) {
+            try {
+                String line = lines.next();
+                if (line == null) {
+                    sessions.values().forEach(AcpSession::close);
+                    return;
+                }
+                if (!line.isBlank()) {
+                    receive(Json.parse(line));
+                }
+            } catch (LineReader.TooLong e) {
+                wire.fail(
+                        Json.ABSENT,
+                        Wire.INVALID_REQUEST,
+                        "A message may have at most " + (MAX_MESSAGE_BYTES >> 20) + " MB.");
+            } catch (JsonException e) {
+                wire.fail(Json.ABSENT, Wire.PARSE_ERROR, "That line is not JSON: " + e.getMessage());
+            }
+        }
+    }
+
+    private void receive(Json message) {
+        Json id = message.get("id");
+        String method = message.get("method").text();
+        if (method.isEmpty()
+                && id.isPresent()
+                && (message.fields().containsKey("result")
+                        || message.get("error").isPresent())) {
+            wire.replied(message);
+        } else if (method.isEmpty()) {
+            wire.fail(id, Wire.INVALID_REQUEST, "A request needs a method.");
+        } else if (!id.isPresent()) {
+            AcpSession session =
+                    sessions.get(message.get("params").get("sessionId").text());
+            if (method.equals("session/cancel") && session != null) {
+                session.cancel();
+            }
+        } else {
+            try {
+                answer(id, method, message.get("params"));
+            } catch (Wire.Refusal e) {
+                wire.fail(id, e.code, String.valueOf(e.getMessage()));
+            } catch (Sessions.Unavailable e) {
+                wire.fail(id, Wire.FAILED, String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    private void answer(Json id, String method, Json params) throws Wire.Refusal, Sessions.Unavailable {
+        switch (method) {
+            case "initialize" ->
+                wire.reply(
+                        id,
+                        Resources.json("acp.json")
+                                .get("initialize")
+                                .with("agentInfo", Json.object("name", "wick", "version", version)));
+            case "session/new" -> open(id, params, "", false);
+            case "session/load", "session/resume" -> open(id, params, idIn(params), method.equals("session/load"));
+            case "session/list" -> wire.reply(id, list(params));
+            case "session/prompt" -> sessionOf(params).prompt(id, Prompts.textOf(params.get("prompt")));
+            case "session/set_mode" -> {
+                sessionOf(params).setOption("mode", params.get("modeId").text());
+                wire.reply(id, Json.object());
+            }
+            case "session/set_config_option" ->
+                wire.reply(
+                        id,
+                        Json.object(
+                                "configOptions",
+                                sessionOf(params)
+                                        .setOption(
+                                                params.get("configId").text(),
+                                                params.get("value").text())));
+            case "session/close" -> {
+                sessionOf(params).close();
+                sessions.remove(idIn(params));
+                wire.reply(id, Json.object());
+            }
+            default -> throw new Wire.Refusal(Wire.NO_SUCH_METHOD, "wick has no method " + method + ".");
+        }
+    }
+
+    private void open(Json id, Json params, String stored, boolean replays) throws Wire.Refusal, Sessions.Unavailable {
+        Path folder = folderIn(params);
+        if (!params.get("additionalDirectories").items().isEmpty()) {
+            throw new Wire.Refusal(
+                    Wire.INVALID_PARAMS, "wick takes no additionalDirectories. Start it with --add-dir instead.");
+        }
+        Optional.ofNullable(sessions.remove(stored)).ifPresent(AcpSession::close);
+        Port port = folders.open(folder, stored, serversIn(params));
+        AcpSession session = new AcpSession(port, folder, wire);
+        sessions.put(port.sessionId(), session);
+        wire.reply(id, session.arrive(replays).with("sessionId", stored.isEmpty() ? port.sessionId() : null));
+        session.start();
+    }
+
+    private Json list(Json params) throws Wire.Refusal, Sessions.Unavailable {
+        Optional<Path> folder = params.get("cwd").isPresent() ? Optional.of(folderIn(params)) : Optional.empty();
+        return Json.object(
+                "sessions",
+                Json.array(
+                        folders.list(folder),
+                        session -> Json.object(
+                                "sessionId", session.id(),
+                                "cwd", session.folder().toString(),
+                                "title", session.title(),
+                                "updatedAt",
+                                        Instant.ofEpochMilli(session.modified()).toString())));
+    }
+
+    private AcpSession sessionOf(Json params) throws Wire.Refusal {
+        AcpSession session = sessions.get(idIn(params));
+        if (session == null) {
+            throw new Wire.Refusal(Wire.NOT_FOUND, "That session is not open. Load or resume it first.");
+        }
+        return session;
+    }
+
+    private static String idIn(Json params) throws Wire.Refusal {
+        if (params.get("sessionId").text().isEmpty()) {
+            throw new Wire.Refusal(Wire.INVALID_PARAMS, "The request needs a sessionId.");
+        }
+        return params.get("sessionId").text();
+    }
+
+    private static Path folderIn(Json params) throws Wire.Refusal {
+        String cwd = params.get("cwd").text();
+        if (!cwd.startsWith("/") || cwd.contains("\0") || !Files.isDirectory(Path.of(cwd))) {
+            throw new Wire.Refusal(Wire.INVALID_PARAMS, "cwd must be the absolute path of a folder that exists.");
+        }
+        return Path.of(cwd);
+    }
+
+    /** The protocol has lists of pairs where wick's settings have objects. */
+    private static Json serversIn(Json params) {
+        Json servers = Json.object();
+        for (Json server : params.get("mcpServers").items()) {
+            Json entry = server.with(
+                    "name",
+                    null,
+                    "_meta",
+                    null,
+                    "env",
+                    pairs(server.get("env")),
+                    "headers",
+                    pairs(server.get("headers")));
+            servers = servers.with(server.get("name").text(), entry);
+        }
+        return servers;
+    }
+
+    private static Json pairs(Json list) {
+        Json object = Json.ABSENT;
+        for (Json pair : list.items()) {
+            object = object.with(pair.get("name").text(), pair.get("value").text());
+        }
+        return object;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.wick.front.acp;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
+import dev.wick.front.common.Controls;
+import dev.wick.front.common.Export;
+import dev.wick.front.common.SharedCommands;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.text.ReportText;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** How the commands that an editor shares with the screen look there: as text in the conversation. */
+record EditorControls(Port port, Event.ModeChanged mode, Consumer<String> say) implements Controls {
+    static List<SharedCommands.Row> commands() {
+        List<String> names = Resources.json("acp.json").get("commands").items(Json::text);
+        return SharedCommands.ALL.stream()
+                .filter(row -> names.contains(row.name()))
+                .toList();
+    }
+
+    @Override
+    public void send(Command command) {
+        port.send(command);
+    }
+
+    @Override
+    public void warn(String text) {
+        say.accept(text);
+    }
+
+    @Override
+    public void show(String title, Port.Topic topic) {
+        say.accept(Export.fenced(
+                topic == Port.Topic.DIFF ? "diff" : "", ReportText.of(port.report(topic, new Cancellation()))));
+    }
+
+    @Override
+    public void choose(String title, List<Choice> choices, int selected) {
+        say.accept("Give one of these: " + choices.stream().map(Choice::label).collect(Collectors.joining(", ")));
+    }
+
+    @Override
+    public void export(String name) {
+        say.accept(Export.markdown(port));
+    }
+}

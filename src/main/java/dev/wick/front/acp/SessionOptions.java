@@ -1,0 +1,70 @@
+package dev.wick.front.acp;
+
+import dev.wick.base.Json;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Mode;
+import dev.wick.protocol.Port;
+import dev.wick.protocol.SessionState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The mode and the model, as options that the client shows and sets. */
+record SessionOptions(Port port, SessionState state) {
+    private static final String PLAN = "plan";
+
+    String mode() {
+        return state.mode().planning() ? PLAN : state.mode().mode().label();
+    }
+
+    Json modes() {
+        return Json.object("currentModeId", mode(), "availableModes", modesAs("id"));
+    }
+
+    Json all() {
+        String model = state.model().backend() + ":" + state.model().model();
+        List<String> models = Stream.concat(Stream.of(model), port.suggestedModels().stream())
+                .distinct()
+                .toList();
+        return Json.of(List.of(
+                select("mode", "Mode", mode(), modesAs("value")),
+                select(
+                        "model",
+                        "Model",
+                        model,
+                        models.stream()
+                                .map(name -> Json.object("value", name, "name", name))
+                                .toList())));
+    }
+
+    void set(String option, String value) throws Wire.Refusal {
+        Optional<Mode> mode = Stream.of(Mode.values())
+                .filter(each -> each.label().equals(value))
+                .findFirst();
+        if (option.equals("model") && !value.isBlank()) {
+            port.send(new Command.SelectModel(value));
+        } else if (option.equals("mode") && (mode.isPresent() || value.equals(PLAN))) {
+            mode.ifPresent(chosen -> port.send(new Command.SetMode(chosen)));
+            port.send(new Command.SetPlanning(mode.isEmpty()));
+        } else {
+            throw new Wire.Refusal(
+                    Wire.INVALID_PARAMS, "The option \"" + option + "\" has no value \"" + value + "\".");
+        }
+    }
+
+    private static List<Json> modesAs(String key) {
+        List<Json> modes = new ArrayList<>();
+        Stream.of(Mode.values())
+                .forEach(mode ->
+                        modes.add(Json.object(key, mode.label(), "name", mode.label(), "description", mode.meaning())));
+        modes.add(Json.object(
+                key, PLAN, "name", PLAN, "description", "change nothing until you accept the model's plan"));
+        return modes;
+    }
+
+    private static Json select(String id, String name, String current, List<Json> options) {
+        return Json.object(
+                "id", id, "name", name, "category", id, "type", "select", "currentValue", current, "options", options);
+    }
+}

@@ -1,0 +1,114 @@
+package dev.wick.front.acp;
+
+import dev.wick.base.Hunk;
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.SessionState;
+import dev.wick.text.Sanitizer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The protocol's form of what happens in a session. */
+record Updates(Path folder) {
+    private static final Json KINDS = Resources.json("acp.json").get("kinds");
+
+    static Json chunk(String kind, String text) {
+        return Json.object("sessionUpdate", kind + "_chunk", "content", text(text));
+    }
+
+    /** The fields that describe a call, without its id and status. */
+    Json call(String name, String subject, Preview preview) {
+        String kind = KINDS.get(name).text("other");
+        List<Json> locations = new ArrayList<>();
+        if (preview instanceof Preview.Diff diff) {
+            kind = "edit";
+            diff.files()
+                    .forEach(file -> locations.add(Json.object(
+                            "path",
+                            absolute(file.path()),
+                            "line",
+                            file.hunks().isEmpty()
+                                    ? null
+                                    : Math.max(1, file.hunks().get(0).newStart()))));
+        } else if (preview instanceof Preview.Command) {
+            kind = "execute";
+        } else if (kind.equals("read") && !subject.isEmpty()) {
+            locations.add(Json.object("path", absolute(subject)));
+        }
+        String title =
+                Sanitizer.escaped(preview instanceof Preview.Command ? preview.text() : (name + " " + subject).strip());
+        return Json.object("title", title, "kind", kind, "locations", locations, "content", content(preview));
+    }
+
+    /** All that the user must see to approve it. A diff is an item for each hunk. */
+    List<Json> content(Preview preview) {
+        if (!(preview instanceof Preview.Diff diff)) {
+            return preview.text().isEmpty() ? List.of() : List.of(words(Sanitizer.escaped(preview.text())));
+        }
+        List<Json> items = new ArrayList<>();
+        List<String> remarks = new ArrayList<>(diff.warnings());
+        for (Preview.File file : diff.files()) {
+            for (Hunk hunk : file.hunks()) {
+                items.add(Json.object("type", "diff", "path", absolute(file.path()), "newText", side(hunk, '+'))
+                        .withNullable("oldText", Json.of(hunk.oldStart() == 0 ? null : side(hunk, '-'))));
+            }
+            remarks.addAll(List.of(file.heading(), file.warning(), file.note()));
+        }
+        remarks.removeIf(String::isEmpty);
+        if (!remarks.isEmpty()) {
+            items.add(0, words(Sanitizer.escaped(String.join("\n", remarks))));
+        }
+        return items;
+    }
+
+    static Json words(String text) {
+        return Json.object("type", "content", "content", text(text));
+    }
+
+    static Json plan(Preview.Checklist list) {
+        return Json.object(
+                "sessionUpdate",
+                "plan",
+                "entries",
+                Json.array(
+                        list.items(),
+                        item -> Json.object(
+                                "content",
+                                item.text(),
+                                "priority",
+                                "medium",
+                                "status",
+                                item.status() == Preview.Status.DONE ? "completed" : item.status())));
+    }
+
+    static Json usage(SessionState state) {
+        Double dollars = state.usage().dollars();
+        return Json.object(
+                "sessionUpdate",
+                "usage_update",
+                "used",
+                state.contextTokens(),
+                "size",
+                state.model().contextWindow(),
+                "cost",
+                dollars == null ? null : Json.object("amount", dollars, "currency", "USD"));
+    }
+
+    private static Json text(String text) {
+        return Json.object("type", "text", "text", text);
+    }
+
+    private static String side(Hunk hunk, char sign) {
+        return hunk.lines().stream()
+                .filter(line -> line.startsWith(" ") || line.startsWith(String.valueOf(sign)))
+                .map(line -> line.substring(1) + "\n")
+                .collect(Collectors.joining());
+    }
+
+    private String absolute(String path) {
+        return folder.resolve(path.replace("\0", "")).normalize().toString();
+    }
+}
