@@ -187,7 +187,7 @@ public final class Hooks implements AutoCloseable {
         }
         session.bus()
                 .publish(Event.warning(
-                        "The " + event + " hook \"" + command + "\" failed, and was passed over: " + failure));
+                        "The " + event + " hook \"" + command + "\" failed, and was skipped: " + failure));
         return new Outcome(Optional.empty(), "");
     }
 

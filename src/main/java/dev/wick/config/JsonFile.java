@@ -45,9 +45,9 @@ public record JsonFile(Path path, String text, Json content) {
             return new JsonFile(path, text, content);
         } catch (JsonException e) {
             throw new ConfigException(path + ", line " + e.line() + ": " + e.getMessage()
-                    + ".\nMend the JSON there, or move the file away.");
+                    + ".\nFix the JSON there, or move the file away.");
         } catch (IOException e) {
-            throw new ConfigException("Cannot read " + IoErrors.describe(e) + ". Mend the file, or move it away.");
+            throw new ConfigException("Cannot read " + IoErrors.describe(e) + ". Fix the file, or move it away.");
         }
     }
 

@@ -72,6 +72,10 @@ public record Settings(
         Map<Path, String> scripts = new LinkedHashMap<>(
                 ProjectFiles.scriptsIn(environment.configFolder().resolve("tools"), warnings::add));
         scripts.putAll(held ? Map.of() : files.scripts());
+        if (!workspace.equals(environment.home())) { // there, they are the user's own settings for that program
+            merged = merged.with(
+                    "permissions", ClaudeSettings.addRules(merged.get("permissions"), workspace, warnings::add));
+        }
         return new Settings(merged, warnings, scripts, held ? Optional.of(files) : Optional.empty());
     }
 

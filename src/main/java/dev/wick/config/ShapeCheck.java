@@ -46,7 +46,8 @@ final class ShapeCheck {
                 } else if (unknownKeys <= MAX_UNKNOWN_NAMED) {
                     warnings.accept(file.locate(path) + ": ignoring the unknown setting \"" + String.join(".", path)
                             + "\". "
-                            + Spelling.suggest(field.getKey(), shape.fields().keySet()));
+                            + Spelling.suggestIfNear(
+                                    field.getKey(), shape.fields().keySet()));
                 }
             }
         } else if (shape.isArray()) {

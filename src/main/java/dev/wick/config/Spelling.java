@@ -19,4 +19,14 @@ public final class Spelling {
                         Comparator.comparingInt(name -> EditDistance.between(lower, name.toLowerCase(Locale.ROOT))))
                 + "\"?";
     }
+
+    /** Like {@link #suggest}, but "" if no name is near, since the word may then mean something that wick does not have. */
+    static String suggestIfNear(String typed, Collection<String> known) {
+        String lower = typed.toLowerCase(Locale.ROOT);
+        boolean isNear = known.stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
+                .anyMatch(name ->
+                        EditDistance.between(lower, name) <= Math.max(2, typed.length() / 3) || name.contains(lower));
+        return isNear ? suggest(typed, known) : "";
+    }
 }

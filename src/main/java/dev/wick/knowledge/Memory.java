@@ -44,7 +44,7 @@ public record Memory(Path file) {
             return notes;
         } catch (JsonException e) {
             throw new FileSystemException(
-                    file + ", line " + e.line(), null, e.getMessage() + "; mend the file, or move it away");
+                    file + ", line " + e.line(), null, e.getMessage() + "; fix the file, or move it away");
         }
     }
 

@@ -337,7 +337,8 @@ public final class LiveSession implements AutoCloseable {
             Optional.ofNullable(keeper).ifPresent(thread -> parts.onClose(thread::interrupt));
             Optional.ofNullable(server).ifPresent(parts::add);
             Optional.ofNullable(mirror)
-                    .ifPresent(running -> parts.onClose(() -> running.stop.getNow(() -> {}).run()));
+                    .ifPresent(running ->
+                            parts.onClose(() -> running.stop.getNow(() -> {}).run()));
             parts.add(agent);
         }
         try (parts) {

@@ -40,14 +40,14 @@ final class HttpLink {
 
     HttpLink(ServerEntry.Remote entry, Environment environment) throws McpException {
         url = Optional.ofNullable(HttpUrl.parse(entry.url()))
-                .orElseThrow(() -> new McpException("its \"url\" is not an http or https address. Mend it"));
+                .orElseThrow(() -> new McpException("its \"url\" is not an http or https address. Fix it"));
         try {
             configured = Headers.of(entry.headers());
             client = HttpClients.forUrl(url, environment)
                     .readTimeout(Duration.ZERO)
                     .build();
         } catch (IllegalArgumentException quotesTheSecret) {
-            throw new McpException("its \"headers\" hold a line break or a character outside ASCII. Mend them");
+            throw new McpException("its \"headers\" hold a line break or a character outside ASCII. Fix them");
         } catch (IOException e) {
             throw new McpException(IoErrors.describe(e));
         }
