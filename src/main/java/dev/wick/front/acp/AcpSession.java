@@ -11,6 +11,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Update;
 import dev.wick.text.Sanitizer;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +52,7 @@ final class AcpSession {
         this.port = port;
         this.wire = wire;
         this.updates = new Updates(folder);
-        this.options = new SessionOptions(port, state);
+        this.options = new SessionOptions(port, state, new CopyOnWriteArrayList<>());
     }
 
     /** Tells the stored conversation if asked to, and returns the session's modes and options. */
@@ -68,7 +70,7 @@ final class AcpSession {
         });
         seq = port.resumedAt();
         replaying = false;
-        SessionOptions now = new SessionOptions(port, present);
+        SessionOptions now = new SessionOptions(port, present, List.of());
         return Json.object("modes", now.modes(), "configOptions", now.all());
     }
 
@@ -79,6 +81,7 @@ final class AcpSession {
         port.promptCommands()
                 .forEach(own -> commands.add(Json.object("name", own.name(), "description", own.description())));
         send(Json.object("sessionUpdate", "available_commands_update", "availableCommands", commands));
+        Threads.start("acp models", this::listModels);
         Threads.start("acp", () -> {
             try {
                 while (!port.hasEnded() && new Cancellation().sleep(BATCH_TIME)) {
@@ -111,7 +114,7 @@ final class AcpSession {
                     .ifPresentOrElse(
                             row -> row.action()
                                     .accept(
-                                            new EditorControls(port, state.mode(), this::say),
+                                            new EditorControls(port, state.mode(), state.model(), this::say),
                                             words.length > 1 ? words[1] : ""),
                             () -> port.send(new Command.Say(PromptCommand.promptFor(text, port::promptCommands))));
             prompt = id;
@@ -147,6 +150,20 @@ final class AcpSession {
         cancel();
         port.close();
         catchUp();
+    }
+
+    /** This asks the model's server, so it does not hold up the start of the session. */
+    private void listModels() {
+        if (port.report(Port.Topic.MODELS, new Cancellation()) instanceof Report.Models models && !port.hasEnded()) {
+            options.listed().addAll(models.names());
+            reading.lock();
+            try {
+                catchUp();
+                send(Json.object("sessionUpdate", "config_option_update", "configOptions", options.all()));
+            } finally {
+                reading.unlock();
+            }
+        }
     }
 
     /** Returns the revision that it has reached. */

@@ -12,10 +12,12 @@ import dev.wick.protocol.Port;
 import dev.wick.text.ReportText;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** How the commands that an editor shares with the screen look there: as text in the conversation. */
-record EditorControls(Port port, Event.ModeChanged mode, Consumer<String> say) implements Controls {
+record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected model, Consumer<String> say)
+        implements Controls {
     static List<SharedCommands.Row> commands() {
         List<String> names = Resources.json("acp.json").get("commands").items(Json::text);
         return SharedCommands.ALL.stream()
@@ -47,5 +49,10 @@ record EditorControls(Port port, Event.ModeChanged mode, Consumer<String> say) i
     @Override
     public void export(String name) {
         say.accept(Export.markdown(port));
+    }
+
+    @Override
+    public void chooseWhenReady(String title, Function<Cancellation, List<Choice>> fetch) {
+        choose(title, fetch.apply(new Cancellation()), 0);
     }
 }

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The mode and the model, as options that the client shows and sets. */
-record SessionOptions(Port port, SessionState state) {
+/** The mode, model and effort, as options that the client shows and sets. {@code listed} are the models to choose from. */
+record SessionOptions(Port port, SessionState state, List<String> listed) {
     private static final String PLAN = "plan";
 
     String mode() {
@@ -23,19 +23,18 @@ record SessionOptions(Port port, SessionState state) {
     }
 
     Json all() {
+        String effort = state.model().effort();
         String model = state.model().backend() + ":" + state.model().model();
-        List<String> models = Stream.concat(Stream.of(model), port.suggestedModels().stream())
-                .distinct()
-                .toList();
+        List<String> models =
+                Stream.concat(Stream.of(model), listed.stream()).distinct().toList();
         return Json.of(List.of(
                 select("mode", "Mode", mode(), modesAs("value")),
+                select("model", "Model", model, named(models)),
                 select(
-                        "model",
-                        "Model",
-                        model,
-                        models.stream()
-                                .map(name -> Json.object("value", name, "name", name))
-                                .toList())));
+                        "thought_level",
+                        "Effort",
+                        effort.isEmpty() ? Command.SetEffort.DEFAULT : effort,
+                        named(Command.SetEffort.WORDS))));
     }
 
     void set(String option, String value) throws Wire.Refusal {
@@ -44,6 +43,8 @@ record SessionOptions(Port port, SessionState state) {
                 .findFirst();
         if (option.equals("model") && !value.isBlank()) {
             port.send(new Command.SelectModel(value));
+        } else if (option.equals("thought_level") && Command.SetEffort.WORDS.contains(value)) {
+            port.send(new Command.SetEffort(value));
         } else if (option.equals("mode") && (mode.isPresent() || value.equals(PLAN))) {
             mode.ifPresent(chosen -> port.send(new Command.SetMode(chosen)));
             port.send(new Command.SetPlanning(mode.isEmpty()));
@@ -61,6 +62,12 @@ record SessionOptions(Port port, SessionState state) {
         modes.add(Json.object(
                 key, PLAN, "name", PLAN, "description", "change nothing until you accept the model's plan"));
         return modes;
+    }
+
+    private static List<Json> named(List<String> values) {
+        return values.stream()
+                .map(value -> Json.object("value", value, "name", value))
+                .toList();
     }
 
     private static Json select(String id, String name, String current, List<Json> options) {
