@@ -49,7 +49,7 @@ class SettingsTest {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "{~'model': }|line 2|Mend",
+                "{~'model': }|line 2|Fix",
                 "{~~'bell': 'no'}|line 3|true or false",
                 "{'models': {'a': {~'contextWindow': '32k'}}}|line 2|whole number",
                 "{'backends': {'a': {'protocol': 'grpc'}}}|line 1|anthropic, openai, responses",
