@@ -26,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** The models that the flags and settings name. */
 public final class ConfiguredModels implements Models {
@@ -173,13 +172,13 @@ public final class ConfiguredModels implements Models {
         Set<String> names =
                 new LinkedHashSet<>(List.of(present.name() + ":" + selected().model()));
         Map<String, List<String>> others = new ConcurrentSkipListMap<>();
-        AtomicReference<String> failure = new AtomicReference<>("");
+        StringBuilder failure = new StringBuilder();
         List<Runnable> lookUps = new ArrayList<>();
         lookUps.add(() -> {
             try {
                 providers.list(present, cancellation).forEach(id -> names.add(present.name() + ":" + id));
             } catch (ProviderException e) {
-                failure.set(e.getMessage());
+                failure.append(e.getMessage());
             }
         });
         for (String name : backends.names()) {
@@ -189,7 +188,7 @@ public final class ConfiguredModels implements Models {
         }
         Threads.runAll("list models", lookUps);
         others.forEach((name, ids) -> ids.forEach(id -> names.add(name + ":" + id)));
-        return new Report.Models(List.copyOf(names), failure.get());
+        return new Report.Models(List.copyOf(names), failure.toString());
     }
 
     private List<String> usableModels(String name, Cancellation cancellation) {

@@ -57,6 +57,8 @@ public sealed interface Report {
     record Reminders(List<Reminder> reminders) implements Report {}
 
     /**
+     * The models that a session can switch to.
+     *
      * @param names what {@link Command.SelectModel} would take, starting with the present model
      * @param failure why the present model's server gave no list, or ""
      */

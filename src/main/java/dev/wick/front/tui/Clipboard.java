@@ -44,10 +44,11 @@ final class Clipboard {
                 : DESKTOP_BYTES;
         byte[] bytes = text.getBytes(UTF_8);
         boolean fits = bytes.length <= limit;
-        // tmux may call itself "screen" too, and over SSH only TERM tells of either.
+        // tmux may call itself "screen" too, and either may run inside the other. In doubt, both forms are sent.
         String term = environment.get("TERM").orElse("");
-        boolean mayBeScreen = !environment.has("TMUX") && (environment.has("STY") || term.startsWith("screen"));
-        boolean isScreen = mayBeScreen && (environment.has("STY") || term.startsWith("screen."));
+        boolean isScreen = term.startsWith("screen.") || (environment.has("STY") && !environment.has("TMUX"));
+        boolean mayBeScreen =
+                isScreen || environment.has("STY") || (term.startsWith("screen") && !environment.has("TMUX"));
         if (fits && !isScreen) {
             ui.terminal().copy(text);
         }
@@ -62,7 +63,7 @@ final class Clipboard {
             ui.warn(IoErrors.describe(e) + ".");
             return;
         }
-        if (fits && isScreen && !byProgram) {
+        if (fits && (isScreen || environment.has("STY")) && !byProgram) {
             ui.inform("Sent through GNU screen to the terminal's clipboard. If it did not arrive, use /export.");
         } else if (fits || byProgram) {
             ui.inform(byProgram ? "Copied." : "Sent to the terminal's clipboard.");

@@ -26,6 +26,8 @@ public final class SetupScreen {
     public static final String DEMO = "demo";
 
     /**
+     * What the user has set up.
+     *
      * @param value a key, or an address for {@link #LOCAL}, or "" for {@link #DEMO}
      * @param model "" unless it was picked among a local server's
      */

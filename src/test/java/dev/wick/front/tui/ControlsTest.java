@@ -21,6 +21,8 @@ import dev.wick.protocol.Report;
 import dev.wick.protocol.Usage;
 import dev.wick.testing.FakeDevice;
 import dev.wick.testing.Jsons;
+import dev.wick.testing.Snapshots;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -89,6 +91,28 @@ class ControlsTest {
                         new Command.SelectModel("a:two words"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"40,12", "140,40"})
+    void snapshots(int columns, int rows) throws IOException {
+
+        desk.reports.put(
+                Port.Topic.MODELS,
+                new Report.Models(List.of("ollama:qwen3:8b", "ollama:devstral", "deepseek:deepseek-flash"), ""));
+        desk.resize(columns, rows)
+                .publish(
+                        new Event.ModelSelected("ollama", "", "qwen3:8b", 1000, "low", 0),
+                        new Event.AsideAnswered(
+                                "what does -z do?",
+                                "It ends each name with a **zero byte**, so that names may hold spaces.",
+                                Usage.NONE));
+        Snapshots.match(
+                "controls-" + columns + "x" + rows,
+                columns,
+                desk.screen(),
+                desk.enter("/model").screen(),
+                desk.press("\033").pause(300).enter("/think").screen());
+    }
+
     @Test
     void keysWorkWhileTheModelsAreFetched() throws InterruptedException {
         desk.reportsAreEndless = true;
@@ -137,9 +161,10 @@ class ControlsTest {
         assertThatThrownBy(() -> keys(json)).isInstanceOf(ConfigException.class).hasMessageContaining(message);
     }
 
-    @Test
-    void inGnuScreenACopyGoesInShortPieces() {
-        reopen(KeyMap.USUAL, Map.of("STY", "1.pts", "SSH_TTY", "/dev/pts/1"));
+    @ParameterizedTest
+    @CsvSource({"1.pts,'',screen", "1.pts,/tmp/tmux,screen", "'','',screen.xterm-256color"})
+    void inGnuScreenACopyGoesInShortPieces(String screen, String tmux, String term) {
+        reopen(KeyMap.USUAL, Map.of("STY", screen, "TMUX", tmux, "TERM", term, "SSH_TTY", "/dev/pts/1"));
         String text = "word ".repeat(300) + "end";
         String output = desk.reply("", text).enter("/copy").output();
         List<String> pieces = Pattern.compile("\033P(.*?)\033\\\\")
