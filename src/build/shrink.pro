@@ -2,6 +2,9 @@
 # Unlike -dontobfuscate, this still drops the attributes that are not listed below.
 -keepnames class ** { *; }
 -dontoptimize
+# picocli is compiled for Java 5, whose classes the JVM verifies at every start, even from the class-data archive.
+# A newer version gets them stack frames, so they are verified once, when the archive is made.
+-target 17
 -dontnote
 -keepattributes SourceFile,LineNumberTable,Record,Signature,PermittedSubclasses
 -keep class !dev.wick.cli.Manuals*,dev.wick.** { *; }

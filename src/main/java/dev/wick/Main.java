@@ -14,7 +14,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        WarmUp.start(List.of(arguments));
+
+        WarmUp.forAnyStart();
         Host host = Host.ofThisProcess();
         Shutdown.install(host);
         System.exit(Wick.run(host, List.of(arguments)));

@@ -41,18 +41,13 @@ final class Grammar {
 
     private Grammar() {}
 
-    static boolean hasOption(List<String> arguments) {
+    private static boolean hasOption(List<String> arguments) {
         for (String argument : arguments) {
             if (argument.startsWith("-")) {
                 return true;
             }
         }
         return false;
-    }
-
-    /** Loads picocli's parser, which takes as long as building the model. */
-    static void warmUp() {
-        new CommandLine(CommandSpec.create()).parseArgs();
     }
 
     /** A subcommand's name can also start a task, as in "wick stop the server". It is one if the rest does not fit. */

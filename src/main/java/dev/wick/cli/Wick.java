@@ -102,6 +102,7 @@ public final class Wick {
     }
 
     private int runHeadless() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
+        WarmUp.forRequest();
         Settings settings = flags.loadSettings();
         if (options.picksSession() || options.has(Flag.SETUP)) {
             throw new ConfigException(

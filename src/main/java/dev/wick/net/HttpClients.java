@@ -44,4 +44,11 @@ public final class HttpClients {
         }
         return builder;
     }
+
+    /** Does the slow part of making the first client, in which the JDK sets up its logging and its security providers. */
+    public static void load() {
+        new OkHttpClient.Builder()
+                .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+                .build();
+    }
 }

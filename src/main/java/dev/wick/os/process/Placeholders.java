@@ -11,9 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Empty folders that stand where a reserved name is absent, while a confined command runs. Only what exists can be
@@ -24,7 +24,7 @@ import java.util.Optional;
  */
 final class Placeholders implements AutoCloseable {
     /** Tells a placeholder, even one that a killed wick left, from an empty folder of the user's. */
-    private static final FileTime MARK = FileTime.from(Instant.parse("1990-01-01T00:00:00Z"));
+    private static final FileTime MARK = FileTime.from(631_152_000, TimeUnit.SECONDS); // the start of 1990
 
     private final Path workspace;
     private final Path claims;
