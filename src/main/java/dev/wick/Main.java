@@ -14,8 +14,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-
-        WarmUp.forAnyStart();
+        WarmUp.start(List.of(arguments));
         Host host = Host.ofThisProcess();
         Shutdown.install(host);
         System.exit(Wick.run(host, List.of(arguments)));

@@ -41,13 +41,18 @@ final class Grammar {
 
     private Grammar() {}
 
-    private static boolean hasOption(List<String> arguments) {
+    static boolean hasOption(List<String> arguments) {
         for (String argument : arguments) {
             if (argument.startsWith("-")) {
                 return true;
             }
         }
         return false;
+    }
+
+    /** Loads picocli's parser, which takes as long as building the model. */
+    static void warmUp() {
+        new CommandLine(CommandSpec.create()).parseArgs();
     }
 
     /** A subcommand's name can also start a task, as in "wick stop the server". It is one if the rest does not fit. */

@@ -2,6 +2,7 @@ package dev.wick.cli;
 
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
+import dev.wick.front.tui.term.Themes;
 import dev.wick.net.HttpClients;
 import java.util.List;
 
@@ -9,11 +10,13 @@ import java.util.List;
 public final class WarmUp {
     private WarmUp() {}
 
-    /** Reads the tables that every session needs, while the main thread reads the command line. */
-    public static void forAnyStart() {
+    /** Reads the tables that every session needs, and loads picocli's parser while the main thread builds its model. */
+    public static void start(List<String> arguments) {
         Threads.start("warm-up", () -> {
-            for (String table : List.of("models.json", "backends.json")) {
-                Resources.json(table);
+            List.of("themes/" + Themes.DEFAULT + ".json", "models.json", "backends.json")
+                    .forEach(Resources::json);
+            if (Grammar.hasOption(arguments)) {
+                Grammar.warmUp();
             }
         });
     }

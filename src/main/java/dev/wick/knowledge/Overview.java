@@ -2,7 +2,6 @@ package dev.wick.knowledge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import dev.wick.os.file.FileTree;
@@ -14,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
@@ -54,9 +52,12 @@ public record Overview(Workspace workspace, Shell shell, Predicate<Path> hidden)
             }
             return names.size() < MAX_ENTRIES;
         });
-        names.sort(
-                Comparator.comparing((String name) -> name.startsWith(".")).thenComparing(name -> !name.endsWith("/")));
+        names.sort((one, other) -> rank(one) - rank(other)); // Comparator's own lambdas are slow to link
         return names;
+    }
+
+    private static int rank(String name) {
+        return (name.startsWith(".") ? 2 : 0) + (name.endsWith("/") ? 0 : 1);
     }
 
     /** It runs in the model's shell, where a repository's settings cannot make git start a program. */
@@ -69,11 +70,8 @@ public record Overview(Workspace workspace, Shell shell, Predicate<Path> hidden)
             return List.of("It is not a git repository.");
         }
         try {
-            Shell.Result status = shell.run(
-                    "git status --porcelain --branch --no-renames -z -- . 2>/dev/null",
-                    GIT_TIME,
-                    new Cancellation(),
-                    output -> {});
+            Shell.Result status =
+                    shell.query("git status --porcelain --branch --no-renames -z -- . 2>/dev/null", GIT_TIME);
             if (status.ending() == Shell.Ending.EXITED
                     && status.status() == 0
                     && status.output().startsWith("## ")) {

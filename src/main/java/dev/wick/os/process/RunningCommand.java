@@ -32,6 +32,10 @@ public final class RunningCommand {
         });
     }
 
+    ProcessTree tree() {
+        return tree;
+    }
+
     public HeadAndTail output() {
         return output;
     }

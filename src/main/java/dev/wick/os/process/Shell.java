@@ -90,7 +90,11 @@ public final class Shell implements AutoCloseable {
     /** Runs a program with arguments that no shell reads. */
     public Result run(List<String> argv, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput)
             throws IOException {
-        RunningCommand running = launch(argv, KeptOutput.MAX_FILE_BYTES);
+        return await(launch(argv, KeptOutput.MAX_FILE_BYTES), timeout, cancellation, latestOutput);
+    }
+
+    private static Result await(
+            RunningCommand running, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput) {
         long start = System.nanoTime();
         long shown = 0;
         while (!running.awaitEnd(PROGRESS_INTERVAL)) {
@@ -105,6 +109,17 @@ public final class Shell implements AutoCloseable {
             }
         }
         return Result.of(Ending.EXITED, running.status().orElseThrow(), running.output());
+    }
+
+    /**
+     * Runs a command of wick's own that leaves nothing in the background. {@link #close} then need not search all the
+     * machine's processes for its children.
+     */
+    public Result query(String command, Duration timeout) throws IOException {
+        RunningCommand running = launch(inShell(command), KeptOutput.MAX_FILE_BYTES);
+        Result result = await(running, timeout, new Cancellation(), output -> {});
+        started.remove(running.tree());
+        return result;
     }
 
     /** The folder in which commands start. */
