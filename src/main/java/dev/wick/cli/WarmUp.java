@@ -3,7 +3,7 @@ package dev.wick.cli;
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
 import dev.wick.front.tui.term.Themes;
-import dev.wick.net.HttpClients;
+import dev.wick.provider.Providers;
 import java.util.List;
 
 /** Uses a second core to load what a start will soon need. Nothing depends on this work, or waits for it. */
@@ -23,6 +23,6 @@ public final class WarmUp {
 
     /** Loads OkHttp while the session is built. The full screen leaves this out, since it may stay idle for long. */
     static void forRequest() {
-        Threads.start("load OkHttp", HttpClients::load);
+        Threads.start("load OkHttp", Providers::loadClient);
     }
 }

@@ -10,6 +10,7 @@ import dev.wick.config.Effort;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Thinking;
+import dev.wick.net.HttpClients;
 import dev.wick.os.Environment;
 import java.io.IOException;
 import java.io.InputStream;
@@ -136,5 +137,10 @@ public final class Providers {
             }
             return connection;
         }
+    }
+
+    /** Does the slow part of a first request that needs no server, so that it can be done early. */
+    public static void loadClient() {
+        HttpClients.load();
     }
 }

@@ -99,4 +99,10 @@ class ShellTest {
                     .isEqualTo(text.getBytes(UTF_8).length);
         }
     }
+
+    @Test
+    void aQueryGivesItsOutputAndIsEndedWhenItTakesTooLong() throws IOException {
+        assertThat(shell.query("echo found", Duration.ofMinutes(2)).output()).isEqualTo("found\n");
+        assertThat(shell.query("sleep 600", Duration.ofMillis(1)).ending()).isEqualTo(Shell.Ending.TIMED_OUT);
+    }
 }
