@@ -138,7 +138,7 @@ final class ChangeSet {
 
     /** Only one call writes at a time, or two sub-agents could both find a file unchanged. */
     private static synchronized void write(List<FileChange> changes) throws ToolException, IOException {
-        Map<FileChange, Optional<byte[]>> before = new IdentityHashMap<>();
+        IdentityHashMap<FileChange, Optional<byte[]>> before = new IdentityHashMap<>();
         for (FileChange change : changes) {
             before.put(change, change.requireUnchanged());
         }

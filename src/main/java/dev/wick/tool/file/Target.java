@@ -63,7 +63,7 @@ public record Target(Workspace workspace, String given, Path path) {
         }
     }
 
-    /** @param hidden the files that must not be suggested */
+    /** The error suggests a near name, but none that is {@code hidden}. */
     public void requireExists(Predicate<Path> hidden) throws ToolException {
         if (Files.exists(path)) {
             return;

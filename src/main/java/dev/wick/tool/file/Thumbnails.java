@@ -99,7 +99,7 @@ final class Thumbnails {
                     sum += (band[i] >> shift & 0xFF) * alpha / 255 + 255 - alpha;
                 }
             }
-            mean |= sum / (band.length / rowLength * (right - left)) << shift;
+            mean |= (sum / (band.length / rowLength * (right - left))) << shift;
         }
         return mean;
     }
@@ -121,7 +121,7 @@ final class Thumbnails {
                 int length = 2 + original.getChar(at + 2);
                 return ByteBuffer.allocate(jpeg.length + length)
                         .put(jpeg, 0, 2)
-                        .put(original.array(), at, length)
+                        .put(original.slice(at, length))
                         .put(jpeg, 2, jpeg.length - 2)
                         .array();
             }

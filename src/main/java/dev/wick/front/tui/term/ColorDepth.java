@@ -61,7 +61,9 @@ public enum ColorDepth {
             return most > 170 ? TextColor.ANSI.DEFAULT : TextColor.ANSI.BLACK_BRIGHT;
         }
         int middle = (most + least) / 2 - 2;
-        return TextColor.ANSI.values()[(red > middle ? 1 : 0) | (green > middle ? 2 : 0) | (blue > middle ? 4 : 0)];
+        return TextColor.ANSI.valueOf(
+                NAMES.get((red > middle ? 1 : 0) | (green > middle ? 2 : 0) | (blue > middle ? 4 : 0))
+                        .toUpperCase(Locale.ROOT));
     }
 
     /** Lanterna's {@code fromRGB} rounds down, and takes the colour cube's steps to be even. */
