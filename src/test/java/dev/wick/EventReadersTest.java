@@ -27,6 +27,7 @@ class EventReadersTest {
         "session.Conversation,AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
         "front.tui,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed",
         "front.telegram,PrefixSet TermsSet ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
+        "front.acp,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed",
         "front.headless,PrefixSet TermsSet ContextAdded ToolStarted Checkpointed ReversalStarted Reviewed ChangesCounted Relayed"
     })
     void aReaderHandlesEachEventOrIgnoresItOnPurpose(String reader, String ignored) {

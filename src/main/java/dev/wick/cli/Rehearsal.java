@@ -37,6 +37,8 @@ import sun.misc.Signal;
  */
 public final class Rehearsal {
     private static final int TLS_HANDSHAKE = 0x16;
+    /** The archive is in every wick's memory, so it leaves out what most runs never load. */
+    private static final String RARELY_USED = "front/(telegram|acp)/|demo/|tool/(device|web)/|mcp/";
 
     private Rehearsal() {}
 
@@ -81,7 +83,7 @@ public final class Rehearsal {
     private static void touchTheRest() throws IOException, ClassNotFoundException {
         try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {
             for (String path : jar.stream().map(ZipEntry::getName).toList()) {
-                if (path.startsWith("dev/wick/") && path.endsWith(".class")) {
+                if (path.matches("dev/wick/(?!" + RARELY_USED + ").*\\.class")) {
                     Class.forName(
                             path.replace(".class", "").replace('/', '.'), false, Rehearsal.class.getClassLoader());
                 }

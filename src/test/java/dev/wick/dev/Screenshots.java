@@ -38,10 +38,8 @@ public final class Screenshots {
             while i < len(words) - 1:  # skips the last word
             ```
 
-            | Input | Expected | Got |
-            |---|---|---|
-            | `"a b c"` | 3 tokens | 2 tokens |
-            """);
+            """,
+                "Fixed.");
         shoot(
                 "phone",
                 44,
@@ -49,11 +47,12 @@ public final class Screenshots {
                 "解析器的测试失败了，帮我修一下",
                 "先运行测试，再读代码。",
                 "循环少走了一步，最后一个词丢了。",
-                "`tokens()` **漏掉了最后一个词**：\n\n- 输入三个词，只得到两个\n- 循环在 `len(words) - 1` 处就停了\n");
+                "`tokens()` **漏掉了最后一个词**：循环停得太早。",
+                "修好了，测试已通过。");
     }
 
     private static void shoot(
-            String name, int columns, int rows, String task, String plan, String insight, String reply)
+            String name, int columns, int rows, String task, String plan, String insight, String reply, String ending)
             throws IOException {
         try (Scratch scratch = new Scratch();
                 ModelServer server = new ModelServer()) {
@@ -80,6 +79,11 @@ public final class Screenshots {
             try (Tmux tmux = Tmux.wick(scratch, server, columns, rows, task)
                     .answer("python3 test.py", "y")
                     .see("edit_file parser.py")) {
+                server.then(Script.bash("python3 test.py && echo 3 tokens"), Script.say(ending));
+                tmux.answer("edit_file parser.py", "y").see("&& echo");
+                if (name.equals("phone")) {
+                    tmux.answer("&& echo", "y").see("/review");
+                }
                 Await.pause(800);
                 String[] caret = tmux.run("display", "-p", "#{cursor_x} #{cursor_y}")
                         .strip()
