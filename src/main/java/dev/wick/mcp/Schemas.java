@@ -36,8 +36,6 @@ public final class Schemas {
         }
         Json own = schema.get("properties").isObject() ? schema.get("properties") : Json.object();
         return schema.with(
-                "$schema",
-                null,
                 "type",
                 "object",
                 "properties",
