@@ -163,6 +163,8 @@ class ManySessionsTest {
         telegram.await("Mode: yolo");
         telegram.say("/mode ask-all");
         telegram.await("Mode: ask-all");
+        telegram.say("/think low");
+        telegram.await("Effort: low");
     }
 
     @Test

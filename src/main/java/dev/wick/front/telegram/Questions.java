@@ -31,6 +31,9 @@ final class Questions {
     private final Map<List<String>, Card> open = new ConcurrentHashMap<>();
 
     private final Set<Card> undelivered = ConcurrentHashMap.newKeySet();
+    /** Someone who is steering another session is reminded of a question only once. */
+    private final Set<Card> reminded = ConcurrentHashMap.newKeySet();
+
     private volatile long lastLapse;
     /** A question has closed by other means since the user last wrote, so a lone Y or N is no task. */
     private volatile boolean mayOweAnAnswer;
@@ -55,8 +58,9 @@ final class Questions {
     void remind(Relay relay) {
         mayOweAnAnswer = false;
         relay.timeOuts.set(0);
+        reminded.retainAll(openCards());
         for (Card card : openCards()) {
-            if (card.isOffered()) {
+            if (card.isOffered() && (reminded.add(card) || card.relay.equals(relay))) {
                 card.relay.voice.say("This still waits for your answer, under the buttons above: "
                         + Narrator.excerpt(
                                 card.question().title() + " "

@@ -168,6 +168,12 @@ final class Relay {
             // How a session starts out is no news. It sets its mode first, and then its model.
             if (!model.model().isEmpty() && !StatusText.model(model).equals(StatusText.model(state.model()))) {
                 narrator.note("Model: " + StatusText.model(state.model()));
+            } else if (!model.backend().isEmpty()
+                    && !model.effort().equals(state.model().effort())) {
+                narrator.note("Effort: "
+                        + (state.model().effort().isEmpty()
+                                ? "the model decides"
+                                : state.model().effort()));
             } else if (!model.backend().isEmpty() && !mode.equals(state.mode())) {
                 narrator.note(StatusText.mode(state.mode()));
             }
