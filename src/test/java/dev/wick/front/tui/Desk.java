@@ -73,7 +73,7 @@ final class Desk implements Port, AutoCloseable {
                             scratch.environment(),
                             new Settings(Json.ABSENT, List.of()),
                             themes,
-                            null,
+                            new NoOtherSessions(),
                             Secrets.NONE,
                             keys),
                     this);
