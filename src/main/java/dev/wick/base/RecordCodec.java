@@ -39,6 +39,7 @@ public final class RecordCodec {
     private final Json exceptions;
     private final BiFunction<Class<?>, Json, Json> upgrade;
     private final Map<Class<?>, Form> forms = new ConcurrentHashMap<>();
+    private final Map<Class<?>, Map<String, Class<?>>> recordsByTag = new ConcurrentHashMap<>();
 
     /** {@code upgrade} gets each object before it is read, and brings an older form up to date. */
     public RecordCodec(Json exceptions, BiFunction<Class<?>, Json, Json> upgrade) {
@@ -138,13 +139,17 @@ public final class RecordCodec {
         }
     }
 
-    private static Optional<Class<?>> withTag(Class<?> sealed, Json tag) {
+    private Optional<Class<?>> withTag(Class<?> sealed, Json tag) {
+        return Optional.ofNullable(
+                recordsByTag.computeIfAbsent(sealed, RecordCodec::recordsOf).get(tag.text()));
+    }
+
+    private static Map<String, Class<?>> recordsOf(Class<?> sealed) {
+        Map<String, Class<?>> records = new LinkedHashMap<>();
         for (Class<?> record : sealed.getPermittedSubclasses()) {
-            if (tagOf(record).equals(tag.text())) {
-                return Optional.of(record);
-            }
+            records.put(tagOf(record), record);
         }
-        return Optional.empty();
+        return records;
     }
 
     private Form formOf(Class<?> record) {
