@@ -45,7 +45,7 @@ public final class McpTool implements Tool {
                                 .or(listed.get("title"))
                                 .text(listed.get("name").text()),
                         MAX_DESCRIPTION_BYTES),
-                listed.get("inputSchema").with("$schema", null)); // some model services refuse this keyword
+                Schemas.repaired(Schemas.asObject(listed.get("inputSchema"))));
     }
 
     @Override

@@ -36,7 +36,12 @@ public final class Schemas {
         }
         Json own = schema.get("properties").isObject() ? schema.get("properties") : Json.object();
         return schema.with(
-                "type", "object", "properties", properties.fields().isEmpty() ? own : properties.overlaidBy(own));
+                "$schema",
+                null,
+                "type",
+                "object",
+                "properties",
+                properties.fields().isEmpty() ? own : properties.overlaidBy(own));
     }
 
     /** Fixes the mistakes that services refuse. A schema without any comes back equal. */

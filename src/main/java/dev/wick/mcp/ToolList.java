@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Makes a server's list of tools ready for a model: without those that the user has switched off, and with sound schemas. */
+/** A server's tools as it lists them, without those that the user has switched off. {@link McpTool} repairs their schemas. */
 record ToolList(List<Json> tools, List<String> notices) {
     private static final List<String> OFF_KEYS = List.of("disabledTools", "disabled_tools", "excludeTools");
     private static final List<String> ONLY_KEYS = List.of("enabledTools", "enabled_tools", "includeTools");
@@ -31,11 +31,10 @@ record ToolList(List<Json> tools, List<String> notices) {
             names.forEach(unknown::remove);
             if (Collections.disjoint(off, names) && !(isRestricted && Collections.disjoint(only, names))) {
                 Json schema = Schemas.asObject(tool.get("inputSchema"));
-                Json sound = Schemas.repaired(schema);
-                if (!sound.equals(schema)) {
+                if (!Schemas.repaired(schema).equals(schema)) {
                     repaired.add(name);
                 }
-                tools.add(tool.with("inputSchema", sound));
+                tools.add(tool);
             }
         }
         List<String> notices = new ArrayList<>();
