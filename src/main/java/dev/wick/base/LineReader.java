@@ -18,13 +18,18 @@ public final class LineReader {
     private final byte[] buffer = new byte[16_384];
     private int position;
     private int limit;
+    /** Whether the rest of a line that was too long is still to come. */
+    private boolean skipping;
 
     public LineReader(InputStream in, int maxBytes) {
         this.in = in;
         this.maxBytes = maxBytes;
     }
 
-    /** The next line without its line feed, or null at the end. A last line that has none was cut off, and is dropped. */
+    /**
+     * The next line without its line feed, or null at the end. A last line that has none was cut off, and is dropped.
+     * After {@link TooLong}, reading goes on with the line after that one.
+     */
     public @Nullable String next() throws IOException {
         ByteArrayOutputStream line = new ByteArrayOutputStream();
         while (position < limit || fill()) {
@@ -32,9 +37,15 @@ public final class LineReader {
             while (end < limit && buffer[end] != '\n') {
                 end++;
             }
-            line.write(buffer, position, end - position);
+            int start = position;
             position = end + 1;
+            if (skipping) {
+                skipping = end == limit;
+                continue;
+            }
+            line.write(buffer, start, end - start);
             if (line.size() > maxBytes) {
+                skipping = end == limit;
                 throw new TooLong();
             }
             if (end < limit) {

@@ -11,15 +11,23 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** {@code wick acp}. Each session gets the command line's flags, and the settings of its own folder. */
 record AcpCommand(Host host, Options options) implements AcpServer.Folders {
     int serve() throws IOException, ConfigException {
-        for (Flag flag :
-                List.of(Flag.CONTINUE, Flag.RESUME, Flag.TELEGRAM, Flag.DEMO, Flag.SETUP, Flag.OUTPUT_FORMAT)) {
+        for (Flag flag : List.of(
+                Flag.CONTINUE,
+                Flag.RESUME,
+                Flag.TELEGRAM,
+                Flag.DEMO,
+                Flag.SETUP,
+                Flag.OUTPUT_FORMAT,
+                Flag.INTERACTIVE)) {
             if (options.has(flag)) {
                 throw new ConfigException("wick acp does not take " + flag.longName()
                         + ", because its client opens the sessions. Leave it out.");
@@ -30,19 +38,37 @@ record AcpCommand(Host host, Options options) implements AcpServer.Folders {
     }
 
     @Override
-    public Port open(Path folder, String id, Json servers) throws Sessions.Unavailable {
+    public Port open(AcpServer.Opening opening) throws Sessions.Unavailable {
         try {
-            SessionFlags flags = new SessionFlags(host.in(folder), options.with(Flag.PRINT, ""));
+            Map<Flag, List<String>> given =
+                    new LinkedHashMap<>(options.with(Flag.PRINT, "").values());
+            given.put(
+                    Flag.ADD_DIR,
+                    Stream.concat(
+                                    options.all(Flag.ADD_DIR).stream(),
+                                    opening.addedFolders().stream().map(Path::toString))
+                            .toList());
+            SessionFlags flags =
+                    new SessionFlags(host.in(opening.folder()), new Options(options.command(), given, options.words()));
             Settings own = flags.loadSettings();
             Json all = own.values().get(McpFiles.SECTION);
-            for (Map.Entry<String, Json> server : servers.fields().entrySet()) {
+            for (Map.Entry<String, Json> server : opening.servers().fields().entrySet()) {
                 all = all.with(server.getKey(), server.getValue());
             }
             Json values = own.values().with(McpFiles.SECTION, all);
             return flags.wiring(new Settings(values, own.warnings(), own.scripts(), own.untrusted()))
-                    .openFirst(id);
+                    .openFirst(opening.id());
         } catch (ConfigException e) {
             throw new Sessions.Unavailable(String.valueOf(e.getMessage()));
+        } catch (IOException e) {
+            throw new Sessions.Unavailable(IoErrors.describe(e));
+        }
+    }
+
+    @Override
+    public boolean has(Path folder, String id) throws Sessions.Unavailable {
+        try {
+            return id.matches("[\\w-]+") && host.application().store(folder).has(id);
         } catch (IOException e) {
             throw new Sessions.Unavailable(IoErrors.describe(e));
         }

@@ -2,61 +2,34 @@ package dev.wick.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.app.Application;
 import dev.wick.base.Json;
-import dev.wick.base.Threads;
-import dev.wick.testing.Await;
-import dev.wick.testing.FakeDevice;
+import dev.wick.testing.FakeMcp;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
-import java.io.ByteArrayOutputStream;
+import dev.wick.testing.Tmux;
 import java.io.IOException;
-import java.io.PipedInputStream;
-import java.io.PipedOutputStream;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code wick acp} with a real agent, and the test as its client. */
 class AcpTest {
     private final Cli cli = new Cli();
-    private final ByteArrayOutputStream output = new ByteArrayOutputStream();
-    private final PipedOutputStream input = new PipedOutputStream();
-    private final CompletableFuture<Integer> status = new CompletableFuture<>();
-    private int lastId;
+    private AcpClient acp;
 
     @BeforeEach
     void start() throws IOException {
-        PrintStream out = new PrintStream(output, true, StandardCharsets.UTF_8);
-        Host host = new Host(
-                Application.of(cli.scratch.environment(), System.err::println),
-                cli.scratch.home,
-                new PipedInputStream(input, 1 << 16),
-                out,
-                System.err,
-                false,
-                false,
-                new FakeDevice());
-        Threads.start(
-                "wick",
-                () -> status.complete(
-                        Wick.run(host, List.of("--backend", "deepseek", "--api-base", cli.server.url(), "acp"))));
-        assertThat(call("initialize", Json.object("protocolVersion", 2))
-                        .get("result")
-                        .get("protocolVersion"))
-                .isEqualTo(Json.of(1));
+        acp = new AcpClient(cli);
     }
 
     @AfterEach
     void stop() throws IOException {
-        input.close();
-        assertThat(status.join()).isZero();
+        acp.close();
         cli.close();
     }
 
@@ -65,144 +38,247 @@ class AcpTest {
         cli.server.then(
                 Script.call("write_file", "path", "a.txt", "content", "one\n").thinking("Hm."),
                 Script.bash("rm a.txt"),
-                Script.say("Done."));
-        String session = open();
-        Json prompt = send("session/prompt", prompt(session, "go"));
-        Json write = permission(1);
+                Script.say("Do\u001b[2Jne."));
+        String session = acp.open();
+        Json prompt = acp.prompt(session, "go");
+        Json write = acp.permission(1);
         assertThat(write.get("params").get("toolCall").get("content").first().toString())
                 .contains("\"diff\"", cli.scratch.work + "/a.txt", "\"newText\":\"one\\n\"", "\"oldText\":null");
         assertThat(kinds(write)).containsExactly("allow_once", "allow_always", "reject_once");
-        choose(write, "0");
-        assertThat(kinds(permission(2))).as("a dangerous call").containsExactly("allow_once", "reject_once");
-        choose(permission(2), "an option that was not offered");
-
-        assertThat(reply(prompt).get("result").get("stopReason").text()).isEqualTo("end_turn");
+        acp.choose(write, "0");
+        assertThat(kinds(acp.permission(2))).as("a dangerous call").containsExactly("allow_once", "reject_once");
+        acp.choose(acp.permission(2), "an option that was not offered");
+        assertThat(acp.stopReason(prompt)).isEqualTo("end_turn");
         assertThat(cli.scratch.read("a.txt")).isEqualTo("one\n");
-        assertThat(List.of(said("agent_thought_chunk"), said("agent_message_chunk")))
+        assertThat(List.of(acp.said("agent_thought"), acp.said("agent_message")))
                 .containsExactly("Hm.", "Done.");
 
-        call("session/close", Json.object("sessionId", session));
-        assertThat(call("session/list", Json.object()).toString()).contains(session, "\"title\":\"go\"");
-        call(
-                "session/load",
-                Json.object("sessionId", session, "cwd", cli.scratch.work.toString(), "mcpServers", List.of()));
-        assertThat(List.of(said("user_message_chunk"), said("agent_message_chunk")))
-                .containsExactly("go", "Done.Done.");
+        acp.call("session/close", Json.object("sessionId", session));
+        assertThat(acp.call("session/list", Json.object()).toString()).contains(session, "\"title\":\"go\"");
+        assertThat(acp.load("session/resume", session)
+                        .get("result")
+                        .get("modes")
+                        .isPresent())
+                .isTrue();
+        assertThat(acp.said("user_message")).as("resuming replays nothing").isEmpty();
+        acp.load("session/load", session);
+        assertThat(List.of(acp.said("user_message"), acp.said("agent_message"))).containsExactly("go", "Done.Done.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"session/cancel", "$/cancel_request", "session/close"})
+    void cancellingEndsThePromptAndWithdrawsItsQuestion(String method) throws IOException {
+        cli.server.then(Script.bash("touch a"));
+        String session = acp.open();
+        Json prompt = acp.prompt(session, "go");
+        Json question = acp.permission(1);
+        if (method.equals("session/close")) {
+            acp.call(method, Json.object("sessionId", session));
+        } else {
+            acp.tell(method, Json.object("sessionId", session, "requestId", prompt));
+        }
+        assertThat(acp.stopReason(prompt)).isEqualTo("cancelled");
+        assertThat(acp.await(message -> message.get("method").text().equals("$/cancel_request"), 1)
+                        .get("params")
+                        .get("requestId"))
+                .isEqualTo(question.get("id"));
+        assertThat(last(acp.updates("tool_call_update")).get("status").text()).isEqualTo("failed");
+        assertThat(cli.scratch.has("a")).isFalse();
     }
 
     @Test
-    void cancellingEndsThePromptAndModesAndCommandsWork() throws IOException {
-        cli.server.then(
-                Script.bash("touch a"), Script.call("write_file", "path", "b", "content", "x"), Script.say("Written."));
-        String session = open();
-        Json prompt = send("session/prompt", prompt(session, "go"));
-        permission(1);
-        write(Json.object("method", "session/cancel", "params", Json.object("sessionId", session))
-                .toString());
-        assertThat(reply(prompt).get("result").get("stopReason").text()).isEqualTo("cancelled");
-
-        Json options = call(
-                "session/set_config_option",
-                Json.object("sessionId", session, "configId", "mode", "value", "accept-edits"));
-        assertThat(options.get("result")
+    void optionsAndCommandsWorkAndUndoAsks() throws IOException {
+        cli.scratch.write("../.config/wick/commands/greet.md", "Greet $1.");
+        cli.server.then(Script.call("write_file", "path", "b", "content", "x"), Script.say("Written."));
+        String session = acp.open();
+        acp.set(session, "mode", "accept-edits");
+        acp.set(session, "model", "deepseek:second");
+        assertThat(acp.set(session, "thought_level", "high")
+                        .get("result")
                         .get("configOptions")
-                        .first()
-                        .get("currentValue")
+                        .items(option -> option.get("currentValue").text()))
+                .containsExactly("accept-edits", "deepseek:second", "high");
+        assertThat(acp.set(session, "model", "kimi:any")
+                        .get("error")
+                        .get("message")
                         .text())
+                .contains("no API key");
+        assertThat(code(acp.set(session, "mode", "wild"))).isEqualTo(-32602);
+
+        acp.reply(acp.prompt(session, "/greet Li"));
+        assertThat(cli.server.last().toString()).contains("Greet Li.", "\"model\":\"second\"");
+        assertThat(last(acp.updates("available_commands_update")).toString())
+                .contains("\"greet\"", "\"hint\":\"[PATH]\"");
+        acp.reply(acp.prompt(session, "/diff"));
+        assertThat(acp.said("agent_message")).contains("```diff", "+x");
+
+        Json undo = acp.prompt(session, "/undo");
+        acp.choose(acp.permission(1), "0");
+        assertThat(acp.stopReason(undo)).isEqualTo("end_turn");
+        assertThat(cli.scratch.has("b")).isFalse();
+        assertThat(last(acp.updates("tool_call_update")).get("toolCallId"))
+                .isEqualTo(acp.permission(1).get("params").get("toolCall").get("toolCallId"));
+    }
+
+    @Test
+    void aPlanIsAcceptedWithEditsAndTheModeFollows() throws IOException {
+        cli.server.then(
+                Script.say("Plan:\n1. Add a file\n2. Run the tests"),
+                Script.call("write_file", "path", "a", "content", "x"),
+                Script.say("Done."));
+        String session = acp.open();
+        acp.call("session/set_mode", Json.object("sessionId", session, "modeId", "plan"));
+        Json prompt = acp.prompt(session, "go");
+        assertThat(acp.permission(1).get("params").get("toolCall").get("kind").text())
+                .isEqualTo("switch_mode");
+        acp.choose(acp.permission(1), "1");
+        assertThat(acp.stopReason(prompt)).isEqualTo("end_turn");
+        assertThat(cli.scratch.has("a")).isTrue();
+        assertThat(last(acp.updates("current_mode_update")).get("currentModeId").text())
                 .isEqualTo("accept-edits");
-        call("session/prompt", prompt(session, "write"));
-        call("session/prompt", prompt(session, "/diff"));
-        assertThat(List.of(cli.scratch.has("a"), cli.scratch.has("b"))).containsExactly(false, true);
-        assertThat(said("agent_message_chunk")).contains("```diff", "+x");
+    }
+
+    @Test
+    void theNextPromptAnswersAQuestionInWords() throws IOException {
+        cli.server.then(
+                Script.call("ask_user", "question", "Which name?"),
+                Script.call("ask_user", "question", "Which city?", "options", List.of("Kyoto", "Xi'an")),
+                Script.say("Good."));
+        String session = acp.open();
+        assertThat(acp.stopReason(acp.prompt(session, "go"))).isEqualTo("end_turn");
+        assertThat(acp.said("agent_message")).isEqualTo("Which name?");
+        Json second = acp.prompt(session, "灯芯");
+        acp.choose(acp.permission(1), "2");
+        assertThat(acp.stopReason(second)).isEqualTo("end_turn");
+        assertThat(acp.stopReason(acp.prompt(session, "Nara"))).isEqualTo("end_turn");
+        assertThat(cli.server.results())
+                .satisfiesExactly(
+                        name -> assertThat(name).contains("灯芯"),
+                        city -> assertThat(city).contains("Nara"));
+    }
+
+    @Test
+    void oneSessionWorksWhileAnotherWaitsAndEachHasItsOwnFolderAndRules() throws IOException {
+        Path other = cli.scratch.write("../other/.env", "COLOUR=teal").getParent();
+        cli.scratch.write("../other/.wick/config.json", "{\"permissions\": {\"deny\": [\"Read(.env)\"]}}");
+        cli.server.forTask("first", Script.bash("touch made"), Script.say("One."));
+        cli.server.forTask("second", Script.call("read_file", "path", ".env"), Script.say("Two."));
+        Json first = acp.prompt(acp.open(), "first");
+        Json question = acp.permission(1);
+        assertThat(acp.stopReason(acp.prompt(acp.open("cwd", other.toString()), "second")))
+                .isEqualTo("end_turn");
+        assertThat(cli.server.last().toString()).contains("Read(.env)").doesNotContain("teal");
+        acp.choose(question, "0");
+        assertThat(acp.stopReason(first)).isEqualTo("end_turn");
+        assertThat(cli.scratch.has("made")).isTrue();
+    }
+
+    @Test
+    void linkedFilesAddedFoldersAndTheClientsServersAreUsed() throws IOException {
+        Path note = cli.scratch.write("../notes/100% a+b 灯.txt", "teal");
+        cli.server.then(Script.call("mcp__editor__echo"), Script.say("Done."));
+        String session = acp.open(
+                "additionalDirectories",
+                List.of(note.getParent().toString()),
+                "mcpServers",
+                List.of(FakeMcp.entry()
+                        .with(
+                                "name",
+                                "editor",
+                                "env",
+                                List.of(Json.object("name", "GIVEN", "value", "by-the-editor")))));
+        acp.set(session, "mode", "yolo");
+        acp.call(
+                "session/prompt",
+                Json.object(
+                        "sessionId",
+                        session,
+                        "prompt",
+                        List.of(
+                                Json.object(
+                                        "type",
+                                        "resource_link",
+                                        "uri",
+                                        "file://" + note.getParent() + "/100% a+b%20%E7%81%AF.txt#L1:2"),
+                                Json.object(
+                                        "type",
+                                        "resource",
+                                        "resource",
+                                        Json.object("uri", "untitled:1", "text", "unsaved words")))));
+        assertThat(cli.server.request(0).toString()).contains("teal", "(L1:2)", "unsaved words");
+        assertThat(cli.server.results().get(0)).contains("by-the-editor");
+    }
+
+    @Test
+    void theSandboxHolds() throws IOException {
+        Tmux.need("bwrap");
+        cli.server.then(Script.bash("touch inside ../outside"), Script.say("Tried."));
+        try (AcpClient confined = new AcpClient(cli, "--sandbox", "--yolo")) {
+            assertThat(confined.stopReason(confined.prompt(confined.open(), "go")))
+                    .isEqualTo("end_turn");
+        }
+        assertThat(List.of(cli.scratch.has("inside"), cli.scratch.has("../outside")))
+                .containsExactly(true, false);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"length,max_tokens", "content_filter,refusal"})
+    void theReasonForStoppingIsTheModels(String finish, String reason) throws IOException {
+        cli.server.thenRaw(Script.events(Script.delta("content", "Well"), Script.finish(finish)) + "data: [DONE]\n\n");
+        assertThat(acp.stopReason(acp.prompt(acp.open(), "go"))).isEqualTo(reason);
+        assertThat(acp.said("agent_message")).as("wick says why").hasSizeGreaterThan(30);
+    }
+
+    @Test
+    void anOversizedMessageGetsOneErrorAndNoPartOfItRuns() throws IOException {
+        acp.write(" ".repeat(17 << 20) + Json.object("id", "tail", "method", "session/list"));
+        acp.open();
+        assertThat(acp.messages())
+                .filteredOn(message -> message.get("error").isPresent())
+                .singleElement()
+                .asString()
+                .contains("16 MB");
+        assertThat(acp.messages()).noneMatch(message -> message.get("id").text().equals("tail"));
     }
 
     @Test
     void badMessagesAndFailedTurnsGetErrorsAndEndNothing() throws IOException {
-        write("not json");
-        write("[]");
-        assertThat(code(call("no/such", Json.object()))).isEqualTo(-32601);
-        assertThat(code(call("session/new", Json.object("cwd", "relative")))).isEqualTo(-32602);
-        assertThat(code(call("session/prompt", prompt("absent", "go")))).isEqualTo(-32002);
-        assertThat(messages().stream().map(AcpTest::code)).contains(-32700L, -32600L);
+        acp.write("not json");
+        acp.write("[]");
+        acp.write("{\"id\": {}, \"method\": \"session/list\"}");
+        acp.tell("_unknown", Json.object());
+        assertThat(code(acp.call("no/such", Json.object()))).isEqualTo(-32601);
+        assertThat(acp.messages().stream().skip(1).map(AcpTest::code))
+                .containsExactly(-32700L, -32600L, -32600L, -32601L);
+        for (String folder : List.of("relative", "/a\0b", "")) {
+            assertThat(code(acp.call("session/new", Json.object("cwd", folder))))
+                    .isEqualTo(-32602);
+        }
+        assertThat(code(acp.reply(acp.prompt("absent", "go")))).isEqualTo(-32002);
+
         cli.server.then(ModelServer.error(402, "Insufficient Balance"));
-        assertThat(call("session/prompt", prompt(open(), "go"))
+        String session = acp.open();
+        assertThat(acp.reply(acp.prompt(session, "go"))
                         .get("error")
                         .get("message")
                         .text())
                 .contains("Insufficient Balance");
-    }
-
-    private String open() throws IOException {
-        return call("session/new", Json.object("cwd", cli.scratch.work.toString(), "mcpServers", List.of()))
-                .get("result")
-                .get("sessionId")
-                .text();
-    }
-
-    private static Json prompt(String session, String text) {
-        return Json.object("sessionId", session, "prompt", List.of(Json.object("type", "text", "text", text)));
+        for (String id : List.of("absent", "../\0", session.substring(0, 4))) {
+            assertThat(code(acp.load("session/load", id))).isEqualTo(-32002);
+        }
     }
 
     private static long code(Json reply) {
         return reply.get("error").get("code").asLong(0);
     }
 
+    private static Json last(List<Json> updates) {
+        return updates.get(updates.size() - 1);
+    }
+
     private static List<String> kinds(Json request) {
         return request.get("params")
                 .get("options")
                 .items(option -> option.get("kind").text());
-    }
-
-    private void choose(Json request, String option) throws IOException {
-        write(Json.object(
-                        "id",
-                        request.get("id"),
-                        "result",
-                        Json.object("outcome", Json.object("outcome", "selected", "optionId", option)))
-                .toString());
-    }
-
-    private Json permission(int number) {
-        return await(message -> message.get("method").text().equals("session/request_permission"), number);
-    }
-
-    private String said(String kind) {
-        return messages().stream()
-                .map(message -> message.get("params").get("update"))
-                .filter(update -> update.get("sessionUpdate").text().equals(kind))
-                .map(update -> update.get("content").get("text").text())
-                .collect(Collectors.joining());
-    }
-
-    private Json call(String method, Json params) throws IOException {
-        return reply(send(method, params));
-    }
-
-    private Json send(String method, Json params) throws IOException {
-        Json id = Json.of("request " + ++lastId);
-        write(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params)
-                .toString());
-        return id;
-    }
-
-    private Json reply(Json id) {
-        return await(message -> message.get("id").equals(id), 1);
-    }
-
-    private Json await(Predicate<Json> wanted, int number) {
-        Await.until(() -> messages().stream().filter(wanted).count() >= number, () -> "a message in " + messages());
-        return messages().stream().filter(wanted).toList().get(number - 1);
-    }
-
-    private void write(String line) throws IOException {
-        input.write((line + "\n").getBytes(StandardCharsets.UTF_8));
-        input.flush();
-    }
-
-    private List<Json> messages() {
-        return output.toString(StandardCharsets.UTF_8)
-                .lines()
-                .map(Json::parseOrAbsent)
-                .toList();
     }
 }

@@ -4,14 +4,16 @@ import dev.wick.base.Json;
 import dev.wick.base.JsonException;
 import dev.wick.base.LineReader;
 import dev.wick.base.Resources;
+import dev.wick.base.Threads;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +25,21 @@ public final class AcpServer {
 
     /** Opens and lists sessions in the folders that the client names. */
     public interface Folders {
-        /** {@code id} is "" for a new session. {@code servers} are MCP servers, in the form of wick's settings. */
-        Port open(Path folder, String id, Json servers) throws Sessions.Unavailable;
+        Port open(Opening opening) throws Sessions.Unavailable;
+
+        /** Whether the folder has a stored session with just this id. */
+        boolean has(Path folder, String id) throws Sessions.Unavailable;
 
         List<Sessions.Summary> list(Optional<Path> folder) throws Sessions.Unavailable;
     }
+
+    /**
+     * What the client asks for when it opens a session.
+     *
+     * @param id "" for a new session
+     * @param servers MCP servers, in the form of wick's settings
+     */
+    public record Opening(Path folder, List<Path> addedFolders, String id, Json servers) {}
 
     private final Wire wire;
     private final Folders folders;
@@ -67,19 +79,16 @@ public final class AcpServer {
     private void receive(Json message) {
         Json id = message.get("id");
         String method = message.get("method").text();
-        if (method.isEmpty()
-                && id.isPresent()
-                && (message.fields().containsKey("result")
-                        || message.get("error").isPresent())) {
+        boolean isReply =
+                message.fields().containsKey("result") || message.get("error").isPresent();
+        if (id.isPresent() && !id.isText() && !id.toString().matches("-?\\d+")) {
+            wire.fail(Json.ABSENT, Wire.INVALID_REQUEST, "An id must be a text or a whole number.");
+        } else if (method.isEmpty() && isReply) {
             wire.replied(message);
         } else if (method.isEmpty()) {
             wire.fail(id, Wire.INVALID_REQUEST, "A request needs a method.");
         } else if (!id.isPresent()) {
-            AcpSession session =
-                    sessions.get(message.get("params").get("sessionId").text());
-            if (method.equals("session/cancel") && session != null) {
-                session.cancel();
-            }
+            notice(method, message.get("params"));
         } else {
             try {
                 answer(id, method, message.get("params"));
@@ -87,7 +96,20 @@ public final class AcpServer {
                 wire.fail(id, e.code, String.valueOf(e.getMessage()));
             } catch (Sessions.Unavailable e) {
                 wire.fail(id, Wire.FAILED, String.valueOf(e.getMessage()));
+            } catch (RuntimeException bug) {
+                Threads.report(bug);
+                wire.fail(id, Wire.FAILED, "The request failed because of a bug in wick.");
             }
+        }
+    }
+
+    /** The protocol says to ignore a notification that is not known. */
+    private void notice(String method, Json params) {
+        AcpSession session = sessions.get(params.get("sessionId").text());
+        if (method.equals("session/cancel") && session != null) {
+            session.cancel();
+        } else if (method.equals("$/cancel_request")) {
+            sessions.values().forEach(each -> each.cancel(params.get("requestId")));
         }
     }
 
@@ -99,6 +121,8 @@ public final class AcpServer {
                         Resources.json("acp.json")
                                 .get("initialize")
                                 .with("agentInfo", Json.object("name", "wick", "version", version)));
+            case "authenticate" ->
+                wire.reply(id, Json.object()); // some bridges always send it, and wick has its keys already
             case "session/new" -> open(id, params, "", false);
             case "session/load", "session/resume" -> open(id, params, idIn(params), method.equals("session/load"));
             case "session/list" -> wire.reply(id, list(params));
@@ -126,13 +150,22 @@ public final class AcpServer {
     }
 
     private void open(Json id, Json params, String stored, boolean replays) throws Wire.Refusal, Sessions.Unavailable {
-        Path folder = folderIn(params);
-        if (!params.get("additionalDirectories").items().isEmpty()) {
+        Path folder = folderAt(params.get("cwd"));
+        List<Path> added = new ArrayList<>();
+        for (Json path : params.get("additionalDirectories").items()) {
+            added.add(folderAt(path));
+        }
+        if (params.get("systemPrompt").isPresent()) {
             throw new Wire.Refusal(
-                    Wire.INVALID_PARAMS, "wick takes no additionalDirectories. Start it with --add-dir instead.");
+                    Wire.INVALID_PARAMS, "wick takes no systemPrompt. Put the text in AGENTS.md instead.");
+        }
+        Opening opening = new Opening(folder, added, stored, serversIn(params));
+        if (!stored.isEmpty() && !folders.has(folder, stored)) {
+            throw new Wire.Refusal(
+                    Wire.NOT_FOUND, "This folder has no such session. A session is stored from its first message on.");
         }
         Optional.ofNullable(sessions.remove(stored)).ifPresent(AcpSession::close);
-        Port port = folders.open(folder, stored, serversIn(params));
+        Port port = folders.open(opening);
         AcpSession session = new AcpSession(port, folder, wire);
         sessions.put(port.sessionId(), session);
         wire.reply(id, session.arrive(replays).with("sessionId", stored.isEmpty() ? port.sessionId() : null));
@@ -140,7 +173,11 @@ public final class AcpServer {
     }
 
     private Json list(Json params) throws Wire.Refusal, Sessions.Unavailable {
-        Optional<Path> folder = params.get("cwd").isPresent() ? Optional.of(folderIn(params)) : Optional.empty();
+        if (params.get("cursor").isPresent()) {
+            throw new Wire.Refusal(Wire.INVALID_PARAMS, "wick lists sessions on one page. Leave out the cursor.");
+        }
+        Optional<Path> folder =
+                params.get("cwd").isPresent() ? Optional.of(folderAt(params.get("cwd"))) : Optional.empty();
         return Json.object(
                 "sessions",
                 Json.array(
@@ -168,18 +205,22 @@ public final class AcpServer {
         return params.get("sessionId").text();
     }
 
-    private static Path folderIn(Json params) throws Wire.Refusal {
-        String cwd = params.get("cwd").text();
-        if (!cwd.startsWith("/") || cwd.contains("\0") || !Files.isDirectory(Path.of(cwd))) {
-            throw new Wire.Refusal(Wire.INVALID_PARAMS, "cwd must be the absolute path of a folder that exists.");
+    private static Path folderAt(Json path) throws Wire.Refusal {
+        File folder = new File(path.text());
+        if (!folder.isAbsolute() || !folder.isDirectory()) {
+            throw new Wire.Refusal(
+                    Wire.INVALID_PARAMS, "There is no folder " + path + ". Give the absolute path of one that exists.");
         }
-        return Path.of(cwd);
+        return folder.toPath();
     }
 
     /** The protocol has lists of pairs where wick's settings have objects. */
-    private static Json serversIn(Json params) {
+    private static Json serversIn(Json params) throws Wire.Refusal {
         Json servers = Json.object();
         for (Json server : params.get("mcpServers").items()) {
+            if (server.get("name").text().isBlank()) {
+                throw new Wire.Refusal(Wire.INVALID_PARAMS, "An entry of mcpServers has no name. Give it one.");
+            }
             Json entry = server.with(
                     "name",
                     null,

@@ -6,85 +6,89 @@ import dev.wick.base.Threads;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Live;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
-import dev.wick.protocol.Question;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.SessionState;
+import dev.wick.protocol.Stop;
 import dev.wick.protocol.Update;
-import dev.wick.text.Sanitizer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
 /** Follows one session's log for the client, and answers a prompt when all that it started has ended. */
 final class AcpSession {
     private static final Duration BATCH_TIME = Duration.ofMillis(30);
+    private static final Event.TurnEnded DONE = new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, "");
 
     private final Port port;
     private final Wire wire;
-    private final Updates updates;
+    private final AcpNarrator narrator;
+    private final AcpQuestions questions;
     private final SessionState state = new SessionState();
     private final SessionOptions options;
-    private final Map<Question.Call, Json> calls = new HashMap<>();
-    /** What the client has got of the reply and of the thought that are streaming. */
-    private final Map<String, String> streamed = new HashMap<>();
+    private final Cancellation closed = new Cancellation();
 
+    /** Guards all that changes here. It is held while sending, so that the client gets the log in its order. */
     private final Lock reading = new ReentrantLock();
+
     private long seq;
-    private boolean replaying;
-    private boolean cancelled;
+    private Json offeredCommands = Json.ABSENT;
+
     /** The id of the prompt that waits for its answer. */
     private Json prompt = Json.ABSENT;
 
-    private Event.TurnEnded ending = new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, "");
+    private boolean cancelled;
+    private Event.TurnEnded ending = DONE;
+    private Stop lastStop = Stop.COMPLETE;
 
     AcpSession(Port port, Path folder, Wire wire) {
+        Updates updates = new Updates(folder);
         this.port = port;
         this.wire = wire;
-        this.updates = new Updates(folder);
-        this.options = new SessionOptions(port, state, new CopyOnWriteArrayList<>());
+        this.narrator = new AcpNarrator(updates, update -> wire.update(port.sessionId(), update));
+        this.questions = new AcpQuestions(port, wire, updates, narrator, this::act);
+        this.options = new SessionOptions(port, state, new ArrayList<>());
     }
 
     /** Tells the stored conversation if asked to, and returns the session's modes and options. */
     Json arrive(boolean replays) {
         SessionState present = new SessionState();
-        replaying = true;
+        BitSet rewound = new BitSet();
         port.feed().forEachAfter(0, entry -> {
             present.accept(entry);
+            if (entry.event() instanceof Event.Rewound back && back.to() >= 0 && back.to() < entry.seq()) {
+                rewound.set((int) back.to(), (int) entry.seq());
+            }
+        });
+        port.feed().forEachAfter(0, entry -> {
             if (entry.seq() <= port.resumedAt()) {
                 state.accept(entry);
-                if (replays) {
-                    tell(entry);
+                if (replays && !rewound.get((int) entry.seq())) {
+                    narrator.replay(entry);
                 }
             }
         });
         seq = port.resumedAt();
-        replaying = false;
         SessionOptions now = new SessionOptions(port, present, List.of());
         return Json.object("modes", now.modes(), "configOptions", now.all());
     }
 
+    /** Call this once the client knows of the session. */
     void start() {
-        List<Json> commands = new ArrayList<>();
-        EditorControls.commands()
-                .forEach(row -> commands.add(Json.object("name", row.name(), "description", row.meaning())));
-        port.promptCommands()
-                .forEach(own -> commands.add(Json.object("name", own.name(), "description", own.description())));
-        send(Json.object("sessionUpdate", "available_commands_update", "availableCommands", commands));
+        offerCommands();
+        if (port.resumedAt() > 0) {
+            send(Updates.usage(state));
+        }
         Threads.start("acp models", this::listModels);
         Threads.start("acp", () -> {
             try {
-                while (!port.hasEnded() && new Cancellation().sleep(BATCH_TIME)) {
+                while (closed.sleep(BATCH_TIME) && !port.hasEnded()) {
                     long revision = catchUp();
                     if (!port.hasEnded()) {
                         port.feed().await(revision);
@@ -105,18 +109,12 @@ final class AcpSession {
                         Wire.INVALID_REQUEST, "A prompt is still running in this session. Wait for it, or cancel it.");
             }
             cancelled = false;
-            ending = new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, "");
-            String[] words = text.strip().split("\\s+", 2);
-            EditorControls.commands().stream()
-                    .filter(row -> words[0].equals("/" + row.name())
-                            && (words.length == 1 || !row.arguments().isEmpty()))
-                    .findFirst()
-                    .ifPresentOrElse(
-                            row -> row.action()
-                                    .accept(
-                                            new EditorControls(port, state.mode(), state.model(), this::say),
-                                            words.length > 1 ? words[1] : ""),
-                            () -> port.send(new Command.Say(PromptCommand.promptFor(text, port::promptCommands))));
+            ending = DONE;
+            lastStop = Stop.COMPLETE;
+            narrator.userSpoke();
+            if (!new EditorControls(port, state.mode(), state.model(), narrator::say).runs(text)) {
+                deliver(text);
+            }
             prompt = id;
             catchUp();
         } finally {
@@ -128,8 +126,14 @@ final class AcpSession {
     Json setOption(String option, String value) throws Wire.Refusal {
         reading.lock();
         try {
-            options.set(option, value);
             catchUp();
+            options.set(option, value);
+            // The session tells of a model that it cannot take by a notice, which the client needs as an error.
+            List<String> errors = new ArrayList<>();
+            catchUp(errors::add);
+            if (!errors.isEmpty()) {
+                throw new Wire.Refusal(Wire.INVALID_PARAMS, String.join("\n", errors));
+            }
             return options.all();
         } finally {
             reading.unlock();
@@ -137,55 +141,89 @@ final class AcpSession {
     }
 
     void cancel() {
-        reading.lock();
-        try {
+        act(() -> {
             cancelled = true;
             port.send(new Command.Interrupt());
-        } finally {
-            reading.unlock();
-        }
+        });
+    }
+
+    /** Does nothing unless {@code id} is that of the running prompt. */
+    void cancel(Json id) {
+        act(() -> {
+            if (prompt.isPresent() && prompt.equals(id)) {
+                cancel();
+            }
+        });
     }
 
     void close() {
+        closed.cancel();
         cancel();
         port.close();
         catchUp();
     }
 
-    /** This asks the model's server, so it does not hold up the start of the session. */
-    private void listModels() {
-        if (port.report(Port.Topic.MODELS, new Cancellation()) instanceof Report.Models models && !port.hasEnded()) {
-            options.listed().addAll(models.names());
-            reading.lock();
-            try {
-                catchUp();
-                send(Json.object("sessionUpdate", "config_option_update", "configOptions", options.all()));
-            } finally {
-                reading.unlock();
-            }
+    private void deliver(String text) {
+        if (questions.wantWords()) {
+            questions.answerWith(text);
+        } else {
+            port.send(new Command.Say(PromptCommand.promptFor(text, port::promptCommands)));
         }
     }
 
-    /** Returns the revision that it has reached. */
-    private long catchUp() {
+    /** The list can change, as when an MCP server has started. */
+    private void offerCommands() {
+        Json commands = EditorControls.offer(port.promptCommands());
+        if (!commands.equals(offeredCommands)) {
+            offeredCommands = commands;
+            send(Json.object("sessionUpdate", "available_commands_update", "availableCommands", commands));
+        }
+    }
+
+    /** This asks the model's server, so it does not hold up the start of the session. */
+    private void listModels() {
+        if (port.report(Port.Topic.MODELS, closed) instanceof Report.Models models) {
+            act(() -> {
+                catchUp();
+                if (!closed.isCancelled()) {
+                    options.listed().addAll(models.names());
+                    sendOptions();
+                }
+            });
+        }
+    }
+
+    private void act(Runnable action) {
         reading.lock();
         try {
-            boolean isOver =
-                    port.state() == Port.State.IDLE || port.hasEnded(); // first, so that its last events are read below
+            action.run();
+            catchUp();
+        } finally {
+            reading.unlock();
+        }
+    }
+
+    private long catchUp() {
+        return catchUp(narrator::say);
+    }
+
+    /** Returns the revision that it has reached. {@code errors} gets the notices of that level. */
+    private long catchUp(Consumer<String> errors) {
+        reading.lock();
+        try {
             Update update = port.feed().read(seq);
             for (; !update.entries().isEmpty(); update = port.feed().read(seq)) {
                 for (Entry entry : update.entries()) {
                     seq = entry.seq();
                     state.accept(entry);
-                    tell(entry);
+                    narrator.tell(entry);
+                    if (entry.isMain()) {
+                        take(entry.event(), errors);
+                    }
                 }
             }
-            stream("agent_thought", update.liveText(Live.Kind.THINKING));
-            stream("agent_message", update.liveText(Live.Kind.REPLY));
-            if (prompt.isPresent()
-                    && !state.inTurn()
-                    && (isOver
-                            || (port.state() == Port.State.IDLE && port.feed().lastSeq() == seq))) {
+            narrator.follow(update);
+            if (prompt.isPresent() && hasNothingMoreToTell()) {
                 answerPrompt();
             }
             return update.revision();
@@ -194,111 +232,76 @@ final class AcpSession {
         }
     }
 
+    private boolean hasNothingMoreToTell() {
+        boolean rests = port.state() == Port.State.IDLE || port.hasEnded() || (questions.wantWords() && !cancelled);
+        return rests && port.feed().lastSeq() == seq; // asked last, so that no event slips in between
+    }
+
+    private void take(Event event, Consumer<String> errors) {
+        if (event instanceof Event.Replied replied) {
+            lastStop = replied.stop();
+            send(Updates.usage(state));
+        } else if (event instanceof Event.Compacted) {
+            send(Updates.usage(state));
+        } else if (event instanceof Event.Asked asked) {
+            questions.ask(asked.question());
+        } else if (event instanceof Event.Answered answered) {
+            questions.answered(answered);
+        } else if (event instanceof Event.Noticed notice && notice.level() == Event.Noticed.Level.ERROR) {
+            errors.accept(notice.text());
+        } else if (event instanceof Event.Noticed notice) {
+            narrator.say(notice.text());
+        } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
+            narrator.say(added.label());
+        } else if (event instanceof Event.ModeChanged) {
+            send(Json.object("sessionUpdate", "current_mode_update", "currentModeId", options.mode()));
+            sendOptions();
+        } else if (event instanceof Event.ModelSelected) {
+            sendOptions();
+        } else if (event instanceof Event.TurnEnded ended) {
+            takeEnding(ended);
+        }
+    }
+
+    /** A change of model that waited for the turn ends like a turn too, so the first bad ending counts. */
+    private void takeEnding(Event.TurnEnded ended) {
+        if (ending.outcome() == Event.TurnEnded.Outcome.DONE) {
+            ending = ended;
+        }
+        boolean becomesError =
+                prompt.isPresent() && ended.equals(ending) && stopReason().isEmpty();
+        if (!becomesError) {
+            narrator.say(ended.message());
+        }
+    }
+
     private void answerPrompt() {
-        if (ending.outcome() == Event.TurnEnded.Outcome.FAILED && !cancelled) {
+        if (!closed.isCancelled()) {
+            offerCommands();
+        }
+        if (stopReason().isEmpty()) {
             wire.fail(prompt, Wire.FAILED, ending.message());
         } else {
-            String reason = switch (ending.outcome()) {
-                case DONE -> "end_turn";
-                case LIMIT -> "max_turn_requests";
-                case FAILED, INTERRUPTED -> "cancelled";
-            };
-            wire.reply(prompt, Json.object("stopReason", cancelled ? "cancelled" : reason));
+            wire.reply(prompt, Json.object("stopReason", stopReason()));
         }
         prompt = Json.ABSENT;
     }
 
-    private void tell(Entry entry) {
-        Event event = entry.event();
-        if (event instanceof Event.ToolCalled called) {
-            Json call = updates.call(called.name(), called.subject(), called.preview())
-                    .with("toolCallId", "call-" + entry.seq());
-            calls.put(new Question.Call(entry.agent(), called.callId()), call);
-            send(call.with("sessionUpdate", "tool_call", "status", "pending"));
-            if (entry.isMain() && called.preview() instanceof Preview.Checklist list) {
-                send(Updates.plan(list));
-            }
-        } else if (event instanceof Event.ToolStarted started) {
-            progress(calls.get(new Question.Call(entry.agent(), started.callId())), "in_progress", "");
-        } else if (event instanceof Event.ToolFinished finished) {
-            String status = finished.status() == Event.ToolFinished.Status.DONE ? "completed" : "failed";
-            progress(
-                    calls.remove(
-                            new Question.Call(entry.agent(), finished.result().callId())),
-                    status,
-                    finished.result().text());
-        } else if (entry.isMain()) {
-            tellOfMain(event);
+    /** "" for a failure, for which the protocol has no reason. */
+    private String stopReason() {
+        if (cancelled) {
+            return "cancelled";
         }
+        return switch (ending.outcome()) {
+            case DONE -> "end_turn";
+            case INTERRUPTED -> "cancelled";
+            case LIMIT -> lastStop == Stop.LENGTH ? "max_tokens" : "max_turn_requests";
+            case FAILED -> lastStop == Stop.REFUSAL ? "refusal" : "";
+        };
     }
 
-    private void tellOfMain(Event event) {
-        if (event instanceof Event.Replied replied) {
-            stream("agent_thought", replied.message().thinking());
-            stream("agent_message", replied.message().text());
-            streamed.clear();
-            send(Updates.usage(state));
-        } else if (replaying) {
-            if (event instanceof Event.UserSaid said) {
-                send(Updates.chunk("user_message", said.text()));
-            }
-        } else if (event instanceof Event.Asked asked) {
-            ask(asked.question());
-        } else if (event instanceof Event.Noticed notice) {
-            say(notice.text());
-        } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
-            say(added.label());
-        } else if (event instanceof Event.ModeChanged || event instanceof Event.ModelSelected) {
-            send(Json.object("sessionUpdate", "current_mode_update", "currentModeId", options.mode()));
-            send(Json.object("sessionUpdate", "config_option_update", "configOptions", options.all()));
-        } else if (event instanceof Event.TurnEnded ended) {
-            ending = ended;
-            streamed.clear();
-            say(ended.outcome() == Event.TurnEnded.Outcome.FAILED ? "" : ended.message());
-        }
-    }
-
-    private void ask(Question question) {
-        PermissionRequest request = PermissionRequest.of(question);
-        Json call = calls.getOrDefault(
-                question.call(),
-                Json.object("toolCallId", question.id(), "title", Sanitizer.escaped(question.title())));
-        wire.request(
-                "session/request_permission",
-                request.params(port.sessionId(), call, updates),
-                result -> port.send(new Command.Respond(question.id(), request.answerIn(result))));
-    }
-
-    /** An edit that succeeds keeps its diff, and any other call shows its result. */
-    private void progress(@Nullable Json call, String status, String result) {
-        if (call != null) {
-            boolean keepsContent = result.isEmpty()
-                    || (status.equals("completed") && call.get("kind").text().equals("edit"));
-            send(Json.object(
-                    "sessionUpdate",
-                    "tool_call_update",
-                    "toolCallId",
-                    call.get("toolCallId"),
-                    "status",
-                    status,
-                    "content",
-                    keepsContent ? null : List.of(Updates.words(Sanitizer.clean(result)))));
-        }
-    }
-
-    /** Chunks cannot be withdrawn, so the text of a request that was tried again starts on a new line. */
-    private void stream(String kind, String whole) {
-        String sent = streamed.getOrDefault(kind, "");
-        if (!whole.isBlank() && !sent.stripTrailing().equals(whole.stripTrailing())) {
-            send(Updates.chunk(kind, whole.startsWith(sent) ? whole.substring(sent.length()) : "\n\n" + whole));
-            streamed.put(kind, whole);
-        }
-    }
-
-    private void say(String text) {
-        if (!text.isEmpty()) {
-            send(Updates.chunk("agent_message", Sanitizer.clean(text) + "\n\n"));
-        }
+    private void sendOptions() {
+        send(Json.object("sessionUpdate", "config_option_update", "configOptions", options.all()));
     }
 
     private void send(Json update) {

@@ -9,8 +9,11 @@ import dev.wick.front.common.SharedCommands;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
 import dev.wick.text.ReportText;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -18,7 +21,33 @@ import java.util.stream.Collectors;
 /** How the commands that an editor shares with the screen look there: as text in the conversation. */
 record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected model, Consumer<String> say)
         implements Controls {
-    static List<SharedCommands.Row> commands() {
+    /** wick's commands, and then the user's own. */
+    static Json offer(List<PromptCommand> own) {
+        Map<String, Json> byName = new LinkedHashMap<>();
+        commands().forEach(row -> byName.put(row.name(), command(row.name(), row.meaning(), row.arguments())));
+        own.forEach(each -> byName.putIfAbsent(each.name(), command(each.name(), each.description(), "…")));
+        return Json.of(List.copyOf(byName.values()));
+    }
+
+    /** Runs {@code text} if it is one of wick's commands, and says whether it was. */
+    boolean runs(String text) {
+        String[] words = text.strip().split("(?U)\\s+", 2);
+        for (SharedCommands.Row row : commands()) {
+            if (words[0].equals("/" + row.name())
+                    && (words.length == 1 || !row.arguments().isEmpty())) {
+                row.action().accept(this, words.length > 1 ? words[1] : "");
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Json command(String name, String description, String hint) {
+        return Json.object(
+                "name", name, "description", description, "input", hint.isEmpty() ? null : Json.object("hint", hint));
+    }
+
+    private static List<SharedCommands.Row> commands() {
         List<String> names = Resources.json("acp.json").get("commands").items(Json::text);
         return SharedCommands.ALL.stream()
                 .filter(row -> names.contains(row.name()))

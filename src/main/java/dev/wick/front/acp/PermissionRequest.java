@@ -6,33 +6,39 @@ import dev.wick.protocol.Question;
 import dev.wick.text.Sanitizer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
 
 /** One question as the client is asked it, and what each of its options answers. */
 record PermissionRequest(Question question, List<Option> options) {
-    record Option(String name, String kind, Answer answer) {}
+    /** {@code answer} is empty if the user will type it. */
+    record Option(String name, String kind, Optional<Answer> answer) {
+        Option(String name, String kind, Answer.Choice choice) {
+            this(name, kind, Optional.of(Answer.of(choice)));
+        }
+    }
 
     static PermissionRequest of(Question question) {
         List<Option> options = new ArrayList<>();
         if (question.kind() == Question.Kind.OPEN) {
             question.offers()
                     .forEach(offer ->
-                            options.add(new Option(offer, "allow_once", new Answer(Answer.Choice.YES, offer))));
-        } else {
-            options.add(new Option("Yes", "allow_once", Answer.of(Answer.Choice.YES)));
+                            options.add(new Option(offer, "allow_once", Optional.of(question.answerIn(offer)))));
+            options.add(new Option("Type another answer", "allow_once", Optional.empty()));
+            options.add(new Option("No answer", "reject_once", Answer.Choice.NO));
+            return new PermissionRequest(question, options);
+        }
+        options.add(new Option("Yes", "allow_once", Answer.Choice.YES));
+        if (question.kind() == Question.Kind.PROPOSAL) {
+            // A client that approves everything may prefer "allow_always", and must not change the mode by that.
+            options.add(new Option("Yes, and allow edits", "allow_once", Answer.Choice.WITH_EDITS));
         }
         if (question.kind() == Question.Kind.APPROVAL
                 && !question.dangerous()
                 && !question.offers().isEmpty()) {
             options.add(new Option(
-                    "Always allow " + String.join(", ", question.offers()),
-                    "allow_always",
-                    Answer.of(Answer.Choice.ALWAYS)));
+                    "Always allow " + String.join(", ", question.offers()), "allow_always", Answer.Choice.ALWAYS));
         }
-        options.add(new Option(
-                question.kind() == Question.Kind.OPEN ? "No answer" : "No",
-                "reject_once",
-                Answer.of(Answer.Choice.NO)));
+        options.add(new Option("No", "reject_once", Answer.Choice.NO));
         return new PermissionRequest(question, options);
     }
 
@@ -41,28 +47,28 @@ record PermissionRequest(Question question, List<Option> options) {
         if (!question.caution().isEmpty()) {
             content.add(0, Updates.words(Sanitizer.escaped(question.caution())));
         }
-        List<Json> offered = IntStream.range(0, options.size())
-                .mapToObj(i -> Json.object(
-                        "optionId",
-                        String.valueOf(i),
-                        "name",
-                        options.get(i).name(),
-                        "kind",
-                        options.get(i).kind()))
-                .toList();
+        List<Json> offered = new ArrayList<>();
+        for (Option option : options) {
+            offered.add(Json.object(
+                    "optionId",
+                    String.valueOf(offered.size()),
+                    "name",
+                    Sanitizer.escaped(option.name()),
+                    "kind",
+                    option.kind()));
+        }
         return Json.object("sessionId", sessionId, "toolCall", call.with("content", content), "options", offered);
     }
 
     /** Anything but an option that was offered is a no. */
-    Answer answerIn(Json result) {
-        Json outcome = result.get("outcome");
+    Optional<Answer> answerIn(Json result) {
+        String outcome = result.get("outcome").get("outcome").text();
         for (int i = 0; i < options.size(); i++) {
-            if (outcome.get("outcome").text().equals("selected")
-                    && outcome.get("optionId").text().equals(String.valueOf(i))) {
-                return options.get(i).answer().from(Answer.Source.EDITOR);
+            if (outcome.equals("selected")
+                    && result.get("outcome").get("optionId").text().equals(String.valueOf(i))) {
+                return options.get(i).answer();
             }
         }
-        return Answer.of(outcome.get("outcome").text().equals("cancelled") ? Answer.Choice.ABORT : Answer.Choice.NO)
-                .from(Answer.Source.EDITOR);
+        return Optional.of(Answer.of(outcome.equals("cancelled") ? Answer.Choice.ABORT : Answer.Choice.NO));
     }
 }

@@ -1,13 +1,18 @@
 package dev.wick.front.acp;
 
 import dev.wick.base.Json;
-import java.net.URI;
-import java.net.URISyntaxException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Turns the blocks of a prompt into one message. */
 final class Prompts {
+    /** A path, and perhaps the lines that are meant, as in "#L3:9". */
+    private static final Pattern FILE = Pattern.compile("file:(?://(?:localhost)?)?(/.*?)(?:#(L\\d[\\dL:-]*))?");
+
     private Prompts() {}
 
     static String textOf(Json blocks) throws Wire.Refusal {
@@ -36,11 +41,16 @@ final class Prompts {
 
     /** A file is attached as any mention is, so the rules apply. Another address stays text. */
     private static String mention(String uri) {
-        try {
-            String path = uri.startsWith("file:") ? new URI(uri).getPath() : null;
-            return path == null || path.contains("\"") ? uri : "@\"" + path + "\"";
-        } catch (URISyntaxException e) {
+        Matcher file = FILE.matcher(uri);
+        if (!file.matches()) {
             return uri;
         }
+        // Some clients leave spaces and percent signs as they are, which a strict reader of addresses refuses.
+        String escaped = file.group(1).replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25");
+        String path = URLDecoder.decode(escaped, StandardCharsets.UTF_8);
+        if (path.contains("\"")) {
+            return uri;
+        }
+        return "@\"" + path + "\"" + (file.group(2) == null ? "" : " (" + file.group(2) + ")");
     }
 }

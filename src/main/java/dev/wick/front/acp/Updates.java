@@ -4,6 +4,7 @@ import dev.wick.base.Hunk;
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
 import dev.wick.text.Sanitizer;
 import java.nio.file.Path;
@@ -24,7 +25,9 @@ record Updates(Path folder) {
         String kind = KINDS.get(name).text("other");
         List<Json> locations = new ArrayList<>();
         if (preview instanceof Preview.Diff diff) {
-            kind = "edit";
+            boolean removes = !diff.files().isEmpty()
+                    && diff.files().stream().allMatch(file -> file.action() == Preview.Action.REMOVE);
+            kind = removes ? "delete" : "edit";
             diff.files()
                     .forEach(file -> locations.add(Json.object(
                             "path",
@@ -43,6 +46,12 @@ record Updates(Path folder) {
         return Json.object("title", title, "kind", kind, "locations", locations, "content", content(preview));
     }
 
+    /** The protocol asks only about calls, so a question that is about none gets one of its own. */
+    Json standingFor(Question question) {
+        Json call = call(question.title(), "", question.preview()).with("toolCallId", question.id());
+        return question.kind() == Question.Kind.PROPOSAL ? call.with("kind", "switch_mode") : call;
+    }
+
     /** All that the user must see to approve it. A diff is an item for each hunk. */
     List<Json> content(Preview preview) {
         if (!(preview instanceof Preview.Diff diff)) {
@@ -57,6 +66,7 @@ record Updates(Path folder) {
             }
             remarks.addAll(List.of(file.heading(), file.warning(), file.note()));
         }
+        remarks.addAll(diff.notes());
         remarks.removeIf(String::isEmpty);
         if (!remarks.isEmpty()) {
             items.add(0, words(Sanitizer.escaped(String.join("\n", remarks))));

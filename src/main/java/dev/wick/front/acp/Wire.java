@@ -48,11 +48,19 @@ final class Wire {
         send(Json.object("method", "session/update", "params", Json.object("sessionId", sessionId, "update", update)));
     }
 
-    /** {@code onResult} gets an absent value if the client replies with an error. */
-    void request(String method, Json params, Consumer<Json> onResult) {
+    /** Returns the request's id. {@code onResult} gets an absent value if the client replies with an error. */
+    Json request(String method, Json params, Consumer<Json> onResult) {
         Json id = Json.of(ids.incrementAndGet());
         awaited.put(id, onResult);
         send(Json.object("id", id, "method", method, "params", params));
+        return id;
+    }
+
+    /** Tells the client that a request needs no reply now, unless it has replied. */
+    void withdraw(Json id) {
+        if (awaited.remove(id) != null) {
+            send(Json.object("method", "$/cancel_request", "params", Json.object("requestId", id)));
+        }
     }
 
     void replied(Json message) {

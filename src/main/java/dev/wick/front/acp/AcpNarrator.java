@@ -1,0 +1,140 @@
+package dev.wick.front.acp;
+
+import dev.wick.base.Json;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Live;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.protocol.Update;
+import dev.wick.text.Sanitizer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Tells the client what is said and done in one session. Its caller gives it one entry at a time. */
+final class AcpNarrator {
+    private static final String MESSAGE = "agent_message";
+    private static final String THOUGHT = "agent_thought";
+
+    private final Updates updates;
+    private final Consumer<Json> client;
+    private final Map<Question.Call, Json> calls = new HashMap<>();
+
+    /** What the client has got of the reply and of the thought that are streaming. */
+    private final Map<String, String> streamed = new HashMap<>();
+
+    /** The kind of the last update if it was text, or "". Clients join chunks of one kind with nothing between them. */
+    private String lastText = "";
+
+    AcpNarrator(Updates updates, Consumer<Json> client) {
+        this.updates = updates;
+        this.client = client;
+    }
+
+    /** As {@link #tell}, for an entry of an earlier run. Only then are the user's messages new to the client. */
+    void replay(Entry entry) {
+        if (entry.isMain() && entry.event() instanceof Event.UserSaid said) {
+            begin("user_message", Sanitizer.clean(said.text()));
+        }
+        tell(entry);
+    }
+
+    void tell(Entry entry) {
+        Event event = entry.event();
+        if (event instanceof Event.ToolCalled called) {
+            Json call = updates.call(called.name(), called.subject(), called.preview())
+                    .with("toolCallId", "call-" + entry.seq());
+            calls.put(new Question.Call(entry.agent(), called.callId()), call);
+            announce(call);
+            if (entry.isMain() && called.preview() instanceof Preview.Checklist list) {
+                client.accept(Updates.plan(list));
+            }
+        } else if (event instanceof Event.ToolStarted started) {
+            progress(calls.get(new Question.Call(entry.agent(), started.callId())), "in_progress", "");
+        } else if (event instanceof Event.ToolFinished finished) {
+            String status = finished.status() == Event.ToolFinished.Status.DONE ? "completed" : "failed";
+            progress(
+                    calls.remove(
+                            new Question.Call(entry.agent(), finished.result().callId())),
+                    status,
+                    finished.result().text());
+        } else if (entry.isMain() && event instanceof Event.Replied replied) {
+            stream(THOUGHT, replied.message().thinking());
+            stream(MESSAGE, replied.message().text());
+            streamed.clear();
+        } else if (event instanceof Event.TurnEnded) {
+            streamed.clear();
+        }
+    }
+
+    /** Passes on what is new in the text that is still streaming. */
+    void follow(Update update) {
+        stream(THOUGHT, update.liveText(Live.Kind.THINKING));
+        stream(MESSAGE, update.liveText(Live.Kind.REPLY));
+    }
+
+    /** Adds wick's own words, as a paragraph. */
+    void say(String text) {
+        if (!text.isEmpty()) {
+            boolean replyMayGoOn = streamed.containsKey(MESSAGE);
+            begin(MESSAGE, Sanitizer.clean(text) + (replyMayGoOn ? "\n\n" : ""));
+        }
+    }
+
+    /** The user has sent a message, which the client shows itself. */
+    void userSpoke() {
+        lastText = "";
+    }
+
+    Optional<Json> callOf(Question question) {
+        return Optional.ofNullable(calls.get(question.call()));
+    }
+
+    void announce(Json call) {
+        lastText = "";
+        client.accept(call.with("sessionUpdate", "tool_call", "status", "pending"));
+    }
+
+    /** An edit that succeeds keeps its diff, and any other call shows its result. */
+    void progress(@Nullable Json call, String status, String result) {
+        if (call == null) {
+            return;
+        }
+        boolean keepsContent = result.isEmpty()
+                || (status.equals("completed") && call.get("kind").text().matches("edit|delete"));
+        client.accept(Json.object(
+                "sessionUpdate",
+                "tool_call_update",
+                "toolCallId",
+                call.get("toolCallId"),
+                "status",
+                status,
+                "content",
+                keepsContent ? null : List.of(Updates.words(Sanitizer.clean(result)))));
+    }
+
+    /** Chunks cannot be withdrawn, so a request that was tried again starts a new paragraph where its text differs. */
+    private void stream(String kind, String raw) {
+        String whole = Sanitizer.clean(raw);
+        String sent = streamed.getOrDefault(kind, "");
+        if (sent.strip().startsWith(whole.strip())) {
+            return;
+        }
+        if (!sent.isEmpty() && whole.startsWith(sent)) {
+            client.accept(Updates.chunk(kind, whole.substring(sent.length())));
+            lastText = kind;
+        } else {
+            begin(kind, whole);
+        }
+        streamed.put(kind, whole);
+    }
+
+    private void begin(String kind, String text) {
+        client.accept(Updates.chunk(kind, lastText.equals(kind) ? "\n\n" + text : text));
+        lastText = kind;
+    }
+}
