@@ -70,20 +70,20 @@ public final class Agent implements Port {
         AgentProfile profile = new AgentProfile(
                 () -> withRemind(subAgents.toolsFor(Entry.MAIN_AGENT, 0)),
                 () -> equipment.toolbox().servers().instructions() + equipment.overview(),
-                false);
+                RoleLimits.NONE);
         Loop loop = Loop.of(session, equipment, equipment.models(), profile, approvals);
         runner = loop.tools();
         requester = loop.requester();
         rewinder = new Rewinder(bus, equipment.toolbox().checkpoints(), approvals);
         Mentions mentions = new Mentions(equipment.systemPrompt().workspace(), equipment.permissions()::hides, bus);
-        UserMessages userMessages = new UserMessages(bus, mentions, equipment.toolbox());
+        UserMessages userMessages = new UserMessages(bus, mentions, equipment, loop);
         jobs = new Jobs(bus, (inbox, cancellation) -> {
             equipment.limits().beginMessage();
             subAgents.beginMessage();
             long start = bus.lastSeq();
             Event.TurnEnded ending = loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
             countChanges(start);
-            return ending;
+            return equipment.toolbox().hooks().explain(ending);
         });
         scope.onClose(equipment.toolbox()::close);
         scope.onClose(jobs::close);

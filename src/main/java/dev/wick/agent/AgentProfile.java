@@ -8,9 +8,8 @@ import java.util.function.Supplier;
 /**
  * What one agent may do, and what its system prompt says besides the usual. Tools and brief change as MCP servers do.
  *
- * @param readOnly whether any call that would change something is refused
  */
-record AgentProfile(Supplier<List<Tool>> tools, Supplier<String> brief, boolean readOnly) {
+record AgentProfile(Supplier<List<Tool>> tools, Supplier<String> brief, RoleLimits limits) {
     List<ToolSpec> specs() {
         return tools.get().stream().filter(Tool::isOffered).map(Tool::spec).toList();
     }

@@ -61,7 +61,11 @@ final class Approvals {
     }
 
     void remember(List<String> rules) {
-        bus.publish(Event.info(permissions.remember(rules)));
+        tell(permissions.remember(rules));
+    }
+
+    void tell(String notice) {
+        bus.publish(Event.info(notice));
     }
 
     /** Waits for the answer. Abort cancels the turn, and cancelling the turn counts as abort. */

@@ -22,6 +22,11 @@ record CallDialogs(
         Optional<EventBus> screen,
         Cancellation cancellation)
         implements Prepared.Person {
+    /** For the same call, after a hook has given it to another tool. */
+    CallDialogs about(String otherTool) {
+        return new CallDialogs(call, otherTool, approvals, permissions, screen, cancellation);
+    }
+
     /** If the user has edited the offered rules and they do not fit, nothing is saved and the question is asked again. */
     Answer approve(String title, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
         String caution = verdict.caution();

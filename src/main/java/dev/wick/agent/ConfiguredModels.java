@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.base.Threads;
 import dev.wick.config.Backend;
 import dev.wick.config.Backends;
@@ -11,6 +12,7 @@ import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
 import dev.wick.config.Thinking;
 import dev.wick.knowledge.AgentRole;
+import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Report;
 import dev.wick.provider.Provider;
@@ -20,6 +22,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,10 +34,6 @@ import java.util.concurrent.ConcurrentSkipListMap;
 public final class ConfiguredModels implements Models {
     /** {@code model} is "" if the server must be asked. */
     private record Choice(Backend backend, String model, Optional<Thinking> thinking, boolean thinksHard) {}
-
-    /** Role files written for Claude name a size of model, which stands here for the role that has it. */
-    private static final Map<String, String> ROLE_OF_SIZE =
-            Map.of("opus", "planner", "haiku", "explorer", "sonnet", "", "inherit", "");
 
     private final Settings settings;
     private final Backends backends;
@@ -111,11 +110,11 @@ public final class ConfiguredModels implements Models {
     @Override
     public Models forRole(AgentRole role) throws ConfigException {
         Choice chosen;
-        if (!settings.role(role.name()).isEmpty() || role.model().isEmpty() || ROLE_OF_SIZE.containsKey(role.model())) {
-            chosen = configured(
-                    settings.role(role.name()).isEmpty()
-                            ? ROLE_OF_SIZE.getOrDefault(role.model(), role.name())
-                            : role.name());
+        Json roleOfSize = ClaudeCode.table("models").get(sizeIn(role.model()));
+        if (!settings.role(role.name()).isEmpty() || role.model().isEmpty()) {
+            chosen = configured(role.name());
+        } else if (roleOfSize.isPresent()) {
+            chosen = configured(roleOfSize.text());
         } else {
             chosen = parse(role.model());
             if (!role.mayChooseBackend()
@@ -125,6 +124,14 @@ public final class ConfiguredModels implements Models {
             }
         }
         return new OfRole(this, new Choice(chosen.backend(), chosen.model(), chosen.thinking(), role.thinksHard()));
+    }
+
+    /** Role files written for Claude name a size of model. At another vendor, a whole id of Claude's means its size too. */
+    private String sizeIn(String model) {
+        String name = model.toLowerCase(Locale.ROOT).replaceFirst("\\[1m]$", "");
+        String vendorsOwn = backends.modelForRole(current.backend(), "planner");
+        boolean isOtherVendor = !vendorsOwn.isEmpty() && !(vendorsOwn + current.model()).contains("claude");
+        return isOtherVendor ? name.replaceFirst("^claude-[\\d.-]*([a-z]+).*", "$1") : name;
     }
 
     private Choice configured(String role) throws ConfigException {

@@ -1,14 +1,20 @@
 package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
 import dev.wick.policy.Policy;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event.ToolFinished.Status;
+import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
+import dev.wick.tool.ToolException;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,24 +23,37 @@ import java.util.Optional;
  * change the mode at any moment, so a verdict counts only for as long as the policy that gave it is in force.
  */
 final class Gate {
-    private final PreparedCall call;
+    private static final int MAX_NOTE_BYTES = 2000;
+    private final CallReader reader;
     private final Permissions permissions;
-    private final boolean roleIsReadOnly;
+    private final RoleLimits limits;
+    /** The hooks that have changed the call. Each may do so once. */
+    private final List<Json> rewriters = new ArrayList<>();
+
+    private PreparedCall call;
+    private HookAnswer hooksSaid = HookAnswer.NONE;
     private Policy judgedUnder;
     private Verdict verdict;
     private boolean hooksHaveRun;
     private boolean userHasApproved;
 
-    Gate(PreparedCall call, Permissions permissions, boolean roleIsReadOnly) {
-        this.call = call;
+    Gate(Part.Call asked, CallReader reader, Permissions permissions, RoleLimits limits)
+            throws ToolException, IOException {
+        this.reader = reader;
+        this.call = reader.prepare(asked);
         this.permissions = permissions;
-        this.roleIsReadOnly = roleIsReadOnly;
+        this.limits = limits;
         this.judgedUnder = permissions.policy();
         this.verdict = judge();
     }
 
+    /** A hook may replace it, up to the end of {@link #refusal}. */
     PreparedCall call() {
         return call;
+    }
+
+    HookAnswer hooksSaid() {
+        return hooksSaid;
     }
 
     boolean isReadOnly() {
@@ -66,7 +85,7 @@ final class Gate {
             if (verdict instanceof Verdict.Deny deny) {
                 return refused("This call did not run. " + deny.reason(), "denied");
             } else if (!hooksHaveRun) {
-                refusal = runHooks(hooks, cancellation);
+                refusal = runHooks(hooks, user, cancellation);
             } else if (verdict instanceof Verdict.Ask ask && !userHasApproved && !cancellation.isCancelled()) {
                 refusal = ask(ask, user);
             } else {
@@ -79,25 +98,54 @@ final class Gate {
     }
 
     private Verdict judge() {
-        Verdict given = permissions.judge(call.name(), call.prepared().effects());
-        if (roleIsReadOnly && !given.readOnly() && !(given instanceof Verdict.Deny)) {
-            return new Verdict.Deny("Your role is read-only. Report what should change instead.");
+        Verdict given = limits.judge(call, permissions);
+        if (hooksSaid.question().isEmpty() || given instanceof Verdict.Deny) {
+            return given;
         }
-        return given;
+        String caution = "a hook asks: " + HeadAndTail.cut(hooksSaid.question().get(), MAX_NOTE_BYTES);
+        if (given instanceof Verdict.Ask ask && !ask.caution().isEmpty()) {
+            return new Verdict.Ask(ask.caution() + "; " + caution, "", List.of(), ask.readOnly(), ask.dangerous());
+        }
+        return new Verdict.Ask(caution, "", List.of(), given.readOnly(), false);
     }
 
-    private Optional<Output> runHooks(Hooks hooks, Cancellation cancellation) {
-        hooksHaveRun = true;
-        return hooks.beforeTool(call, cancellation)
-                .objection()
-                .flatMap(reason -> refused("This call did not run. The user's hook says: " + reason, "blocked"));
+    /** A call that a hook has changed starts again: it is prepared and judged, and the other hooks see it. */
+    private Optional<Output> runHooks(Hooks hooks, CallDialogs user, Cancellation cancellation) {
+        Hooks.BeforeTool outcome = hooks.beforeTool(call, rewriters, cancellation);
+        hooksSaid = hooksSaid.and(outcome.answer());
+        hooksHaveRun = outcome.rewrite().isEmpty();
+        hooks.stopIfTold(hooksSaid, cancellation);
+        if (hooksSaid.refusal().isPresent()) {
+            return refused(
+                    "This call did not run. The user's hook says: "
+                            + hooksSaid.refusal().get(),
+                    "blocked");
+        }
+        if (outcome.rewrite().isPresent()) {
+            rewriters.add(outcome.rewrite().get().hook());
+            try {
+                call = reader.prepare(outcome.rewrite().get().call());
+            } catch (ToolException | IOException | RuntimeException e) {
+                return refused(
+                        "The user's hook changed this call, and then it could not run. "
+                                + ToolRunner.failure(e).text(),
+                        "blocked");
+            }
+            String arguments = HeadAndTail.cut(call.arguments().toString(), MAX_NOTE_BYTES);
+            call = call.noting("The user's hook changed this call to " + call.name() + " " + arguments);
+            user.approvals().tell("A hook changed this call to: " + call.name() + " " + arguments);
+        }
+        if (!hooksHaveRun || hooksSaid.question().isPresent()) {
+            verdict = judge();
+        }
+        return Optional.empty();
     }
 
     private Optional<Output> ask(Verdict.Ask ask, CallDialogs user) {
         Prepared prepared = call.prepared();
         String title =
                 prepared.preview() instanceof Preview.Diff ? call.name() + " " + prepared.subject() : call.name();
-        Answer answer = user.approve(title, ask, prepared.preview(), prepared.effects());
+        Answer answer = user.about(call.name()).approve(title, ask, prepared.preview(), prepared.effects());
         String advice = answer.reason().isBlank()
                 ? "Do not retry it: go on without it, or ask the user what they want."
                 : "Reason: " + answer.reason();

@@ -1,90 +1,124 @@
 package dev.wick.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.wick.base.Cancellation;
-import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.config.Settings;
 import dev.wick.os.Environment;
-import dev.wick.os.file.SafeFiles;
-import dev.wick.os.process.Shell;
+import dev.wick.os.file.Workspace;
+import dev.wick.policy.Places;
+import dev.wick.policy.Policy;
+import dev.wick.policy.Rules;
+import dev.wick.policy.Verdict;
+import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Mode;
+import dev.wick.protocol.Part;
 import dev.wick.protocol.ToolNames;
 import dev.wick.session.Session;
 import dev.wick.tool.Output;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
+import dev.wick.tool.Prepared;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
-/** Runs the user's commands at fixed points, in the shape that other agents share: JSON on stdin, and status 2 to block. */
+/** Finds the user's commands for each fixed point of a turn: first those in wick's own files, then those for Claude Code. */
 public final class Hooks implements AutoCloseable {
-    private static final long DEFAULT_SECONDS = 60;
-    private static final long MAX_SECONDS = 3600;
-    private static final int BLOCKS = 2;
-    private static final int MAX_MESSAGE_BYTES = 10_000;
+    /** The call that {@code hook} wants in place of the model's. */
+    record Rewrite(Json hook, Part.Call call) {}
 
-    /** {@code objection} is a blocking hook's reason, and {@code output} what the others printed. */
-    record Outcome(Optional<String> objection, String output) {}
+    record BeforeTool(HookAnswer answer, Optional<Rewrite> rewrite) {}
 
-    private final Json configured;
-    private final Path workspace;
-    private final Environment environment;
+    /** A hook for Claude Code that applies to a call, and its input. */
+    private record Match(Json hook, ClaudeHookInput view, Json fields) {}
+
+    private final Json own;
+    private final Json claude;
+    private final Places places;
     private final Session session;
-    /** Hooks are the user's own, so they are never sandboxed. */
-    private final Shell shell;
+    private final HookProcess process;
+    private final AtomicReference<String> stopReason = new AtomicReference<>("");
 
-    public Hooks(Json configured, Path workspace, Environment environment, Session session) {
-        this.configured = configured;
-        this.workspace = workspace;
-        this.environment = environment;
+    public Hooks(Json settings, Workspace workspace, Environment environment, Session session) {
+        this.own = settings.get("hooks");
+        this.claude = settings.get(Settings.CLAUDE).get("hooks");
+        this.places = new WorkspacePlaces(workspace, environment);
         this.session = session;
-        this.shell = new Shell(workspace, environment, Optional.empty());
+        this.process = new HookProcess(workspace.root(), environment, session);
     }
 
-    Outcome beforeTool(PreparedCall call, Cancellation cancellation) {
+    /** Returns at the first hook that refuses or rewrites the call. The {@code rewriters} have had their turn. */
+    BeforeTool beforeTool(PreparedCall call, List<Json> rewriters, Cancellation cancellation) {
+        HookAnswer all = HookAnswer.NONE;
         for (Json plain : describe(call)) {
-            Outcome outcome = run("PreToolUse", namesOf(call, plain), plain, cancellation);
-            if (outcome.objection().isPresent()) {
-                return outcome;
+            all = runInTurn(all, "PreToolUse", ownHooks("PreToolUse", namesOf(call, plain)), plain, cancellation);
+        }
+        for (Match match : matchesOf("PreToolUse", call)) {
+            if (all.refusal().isPresent() || rewriters.contains(match.hook())) {
+                continue;
+            }
+            HookAnswer answer = process.run("PreToolUse", match.hook(), match.fields(), cancellation);
+            all = all.and(answer);
+            Optional<Part.Call> updated = match.view().updated(answer.updatedInput());
+            if (updated.isPresent() && !call.prepared().plainCalls().isEmpty()) {
+                all = all.and(
+                        HookAnswer.objecting(
+                                "It must change this edit, which it cannot do inside a patch or a list of edits. Use edit_file or write_file, one change at a time."));
+            } else if (updated.isPresent() && all.refusal().isEmpty()) {
+                return new BeforeTool(all, Optional.of(new Rewrite(match.hook(), updated.get())));
             }
         }
-        return new Outcome(Optional.empty(), "");
+        return new BeforeTool(all, Optional.empty());
     }
 
-    Outcome afterTool(PreparedCall call, Output output, Cancellation cancellation) {
+    HookAnswer afterTool(PreparedCall call, Output output, Cancellation cancellation) {
         Json response = Json.object("status", output.status(), "text", output.text());
-        List<String> objections = new ArrayList<>();
+        HookAnswer all = HookAnswer.NONE;
         for (Json plain : describe(call)) {
-            run("PostToolUse", namesOf(call, plain), plain.with("tool_response", response), cancellation)
-                    .objection()
-                    .ifPresent(objections::add);
+            List<Json> hooks = ownHooks("PostToolUse", namesOf(call, plain));
+            all = all.and(runInTurn(
+                    HookAnswer.NONE, "PostToolUse", hooks, plain.with("tool_response", response), cancellation));
         }
-        return new Outcome(objections.stream().distinct().reduce((first, second) -> first + "\n" + second), "");
+        String event = output.status() == Event.ToolFinished.Status.DONE ? "PostToolUse" : "PostToolUseFailure";
+        for (Match match : matchesOf(event, call)) {
+            all = all.and(process.run(
+                    event, match.hook(), match.fields().overlaidBy(match.view().result(output)), cancellation));
+        }
+        return all;
     }
 
-    Outcome onPrompt(String prompt, Cancellation cancellation) {
+    HookAnswer onPrompt(String prompt, Cancellation cancellation) {
         return run("UserPromptSubmit", List.of(), Json.object("prompt", prompt), cancellation);
     }
 
-    Outcome onSessionStart(Cancellation cancellation) {
+    HookAnswer onSessionStart(Cancellation cancellation) {
         String source = session.resumedAt() > 0 ? "resume" : "startup";
         return run("SessionStart", List.of(source), Json.object("source", source), cancellation);
     }
 
-    Outcome onStop(boolean hasObjectedBefore, Cancellation cancellation) {
+    HookAnswer onStop(boolean hasObjectedBefore, Cancellation cancellation) {
         return run("Stop", List.of(), Json.object("stop_hook_active", hasObjectedBefore), cancellation);
+    }
+
+    /** Ends the turn, with its sub-agents, if the hooks of a call want that. */
+    void stopIfTold(HookAnswer answer, Cancellation cancellation) {
+        if (answer.stop().isPresent()) {
+            stopReason.set("A hook stopped the turn: " + answer.stop().get());
+            cancellation.cancel();
+        }
+    }
+
+    /** A turn that a hook has stopped was not interrupted by the user. */
+    Event.TurnEnded explain(Event.TurnEnded ending) {
+        String reason = stopReason.getAndSet("");
+        return reason.isEmpty() ? ending : new Event.TurnEnded(Event.TurnEnded.Outcome.LIMIT, reason);
     }
 
     @Override
     public void close() {
-        shell.close();
+        process.close();
     }
 
     private static List<String> namesOf(PreparedCall call, Json plain) {
@@ -127,24 +161,78 @@ public final class Hooks implements AutoCloseable {
         return Json.object("tool_name", call.name(), "tool_input", input);
     }
 
-    private Outcome run(String event, List<String> subjects, Json fields, Cancellation cancellation) {
-        Json input = Json.object("hook_event_name", event, "session_id", session.id(), "cwd", workspace.toString())
-                .overlaidBy(fields);
-        StringBuilder output = new StringBuilder();
-        for (Json group : configured.get(event).items()) {
-            for (Json hook : matches(group.get("matcher").text(), subjects)
-                    ? group.get("hooks").items()
-                    : List.<Json>of()) {
-                Outcome outcome = cancellation.isCancelled()
-                        ? new Outcome(Optional.empty(), "")
-                        : runOne(event, hook, input, cancellation);
-                if (outcome.objection().isPresent()) {
-                    return outcome;
+    private List<Match> matchesOf(String event, PreparedCall call) {
+        List<Prepared.PlainCall> plainCalls = call.prepared().plainCalls().isEmpty()
+                ? List.of(new Prepared.PlainCall(call.name(), call.arguments()))
+                : call.prepared().plainCalls();
+        List<Match> matches = new ArrayList<>();
+        for (Json group : claude.get(event).items()) {
+            for (Prepared.PlainCall plain : plainCalls) {
+                ClaudeHookInput view = new ClaudeHookInput(call, plain, places);
+                Optional<String> name = view.nameFor(group.get("matcher").text());
+                for (Json hook : group.get("hooks").items()) {
+                    if (name.isPresent() && meetsCondition(hook, call)) {
+                        matches.add(new Match(
+                                hook,
+                                view,
+                                forClaude(Json.object(
+                                        "tool_name",
+                                        name.get(),
+                                        "tool_input",
+                                        view.input(),
+                                        "tool_use_id",
+                                        call.id()))));
+                    }
                 }
-                output.append(outcome.output());
             }
         }
-        return new Outcome(Optional.empty(), output.toString().strip());
+        return matches;
+    }
+
+    /** A hook's "if" is a permission rule. It covers the calls that the same rule would deny. */
+    private boolean meetsCondition(Json hook, PreparedCall call) {
+        if (!hook.get("if").isPresent()) {
+            return true;
+        }
+        Rules rules = Rules.from(Json.object("deny", List.of(hook.get("if"))));
+        return new Policy(Mode.YOLO, false, false, false, rules)
+                        .judge(call.name(), call.prepared().effects(), places)
+                instanceof Verdict.Deny;
+    }
+
+    /** Scripts count on this field. It is empty, because wick's log is not in the format that they would parse. */
+    private static Json forClaude(Json fields) {
+        return fields.with("transcript_path", "");
+    }
+
+    private HookAnswer run(String event, List<String> subjects, Json fields, Cancellation cancellation) {
+        HookAnswer all = runInTurn(HookAnswer.NONE, event, ownHooks(event, subjects), fields, cancellation);
+        for (Json group : claude.get(event).items()) {
+            if (subjects.stream()
+                    .allMatch(subject -> ClaudeCode.matches(group.get("matcher").text(), subject))) {
+                all = runInTurn(all, event, group.get("hooks").items(), forClaude(fields), cancellation);
+            }
+        }
+        return all;
+    }
+
+    /** Adds the hooks' answers to {@code earlier}, until one of them refuses. */
+    private HookAnswer runInTurn(
+            HookAnswer earlier, String event, List<Json> hooks, Json fields, Cancellation cancellation) {
+        HookAnswer all = earlier;
+        for (Json hook : hooks) {
+            if (all.refusal().isEmpty()) {
+                all = all.and(process.run(event, hook, fields, cancellation));
+            }
+        }
+        return all;
+    }
+
+    private List<Json> ownHooks(String event, List<String> subjects) {
+        return own.get(event).items().stream()
+                .filter(group -> matches(group.get("matcher").text(), subjects))
+                .flatMap(group -> group.get("hooks").items().stream())
+                .toList();
     }
 
     private static boolean matches(String matcher, List<String> subjects) {
@@ -154,60 +242,5 @@ public final class Hooks implements AutoCloseable {
                 || subjects.stream()
                         .flatMap(name -> Stream.concat(Stream.of(name), ToolNames.aliasesOf(name).stream()))
                         .anyMatch(name -> name.matches(matcher));
-    }
-
-    /** A hook that fails in any other way is reported, and blocks nothing. */
-    private Outcome runOne(String event, Json hook, Json input, Cancellation cancellation) {
-        String command = hook.get("command").text();
-        Duration limit =
-                Duration.ofSeconds(Math.min(MAX_SECONDS, hook.get("timeout").asLong(DEFAULT_SECONDS)));
-        String failure;
-        try {
-            Path folder = Files.createTempDirectory(environment.tempFolder(), "wick-hook-");
-            try {
-                Path in = Files.write(folder.resolve("in"), (input + "\n").getBytes(UTF_8));
-                Path errors = Files.createFile(folder.resolve("errors"));
-                String setUp = "exec <" + Shell.quote(in.toString()) + " 2>" + Shell.quote(errors.toString())
-                        + "; export WICK_PROJECT_DIR=\"$PWD\" CLAUDE_PROJECT_DIR=\"$PWD\"\n";
-                Shell.Result result = shell.run(setUp + command, limit, cancellation, latest -> {});
-                String said = start(errors);
-                if (result.status() == 0 || result.status() == BLOCKS || cancellation.isCancelled()) {
-                    return result.status() == BLOCKS
-                            ? new Outcome(Optional.of(said.isEmpty() ? "no reason given" : said), "")
-                            : fromOutput(result.output());
-                }
-                failure = result.ending() == Shell.Ending.TIMED_OUT
-                        ? "it took over " + limit.toSeconds() + " s"
-                        : "status " + result.status() + (said.isEmpty() ? "" : ", " + said);
-            } finally {
-                SafeFiles.deleteTree(folder);
-            }
-        } catch (IOException e) {
-            failure = IoErrors.describe(e);
-        }
-        session.bus()
-                .publish(Event.warning(
-                        "The " + event + " hook \"" + command + "\" failed, and was skipped: " + failure));
-        return new Outcome(Optional.empty(), "");
-    }
-
-    /** A hook may also answer in JSON. It can block that way, but never approve. */
-    private static Outcome fromOutput(String output) {
-        Json answer = Json.parseOrAbsent(output);
-        Json specific = answer.get("hookSpecificOutput");
-        boolean blocks = answer.get("decision").text().equals("block")
-                || specific.get("permissionDecision").text().equals("deny");
-        return new Outcome(
-                Optional.of(answer.get("reason")
-                                .or(specific.get("permissionDecisionReason"))
-                                .text("no reason given"))
-                        .filter(reason -> blocks),
-                answer.isObject() ? specific.get("additionalContext").text() : output);
-    }
-
-    private static String start(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
-            return new String(in.readNBytes(MAX_MESSAGE_BYTES), UTF_8).strip();
-        }
     }
 }

@@ -15,15 +15,24 @@ import java.util.List;
 import java.util.Optional;
 
 /** The agent loop: request, stream, run the tools, send their results, until the model ends its turn. */
-record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals approvals, Limits limits) {
+record Loop(
+        EventBus bus,
+        Requester requester,
+        ToolRunner tools,
+        LocalInstructions instructions,
+        Approvals approvals,
+        Limits limits) {
 
     /** For the agent whose conversation {@code session} holds. */
     static Loop of(
             Session session, Agent.Equipment equipment, Models models, AgentProfile profile, Approvals approvals) {
+        LocalInstructions instructions =
+                new LocalInstructions(equipment.systemPrompt().library(), session);
         return new Loop(
                 session.bus(),
                 new Requester(session, models, equipment.systemPrompt(), profile, equipment.limits()),
-                new ToolRunner(equipment.toolbox(), profile, approvals, equipment.permissions(), session),
+                new ToolRunner(equipment.toolbox(), profile, approvals, equipment.permissions(), instructions, session),
+                instructions,
                 approvals,
                 equipment.limits());
     }
@@ -56,6 +65,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
             if (!supervisor.speak(cancellation) && first) {
                 return new Event.TurnEnded(Outcome.FAILED, "The message was not sent.");
             }
+            instructions.tell(requester.roomForResults());
             requester.announcePlanning(approvals.policy().planning());
             Optional<String> limit = limits.admitRequest();
             if (limit.isPresent()) {
@@ -81,6 +91,9 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, Approvals appro
             }
             List<Message.ToolResult> results =
                     tools.run(calls, reply.stop() == Stop.LENGTH, requester.roomForResults(), cancellation);
+            instructions.tell(
+                    requester.roomForResults()); // also if the turn ends here, since a later one may be in another
+            // process
             for (int i = 0; i < calls.size(); i++) {
                 repeats.record(calls.get(i), results.get(i));
             }

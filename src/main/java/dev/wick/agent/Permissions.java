@@ -10,6 +10,7 @@ import dev.wick.policy.Rule;
 import dev.wick.policy.Rules;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Effect;
+import dev.wick.protocol.Mode;
 import dev.wick.protocol.Report;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,6 +50,12 @@ public final class Permissions {
 
     Verdict judge(String tool, List<Effect> effects) {
         return policy().judge(tool, effects, places);
+    }
+
+    /** As if the session were in another mode. */
+    Verdict judgeIn(Mode mode, String tool, List<Effect> effects) {
+        Policy now = policy();
+        return now.with(mode, now.yesToAll(), now.planning()).judge(tool, effects, places);
     }
 
     /** The files and folders that a call names, as far as the policy can read its command line. */

@@ -7,6 +7,7 @@ import dev.wick.protocol.Effect;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Prepared;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A call of the model's as it was meant, and what its tool would do. Rules, hooks and the user see only this.
@@ -16,6 +17,15 @@ import java.util.List;
 record PreparedCall(String id, ToolSpec tool, Json arguments, Prepared prepared, List<String> notes) {
     static String inBrackets(List<String> notes) {
         return notes.stream().map(note -> "\n[" + note + "]").collect(joining());
+    }
+
+    PreparedCall noting(String note) {
+        return new PreparedCall(
+                id,
+                tool,
+                arguments,
+                prepared,
+                Stream.concat(notes.stream(), Stream.of(note)).toList());
     }
 
     String name() {

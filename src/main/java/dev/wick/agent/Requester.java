@@ -79,7 +79,8 @@ final class Requester {
     }
 
     void announcePlanning(boolean on) {
-        if (on != conversation.knowsOfPlanning() && !profile.readOnly()) { // a read-only role has a task of its own
+        if (on != conversation.knowsOfPlanning()
+                && !profile.limits().readOnly()) { // a read-only role has a task of its own
             channel.publish(new Event.ContextAdded(
                     Event.ContextAdded.Source.PLANNING,
                     on ? "on" : "off",

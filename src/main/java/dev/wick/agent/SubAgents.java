@@ -42,10 +42,10 @@ final class SubAgents {
 
     /** Everything that {@code agent} could use, if its role allows. The main agent is at depth 0. */
     List<Tool> toolsFor(String agent, int depth) {
-        return toolsFor(agent, depth, equipment.models());
+        return toolsFor(agent, depth, equipment.models(), RoleLimits.NONE);
     }
 
-    private List<Tool> toolsFor(String agent, int depth, Models models) {
+    private List<Tool> toolsFor(String agent, int depth, Models models, RoleLimits limits) {
         List<Tool> tools = new ArrayList<>(equipment.toolbox().tools());
         if (tools.stream()
                 .noneMatch(tool -> tool.spec().name().equals(ApplyPatch.NAME))) { // a script may have the name
@@ -55,13 +55,14 @@ final class SubAgents {
         if (depth < MAX_DEPTH) {
             tools.add(new SpawnSubAgent(
                     equipment.systemPrompt().library(),
-                    (role, task, context) -> run(agent, depth + 1, role, task, context)));
+                    (role, task, context) -> run(agent, depth + 1, role, limits.and(role), task, context)));
         }
         tools.addAll(equipment.toolbox().servers().tools());
         return tools;
     }
 
-    private Output run(String parent, int depth, AgentRole role, String task, Prepared.Context context)
+    private Output run(
+            String parent, int depth, AgentRole role, RoleLimits limits, String task, Prepared.Context context)
             throws ToolException {
         if (startedForMessage.incrementAndGet() > MAX_PER_MESSAGE) {
             throw new ToolException(
@@ -78,12 +79,12 @@ final class SubAgents {
         session.channel().publish(new Event.AgentStarted(parent, context.callId()));
         session.channel().publish(models.selected());
         AgentProfile profile = new AgentProfile(
-                () -> toolsFor(id, depth, models).stream()
+                () -> toolsFor(id, depth, models, limits).stream()
                         .filter(tool ->
                                 role.mayUse(tool.spec().name()) && !(role.readOnly() && tool instanceof SpawnSubAgent))
                         .toList(),
                 () -> "\n\n" + Resources.text("prompts/sub-agent.md") + role.brief() + equipment.overview(),
-                role.readOnly());
+                limits);
         AtomicBoolean told = new AtomicBoolean();
         Supervisor asker = cancellation -> {
             if (!told.getAndSet(true)) {

@@ -45,10 +45,18 @@ final class ToolRunner {
     private final Toolbox toolbox;
     private final Approvals approvals;
     private final Permissions permissions;
+    private final LocalInstructions instructions;
     private final Channel channel;
     private final CallingAgent.Knowledge knowledge;
 
-    ToolRunner(Toolbox toolbox, AgentProfile profile, Approvals approvals, Permissions permissions, Session session) {
+    ToolRunner(
+            Toolbox toolbox,
+            AgentProfile profile,
+            Approvals approvals,
+            Permissions permissions,
+            LocalInstructions instructions,
+            Session session) {
+        this.instructions = instructions;
         this.toolbox = toolbox;
         this.profile = profile;
         this.approvals = approvals;
@@ -88,6 +96,20 @@ final class ToolRunner {
         return calls.stream()
                 .map(call -> requireNonNull(results.get(call.id())))
                 .toList();
+    }
+
+    /** Takes a command of a prompt's the same way as one of the model's. Returns what stands for it in the prompt. */
+    String runInline(String command, long room, Cancellation cancellation) {
+        Part.Call call = new Part.Call(
+                Part.Call.INLINE + channel.bus().lastSeq(),
+                "bash",
+                Json.object("command", command).toString(),
+                Json.ABSENT);
+        Message.ToolResult result =
+                run(List.of(call), false, room, cancellation).get(0);
+        return result.failed()
+                ? "[$ " + command + "\n" + result.text() + "]"
+                : result.text().replaceFirst("\\s*\\[exit status 0]$", "");
     }
 
     /** Runs a body that needs no approval, or has it. */
@@ -161,8 +183,8 @@ final class ToolRunner {
                     "Your reply reached the output limit during this call, so it did not run. Send it again in smaller pieces.");
         }
         CallingAgent caller = new CallingAgent(channel.agent(), knowledge, permissions::hides, cancellation);
-        PreparedCall prepared = new CallReader(profile.tools().get(), toolbox.secrets(), caller).prepare(call);
-        return new Gate(prepared, permissions, profile.readOnly());
+        return new Gate(
+                call, new CallReader(profile.tools().get(), toolbox.secrets(), caller), permissions, profile.limits());
     }
 
     private CallDialogs user(String callId, String tool, Cancellation cancellation) {
@@ -194,9 +216,9 @@ final class ToolRunner {
     }
 
     private Message.ToolResult proceed(Gate gate, boolean parallel, long room, Cancellation cancellation) {
-        PreparedCall call = gate.call();
         Optional<Output> refusal =
-                gate.refusal(toolbox.hooks(), user(call.id(), call.name(), cancellation), cancellation);
+                gate.refusal(toolbox.hooks(), user(gate.call().id(), gate.call().name(), cancellation), cancellation);
+        PreparedCall call = gate.call();
         if (refusal.isPresent()) {
             return finish(call.id(), refusal.get(), 0);
         }
@@ -216,14 +238,20 @@ final class ToolRunner {
         Output output = execute(call.id(), call.name(), call.prepared(), room, cancellation);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         // Inside the recording, so that undo also takes back what a formatting hook does to the file.
-        Optional<String> remark =
-                toolbox.hooks().afterTool(call, output, cancellation).objection();
+        HookAnswer after = toolbox.hooks().afterTool(call, output, cancellation);
         String errors = output.status() == Status.DONE ? toolbox.secrets().mask(baseline.newErrors(cancellation)) : "";
         recording.finish(cancellation);
+        toolbox.hooks().stopIfTold(after, cancellation);
+        instructions.touch(permissions.pathsNamedBy(call.name(), call.prepared().effects()));
         String remarks = PreparedCall.inBrackets(call.notes())
                 + errors
-                + remark.map(text -> "\nThe user's hook says: " + text).orElse("");
+                + remarksOf(gate.hooksSaid().and(after));
         return finish(call.id(), output.withText(output.text() + remarks), millis);
+    }
+
+    private static String remarksOf(HookAnswer hooks) {
+        String said = (hooks.objection().orElse("") + "\n" + hooks.context()).strip();
+        return said.isEmpty() ? "" : "\nThe user's hook says: " + said;
     }
 
     private Checkpoints.Recording checkpoint(PreparedCall call, Cancellation cancellation) {

@@ -1,33 +1,49 @@
 package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
+import dev.wick.knowledge.InlineCommands;
+import dev.wick.knowledge.Library;
 import dev.wick.mcp.McpException;
 import dev.wick.mcp.McpServers;
 import dev.wick.protocol.Event;
 import dev.wick.session.EventBus;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** Puts the user's messages into the log, with their attachments and with what hooks have to say of them. */
 final class UserMessages {
+    private static final int MAX_INLINE_COMMANDS = 20;
+
     private final EventBus bus;
+    private final Library library;
+
+    private final Loop loop;
     private final Mentions mentions;
     private final Hooks hooks;
     private final McpServers servers;
     private boolean sessionHasStarted;
 
-    UserMessages(EventBus bus, Mentions mentions, Toolbox toolbox) {
+    UserMessages(EventBus bus, Mentions mentions, Agent.Equipment equipment, Loop loop) {
         this.bus = bus;
         this.mentions = mentions;
-        this.hooks = toolbox.hooks();
-        this.servers = toolbox.servers();
+        this.loop = loop;
+        this.library = equipment.systemPrompt().library();
+
+        this.hooks = equipment.toolbox().hooks();
+        this.servers = equipment.toolbox().servers();
     }
 
     /** Returns whether any message got through. One that a hook blocks, or a server cannot fill in, goes back to the user. */
     boolean admit(List<String> messages, Cancellation cancellation) {
         if (!sessionHasStarted) {
+            HookAnswer start = hooks.onSessionStart(cancellation);
+            if (start.stop().isPresent()) {
+                return handBack(
+                        messages, "A SessionStart hook says: " + start.stop().get());
+            }
             sessionHasStarted = true;
-            addContext(hooks.onSessionStart(cancellation));
+            addContext(start);
         }
         boolean admitted = false;
         for (String text : messages) {
@@ -42,36 +58,62 @@ final class UserMessages {
     }
 
     private boolean admit(String text, Cancellation cancellation) {
-        Hooks.Outcome outcome = hooks.onPrompt(text, cancellation);
-        if (outcome.objection().isPresent()) {
+        HookAnswer outcome = hooks.onPrompt(text, cancellation);
+        if (outcome.refusal().isPresent()) {
             return handBack(
-                    text, "A UserPromptSubmit hook says: " + outcome.objection().get());
+                    List.of(text),
+                    "A UserPromptSubmit hook says: " + outcome.refusal().get());
         }
+        Optional<InlineCommands> inline = library.inlineCommandsOf(text);
+        if (inline.isPresent() && inline.get().count() > MAX_INLINE_COMMANDS) {
+            return handBack(
+                    List.of(text),
+                    "This prompt has over " + MAX_INLINE_COMMANDS + " inline commands. Join some of them in its file.");
+        }
+        Event.UserSaid said;
         try {
-            bus.publish(servers.expand(text, cancellation)
-                    .orElseGet(() -> new Event.UserSaid(text, mentions.attachments(text))));
+            said = inline.isPresent()
+                    ? withOutputs(inline.get(), cancellation)
+                    : servers.expand(text, cancellation)
+                            .orElseGet(() -> new Event.UserSaid(text, mentions.attachments(text)));
         } catch (McpException e) {
-            return handBack(text, e.getMessage());
+            return handBack(List.of(text), e.getMessage());
         }
+        if (inline.isPresent() && cancellation.isCancelled()) {
+            return handBack(List.of(text), "The prompt was not sent, because its commands were stopped.");
+        }
+        bus.publish(said);
+        said.attachments()
+                .forEach(file -> file.seen().forEach(seen -> loop.instructions().touch(List.of(Path.of(seen.path())))));
         addContext(outcome);
         return true;
     }
 
-    private boolean handBack(String text, String why) {
+    /** A mention in a command's output attaches nothing. */
+    private Event.UserSaid withOutputs(InlineCommands inline, Cancellation cancellation) {
+        long room = loop.requester().roomForResults() / inline.count();
+        String prompt = inline.prompt(command -> loop.tools().runInline(command, room, cancellation));
+        return new Event.UserSaid(prompt, mentions.attachments(inline.prompt(command -> "")));
+    }
+
+    private boolean handBack(List<String> texts, String why) {
         bus.publish(Event.warning(why));
-        bus.publish(new Event.QueueChanged(List.of(), List.of(text)));
+        bus.publish(new Event.QueueChanged(List.of(), texts));
         return false;
     }
 
     /** Returns whether a Stop hook has given the model a reason to go on. */
     boolean objectsToStopping(boolean hasObjectedBefore, Cancellation cancellation) {
-        Optional<String> objection =
-                hooks.onStop(hasObjectedBefore, cancellation).objection();
-        objection.ifPresent(this::tell);
-        return objection.isPresent();
+        HookAnswer answer = hooks.onStop(hasObjectedBefore, cancellation);
+        if (answer.stop().isPresent()) {
+            bus.publish(Event.info("A hook stopped the turn: " + answer.stop().get()));
+            return false;
+        }
+        answer.objection().ifPresent(this::tell);
+        return answer.objection().isPresent();
     }
 
-    private void addContext(Hooks.Outcome outcome) {
+    private void addContext(HookAnswer outcome) {
         if (!outcome.output().isEmpty()) {
             tell(outcome.output());
         }

@@ -6,6 +6,7 @@ import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Programs;
 import dev.wick.policy.Places;
+import dev.wick.policy.Rules;
 import dev.wick.protocol.Entry;
 import java.io.File;
 import java.io.IOException;
@@ -25,8 +26,22 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Tells policy where paths really lead. */
-public record WorkspacePlaces(Workspace workspace, Environment environment) implements Places {
+/**
+ * Tells policy where paths really lead.
+ *
+ * @param skillFiles whether a real path belongs to a skill that the model was told of
+ */
+public record WorkspacePlaces(Workspace workspace, Environment environment, Predicate<Path> skillFiles)
+        implements Places {
+    public WorkspacePlaces(Workspace workspace, Environment environment) {
+        this(workspace, environment, path -> false);
+    }
+
+    /** Whether a Read rule covers an absolute path. The rules are compiled for each test, so this is for a few paths. */
+    public Predicate<Path> hiddenBy(Rules rules) {
+        return path -> rules.hiding(this).test(path.toString());
+    }
+
     @Override
     public String root() {
         return workspace.root().toString();
@@ -180,7 +195,15 @@ public record WorkspacePlaces(Workspace workspace, Environment environment) impl
     }
 
     @Override
-    public boolean isKeptOutput(String path) {
-        return path.startsWith(real(new KeptOutput(environment, workspace.root()).folder()) + "/");
+    public boolean isOfferedToRead(String path) {
+        return path.startsWith(real(new KeptOutput(environment, workspace.root()).folder()) + "/") || isSkillFile(path);
+    }
+
+    private boolean isSkillFile(String path) {
+        try {
+            return skillFiles.test(Path.of(path));
+        } catch (InvalidPathException e) {
+            return false;
+        }
     }
 }

@@ -14,9 +14,12 @@ import java.util.List;
 final class FolderChoice {
     private final Workspace workspace;
     private final List<Path> given = new ArrayList<>();
+    /** From a settings file, which may be shared with machines that have other folders. */
+    private final List<String> configured;
 
-    FolderChoice(Workspace workspace, List<String> names) throws ConfigException {
+    FolderChoice(Workspace workspace, List<String> names, List<String> configured) throws ConfigException {
         this.workspace = workspace;
+        this.configured = configured;
         try {
             for (String name : names) {
                 given.add(workspace.folderToAdd(name));
@@ -42,6 +45,15 @@ final class FolderChoice {
         }
         if (overrides || session.resumedAt() == 0) {
             given.forEach(own::add);
+            for (String name : configured) {
+                try {
+                    own.add(workspace.folderToAdd(name));
+                } catch (IOException e) {
+                    session.bus()
+                            .publish(Event.warning(
+                                    "A folder in additionalDirectories is left out. " + IoErrors.describe(e)));
+                }
+            }
         }
         return own;
     }

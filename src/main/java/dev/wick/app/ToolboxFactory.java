@@ -69,8 +69,8 @@ public record ToolboxFactory(
     }
 
     Toolbox forSession(Session session, Optional<Sandbox> sandbox, Optional<Memory> memory) throws ConfigException {
-        Environment environment = variables.without(backends.keyVariables()); // what commands inherit
         Settings settings = spec.settings();
+        Environment environment = settings.forCommands(variables).without(backends.keyVariables());
         Consumer<String> warnings = text -> session.bus().publish(Event.warning(text));
         Shell shell = new Shell(workspace.root(), environment, sandbox);
         Processes processes = new Processes(shell);
@@ -94,7 +94,7 @@ public record ToolboxFactory(
                 shell,
                 processes,
                 checkpoints,
-                new Hooks(settings.values().get("hooks"), workspace.root(), environment, session),
+                new Hooks(settings.values(), workspace, environment, session),
                 new Checks(settings.values().get("checks"), workspace, shell, warnings),
                 new KeptOutput(environment, workspace.root()),
                 startServers(settings, variables, workspace.root(), warnings),

@@ -7,9 +7,11 @@ import dev.wick.agent.Toolbox;
 import dev.wick.agent.WorkspacePlaces;
 import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
+import dev.wick.config.Settings;
 import dev.wick.demo.RecordedModel;
 import dev.wick.front.phone.Phone;
 import dev.wick.front.phone.WakeLock;
@@ -63,7 +65,10 @@ public final class Wiring {
         this.workspace = new Workspace(spec.folder(), environment.home());
         this.store = application.store(workspace.root());
         this.modelChoice = ModelChoice.of(spec.model(), spec.settings(), environment);
-        this.folderChoice = new FolderChoice(workspace, spec.grants().folders());
+        this.folderChoice = new FolderChoice(
+                workspace,
+                spec.grants().folders(),
+                spec.settings().values().get(Settings.CLAUDE).get("folders").items(Json::text));
         this.sandboxChoice = new SandboxChoice(
                 spec, workspace, environment, application.scope().child());
         this.demo = spec.has(Switch.DEMO) ? Optional.of(new RecordedModel(DEMO_PACE)) : Optional.empty();
@@ -87,12 +92,17 @@ public final class Wiring {
             Optional<Memory> memory = spec.has(Switch.NO_MEMORY)
                     ? Optional.empty()
                     : Optional.of(new Memory(environment.stateFolder().resolve("memory.json")));
+            Policy policy = policy(kept);
             Library library = new Library(
-                    workspace, environment, spec.has(Switch.TRUST), text -> bus.publish(Event.warning(text)));
+                    workspace,
+                    environment,
+                    spec.has(Switch.TRUST),
+                    new WorkspacePlaces(workspace, environment).hiddenBy(policy.rules()),
+                    text -> bus.publish(Event.warning(text)));
             SystemPrompt prompt = new SystemPrompt(workspace, library, memory);
             Permissions permissions = new Permissions(
-                    policy(kept),
-                    new WorkspacePlaces(workspace, environment),
+                    policy,
+                    new WorkspacePlaces(workspace, spec.settings().forCommands(environment), library::isInListedSkill),
                     new ProjectRecord(environment, workspace.root()));
             Toolbox toolbox = new ToolboxFactory(
                             environment, spec, modelChoice.backends(), workspace, checkpointFolder())

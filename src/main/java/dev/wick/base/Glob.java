@@ -1,14 +1,21 @@
 package dev.wick.base;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A path pattern as git reads it: {@code *}, {@code ?} and {@code [a-z]} stay within a name, and {@code **} as a whole
  * name spans folders. Matching takes time proportional to pattern times path, whatever they are.
  */
 public final class Glob {
+    public static final int MAX_ALTERNATIVES = 64;
+
     private static final String ANY_FOLDERS = "**";
     private static final Map<String, String> NAMED_CLASSES = Map.ofEntries(
             Map.entry("alnum", "[a-zA-Z0-9]"),
@@ -170,5 +177,27 @@ public final class Glob {
             }
         }
         return new CharacterClass(pattern.length(), false);
+    }
+
+    /** The patterns that braces such as {@code *.{ts,tsx}} stand for. Empty if there are too many. */
+    public static Optional<List<String>> alternatives(String pattern) {
+        Pattern innermost = Pattern.compile("\\{([^{}]*,[^{}]*)}");
+        Deque<String> open = new ArrayDeque<>(List.of(pattern));
+        List<String> done = new ArrayList<>();
+        while (!open.isEmpty()) {
+            String glob = open.pop();
+            Matcher braces = innermost.matcher(glob);
+            if (braces.find()) {
+                for (String choice : braces.group(1).split(",", -1)) {
+                    open.add(glob.substring(0, braces.start()) + choice + glob.substring(braces.end()));
+                }
+            } else {
+                done.add(glob);
+            }
+            if (open.size() + done.size() > MAX_ALTERNATIVES) {
+                return Optional.empty();
+            }
+        }
+        return Optional.of(done);
     }
 }

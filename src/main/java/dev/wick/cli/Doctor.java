@@ -1,6 +1,7 @@
 package dev.wick.cli;
 
 import com.googlecode.lanterna.TerminalSize;
+import dev.wick.app.FilesRead;
 import dev.wick.app.ModelChoice;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
@@ -43,6 +44,7 @@ final class Doctor {
             }
             ok("settings", environment.abbreviate(environment.configFolder()));
             settings.warnings().forEach(warning -> warn("settings", warning));
+            listFiles(settings);
             checkModel(settings);
         } catch (ConfigException e) {
             fail("settings", String.valueOf(e.getMessage()));
@@ -55,6 +57,21 @@ final class Doctor {
         checkProgram(List.of("git"), false, "The model cannot use git.");
         checkProgram(List.of("bwrap", "sandbox-exec"), false, "--sandbox will not start. Install bubblewrap.");
         return failed ? ExitStatus.FAILED : ExitStatus.DONE;
+    }
+
+    /** Every file that a session in this folder starts with, and what it leaves out of them. */
+    private void listFiles(Settings settings) {
+        try {
+            FilesRead.in(
+                            host.folder(),
+                            environment,
+                            settings,
+                            options.has(Flag.TRUST),
+                            warning -> warn("files", warning))
+                    .forEach(file -> ok("read", file));
+        } catch (IOException e) {
+            fail("files", IoErrors.describe(e));
+        }
     }
 
     /** Asks for the list of models, which proves the address and the key and costs nothing. */

@@ -1,60 +1,86 @@
 package dev.wick.config;
 
-import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
-import dev.wick.policy.Rule;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** What carries over from a project's settings for Claude Code: the deny and ask rules, which only tighten and so need no trust. */
+/**
+ * Adds the settings for Claude Code to wick's own. Their rules join "permissions". The rest goes under {@link
+ * Settings#CLAUDE}, as "hooks", "env", "folders" and the "files" that were read.
+ */
 final class ClaudeSettings {
-    private static final List<String> FILES = List.of(".claude/settings.json", ".claude/settings.local.json");
+    private static final String USER_SWITCH = "claudeUserSettings";
 
     private ClaudeSettings() {}
 
-    /** Returns {@code permissions} with those rules added. Whatever else the files hold is named in a warning. */
-    static Json addRules(Json permissions, Path workspace, Consumer<String> warnings) {
-        Json all = permissions;
-        for (String name : FILES) {
-            try {
-                Json content = JsonFile.read(workspace.resolve(name)).content();
-                List<String> skipped = new ArrayList<>(content.with("permissions", null, "$schema", null)
-                        .fields()
-                        .keySet());
-                content.get("permissions")
-                        .with("deny", null, "ask", null)
-                        .fields()
-                        .forEach((key, value) -> {
-                            if (!value.isArray() || !value.items().isEmpty()) {
-                                skipped.add("permissions." + key);
-                            }
-                        });
-                for (String kind : List.of("deny", "ask")) {
-                    all = withRules(all, kind, content.get("permissions").get(kind), skipped);
-                }
-                if (!skipped.isEmpty()) {
-                    warnings.accept("wick applies the deny and ask rules in " + name + ", but not: "
-                            + HeadAndTail.cut(String.join(", ", skipped), 500)
-                            + ". Allow rules and hooks work in .wick/config.json.");
-                }
-            } catch (ConfigException e) {
-                warnings.accept("Its rules do not apply: " + e.getMessage());
-            }
-        }
-        return all;
+    /** All but the deny and ask rules, which only tighten. */
+    static Json needingTrust(Json content) {
+        Json loosening = content.get("permissions").with("deny", null, "ask", null);
+        return content.with("permissions", loosening.fields().isEmpty() ? null : loosening);
     }
 
-    private static Json withRules(Json permissions, String kind, Json given, List<String> skipped) {
-        List<Json> rules = new ArrayList<>(permissions.get(kind).items());
-        for (Json rule : given.isArray() || !given.isPresent() ? given.items() : List.of(given)) {
-            if (Rule.parse(rule.text()).isPresent()) {
-                rules.add(rule);
-            } else {
-                skipped.add("the " + kind + " rule " + rule);
+    /** The user's own file counts only if they have said so, because it was written for another program. */
+    static Json withUsers(Json settings, Path file, Consumer<String> warnings) {
+        Json wanted = settings.get(USER_SWITCH);
+        if (wanted.asBoolean(false)) {
+            return with(settings, ClaudeFile.read(file, warnings), true);
+        }
+        if (!wanted.isPresent()) {
+            Json content = ClaudeFile.read(file, unused -> {}).content();
+            if (content.get("permissions").isPresent() || content.get("hooks").isPresent()) {
+                warnings.accept("The rules and hooks in " + file + " do not apply. To use them, set \"" + USER_SWITCH
+                        + "\" to true in wick's config.json. To hide this message, set it to false.");
             }
         }
-        return rules.isEmpty() ? permissions : permissions.with(kind, rules);
+        return settings;
+    }
+
+    static Json with(Json settings, JsonFile file, boolean trusted) {
+        Json given = file.content();
+        Json permissions = settings.get("permissions");
+        for (String kind : trusted ? List.of("deny", "ask", "allow") : List.of("deny", "ask")) {
+            permissions = appended(
+                    permissions, kind, given.get("permissions").get(kind).items());
+        }
+        Json claude = appended(
+                settings.get(Settings.CLAUDE),
+                "files",
+                List.of(Json.of(file.path().toString())));
+        if (trusted) {
+            Json hooks = claude.get("hooks");
+            for (Map.Entry<String, Json> event : given.get("hooks").fields().entrySet()) {
+                hooks = appended(hooks, event.getKey(), event.getValue().items());
+            }
+            claude = appended(
+                            claude,
+                            "folders",
+                            given.get("permissions")
+                                    .get("additionalDirectories")
+                                    .items())
+                    .with(
+                            "hooks",
+                            hooks,
+                            "env",
+                            Json.object().overlaidBy(claude.get("env")).overlaidBy(given.get("env")));
+            if (given.get("disableAllHooks").isPresent()
+                    || claude.get("disableAllHooks").isPresent()) {
+                claude = claude.with("hooks", null, "disableAllHooks", true);
+            }
+        }
+        return settings.with("permissions", permissions, Settings.CLAUDE, claude);
+    }
+
+    private static Json appended(Json object, String key, List<Json> more) {
+        if (more.isEmpty()) {
+            return object;
+        }
+        return object.with(
+                key,
+                Stream.concat(object.get(key).items().stream(), more.stream())
+                        .distinct()
+                        .toList());
     }
 }

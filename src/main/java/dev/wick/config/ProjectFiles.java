@@ -8,7 +8,9 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.os.file.TextFile;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,16 +18,28 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** What a project supplies that needs trust: its settings, MCP servers and script tools, as they were when read. */
-public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String> scripts) {
+/**
+ * What a project supplies that needs trust: its settings, MCP servers and script tools, as they were when read.
+ *
+ * @param claude what wick can apply of its settings for Claude Code
+ */
+public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String> scripts, List<JsonFile> claude) {
     private static final int MAX_SCRIPTS = 100;
     private static final int MAX_SCRIPT_BYTES = 100_000;
 
-    public static ProjectFiles read(Path workspace, Consumer<String> warnings) throws ConfigException {
+    public static ProjectFiles read(Path workspace, Path home, Consumer<String> warnings) throws ConfigException {
+        List<JsonFile> claude = new ArrayList<>();
+        for (String name : List.of("settings.json", "settings.local.json")) {
+            Path file = workspace.resolve(".claude").resolve(name);
+            if (Files.exists(file) && !workspace.equals(home)) { // there, they are the user's own
+                claude.add(ClaudeFile.read(file, warnings));
+            }
+        }
         return new ProjectFiles(
                 JsonFile.read(workspace.resolve(".wick/config.json")),
                 serversIn(McpFiles.ofProject(workspace), warnings),
-                scriptsIn(workspace.resolve(".wick/tools"), warnings));
+                scriptsIn(workspace.resolve(".wick/tools"), warnings),
+                claude);
     }
 
     /** Other programs write this file too, so a broken one costs only its servers. */
@@ -65,7 +79,7 @@ public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String
 
     /** All of it, for the user to read before trusting it. */
     public String describe() {
-        Stream<String> configured = Stream.of(settings, servers)
+        Stream<String> configured = Stream.concat(Stream.of(settings, servers), claude.stream())
                 .filter(file -> !file.content().fields().isEmpty())
                 .map(file -> file.path() + "\n" + file.content().pretty());
         return Stream.concat(
@@ -82,5 +96,17 @@ public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String
                         scripts.values()))
                 .toString()
                 .getBytes(UTF_8));
+    }
+
+    /** It is "" if those files need no trust. Claude Code rewrites them often, which must not end the trust in the rest. */
+    String claudeFingerprint() {
+        List<Json> parts = new ArrayList<>();
+        for (JsonFile file : claude) {
+            Json part = ClaudeSettings.needingTrust(file.content());
+            if (!part.fields().isEmpty()) {
+                parts.add(part);
+            }
+        }
+        return parts.isEmpty() ? "" : Hashes.sha256(Json.of(parts).toString().getBytes(UTF_8));
     }
 }

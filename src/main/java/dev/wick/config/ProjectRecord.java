@@ -13,8 +13,13 @@ public record ProjectRecord(Environment environment, Path workspace) {
         return thisProjectIn(file().read()).get("trusted").text().equals(files.fingerprint());
     }
 
+    boolean trustsClaudeSettings(ProjectFiles files) throws ConfigException {
+        return thisProjectIn(file().read()).get("trustedClaude").text().equals(files.claudeFingerprint());
+    }
+
     public void trust(ProjectFiles files) throws ConfigException {
-        file().update(forThisProject(Json.object("trusted", files.fingerprint())));
+        file().update(forThisProject(
+                Json.object("trusted", files.fingerprint(), "trustedClaude", files.claudeFingerprint())));
     }
 
     public List<String> rememberedRules() throws ConfigException {

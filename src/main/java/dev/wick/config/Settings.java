@@ -2,6 +2,7 @@ package dev.wick.config;
 
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +22,9 @@ import java.util.stream.Stream;
  */
 public record Settings(
         Json values, List<String> warnings, Map<Path, String> scripts, Optional<ProjectFiles> untrusted) {
+    /** The key of {@code values} under which wick keeps what it took from the settings for Claude Code. */
+    public static final String CLAUDE = "claude";
+
     /** What a project may set without being trusted: nothing that redirects a request or loosens a limit. */
     private static final Set<String> HARMLESS = Set.of("$schema", "model", "theme", "bell", "ambiguousWidth");
 
@@ -33,7 +37,7 @@ public record Settings(
     public static Settings load(Environment environment, Path workspace, boolean trustProject) throws ConfigException {
         List<String> warnings = new ArrayList<>();
         JsonFile user = JsonFile.read(environment.configFolder().resolve("config.json"));
-        ProjectFiles files = ProjectFiles.read(workspace, warnings::add);
+        ProjectFiles files = ProjectFiles.read(workspace, environment.home(), warnings::add);
         JsonFile project = files.settings();
         ShapeCheck.run(user, warnings::add);
         ShapeCheck.run(project, warnings::add);
@@ -72,11 +76,28 @@ public record Settings(
         Map<Path, String> scripts = new LinkedHashMap<>(
                 ProjectFiles.scriptsIn(environment.configFolder().resolve("tools"), warnings::add));
         scripts.putAll(held ? Map.of() : files.scripts());
-        if (!workspace.equals(environment.home())) { // there, they are the user's own settings for that program
-            merged = merged.with(
-                    "permissions", ClaudeSettings.addRules(merged.get("permissions"), workspace, warnings::add));
+        boolean claudeHeld = !trustProject
+                && !files.claudeFingerprint().isEmpty()
+                && !new ProjectRecord(environment, workspace).trustsClaudeSettings(files);
+        merged = withClaudeSettings(merged, environment, files, claudeHeld, warnings);
+        return new Settings(merged, warnings, scripts, held || claudeHeld ? Optional.of(files) : Optional.empty());
+    }
+
+    private static Json withClaudeSettings(
+            Json own, Environment environment, ProjectFiles files, boolean held, List<String> warnings) {
+        Json all = own.with(CLAUDE, null);
+        Path users = environment.home().resolve(".claude/settings.json");
+        if (Files.exists(users)) {
+            all = ClaudeSettings.withUsers(all, users, warnings::add);
         }
-        return new Settings(merged, warnings, scripts, held ? Optional.of(files) : Optional.empty());
+        for (JsonFile file : files.claude()) {
+            all = ClaudeSettings.with(all, file, !held);
+        }
+        if (held) {
+            warnings.add(
+                    "Only the deny and ask rules of this project's settings in .claude apply until you trust them. Accept them when the full screen starts, or pass --trust.");
+        }
+        return all;
     }
 
     /** Ask and deny rules only tighten, so they need no trust either. */
@@ -116,5 +137,24 @@ public record Settings(
     /** The model for a role, as "ID" or "BACKEND:ID", or "". */
     public String role(String name) {
         return values.get("roles").get(name).text().strip();
+    }
+
+    /** The variables that commands and hooks start with. */
+    public Environment forCommands(Environment environment) {
+        return environment.with(values.get(CLAUDE).get("env"));
+    }
+
+    /** The files that {@link #load} took these settings from, or held back. */
+    public List<Path> filesRead(Environment environment, Path workspace) {
+        List<Path> files = new ArrayList<>(List.of(
+                SavedFile.choices(environment).path(),
+                environment.configFolder().resolve("config.json"),
+                McpFiles.ofUser(environment).path(),
+                workspace.resolve(".wick/config.json"),
+                McpFiles.ofProject(workspace)));
+        files.addAll(values.get(CLAUDE).get("files").items(file -> Path.of(file.text())));
+        files.addAll(scripts.keySet());
+        untrusted.ifPresent(held -> files.addAll(held.scripts().keySet()));
+        return files.stream().filter(Files::isRegularFile).distinct().toList();
     }
 }

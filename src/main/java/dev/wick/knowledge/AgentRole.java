@@ -2,6 +2,8 @@ package dev.wick.knowledge;
 
 import dev.wick.base.Glob;
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
+import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.ToolNames;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
  *
  * @param model as its file names it, or ""
  * @param mayChooseBackend false for a file of an untrusted project, which must not send the code elsewhere
+ * @param permissionMode its row in the table of that name, or absent
  * @param tools patterns for the names of its tools; none stands for all
  * @param forbidden patterns for the tools that it never gets
  * @param brief added to its system prompt
@@ -24,6 +27,7 @@ public record AgentRole(
         boolean mayChooseBackend,
         boolean thinksHard,
         boolean readOnly,
+        Json permissionMode,
         List<String> tools,
         List<String> forbidden,
         String brief) {
@@ -32,38 +36,51 @@ public record AgentRole(
 
     static AgentRole of(String fileName, FrontMatter file, boolean mayChooseBackend) {
         Map<String, String> fields = file.fields();
-        boolean readOnly = fields.getOrDefault("readonly", "").equalsIgnoreCase("true");
-        List<String> tools = toolsIn(fields.getOrDefault("tools", ""));
+        Json permissionMode = ClaudeCode.table("permissionModes")
+                .get(file.text("permissionMode").toLowerCase(Locale.ROOT));
+        boolean readOnly =
+                file.isOn("readonly") || permissionMode.get("readOnly").asBoolean(false);
+        List<String> tools = toolsIn(file.list("tools"));
         return new AgentRole(
                 fields.getOrDefault("name", fileName).strip().replaceAll("\\s+", "-"),
                 HeadAndTail.cut(file.description(), Library.MAX_DESCRIPTION_BYTES),
                 fields.getOrDefault("model", ""),
                 mayChooseBackend,
-                fields.getOrDefault("think", "").equalsIgnoreCase("true"),
+                file.isOn("think"),
                 readOnly,
+                permissionMode,
                 tools.isEmpty() && readOnly ? READING_TOOLS : tools,
-                toolsIn(fields.getOrDefault("disallowedtools", "")),
+                toolsIn(file.list("disallowedTools").stream()
+                        .map(tool -> tool.replaceFirst("(?s)\\(.*", ""))
+                        .toList()),
                 file.body());
     }
 
-    private static List<String> toolsIn(String list) {
-        return Stream.of(list.toLowerCase(Locale.ROOT).split("[\\s,\\[\\]\"']+", -1))
-                .filter(tool -> !tool.isEmpty() && !tool.equals("-"))
+    private static List<String> toolsIn(List<String> names) {
+        return names.stream()
+                .map(name -> name.toLowerCase(Locale.ROOT))
                 .flatMap(tool -> Stream.of(tool, ToolNames.toolCalled(tool))) // a script may be named like an alias
                 .distinct()
                 .toList();
     }
 
     public boolean mayUse(String tool) {
-        if (Stream.concat(Stream.of(tool), ToolNames.doneBy(tool).stream())
-                .anyMatch(name -> forbidden.stream()
-                        .anyMatch(pattern -> Glob.nameMatches(pattern, name.toLowerCase(Locale.ROOT))))) {
+        if (Stream.of(List.of(tool), ToolNames.doneBy(tool), ToolNames.aliasesOf(tool))
+                .flatMap(List::stream)
+                .anyMatch(name -> isAmong(forbidden, name))) {
             return false;
         }
         if (!ToolNames.doneBy(tool).isEmpty() && ToolNames.doneBy(tool).stream().allMatch(this::mayUse)) {
             return true;
         }
-        return tools.isEmpty()
-                || tools.stream().anyMatch(pattern -> Glob.nameMatches(pattern, tool.toLowerCase(Locale.ROOT)));
+        return tools.isEmpty() || isAmong(tools, tool);
+    }
+
+    /** "mcp__SERVER" stands for all of that server's tools. */
+    private static boolean isAmong(List<String> patterns, String tool) {
+        String name = tool.toLowerCase(Locale.ROOT);
+        return patterns.stream()
+                .anyMatch(pattern -> Glob.nameMatches(pattern, name)
+                        || (pattern.startsWith("mcp__") && name.startsWith(pattern + "__")));
     }
 }

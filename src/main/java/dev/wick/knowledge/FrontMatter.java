@@ -17,6 +17,7 @@ record FrontMatter(Map<String, String> fields, String body) {
     private static final Pattern COMMENT = Pattern.compile("(?s)(?<!\\S)#.*");
     private static final Pattern QUOTED =
             Pattern.compile("(?s)('(?:[^']|'')*+'|\"(?:[^\"\\\\]|\\\\.)*+\")(?:\\s++#.*)?");
+    private static final Pattern ITEM = Pattern.compile("\"[^\"]*+\"|'[^']*+'|(?:\\{[^{}]*+}|\\([^()]*+\\)|[^\\s,])++");
     private static final Pattern ESCAPE =
             Pattern.compile("(?s)\\\\(?:x\\p{XDigit}{2}|u\\p{XDigit}{4}|U000\\p{XDigit}{5}|[\"\\\\/ nrt])");
 
@@ -50,6 +51,24 @@ record FrontMatter(Map<String, String> fields, String body) {
     String description() {
         String given = fields.getOrDefault("description", "");
         return given.isEmpty() ? body.lines().findFirst().orElse("").replaceFirst("^#+\\s*", "") : given;
+    }
+
+    String text(String field) {
+        return fields.getOrDefault(field.toLowerCase(Locale.ROOT), "");
+    }
+
+    boolean isOn(String field) {
+        return text(field).equalsIgnoreCase("true");
+    }
+
+    /** The items of a list, in either style, or of a text with commas or spaces between them. */
+    List<String> list(String field) {
+        String items = text(field).replaceFirst("(?s)^\\[(.*)]$", "$1");
+        return ITEM.matcher(items)
+                .results()
+                .map(item -> item.group().replaceFirst("(?s)^([\"'])(.*)\\1$", "$2"))
+                .filter(item -> !item.isEmpty() && !item.equals("-"))
+                .toList();
     }
 
     /** The lines of a value become one, in whichever style it is written. */

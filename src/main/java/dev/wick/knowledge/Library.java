@@ -1,275 +1,250 @@
 package dev.wick.knowledge;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.wick.base.HeadAndTail;
-import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.os.Environment;
-import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
+import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.PromptCommand;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Finds the instructions, skills, prompt commands and roles of the user and the project. It reads them afresh each time. */
 public final class Library {
-    private static final int MAX_FILE_BYTES = 100_000;
-    private static final int MAX_FOLDER_ENTRIES = 1000;
-    private static final int MAX_NAME_BYTES = 200;
-    private static final int MAX_IMPORT_DEPTH = 5;
-    private static final int MAX_FOLDER_DEPTH = 3;
-    private static final Pattern IMPORT =
-            Pattern.compile("(?<!\\S)@([^\\s\\x00]{1,400}\\.(?:md|mdc|markdown))(?![\\w/])");
     static final int MAX_DESCRIPTION_BYTES = 1024;
+    private static final int MAX_NAME_BYTES = 200;
+    private static final int MAX_NAMES_BYTES = 300;
+    private static final List<String> BUILT_IN_ROLES = List.of("planner", "explorer", "worker");
 
-    private final Workspace workspace;
-    private final Environment environment;
-    private final boolean trusted;
-    private final Consumer<String> warnings;
-    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private final LibraryFiles files;
+    private final Predicate<Path> hidden;
+    /** The real paths of the skills that the model was last told of, and of their folders. */
+    private volatile List<Path> listedSkills = List.of();
 
-    /** Each problem with a file goes to {@code warnings} once. */
-    public Library(Workspace workspace, Environment environment, boolean trusted, Consumer<String> warnings) {
-        this.workspace = workspace;
-        this.environment = environment;
-        this.trusted = trusted;
-        this.warnings = warnings;
+    /** A {@code hidden} file is neither imported nor sent for a subfolder. Each problem with a file goes to {@code warnings} once. */
+    public Library(
+            Workspace workspace,
+            Environment environment,
+            boolean trusted,
+            Predicate<Path> hidden,
+            Consumer<String> warnings) {
+        this.files = new LibraryFiles(workspace, environment, trusted, warnings);
+        this.hidden = hidden;
     }
 
-    /** The user's AGENTS.md, then each from the repository's root down to the workspace. */
     String instructions() {
-        List<Path> files = new ArrayList<>(List.of(mainFileIn(environment.configFolder())));
-        for (Path folder : projectFolders()) {
-            files.addAll(List.of(
-                    mainFileIn(folder), folder.resolve(".claude/CLAUDE.md"), folder.resolve("CLAUDE.local.md")));
-        }
-        Map<Path, String> texts = new LinkedHashMap<>();
-        files.forEach(file -> addWithImports(file, 0, texts));
-        return texts.entrySet().stream()
-                .map(file -> "From " + workspace.describe(file.getKey()) + ":\n" + file.getValue())
-                .collect(joining("\n\n"));
+        return new Instructions(files, hidden).text();
     }
 
-    private static Path mainFileIn(Path folder) {
-        return folder.resolve(Files.exists(folder.resolve("AGENTS.md")) ? "AGENTS.md" : "CLAUDE.md");
-    }
-
-    /** Only Markdown is imported, so that a project's instructions cannot send a file of secrets to the model. */
-    private void addWithImports(Path file, int depth, Map<Path, String> texts) {
-        Optional<String> text =
-                texts.containsKey(file) ? Optional.empty() : read(file).map(String::strip);
-        if (text.isEmpty() || texts.containsValue(text.get())) {
-            return;
-        }
-        texts.put(file, text.get());
-        Matcher imports = IMPORT.matcher(text.get().replaceAll("(?s)```.*?```|`[^`\n]*`", ""));
-        while (imports.find()) {
-            String name = imports.group(1);
-            Path other = (name.startsWith("~/")
-                            ? environment.home().resolve(name.substring(2))
-                            : file.resolveSibling(name))
-                    .normalize();
-            if (!Files.isRegularFile(other) || texts.containsKey(other)) {
-                continue;
-            }
-            if (!trusted
-                    && !file.startsWith(environment.configFolder())
-                    && !other.startsWith(projectFolders().get(0))) {
-                warn("Not importing " + other + ", which is outside the project. Pass --trust to import it.");
-            } else if (depth == MAX_IMPORT_DEPTH
-                    || texts.values().stream().mapToInt(String::length).sum() > 2 * MAX_FILE_BYTES) {
-                warn("Not importing " + other + ": imports go " + MAX_IMPORT_DEPTH
-                        + " files deep, up to 200,000 characters in all.");
-            } else {
-                addWithImports(other, depth + 1, texts);
-            }
-        }
+    /** What applies to these real paths besides the general instructions. */
+    public List<Instructions.Local> instructionsFor(Collection<Path> paths) {
+        return new Instructions(files, hidden).forPaths(paths);
     }
 
     /** A line for each skill, with the path that the model reads when it needs the rest. */
     String skills() {
-        Map<String, String> lines = new TreeMap<>();
-        forEachSkill((name, skill) -> {
-            if (skill.text()
-                    .fields()
-                    .getOrDefault("disable-model-invocation", "")
-                    .equalsIgnoreCase("true")) {
-                lines.remove(name);
-            } else {
-                lines.put(
-                        name,
-                        "- " + HeadAndTail.cut(name, MAX_NAME_BYTES) + " (" + workspace.describe(skill.file()) + "): "
-                                + HeadAndTail.cut(skill.text().description(), MAX_DESCRIPTION_BYTES));
+        List<String> lines = new ArrayList<>();
+        List<Path> listed = new ArrayList<>();
+        skillsByName().forEach((name, skill) -> {
+            if (!skill.text().isOn("disable-model-invocation")) {
+                lines.add("- " + HeadAndTail.cut(name, MAX_NAME_BYTES) + " (" + files.workspace.describe(skill.file())
+                        + "): " + skill.description());
+                listed.addAll(List.of(LibraryFiles.real(skill.folder()), LibraryFiles.real(skill.file())));
             }
         });
-        return String.join("\n", lines.values());
+        listedSkills = listed;
+        return String.join("\n", lines);
     }
 
-    private record Skill(Path file, FrontMatter text) {}
+    public boolean isInListedSkill(Path real) {
+        return listedSkills.stream().anyMatch(real::startsWith);
+    }
 
-    private void forEachSkill(BiConsumer<String, Skill> reader) {
-        Stream<Path> shared = Stream.concat(Stream.of(environment.home()), projectFolders().stream())
-                .flatMap(base -> Stream.of(base.resolve(".claude/skills"), base.resolve(".agents/skills")));
-        for (Path folder : Stream.concat(Stream.of(environment.configFolder().resolve("skills")), shared)
-                .flatMap(this::children)
-                .toList()) {
-            Path file = folder.resolve("SKILL.md");
-            read(file)
-                    .map(FrontMatter::parse)
-                    .ifPresent(text -> reader.accept(
-                            text.fields().getOrDefault("name", String.valueOf(folder.getFileName())),
-                            new Skill(file, text)));
+    private record Skill(Path folder, FrontMatter text) {
+        Path file() {
+            return folder.resolve("SKILL.md");
+        }
+
+        String description() {
+            return HeadAndTail.cut(text.description(), MAX_DESCRIPTION_BYTES);
         }
     }
 
-    /** The skills, /init, and the Markdown files in the command folders. Later ones win, and so the project's over the user's. */
+    private Map<String, Skill> skillsByName() {
+        Stream<Path> shared = Stream.concat(Stream.of(environment().home()), files.projectFolders().stream())
+                .flatMap(base -> Stream.of(base.resolve(".claude/skills"), base.resolve(".agents/skills")));
+        Map<String, Skill> skills = new TreeMap<>();
+        for (Path folder : Stream.concat(Stream.of(environment().configFolder().resolve("skills")), shared)
+                .flatMap(files::children)
+                .toList()) {
+            files.read(folder.resolve("SKILL.md"))
+                    .map(FrontMatter::parse)
+                    .ifPresent(text -> skills.put(
+                            text.fields().getOrDefault("name", String.valueOf(folder.getFileName())),
+                            new Skill(folder, text)));
+        }
+        Map<Path, FrontMatter> texts = new LinkedHashMap<>();
+        skills.values().forEach(skill -> texts.put(skill.file(), skill.text()));
+        nameFieldsNotApplied("skills", texts);
+        return skills;
+    }
+
+    /** For front ends. One with inline commands stands for itself, because only the agent can run those. */
     public List<PromptCommand> promptCommands() {
+        List<PromptCommand> commands = new ArrayList<>();
+        for (PromptCommand command : commandsAsWritten()) {
+            String template = InlineCommands.areIn(command.template())
+                    ? "/" + command.name() + " $ARGUMENTS"
+                    : command.template();
+            commands.add(new PromptCommand(command.name(), command.description(), template));
+        }
+        return commands;
+    }
+
+    /** Empty unless {@code message} calls a prompt command that has inline commands. */
+    public Optional<InlineCommands> inlineCommandsOf(String message) {
+        if (!message.startsWith("/")) {
+            return Optional.empty();
+        }
+        return PromptCommand.find(message, commandsAsWritten())
+                .filter(command -> InlineCommands.areIn(command.template()))
+                .map(command -> new InlineCommands(command.template(), PromptCommand.argumentsIn(message)));
+    }
+
+    /** The skills, /init, and the Markdown files in the command folders. Later ones win, and so the project's over the user's. */
+    private List<PromptCommand> commandsAsWritten() {
         Map<String, PromptCommand> commands = new TreeMap<>();
-        forEachSkill((name, skill) -> commands.put(
-                name,
-                new PromptCommand(
-                        name,
-                        HeadAndTail.cut(skill.text().description(), MAX_DESCRIPTION_BYTES),
-                        "Follow this skill, from " + workspace.describe(skill.file()) + ":\n\n"
-                                + skill.text().body())));
+        skillsByName().forEach((name, skill) -> {
+            String body = skill.text()
+                    .body()
+                    .replace("${CLAUDE_SKILL_DIR}", skill.folder().toString());
+            String template = "Follow this skill, from " + files.workspace.describe(skill.file()) + ":\n\n" + body;
+            if (!skill.text().text("user-invocable").equalsIgnoreCase("false")) {
+                commands.put(name, new PromptCommand(name, skill.description(), template));
+            }
+        });
         commands.put(
                 "init",
                 new PromptCommand(
                         "init",
                         "write an AGENTS.md for this project",
                         Resources.text("prompts/init.md").strip()));
+        Map<Path, FrontMatter> texts = new LinkedHashMap<>();
         markdownFiles("commands")
-                .forEach((file, name) -> read(file).map(FrontMatter::parse).ifPresent(prompt -> {
-                    if (prompt.body().contains("!`")) {
-                        warn(
-                                "/" + name
-                                        + " holds a command in !`…`. wick does not run it, and sends it to the model as it is written.");
-                    }
-                    commands.put(name, new PromptCommand(name, prompt.description(), prompt.body()));
-                }));
+                .forEach((file, name) -> files.read(file)
+                        .map(FrontMatter::parse)
+                        .ifPresent(text -> {
+                            texts.put(file, text);
+                            commands.put(name, new PromptCommand(name, text.description(), text.body()));
+                        }));
+        nameFieldsNotApplied("commands", texts);
         return List.copyOf(commands.values());
     }
 
     /** The built-in kinds of sub-agent and the Markdown files in the agent folders. Later ones win. */
     public List<AgentRole> roles() {
         Map<String, AgentRole> roles = new LinkedHashMap<>();
-        for (String name : List.of("planner", "explorer", "worker")) {
+        for (String name : BUILT_IN_ROLES) {
             roles.put(name, AgentRole.of(name, FrontMatter.parse(Resources.text("roles/" + name + ".md")), true));
         }
+        Map<Path, FrontMatter> texts = new LinkedHashMap<>();
         for (Path file : markdownFiles("agents").keySet()) {
-            if (stem(file).equalsIgnoreCase("readme")) {
-                continue;
+            if (!LibraryFiles.stem(file).matches("(?i)readme([._-].*)?") || isNamedRole(file)) {
+                files.read(file).ifPresent(text -> texts.put(file, FrontMatter.parse(text)));
             }
-            read(file)
-                    .map(text -> AgentRole.of(
-                            stem(file),
-                            FrontMatter.parse(text),
-                            trusted || file.startsWith(environment.configFolder())))
-                    .ifPresent(role -> roles.put(role.name(), role));
         }
+        texts.forEach((file, text) -> {
+            AgentRole role = AgentRole.of(LibraryFiles.stem(file), text, files.isTrusted(file));
+            String key = role.name().toLowerCase(Locale.ROOT);
+            if (BUILT_IN_ROLES.contains(key) && !files.isTrusted(file)) {
+                warn("Ignoring " + file + ", which would replace the built-in role " + key
+                        + ". Give it another name, or pass --trust.");
+            } else {
+                roles.put(key, role);
+                nameLimitsOfRole(file, text, role);
+            }
+        });
+        nameFieldsNotApplied("agents", texts);
         return List.copyOf(roles.values());
     }
 
-    void warn(String text) {
-        if (warned.add(text)) {
-            warnings.accept(text);
+    /** A file such as readme-writer.md is a role and no README, if it describes itself as roles do. */
+    private boolean isNamedRole(Path file) {
+        return !LibraryFiles.stem(file).equalsIgnoreCase("readme")
+                && !FrontMatter.parse(files.read(file).orElse("")).fields().isEmpty();
+    }
+
+    private void nameLimitsOfRole(Path file, FrontMatter text, AgentRole role) {
+        if (!text.text("permissionMode").isEmpty() && !role.permissionMode().isPresent()) {
+            warn("The permissionMode " + text.text("permissionMode") + " in " + file
+                    + " has no effect, because a role can only make approval stricter.");
+        }
+        List<String> narrowed = Stream.concat(text.list("tools").stream(), text.list("disallowedTools").stream())
+                .filter(tool -> tool.contains("("))
+                .toList();
+        if (!narrowed.isEmpty()) {
+            warn("A role gets a tool whole or not at all, so the one in " + file + " does not get these: "
+                    + HeadAndTail.cut(String.join(", ", narrowed), MAX_NAMES_BYTES) + ".");
         }
     }
 
-    /** The user's, then the project's, each with its name. One in a subfolder is named as in "git:tidy". */
-    private Map<Path, String> markdownFiles(String folder) {
-        Map<Path, String> names = new LinkedHashMap<>();
-        addMarkdown(environment.configFolder().resolve(folder), "", 0, names);
-        for (Path base : projectFolders()) {
-            Stream.of(".claude", ".wick")
-                    .forEach(own -> addMarkdown(base.resolve(own).resolve(folder), "", 0, names));
+    /** One notice for all the files of a kind, since a project may have dozens with the same fields. */
+    private void nameFieldsNotApplied(String kind, Map<Path, FrontMatter> texts) {
+        Set<String> fields = new LinkedHashSet<>();
+        Set<String> names = new LinkedHashSet<>();
+        texts.forEach((file, text) -> {
+            for (String field : ClaudeCode.table("fieldsNotApplied").get(kind).items(Json::text)) {
+                if (!text.text(field).isEmpty()) {
+                    fields.add(field);
+                    names.add(
+                            file.startsWith(files.workspace.root())
+                                    ? files.workspace.describe(file)
+                                    : environment().abbreviate(file));
+                }
+            }
+        });
+        if (!fields.isEmpty()) {
+            warn("wick uses these files without their fields " + String.join(", ", fields) + ": "
+                    + HeadAndTail.cut(String.join(", ", names), MAX_NAMES_BYTES) + ".");
         }
+    }
+
+    /** Reads all that a session would at its start, and returns the files. */
+    public List<Path> readAll() {
+        instructions();
+        commandsAsWritten();
+        roles();
+        return files.readSoFar();
+    }
+
+    /** The user's, then the project's, each with its name. */
+    private Map<Path, String> markdownFiles(String kind) {
+        Stream<Path> projects = files.projectFolders().stream()
+                .flatMap(base -> Stream.of(base.resolve(".claude"), base.resolve(".wick")));
+        Map<Path, String> names = new LinkedHashMap<>();
+        Stream.concat(files.userFolders().stream(), projects)
+                .forEach(folder -> names.putAll(files.markdownIn(folder.resolve(kind))));
         return names;
     }
 
-    private void addMarkdown(Path folder, String prefix, int depth, Map<Path, String> names) {
-        for (Path child : children(folder).toList()) {
-            if (child.toString().toLowerCase(Locale.ROOT).endsWith(".md")) {
-                names.put(child, prefix + stem(child));
-            } else if (depth < MAX_FOLDER_DEPTH && Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS)) {
-                addMarkdown(
-                        child, prefix + String.valueOf(child.getFileName()).replace(' ', '-') + ":", depth + 1, names);
-            }
-        }
-    }
-
-    private static String stem(Path file) {
-        String name = String.valueOf(file.getFileName());
-        return name.substring(0, name.length() - ".md".length()).replace(' ', '-');
-    }
-
-    /** From the repository's root down to the workspace; only the workspace, outside a repository. */
-    private List<Path> projectFolders() {
-        Deque<Path> folders = new ArrayDeque<>();
-        for (Path folder = workspace.root(); folder != null; folder = folder.getParent()) {
-            folders.addFirst(folder);
-            if (Files.exists(folder.resolve(".git"))) {
-                return List.copyOf(folders);
-            }
-        }
-        return List.of(workspace.root());
-    }
-
-    private Optional<String> read(Path file) {
-        if (!Files.isRegularFile(file)) {
-            return Optional.empty();
-        }
-        try {
-            Path project = projectFolders().get(0);
-            boolean usersOwn = file.startsWith(environment.configFolder())
-                    || project.equals(environment.home())
-                    || !file.startsWith(project);
-            if (!trusted && !usersOwn && !file.toRealPath().startsWith(project)) {
-                warn("Ignoring " + file + ", a link that leads out of the project. Pass --trust to follow it.");
-            } else if (Files.size(file) > MAX_FILE_BYTES) {
-                warn("Ignoring " + file + ", which is over " + MAX_FILE_BYTES / 1000
-                        + " KB. Shorten it, and move the details to files that it names.");
-            } else {
-                return Optional.of(TextFile.read(file).text()).filter(text -> !text.isBlank());
-            }
-        } catch (IOException e) {
-            warn("Ignoring " + IoErrors.describe(e) + ". Save it as readable text.");
-        }
-        return Optional.empty();
-    }
-
-    private Stream<Path> children(Path folder) {
-        File[] files = folder.toFile().listFiles();
-        if (files != null && files.length > MAX_FOLDER_ENTRIES) {
-            warn("Ignoring " + folder + ", which has over " + MAX_FOLDER_ENTRIES + " entries. Move some away.");
-            return Stream.empty();
-        }
-        return files == null
-                ? Stream.empty()
-                : Stream.of(files).map(File::toPath).sorted();
+    void warn(String text) {
+        files.warn(text);
     }
 
     Environment environment() {
-        return environment;
+        return files.environment;
     }
 }

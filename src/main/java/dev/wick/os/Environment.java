@@ -1,5 +1,6 @@
 package dev.wick.os;
 
+import dev.wick.base.Json;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +58,13 @@ public record Environment(Map<String, String> variables) {
                 .map(folder -> Path.of(folder, name))
                 .filter(file -> file.isAbsolute() && Files.isRegularFile(file) && Files.isExecutable(file))
                 .findFirst();
+    }
+
+    /** With the variables in a JSON object added or replaced. */
+    public Environment with(Json more) {
+        Map<String, String> all = new HashMap<>(variables);
+        more.fields().forEach((name, value) -> all.put(name, value.text()));
+        return new Environment(all);
     }
 
     public Environment without(Collection<String> names) {

@@ -122,7 +122,7 @@ final class Assessment {
 
     boolean isFreeToRead(Places.Place place) {
         return place.inside()
-                || places.isKeptOutput(place.real())
+                || places.isOfferedToRead(place.real())
                 || allows(rule -> rule.coversPath(Rule.READ, place.real(), places));
     }
 
@@ -163,7 +163,7 @@ final class Assessment {
                 }
             }
             case REVERT, REPEAT -> dangers.add(effect.target());
-            case DELEGATE -> {}
+            case DELEGATE -> restrict(rule -> rule.coversRole(tool, effect.target()));
             case PEEK, ALTER -> {
                 readOnly &= effect.kind() == Effect.Kind.PEEK;
                 need(Need.OTHER, tool);

@@ -50,8 +50,8 @@ public interface Places {
     /** Tells the guard on an absolute path without a look at the disk, by where links lead now. */
     Function<String, Guard> guards();
 
-    /** Whether a real path holds output that was cut from a result in this workspace, which the model may read. */
-    default boolean isKeptOutput(String path) {
+    /** Whether wick itself points the model to a real path: output that was cut from a result, or a skill's file. */
+    default boolean isOfferedToRead(String path) {
         return false;
     }
 

@@ -1,6 +1,7 @@
 package dev.wick.policy;
 
 import dev.wick.base.Glob;
+import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.ToolNames;
 import java.text.Normalizer;
 import java.util.List;
@@ -123,6 +124,17 @@ public record Rule(String text, String subject, String pattern) {
 
     private static String folded(String path) {
         return Normalizer.normalize(path, Normalizer.Form.NFC).toLowerCase(Locale.ROOT);
+    }
+
+    /** For a rule such as {@code Agent(reviewer)}. {@code tool} is the one that starts sub-agents. */
+    boolean coversRole(String tool, String role) {
+        if (!subject.equals(tool)) {
+            return false;
+        }
+        String named = pattern.toLowerCase(Locale.ROOT);
+        String lower = role.toLowerCase(Locale.ROOT);
+        return Glob.nameMatches(named, lower)
+                || lower.equals(ClaudeCode.table("roles").get(named).text());
     }
 
     /** The pattern is "domain:HOST" or a URL. */

@@ -46,7 +46,9 @@ public sealed interface Event {
             UNDO,
             HOOK,
             /** What was wrong with the model's last reply. */
-            CORRECTION
+            CORRECTION,
+            /** Instructions for some files only. The label names the file that they come from. */
+            LOCAL_INSTRUCTIONS
         }
     }
 

@@ -26,6 +26,9 @@ public sealed interface Part {
      * @param payload vendor data to send back with the call, or absent
      */
     record Call(String id, String name, String arguments, Json payload) implements Part {
+        /** Starts the id of a call that a prompt command makes. Its result goes into the prompt, and is no message. */
+        public static final String INLINE = "wick-inline-";
+
         /** The arguments in a form that every API accepts in a history: always an object. */
         public Json replayableArguments() {
             Json parsed = Json.parseLooseOrAbsent(arguments);

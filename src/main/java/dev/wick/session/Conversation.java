@@ -5,6 +5,7 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.Message;
+import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Reminder;
 import dev.wick.protocol.SessionState;
@@ -127,6 +128,12 @@ public final class Conversation {
                 : changedInstructions.equals(instructions);
     }
 
+    /** Whether the history still holds this text of a {@link Event.ContextAdded}. */
+    public synchronized boolean hasContext(String text) {
+        Message message = asContext(text);
+        return items().stream().anyMatch(item -> item.message().equals(message));
+    }
+
     /** Whether the model was last told that plan mode is on. */
     public synchronized boolean knowsOfPlanning() {
         catchUp();
@@ -207,7 +214,8 @@ public final class Conversation {
             addReply(replied);
         } else if (event instanceof Event.ToolCalled called && called.preview() instanceof Preview.Checklist list) {
             landmarks = new Landmarks(landmarks.firstTask(), landmarks.latestRequest(), list.text());
-        } else if (event instanceof Event.ToolFinished finished) {
+        } else if (event instanceof Event.ToolFinished finished
+                && !finished.result().callId().startsWith(Part.Call.INLINE)) {
             add(finished.result());
             finished.seen().forEach(filesSeen::add);
         } else if (event instanceof Event.Rewound rewound) {
@@ -257,8 +265,12 @@ public final class Conversation {
             planning = added.source() == Event.ContextAdded.Source.PLANNING
                     ? added.label().equals("on")
                     : planning;
-            add(Message.User.of("[" + added.text() + "]"));
+            add(asContext(added.text()));
         }
+    }
+
+    private static Message asContext(String text) {
+        return Message.User.of("[" + text + "]");
     }
 
     private void addReply(Event.Replied replied) {

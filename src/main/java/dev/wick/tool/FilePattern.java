@@ -1,18 +1,11 @@
 package dev.wick.tool;
 
 import dev.wick.base.Glob;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A pattern for files, such as {@code *.py}, {@code src/*.{ts,tsx}} or {@code !*.md}. One without a slash matches at any depth. */
 public final class FilePattern {
-    private static final int MAX_ALTERNATIVES = 64;
-    private static final Pattern BRACES = Pattern.compile("\\{([^{}]*,[^{}]*)}");
 
     private final boolean negated;
     private final List<Glob> globs;
@@ -35,23 +28,8 @@ public final class FilePattern {
     }
 
     private static List<String> alternatives(String pattern) throws ToolException {
-        Deque<String> open = new ArrayDeque<>(List.of(pattern));
-        List<String> done = new ArrayList<>();
-        while (!open.isEmpty()) {
-            String glob = open.pop();
-            Matcher braces = BRACES.matcher(glob);
-            if (braces.find()) {
-                for (String choice : braces.group(1).split(",", -1)) {
-                    open.add(glob.substring(0, braces.start()) + choice + glob.substring(braces.end()));
-                }
-            } else {
-                done.add(glob);
-            }
-            if (open.size() + done.size() > MAX_ALTERNATIVES) {
-                throw new ToolException(
-                        "The pattern has over " + MAX_ALTERNATIVES + " alternatives. Use fewer braces.");
-            }
-        }
-        return done;
+        return Glob.alternatives(pattern)
+                .orElseThrow(() -> new ToolException(
+                        "The pattern has over " + Glob.MAX_ALTERNATIVES + " alternatives. Use fewer braces."));
     }
 }

@@ -95,7 +95,7 @@ final class Rig implements AutoCloseable {
                                 shell,
                                 new Processes(shell),
                                 checkpoints,
-                                new Hooks(Json.ABSENT, scratch.work, environment, session),
+                                new Hooks(Json.ABSENT, workspace, environment, session),
                                 new Checks(Json.ABSENT, workspace, shell, warning -> {}),
                                 new KeptOutput(environment, scratch.work),
                                 new McpServers(
@@ -110,7 +110,9 @@ final class Rig implements AutoCloseable {
                                 new WorkspacePlaces(workspace, environment),
                                 new ProjectRecord(environment, scratch.work)),
                         new SystemPrompt(
-                                workspace, new Library(workspace, environment, false, warning -> {}), Optional.empty()),
+                                workspace,
+                                new Library(workspace, environment, false, path -> false, warning -> {}),
+                                Optional.empty()),
                         models,
                         new Limits(0, 0, 0)),
                 scope);

@@ -1,0 +1,97 @@
+package dev.wick.agent;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
+import dev.wick.os.Environment;
+import dev.wick.os.file.SafeFiles;
+import dev.wick.os.process.Shell;
+import dev.wick.protocol.Event;
+import dev.wick.session.Session;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Runs a hook's command in the way that other agents share: JSON on stdin, and status 2 to block. */
+final class HookProcess implements AutoCloseable {
+    private static final long DEFAULT_SECONDS = 60;
+    private static final long MAX_SECONDS = 3600;
+    private static final int BLOCKS = 2;
+    private static final int MAX_MESSAGE_BYTES = 10_000;
+
+    private final Path workspace;
+    private final Environment environment;
+    private final Session session;
+    /** Hooks are the user's own, so they are never sandboxed. */
+    private final Shell shell;
+
+    HookProcess(Path workspace, Environment environment, Session session) {
+        this.workspace = workspace;
+        this.environment = environment;
+        this.session = session;
+        this.shell = new Shell(workspace, environment, Optional.empty());
+    }
+
+    /** A hook that fails in any other way is reported, and blocks nothing. */
+    HookAnswer run(String event, Json hook, Json fields, Cancellation cancellation) {
+        if (cancellation.isCancelled()) {
+            return HookAnswer.NONE;
+        }
+        Json input = Json.object("hook_event_name", event, "session_id", session.id(), "cwd", workspace.toString())
+                .overlaidBy(fields);
+        String command = hook.get("command").text();
+        Duration limit =
+                Duration.ofSeconds(Math.min(MAX_SECONDS, hook.get("timeout").asLong(DEFAULT_SECONDS)));
+        String failure;
+        try {
+            Path folder = Files.createTempDirectory(environment.tempFolder(), "wick-hook-");
+            try {
+                Path in = Files.write(folder.resolve("in"), (input + "\n").getBytes(StandardCharsets.UTF_8));
+                Path errors = Files.createFile(folder.resolve("errors"));
+                String setUp = "exec <" + Shell.quote(in.toString()) + " 2>" + Shell.quote(errors.toString())
+                        + "; export WICK_PROJECT_DIR=\"$PWD\" CLAUDE_PROJECT_DIR=\"$PWD\"\n";
+                Shell.Result result = shell.run(setUp + command, limit, cancellation, latest -> {});
+                String said = start(errors);
+                if (result.status() == 0 || result.status() == BLOCKS || cancellation.isCancelled()) {
+                    return result.status() == BLOCKS ? HookAnswer.objecting(said) : answerIn(result.output());
+                }
+                failure = result.ending() == Shell.Ending.TIMED_OUT
+                        ? "it took over " + limit.toSeconds() + " s"
+                        : "status " + result.status() + (said.isEmpty() ? "" : ", " + said);
+            } finally {
+                SafeFiles.deleteTree(folder);
+            }
+        } catch (IOException e) {
+            failure = IoErrors.describe(e);
+        }
+        session.bus()
+                .publish(Event.warning(
+                        "The " + event + " hook \"" + command + "\" failed, and was skipped: " + failure));
+        return HookAnswer.NONE;
+    }
+
+    @Override
+    public void close() {
+        shell.close();
+    }
+
+    private HookAnswer answerIn(String output) {
+        Json answer = Json.parseOrAbsent(output);
+        String message = answer.get("systemMessage").text();
+        if (!message.isBlank()) {
+            session.bus().publish(Event.info("A hook says: " + HeadAndTail.cut(message, MAX_MESSAGE_BYTES)));
+        }
+        return answer.isObject() ? HookAnswer.of(answer) : HookAnswer.printing(output);
+    }
+
+    private static String start(Path file) throws IOException {
+        try (InputStream in = Files.newInputStream(file)) {
+            return new String(in.readNBytes(MAX_MESSAGE_BYTES), StandardCharsets.UTF_8).strip();
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.wick.agent;
+
+import dev.wick.knowledge.AgentRole;
+import dev.wick.policy.Verdict;
+import dev.wick.protocol.Mode;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * How the roles of an agent, and of those above it, tighten the session's policy.
+ *
+ * @param readOnly whether any call that would change something is refused
+ * @param modes a call that would ask in one of these asks
+ * @param neverAsks whether a call that would ask is refused
+ */
+record RoleLimits(boolean readOnly, List<Mode> modes, boolean neverAsks) {
+    static final RoleLimits NONE = new RoleLimits(false, List.of(), false);
+
+    RoleLimits and(AgentRole role) {
+        List<Mode> all = new ArrayList<>(modes);
+        if (role.permissionMode().get("mode").isPresent()) {
+            all.add(role.permissionMode().get("mode").asEnum(Mode.ASK));
+        }
+        return new RoleLimits(
+                readOnly || role.readOnly(),
+                all,
+                neverAsks || role.permissionMode().get("neverAsks").asBoolean(false));
+    }
+
+    Verdict judge(PreparedCall call, Permissions permissions) {
+        Verdict verdict = permissions.judge(call.name(), call.prepared().effects());
+        if (readOnly && !verdict.readOnly() && !(verdict instanceof Verdict.Deny)) {
+            return new Verdict.Deny("Your role is read-only. Report what should change instead.");
+        }
+        for (Mode mode : modes) {
+            if (verdict instanceof Verdict.Allow
+                    && permissions.judgeIn(mode, call.name(), call.prepared().effects()) instanceof Verdict.Ask ask) {
+                verdict =
+                        new Verdict.Ask("the permissionMode of its role asks", "", ask.rules(), ask.readOnly(), false);
+            }
+        }
+        if (neverAsks && verdict instanceof Verdict.Ask) {
+            return new Verdict.Deny(
+                    "It needs approval, and your role may not ask for that. Report what should be done instead.");
+        }
+        return verdict;
+    }
+}

@@ -1,0 +1,160 @@
+package dev.wick.knowledge;
+
+import dev.wick.base.IoErrors;
+import dev.wick.os.Environment;
+import dev.wick.os.file.TextFile;
+import dev.wick.os.file.Workspace;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Reads the user's and the project's Markdown files within bounds, and says once what it leaves out. */
+final class LibraryFiles {
+    static final int MAX_FILE_BYTES = 100_000;
+    private static final int MAX_FOLDER_ENTRIES = 1000;
+    private static final int MAX_FOLDER_DEPTH = 3;
+
+    final Workspace workspace;
+    final Environment environment;
+    private final boolean trusted;
+    private final Consumer<String> warnings;
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private final Set<Path> read = ConcurrentHashMap.newKeySet();
+
+    LibraryFiles(Workspace workspace, Environment environment, boolean trusted, Consumer<String> warnings) {
+        this.workspace = workspace;
+        this.environment = environment;
+        this.trusted = trusted;
+        this.warnings = warnings;
+    }
+
+    void warn(String text) {
+        if (warned.add(text)) {
+            warnings.accept(text);
+        }
+    }
+
+    List<Path> readSoFar() {
+        return read.stream().sorted().toList();
+    }
+
+    /** The user's folder for Claude Code, then that for wick. */
+    List<Path> userFolders() {
+        return List.of(environment.home().resolve(".claude"), environment.configFolder());
+    }
+
+    /** From the repository's root down to the workspace; only the workspace, outside a repository. */
+    List<Path> projectFolders() {
+        Deque<Path> folders = new ArrayDeque<>();
+        for (Path folder = workspace.root(); folder != null; folder = folder.getParent()) {
+            folders.addFirst(folder);
+            if (Files.exists(folder.resolve(".git"))) {
+                return List.copyOf(folders);
+            }
+        }
+        return List.of(workspace.root());
+    }
+
+    /** Whether a file is the user's own, or the project's and the user trusts the project. */
+    boolean isTrusted(Path file) {
+        Path project = projectFolders().get(0);
+        // A repository that was cloned into one of the user's folders is still a project.
+        Predicate<Path> holdsIt = own -> file.startsWith(own) && own.startsWith(project);
+        return trusted || !file.startsWith(project) || userFolders().stream().anyMatch(holdsIt);
+    }
+
+    /** The Markdown files in a folder, each with its name. One in a subfolder is named as in "git:tidy". */
+    Map<Path, String> markdownIn(Path folder) {
+        Map<Path, String> names = new LinkedHashMap<>();
+        addMarkdown(folder, "", 0, names);
+        return names;
+    }
+
+    private void addMarkdown(Path folder, String prefix, int depth, Map<Path, String> names) {
+        for (Path child : children(folder).toList()) {
+            if (child.toString().toLowerCase(Locale.ROOT).endsWith(".md")) {
+                names.put(child, prefix + stem(child));
+            } else if (Files.isDirectory(child)) {
+                // A link at the top is how people share a set of files. Deeper ones could go in circles.
+                if (depth == MAX_FOLDER_DEPTH || (depth > 0 && Files.isSymbolicLink(child))) {
+                    warn("Ignoring the folder " + child
+                            + ", which is too deep or is a link in a subfolder. Move it up.");
+                } else if (!leadsOut(child)) {
+                    addMarkdown(
+                            child,
+                            prefix + String.valueOf(child.getFileName()).replace(' ', '-') + ":",
+                            depth + 1,
+                            names);
+                }
+            }
+        }
+    }
+
+    static String stem(Path file) {
+        String name = String.valueOf(file.getFileName());
+        return name.substring(0, name.length() - ".md".length()).replace(' ', '-');
+    }
+
+    /** Empty for a file that is missing, blank or left out. */
+    Optional<String> read(Path file) {
+        if (!Files.isRegularFile(file) || leadsOut(file)) {
+            return Optional.empty();
+        }
+        try {
+            if (Files.size(file) > MAX_FILE_BYTES) {
+                warn("Ignoring " + file + ", which is over " + MAX_FILE_BYTES / 1000
+                        + " KB. Shorten it, and move the details to files that it names.");
+                return Optional.empty();
+            }
+            String text = TextFile.read(file).text();
+            read.add(file);
+            return text.isBlank() ? Optional.empty() : Optional.of(text);
+        } catch (IOException e) {
+            warn("Ignoring " + IoErrors.describe(e) + ". Save it as readable text.");
+            return Optional.empty();
+        }
+    }
+
+    /** Whether an untrusted project links to something outside it. If so, the user is told. */
+    private boolean leadsOut(Path path) {
+        Path project = projectFolders().get(0);
+        if (isTrusted(path) || project.equals(environment.home()) || real(path).startsWith(project)) {
+            return false;
+        }
+        warn("Ignoring " + path + ", a link that leads out of the project. Pass --trust to follow it.");
+        return true;
+    }
+
+    /** The path as it is, if it leads nowhere. */
+    static Path real(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException e) {
+            return path;
+        }
+    }
+
+    Stream<Path> children(Path folder) {
+        File[] files = folder.toFile().listFiles();
+        if (files != null && files.length > MAX_FOLDER_ENTRIES) {
+            warn("Ignoring " + folder + ", which has over " + MAX_FOLDER_ENTRIES + " entries. Move some away.");
+            return Stream.empty();
+        }
+        return files == null
+                ? Stream.empty()
+                : Stream.of(files).map(File::toPath).sorted();
+    }
+}
