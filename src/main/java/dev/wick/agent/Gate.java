@@ -32,6 +32,7 @@ final class Gate {
 
     private PreparedCall call;
     private HookAnswer hooksSaid = HookAnswer.NONE;
+    private Optional<Output> blocked = Optional.empty();
     private Policy judgedUnder;
     private Verdict verdict;
     private boolean hooksHaveRun;
@@ -74,9 +75,16 @@ final class Gate {
         return !userHasApproved && verdict instanceof Verdict.Allow allow ? allow.by() : "you";
     }
 
+    /** Runs the hooks before the call is announced, so that what is shown is what they have made of it. */
+    void settleCall(Hooks hooks, Approvals approvals, Cancellation cancellation) {
+        while (!hooksHaveRun && blocked.isEmpty() && !(verdict instanceof Verdict.Deny)) {
+            blocked = runHooks(hooks, approvals, cancellation);
+        }
+    }
+
     /** Empty if nothing stops the call now. Calling it again runs no hook and asks no question a second time. */
     Optional<Output> refusal(Hooks hooks, CallDialogs user, Cancellation cancellation) {
-        while (true) {
+        while (blocked.isEmpty()) {
             if (isOutOfDate()) {
                 judgedUnder = permissions.policy();
                 verdict = judge();
@@ -85,7 +93,7 @@ final class Gate {
             if (verdict instanceof Verdict.Deny deny) {
                 return refused("This call did not run. " + deny.reason(), "denied");
             } else if (!hooksHaveRun) {
-                refusal = runHooks(hooks, user, cancellation);
+                refusal = runHooks(hooks, user.approvals(), cancellation);
             } else if (verdict instanceof Verdict.Ask ask && !userHasApproved && !cancellation.isCancelled()) {
                 refusal = ask(ask, user);
             } else {
@@ -95,6 +103,7 @@ final class Gate {
                 return refusal;
             }
         }
+        return blocked;
     }
 
     private Verdict judge() {
@@ -110,7 +119,7 @@ final class Gate {
     }
 
     /** A call that a hook has changed starts again: it is prepared and judged, and the other hooks see it. */
-    private Optional<Output> runHooks(Hooks hooks, CallDialogs user, Cancellation cancellation) {
+    private Optional<Output> runHooks(Hooks hooks, Approvals approvals, Cancellation cancellation) {
         Hooks.BeforeTool outcome = hooks.beforeTool(call, rewriters, cancellation);
         hooksSaid = hooksSaid.and(outcome.answer());
         hooksHaveRun = outcome.rewrite().isEmpty();
@@ -123,6 +132,8 @@ final class Gate {
         }
         if (outcome.rewrite().isPresent()) {
             rewriters.add(outcome.rewrite().get().hook());
+            approvals.tell("A hook changed this call of the model's: " + call.name() + " "
+                    + HeadAndTail.cut(call.prepared().subject(), MAX_NOTE_BYTES));
             try {
                 call = reader.prepare(outcome.rewrite().get().call());
             } catch (ToolException | IOException | RuntimeException e) {
@@ -133,7 +144,6 @@ final class Gate {
             }
             String arguments = HeadAndTail.cut(call.arguments().toString(), MAX_NOTE_BYTES);
             call = call.noting("The user's hook changed this call to " + call.name() + " " + arguments);
-            user.approvals().tell("A hook changed this call to: " + call.name() + " " + arguments);
         }
         if (!hooksHaveRun || hooksSaid.question().isPresent()) {
             verdict = judge();

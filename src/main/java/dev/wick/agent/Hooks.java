@@ -49,6 +49,10 @@ public final class Hooks implements AutoCloseable {
         this.process = new HookProcess(workspace.root(), environment, session);
     }
 
+    boolean mayRewriteCalls() {
+        return claude.get("PreToolUse").isPresent();
+    }
+
     /** Returns at the first hook that refuses or rewrites the call. The {@code rewriters} have had their turn. */
     BeforeTool beforeTool(PreparedCall call, List<Json> rewriters, Cancellation cancellation) {
         HookAnswer all = HookAnswer.NONE;

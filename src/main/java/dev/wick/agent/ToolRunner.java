@@ -203,6 +203,9 @@ final class ToolRunner {
         boolean parallel = batch.size() > 1;
         List<Runnable> jobs = new ArrayList<>();
         for (Gate gate : batch) {
+            if (toolbox.hooks().mayRewriteCalls()) {
+                gate.settleCall(toolbox.hooks(), approvals, cancellation);
+            }
             PreparedCall call = gate.call();
             channel.publish(new Event.ToolCalled(
                     call.id(),

@@ -145,7 +145,9 @@ class ClaudeSettingsTest {
         cli.server.then(
                 Script.call("git", "subcommand", "status").andCall("write_file", "path", "a", "content", "x"),
                 Script.say("ok"));
-        assertThat(cli.deepseek("--trust", "--yolo", "go").err()).contains("A hook changed this call", "touch new");
+        assertThat(cli.deepseek("--trust", "--yolo", "go").err())
+                .contains("A hook changed this call of the model's: git status", "> bash touch new")
+                .doesNotContain("> git");
         assertThat(List.of(scratch.has("new"), scratch.has("moved"), scratch.has("a")))
                 .containsExactly(true, true, false);
         assertThat(seen())
