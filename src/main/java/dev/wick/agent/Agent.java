@@ -146,6 +146,10 @@ public final class Agent implements Port {
             bus.publish(notify.notice());
         } else if (command instanceof Command.RestartServer restart) {
             bus.publish(Event.info(equipment.toolbox().servers().restart(restart.name())));
+        } else if (command instanceof Command.SignIn signIn) {
+            ServerSignIn flow =
+                    new ServerSignIn(bus, approvals, equipment.toolbox().servers());
+            enqueue("The sign-in will change", cancellation -> flow.run(signIn, cancellation));
         } else if (command instanceof Command.Forget forget) {
             forget(forget.memoryKey());
         } else if (command instanceof Command.WarmUp) {

@@ -118,6 +118,7 @@ final class ToolRunner {
                 MIN_RESULT_BYTES, Math.min(room, Output.MAX_BYTES / Tokens.BYTES_PER_TOKEN) * Tokens.BYTES_PER_TOKEN);
         try {
             channel.bus().save(); // nothing takes effect that the log does not know of
+            toolbox.servers().concealTokens();
             Output output = prepared.body()
                     .run(new Prepared.Context(
                             callId,
@@ -127,6 +128,7 @@ final class ToolRunner {
                             permissions::hides,
                             toolbox.secrets(),
                             user(callId, tool, cancellation)));
+            toolbox.servers().concealTokens();
             return shortened(output, maxBytes);
         } catch (ToolException | IOException | RuntimeException e) {
             return failure(e);

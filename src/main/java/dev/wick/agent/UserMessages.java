@@ -36,6 +36,7 @@ final class UserMessages {
 
     /** Returns whether any message got through. One that a hook blocks, or a server cannot fill in, goes back to the user. */
     boolean admit(List<String> messages, Cancellation cancellation) {
+        servers.concealTokens();
         if (!sessionHasStarted) {
             HookAnswer start = hooks.onSessionStart(cancellation);
             if (start.stop().isPresent()) {

@@ -5,7 +5,6 @@ import dev.wick.agent.Hooks;
 import dev.wick.agent.Toolbox;
 import dev.wick.agent.UndoLog;
 import dev.wick.app.SessionSpec.Switch;
-import dev.wick.base.Json;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.McpFiles;
@@ -58,14 +57,10 @@ import java.util.function.Consumer;
 /** Puts together a session's tools, and what they run on. */
 public record ToolboxFactory(
         Environment variables, SessionSpec spec, Backends backends, Workspace workspace, Path checkpointFolder) {
-    public static McpServers startServers(
-            Settings settings, Environment environment, Path workspace, Consumer<String> warnings)
-            throws ConfigException {
-        Json configured = settings.values().get(McpFiles.SECTION);
-        Environment forPrograms = configured.fields().isEmpty()
-                ? environment
-                : environment.without(new Backends(settings, environment).keyVariables());
-        return new McpServers(configured, new McpServers.Surroundings(workspace, environment, forPrograms, warnings));
+    public static McpServers.Surroundings forServers(
+            Backends backends, Environment environment, Path workspace, Consumer<String> warnings) {
+        return new McpServers.Surroundings(
+                workspace, environment, environment.without(backends.keyVariables()), backends.secrets(), warnings);
     }
 
     Toolbox forSession(Session session, Optional<Sandbox> sandbox, Optional<Memory> memory) throws ConfigException {
@@ -97,7 +92,9 @@ public record ToolboxFactory(
                 new Hooks(settings.values(), workspace, environment, session),
                 new Checks(settings.values().get("checks"), workspace, shell, warnings),
                 new KeptOutput(environment, workspace.root()),
-                startServers(settings, variables, workspace.root(), warnings),
+                new McpServers(
+                        settings.values().get(McpFiles.SECTION),
+                        forServers(backends, variables, workspace.root(), warnings)),
                 backends.secrets(),
                 !spec.has(Switch.NO_PARALLEL),
                 !spec.has(Switch.UNATTENDED));

@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.wick.app.ToolboxFactory;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.JsonFile;
 import dev.wick.config.McpFiles;
 import dev.wick.config.Settings;
+import dev.wick.mcp.McpException;
 import dev.wick.mcp.McpServers;
+import dev.wick.mcp.SignIn;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.text.ReportText;
 import dev.wick.text.Sanitizer;
@@ -19,22 +22,25 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** {@code wick mcp add}, {@code list} and {@code remove}. */
+/** {@code wick mcp add}, {@code list}, {@code remove}, {@code login} and {@code logout}. */
 record McpCommand(Host host, Options options) {
+    private interface Step {
+        String take(SignIn signIn) throws McpException;
+    }
+
     static boolean isUrl(String word) {
         return word.startsWith("http://") || word.startsWith("https://");
     }
 
     int list() throws ConfigException {
-        Settings settings = Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
-        settings.warnings().forEach(warning -> host.err().println(Sanitizer.clean(warning)));
-        McpServers servers = host.scope()
-                .add(ToolboxFactory.startServers(settings, host.environment(), host.folder(), shownInTheList -> {}));
+        Settings settings = settings();
+        McpServers.Surroundings surroundings = surroundings(settings);
+        McpServers servers = host.scope().add(new McpServers(settings.values().get(McpFiles.SECTION), surroundings));
         List<String> silent = servers.awaitOffers(new Cancellation());
         if (servers.report().isEmpty()) {
             host.err().println("There is no MCP server. Add one with wick mcp add.");
         } else {
-            host.out().println(Sanitizer.clean(ReportText.servers(servers.report())));
+            host.out().println(Sanitizer.clean(surroundings.secrets().mask(ReportText.servers(servers.report()))));
         }
         if (!silent.isEmpty()) {
             return host.fail(
@@ -72,6 +78,39 @@ record McpCommand(Host host, Options options) {
         return ExitStatus.DONE;
     }
 
+    int login() throws ConfigException {
+        return withSignIn(signIn -> signIn.login(new McpPrompt(host), new Cancellation()));
+    }
+
+    int logout() throws ConfigException {
+        return withSignIn(signIn -> signIn.logout(new Cancellation()));
+    }
+
+    private int withSignIn(Step step) throws ConfigException {
+        String name = options.words().get(0);
+        Settings settings = settings();
+        McpServers.Surroundings surroundings = surroundings(settings);
+        try {
+            SignIn signIn =
+                    new SignIn(name, settings.values().get(McpFiles.SECTION).get(name), surroundings);
+            host.out().println(Sanitizer.clean(step.take(signIn)));
+            return ExitStatus.DONE;
+        } catch (McpException e) {
+            return host.fail(ExitStatus.FAILED, surroundings.secrets().mask(e.getMessage()));
+        }
+    }
+
+    private Settings settings() throws ConfigException {
+        Settings settings = Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
+        settings.warnings().forEach(warning -> host.err().println(Sanitizer.clean(warning)));
+        return settings;
+    }
+
+    private McpServers.Surroundings surroundings(Settings settings) throws ConfigException {
+        return ToolboxFactory.forServers(
+                new Backends(settings, host.environment()), host.environment(), host.folder(), shownInTheList -> {});
+    }
+
     private Json entry(String target, List<String> arguments) throws ConfigException {
         if (!isUrl(target)) {
             if (options.has(Flag.HEADER)) {
@@ -103,8 +142,7 @@ record McpCommand(Host host, Options options) {
     }
 
     private static boolean has(Path file, String name) throws ConfigException {
-        Json content = JsonFile.read(file).content();
-        return content.get(McpFiles.sectionOf(content)).get(name).isPresent();
+        return McpFiles.serversIn(JsonFile.read(file).content()).get(name).isPresent();
     }
 
     private void store(Path file, String name, Json entry) throws ConfigException, IOException {
@@ -113,9 +151,7 @@ record McpCommand(Host host, Options options) {
             throw new ConfigException(
                     file + " has comments or trailing commas, which rewriting it would lose. Edit it by hand.");
         }
-        String section = McpFiles.sectionOf(old.content());
-        UnaryOperator<Json> change =
-                content -> content.with(section, content.get(section).with(name, entry));
+        UnaryOperator<Json> change = content -> McpFiles.with(content, name, entry);
         if (file.equals(projectFile())) {
             SafeFiles.write(
                     Files.exists(file) ? file.toRealPath() : file,

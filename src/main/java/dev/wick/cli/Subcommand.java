@@ -16,6 +16,8 @@ enum Subcommand {
     MCP_ADD("mcp add", "NAME COMMAND...|URL", "2..*", "add an MCP server, by its program or its address"),
     MCP_LIST("mcp list", "", "0", "list the MCP servers"),
     MCP_REMOVE("mcp remove", "NAME", "1", "remove an MCP server"),
+    MCP_LOGIN("mcp login", "NAME", "1", "sign in to an MCP server, with a browser on any device"),
+    MCP_LOGOUT("mcp logout", "NAME", "1", "sign out of an MCP server"),
     ACP("acp", "", "0", "serve an editor or a chat bridge, by the Agent Client Protocol"),
     DOCTOR("doctor", "", "0", "check settings, key, server, terminal and programs");
 

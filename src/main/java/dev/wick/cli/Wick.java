@@ -89,6 +89,8 @@ public final class Wick {
             case MCP, MCP_LIST -> new McpCommand(host, options).list();
             case MCP_ADD -> new McpCommand(host, options).add();
             case MCP_REMOVE -> new McpCommand(host, options).remove();
+            case MCP_LOGIN -> new McpCommand(host, options).login();
+            case MCP_LOGOUT -> new McpCommand(host, options).logout();
             case ACP -> new AcpCommand(host, options).serve();
             case DOCTOR -> new Doctor(host, options).run();
         };

@@ -23,12 +23,14 @@ public final class Backends {
     private final Json savedKeys;
     private final Settings settings;
     private final Environment environment;
+    private final Secrets secrets;
 
     public Backends(Settings settings, Environment environment) throws ConfigException {
         this.table = presets.overlaidBy(settings.values().get("backends"));
         this.savedKeys = SavedFile.credentials(environment).read().get("keys");
         this.settings = settings;
         this.environment = environment;
+        this.secrets = findSecrets();
     }
 
     public Set<String> names() {
@@ -47,7 +49,12 @@ public final class Backends {
                 .toList();
     }
 
+    /** Always the same one, so that what is added to it is masked everywhere. */
     public Secrets secrets() {
+        return secrets;
+    }
+
+    private Secrets findSecrets() {
         Map<String, String> values = new LinkedHashMap<>();
         keyVariables().forEach(name -> environment.get(name).ifPresent(value -> values.put(name, value)));
         savedKeys

@@ -45,7 +45,7 @@ public record Settings(
         Json harmless = harmlessPartOf(project.content());
         boolean needsTrust = !harmless.equals(project.content())
                 || !files.scripts().isEmpty()
-                || !McpFiles.merge(List.of(files.servers().content())).fields().isEmpty();
+                || !McpFiles.serversIn(files.servers().content()).fields().isEmpty();
         boolean held = !trustProject && needsTrust && !new ProjectRecord(environment, workspace).trusts(files);
         if (held) {
             warnings.add(
@@ -69,8 +69,8 @@ public record Settings(
         merged = merged.with("checks", checks.isEmpty() ? null : checks);
         Json servers = McpFiles.merge(List.of(
                 user.content(),
-                McpFiles.ofUser(environment).read(),
-                held ? Json.ABSENT : files.servers().content(),
+                McpFiles.wrapped(McpFiles.ofUser(environment).read()),
+                held ? Json.ABSENT : McpFiles.wrapped(files.servers().content()),
                 accepted));
         merged = merged.with(McpFiles.SECTION, servers.fields().isEmpty() ? null : servers);
         Map<Path, String> scripts = new LinkedHashMap<>(

@@ -13,7 +13,6 @@ import dev.wick.os.Environment;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Optional;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
@@ -22,7 +21,7 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 
-/** HTTP to one server's origin, with the headers from its entry. They are never sent anywhere else. */
+/** HTTP to one server's origin, with the headers from its entry and its token. They are never sent anywhere else. */
 final class HttpLink {
     interface BodyReader {
         void read(Response response) throws IOException, McpException;
@@ -36,11 +35,12 @@ final class HttpLink {
     private final HttpUrl url;
     private final Headers configured;
     private final OkHttpClient client;
+    private final Access access;
     private final Cancellation closed = new Cancellation();
 
-    HttpLink(ServerEntry.Remote entry, Environment environment) throws McpException {
-        url = Optional.ofNullable(HttpUrl.parse(entry.url()))
-                .orElseThrow(() -> new McpException("its \"url\" is not an http or https address. Fix it"));
+    HttpLink(ServerEntry.Remote entry, Environment environment, Access access) throws McpException {
+        this.url = entry.url();
+        this.access = access;
         try {
             configured = Headers.of(entry.headers());
             client = HttpClients.forUrl(url, environment)
@@ -86,8 +86,17 @@ final class HttpLink {
     /** {@code reader} sees only a successful response. */
     void exchange(Request first, Cancellation cancellation, BodyReader reader) throws McpException {
         Request request = first;
-        for (int redirects = 0; ; redirects++) {
-            okhttp3.Call call = client.newCall(request);
+        // The farewell must not keep wick from ending.
+        boolean mayRenew = !first.method().equals("DELETE");
+        String token = mayRenew ? access.token() : access.lastToken();
+        int redirects = 0;
+        while (true) {
+            okhttp3.Call call = client.newCall(
+                    token.isEmpty()
+                            ? request
+                            : request.newBuilder()
+                                    .header("Authorization", "Bearer " + token)
+                                    .build());
             Cancellation.Registration onCancel = cancellation.onCancel(call::cancel);
             Cancellation.Registration onClose = closed.onCancel(call::cancel);
             try (onCancel;
@@ -97,7 +106,14 @@ final class HttpLink {
                     reader.read(response);
                     return;
                 }
-                if ((response.code() != 307 && response.code() != 308) || redirects == MAX_REDIRECTS) {
+                if (response.code() == 401 && mayRenew) {
+                    mayRenew = false;
+                    token = access.renew(token);
+                    if (!token.isEmpty()) {
+                        continue;
+                    }
+                }
+                if ((response.code() != 307 && response.code() != 308) || redirects++ == MAX_REDIRECTS) {
                     throw failure(response);
                 }
                 request = request.newBuilder()
@@ -139,16 +155,15 @@ final class HttpLink {
                 .header("Connection", "close");
     }
 
-    private static McpException failure(Response response) throws IOException {
+    private McpException failure(Response response) throws IOException, McpException {
         int status = response.code();
         Json error = Json.parseOrAbsent(new String(response.body().byteStream().readNBytes(MAX_ERROR_BYTES), UTF_8))
                 .get("error");
         String said = HeadAndTail.cut(error.get("message").or(error).text(), 500);
         String cause = "it answered HTTP " + status + (said.isEmpty() ? "" : " (" + said + ")");
         if (status == 401 || status == 403) {
-            return new McpException(
-                    cause
-                            + " and wants a login. wick does not do OAuth: give a token in its \"headers\", as {\"Authorization\": \"Bearer ${TOKEN}\"}");
+            String advice = access.refused(status, Challenge.parse(response.headers("WWW-Authenticate")));
+            return new McpException(McpException.Kind.UNAUTHORIZED, cause + ". " + advice, Json.ABSENT);
         }
         boolean inSession = response.request().header(StreamableHttp.SESSION_HEADER) != null;
         boolean expired = inSession

@@ -14,6 +14,8 @@ public final class McpException extends Exception {
         REJECTED,
         /** The server has forgotten the session, and so did not act on the message. */
         SESSION_EXPIRED,
+        /** It wants a sign-in, and did not act on the message. */
+        UNAUTHORIZED,
         CANCELLED,
         OTHER
     }

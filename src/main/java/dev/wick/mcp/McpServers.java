@@ -8,7 +8,9 @@ import dev.wick.os.Environment;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Report;
+import dev.wick.protocol.Secrets;
 import dev.wick.tool.Tool;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,15 +33,28 @@ public final class McpServers implements AutoCloseable {
      *
      * @param forEntries fills in the ${VAR} of an entry
      * @param forPrograms what a local server inherits: the same, without the models' keys
+     * @param secrets gains the tokens of sign-ins
      */
     public record Surroundings(
-            Path workspace, Environment forEntries, Environment forPrograms, Consumer<String> warnings) {}
+            Path workspace,
+            Environment forEntries,
+            Environment forPrograms,
+            Secrets secrets,
+            Consumer<String> warnings) {
+        Surroundings silent() {
+            return new Surroundings(workspace, forEntries, forPrograms, secrets, warning -> {});
+        }
+    }
 
     private final List<Server> servers = new ArrayList<>();
+    private final Json configured;
+    private final Surroundings surroundings;
     private volatile boolean hasWaited;
 
     /** Starts the entries of {@code configured} in the background. */
     public McpServers(Json configured, Surroundings surroundings) {
+        this.configured = configured;
+        this.surroundings = surroundings;
         for (Map.Entry<String, Json> entry : configured.fields().entrySet()) {
             if (!ServerEntry.isDisabled(entry.getValue())) {
                 Server server = new Server(entry.getKey(), entry.getValue(), surroundings);
@@ -115,6 +130,21 @@ public final class McpServers implements AutoCloseable {
 
     public boolean areAllReady() {
         return servers.stream().allMatch(Server::isReady);
+    }
+
+    public SignIn signIn(String name) throws McpException {
+        return new SignIn(name, configured.get(name), surroundings);
+    }
+
+    /** Masks the stored tokens of all servers. Any wick may have renewed them since the last call. */
+    public void concealTokens() {
+        try {
+            if (Files.exists(surroundings.forEntries().configFolder().resolve(TokenFile.NAME))) {
+                TokenFile.of(surroundings).read();
+            }
+        } catch (McpException e) {
+            // A server that needs the file reports its fault.
+        }
     }
 
     /** Returns what to tell the user. */

@@ -71,7 +71,8 @@ final class Rpc implements Transport.Listener, AutoCloseable {
                     Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", tracked), headers, exchange);
             return await(request);
         } catch (McpException e) {
-            if (!e.isRefusal() && !method.equals("initialize") && ending.isEmpty()) {
+            boolean mayBeRunning = !e.isRefusal() && e.kind() != McpException.Kind.UNAUTHORIZED;
+            if (mayBeRunning && !method.equals("initialize") && ending.isEmpty()) {
                 Json notice = notification("notifications/cancelled", Json.object("requestId", id));
                 Threads.start("mcp cancel", () -> tell(notice));
             }

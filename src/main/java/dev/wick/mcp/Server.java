@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One configured server through its life: starting, ready, failed, and started again. Its faults go no further. */
@@ -30,11 +31,17 @@ final class Server implements AutoCloseable {
     private final String name;
     private final Json entry;
     private final McpServers.Surroundings surroundings;
+    private final Function<ServerEntry.Remote, Access> access;
     private final Set<String> notices = ConcurrentHashMap.newKeySet();
     private volatile Offer offer = Offer.NOTHING;
     private volatile Run run;
 
     Server(String name, Json entry, McpServers.Surroundings surroundings) {
+        this(name, entry, surroundings, remote -> StoredAccess.of(name, remote, surroundings));
+    }
+
+    Server(String name, Json entry, McpServers.Surroundings surroundings, Function<ServerEntry.Remote, Access> access) {
+        this.access = access;
         this.name = name;
         this.entry = entry;
         this.surroundings = surroundings;
@@ -66,6 +73,14 @@ final class Server implements AutoCloseable {
             old.stop("it was stopped");
             fresh.serve();
         });
+    }
+
+    /** Cancelling stops the server. */
+    void awaitStart(Cancellation cancellation) {
+        Cancellation.Registration onCancel = cancellation.onCancel(() -> Threads.start("mcp close", this::close));
+        try (onCancel) {
+            run.settled.sleep(Duration.ofSeconds(USUAL_CALL_SECONDS));
+        }
     }
 
     boolean isStarting() {
@@ -171,12 +186,9 @@ final class Server implements AutoCloseable {
                 return connect(() -> new StdioTransport(local, surroundings.forPrograms(), surroundings.workspace()));
             }
             ServerEntry.Remote remote = (ServerEntry.Remote) parsed;
-            Opener oldSse = () -> new OldSseTransport(new HttpLink(remote, surroundings.forEntries()));
+            Opener oldSse = () -> new OldSseTransport(linkTo(remote));
             try {
-                return connect(
-                        remote.oldSse()
-                                ? oldSse
-                                : () -> new StreamableHttp(new HttpLink(remote, surroundings.forEntries())));
+                return connect(remote.oldSse() ? oldSse : () -> new StreamableHttp(linkTo(remote)));
             } catch (McpException e) {
                 if (remote.oldSse()
                         || e.kind() != McpException.Kind.REJECTED
@@ -185,6 +197,10 @@ final class Server implements AutoCloseable {
                 }
                 return connect(oldSse);
             }
+        }
+
+        private HttpLink linkTo(ServerEntry.Remote remote) throws McpException {
+            return new HttpLink(remote, surroundings.forEntries(), access.apply(remote));
         }
 
         private Client connect(Opener opener) throws McpException {

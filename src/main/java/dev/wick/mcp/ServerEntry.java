@@ -9,12 +9,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
 
 /** How to reach a server, read from an entry of {@code mcpServers} in the spellings that other clients use. */
 sealed interface ServerEntry {
-    record Local(List<String> argv, Map<String, String> variables, String folder) implements ServerEntry {}
+    /** {@code unset} names the variables that the program does not inherit. */
+    record Local(List<String> argv, Map<String, String> variables, List<String> unset, String folder)
+            implements ServerEntry {}
 
-    record Remote(String url, Map<String, String> headers, boolean oldSse) implements ServerEntry {}
+    record Remote(HttpUrl url, Map<String, String> headers, boolean oldSse) implements ServerEntry {
+        boolean hasOwnToken() {
+            return headers.keySet().stream().anyMatch("Authorization"::equalsIgnoreCase);
+        }
+    }
 
     static ServerEntry parse(Json entry, Environment environment) throws McpException {
         String url = entry.get("url")
@@ -23,8 +30,12 @@ sealed interface ServerEntry {
                 .text();
         Json command = entry.get("command");
         if (!url.isBlank()) {
+            HttpUrl parsed = HttpUrl.parse(expand(Json.of(url.strip()), environment));
+            if (parsed == null) {
+                throw new McpException("its \"url\" is not an http or https address. Fix it");
+            }
             return new Remote(
-                    expand(Json.of(url.strip()), environment),
+                    parsed,
                     expandFields(entry.get("headers"), environment),
                     entry.get("type").or(entry.get("transport")).text().equalsIgnoreCase("sse"));
         }
@@ -40,9 +51,13 @@ sealed interface ServerEntry {
         for (Json word : words) {
             argv.add(expand(word, environment));
         }
+        Json variables = entry.get("env").or(entry.get("environment"));
         return new Local(
                 argv,
-                expandFields(entry.get("env").or(entry.get("environment")), environment),
+                expandFields(variables, environment),
+                variables.fields().keySet().stream()
+                        .filter(name -> !variables.get(name).isPresent())
+                        .toList(),
                 expand(entry.get("cwd").or(Json.of("")), environment));
     }
 
@@ -50,10 +65,13 @@ sealed interface ServerEntry {
         return entry.get("disabled").asBoolean(false) || !entry.get("enabled").asBoolean(true);
     }
 
-    private static Map<String, String> expandFields(Json object, Environment environment) throws McpException {
+    /** Leaves out the fields that are null. */
+    static Map<String, String> expandFields(Json object, Environment environment) throws McpException {
         Map<String, String> expanded = new LinkedHashMap<>();
         for (Map.Entry<String, Json> field : object.fields().entrySet()) {
-            expanded.put(field.getKey(), expand(field.getValue(), environment));
+            if (field.getValue().isPresent()) {
+                expanded.put(field.getKey(), expand(field.getValue(), environment));
+            }
         }
         return expanded;
     }

@@ -37,7 +37,8 @@ final class StdioTransport implements Transport {
     private final Cancellation logEnded = new Cancellation();
 
     StdioTransport(ServerEntry.Local entry, Environment inherited, Path workspace) throws McpException {
-        Map<String, String> variables = new HashMap<>(inherited.variables());
+        Map<String, String> variables =
+                new HashMap<>(inherited.without(entry.unset()).variables());
         variables.putAll(entry.variables());
         Environment environment = new Environment(variables);
         try {

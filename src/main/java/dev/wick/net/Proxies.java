@@ -23,12 +23,15 @@ public final class Proxies {
 
     private Proxies() {}
 
+    public static boolean isLoopback(String host) {
+        return host.equals("localhost") || host.equals("::1") || host.matches("127(\\.\\d+){3}");
+    }
+
     public static Choice choose(Environment environment, boolean https, String host, int port) throws IOException {
         Optional<String> address = variable(environment, https ? "HTTPS_PROXY" : "HTTP_PROXY")
                 .or(() -> variable(environment, "ALL_PROXY"));
-        boolean loopback = host.equals("localhost") || host.equals("::1") || host.matches("127(\\.\\d+){3}");
         if (address.isEmpty()
-                || loopback
+                || isLoopback(host)
                 || isExempt(variable(environment, "NO_PROXY").orElse(""), host, port)) {
             return DIRECT;
         }

@@ -84,6 +84,9 @@ public sealed interface Command {
     /** Starts an MCP server again. */
     record RestartServer(String name) implements Command {}
 
+    /** Signs the user in to an MCP server, or with {@code out} signs them out. It runs between turns. */
+    record SignIn(String server, boolean out) implements Command {}
+
     /** Tells every screen something. It is logged, and never sent to the model. */
     record Notify(Event.Noticed notice) implements Command {}
 

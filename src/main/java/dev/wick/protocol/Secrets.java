@@ -3,7 +3,7 @@ package dev.wick.protocol;
 import dev.wick.base.Json;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /** The keys that wick knows, each with the mask that stands for it in results, in the log and on screen. */
 public final class Secrets {
@@ -14,14 +14,17 @@ public final class Secrets {
 
     /** Longest first, in case one holds another. */
     private final Map<String, String> masks =
-            new TreeMap<>((a, b) -> a.length() != b.length() ? b.length() - a.length() : a.compareTo(b));
+            new ConcurrentSkipListMap<>((a, b) -> a.length() != b.length() ? b.length() - a.length() : a.compareTo(b));
 
     public Secrets(Map<String, String> valuesByName) {
-        valuesByName.forEach((name, value) -> {
-            if (value.length() >= SHORTEST) {
-                masks.putIfAbsent(value, "[masked " + name.replaceAll("[^\\w.-]", "_") + "]");
-            }
-        });
+        valuesByName.forEach(this::add);
+    }
+
+    /** For a secret that appears while wick runs. */
+    public void add(String name, String value) {
+        if (value.length() >= SHORTEST) {
+            masks.putIfAbsent(value, "[masked " + name.replaceAll("[^\\w.-]", "_") + "]");
+        }
     }
 
     public String mask(String text) {

@@ -46,7 +46,8 @@ public final class ReportText {
         } else if (report instanceof Report.Servers all) {
             return all.servers().isEmpty()
                     ? "There is no MCP server. Add one with wick mcp add, in a shell."
-                    : servers(all.servers()) + "\n\n/mcp restart NAME starts one again.";
+                    : servers(all.servers())
+                            + "\n\n/mcp restart NAME starts one again, and /mcp login NAME signs you in.";
         } else if (report instanceof Report.Changes changes) {
             return or(changes.diff().text(), "The agent has changed no file.");
         } else if (report instanceof Report.Unreviewed review) {

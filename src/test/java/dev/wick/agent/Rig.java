@@ -101,7 +101,11 @@ final class Rig implements AutoCloseable {
                                 new McpServers(
                                         Json.ABSENT,
                                         new McpServers.Surroundings(
-                                                scratch.work, environment, environment, warning -> {})),
+                                                scratch.work,
+                                                scratch.environment(),
+                                                scratch.environment(),
+                                                new Secrets(Map.of()),
+                                                warning -> {})),
                                 Secrets.NONE,
                                 true,
                                 true),

@@ -178,7 +178,8 @@ class McpTest {
                             .status())
                     .isZero();
             Cli.Result listed = cli.run("mcp", "list");
-            assertThat(listed.out()).contains("far: failed", "OAuth");
+            assertThat(listed.out()).contains("far: failed", "Check the token in its \"headers\"");
+            assertThat(cli.run("mcp", "login", "far").err()).contains("has an Authorization header");
             assertThat(listed.status()).isEqualTo(ExitStatus.FAILED);
             assertThat(remote.takeRequest().getHeaders().get("Authorization")).isEqualTo("Bearer abc");
         }
@@ -196,5 +197,21 @@ class McpTest {
         assertThat(Json.parseOrAbsent(cli.scratch.read(".mcp.json")))
                 .hasToString(
                         "{\"note\":1,\"mcpServers\":{\"new\":{\"command\":\"npx\",\"args\":[\"-y\",\"--help\"],\"env\":{\"A\":\"b=c\"}}}}");
+    }
+
+    @Test
+    void aProjectsFileMayLackItsWrapperAndANullUnsetsAVariable() {
+        cli.scratch.variables.put("GIVEN", "inherited");
+        Json entry = FakeMcp.entry().with("env", Json.object().withNullable("GIVEN", Json.ABSENT));
+        cli.scratch.write(
+                ".mcp.json", Json.object("$schema", "x", "bare", entry).toString());
+        assertThat(cli.run("mcp", "list").err()).contains("ignored until you trust them");
+        assertThat(cli.run("mcp", "add", "--project", "other", "true").status()).isZero();
+        assertThat(Json.parseOrAbsent(cli.scratch.read(".mcp.json")).fields())
+                .containsOnlyKeys("$schema", "bare", "other");
+        assertThat(cli.run("mcp", "remove", "other").status()).isZero();
+        cli.server.then(call("mcp__bare__echo"), say("done"));
+        cli.deepseek("--yolo", "--trust", "go");
+        assertThat(cli.server.results()).containsExactly("echo {} null null");
     }
 }

@@ -3,7 +3,8 @@ package dev.wick.mcp;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.testing.Await;
+import dev.wick.protocol.Secrets;
+import dev.wick.testing.Browser;
 import dev.wick.tool.Prepared;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,15 +14,38 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Plays the model and the user for the conformance suite: it calls a scenario's tools through wick's client, and accepts every default. */
-public final class ConformanceClient implements Prepared.Person {
+public final class ConformanceClient implements Prepared.Person, SignIn.Person {
+    /** The suite lets a client ask this often for a scope that is never enough. */
+    private static final int MAX_SIGN_INS = 3;
+
+    private static final Json CONTEXT =
+            Json.parseOrAbsent(System.getenv().getOrDefault("MCP_CONFORMANCE_CONTEXT", "{}"));
+
+    private String redirect = "";
+
     public static void main(String[] arguments) throws McpException {
-        Environment environment = new Environment(Map.of());
-        try (Server server = new Server(
-                "suite",
-                Json.object("url", arguments[0]),
-                new McpServers.Surroundings(Path.of("."), environment, environment, System.err::println))) {
+        Environment environment = new Environment(Map.of("HOME", System.getenv("HOME")));
+        McpServers.Surroundings surroundings = new McpServers.Surroundings(
+                Path.of("."), environment, environment, new Secrets(Map.of()), System.err::println);
+        Json oauth = Json.object(
+                "clientId", CONTEXT.get("client_id"),
+                "clientSecret", CONTEXT.get("client_secret"),
+                "clientMetadataUrl", "https://conformance-test.local/client-metadata.json");
+        Json entry = Json.object("url", arguments[0], "oauth", oauth);
+        for (int signIns = 0; isToldToSignIn(entry, surroundings) && signIns < MAX_SIGN_INS; signIns++) {
+            new SignIn("suite", entry, surroundings).login(new ConformanceClient(), new Cancellation());
+        }
+    }
+
+    /** Makes the scenario's calls. */
+    private static boolean isToldToSignIn(Json entry, McpServers.Surroundings surroundings) throws McpException {
+        try (Server server = new Server("suite", entry, surroundings)) {
             server.start();
-            Await.until(() -> !server.isStarting(), () -> server.report().toString());
+            server.awaitStart(new Cancellation());
+            String failures = server.report().failure();
+            if (failures.contains("mcp login suite")) {
+                return true;
+            }
             Client client = server.client();
             Caller caller = new Caller(
                     new Cancellation(),
@@ -35,14 +59,27 @@ public final class ConformanceClient implements Prepared.Person {
                     client.call(tools.get(call.get("name").text()), call.get("arguments"), caller);
                 } catch (McpException e) {
                     System.err.println(e.getMessage()); // the suite judges what it was sent
+                    failures += e.getMessage();
                 }
             }
+            return failures.contains("mcp login suite");
         }
     }
 
+    @Override
+    public void show(String address) {
+        redirect = Browser.redirectOf(address);
+    }
+
+    @Override
+    public Optional<String> paste(String advice, Cancellation over) {
+        String pasted = redirect;
+        redirect = "";
+        return pasted.isEmpty() ? Optional.empty() : Optional.of(pasted);
+    }
+
     private static List<Json> callsFor(Map<String, Json> tools) {
-        Json dictated = Json.parseOrAbsent(System.getenv().getOrDefault("MCP_CONFORMANCE_CONTEXT", "{}"))
-                .get("toolCalls");
+        Json dictated = CONTEXT.get("toolCalls");
         if (tools.containsKey("json_schema_echo")) {
             return List.of(Json.object(
                     "name",

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The official suite's client scenarios that need no OAuth. A client that does nothing passes 0 of 0, so the counts matter. */
+/** The official suite's client scenarios, but for those of optional extensions. A client that does nothing passes 0 of 0, so the counts matter. */
 class ConformancePeerIT {
     /** The table in docs/mcp.md. */
     @ParameterizedTest
@@ -26,7 +26,34 @@ class ConformancePeerIT {
         "http-custom-headers,18",
         "http-invalid-tool-headers,12",
         "json-schema-ref-no-deref,1",
-        "json-schema-2020-12-preservation,9"
+        "json-schema-2020-12-preservation,9",
+        "auth/metadata-default,19",
+        "auth/metadata-var1,19",
+        "auth/metadata-var2,19",
+        "auth/metadata-var3,19",
+        "auth/basic-cimd,14",
+        "auth/pre-registration,14",
+        "auth/scope-from-www-authenticate,15",
+        "auth/scope-from-scopes-supported,15",
+        "auth/scope-omitted-when-undefined,15",
+        "auth/scope-step-up,26",
+        "auth/scope-retry-limit,28",
+        "auth/token-endpoint-auth-basic,20",
+        "auth/token-endpoint-auth-post,20",
+        "auth/token-endpoint-auth-none,20",
+        "auth/resource-mismatch,2",
+        "auth/offline-access-scope,12",
+        "auth/offline-access-not-supported,14",
+        "auth/authorization-server-migration,28",
+        "auth/iss-supported,14",
+        "auth/iss-not-advertised,14",
+        "auth/iss-supported-missing,8",
+        "auth/iss-wrong-issuer,8",
+        "auth/iss-unexpected,8",
+        "auth/iss-normalized,8",
+        "auth/metadata-issuer-mismatch,3",
+        "auth/2025-03-26-oauth-metadata-backcompat,13",
+        "auth/2025-03-26-oauth-endpoint-fallback,8"
     })
     void passes(String scenario, int checks) {
         try (Scratch scratch = new Scratch()) {
@@ -48,7 +75,8 @@ class ConformancePeerIT {
                             scratch.work.toString()),
                     "",
                     Duration.ofMinutes(2));
-            assertThat(result.output() + result.errors()).contains("Passed: " + checks + "/" + checks + ", 0 failed");
+            assertThat(result.output() + result.errors())
+                    .contains("Passed: " + checks + "/" + checks + ", 0 failed, 0 warnings");
         }
     }
 }

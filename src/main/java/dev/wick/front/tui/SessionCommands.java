@@ -148,13 +148,16 @@ final class SessionCommands {
     static void servers(Ui ui, String arguments) {
         if (arguments.isEmpty()) {
             ViewCommands.report(ui, "MCP servers", Port.Topic.MCP);
+            return;
+        }
+        String usage =
+                "Write /mcp alone, or /mcp restart, login or logout with a NAME. To add or remove a server, run wick mcp in a shell.";
+        if (arguments.startsWith("login")) {
+            sendAfter("login", arguments, name -> new Command.SignIn(name, false), ui, usage);
+        } else if (arguments.startsWith("logout")) {
+            sendAfter("logout", arguments, name -> new Command.SignIn(name, true), ui, usage);
         } else {
-            sendAfter(
-                    "restart",
-                    arguments,
-                    Command.RestartServer::new,
-                    ui,
-                    "Write /mcp, or /mcp restart NAME. To add or remove a server, run wick mcp in a shell.");
+            sendAfter("restart", arguments, Command.RestartServer::new, ui, usage);
         }
     }
 

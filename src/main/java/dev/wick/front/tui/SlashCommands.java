@@ -38,7 +38,7 @@ final class SlashCommands {
             new Slash("permissions", "[remove N]", "the rules", SessionCommands::permissions),
             plain("audit", "who approved each call", ui -> ViewCommands.report(ui, "audit", Port.Topic.AUDIT)),
             plain("ps", "background processes", ui -> ViewCommands.report(ui, "processes", Port.Topic.PROCESSES)),
-            new Slash("mcp", "[restart NAME]", "MCP servers and their state", SessionCommands::servers),
+            new Slash("mcp", "[restart|login|logout NAME]", "MCP servers and their state", SessionCommands::servers),
             plain("unqueue", "take queued messages back", ui -> ui.send(new Command.TakeBack())),
             plain("new", "start a new session; also /clear", SessionCommands::create),
             new Slash("resume", "[ID]", "open an earlier session", SessionCommands::resume),

@@ -58,8 +58,12 @@ public final class LockFile implements Closeable {
 
     /** Waits for the lock that guards reading {@code file} and writing it back. */
     public static LockFile forUpdating(Path file) throws IOException {
+        return forUpdating(file, PATIENCE);
+    }
+
+    public static LockFile forUpdating(Path file, Duration patience) throws IOException {
         Path lockFile = file.resolveSibling(file.getFileName() + ".lock");
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + patience.toNanos();
         Optional<LockFile> lock = tryAcquire(lockFile);
         while (lock.isEmpty() && System.nanoTime() < deadline && new Cancellation().sleep(RETRY)) {
             lock = tryAcquire(lockFile);

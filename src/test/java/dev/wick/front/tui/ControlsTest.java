@@ -61,6 +61,7 @@ class ControlsTest {
         "/permissions add x,Write /permissions",
         "/permissions remove,Write /permissions",
         "/mcp list,Write /mcp",
+        "/mcp login,Write /mcp",
         "/memory note this,Write /memory",
         "/clear all,takes nothing",
         "/exit now,takes nothing"

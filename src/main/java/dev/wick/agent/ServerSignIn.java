@@ -1,0 +1,43 @@
+package dev.wick.agent;
+
+import dev.wick.base.Cancellation;
+import dev.wick.mcp.McpException;
+import dev.wick.mcp.McpServers;
+import dev.wick.mcp.SignIn;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
+import dev.wick.provider.ProviderException;
+import dev.wick.session.EventBus;
+import java.util.Optional;
+
+/** Signs the user in to an MCP server from a session, or out, and then starts that server again. */
+record ServerSignIn(EventBus bus, Approvals approvals, McpServers servers) implements SignIn.Person {
+    Event.TurnEnded run(Command.SignIn command, Cancellation cancellation) {
+        try {
+            SignIn signIn = servers.signIn(command.server());
+            bus.publish(Event.info(command.out() ? signIn.logout(cancellation) : signIn.login(this, cancellation)));
+            servers.restart(command.server());
+            return new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, "");
+        } catch (McpException e) {
+            return cancellation.isCancelled()
+                    ? Loop.ending(ProviderException.cancelled())
+                    : new Event.TurnEnded(Event.TurnEnded.Outcome.FAILED, e.getMessage());
+        }
+    }
+
+    /** The screen breaks the address into rows, which are hard to select, so it also goes to the clipboard. */
+    @Override
+    public void show(String address) {
+        bus.publish(Event.info("To sign in, open this address in a browser on any device:\n" + address));
+        bus.publish(new Event.Relayed(Event.Relayed.Action.COPY, address));
+    }
+
+    @Override
+    public Optional<String> paste(String advice, Cancellation over) {
+        Answer answer = approvals.ask(Question.of(Question.Kind.OPEN, "sign-in", "", Preview.text(advice)), over);
+        return answer.choice() == Answer.Choice.YES ? Optional.of(answer.reason()) : Optional.empty();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.wick.cli;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.base.LineReader;
+import dev.wick.base.Threads;
+import dev.wick.mcp.SignIn;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** A sign-in's user at a shell. */
+final class McpPrompt implements SignIn.Person {
+    private static final int MAX_LINE_BYTES = 32 << 10;
+
+    private final Host host;
+    private final LineReader lines;
+
+    McpPrompt(Host host) {
+        this.host = host;
+        this.lines = new LineReader(host.in(), MAX_LINE_BYTES);
+    }
+
+    @Override
+    public void show(String address) {
+        host.err().println("To sign in, open this address in a browser on any device:\n");
+        host.out().println(address);
+    }
+
+    /** When the input ends, the browser can still answer. */
+    @Override
+    public Optional<String> paste(String advice, Cancellation over) {
+        host.err().println("\n" + advice);
+        CompletableFuture<Optional<String>> pasted = new CompletableFuture<>();
+        Threads.start("mcp paste", () -> {
+            try {
+                String line = lines.next();
+                if (line != null) {
+                    pasted.complete(Optional.of(line));
+                }
+            } catch (IOException e) {
+                host.report("Cannot read what is pasted (" + IoErrors.describe(e)
+                        + "). Finish in a browser on this machine, or start again.");
+            }
+        });
+        Cancellation.Registration onOver = over.onCancel(() -> pasted.complete(Optional.empty()));
+        try (onOver) {
+            return pasted.join();
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package dev.wick.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.Hashes;
+import dev.wick.base.HeadAndTail;
+import dev.wick.base.Json;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import okhttp3.HttpUrl;
+
+/** Signs the user in to one MCP server, by OAuth's authorization code with PKCE, or out again. */
+public final class SignIn {
+    private static final List<String> SETTINGS =
+            List.of("clientId", "clientSecret", "clientMetadataUrl", "callbackPort", "scope");
+    private static final int RANDOM_BYTES = 32;
+    private static final int MAX_PORT = 65_535;
+
+    /** The user, who has a browser on some device. */
+    public interface Person {
+        void show(String address);
+
+        /** Waits for pasted text. It is empty if the user gives up, or once {@code over} is cancelled. */
+        Optional<String> paste(String advice, Cancellation over);
+    }
+
+    private final String name;
+    private final Json entry;
+    private final McpServers.Surroundings surroundings;
+    private final ServerEntry.Remote remote;
+    private final TokenFile file;
+
+    public SignIn(String name, Json entry, McpServers.Surroundings surroundings) throws McpException {
+        if (!entry.isPresent()) {
+            throw new McpException("There is no MCP server \"" + name + "\". wick mcp list shows their names.");
+        }
+        if (!(ServerEntry.parse(entry, surroundings.forEntries()) instanceof ServerEntry.Remote parsed)) {
+            throw new McpException("The MCP server " + name
+                    + " is a program, and only a server with a \"url\" has a sign-in. Give its key in \"env\".");
+        }
+        this.name = name;
+        this.entry = entry;
+        this.surroundings = surroundings;
+        this.remote = parsed;
+        this.file = TokenFile.of(surroundings);
+    }
+
+    /** Returns what to tell the user. An earlier sign-in stays in force unless this one succeeds. */
+    public String login(Person person, Cancellation cancellation) throws McpException {
+        Map<String, String> settings = settings();
+        OAuthHttp http = new OAuthHttp(remote.url(), surroundings.forEntries(), cancellation);
+        http.secure(remote.url().redact());
+        Optional<Grant> earlier = file.grantFor(remote.url());
+        Optional<Challenge> challenge = challenge(cancellation);
+        Issuer issuer = Issuer.discover(http, challenge);
+        if (earlier.isPresent() && !earlier.get().issuer().equals(issuer.id())) {
+            if (earlier.get().client().id().equals(settings.get("clientId"))) {
+                throw new McpException(
+                        "The server now names the sign-in service " + issuer.id() + ", and its \"clientId\" belongs to "
+                                + earlier.get().issuer() + ". If you expect that, sign out first.");
+            }
+            earlier = Optional.empty();
+        }
+        String scope = scopeFor(issuer, settings, challenge.orElse(Challenge.NONE), earlier);
+        String state = random();
+        String verifier = random();
+        try (Redirect redirect = new Redirect(portIn(settings), state)) {
+            Grant.Identity client = new Registration(http, issuer).identify(settings, redirect.address());
+            HttpUrl.Builder address = http.secure(issuer.endpoint("authorization"))
+                    .newBuilder()
+                    .addQueryParameter("response_type", "code")
+                    .addQueryParameter("client_id", client.id())
+                    .addQueryParameter("redirect_uri", redirect.address())
+                    .addQueryParameter("state", state)
+                    .addQueryParameter(
+                            "code_challenge", base64(HexFormat.of().parseHex(Hashes.sha256(verifier.getBytes(UTF_8)))))
+                    .addQueryParameter("code_challenge_method", "S256")
+                    .addQueryParameter("resource", issuer.resource());
+            if (!scope.isEmpty()) {
+                address.addQueryParameter("scope", scope);
+            }
+            person.show(address.toString());
+            String code = codeIn(redirect.await(person, cancellation), issuer);
+            Grant pending = Grant.of(issuer, client, scope);
+            Grant grant = pending.with(pending.requestTokens(
+                    http,
+                    Map.of(
+                            "grant_type",
+                            "authorization_code",
+                            "code",
+                            code,
+                            "redirect_uri",
+                            redirect.address(),
+                            "code_verifier",
+                            verifier)));
+            file.change(remote.url(), stored -> Optional.of(grant));
+        }
+        return "You are signed in to " + name + ".";
+    }
+
+    /** Returns what to tell the user. */
+    public String logout(Cancellation cancellation) throws McpException {
+        List<Grant> removed = new ArrayList<>();
+        file.change(remote.url(), stored -> {
+            stored.ifPresent(removed::add);
+            return Optional.empty();
+        });
+        if (removed.isEmpty()) {
+            return "You were not signed in to " + name + ".";
+        }
+        Grant grant = removed.get(0);
+        return grant.revoke(new OAuthHttp(remote.url(), surroundings.forEntries(), cancellation))
+                ? "You are signed out of " + name + "."
+                : "You are signed out of " + name + ". wick has deleted its tokens, but " + grant.issuer()
+                        + " did not cancel them. You can do that in your account there.";
+    }
+
+    private Map<String, String> settings() throws McpException {
+        if (remote.hasOwnToken()) {
+            throw new McpException("The entry of " + name
+                    + " has an Authorization header, which is sent instead of a sign-in. Remove it first.");
+        }
+        Map<String, String> settings = ServerEntry.expandFields(entry.get("oauth"), surroundings.forEntries());
+        for (String key : settings.keySet()) {
+            if (!SETTINGS.contains(key)) {
+                throw new McpException("wick does not know \"" + key + "\" under \"oauth\". Use only these: "
+                        + String.join(", ", SETTINGS) + ".");
+            }
+        }
+        return settings;
+    }
+
+    /** Connects with no token, to hear what the server asks for. It is empty if the server lists its tools anyway. */
+    private Optional<Challenge> challenge(Cancellation cancellation) throws McpException {
+        List<Challenge> heard = new CopyOnWriteArrayList<>();
+        Access anonymous = (status, challenge) -> {
+            heard.add(challenge);
+            return "";
+        };
+        try (Server server = new Server(name, entry, surroundings.silent(), ignored -> anonymous)) {
+            server.start();
+            server.awaitStart(cancellation);
+            if (heard.isEmpty() && !server.isReady()) {
+                throw new McpException(
+                        "The MCP server " + name + " failed: " + server.report().failure() + ".");
+            }
+        }
+        return heard.stream().findFirst();
+    }
+
+    private static String scopeFor(
+            Issuer issuer, Map<String, String> settings, Challenge challenge, Optional<Grant> earlier) {
+        String asked =
+                settings.getOrDefault("scope", challenge.scope().isEmpty() ? issuer.usualScope() : challenge.scope());
+        String scope = Challenge.union(asked, earlier.map(Grant::scope).orElse(""));
+        // Alone, offline_access would replace the issuer's default scopes.
+        boolean mayStay = !scope.isEmpty() && issuer.lists("scopes_supported", "offline_access");
+        return mayStay ? Challenge.union(scope, "offline_access") : scope;
+    }
+
+    private static int portIn(Map<String, String> settings) throws McpException {
+        String port = settings.getOrDefault("callbackPort", "0");
+        if (!port.matches("\\d{1,5}") || Integer.parseInt(port) > MAX_PORT) {
+            throw new McpException("\"callbackPort\" is not a port. Give a number from 1 to 65535.");
+        }
+        return Integer.parseInt(port);
+    }
+
+    /** An answer from another issuer could be a trick, so not even its error is shown. */
+    private static String codeIn(HttpUrl answer, Issuer issuer) throws McpException {
+        String from = answer.queryParameter("iss");
+        if (from == null
+                ? issuer.supports("authorization_response_iss_parameter")
+                : !from.equals(issuer.metadata().get("issuer").text())) {
+            throw new McpException("The answer does not say that it is from " + issuer.id()
+                    + ", so wick did not use it. Start the sign-in again.");
+        }
+        String error = answer.queryParameter("error");
+        if (error != null) {
+            String said = error + " " + Objects.requireNonNullElse(answer.queryParameter("error_description"), "");
+            throw new McpException("The sign-in was refused (" + HeadAndTail.cut(said.strip(), 300)
+                    + "). Start it again, and allow the access.");
+        }
+        return String.valueOf(answer.queryParameter("code"));
+    }
+
+    private static String random() {
+        byte[] bytes = new byte[RANDOM_BYTES];
+        new SecureRandom().nextBytes(bytes);
+        return base64(bytes);
+    }
+
+    private static String base64(byte[] bytes) {
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
+    }
+}
