@@ -28,14 +28,24 @@ final class ClaudeSettings {
         if (wanted.asBoolean(false)) {
             return with(settings, ClaudeFile.read(file, warnings), true);
         }
-        if (!wanted.isPresent()) {
-            Json content = ClaudeFile.read(file, unused -> {}).content();
-            if (content.get("permissions").isPresent() || content.get("hooks").isPresent()) {
-                warnings.accept("The rules and hooks in " + file + " do not apply. To use them, set \"" + USER_SWITCH
-                        + "\" to true in wick's config.json. To hide this message, set it to false.");
-            }
+        if (!wanted.isPresent() && hasRulesOrHooks(file)) {
+            warnings.accept(
+                    "The rules and hooks in " + file
+                            + " do not apply. To use them, set \"claudeUserSettings\" to true in wick's config.json. To hide this message, set it to false.");
         }
         return settings;
+    }
+
+    /** Only a glance, since this happens at every start. */
+    private static boolean hasRulesOrHooks(Path file) {
+        try {
+            Json content = JsonFile.read(file).content();
+            return Stream.of("permissions", "hooks")
+                    .flatMap(section -> content.get(section).fields().values().stream())
+                    .anyMatch(list -> !list.items().isEmpty());
+        } catch (ConfigException notForWickToReport) {
+            return false;
+        }
     }
 
     static Json with(Json settings, JsonFile file, boolean trusted) {
