@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
@@ -14,20 +16,20 @@ record AddedFolders(EventBus bus, Agent.Equipment equipment) {
         Workspace workspace = equipment.systemPrompt().workspace();
         if (name.isEmpty()) {
             String folders = workspace.folders().stream().map(Path::toString).collect(Collectors.joining(", "));
-            bus.publish(Event.info("The workspace is " + folders + ". /add-dir PATH adds a folder."));
+            bus.publish(Event.info(phrase("The workspace is {0}. /add-dir PATH adds a folder.", folders)));
             return;
         }
         try {
             Path folder = workspace.folderToAdd(name);
             if (!workspace.add(folder)) {
-                bus.publish(Event.info(folder + " is in the workspace already."));
+                bus.publish(Event.info(phrase("{0} is in the workspace already.", folder)));
                 return;
             }
             equipment.permissions().coverAddedFolders();
             bus.publish(new Event.TermsSet(
                     equipment.toolbox().shell().isSandboxed(),
                     workspace.added().stream().map(Path::toString).toList()));
-            bus.publish(Event.info("Added " + folder + " to this session's workspace."));
+            bus.publish(Event.info(phrase("Added {0} to this session's workspace.", folder)));
         } catch (IOException e) {
             bus.publish(Event.warning(IoErrors.describe(e)));
         }

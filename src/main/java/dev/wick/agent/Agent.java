@@ -1,7 +1,10 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.Overview;
@@ -36,7 +39,7 @@ import java.util.stream.Stream;
 public final class Agent implements Port {
     private static final Duration USER_COMMAND_TIME = Duration.ofHours(1);
     private static final long COMPACTED_TOKENS = 20_000;
-    private static final Event.TurnEnded DONE = new Event.TurnEnded(Outcome.DONE, "");
+    private static final Event.TurnEnded DONE = new Event.TurnEnded(Outcome.DONE, Phrase.NONE);
 
     /** What an agent works with. */
     public record Equipment(
@@ -105,8 +108,8 @@ public final class Agent implements Port {
             boolean found = reminders.cancel(reminder -> cancel.number() == 0 || reminder.number() == cancel.number());
             bus.publish(
                     found
-                            ? Event.info("The reminder is cancelled.")
-                            : Event.warning("There is no such reminder. /reminders lists them."));
+                            ? Event.info(phrase("The reminder is cancelled."))
+                            : Event.warning(phrase("There is no such reminder. /reminders lists them.")));
         } else if (command instanceof Command.Respond respond) {
             approvals.answer(respond.questionId(), respond.answer());
         } else if (command instanceof Command.Interrupt) {
@@ -123,7 +126,7 @@ public final class Agent implements Port {
         } else if (command instanceof Command.AddFolder add) {
             new AddedFolders(bus, equipment).add(add.path());
         } else if (command instanceof Command.RemoveRule remove) {
-            bus.publish(Event.info(equipment.permissions().remove(remove.rule())));
+            bus.publish(Event.info(Phrase.todo(equipment.permissions().remove(remove.rule()))));
         } else if (command instanceof Command.Undo) {
             enqueue("Undo will ask", rewinder::undo);
         } else if (command instanceof Command.UndoPath undo) {
@@ -145,7 +148,7 @@ public final class Agent implements Port {
         } else if (command instanceof Command.Notify notify) {
             bus.publish(notify.notice());
         } else if (command instanceof Command.RestartServer restart) {
-            bus.publish(Event.info(equipment.toolbox().servers().restart(restart.name())));
+            bus.publish(Event.info(Phrase.todo(equipment.toolbox().servers().restart(restart.name()))));
         } else if (command instanceof Command.SignIn signIn) {
             ServerSignIn flow =
                     new ServerSignIn(bus, approvals, equipment.toolbox().servers());
@@ -230,7 +233,7 @@ public final class Agent implements Port {
 
     private void enqueue(String promise, Function<Cancellation, Event.TurnEnded> work) {
         if (jobs.isBusy()) {
-            bus.publish(Event.info(promise + " when this turn ends."));
+            bus.publish(Event.info(phrase("{0} when this turn ends.", promise)));
         }
         jobs.add(cancellation ->
                 cancellation.isCancelled() ? Loop.ending(ProviderException.cancelled()) : work.apply(cancellation));
@@ -247,7 +250,7 @@ public final class Agent implements Port {
             bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, command, output.text()));
             return DONE;
         } catch (ToolException e) {
-            return new Event.TurnEnded(Outcome.FAILED, String.valueOf(e.getMessage()));
+            return new Event.TurnEnded(Outcome.FAILED, Phrase.todo(String.valueOf(e.getMessage())));
         }
     }
 
@@ -259,7 +262,7 @@ public final class Agent implements Port {
             return requester.compact(
                             Compactor.Goal.onRequest(Math.min(COMPACTED_TOKENS, present / 2), focus), cancellation)
                     ? DONE
-                    : new Event.TurnEnded(Outcome.DONE, "There is nothing to compact yet.");
+                    : new Event.TurnEnded(Outcome.DONE, phrase("There is nothing to compact yet."));
         } catch (ProviderException e) {
             return Loop.ending(e);
         }
@@ -281,7 +284,9 @@ public final class Agent implements Port {
         try {
             boolean existed = memory.isPresent() && memory.get().save(key, "");
             bus.publish(Event.info(
-                    existed ? "Forgot \"" + key + "\"." : "There is no note \"" + key + "\". /memory lists them."));
+                    existed
+                            ? phrase("Forgot \"{0}\".", key)
+                            : phrase("There is no note \"{0}\". /memory lists them.", key)));
         } catch (IOException e) {
             bus.publish(Event.warning(IoErrors.describe(e)));
         }

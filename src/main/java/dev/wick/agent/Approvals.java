@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.policy.Policy;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
@@ -65,7 +66,7 @@ final class Approvals {
     }
 
     void tell(String notice) {
-        bus.publish(Event.info(notice));
+        bus.publish(Event.info(Phrase.todo(notice)));
     }
 
     /** Waits for the answer. Abort cancels the turn, and cancelling the turn counts as abort. */

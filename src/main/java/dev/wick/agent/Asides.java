@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Resources;
@@ -38,7 +40,7 @@ final class Asides implements AutoCloseable {
     void ask(String question) {
         Cancellation cancellation = new Cancellation();
         running.add(cancellation);
-        session.bus().publish(Event.info("Asking on the side…"));
+        session.bus().publish(Event.info(phrase("Asking on the side…")));
         Threads.start("side question", () -> {
             try {
                 session.bus().publish(answer(question, cancellation));
@@ -46,7 +48,7 @@ final class Asides implements AutoCloseable {
                 session.bus()
                         .publish(
                                 cancellation.isCancelled()
-                                        ? Event.info("The side question was stopped.")
+                                        ? Event.info(phrase("The side question was stopped."))
                                         : notAnswered(e.getMessage()));
             } finally {
                 running.remove(cancellation);
@@ -109,6 +111,6 @@ final class Asides implements AutoCloseable {
     }
 
     private static Event notAnswered(String why) {
-        return Event.warning("The side question was not answered. " + why);
+        return Event.warning(phrase("The side question was not answered. {0}", why));
     }
 }

@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -45,7 +46,13 @@ final class Audit {
         feed.forEachAfter(0, audit::accept);
         return new Report.Audit(audit.rows.stream()
                 .map(row -> new Report.Decision(
-                        row.time, row.agent, row.tool, row.subject, row.approvedBy, row.whyNotRun, row.answers))
+                        row.time,
+                        row.agent,
+                        row.tool,
+                        Phrase.todo(row.subject),
+                        Phrase.todo(row.approvedBy),
+                        Phrase.todo(row.whyNotRun),
+                        row.answers))
                 .toList());
     }
 
@@ -54,14 +61,16 @@ final class Audit {
         if (event instanceof Event.ToolCalled called) {
             byCall.put(new Question.Call(entry.agent(), called.callId()), add(entry, called.name(), called.subject()));
         } else if (event instanceof Event.ToolStarted started) {
-            undecided(entry, started.callId()).ifPresent(row -> row.approvedBy = started.approvedBy());
+            undecided(entry, started.callId())
+                    .ifPresent(row -> row.approvedBy = started.approvedBy().todo());
         } else if (event instanceof Event.ToolFinished finished) {
-            undecided(entry, finished.result().callId()).ifPresent(row -> row.whyNotRun = finished.brief());
+            undecided(entry, finished.result().callId())
+                    .ifPresent(row -> row.whyNotRun = finished.brief().todo());
         } else if (event instanceof Event.Asked asked) {
             Row row = byCall.get(asked.question().call());
             byQuestion.put(
                     asked.question().id(),
-                    row != null ? row : add(entry, "", asked.question().title()));
+                    row != null ? row : add(entry, "", asked.question().title().todo()));
         } else if (event instanceof Event.Answered answered && byQuestion.containsKey(answered.questionId())) {
             byQuestion.get(answered.questionId()).answers.add(answered.answer());
         }

@@ -1,6 +1,7 @@
 package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Effect;
@@ -29,7 +30,7 @@ record CallDialogs(
 
     /** If the user has edited the offered rules and they do not fit, nothing is saved and the question is asked again. */
     Answer approve(String title, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
-        String caution = verdict.caution();
+        String caution = verdict.caution().todo();
         while (true) {
             Answer answer = askToApprove(title, caution, verdict, preview, effects);
             if (answer.choice() != Answer.Choice.ALWAYS || verdict.rules().isEmpty()) {
@@ -46,7 +47,9 @@ record CallDialogs(
                 return answer;
             }
             caution = "Nothing was saved or run: " + fault.get()
-                    + (verdict.caution().isEmpty() ? "" : "; " + verdict.caution());
+                    + (verdict.caution().isEmpty()
+                            ? ""
+                            : "; " + verdict.caution().todo());
         }
     }
 
@@ -57,8 +60,8 @@ record CallDialogs(
                 new Question(
                         "",
                         Question.Kind.APPROVAL,
-                        signed(title),
-                        caution,
+                        Phrase.todo(signed(title)),
+                        Phrase.todo(caution),
                         verdict.allowedBy(),
                         preview,
                         verdict.rules(),
@@ -74,9 +77,9 @@ record CallDialogs(
                 new Question(
                         "",
                         Question.Kind.OPEN,
-                        signed("question"),
-                        "",
-                        "",
+                        Phrase.todo(signed("question")),
+                        Phrase.NONE,
+                        Phrase.NONE,
                         Preview.text(question),
                         options,
                         false,

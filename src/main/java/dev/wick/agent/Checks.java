@@ -135,7 +135,8 @@ public final class Checks {
             }
             return finding;
         } catch (IOException e) {
-            warnOnce("The check \"" + command + "\" could not run: " + IoErrors.describe(e));
+            warnOnce("The check \"" + command + "\" could not run: "
+                    + IoErrors.describe(e).todo());
             return new Finding("", Optional.empty());
         }
     }

@@ -1,7 +1,10 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.config.ModelInfo;
 import dev.wick.protocol.Event;
@@ -71,7 +74,7 @@ record Compactor(Session session, Models models, Limits limits) {
         List<Message> kept = items.subList(keepFrom, items.size()).stream()
                 .map(Conversation.Item::message)
                 .toList();
-        session.channel().publish(Event.info("Compacting the conversation…"));
+        session.channel().publish(Event.info(phrase("Compacting the conversation…")));
 
         int quoteBytes = (int) Math.max(MIN_QUOTE_BYTES, goal.tokens() * Tokens.BYTES_PER_TOKEN / 5);
         Summary summary = summarizeOrDrop(old, startsWithSummary, goal, cancellation);
@@ -138,9 +141,9 @@ record Compactor(Session session, Models models, Limits limits) {
                 throw e;
             }
             session.channel()
-                    .publish(Event.warning("Summarising failed, so the oldest " + old.size()
-                            + " messages were dropped instead. They remain in the log.\n"
-                            + e.getMessage().lines().findFirst().orElse("")));
+                    .publish(Event.warning(phrase(
+                            "Summarising failed, so the oldest {0} messages were dropped instead. They remain in the log.\n{1}",
+                            old.size(), e.getMessage().lines().findFirst().orElse(""))));
             String earlier = startsWithSummary ? String.join("\n", ((Message.User) old.get(0)).texts()) + "\n\n" : "";
             return new Summary(
                     earlier
@@ -158,7 +161,7 @@ record Compactor(Session session, Models models, Limits limits) {
         if (first.isWhole()) {
             return first;
         }
-        session.channel().publish(Event.warning("The summary was empty or cut off. Asking for a shorter one."));
+        session.channel().publish(Event.warning(phrase("The summary was empty or cut off. Asking for a shorter one.")));
         Summary second = ask(
                 system + "\nYour output limit is small. Think briefly, and write under 200 words.",
                 transcript,
@@ -170,12 +173,14 @@ record Compactor(Session session, Models models, Limits limits) {
         if (second.text().isBlank() || !goal.required()) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    "The model wrote no whole summary.\nRaise its maxOutput in config.json, or name another model for the role \"summarizer\".");
+                    phrase(
+                            "The model wrote no whole summary.\nRaise its maxOutput in config.json, or name another model for the role \"summarizer\"."));
         }
         session.channel()
                 .publish(
                         Event.warning(
-                                "The summary was cut off again, and the model is told that it is incomplete. Raise maxOutput in config.json."));
+                                phrase(
+                                        "The summary was cut off again, and the model is told that it is incomplete. Raise maxOutput in config.json.")));
         return new Summary(
                 "(This summary was cut off and is incomplete. Look at the workspace to see what has been done.)\n"
                         + second.text(),
@@ -189,7 +194,7 @@ record Compactor(Session session, Models models, Limits limits) {
         StreamListener retries = new StreamListener() {
             @Override
             public void retrying(String notice) {
-                session.channel().publish(Event.warning(notice));
+                session.channel().publish(Event.warning(Phrase.todo(notice)));
             }
         };
         long tokens = Math.min(Tokens.in(transcript), room(summarizer.model()) - Tokens.in(system));
@@ -206,7 +211,7 @@ record Compactor(Session session, Models models, Limits limits) {
                 limits.record(usage);
                 String text = new Message.Assistant("", reply.parts()).text();
                 if (reply.stop() == Stop.REFUSAL) {
-                    throw new ProviderException(ProviderException.Kind.LASTING, "The model wrote no summary.");
+                    throw new ProviderException(ProviderException.Kind.LASTING, phrase("The model wrote no summary."));
                 }
                 return new Summary(text, usage, !text.isBlank() && reply.stop() == Stop.COMPLETE);
             } catch (ProviderException e) {

@@ -1,7 +1,10 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.config.Backend;
 import dev.wick.config.Backends;
@@ -102,7 +105,7 @@ public final class ConfiguredModels implements Models {
             return open(
                     settings.role("summarizer").isEmpty() ? current : parse(settings.role("summarizer")), cancellation);
         } catch (ConfigException e) {
-            throw new ProviderException(ProviderException.Kind.LASTING, String.valueOf(e.getMessage()));
+            throw new ProviderException(ProviderException.Kind.LASTING, Phrase.todo(String.valueOf(e.getMessage())));
         }
     }
 
@@ -120,7 +123,8 @@ public final class ConfiguredModels implements Models {
             if (!role.mayChooseBackend()
                     && !chosen.backend().name().equals(current.backend().name())) {
                 throw new ConfigException(
-                        "A project's role file may not choose another backend. Name its model under \"roles\" in config.json, or pass --trust.");
+                        phrase(
+                                "A project's role file may not choose another backend. Name its model under \"roles\" in config.json, or pass --trust."));
             }
         }
         return new OfRole(this, new Choice(chosen.backend(), chosen.model(), chosen.thinking(), role.thinksHard()));
@@ -195,7 +199,7 @@ public final class ConfiguredModels implements Models {
         }
         Threads.runAll("list models", lookUps);
         others.forEach((name, ids) -> ids.forEach(id -> names.add(name + ":" + id)));
-        return new Report.Models(List.copyOf(names), failure.toString());
+        return new Report.Models(List.copyOf(names), Phrase.todo(failure.toString()));
     }
 
     private List<String> usableModels(String name, Cancellation cancellation) {
@@ -261,7 +265,7 @@ public final class ConfiguredModels implements Models {
 
         @Override
         public void select(String name) throws ConfigException {
-            throw new ConfigException("A sub-agent keeps the model of its role.");
+            throw new ConfigException(phrase("A sub-agent keeps the model of its role."));
         }
     }
 }

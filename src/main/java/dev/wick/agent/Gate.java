@@ -3,6 +3,7 @@ package dev.wick.agent;
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.policy.Policy;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
@@ -72,7 +73,9 @@ final class Gate {
 
     /** For the audit. */
     String approvedBy() {
-        return !userHasApproved && verdict instanceof Verdict.Allow allow ? allow.by() : "you";
+        return !userHasApproved && verdict instanceof Verdict.Allow allow
+                ? allow.by().todo()
+                : "you";
     }
 
     /** Runs the hooks before the call is announced, so that what is shown is what they have made of it. */
@@ -113,9 +116,14 @@ final class Gate {
         }
         String caution = "a hook asks: " + HeadAndTail.cut(hooksSaid.question().get(), MAX_NOTE_BYTES);
         if (given instanceof Verdict.Ask ask && !ask.caution().isEmpty()) {
-            return new Verdict.Ask(ask.caution() + "; " + caution, "", List.of(), ask.readOnly(), ask.dangerous());
+            return new Verdict.Ask(
+                    Phrase.todo(ask.caution().todo() + "; " + caution),
+                    Phrase.NONE,
+                    List.of(),
+                    ask.readOnly(),
+                    ask.dangerous());
         }
-        return new Verdict.Ask(caution, "", List.of(), given.readOnly(), false);
+        return new Verdict.Ask(Phrase.todo(caution), Phrase.NONE, List.of(), given.readOnly(), false);
     }
 
     /** A call that a hook has changed starts again: it is prepared and judged, and the other hooks see it. */
@@ -170,6 +178,6 @@ final class Gate {
     }
 
     private static Optional<Output> refused(String text, String brief) {
-        return Optional.of(new Output(Status.REFUSED, text, List.of(), brief));
+        return Optional.of(new Output(Status.REFUSED, text, List.of(), Phrase.todo(brief)));
     }
 }

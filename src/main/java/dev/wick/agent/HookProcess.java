@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
@@ -67,11 +69,11 @@ final class HookProcess implements AutoCloseable {
                 SafeFiles.deleteTree(folder);
             }
         } catch (IOException e) {
-            failure = IoErrors.describe(e);
+            failure = IoErrors.describe(e).todo();
         }
         session.bus()
                 .publish(Event.warning(
-                        "The " + event + " hook \"" + command + "\" failed, and was skipped: " + failure));
+                        phrase("The {0} hook \"{1}\" failed, and was skipped: {2}", event, command, failure)));
         return HookAnswer.NONE;
     }
 
@@ -84,7 +86,7 @@ final class HookProcess implements AutoCloseable {
         Json answer = Json.parseOrAbsent(output);
         String message = answer.get("systemMessage").text();
         if (!message.isBlank()) {
-            session.bus().publish(Event.info("A hook says: " + HeadAndTail.cut(message, MAX_MESSAGE_BYTES)));
+            session.bus().publish(Event.info(phrase("A hook says: {0}", HeadAndTail.cut(message, MAX_MESSAGE_BYTES))));
         }
         return answer.isObject() ? HookAnswer.of(answer) : HookAnswer.printing(output);
     }

@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Settings;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
@@ -117,7 +118,7 @@ public final class Hooks implements AutoCloseable {
     /** A turn that a hook has stopped was not interrupted by the user. */
     Event.TurnEnded explain(Event.TurnEnded ending) {
         String reason = stopReason.getAndSet("");
-        return reason.isEmpty() ? ending : new Event.TurnEnded(Event.TurnEnded.Outcome.LIMIT, reason);
+        return reason.isEmpty() ? ending : new Event.TurnEnded(Event.TurnEnded.Outcome.LIMIT, Phrase.todo(reason));
     }
 
     @Override

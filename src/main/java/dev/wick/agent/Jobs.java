@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Threads;
 import dev.wick.protocol.Event;
@@ -134,7 +136,7 @@ final class Jobs {
         } catch (RuntimeException | Error failure) {
             job.cancellation().cancel();
             Threads.report(failure);
-            return new Event.TurnEnded(Outcome.FAILED, "The turn ended because of a bug in wick.");
+            return new Event.TurnEnded(Outcome.FAILED, phrase("The turn ended because of a bug in wick."));
         }
     }
 

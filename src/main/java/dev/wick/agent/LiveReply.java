@@ -1,5 +1,6 @@
 package dev.wick.agent;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 import dev.wick.provider.StreamListener;
@@ -25,6 +26,6 @@ record LiveReply(Channel channel) implements StreamListener {
     @Override
     public void retrying(String notice) {
         channel.clearLive();
-        channel.publish(Event.warning(notice));
+        channel.publish(Event.warning(Phrase.todo(notice)));
     }
 }

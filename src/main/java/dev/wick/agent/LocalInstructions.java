@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.knowledge.Instructions;
 import dev.wick.knowledge.Library;
 import dev.wick.protocol.Event;
@@ -45,7 +47,8 @@ final class LocalInstructions {
             if (tokens <= left) {
                 left -= tokens;
                 add(local.name(), local.text());
-                session.channel().publish(Event.info("The model was given the instructions in " + local.name() + "."));
+                session.channel()
+                        .publish(Event.info(phrase("The model was given the instructions in {0}.", local.name())));
             } else {
                 add(
                         local.name(),

@@ -1,7 +1,10 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Message;
@@ -45,15 +48,16 @@ record Loop(
         } catch (IOException e) {
             return new Event.TurnEnded(
                     Outcome.FAILED,
-                    "Cannot write the session log: " + IoErrors.describe(e)
-                            + "\nFree some disk space or fix the folder's permissions, then send a message to go on.");
+                    phrase(
+                            "Cannot write the session log: {0}\nFree some disk space or fix the folder's permissions, then send a message to go on.",
+                            IoErrors.describe(e)));
         }
     }
 
     static Event.TurnEnded ending(ProviderException failure) {
         return new Event.TurnEnded(
                 failure.kind() == ProviderException.Kind.CANCELLED ? Outcome.INTERRUPTED : Outcome.FAILED,
-                failure.getMessage());
+                Phrase.todo(failure.getMessage()));
     }
 
     private Event.TurnEnded steps(Supervisor supervisor, Cancellation cancellation)
@@ -63,13 +67,13 @@ record Loop(
         int retries = 0;
         for (boolean first = true; ; first = false) {
             if (!supervisor.speak(cancellation) && first) {
-                return new Event.TurnEnded(Outcome.FAILED, "The message was not sent.");
+                return new Event.TurnEnded(Outcome.FAILED, phrase("The message was not sent."));
             }
             instructions.tell(requester.roomForResults());
             requester.announcePlanning(approvals.policy().planning());
             Optional<String> limit = limits.admitRequest();
             if (limit.isPresent()) {
-                return new Event.TurnEnded(Outcome.LIMIT, limit.get());
+                return new Event.TurnEnded(Outcome.LIMIT, Phrase.todo(limit.get()));
             }
             bus.save();
 
@@ -101,7 +105,7 @@ record Loop(
                 if (!supervisor.toleratesRepeats(repeats, cancellation)) {
                     return new Event.TurnEnded(
                             Outcome.LIMIT,
-                            "Stopped: the model made " + repeats.summary() + ".\nTell it what to do differently.");
+                            phrase("Stopped: the model made {0}.\nTell it what to do differently.", repeats.summary()));
                 }
                 repeats.reset();
             }
@@ -115,8 +119,8 @@ record Loop(
         if (reply.stop() == Stop.LENGTH) {
             return new Event.TurnEnded(
                     Outcome.LIMIT,
-                    "The reply was cut off at the model's output limit.\n" + requester.adviceOnCut(reply));
+                    phrase("The reply was cut off at the model's output limit.\n{0}", requester.adviceOnCut(reply)));
         }
-        return new Event.TurnEnded(Outcome.DONE, "");
+        return new Event.TurnEnded(Outcome.DONE, Phrase.NONE);
     }
 }

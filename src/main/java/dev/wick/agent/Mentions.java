@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Attachment;
@@ -55,12 +57,14 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
             String names = missing.stream()
                     .limit(MAX_ATTACHMENTS)
                     .collect(Collectors.joining(", @", "@", missing.size() > MAX_ATTACHMENTS ? " and more" : ""));
-            bus.publish(Event.warning(names + (missing.size() == 1 ? " was" : " were")
-                    + " not attached, because there is no such file. Paths start at " + workspace.root() + "."));
+            bus.publish(Event.warning(phrase(
+                    "{0}{1} not attached, because there is no such file. Paths start at {2}.",
+                    names, missing.size() == 1 ? " was" : " were", workspace.root())));
         }
         if (paths.size() > MAX_ATTACHMENTS) {
-            bus.publish(Event.warning("Only the first " + MAX_ATTACHMENTS + " of " + paths.size()
-                    + " files were attached. The model can read the rest."));
+            bus.publish(Event.warning(phrase(
+                    "Only the first {0} of {1} files were attached. The model can read the rest.",
+                    MAX_ATTACHMENTS, paths.size())));
         }
         List<Attachment> attached = new ArrayList<>();
         paths.stream()
@@ -80,8 +84,9 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
                 .flatMap(each -> each.images().stream())
                 .toList());
         if (!fits) {
-            bus.publish(Event.warning(file.name() + " was not attached, because the images of one message may take "
-                    + ((ImageWindow.MAX_BYTES / 4 * 3) >> 20) + " MB. The model can read it."));
+            bus.publish(Event.warning(phrase(
+                    "{0} was not attached, because the images of one message may take {1} MB. The model can read it.",
+                    file.name(), (ImageWindow.MAX_BYTES / 4 * 3) >> 20)));
         }
         return fits;
     }
@@ -117,15 +122,14 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
     private Optional<Attachment> attach(Path path) {
         String name = workspace.describe(path);
         if (!workspace.contains(path)) { // pasted text can hold a mention too, so a mention is no approval
-            bus.publish(
-                    Event.warning(
-                            name
-                                    + " is outside the workspace, so it was not attached. The model can ask to read it, and /add-dir or --add-dir adds its folder."));
+            bus.publish(Event.warning(phrase(
+                    "{0} is outside the workspace, so it was not attached. The model can ask to read it, and /add-dir or --add-dir adds its folder.",
+                    name)));
             return Optional.empty();
         }
         if (hidden.test(path)) {
-            bus.publish(Event.warning(
-                    name + " was not attached, because a Read rule covers it. /permissions lists the rules."));
+            bus.publish(Event.warning(phrase(
+                    "{0} was not attached, because a Read rule covers it. /permissions lists the rules.", name)));
             return Optional.empty();
         }
         Tool reader = Files.isDirectory(path) ? new ListDir(workspace) : new ReadFile(workspace);
@@ -135,8 +139,8 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
             Output output = read.body().run(Prepared.Context.detached(hidden));
             return Optional.of(new Attachment(name, output.text(), output.images(), output.seen()));
         } catch (ToolException | IOException e) {
-            bus.publish(Event.warning(
-                    name + " was not attached. " + ToolRunner.failure(e).text()));
+            bus.publish(Event.warning(phrase(
+                    "{0} was not attached. {1}", name, ToolRunner.failure(e).text())));
             return Optional.empty();
         }
     }

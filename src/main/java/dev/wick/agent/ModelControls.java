@@ -1,6 +1,9 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Effort;
@@ -22,8 +25,8 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
                 warmUp();
             }
             if (select.save()) {
-                bus.publish(Event.info(
-                        models.save(equipment.systemPrompt().workspace().root())));
+                bus.publish(Event.info(Phrase.todo(
+                        models.save(equipment.systemPrompt().workspace().root()))));
             }
         } catch (ConfigException e) {
             fail(e);
@@ -33,13 +36,13 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
     void setEffort(String word) {
         Optional<Effort> effort = Effort.named(word);
         if (effort.isEmpty() && !word.equals(Command.SetEffort.DEFAULT)) {
-            bus.publish(Event.warning("There is no effort \"" + word + "\". /think lists them."));
+            bus.publish(Event.warning(phrase("There is no effort \"{0}\". /think lists them.", word)));
             return;
         }
         try {
             String notice = equipment.models().think(effort.map(Thinking::of));
             requester.announceModel();
-            bus.publish(Event.info(notice));
+            bus.publish(Event.info(Phrase.todo(notice)));
         } catch (ConfigException e) {
             fail(e);
         }
@@ -53,13 +56,13 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
                 requester.announceModel();
             } catch (ProviderException e) {
                 if (!jobs.isBusy()) { // a turn would report it itself
-                    bus.publish(Event.warning(e.getMessage()));
+                    bus.publish(Event.warning(Phrase.todo(e.getMessage())));
                 }
             }
         });
     }
 
     private void fail(ConfigException e) {
-        bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, String.valueOf(e.getMessage())));
+        bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, Phrase.todo(String.valueOf(e.getMessage()))));
     }
 }

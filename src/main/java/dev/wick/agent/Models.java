@@ -1,6 +1,9 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Thinking;
 import dev.wick.knowledge.AgentRole;
@@ -34,17 +37,17 @@ public interface Models {
 
     /** Sets how hard the models think; empty leaves it to each. Returns what to tell the user. */
     default String think(Optional<Thinking> thinking) throws ConfigException {
-        throw new ConfigException("The effort of this model cannot be changed.");
+        throw new ConfigException(phrase("The effort of this model cannot be changed."));
     }
 
     /** Makes the main model the one that later runs start with. Returns what to tell the user. */
     default String save(Path workspace) throws ConfigException {
-        throw new ConfigException("This model cannot be saved. Choose one with wick --setup.");
+        throw new ConfigException(phrase("This model cannot be saved. Choose one with wick --setup."));
     }
 
     /** It may ask servers, which takes a while. */
     default Report.Models available(Cancellation cancellation) {
-        return new Report.Models(List.of(selected().backend() + ":" + selected().model()), "");
+        return new Report.Models(List.of(selected().backend() + ":" + selected().model()), Phrase.NONE);
     }
 
     /** One model that cannot be changed. */
@@ -63,7 +66,8 @@ public interface Models {
 
             @Override
             public void select(String name) throws ConfigException {
-                throw new ConfigException("The " + backend + " has only one model. Start wick again to use another.");
+                throw new ConfigException(
+                        phrase("The {0} has only one model. Start wick again to use another.", backend));
             }
         };
     }

@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Threads;
 import dev.wick.protocol.Event;
@@ -44,8 +46,9 @@ final class Reminders implements Remind.Schedule, AutoCloseable {
             for (Reminder reminder : all()) {
                 if (reminder.due() <= clock.getAsLong()) {
                     session.bus()
-                            .publish(Event.warning("This reminder came while wick was not running, so it did not run: "
-                                    + reminder.text()));
+                            .publish(Event.warning(phrase(
+                                    "This reminder came while wick was not running, so it did not run: {0}",
+                                    reminder.text())));
                     advance(reminder);
                 }
             }
@@ -103,8 +106,9 @@ final class Reminders implements Remind.Schedule, AutoCloseable {
                 }
                 if (unanswered.get() >= MAX_UNANSWERED) {
                     session.bus()
-                            .publish(Event.warning("A reminder was ended, because " + MAX_UNANSWERED
-                                    + " have come since your last message: " + reminder.text()));
+                            .publish(Event.warning(phrase(
+                                    "A reminder was ended, because {0} have come since your last message: {1}",
+                                    MAX_UNANSWERED, reminder.text())));
                     end(reminder);
                     continue;
                 }

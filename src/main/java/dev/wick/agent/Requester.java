@@ -1,7 +1,10 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.config.ModelInfo;
 import dev.wick.knowledge.SystemPrompt;
@@ -154,7 +157,7 @@ final class Requester {
 
     /** Prepares to ask again after a reply that was no answer. An empty one may be chance, so at first it is just repeated. */
     void correct(Unfinished unfinished, boolean isFirstTry) {
-        channel.publish(Event.warning(unfinished.cause() + ". Asking again."));
+        channel.publish(Event.warning(phrase("{0}. Asking again.", unfinished.cause())));
         if (!isFirstTry || (unfinished != Unfinished.EMPTY && unfinished != Unfinished.ONLY_THINKING)) {
             channel.publish(new Event.ContextAdded(
                     Event.ContextAdded.Source.CORRECTION, unfinished.cause(), unfinished.correction()));
@@ -234,8 +237,9 @@ final class Requester {
                 || prompt.messages().size() == 1) {
             return false;
         }
-        channel.publish(Event.warning(refusal.getMessage().lines().findFirst().orElse("")
-                + "\nThis request was the largest so far, so wick tries a shorter one."));
+        channel.publish(Event.warning(phrase(
+                "{0}\nThis request was the largest so far, so wick tries a shorter one.",
+                refusal.getMessage().lines().findFirst().orElse(""))));
         try {
             long messages = prompt.messages().stream().mapToLong(Tokens::in).sum();
             return compact(Compactor.Goal.onRequest(messages * 2 / 5, ""), cancellation);
@@ -257,9 +261,9 @@ final class Requester {
     private ProviderException tooLarge(ProviderException overflow, Provider provider) {
         return new ProviderException(
                 overflow.kind(),
-                overflow.getMessage()
-                        + "\nNothing more can be left out. Send a shorter message, or make the context window larger. "
-                        + windowAdvice(provider));
+                phrase(
+                        "{0}\nNothing more can be left out. Send a shorter message, or make the context window larger. {1}",
+                        overflow.getMessage(), windowAdvice(provider)));
     }
 
     private String windowAdvice(Provider provider) {
@@ -295,8 +299,9 @@ final class Requester {
         if (reply.stop() == Stop.REFUSAL) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    "The model declined to go on" + (reply.detail().isBlank() ? "." : ": " + reply.detail())
-                            + "\nGo back with /rewind and reword the request, or try another model.");
+                    phrase(
+                            "The model declined to go on{0}\nGo back with /rewind and reword the request, or try another model.",
+                            reply.detail().isBlank() ? "." : ": " + reply.detail()));
         }
         return replied;
     }
@@ -354,7 +359,7 @@ final class Requester {
 
     private void warnOnce(String text) {
         if (warnings.add(text)) {
-            channel.publish(Event.warning(text));
+            channel.publish(Event.warning(Phrase.todo(text)));
         }
     }
 }

@@ -1,8 +1,11 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
@@ -94,7 +97,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
             Checkpoints.Outcome outcome = checkpoints.apply(files.get(), Entry.MAIN_AGENT, cancellation);
             if (!outcome.whole()) {
                 tell(outcome, "");
-                return new Event.TurnEnded(Outcome.FAILED, "The conversation was not rewound.");
+                return new Event.TurnEnded(Outcome.FAILED, phrase("The conversation was not rewound."));
             }
             account = outcome.account();
         }
@@ -132,7 +135,8 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     }
 
     private boolean isAccepted(Reversal reversal, Cancellation cancellation) {
-        Question question = Question.of(Question.Kind.CONFIRMATION, reversal.title(), "", reversal.preview());
+        Question question =
+                Question.of(Question.Kind.CONFIRMATION, Phrase.todo(reversal.title()), Phrase.NONE, reversal.preview());
         return approvals.ask(question, cancellation).choice() == Answer.Choice.YES;
     }
 
@@ -140,13 +144,13 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         try {
             return work.run();
         } catch (Stopped e) {
-            return new Event.TurnEnded(Outcome.INTERRUPTED, UNCHANGED);
+            return new Event.TurnEnded(Outcome.INTERRUPTED, Phrase.todo(UNCHANGED));
         } catch (IOException e) {
-            return new Event.TurnEnded(Outcome.FAILED, "Nothing was changed: " + IoErrors.describe(e) + ".");
+            return new Event.TurnEnded(Outcome.FAILED, phrase("Nothing was changed: {0}.", IoErrors.describe(e)));
         }
     }
 
     private static Event.TurnEnded ended(String message) {
-        return new Event.TurnEnded(Outcome.DONE, message);
+        return new Event.TurnEnded(Outcome.DONE, Phrase.todo(message));
     }
 }

@@ -1,5 +1,8 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.knowledge.AgentRole;
 import dev.wick.policy.Verdict;
 import dev.wick.protocol.Mode;
@@ -35,8 +38,8 @@ record RoleLimits(boolean readOnly, List<Mode> modes, boolean neverAsks) {
         for (Mode mode : modes) {
             if (verdict instanceof Verdict.Allow
                     && permissions.judgeIn(mode, call.name(), call.prepared().effects()) instanceof Verdict.Ask ask) {
-                verdict =
-                        new Verdict.Ask("the permissionMode of its role asks", "", ask.rules(), ask.readOnly(), false);
+                verdict = new Verdict.Ask(
+                        phrase("the permissionMode of its role asks"), Phrase.NONE, ask.rules(), ask.readOnly(), false);
             }
         }
         if (neverAsks && verdict instanceof Verdict.Ask) {

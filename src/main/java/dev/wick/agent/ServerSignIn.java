@@ -1,6 +1,9 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.mcp.McpException;
 import dev.wick.mcp.McpServers;
 import dev.wick.mcp.SignIn;
@@ -18,26 +21,30 @@ record ServerSignIn(EventBus bus, Approvals approvals, McpServers servers) imple
     Event.TurnEnded run(Command.SignIn command, Cancellation cancellation) {
         try {
             SignIn signIn = servers.signIn(command.server());
-            bus.publish(Event.info(command.out() ? signIn.logout(cancellation) : signIn.login(this, cancellation)));
+            bus.publish(Event.info(
+                    command.out()
+                            ? Phrase.todo(signIn.logout(cancellation))
+                            : Phrase.todo(signIn.login(this, cancellation))));
             servers.restart(command.server());
-            return new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, "");
+            return new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE);
         } catch (McpException e) {
             return cancellation.isCancelled()
                     ? Loop.ending(ProviderException.cancelled())
-                    : new Event.TurnEnded(Event.TurnEnded.Outcome.FAILED, e.getMessage());
+                    : new Event.TurnEnded(Event.TurnEnded.Outcome.FAILED, Phrase.todo(e.getMessage()));
         }
     }
 
     /** The screen breaks the address into rows, which are hard to select, so it also goes to the clipboard. */
     @Override
     public void show(String address) {
-        bus.publish(Event.info("To sign in, open this address in a browser on any device:\n" + address));
+        bus.publish(Event.info(phrase("To sign in, open this address in a browser on any device:\n{0}", address)));
         bus.publish(new Event.Relayed(Event.Relayed.Action.COPY, address));
     }
 
     @Override
     public Optional<String> paste(String advice, Cancellation over) {
-        Answer answer = approvals.ask(Question.of(Question.Kind.OPEN, "sign-in", "", Preview.text(advice)), over);
+        Answer answer = approvals.ask(
+                Question.of(Question.Kind.OPEN, phrase("sign-in"), Phrase.NONE, Preview.text(advice)), over);
         return answer.choice() == Answer.Choice.YES ? Optional.of(answer.reason()) : Optional.empty();
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.knowledge.AgentRole;
@@ -105,19 +107,21 @@ final class SubAgents {
                 .reduce("", (earlier, later) -> later);
         String partial = " Whatever it had changed stays changed." + (said.isEmpty() ? "" : "\nIt last said: " + said);
         return switch (ending.outcome()) {
-            case DONE -> Output.done(said.isEmpty() ? "The sub-agent ended without a report." : said, "reported");
+            case DONE ->
+                Output.done(said.isEmpty() ? "The sub-agent ended without a report." : said, phrase("reported"));
             case INTERRUPTED ->
                 new Output(
                         Event.ToolFinished.Status.INTERRUPTED,
                         "The user interrupted the sub-agent." + partial,
                         List.of(),
-                        "interrupted");
+                        phrase("interrupted"));
             case FAILED, LIMIT ->
                 new Output(
                         Event.ToolFinished.Status.FAILED,
-                        "Error: the sub-agent did not finish. " + ending.message() + partial,
+                        "Error: the sub-agent did not finish. "
+                                + ending.message().todo() + partial,
                         List.of(),
-                        "failed");
+                        phrase("failed"));
         };
     }
 }

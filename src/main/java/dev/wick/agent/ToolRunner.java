@@ -1,5 +1,6 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +8,7 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
@@ -39,7 +41,10 @@ final class ToolRunner {
     private static final int MAX_PARALLEL = 8;
 
     private static final Output NOT_RUN = new Output(
-            Status.INTERRUPTED, "The user stopped the turn before this call, so it did not run.", List.of(), "not run");
+            Status.INTERRUPTED,
+            "The user stopped the turn before this call, so it did not run.",
+            List.of(),
+            phrase("not run"));
 
     private final AgentProfile profile;
     private final Toolbox toolbox;
@@ -147,7 +152,8 @@ final class ToolRunner {
                     .keep(output.uncut().isEmpty() ? text : toolbox.secrets().mask(output.uncut()));
             note = "[This output is cut. Use read_file or grep_files on " + file + " for the rest.]\n";
         } catch (IOException e) {
-            note = "[This output is cut, and the rest could not be kept: " + IoErrors.describe(e) + ".]\n";
+            note = "[This output is cut, and the rest could not be kept: "
+                    + IoErrors.describe(e).todo() + ".]\n";
         }
         int room = Math.max(maxBytes / 2, maxBytes - note.getBytes(UTF_8).length);
         return output.withText(note + HeadAndTail.cut(text, room)).cutFrom("");
@@ -155,11 +161,11 @@ final class ToolRunner {
 
     static Output failure(Exception cause) {
         String message = cause instanceof IOException io
-                ? IoErrors.describe(io)
+                ? IoErrors.describe(io).todo()
                 : cause instanceof ToolException
                         ? String.valueOf(cause.getMessage())
                         : "The tool itself failed: " + cause;
-        return new Output(Status.FAILED, "Error: " + message, List.of(), "failed");
+        return new Output(Status.FAILED, "Error: " + message, List.of(), phrase("failed"));
     }
 
     /** Adds the call to a batch that has not started yet, if they can run together. */
@@ -238,7 +244,7 @@ final class ToolRunner {
             return proceed(gate, parallel, room, cancellation);
         }
         channel.publish(new Event.ToolStarted(
-                call.id(), gate.approvedBy(), parallel, !recording.equals(Checkpoints.Recording.NONE)));
+                call.id(), Phrase.todo(gate.approvedBy()), parallel, !recording.equals(Checkpoints.Recording.NONE)));
         long start = System.nanoTime();
         Output output = execute(call.id(), call.name(), call.prepared(), room, cancellation);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);

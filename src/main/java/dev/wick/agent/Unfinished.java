@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Stop;
@@ -87,11 +89,12 @@ enum Unfinished {
     Event.TurnEnded ending(String adviceOnCut) {
         if (this == THOUGHT_TOO_LONG) {
             return new Event.TurnEnded(
-                    Event.TurnEnded.Outcome.LIMIT, cause + ". A lower --think may help.\n" + adviceOnCut);
+                    Event.TurnEnded.Outcome.LIMIT, phrase("{0}. A lower --think may help.\n{1}", cause, adviceOnCut));
         }
         return new Event.TurnEnded(
                 Event.TurnEnded.Outcome.FAILED,
-                cause
-                        + ", also when it was asked again. The task is not finished.\nSay \"continue\", or choose another model with /model.");
+                phrase(
+                        "{0}, also when it was asked again. The task is not finished.\nSay \"continue\", or choose another model with /model.",
+                        cause));
     }
 }

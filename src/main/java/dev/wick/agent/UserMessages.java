@@ -1,6 +1,9 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.knowledge.InlineCommands;
 import dev.wick.knowledge.Library;
 import dev.wick.mcp.McpException;
@@ -53,7 +56,7 @@ final class UserMessages {
         List<String> late = servers.awaitOffers(cancellation);
         if (!late.isEmpty() && !cancellation.isCancelled()) {
             bus.publish(Event.info(
-                    "Going on without MCP servers that are still starting: " + String.join(", ", late) + "."));
+                    phrase("Going on without MCP servers that are still starting: {0}.", String.join(", ", late))));
         }
         return admitted;
     }
@@ -98,7 +101,7 @@ final class UserMessages {
     }
 
     private boolean handBack(List<String> texts, String why) {
-        bus.publish(Event.warning(why));
+        bus.publish(Event.warning(Phrase.todo(why)));
         bus.publish(new Event.QueueChanged(List.of(), texts));
         return false;
     }
@@ -107,7 +110,8 @@ final class UserMessages {
     boolean objectsToStopping(boolean hasObjectedBefore, Cancellation cancellation) {
         HookAnswer answer = hooks.onStop(hasObjectedBefore, cancellation);
         if (answer.stop().isPresent()) {
-            bus.publish(Event.info("A hook stopped the turn: " + answer.stop().get()));
+            bus.publish(Event.info(
+                    phrase("A hook stopped the turn: {0}", answer.stop().get())));
             return false;
         }
         answer.objection().ifPresent(this::tell);

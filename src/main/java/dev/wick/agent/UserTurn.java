@@ -1,6 +1,9 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
@@ -43,7 +46,8 @@ final class UserTurn implements Supervisor {
     public boolean toleratesRepeats(Repeats repeats, Cancellation cancellation) {
         Preview preview = Preview.text("The model has made " + repeats.summary() + ":\n" + repeats.calls());
         Answer answer = approvals.ask(
-                Question.of(Question.Kind.CONFIRMATION, "Let it go on?", "the model seems stuck", preview),
+                Question.of(
+                        Question.Kind.CONFIRMATION, phrase("Let it go on?"), phrase("the model seems stuck"), preview),
                 cancellation);
         if (!answer.reason().isBlank()) { // the user has said what to do instead
             return userMessages.admit(List.of(answer.reason()), cancellation);
@@ -61,8 +65,8 @@ final class UserTurn implements Supervisor {
         Answer answer = approvals.ask(
                 Question.of(
                         Question.Kind.PROPOSAL,
-                        "Accept the plan?",
-                        "",
+                        phrase("Accept the plan?"),
+                        Phrase.NONE,
                         Preview.text(
                                 "Yes leaves plan mode and carries it out. You can also accept it with edits allowed, or type what to change.")),
                 cancellation);

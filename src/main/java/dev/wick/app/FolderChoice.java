@@ -1,5 +1,7 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.config.ConfigException;
 import dev.wick.os.file.Workspace;
@@ -25,7 +27,7 @@ final class FolderChoice {
                 given.add(workspace.folderToAdd(name));
             }
         } catch (IOException e) {
-            throw new ConfigException("--add-dir: " + IoErrors.describe(e));
+            throw new ConfigException(phrase("--add-dir: {0}", IoErrors.describe(e)));
         }
     }
 
@@ -36,11 +38,12 @@ final class FolderChoice {
                 session.conversation().terms().map(Event.TermsSet::folders).orElse(List.of())) {
             if (isStillThere(name)) {
                 own.add(Path.of(name));
-                session.bus().publish(Event.info("This session keeps its added folder " + name + "."));
+                session.bus().publish(Event.info(phrase("This session keeps its added folder {0}.", name)));
             } else {
                 session.bus()
-                        .publish(Event.warning("The added folder " + name
-                                + " has gone or leads elsewhere, so it is left out. /add-dir adds it again."));
+                        .publish(Event.warning(phrase(
+                                "The added folder {0} has gone or leads elsewhere, so it is left out. /add-dir adds it again.",
+                                name)));
             }
         }
         if (overrides || session.resumedAt() == 0) {
@@ -50,8 +53,8 @@ final class FolderChoice {
                     own.add(workspace.folderToAdd(name));
                 } catch (IOException e) {
                     session.bus()
-                            .publish(Event.warning(
-                                    "A folder in additionalDirectories is left out. " + IoErrors.describe(e)));
+                            .publish(Event.warning(phrase(
+                                    "A folder in additionalDirectories is left out. {0}", IoErrors.describe(e))));
                 }
             }
         }

@@ -1,7 +1,10 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
@@ -128,9 +131,9 @@ public final class LiveSessions implements Sessions {
             return new LiveSessions(
                     new Wiring(wiring.application(), wiring.spec().in(folder, settings)), onStopped, hosted, byFolder);
         } catch (IOException e) {
-            throw new Unavailable("Cannot work in that folder: " + IoErrors.describe(e) + ".");
+            throw new Unavailable(phrase("Cannot work in that folder: {0}.", IoErrors.describe(e)));
         } catch (ConfigException e) {
-            throw new Unavailable(String.valueOf(e.getMessage()));
+            throw new Unavailable(Phrase.todo(String.valueOf(e.getMessage())));
         }
     }
 

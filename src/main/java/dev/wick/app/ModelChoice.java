@@ -1,5 +1,7 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.agent.ConfiguredModels;
 import dev.wick.agent.Models;
 import dev.wick.config.Backend;
@@ -35,7 +37,8 @@ public record ModelChoice(
         Optional<String> named = wanted.backend().isPresent() ? wanted.backend() : backends.defaultName(apiBase);
         String name = named.orElseThrow(
                 () -> new ConfigException(
-                        "No model is set up. Set ANTHROPIC_API_KEY, DEEPSEEK_API_KEY or OPENAI_API_KEY,\ngive a local server with --api-base, or run wick --setup."));
+                        phrase(
+                                "No model is set up. Set ANTHROPIC_API_KEY, DEEPSEEK_API_KEY or OPENAI_API_KEY,\ngive a local server with --api-base, or run wick --setup.")));
         return backends.resolve(name, apiBase);
     }
 
@@ -94,17 +97,18 @@ public record ModelChoice(
         try {
             backend = backends.resolve(last.backend(), last.apiBase());
         } catch (ConfigException e) {
-            throw new ConfigException("This session uses the backend " + last.backend() + ". " + e.getMessage()
-                    + "\nTo move the conversation to another server, resume it with --backend or --api-base.");
+            throw new ConfigException(phrase(
+                    "This session uses the backend {0}. {1}\nTo move the conversation to another server, resume it with --backend or --api-base.",
+                    last.backend(), e.getMessage()));
         }
         if (!last.apiBase().isEmpty()) {
             if (wanted.apiBase().isEmpty() && !backend.apiBase().equals(backends.usualAddress(backend))) {
                 notices.accept("This session stays with its server, " + backend.apiBase() + ". --api-base moves it.");
             }
         } else if (backends.isDefaultVendor(backend) && !table.isListed(last.model())) {
-            throw new ConfigException("This session was saved without its server's address, and its model "
-                    + last.model() + " may not be from " + backend.apiBase() + ".\nResume it with --api-base and the"
-                    + " address that it had, or with --backend " + backend.name() + " to send it there.");
+            throw new ConfigException(phrase(
+                    "This session was saved without its server's address, and its model {0} may not be from {1}.\nResume it with --api-base and the address that it had, or with --backend {2} to send it there.",
+                    last.model(), backend.apiBase(), backend.name()));
         } else {
             notices.accept(
                     "This session was saved without its server's address. It goes on at " + backend.apiBase() + ".");

@@ -1,7 +1,10 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
 import dev.wick.os.Environment;
@@ -47,7 +50,7 @@ final class SandboxChoice {
             } catch (IOException e) {
                 String why =
                         keepsIt ? "\nThis session was started with --sandbox. --no-sandbox resumes it without." : "";
-                throw new ConfigException(IoErrors.describe(e) + why);
+                throw new ConfigException(Phrase.todo(IoErrors.describe(e).todo() + why));
             }
         }
         if (wanted || hadOne || !own.added().isEmpty()) {
@@ -56,7 +59,8 @@ final class SandboxChoice {
                             wanted, own.added().stream().map(Path::toString).toList()));
         }
         if (keepsIt && !asked) {
-            session.bus().publish(Event.info("This session keeps its sandbox. --no-sandbox resumes it without."));
+            session.bus()
+                    .publish(Event.info(phrase("This session keeps its sandbox. --no-sandbox resumes it without.")));
         }
         confinesNewSessions = wanted || asked;
         return wanted ? Optional.ofNullable(sandbox).map(shared -> shared.over(own)) : Optional.empty();

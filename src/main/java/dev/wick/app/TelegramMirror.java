@@ -1,5 +1,7 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
@@ -24,7 +26,7 @@ record TelegramMirror(Application application, Settings settings, Path workspace
                 return borrowed.get();
             }
         } catch (IOException e) {
-            throw new ConfigException("Cannot look for a running bot: " + IoErrors.describe(e));
+            throw new ConfigException(phrase("Cannot look for a running bot: {0}", IoErrors.describe(e)));
         }
         TelegramBot.Setup setup = new TelegramBot.Setup(BotSettings.of(settings, environment), environment, workspace);
         Runnable letSleep = application.stayAwake();
@@ -38,7 +40,7 @@ record TelegramMirror(Application application, Settings settings, Path workspace
             throw e;
         } catch (IOException e) {
             letSleep.run();
-            throw new ConfigException("Cannot start the Telegram mirror: " + IoErrors.describe(e));
+            throw new ConfigException(phrase("Cannot start the Telegram mirror: {0}", IoErrors.describe(e)));
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.wick.agent.Hooks;
 import dev.wick.agent.Toolbox;
 import dev.wick.agent.UndoLog;
 import dev.wick.app.SessionSpec.Switch;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.McpFiles;
@@ -66,7 +67,7 @@ public record ToolboxFactory(
     Toolbox forSession(Session session, Optional<Sandbox> sandbox, Optional<Memory> memory) throws ConfigException {
         Settings settings = spec.settings();
         Environment environment = settings.forCommands(variables).without(backends.keyVariables());
-        Consumer<String> warnings = text -> session.bus().publish(Event.warning(text));
+        Consumer<String> warnings = text -> session.bus().publish(Event.warning(Phrase.todo(text)));
         Shell shell = new Shell(workspace.root(), environment, sandbox);
         Processes processes = new Processes(shell);
         Checkpoints checkpoints = new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));

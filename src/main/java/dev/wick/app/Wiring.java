@@ -1,5 +1,7 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.agent.Agent;
 import dev.wick.agent.Models;
 import dev.wick.agent.Permissions;
@@ -8,6 +10,7 @@ import dev.wick.agent.WorkspacePlaces;
 import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
@@ -98,7 +101,7 @@ public final class Wiring {
                     environment,
                     spec.has(Switch.TRUST),
                     new WorkspacePlaces(workspace, environment).hiddenBy(policy.rules()),
-                    text -> bus.publish(Event.warning(text)));
+                    text -> bus.publish(Event.warning(Phrase.todo(text))));
             SystemPrompt prompt = new SystemPrompt(workspace, library, memory);
             Permissions permissions = new Permissions(
                     policy,
@@ -112,12 +115,14 @@ public final class Wiring {
             application.wakeLock().ifPresent(lock -> scope.add(phoneFor(agent, lock)));
             application
                     .failures()
-                    .listen(scope, text -> bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
+                    .listen(
+                            scope,
+                            text -> bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, Phrase.todo(text))));
             overridesNext = false;
             return agent;
         } catch (ConfigException e) {
             scope.close();
-            throw new Unavailable(String.valueOf(e.getMessage()));
+            throw new Unavailable(Phrase.todo(String.valueOf(e.getMessage())));
         }
     }
 
@@ -129,13 +134,14 @@ public final class Wiring {
         Session session = id.isEmpty() ? Session.create(store.create()) : load(store.find(id));
         showWarnings(session);
         if (spec.mode() == Mode.ASK_ALL && !spec.grants().rules().isEmpty()) {
-            session.bus().publish(Event.warning("--allow has no effect while --approve asks before every call."));
+            session.bus()
+                    .publish(Event.warning(phrase("--allow has no effect while --approve asks before every call.")));
         }
         if (demo.isPresent()) {
             session.bus()
-                    .publish(Event.info(
-                            "Demo: the model is a recording. The loop, tools and approvals are real, and work in "
-                                    + workspace.root() + "."));
+                    .publish(Event.info(phrase(
+                            "Demo: the model is a recording. The loop, tools and approvals are real, and work in {0}.",
+                            workspace.root())));
         }
         overrideNextSession();
         return assemble(session);
@@ -168,12 +174,12 @@ public final class Wiring {
 
     public Port fork(String id) throws Unavailable {
         if (!store.has(id)) {
-            throw new Unavailable("There is nothing to fork yet. Send a message first.");
+            throw new Unavailable(phrase("There is nothing to fork yet. Send a message first."));
         }
         try {
             return assemble(load(store.copyOf(id)));
         } catch (IOException e) {
-            throw new Unavailable("Cannot copy the session: " + IoErrors.describe(e) + ".");
+            throw new Unavailable(phrase("Cannot copy the session: {0}.", IoErrors.describe(e)));
         }
     }
 
@@ -198,7 +204,7 @@ public final class Wiring {
     }
 
     private void showWarnings(Session session) {
-        spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(warning)));
+        spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(Phrase.todo(warning))));
     }
 
     private Models modelsFor(Session session, Optional<Sessions.Kept> kept) throws ConfigException {
@@ -209,7 +215,7 @@ public final class Wiring {
             return modelChoice.like(kept.get().model());
         }
         return modelChoice.forStored(
-                session.conversation(), overridesNext, text -> session.bus().publish(Event.info(text)));
+                session.conversation(), overridesNext, text -> session.bus().publish(Event.info(Phrase.todo(text))));
     }
 
     private Policy policy(Optional<Sessions.Kept> kept) {
@@ -247,7 +253,7 @@ public final class Wiring {
         try {
             return Session.resume(journal);
         } catch (IOException e) {
-            throw new Unavailable("Cannot open " + IoErrors.describe(e) + ".", e);
+            throw new Unavailable(phrase("Cannot open {0}.", IoErrors.describe(e)), e);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.base;
 
+import static dev.wick.base.Phrase.phrase;
+
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -12,27 +14,30 @@ import java.util.Objects;
 public final class IoErrors {
     private IoErrors() {}
 
-    public static String describe(IOException failure) {
-        if (!(failure instanceof FileSystemException e)) {
-            return Objects.requireNonNullElse(
-                    failure.getMessage(), failure.getClass().getSimpleName());
+    public static Phrase describe(IOException failure) {
+        if (failure instanceof IoFailure explained) {
+            return explained.explanation();
         }
-        return (e.getFile() == null ? "" : e.getFile() + ": ") + reason(e);
+        if (!(failure instanceof FileSystemException e)) {
+            return Phrase.plain(Objects.requireNonNullElse(
+                    failure.getMessage(), failure.getClass().getSimpleName()));
+        }
+        return e.getFile() == null ? reason(e) : phrase("{0}: {1}", e.getFile(), reason(e));
     }
 
-    private static String reason(FileSystemException e) {
+    private static Phrase reason(FileSystemException e) {
         if (e.getReason() != null) {
-            return e.getReason();
+            return Phrase.plain(e.getReason());
         }
         if (e instanceof NoSuchFileException) {
-            return "no such file or folder";
+            return phrase("no such file or folder");
         }
         if (e instanceof AccessDeniedException) {
-            return "permission denied";
+            return phrase("permission denied");
         }
         if (e instanceof NotDirectoryException || e instanceof FileAlreadyExistsException) {
-            return "not a folder";
+            return phrase("not a folder");
         }
-        return e.getClass().getSimpleName();
+        return Phrase.plain(e.getClass().getSimpleName());
     }
 }

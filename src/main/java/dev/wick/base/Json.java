@@ -89,13 +89,16 @@ public final class Json {
         return new Json(Collections.unmodifiableMap(new LinkedHashMap<>(fields)));
     }
 
-    /** Converts a string, number, boolean, collection or enum (to its lower-case name). */
+    /** Converts a string, number, boolean, collection, phrase (to its English) or enum (to its lower-case name). */
     public static Json of(@Nullable Object value) {
         if (value instanceof Json json) {
             return json;
         }
         if (value instanceof Collection<?> items) {
             return array(items, Json::of);
+        }
+        if (value instanceof Phrase phrase) {
+            return new Json(phrase.english());
         }
         if (value instanceof Enum<?> constant) {
             return new Json(constant.name().toLowerCase(Locale.ROOT));

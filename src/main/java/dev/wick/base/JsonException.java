@@ -1,13 +1,13 @@
 package dev.wick.base;
 
 /** Text that is not JSON. */
-public final class JsonException extends Exception {
+public final class JsonException extends ExplainedException {
     private static final long serialVersionUID = 1L;
 
     private final int line;
     private final boolean overLimit;
 
-    JsonException(String problem, int line, boolean overLimit) {
+    JsonException(Phrase problem, int line, boolean overLimit) {
         super(problem);
         this.line = line;
         this.overLimit = overLimit;

@@ -1,5 +1,7 @@
 package dev.wick.base;
 
+import static dev.wick.base.Phrase.phrase;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -58,14 +60,14 @@ final class JsonText {
             Json value = readValue(parser, maxTokens);
             if (parser.nextToken() != null) {
                 throw new JsonException(
-                        "Unexpected text after the end",
+                        phrase("Unexpected text after the end"),
                         parser.currentLocation().getLineNr(),
                         false);
             }
             return value;
         } catch (JsonProcessingException e) {
             throw new JsonException(
-                    describe(e),
+                    Phrase.todo(describe(e)),
                     e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr()),
                     e instanceof StreamConstraintsException);
         } catch (IOException e) {

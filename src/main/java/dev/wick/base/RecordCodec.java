@@ -7,6 +7,7 @@ import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +31,15 @@ import org.jspecify.annotations.Nullable;
  *   <li>"derived" lists methods whose results are written too, and never read
  *   <li>for a sealed interface, "tag" replaces "type", and "fallback" is what an unknown tag is read as
  * </ul>
+ *
+ * <p>A {@link Phrase} is written as its English text. If it can be translated, a second field, whose name ends in "_phrase", says how.
  */
 public final class RecordCodec {
     private record Field(String name, Method getter, Type type, Json fallback, boolean optional, boolean inline) {}
 
     private record Form(List<Field> stored, List<Field> derived, Constructor<?> constructor) {}
+
+    private static final String PHRASE_SUFFIX = "_phrase";
 
     private final Json exceptions;
     private final BiFunction<Class<?>, Json, Json> upgrade;
@@ -48,7 +53,12 @@ public final class RecordCodec {
     }
 
     public <T> Json write(T value, Class<T> type) {
-        return toJson(value, type);
+        return toJson(value, type, true);
+    }
+
+    /** Leaves out the second field of each phrase. */
+    public <T> Json writeInEnglish(T value, Class<T> type) {
+        return toJson(value, type, false);
     }
 
     /** Empty if {@code json} is, or needs, a kind of value that is not known. A list only leaves such an item out. */
@@ -56,11 +66,11 @@ public final class RecordCodec {
         return Optional.ofNullable(type.cast(fromJson(json, type, Json.ABSENT)));
     }
 
-    private Json toJson(@Nullable Object value, Type type) {
+    private Json toJson(@Nullable Object value, Type type, boolean withPhrases) {
         if (value instanceof List<?> items) {
-            return Json.array(items, item -> toJson(item, itemType(type)));
+            return Json.array(items, item -> toJson(item, itemType(type), withPhrases));
         }
-        if (!(value instanceof Record)) {
+        if (value instanceof Phrase || !(value instanceof Record)) {
             return Json.of(value);
         }
         Map<String, Json> fields = new LinkedHashMap<>();
@@ -68,12 +78,12 @@ public final class RecordCodec {
             fields.put(exceptionsOf(declared).get("tag").text("type"), Json.of(tagOf(value.getClass())));
         }
         Form form = formOf(value.getClass());
-        form.derived().forEach(field -> writeField(value, field, fields));
-        form.stored().forEach(field -> writeField(value, field, fields));
+        form.derived().forEach(field -> writeField(value, field, fields, withPhrases));
+        form.stored().forEach(field -> writeField(value, field, fields, withPhrases));
         return new Json(Collections.unmodifiableMap(fields));
     }
 
-    private void writeField(Object owner, Field field, Map<String, Json> fields) {
+    private void writeField(Object owner, Field field, Map<String, Json> fields, boolean withPhrases) {
         Object value;
         try {
             value = field.getter().invoke(owner);
@@ -81,10 +91,34 @@ public final class RecordCodec {
             throw new IllegalStateException(e);
         }
         if (field.inline()) {
-            fields.putAll(toJson(value, field.type()).fields());
-        } else if (!field.optional() || !Objects.equals(value, fromJson(Json.ABSENT, field.type(), field.fallback()))) {
-            fields.compute(field.name(), (name, none) -> presentOrNull(toJson(value, field.type())));
+            fields.putAll(toJson(value, field.type(), withPhrases).fields());
+        } else if (!field.optional() || !Objects.equals(value, readField(Json.ABSENT, field))) {
+            fields.compute(field.name(), (name, none) -> presentOrNull(toJson(value, field.type(), withPhrases)));
+            if (withPhrases) {
+                fields.compute(field.name() + PHRASE_SUFFIX, (name, none) -> phrasesIn(value));
+            }
         }
+    }
+
+    /** Null unless the value is a phrase, or a list of them, with something to translate. */
+    private static @Nullable Json phrasesIn(@Nullable Object value) {
+        if (value instanceof List<?> items && items.stream().anyMatch(item -> phrasesIn(item) != null)) {
+            return Json.array(items, item -> ((Phrase) item).toJson());
+        }
+        return value instanceof Phrase phrase && phrase.hasWords() ? phrase.toJson() : null;
+    }
+
+    private @Nullable Object readField(Json owner, Field field) {
+        Json json = field.inline() ? owner : owner.get(field.name());
+        if (field.type() == Phrase.class) {
+            return Phrase.fromJson(owner.get(field.name() + PHRASE_SUFFIX), json.text());
+        }
+        if (field.type() instanceof ParameterizedType list && itemType(list) == Phrase.class) {
+            Iterator<Json> stored =
+                    owner.get(field.name() + PHRASE_SUFFIX).items().iterator();
+            return json.items(item -> Phrase.fromJson(stored.hasNext() ? stored.next() : Json.ABSENT, item.text()));
+        }
+        return fromJson(json, field.type(), field.fallback());
     }
 
     private static @Nullable Json presentOrNull(Json json) {
@@ -126,7 +160,7 @@ public final class RecordCodec {
         Form form = formOf(record);
         List<@Nullable Object> values = new ArrayList<>();
         for (Field field : form.stored()) {
-            Object value = fromJson(field.inline() ? json : json.get(field.name()), field.type(), field.fallback());
+            Object value = readField(json, field);
             if (value == null && field.type() != Double.class) {
                 return null;
             }

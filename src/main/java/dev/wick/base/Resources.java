@@ -24,6 +24,10 @@ public final class Resources {
         }
     }
 
+    static boolean exists(String name) {
+        return Resources.class.getResource("/dev/wick/" + name) != null;
+    }
+
     /** Each table is parsed once. */
     public static Json json(String name) {
         return TABLES.computeIfAbsent(name, Resources::parse);

@@ -1,8 +1,11 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.app.SessionIndex;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.McpFiles;
 import dev.wick.config.Settings;
@@ -29,8 +32,9 @@ record AcpCommand(Host host, Options options) implements AcpServer.Folders {
                 Flag.OUTPUT_FORMAT,
                 Flag.INTERACTIVE)) {
             if (options.has(flag)) {
-                throw new ConfigException("wick acp does not take " + flag.longName()
-                        + ", because its client opens the sessions. Leave it out.");
+                throw new ConfigException(phrase(
+                        "wick acp does not take {0}, because its client opens the sessions. Leave it out.",
+                        flag.longName()));
             }
         }
         new AcpServer(host.out(), this, HelpText.version()).serve(host.in());
@@ -59,7 +63,7 @@ record AcpCommand(Host host, Options options) implements AcpServer.Folders {
             return flags.wiring(new Settings(values, own.warnings(), own.scripts(), own.untrusted()))
                     .openFirst(opening.id());
         } catch (ConfigException e) {
-            throw new Sessions.Unavailable(String.valueOf(e.getMessage()));
+            throw new Sessions.Unavailable(Phrase.todo(String.valueOf(e.getMessage())));
         } catch (IOException e) {
             throw new Sessions.Unavailable(IoErrors.describe(e));
         }

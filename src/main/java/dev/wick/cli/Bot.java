@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.app.LiveSessions;
 import dev.wick.app.Wiring;
 import dev.wick.config.ConfigException;
@@ -23,14 +25,15 @@ final class Bot {
         SessionFlags flags = new SessionFlags(host, options);
         Settings settings = flags.loadSettings();
         if (!options.words().isEmpty()) { // not quoted, since it may be the token
-            throw new ConfigException("--telegram takes no task: send it in the chat. A token goes after --bot-token.");
+            throw new ConfigException(
+                    phrase("--telegram takes no task: send it in the chat. A token goes after --bot-token."));
         }
         for (Flag flag : List.of(Flag.PRINT, Flag.INTERACTIVE, Flag.OUTPUT_FORMAT, Flag.SETUP, Flag.DEMO)) {
             options.requireAtMostOne(List.of(Flag.TELEGRAM, flag));
         }
         if (options.picksSession()) {
             throw new ConfigException(
-                    "The list of sessions needs the full screen. Give --resume an id from wick sessions.");
+                    phrase("The list of sessions needs the full screen. Give --resume an id from wick sessions."));
         }
         BotSettings botSettings = BotSettings.of(settings, host.environment());
         Wiring wiring = flags.wiring(settings);

@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import com.googlecode.lanterna.TerminalSize;
 import dev.wick.app.FilesRead;
 import dev.wick.app.ModelChoice;
@@ -70,7 +72,7 @@ final class Doctor {
                             warning -> warn("files", warning))
                     .forEach(file -> ok("read", file));
         } catch (IOException e) {
-            fail("files", IoErrors.describe(e));
+            fail("files", tr(IoErrors.describe(e)));
         }
     }
 
@@ -106,7 +108,9 @@ final class Doctor {
             Files.delete(probe);
             ok("sessions", environment.abbreviate(environment.stateFolder()));
         } catch (IOException e) {
-            fail("sessions", IoErrors.describe(e) + ". Free some space, or set XDG_STATE_HOME to a writable folder.");
+            fail(
+                    "sessions",
+                    tr(IoErrors.describe(e)) + ". Free some space, or set XDG_STATE_HOME to a writable folder.");
         }
     }
 

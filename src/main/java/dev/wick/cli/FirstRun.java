@@ -4,6 +4,7 @@ import dev.wick.app.ModelChoice;
 import dev.wick.app.SessionSpec;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
@@ -75,7 +76,7 @@ final class FirstRun {
         try {
             return choice.providers().list(choice.backends().resolve(SetupScreen.LOCAL, address), cancellation);
         } catch (ProviderException e) {
-            throw new ConfigException(e.getMessage());
+            throw new ConfigException(Phrase.todo(e.getMessage()));
         }
     }
 }

@@ -42,6 +42,7 @@ enum Flag {
     OUTPUT_FORMAT("Headless", "--output-format", "FORMAT", "text, result, json or stream-json; runs headless"),
     TELEGRAM("Telegram", "--telegram", "", "serve a Telegram bot instead of the screen"),
     BOT_TOKEN("Telegram", "--bot-token", "TOKEN", "the bot's token; other users cannot see TELEGRAM_BOT_TOKEN"),
+    LANG("Other", "--lang", "CODE", "the language of the screen and of messages: en, zh or ja"),
     THEME("Other", "--theme", "NAME", "dark, light, high-contrast, mono, or another that /theme lists"),
     SETUP("Other", "--setup", "", "choose a backend and store its key"),
     DEMO("Other", "--demo", "", "watch a recorded model work; needs no key or network"),

@@ -1,10 +1,15 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.wick.base.Catalogue;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Effort;
+import dev.wick.config.Languages;
 import dev.wick.config.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,6 +75,14 @@ final class Grammar {
             requireValid(flag, options.text(flag, ""));
         }
         return options;
+    }
+
+    /** The options that can be read from a command line that {@link #parse} refuses, so that the error is in the right language. */
+    static Options whatCanBeRead(List<String> arguments) {
+        return new Options(
+                Optional.empty(),
+                valuesIn(model(List.of(), Grammar::option).parseArgs(arguments.toArray(new String[0]))),
+                List.of());
     }
 
     /** picocli's model of wick with these subcommands. Each one that is left out spares time. */
@@ -192,10 +205,11 @@ final class Grammar {
             case MAX_COST ->
                 text.matches("(?![0.]+$)\\d{0,9}\\.?\\d{1,9}") ? "" : "a number of dollars above 0, such as 0.50";
             case OUTPUT_FORMAT -> Options.FORMATS.contains(text) ? "" : "one of " + String.join(", ", Options.FORMATS);
+            case LANG -> Catalogue.find(text).isPresent() ? "" : tr(Languages.choices());
             default -> "";
         };
         if (!wanted.isEmpty()) {
-            throw new ConfigException(flag.longName() + " cannot be \"" + text + "\". Give " + wanted + ".");
+            throw new ConfigException(phrase("{0} cannot be \"{1}\". Give {2}.", flag.longName(), text, wanted));
         }
     }
 
@@ -223,7 +237,7 @@ final class Grammar {
             if (!part.errors().isEmpty()) {
                 // A message may quote a value, which after "--telegram=" is likely a bot's token.
                 String message = describe(part.errors().get(0), part.commandSpec());
-                throw new ConfigException(message.replaceAll("\\d+:[\\w-]{9,}", "[masked]"));
+                throw new ConfigException(Phrase.todo(message.replaceAll("\\d+:[\\w-]{9,}", "[masked]")));
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.app.ToolboxFactory;
@@ -59,7 +60,7 @@ record McpCommand(Host host, Options options) {
                 options.words().subList(2, options.words().size()));
         if (has(file, name)) {
             throw new ConfigException(
-                    file + " already has a server \"" + name + "\". Remove it first, or choose another name.");
+                    phrase("{0} already has a server \"{1}\". Remove it first, or choose another name.", file, name));
         }
         store(file, name, entry);
         host.out().println(Sanitizer.clean("Added " + name + " to " + file + ". wick mcp list tries it."));
@@ -70,8 +71,9 @@ record McpCommand(Host host, Options options) {
         String name = options.words().get(0);
         Path file = namesProject() || !has(userFile(), name) ? projectFile() : userFile();
         if (!has(file, name)) {
-            throw new ConfigException("There is no server \"" + name
-                    + "\" in mcp.json or .mcp.json. One in a config.json is removed by editing that file.");
+            throw new ConfigException(phrase(
+                    "There is no server \"{0}\" in mcp.json or .mcp.json. One in a config.json is removed by editing that file.",
+                    name));
         }
         store(file, name, Json.ABSENT);
         host.out().println(Sanitizer.clean("Removed " + name + " from " + file + "."));
@@ -114,13 +116,14 @@ record McpCommand(Host host, Options options) {
     private Json entry(String target, List<String> arguments) throws ConfigException {
         if (!isUrl(target)) {
             if (options.has(Flag.HEADER)) {
-                throw new ConfigException("--header is for a server with a URL. A program takes --env NAME=VALUE.");
+                throw new ConfigException(
+                        phrase("--header is for a server with a URL. A program takes --env NAME=VALUE."));
             }
             return Json.object("command", target, "args", arguments, "env", pairs(Flag.ENV, "="));
         }
         if (!arguments.isEmpty() || options.has(Flag.ENV)) {
             throw new ConfigException(
-                    "A server with a URL takes no arguments and no --env. Give it a --header instead.");
+                    phrase("A server with a URL takes no arguments and no --env. Give it a --header instead."));
         }
         String type = options.text(Flag.TRANSPORT, "").equals("sse") ? "sse" : "http";
         return Json.object("type", type, "url", target, "headers", pairs(Flag.HEADER, ":"));
@@ -148,8 +151,8 @@ record McpCommand(Host host, Options options) {
     private void store(Path file, String name, Json entry) throws ConfigException, IOException {
         JsonFile old = JsonFile.read(file);
         if (!old.text().isBlank() && !Json.parseOrAbsent(old.text()).isPresent()) {
-            throw new ConfigException(
-                    file + " has comments or trailing commas, which rewriting it would lose. Edit it by hand.");
+            throw new ConfigException(phrase(
+                    "{0} has comments or trailing commas, which rewriting it would lose. Edit it by hand.", file));
         }
         UnaryOperator<Json> change = content -> McpFiles.with(content, name, entry);
         if (file.equals(projectFile())) {
@@ -166,8 +169,9 @@ record McpCommand(Host host, Options options) {
         for (String text : options.all(flag)) {
             String[] pair = text.split(separator, 2);
             if (pair.length < 2 || pair[0].isBlank()) {
-                throw new ConfigException("A name and a value need \"" + separator + "\" between them. Write: "
-                        + flag.longName() + " " + flag.value());
+                throw new ConfigException(phrase(
+                        "A name and a value need \"{0}\" between them. Write: {1} {2}",
+                        separator, flag.longName(), flag.value()));
             }
             pairs = pairs.with(pair[0].strip(), pair[1].strip());
         }

@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.LineReader;
@@ -39,7 +41,7 @@ final class McpPrompt implements SignIn.Person {
                     pasted.complete(Optional.of(line));
                 }
             } catch (IOException e) {
-                host.report("Cannot read what is pasted (" + IoErrors.describe(e)
+                host.report("Cannot read what is pasted (" + tr(IoErrors.describe(e))
                         + "). Finish in a browser on this machine, or start again.");
             }
         });

@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.config.ConfigException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,8 +60,9 @@ record Options(Optional<Subcommand> command, Map<Flag, List<String>> values, Lis
     void requireAtMostOne(List<Flag> flags) throws ConfigException {
         List<Flag> given = flags.stream().filter(this::has).toList();
         if (given.size() > 1) {
-            throw new ConfigException(given.get(0).longName() + " and "
-                    + given.get(1).longName() + " contradict each other. Give only one.");
+            throw new ConfigException(phrase(
+                    "{0} and {1} contradict each other. Give only one.",
+                    given.get(0).longName(), given.get(1).longName()));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
@@ -29,14 +31,15 @@ final class PipedInput {
         byte[] bytes = host.in().readNBytes(MAX_BYTES + 1);
         arrived.cancel();
         if (bytes.length > MAX_BYTES) {
-            throw new ConfigException("Standard input is over " + (MAX_BYTES >> 20)
-                    + " MB. Save it to a file, and name the file in the task.");
+            throw new ConfigException(phrase(
+                    "Standard input is over {0} MB. Save it to a file, and name the file in the task.",
+                    MAX_BYTES >> 20));
         }
         String text = bytes.length == 0
                 ? ""
                 : TextFile.of(bytes)
-                        .orElseThrow(() -> new ConfigException(
-                                "Standard input is not text. Save it to a file, and name the file in the task."))
+                        .orElseThrow(() -> new ConfigException(phrase(
+                                "Standard input is not text. Save it to a file, and name the file in the task.")))
                         .text();
         return text.isBlank() ? task : task.isBlank() ? text : task + "\n\n" + text;
     }

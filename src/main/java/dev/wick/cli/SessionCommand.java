@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.app.SessionIndex;
 import dev.wick.config.ConfigException;
 import dev.wick.front.phone.Phone;
@@ -67,8 +69,8 @@ record SessionCommand(Host host, Sockets sockets) {
         }
         Optional<Path> folder = new SessionIndex(host.environment()).folderOf(id);
         if (folder.isPresent() && (!folder.get().isAbsolute() || !Files.isDirectory(folder.get()))) {
-            throw new Sessions.Unavailable(
-                    "That session worked in " + folder.get() + ", which is gone. Put the folder back to resume it.");
+            throw new Sessions.Unavailable(phrase(
+                    "That session worked in {0}, which is gone. Put the folder back to resume it.", folder.get()));
         }
         return folder;
     }
@@ -149,7 +151,7 @@ record SessionCommand(Host host, Sockets sockets) {
                 .map(question -> question.offers().get(number - 1))
                 .findFirst()
                 .orElseThrow(() ->
-                        new ConfigException("The question " + id + " is not open, or has no option " + number + "."));
+                        new ConfigException(phrase("The question {0} is not open, or has no option {1}.", id, number)));
     }
 
     /** The live session that {@code wick attach}, {@code -c} or {@code -r} means, if it is live. */
@@ -186,10 +188,12 @@ record SessionCommand(Host host, Sockets sockets) {
         }
         throw new Sessions.Unavailable(
                 live.isEmpty()
-                        ? "No session" + (id.isEmpty() ? "" : " with the id \"" + id + "\"")
-                                + " is running. wick sessions marks those that are."
-                        : "More than one session is running. Give one of these ids:\n"
-                                + live.stream().map(this::describe).collect(Collectors.joining("\n")));
+                        ? phrase(
+                                "No session{0} is running. wick sessions marks those that are.",
+                                id.isEmpty() ? "" : " with the id \"" + id + "\"")
+                        : phrase(
+                                "More than one session is running. Give one of these ids:\n{0}",
+                                live.stream().map(this::describe).collect(Collectors.joining("\n"))));
     }
 
     private SessionStore store() throws IOException {
@@ -198,7 +202,7 @@ record SessionCommand(Host host, Sockets sockets) {
 
     private RemoteSession visit(Sockets.Found found) throws Sessions.Unavailable {
         return RemoteSession.visit(sockets, found)
-                .orElseThrow(() -> new Sessions.Unavailable("Session " + found.id() + " has just ended."));
+                .orElseThrow(() -> new Sessions.Unavailable(phrase("Session {0} has just ended.", found.id())));
     }
 
     private boolean isHere(Sockets.Found found) {

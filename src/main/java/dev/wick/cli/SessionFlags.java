@@ -1,12 +1,16 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.agent.Limits;
 import dev.wick.app.LiveSessions;
 import dev.wick.app.SessionSpec;
 import dev.wick.app.SessionSpec.Switch;
 import dev.wick.app.Wiring;
+import dev.wick.base.UserLanguage;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Effort;
+import dev.wick.config.Languages;
 import dev.wick.config.Settings;
 import dev.wick.config.Thinking;
 import dev.wick.policy.Rule;
@@ -44,8 +48,17 @@ record SessionFlags(Host host, Options options) {
             Flag.YOLO,
             Mode.YOLO);
 
+    /** A trusted project may choose the language too, so it is set again here. */
     Settings loadSettings() throws ConfigException {
-        return Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
+        return useLanguage(Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST)));
+    }
+
+    /** Sets the terminal's language, and returns the settings with {@code --lang} laid over them. */
+    Settings useLanguage(Settings loaded) {
+        Settings settings =
+                options.has(Flag.LANG) ? loaded.with(Languages.SETTING, options.text(Flag.LANG, "")) : loaded;
+        UserLanguage.set(Languages.of(settings, host.environment()));
+        return settings;
     }
 
     /** The demo works in a new temporary folder. */
@@ -71,7 +84,7 @@ record SessionFlags(Host host, Options options) {
         for (String text : options.all(Flag.ALLOW)) {
             rules.add(Rule.parse(text)
                     .orElseThrow(() -> new ConfigException(
-                            "--allow cannot be \"" + text + "\". Give one rule, such as 'Bash(npm test *)'.")));
+                            phrase("--allow cannot be \"{0}\". Give one rule, such as 'Bash(npm test *)'.", text))));
         }
         return new SessionSpec.Grants(options.all(Flag.ADD_DIR), rules);
     }
@@ -92,7 +105,7 @@ record SessionFlags(Host host, Options options) {
         }
         return store.latestId()
                 .orElseThrow(() -> new Sessions.Unavailable(
-                        "This folder has no session to continue. Start one by leaving out -c."));
+                        phrase("This folder has no session to continue. Start one by leaving out -c.")));
     }
 
     boolean isHeadless() {

@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.config.ConfigException;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +70,7 @@ enum Subcommand {
     }
 
     ConfigException wrongUsage() {
-        return new ConfigException("Write: wick " + synopsis() + "\nSee wick --help.");
+        return new ConfigException(phrase("Write: wick {0}\nSee wick --help.", synopsis()));
     }
 
     String synopsis() {

@@ -1,10 +1,14 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.app.Wiring;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Languages;
 import dev.wick.config.Settings;
 import dev.wick.front.headless.Headless;
 import dev.wick.front.headless.LineAsker;
@@ -33,7 +37,7 @@ public final class Wick {
     public static int run(Host host, List<String> arguments) {
         try (Scope scope = host.scope()) {
             scope.onClose(host.device()::release);
-            Options options = Grammar.parse(arguments);
+            Options options = parse(host, arguments);
             // In the environment, a key is masked in all output and kept from commands.
             Host withToken = options.value(Flag.BOT_TOKEN)
                     .map(token -> host.withVariable(BotSettings.TOKEN_VARIABLE, token))
@@ -46,11 +50,23 @@ public final class Wick {
                     : withToken;
             return new Wick(there, options).dispatch();
         } catch (ConfigException | Sessions.Unavailable e) {
-            return host.fail(ExitStatus.WRONG_USAGE, String.valueOf(e.getMessage()));
+            return host.fail(ExitStatus.WRONG_USAGE, tr(e.explanation()));
         } catch (IOException e) {
-            return host.fail(ExitStatus.FAILED, IoErrors.describe(e));
+            return host.fail(ExitStatus.FAILED, tr(IoErrors.describe(e)));
         } catch (InterruptedException e) {
             return ExitStatus.INTERRUPTED;
+        }
+    }
+
+    private static Options parse(Host host, List<String> arguments) throws ConfigException {
+        Settings personal = Languages.personal(host.environment());
+        try {
+            Options options = Grammar.parse(arguments);
+            new SessionFlags(host, options).useLanguage(personal);
+            return options;
+        } catch (ConfigException e) {
+            new SessionFlags(host, Grammar.whatCanBeRead(arguments)).useLanguage(personal);
+            throw e;
         }
     }
 
@@ -98,7 +114,7 @@ public final class Wick {
 
     private int attach() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         if (flags.isHeadless()) {
-            throw new ConfigException("wick attach needs a terminal. Over SSH, give ssh the option -t.");
+            throw new ConfigException(phrase("wick attach needs a terminal. Over SSH, give ssh the option -t."));
         }
         return FullScreen.run(host, options.resuming(options.task()));
     }
@@ -108,7 +124,8 @@ public final class Wick {
         Settings settings = flags.loadSettings();
         if (options.picksSession() || options.has(Flag.SETUP)) {
             throw new ConfigException(
-                    "--setup and the list of sessions need the full screen. Leave out -p, or give --resume an id from wick sessions.");
+                    phrase(
+                            "--setup and the list of sessions need the full screen. Leave out -p, or give --resume an id from wick sessions."));
         }
         Wiring wiring = flags.wiring(settings);
         Progress progress = new Progress(host.err(), options.has(Flag.QUIET));
@@ -116,7 +133,7 @@ public final class Wick {
                 ? wiring.demoTask().orElseThrow()
                 : PipedInput.joinedTo(options.task(), host, progress::note);
         if (task.isBlank()) {
-            throw new ConfigException("There is no task. Give one, as in: wick -p \"explain this project\"");
+            throw new ConfigException(phrase("There is no task. Give one, as in: wick -p \"explain this project\""));
         }
         Optional<Headless.Asker> asker = host.inIsTerminal()
                 ? Optional.of(host.scope().add(new LineAsker(host.in(), host.err())))

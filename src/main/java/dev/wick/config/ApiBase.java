@@ -1,5 +1,7 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -19,7 +21,8 @@ public record ApiBase(String origin, String path) {
                         && Integer.parseInt(address.group(3).substring(1)) > 65_535)) {
             // The text is not repeated, because it may hold a password.
             throw new ConfigException(
-                    "The API address is not valid. Write it like http://localhost:8080/v1, with no password or query.");
+                    phrase(
+                            "The API address is not valid. Write it like http://localhost:8080/v1, with no password or query."));
         }
         String port = Objects.requireNonNullElse(address.group(3), "");
         boolean plain = address.group(2).equals("localhost") || !(port.isEmpty() || port.equals(":443"));

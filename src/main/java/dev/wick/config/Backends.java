@@ -1,5 +1,7 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.os.Environment;
@@ -86,24 +88,26 @@ public final class Backends {
     public Backend resolve(String name, String apiBase) throws ConfigException {
         Json entry = table.get(name);
         if (!entry.isPresent()) {
-            throw new ConfigException("There is no backend \"" + name + "\". " + Spelling.suggest(name, names())
-                    + "\nBackends: " + String.join(", ", names()) + ".");
+            throw new ConfigException(phrase(
+                    "There is no backend \"{0}\". {1}\nBackends: {2}.",
+                    name, Spelling.suggest(name, names()), String.join(", ", names())));
         }
         String address = apiBase.isEmpty() ? configuredAddress(name) : apiBase;
         if (address.isEmpty()) {
             throw new ConfigException(
-                    "The backend \"" + name + "\" has no address. Give it an \"apiBase\" in config.json.");
+                    phrase("The backend \"{0}\" has no address. Give it an \"apiBase\" in config.json.", name));
         }
         ApiBase base = ApiBase.parse(address);
         boolean atVendor = presets.get(name).get("apiBase").text().concat("/").startsWith(base.origin() + "/");
         Optional<ApiKey> key = key(name);
         if (key.isEmpty() && atVendor && !keyVariable(name).isEmpty()) {
             throw new ConfigException(
-                    "There is no API key for " + name + ". Set " + keyVariable(name) + ", or run wick --setup.");
+                    phrase("There is no API key for {0}. Set {1}, or run wick --setup.", name, keyVariable(name)));
         }
         if (key.isPresent() && !ApiKey.isWellFormed(key.get().value())) {
-            throw new ConfigException(
-                    "The key in " + key.get().source() + " holds a space or a character outside ASCII. Copy it again.");
+            throw new ConfigException(phrase(
+                    "The key in {0} holds a space or a character outside ASCII. Copy it again.",
+                    key.get().source()));
         }
         Backend.Protocol protocol = entry.get("protocol").asEnum(Backend.Protocol.OPENAI);
         if (protocol == Backend.Protocol.OPENAI && base.origin().equals("https://api.openai.com")) {
@@ -198,9 +202,9 @@ public final class Backends {
             throws ConfigException {
         if (!name.strip().matches("[\\w!#$%&'*+.^`|~-]+") || !value.matches("[\\t -~]*")) {
             // The text is not repeated, because it may hold a key.
-            throw new ConfigException(
-                    "A header in " + source
-                            + " is not valid. Each needs a name without spaces and a value of one line, both in ASCII, as in X-Team: blue.");
+            throw new ConfigException(phrase(
+                    "A header in {0} is not valid. Each needs a name without spaces and a value of one line, both in ASCII, as in X-Team: blue.",
+                    source));
         }
         headers.put(name.strip(), value.strip());
     }

@@ -1,8 +1,11 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.JsonException;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.process.Sandbox;
 import java.io.IOException;
@@ -40,14 +43,14 @@ public record JsonFile(Path path, String text, Json content) {
             Json content = Json.parseRelaxed(text).or(Json.object());
             if (!content.isObject()) {
                 throw new ConfigException(
-                        path + ", line 1: the file must hold one JSON object. Put its content in { }.");
+                        Phrase.todo(path + ", line 1: the file must hold one JSON object. Put its content in { }."));
             }
             return new JsonFile(path, text, content);
         } catch (JsonException e) {
-            throw new ConfigException(path + ", line " + e.line() + ": " + e.getMessage()
-                    + ".\nFix the JSON there, or move the file away.");
+            throw new ConfigException(phrase(
+                    "{0}, line {1}: {2}.\nFix the JSON there, or move the file away.", path, e.line(), e.getMessage()));
         } catch (IOException e) {
-            throw new ConfigException("Cannot read " + IoErrors.describe(e) + ". Fix the file, or move it away.");
+            throw new ConfigException(phrase("Cannot read {0}. Fix the file, or move it away.", IoErrors.describe(e)));
         }
     }
 
@@ -72,6 +75,6 @@ public record JsonFile(Path path, String text, Json content) {
     }
 
     private static ConfigException overLimit(Path path, String limit) {
-        return new ConfigException(path + " holds over " + limit + ". Shorten it, or move it away.");
+        return new ConfigException(phrase("{0} holds over {1}. Shorten it, or move it away.", path, limit));
     }
 }

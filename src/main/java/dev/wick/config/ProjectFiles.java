@@ -71,7 +71,7 @@ public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String
                     scripts.put(script, TextFile.read(script).text());
                 }
             } catch (IOException e) {
-                warnings.accept("Ignoring " + IoErrors.describe(e) + ". Save it as readable text.");
+                warnings.accept("Ignoring " + IoErrors.describe(e).todo() + ". Save it as readable text.");
             }
         }
         return scripts;

@@ -1,5 +1,7 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
@@ -29,7 +31,8 @@ public record SavedFile(Path path) {
     public Json read() throws ConfigException {
         Json content = JsonFile.readOwn(path).content();
         if (content.get("version").asLong(VERSION) > VERSION) {
-            throw new ConfigException(path + " was written by a newer wick. Upgrade wick, or move the file away.");
+            throw new ConfigException(
+                    phrase("{0} was written by a newer wick. Upgrade wick, or move the file away.", path));
         }
         return content.with("version", null);
     }
@@ -52,7 +55,7 @@ public record SavedFile(Path path) {
             }
         } catch (IOException e) {
             throw new ConfigException(
-                    "Cannot save " + IoErrors.describe(e) + ". Check that " + path.getParent() + " is writable.");
+                    phrase("Cannot save {0}. Check that {1} is writable.", IoErrors.describe(e), path.getParent()));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.os.Environment;
@@ -25,7 +27,7 @@ public record SearchEngine(String name, Json form, String apiBase, String key) {
             return Optional.empty();
         }
         if (!setting.get("engine").isPresent() && !setting.fields().isEmpty()) {
-            throw new ConfigException("\"search\" has no \"engine\". Name the service there.");
+            throw new ConfigException(phrase("\"search\" has no \"engine\". Name the service there."));
         }
         Json form = Resources.json("search.json").get(name);
         String backend = form.get("backend").text();
@@ -36,14 +38,14 @@ public record SearchEngine(String name, Json form, String apiBase, String key) {
         boolean needsKey =
                 form.get("keyHeader").isPresent() && !form.get("withoutKey").isPresent();
         if (key.isEmpty() ? needsKey : !ApiKey.isWellFormed(key)) {
-            throw new ConfigException("There is no usable key for " + name + ". "
-                    + (variable.isEmpty()
-                            ? "Run wick --setup, or set \"search.apiKeyEnv\"."
-                            : "Set " + variable + "."));
+            throw new ConfigException(phrase(
+                    "There is no usable key for {0}. {1}",
+                    name,
+                    variable.isEmpty() ? "Run wick --setup, or set \"search.apiKeyEnv\"." : "Set " + variable + "."));
         }
         String address = setting.get("apiBase").or(form.get("apiBase")).text();
         if (address.isEmpty() && backend.isEmpty()) {
-            throw new ConfigException(name + " has no address. Set \"search.apiBase\" in config.json.");
+            throw new ConfigException(phrase("{0} has no address. Set \"search.apiBase\" in config.json.", name));
         }
         if (!address.isEmpty()) {
             ApiBase base = ApiBase.parse(address);

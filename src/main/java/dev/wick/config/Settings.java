@@ -115,6 +115,11 @@ public record Settings(
                 : harmless;
     }
 
+    /** These settings with a value from the command line. */
+    public Settings with(String key, String value) {
+        return new Settings(values.with(key, value), warnings, scripts, untrusted);
+    }
+
     /** A top-level text setting, or "". */
     public String text(String key) {
         return values.get(key).text().strip();

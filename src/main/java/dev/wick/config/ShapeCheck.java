@@ -1,5 +1,8 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.policy.Rule;
@@ -71,6 +74,11 @@ final class ShapeCheck {
                         "a list of rules such as \"Bash(git diff *)\"; " + value + " is not one");
             case "matcher" ->
                 require(value.isText() && isMatcher(value.text()), keys, "a regular expression such as \"Edit|Write\"");
+            case "language" ->
+                require(
+                        Catalogue.find(value.text()).isPresent(),
+                        keys,
+                        Languages.choices().todo());
             case "flag" -> require(value.isBoolean(), keys, "true or false, without quotes");
             case "count" ->
                 require(
@@ -102,8 +110,8 @@ final class ShapeCheck {
 
     private void require(boolean holds, List<String> keys, String wanted) throws ConfigException {
         if (!holds) {
-            throw new ConfigException(file.locate(keys) + ": \"" + String.join(".", keys)
-                    + "\" has a wrong value. Make it " + wanted + ".");
+            throw new ConfigException(phrase(
+                    "{0}: \"{1}\" has a wrong value. Make it {2}.", file.locate(keys), String.join(".", keys), wanted));
         }
     }
 }

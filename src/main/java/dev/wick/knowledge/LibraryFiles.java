@@ -123,7 +123,7 @@ final class LibraryFiles {
             read.add(file);
             return text.isBlank() ? Optional.empty() : Optional.of(text);
         } catch (IOException e) {
-            warn("Ignoring " + IoErrors.describe(e) + ". Save it as readable text.");
+            warn("Ignoring " + IoErrors.describe(e).todo() + ". Save it as readable text.");
             return Optional.empty();
         }
     }

@@ -41,7 +41,7 @@ public record SystemPrompt(Workspace workspace, Library library, Optional<Memory
         try {
             return memory.isPresent() ? memory.get().recall("") : "";
         } catch (IOException e) {
-            library.warn("Leaving memory out: " + IoErrors.describe(e) + ".");
+            library.warn("Leaving memory out: " + IoErrors.describe(e).todo() + ".");
             return "";
         }
     }

@@ -1,6 +1,7 @@
 package dev.wick.live;
 
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
@@ -221,7 +222,7 @@ public final class LiveSession implements AutoCloseable {
         }
         updateMarks();
         String summary = AwaySummary.of(agent.feed(), left.seen(), agent.state(), System.currentTimeMillis());
-        return Optional.of(new Seat(this, seq, new Port.Arrival(draftAt(left, seq), summary)));
+        return Optional.of(new Seat(this, seq, new Port.Arrival(draftAt(left, seq), Phrase.todo(summary))));
     }
 
     private String draftAt(Progress left, long seq) {
@@ -248,8 +249,8 @@ public final class LiveSession implements AutoCloseable {
         } catch (IOException e) {
             tell(
                     Event.Noticed.Level.WARNING,
-                    "Other terminals cannot join this session: " + IoErrors.describe(e)
-                            + ". Set XDG_STATE_HOME to a short path on a local disk.");
+                    "Other terminals cannot join this session: "
+                            + IoErrors.describe(e).todo() + ". Set XDG_STATE_HOME to a short path on a local disk.");
         } catch (InterruptedException processEnds) {
             // Nobody needs to join.
         }
@@ -351,6 +352,6 @@ public final class LiveSession implements AutoCloseable {
     }
 
     private void tell(Event.Noticed.Level level, String text) {
-        agent.send(new Command.Notify(new Event.Noticed(level, text)));
+        agent.send(new Command.Notify(new Event.Noticed(level, Phrase.todo(text))));
     }
 }

@@ -1,7 +1,10 @@
 package dev.wick.live;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Command;
@@ -44,9 +47,9 @@ public final class RemoteSession implements Port, Feed {
     /** Connects without counting as a screen. Empty if the session has just ended. */
     public static Optional<RemoteSession> visit(Sockets sockets, Sockets.Found found) throws Sessions.Unavailable {
         if (sockets.awake(found).filter(awake -> awake.state().isEmpty()).isPresent()) {
-            throw new Sessions.Unavailable("Session " + found.id()
-                    + " does not answer, or runs another version of wick. Quit it in its terminal, or run: kill "
-                    + found.pid());
+            throw new Sessions.Unavailable(phrase(
+                    "Session {0} does not answer, or runs another version of wick. Quit it in its terminal, or run: kill {1}",
+                    found.id(), found.pid()));
         }
         try {
             return Optional.of(new RemoteSession(sockets, found));
@@ -86,7 +89,8 @@ public final class RemoteSession implements Port, Feed {
 
     @Override
     public Arrival arrival() {
-        return new Arrival(welcome.get("draft").text(), welcome.get("account").text());
+        return new Arrival(
+                welcome.get("draft").text(), Phrase.todo(welcome.get("account").text()));
     }
 
     /** On a link of its own, so that a slow report holds up no call. */

@@ -115,7 +115,7 @@ final class SocketServer implements AutoCloseable {
                                 "draft",
                                 taken.arrival().draft(),
                                 "account",
-                                taken.arrival().account()))
+                                taken.arrival().account().todo()))
                         .orElse(Json.object());
             case "read" -> Codec.write(agent.feed().read(seq), Update.class);
             case "event" ->

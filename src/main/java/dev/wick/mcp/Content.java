@@ -1,6 +1,9 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.TextFile;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Image;
@@ -32,7 +35,8 @@ final class Content {
             content.text.add(result.get("structuredContent").toString());
         }
         return result.get("isError").asBoolean(false)
-                ? new Output(Event.ToolFinished.Status.FAILED, "Error: " + content.text, content.images, "failed")
+                ? new Output(
+                        Event.ToolFinished.Status.FAILED, "Error: " + content.text, content.images, phrase("failed"))
                 : content.output();
     }
 
@@ -71,8 +75,8 @@ final class Content {
                 text.toString(),
                 images,
                 images.isEmpty()
-                        ? Output.count(text.toString().lines().count(), "line")
-                        : Output.count(images.size(), "image"));
+                        ? Phrase.todo(Output.count(text.toString().lines().count(), "line"))
+                        : Phrase.todo(Output.count(images.size(), "image")));
     }
 
     private void add(Json block) {

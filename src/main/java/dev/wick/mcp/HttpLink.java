@@ -49,7 +49,7 @@ final class HttpLink {
         } catch (IllegalArgumentException quotesTheSecret) {
             throw new McpException("its \"headers\" hold a line break or a character outside ASCII. Fix them");
         } catch (IOException e) {
-            throw new McpException(IoErrors.describe(e));
+            throw new McpException(IoErrors.describe(e).todo());
         }
     }
 
@@ -123,7 +123,7 @@ final class HttpLink {
                 throw new McpException(Transport.TOO_LARGE);
             } catch (IOException e) {
                 throw new McpException("the connection to " + url.host() + ":" + url.port() + " failed ("
-                        + IoErrors.describe(e) + ")");
+                        + IoErrors.describe(e).todo() + ")");
             }
         }
     }

@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import dev.wick.protocol.Effect;
@@ -76,7 +78,7 @@ public final class McpTool implements Tool {
                             Event.ToolFinished.Status.INTERRUPTED,
                             "The user interrupted this call, so its outcome is unknown.",
                             List.of(),
-                            "interrupted");
+                            phrase("interrupted"));
                 }
                 throw new ToolException("The MCP server " + server.name() + " failed: " + e.getMessage() + ".");
             }

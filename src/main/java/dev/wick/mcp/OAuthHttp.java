@@ -115,8 +115,8 @@ record OAuthHttp(HttpUrl server, Environment environment, Cancellation cancellat
                         Objects.requireNonNullElse(response.header("Location"), ""));
             }
         } catch (IOException e) {
-            throw new McpException("The connection to " + request.url().host() + " failed (" + IoErrors.describe(e)
-                    + "). Check the network, and try again.");
+            throw new McpException("The connection to " + request.url().host() + " failed ("
+                    + IoErrors.describe(e).todo() + "). Check the network, and try again.");
         }
     }
 }

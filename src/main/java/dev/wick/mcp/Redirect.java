@@ -33,8 +33,8 @@ final class Redirect implements AutoCloseable {
         try {
             socket = new ServerSocket(port, BACKLOG, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         } catch (IOException e) {
-            throw new McpException("Cannot listen on port " + port + " (" + IoErrors.describe(e)
-                    + "). End the program that uses it, or change \"callbackPort\".");
+            throw new McpException("Cannot listen on port " + port + " ("
+                    + IoErrors.describe(e).todo() + "). End the program that uses it, or change \"callbackPort\".");
         }
         this.address = "http://" + (port == 0 ? "127.0.0.1" : "localhost") + ":" + socket.getLocalPort() + "/callback";
         this.state = state;

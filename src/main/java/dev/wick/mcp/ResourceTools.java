@@ -1,6 +1,7 @@
 package dev.wick.mcp;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
@@ -45,7 +46,7 @@ final class ResourceTools {
             }
             return Output.done(
                     items.stream().map(Content::describeLink).collect(Collectors.joining("\n")),
-                    Output.count(items.size(), "resource"));
+                    Phrase.todo(Output.count(items.size(), "resource")));
         }
     }
 

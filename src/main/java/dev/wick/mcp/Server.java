@@ -2,6 +2,7 @@ package dev.wick.mcp;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.protocol.Report;
 import java.time.Duration;
@@ -115,7 +116,7 @@ final class Server implements AutoCloseable {
         String revision = client == null || isStarting() ? "" : client.revision();
         return new Report.Server(
                 name,
-                current.failure,
+                Phrase.todo(current.failure),
                 revision,
                 offer.tools().size(),
                 offer.prompts().size(),

@@ -149,8 +149,8 @@ public final class SignIn {
             server.start();
             server.awaitStart(cancellation);
             if (heard.isEmpty() && !server.isReady()) {
-                throw new McpException(
-                        "The MCP server " + name + " failed: " + server.report().failure() + ".");
+                throw new McpException("The MCP server " + name + " failed: "
+                        + server.report().failure().todo() + ".");
             }
         }
         return heard.stream().findFirst();

@@ -59,8 +59,8 @@ record TokenFile(Path path, Secrets secrets) {
                 return changed;
             }
         } catch (IOException e) {
-            throw new McpException(
-                    "Cannot save " + IoErrors.describe(e) + ". Check that " + path.getParent() + " is writable.");
+            throw new McpException("Cannot save " + IoErrors.describe(e).todo() + ". Check that " + path.getParent()
+                    + " is writable.");
         }
     }
 
@@ -72,7 +72,8 @@ record TokenFile(Path path, Secrets secrets) {
         try {
             content = Json.parseOrAbsent(TextFile.read(path).text());
         } catch (IOException e) {
-            throw new McpException("Cannot read " + IoErrors.describe(e) + ". Move the file away, and sign in again.");
+            throw new McpException(
+                    "Cannot read " + IoErrors.describe(e).todo() + ". Move the file away, and sign in again.");
         }
         content.get("issuers")
                 .fields()

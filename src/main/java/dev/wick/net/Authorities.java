@@ -82,7 +82,7 @@ final class Authorities {
         } catch (CertificateException e) {
             problem = "a certificate in it is damaged";
         } catch (IOException e) {
-            problem = IoErrors.describe(e);
+            problem = IoErrors.describe(e).todo();
         }
         throw new IOException(
                 variable + " names " + file + ", but " + problem + ". Name a PEM file of certificates, or unset it");

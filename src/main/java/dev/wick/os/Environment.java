@@ -81,6 +81,14 @@ public record Environment(Map<String, String> variables) {
                 .orElse("");
     }
 
+    /** The locale that decides the language of messages, or "". */
+    public String messageLocale() {
+        return get(variables.containsKey(USER_LOCALE) ? USER_LOCALE : "LC_ALL")
+                .or(() -> get("LC_MESSAGES"))
+                .or(() -> get("LANG"))
+                .orElse("");
+    }
+
     /** A builder for a child that has these variables, with the user's own locale. */
     public ProcessBuilder child(List<String> command) {
         ProcessBuilder builder = new ProcessBuilder(command);

@@ -1,5 +1,8 @@
 package dev.wick.policy;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import java.util.List;
@@ -42,22 +45,31 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
             return inPlanMode(call, effects);
         }
         if (!call.dangers.isEmpty()) {
-            return new Verdict.Ask("dangerous: " + String.join("; ", call.dangers), "", List.of(), call.readOnly, true);
+            return new Verdict.Ask(
+                    phrase("dangerous: {0}", String.join("; ", call.dangers)),
+                    Phrase.NONE,
+                    List.of(),
+                    call.readOnly,
+                    true);
         }
         if (yesToAll) {
-            return new Verdict.Allow("yes-to-all", call.readOnly);
+            return new Verdict.Allow(phrase("yes-to-all"), call.readOnly);
         }
         if (call.askedBy.isPresent()) {
             return new Verdict.Ask(
-                    "your rule " + call.askedBy.get().text() + " asks", "", List.of(), call.readOnly, false);
+                    phrase("your rule {0} asks", call.askedBy.get().text()),
+                    Phrase.NONE,
+                    List.of(),
+                    call.readOnly,
+                    false);
         }
         if (allows(mode, call)) {
-            return new Verdict.Allow(whatAllowed(call), call.readOnly);
+            return new Verdict.Allow(Phrase.todo(whatAllowed(call)), call.readOnly);
         }
         boolean canRemember = mode != Mode.ASK_ALL && !call.suggestions.contains("");
         return new Verdict.Ask(
-                String.join("; ", call.cautions),
-                flagsAllowing(call),
+                Phrase.todo(String.join("; ", call.cautions)),
+                Phrase.todo(flagsAllowing(call)),
                 canRemember ? List.copyOf(call.suggestions) : List.of(),
                 call.readOnly,
                 false);
@@ -73,7 +85,11 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         boolean isCommand = effects.stream().allMatch(effect -> effect.kind() == Effect.Kind.RUN);
         if (attended && isCommand && !call.plainlyChanges && call.dangers.isEmpty()) {
             return new Verdict.Ask(
-                    "plan mode is on, and wick cannot tell whether this changes anything", "", List.of(), false, false);
+                    phrase("plan mode is on, and wick cannot tell whether this changes anything"),
+                    Phrase.NONE,
+                    List.of(),
+                    false,
+                    false);
         }
         return new Verdict.Deny(
                 "Plan mode is on, so nothing may change" + (attended ? "" : ", and only plainly read-only commands run")

@@ -1,5 +1,6 @@
 package dev.wick.policy;
 
+import dev.wick.base.Phrase;
 import java.util.List;
 
 /** Whether a call may run. */
@@ -10,10 +11,10 @@ public sealed interface Verdict {
     }
 
     /** {@code by} names what allowed it, for the audit. */
-    record Allow(String by, boolean readOnly) implements Verdict {}
+    record Allow(Phrase by, boolean readOnly) implements Verdict {}
 
     /** The first three fields are those of a {@code Question}. A {@code dangerous} call asks in every mode. */
-    record Ask(String caution, String allowedBy, List<String> rules, boolean readOnly, boolean dangerous)
+    record Ask(Phrase caution, Phrase allowedBy, List<String> rules, boolean readOnly, boolean dangerous)
             implements Verdict {}
 
     /** {@code reason} is for the model. */

@@ -29,6 +29,11 @@ public final class Codec {
         return write(entry, Entry.class);
     }
 
+    /** For other programs: without the fields that let a screen translate it. */
+    public static Json writeInEnglish(Entry entry) {
+        return RECORDS.writeInEnglish(entry, Entry.class);
+    }
+
     /** Empty if {@code json} is not a numbered event of a known type. */
     public static Optional<Entry> readEntry(Json json) {
         return read(json, Entry.class).filter(entry -> entry.seq() > 0);

@@ -1,5 +1,6 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Phrase;
 import java.util.List;
 
 /** Something that happened. The screen, a resumed session and the next request are all computed from these. */
@@ -66,8 +67,8 @@ public sealed interface Event {
      *
      * @param recorded whether it may change files, which are being watched for undo
      */
-    record ToolStarted(String callId, String approvedBy, boolean parallel, boolean recorded) implements Event {
-        public ToolStarted(String callId, String approvedBy, boolean parallel) {
+    record ToolStarted(String callId, Phrase approvedBy, boolean parallel, boolean recorded) implements Event {
+        public ToolStarted(String callId, Phrase approvedBy, boolean parallel) {
             this(callId, approvedBy, parallel, false);
         }
     }
@@ -80,7 +81,7 @@ public sealed interface Event {
      *
      * @param skipped what changed without being recorded, each with the reason
      */
-    record FilesChanged(Cause cause, List<Long> steps, List<FileDelta> changes, List<String> skipped, Details details)
+    record FilesChanged(Cause cause, List<Long> steps, List<FileDelta> changes, List<Phrase> skipped, Details details)
             implements Event {
         public enum Cause {
             CALL,
@@ -98,12 +99,12 @@ public sealed interface Event {
          * @param warnings what else the call did that undo cannot take back
          */
         public record Details(
-                long started, boolean exact, boolean cutShort, List<FileSource> sources, List<String> warnings) {
+                long started, boolean exact, boolean cutShort, List<FileSource> sources, List<Phrase> warnings) {
             public static final Details NONE = new Details(0, false, false, List.of(), List.of());
         }
 
         /** A call ran, and nobody knows what it changed. */
-        public static FilesChanged unrecorded(long started, String why) {
+        public static FilesChanged unrecorded(long started, Phrase why) {
             return new FilesChanged(
                     Cause.CALL,
                     List.of(),
@@ -148,9 +149,9 @@ public sealed interface Event {
      * @param footer the part of the result that tells the model how a command ended, or ""
      */
     record ToolFinished(
-            Message.ToolResult result, Status status, String brief, long millis, List<FileSeen> seen, String footer)
+            Message.ToolResult result, Status status, Phrase brief, long millis, List<FileSeen> seen, String footer)
             implements Event {
-        public ToolFinished(Message.ToolResult result, Status status, String brief, long millis) {
+        public ToolFinished(Message.ToolResult result, Status status, Phrase brief, long millis) {
             this(result, status, brief, millis, List.of(), "");
         }
 
@@ -173,8 +174,8 @@ public sealed interface Event {
     record Answered(String questionId, Answer answer) implements Event {}
 
     /** For the user only; never sent to the model. One that is {@code screenOnly}, such as a pairing code, goes to no chat. */
-    record Noticed(Level level, String text, boolean screenOnly) implements Event {
-        public Noticed(Level level, String text) {
+    record Noticed(Level level, Phrase text, boolean screenOnly) implements Event {
+        public Noticed(Level level, Phrase text) {
             this(level, text, false);
         }
 
@@ -188,7 +189,7 @@ public sealed interface Event {
     /** {@code summary} stands in for every message numbered below {@code keepFrom}, which leaves {@code tokensLeft}. */
     record Compacted(String summary, long keepFrom, long tokensLeft, Usage usage) implements Event {}
 
-    record TurnEnded(Outcome outcome, String message) implements Event {
+    record TurnEnded(Outcome outcome, Phrase message) implements Event {
         public enum Outcome {
             DONE,
             FAILED,
@@ -197,11 +198,11 @@ public sealed interface Event {
         }
     }
 
-    static Event info(String text) {
+    static Event info(Phrase text) {
         return new Noticed(Noticed.Level.INFO, text);
     }
 
-    static Event warning(String text) {
+    static Event warning(Phrase text) {
         return new Noticed(Noticed.Level.WARNING, text);
     }
 }

@@ -2,6 +2,7 @@ package dev.wick.protocol;
 
 import dev.wick.base.Hunk;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -35,8 +36,8 @@ final class OldPreviews {
     }
 
     private static Preview diff(String text) {
-        List<String> warnings = new ArrayList<>();
-        List<String> notes = new ArrayList<>();
+        List<Phrase> warnings = new ArrayList<>();
+        List<Phrase> notes = new ArrayList<>();
         List<Preview.File> files = new ArrayList<>();
         Pattern header = Pattern.compile("@@ -(\\d{1,9}),(\\d{1,9}) \\+(\\d{1,9}),(\\d{1,9}) @@");
         for (String part : text.split("(?<=\n)(?=#)", -1)) {
@@ -52,9 +53,9 @@ final class OldPreviews {
                 } else if (line.startsWith("#") && line.contains(" ")) {
                     heading = line.substring(1).split(" ", 2);
                 } else if (line.startsWith("!")) {
-                    warnings.add(line.substring(1));
+                    warnings.add(Phrase.plain(line.substring(1)));
                 } else if (line.startsWith("\\") && !line.startsWith("\\ ")) {
-                    notes.add(line.substring(1));
+                    notes.add(Phrase.plain(line.substring(1)));
                 } else if (line.startsWith("\\") && hunks.isEmpty()) {
                     note = line.substring(2);
                 } else if (!line.isEmpty() && !hunks.isEmpty()) {
@@ -63,8 +64,15 @@ final class OldPreviews {
             }
             if (!heading[1].isEmpty() || !hunks.isEmpty()) {
                 Preview.Action action = Json.of(heading[0]).asEnum(Preview.Action.CHANGE);
-                files.add(
-                        new Preview.File(action, heading[1], "", count(hunks, "+"), count(hunks, "-"), hunks, 0, note));
+                files.add(new Preview.File(
+                        action,
+                        heading[1],
+                        Phrase.NONE,
+                        count(hunks, "+"),
+                        count(hunks, "-"),
+                        hunks,
+                        0,
+                        Phrase.plain(note)));
             }
         }
         return new Preview.Diff(warnings, files, notes);

@@ -1,6 +1,7 @@
 package dev.wick.protocol;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import java.util.List;
 
 /** All that a front end knows of a session. */
@@ -30,7 +31,7 @@ public interface Port extends AutoCloseable {
     }
 
     /** What a screen starts with: the draft that the last one left, and what has happened since. Either may be "". */
-    record Arrival(String draft, String account) {}
+    record Arrival(String draft, Phrase account) {}
 
     String sessionId();
 
@@ -48,7 +49,7 @@ public interface Port extends AutoCloseable {
     boolean hasEnded();
 
     default Arrival arrival() {
-        return new Arrival("", "");
+        return new Arrival("", Phrase.NONE);
     }
 
     /** Whether another screen or a mirror depends on this process to run the session. */

@@ -1,6 +1,9 @@
 package dev.wick.protocol;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Hunk;
+import dev.wick.base.Phrase;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -10,7 +13,12 @@ public sealed interface Preview {
     /** All of it as plain text. Programs that read the log rely on this form, and wick itself never parses it. */
     String text();
 
-    record Text(String text) implements Preview {}
+    record Text(Phrase words) implements Preview {
+        @Override
+        public String text() {
+            return words.english();
+        }
+    }
 
     record Command(String text) implements Preview {}
 
@@ -40,7 +48,7 @@ public sealed interface Preview {
     }
 
     /** Changes to files. The warnings stand above them, and the notes below. */
-    record Diff(List<String> warnings, List<File> files, List<String> notes) implements Preview {
+    record Diff(List<Phrase> warnings, List<File> files, List<Phrase> notes) implements Preview {
         public int added() {
             return files.stream().mapToInt(File::added).sum();
         }
@@ -67,7 +75,8 @@ public sealed interface Preview {
             return text.toString();
         }
 
-        private static String line(String mark, String text) {
+        private static String line(String mark, Phrase words) {
+            String text = words.english();
             return text.isEmpty() ? "" : mark + text.replace("\n", "\\n") + "\n";
         }
     }
@@ -83,22 +92,30 @@ public sealed interface Preview {
     record File(
             Action action,
             String path,
-            String detail,
+            Phrase detail,
             int added,
             int removed,
             List<Hunk> hunks,
             int hiddenLines,
-            String note) {
-        public String heading() {
-            return action == Action.EDIT ? "" : action.name().toLowerCase(Locale.ROOT) + " " + path + detail;
+            Phrase note) {
+        public Phrase heading() {
+            return switch (action) {
+                case EDIT -> Phrase.NONE;
+                case CREATE -> phrase("create {0}{1}", path, detail);
+                case CHANGE -> phrase("change {0}{1}", path, detail);
+                case REMOVE -> phrase("remove {0}{1}", path, detail);
+            };
         }
 
-        public String warning() {
+        public Phrase warning() {
             if (hiddenLines == 0) {
-                return "";
+                return Phrase.NONE;
             }
-            String lines = hiddenLines == 1 ? "line is" : "lines are";
-            return String.format(Locale.ROOT, "The diff is too long, so %,d more %s not shown.", hiddenLines, lines);
+            return Phrase.count(
+                    hiddenLines,
+                    "The diff is too long, so {1} more line is not shown.",
+                    "The diff is too long, so {1} more lines are not shown.",
+                    String.format(Locale.ROOT, "%,d", hiddenLines));
         }
     }
 
@@ -111,6 +128,6 @@ public sealed interface Preview {
     }
 
     static Preview text(String text) {
-        return new Text(text);
+        return new Text(Phrase.plain(text));
     }
 }

@@ -1,5 +1,6 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Phrase;
 import java.util.List;
 
 /**
@@ -13,9 +14,9 @@ import java.util.List;
 public record Question(
         String id,
         Kind kind,
-        String title,
-        String caution,
-        String allowedBy,
+        Phrase title,
+        Phrase caution,
+        Phrase allowedBy,
         Preview preview,
         List<String> offers,
         boolean dangerous,
@@ -37,8 +38,8 @@ public record Question(
     }
 
     /** One that has no id yet, and that no flag or rule would answer. */
-    public static Question of(Kind kind, String title, String caution, Preview preview) {
-        return new Question("", kind, title, caution, "", preview, List.of(), false, Call.NONE);
+    public static Question of(Kind kind, Phrase title, Phrase caution, Preview preview) {
+        return new Question("", kind, title, caution, Phrase.NONE, preview, List.of(), false, Call.NONE);
     }
 
     public Question withId(String given) {

@@ -1,13 +1,14 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Phrase;
 import java.util.List;
 
 /** The data behind /cost, /context and the other commands that look at a session. Front ends put it into words. */
 public sealed interface Report {
-    Report NONE = new Text("");
+    Report NONE = new Text(Phrase.NONE);
 
     /** Why there is no data, or the words of an older wick that runs the session. */
-    record Text(String text) implements Report {}
+    record Text(Phrase text) implements Report {}
 
     record Cost(Usage usage) implements Report {}
 
@@ -49,9 +50,9 @@ public sealed interface Report {
             long time,
             String agent,
             String tool,
-            String subject,
-            String approvedBy,
-            String whyNotRun,
+            Phrase subject,
+            Phrase approvedBy,
+            Phrase whyNotRun,
             List<Answer> answers) {}
 
     record Reminders(List<Reminder> reminders) implements Report {}
@@ -62,16 +63,16 @@ public sealed interface Report {
      * @param names what {@link Command.SelectModel} would take, starting with the present model
      * @param failure why the present model's server gave no list, or ""
      */
-    record Models(List<String> names, String failure) implements Report {}
+    record Models(List<String> names, Phrase failure) implements Report {}
 
     record Processes(List<Background> processes) implements Report {}
 
-    record Background(String name, String state, String command, String output) {}
+    record Background(String name, Phrase state, String command, String output) {}
 
     record Servers(List<Server> servers) implements Report {}
 
     /** {@code failure} is "" unless it has failed, and {@code revision} is "" until it is ready. */
-    record Server(String name, String failure, String revision, int tools, int prompts, String log) {}
+    record Server(String name, Phrase failure, String revision, int tools, int prompts, String log) {}
 
     record Changes(Preview.Diff diff) implements Report {}
 

@@ -1,5 +1,7 @@
 package dev.wick.protocol;
 
+import dev.wick.base.ExplainedException;
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,15 +52,16 @@ public interface Sessions {
     }
 
     /** A session that cannot be opened. The message names the cause and the remedy. */
-    final class Unavailable extends Exception {
+    final class Unavailable extends ExplainedException {
         private static final long serialVersionUID = 1L;
 
-        public Unavailable(String message) {
+        public Unavailable(Phrase message) {
             super(message);
         }
 
-        public Unavailable(String message, Throwable cause) {
-            super(message, cause);
+        public Unavailable(Phrase message, Throwable cause) {
+            super(message);
+            initCause(cause);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.wick.provider;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
@@ -61,8 +63,9 @@ record Backoff(Duration firstDelay) {
                 if (probes == MAX_PROBES) {
                     throw new ProviderException(
                             ProviderException.Kind.LASTING,
-                            e.getMessage()
-                                    + ".\nThe network did not come back. Check it and the address (--api-base), then send a message to go on.");
+                            phrase(
+                                    "{0}.\nThe network did not come back. Check it and the address (--api-base), then send a message to go on.",
+                                    e.getMessage()));
                 }
                 if (probes == 0) {
                     listener.retrying(e.getMessage() + ". Waiting for the network; the turn goes on when it is back.");
@@ -78,13 +81,14 @@ record Backoff(Duration firstDelay) {
         if (retries == MAX_RETRIES) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    failure.getMessage() + "\nGave up after " + MAX_RETRIES + " retries. Try again later.");
+                    phrase("{0}\nGave up after {1} retries. Try again later.", failure.getMessage(), MAX_RETRIES));
         }
         if (failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    failure.getMessage() + "\nTry again in "
-                            + failure.retryAfter().toMinutes() + " minutes, as the server asks.");
+                    phrase(
+                            "{0}\nTry again in {1} minutes, as the server asks.",
+                            failure.getMessage(), failure.retryAfter().toMinutes()));
         }
         double jitter = 1 - ThreadLocalRandom.current().nextDouble(0.25);
         return failure.retryAfter().isZero()

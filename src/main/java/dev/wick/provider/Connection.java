@@ -1,5 +1,6 @@
 package dev.wick.provider;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
@@ -45,7 +46,8 @@ final class Connection {
         HttpUrl url = HttpUrl.parse(backend.apiBase());
         if (url == null) {
             throw new ProviderException(
-                    ProviderException.Kind.LASTING, backend.apiBase() + " is not a valid address. Check --api-base.");
+                    ProviderException.Kind.LASTING,
+                    phrase("{0} is not a valid address. Check --api-base.", backend.apiBase()));
         }
         try {
             this.client = HttpClients.forUrl(url, environment)
@@ -142,9 +144,9 @@ final class Connection {
         } catch (SseReader.TooLarge e) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    backend.name() + " sent more than " + (SseReader.MAX_EVENT_BYTES >> 20) + " MB in one event or "
-                            + (SseReader.MAX_STREAM_BYTES >> 20)
-                            + " MB in one reply.\nCheck that --api-base names a model server.");
+                    phrase(
+                            "{0} sent more than {1} MB in one event or {2} MB in one reply.\nCheck that --api-base names a model server.",
+                            backend.name(), SseReader.MAX_EVENT_BYTES >> 20, SseReader.MAX_STREAM_BYTES >> 20));
         } catch (IOException e) {
             throw cancellation.isCancelled() ? ProviderException.cancelled() : diagnosis.of(e, hasAnswered, onPhone);
         }

@@ -1,7 +1,10 @@
 package dev.wick.provider;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backend;
 import dev.wick.provider.ProviderException.Kind;
 import java.io.EOFException;
@@ -26,7 +29,7 @@ record Diagnosis(Backend backend, String model) {
             boolean passing = status == 408 || status == 409 || status == 429 || status >= 500;
             if (shouldRetry == null ? passing : shouldRetry.equals("true")) {
                 return new ProviderException(
-                        Kind.TRANSIENT, cause, retryAfter.isZero() ? error.requestedWait() : retryAfter);
+                        Kind.TRANSIENT, Phrase.todo(cause), retryAfter.isZero() ? error.requestedWait() : retryAfter);
             }
             known = firstFitting("lastResorts", error);
         }
@@ -37,7 +40,9 @@ record Diagnosis(Backend backend, String model) {
                 .replace("{address}", backend.apiBase())
                 .replace("{model}", model);
         return new ProviderException(
-                known.get("kind").asEnum(Kind.LASTING), advice.isEmpty() ? cause : cause + "\n" + advice, error);
+                known.get("kind").asEnum(Kind.LASTING),
+                Phrase.todo(advice.isEmpty() ? cause : cause + "\n" + advice),
+                error);
     }
 
     private static Json firstFitting(String list, ApiError error) {
@@ -57,15 +62,16 @@ record Diagnosis(Backend backend, String model) {
                         ? "it hung up"
                         : failure instanceof UnknownHostException
                                 ? "the host name is unknown"
-                                : backend.mask(IoErrors.describe(failure));
+                                : backend.mask(IoErrors.describe(failure).todo());
         boolean noRoute = failure instanceof UnknownHostException
                 || failure instanceof NoRouteToHostException
                 || (failure + " " + failure.getCause()).matches("(?is).*(unreachable|network is down).*");
         if (hasEverAnswered ? noRoute || (onPhone && failure instanceof ConnectException) : onPhone && noRoute) {
-            return new ProviderException(Kind.OFFLINE, "Cannot reach " + backend.apiBase() + ": " + what);
+            return new ProviderException(Kind.OFFLINE, phrase("Cannot reach {0}: {1}", backend.apiBase(), what));
         }
         if (hasEverAnswered) {
-            return new ProviderException(Kind.TRANSIENT, "The connection to " + backend.name() + " failed: " + what);
+            return new ProviderException(
+                    Kind.TRANSIENT, phrase("The connection to {0} failed: {1}", backend.name(), what));
         }
         return lasting(
                 "Cannot reach " + backend.apiBase() + ": " + what,
@@ -85,6 +91,6 @@ record Diagnosis(Backend backend, String model) {
     }
 
     private static ProviderException lasting(String cause, String remedy) {
-        return new ProviderException(Kind.LASTING, cause + "\n" + remedy);
+        return new ProviderException(Kind.LASTING, Phrase.todo(cause + "\n" + remedy));
     }
 }

@@ -1,11 +1,13 @@
 package dev.wick.provider;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import dev.wick.base.JsonException;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backend;
 import dev.wick.config.ModelInfo;
 import dev.wick.config.Thinking;
@@ -103,7 +105,8 @@ final class HttpProvider implements Provider {
         Culprits heavy =
                 error.status() == 413 ? Culprits.heaviestImages(sent.prompt(), sent.promptTokens()) : Culprits.UNKNOWN;
         if (!heavy.images().isEmpty()) { // a summary of the text would not make it much smaller
-            return new ProviderException(ProviderException.Kind.IMAGE_TOO_LARGE, refusal.getMessage()).blaming(heavy);
+            return new ProviderException(ProviderException.Kind.IMAGE_TOO_LARGE, Phrase.todo(refusal.getMessage()))
+                    .blaming(heavy);
         }
         return refusal.blaming(Culprits.in(error, sent.body(), sent.prompt()));
     }
@@ -124,8 +127,9 @@ final class HttpProvider implements Provider {
                 && promptTokens * 3 / 4 > model.contextWindow()) {
             throw new ProviderException(
                     ProviderException.Kind.OVERFLOW,
-                    "The request is larger than the context window, and " + backend.name()
-                            + " would drop a part of it without a word.");
+                    phrase(
+                            "The request is larger than the context window, and {0} would drop a part of it without a word.",
+                            backend.name()));
         }
     }
 
@@ -189,7 +193,7 @@ final class HttpProvider implements Provider {
             throw e.isOverLimit()
                     ? overLimit("JSON beyond the limits: " + e.getMessage())
                     : new ProviderException(
-                            ProviderException.Kind.TRANSIENT, backend.name() + " sent a damaged stream");
+                            ProviderException.Kind.TRANSIENT, phrase("{0} sent a damaged stream", backend.name()));
         } catch (IOException e) {
             // The reply may be whole, with only its usage lost.
             Optional<Reply> whole = decoder.finish(false);
@@ -216,8 +220,9 @@ final class HttpProvider implements Provider {
         }
         throw new ProviderException(
                 ProviderException.Kind.LASTING,
-                backend.apiBase() + format().endpoint()
-                        + " did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).");
+                phrase(
+                        "{0}{1} did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).",
+                        backend.apiBase(), format().endpoint()));
     }
 
     private void feed(WireFormat.Decoder decoder, Json event) throws ApiError, ProviderException {
@@ -237,11 +242,11 @@ final class HttpProvider implements Provider {
     private ProviderException overLimit(String what) {
         return new ProviderException(
                 ProviderException.Kind.LASTING,
-                backend.name() + " sent " + what + ".\nAsk again, or choose another model with --model.");
+                phrase("{0} sent {1}.\nAsk again, or choose another model with --model.", backend.name(), what));
     }
 
     private ProviderException cut() {
         return new ProviderException(
-                ProviderException.Kind.TRANSIENT, "The reply from " + backend.name() + " was cut off");
+                ProviderException.Kind.TRANSIENT, phrase("The reply from {0} was cut off", backend.name()));
     }
 }

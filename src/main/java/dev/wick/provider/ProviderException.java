@@ -1,11 +1,15 @@
 package dev.wick.provider;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.ExplainedException;
+import dev.wick.base.Phrase;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A request that gave no reply. The message names the cause and, if the failure will last, the remedy. */
-public final class ProviderException extends Exception {
+public final class ProviderException extends ExplainedException {
     private static final long serialVersionUID = 1L;
 
     /** What would help. */
@@ -43,32 +47,27 @@ public final class ProviderException extends Exception {
     private transient @Nullable ApiError error;
     private transient Culprits culprits = Culprits.UNKNOWN;
 
-    ProviderException(Kind kind, String message, ApiError error) {
+    ProviderException(Kind kind, Phrase message, ApiError error) {
         this(kind, message);
         this.error = error;
     }
 
-    public ProviderException(Kind kind, String message) {
+    public ProviderException(Kind kind, Phrase message) {
         this(kind, message, Duration.ZERO);
     }
 
-    ProviderException(Kind kind, String message, Duration retryAfter) {
+    ProviderException(Kind kind, Phrase message, Duration retryAfter) {
         super(message);
         this.kind = kind;
         this.retryAfter = retryAfter;
     }
 
     public static ProviderException cancelled() {
-        return new ProviderException(Kind.CANCELLED, "Interrupted.");
+        return new ProviderException(Kind.CANCELLED, phrase("Interrupted."));
     }
 
     public Kind kind() {
         return kind;
-    }
-
-    @Override
-    public String getMessage() {
-        return String.valueOf(super.getMessage());
     }
 
     /** The parts of the request that the server's message points to. */

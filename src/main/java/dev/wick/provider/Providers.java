@@ -1,5 +1,6 @@
 package dev.wick.provider;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
@@ -114,8 +115,9 @@ public final class Providers {
         if (bytes.length > MAX_LIST_BYTES) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    backend.apiBase() + " sent a list of models of over " + (MAX_LIST_BYTES >> 20)
-                            + " MB.\nName a model with --model.");
+                    phrase(
+                            "{0} sent a list of models of over {1} MB.\nName a model with --model.",
+                            backend.apiBase(), MAX_LIST_BYTES >> 20));
         }
         return Json.parseOrAbsent(new String(bytes, UTF_8));
     }
@@ -125,7 +127,9 @@ public final class Providers {
                 .findFirst()
                 .orElseThrow(() -> new ProviderException(
                         ProviderException.Kind.LASTING,
-                        backend.apiBase() + " lists no models.\nLoad one in the server, or name one with --model."));
+                        phrase(
+                                "{0} lists no models.\nLoad one in the server, or name one with --model.",
+                                backend.apiBase())));
     }
 
     private Connection connection(Backend backend) throws ProviderException {

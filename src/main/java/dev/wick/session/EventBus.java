@@ -1,5 +1,6 @@
 package dev.wick.session;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.IoErrors;
@@ -270,7 +271,7 @@ public final class EventBus implements Feed, AutoCloseable {
                     0,
                     Entry.MAIN_AGENT,
                     Event.warning(
-                            "Cannot read event " + seq + " from " + journal.file() + ": " + IoErrors.describe(e)));
+                            phrase("Cannot read event {0} from {1}: {2}", seq, journal.file(), IoErrors.describe(e))));
         } finally {
             writing.unlock();
         }

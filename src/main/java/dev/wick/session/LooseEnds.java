@@ -1,5 +1,7 @@
 package dev.wick.session;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -52,7 +54,7 @@ public final class LooseEnds {
             calls.unfinished().remove(finished.result().callId());
 
         } else if (event instanceof Event.Noticed notice) {
-            warnings.add(notice.text());
+            warnings.add(notice.text().todo());
         }
     }
 
@@ -71,7 +73,8 @@ public final class LooseEnds {
             bus.publish(new Event.QueueChanged(List.of(), state.queued()));
         }
         if (state.inTurn()) {
-            bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.INTERRUPTED, "wick was stopped during this turn."));
+            bus.publish(new Event.TurnEnded(
+                    Event.TurnEnded.Outcome.INTERRUPTED, phrase("wick was stopped during this turn.")));
         }
     }
 
@@ -84,8 +87,9 @@ public final class LooseEnds {
             if (calls.recorded().contains(call.id())) {
                 events.add(Event.FilesChanged.unrecorded(
                         0,
-                        "wick was stopped during a call of " + call.name()
-                                + ". What that call changed was not recorded, so it stays."));
+                        phrase(
+                                "wick was stopped during a call of {0}. What that call changed was not recorded, so it stays.",
+                                call.name())));
             }
             boolean mayHaveRun = calls.started().contains(call.id())
                     || (damaged && calls.announced().contains(call.id()));
@@ -95,7 +99,7 @@ public final class LooseEnds {
             events.add(new Event.ToolFinished(
                     new Message.ToolResult(call.id(), text, List.of(), true),
                     Status.INTERRUPTED,
-                    mayHaveRun ? "outcome unknown" : "not run",
+                    mayHaveRun ? phrase("outcome unknown") : phrase("not run"),
                     0));
         }
         return events;

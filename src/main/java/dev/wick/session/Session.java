@@ -2,6 +2,7 @@ package dev.wick.session;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import java.io.IOException;
 import java.util.List;
@@ -42,7 +43,7 @@ public record Session(String id, EventBus bus, Conversation conversation, long r
         Session session = new Session(SessionStore.idOf(journal), bus, conversation, bus.lastSeq());
         looseEnds.close(bus, !damage.isEmpty());
         if (!damage.isEmpty() && !looseEnds.hasNoticed(describe(damage))) {
-            bus.publish(Event.warning(describe(damage)));
+            bus.publish(Event.warning(Phrase.todo(describe(damage))));
         }
         return session;
     }

@@ -1,5 +1,6 @@
 package dev.wick.session;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -36,8 +37,9 @@ public record SessionStore(Path root, Path workspace) {
     public Journal find(String id) throws Sessions.Unavailable {
         List<String> matches = idsStarting(id);
         if (matches.size() != 1) {
-            throw new Sessions.Unavailable((matches.isEmpty() ? "No session" : "More than one session")
-                    + " has an id that starts with \"" + id + "\". Run wick sessions --all to list them.");
+            throw new Sessions.Unavailable(phrase(
+                    "{0} has an id that starts with \"{1}\". Run wick sessions --all to list them.",
+                    matches.isEmpty() ? "No session" : "More than one session", id));
         }
         return new Journal(folder().resolve(matches.get(0) + SUFFIX), workspace);
     }

@@ -31,9 +31,9 @@ public final class DiffLines {
         if (totals.width() > 0) {
             layout.lines.addAll(Wrapper.words(totals, width));
         }
-        diff.warnings().forEach(warning -> layout.words(warning, Role.WARNING.style()));
+        diff.warnings().forEach(warning -> layout.words(warning.todo(), Role.WARNING.style()));
         diff.files().forEach(layout::file);
-        diff.notes().forEach(note -> layout.words(note, Role.MUTED.style()));
+        diff.notes().forEach(note -> layout.words(note.todo(), Role.MUTED.style()));
         return new LaidOut(layout.lines, layout.stops);
     }
 
@@ -99,7 +99,7 @@ public final class DiffLines {
 
     private void file(Preview.File file) {
         stops.add(lines.size());
-        words(file.heading(), Role.HEADING.bold());
+        words(file.heading().todo(), Role.HEADING.bold());
         for (int i = 0; i < file.hunks().size(); i++) {
             Hunk hunk = file.hunks().get(i);
             if (i > 0) {
@@ -111,8 +111,8 @@ public final class DiffLines {
             }
             hunk(file.path(), hunk);
         }
-        words(file.warning(), Role.WARNING.style());
-        words(file.note(), Role.MUTED.style());
+        words(file.warning().todo(), Role.WARNING.style());
+        words(file.note().todo(), Role.MUTED.style());
     }
 
     /** A removed line has its number in the old file; the others have theirs in the new. */

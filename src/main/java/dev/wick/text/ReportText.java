@@ -35,12 +35,15 @@ public final class ReportText {
                     ? "There is no reminder. Ask for one, as in \"check the build in ten minutes\"."
                     : each(all.reminders(), ReportText::reminder, "\n") + "\n\n/reminders cancel N ends one.";
         } else if (report instanceof Report.Models models) {
-            return (String.join("\n", models.names()) + "\n\n" + models.failure()).strip();
+            return (String.join("\n", models.names()) + "\n\n"
+                            + models.failure().todo())
+                    .strip();
         } else if (report instanceof Report.Processes all) {
             return or(
                     each(
                             all.processes(),
-                            one -> one.name() + ": " + one.state() + "\n$ " + one.command() + "\n" + one.output(),
+                            one -> one.name() + ": " + one.state().todo() + "\n$ " + one.command() + "\n"
+                                    + one.output(),
                             "\n\n"),
                     "No background process has been started in this run of wick.");
         } else if (report instanceof Report.Servers all) {
@@ -53,7 +56,7 @@ public final class ReportText {
         } else if (report instanceof Report.Unreviewed review) {
             return or(review.diff().text(), "There is nothing to review. /diff shows all that the agent has changed.");
         }
-        return ((Report.Text) report).text();
+        return ((Report.Text) report).text().todo();
     }
 
     public static String servers(List<Report.Server> servers) {
@@ -67,7 +70,7 @@ public final class ReportText {
 
     private static String state(Report.Server server) {
         if (!server.failure().isEmpty()) {
-            return "failed: " + server.failure() + ".";
+            return "failed: " + server.failure().todo() + ".";
         }
         return server.revision().isEmpty()
                 ? "starting"
@@ -142,9 +145,9 @@ public final class ReportText {
     private static String decision(Report.Decision decision) {
         List<String> lines = new ArrayList<>();
         if (!decision.approvedBy().isEmpty()) {
-            lines.add("approved by: " + decision.approvedBy());
+            lines.add("approved by: " + decision.approvedBy().todo());
         } else if (!decision.whyNotRun().isEmpty()) {
-            lines.add("did not run: " + decision.whyNotRun());
+            lines.add("did not run: " + decision.whyNotRun().todo());
         }
         for (Answer answer : decision.answers()) {
             lines.add("answer: " + Json.of(answer.choice()).text() + ", from "
@@ -152,7 +155,7 @@ public final class ReportText {
         }
         String who = decision.agent().equals(Entry.MAIN_AGENT) ? "" : decision.agent() + ": ";
         return String.format(Locale.ROOT, "%tT ", decision.time()) + who + or(decision.tool(), "asked:") + " "
-                + decision.subject().replace("\n", " ↵ ") + "\n  " + or(String.join("\n  ", lines), "waiting");
+                + decision.subject().todo().replace("\n", " ↵ ") + "\n  " + or(String.join("\n  ", lines), "waiting");
     }
 
     private static String row(String label, long tokens) {

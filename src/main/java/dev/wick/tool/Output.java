@@ -1,5 +1,6 @@
 package dev.wick.tool;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.FileSeen;
 import dev.wick.protocol.Image;
@@ -15,14 +16,14 @@ public record Output(
         Status status,
         String text,
         List<Image> images,
-        String brief,
+        Phrase brief,
         List<FileSeen> seen,
         String footer,
         String uncut) {
     /** The most text that one result may hold, however large the model's window. */
     public static final int MAX_BYTES = 50_000;
 
-    public Output(Status status, String text, List<Image> images, String brief) {
+    public Output(Status status, String text, List<Image> images, Phrase brief) {
         this(status, text, images, brief, List.of(), "", "");
     }
 
@@ -47,7 +48,7 @@ public record Output(
         return new Output(status, text, images, brief, seen, footer, whole);
     }
 
-    public static Output done(String text, String brief) {
+    public static Output done(String text, Phrase brief) {
         return new Output(Status.DONE, text, List.of(), brief);
     }
 

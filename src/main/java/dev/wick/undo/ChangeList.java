@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
 import dev.wick.os.file.TextFile;
 import dev.wick.protocol.Event;
@@ -54,14 +55,17 @@ record ChangeList(ObjectStore store, int maxBytes) {
                         "The lines of this file and of those below are not shown, because there are too many.");
                 diffs = MAX_DIFFS + 1;
             }
-            nameBytes += file.heading().getBytes(UTF_8).length + 2;
+            nameBytes += file.heading().todo().getBytes(UTF_8).length + 2;
             files.add(file);
         }
         List<String> all = new ArrayList<>(warnings);
         if (files.size() < changes.size()) {
             all.add(unnamed(changes.subList(files.size(), changes.size())));
         }
-        return new Preview.Diff(all, files, notes);
+        return new Preview.Diff(
+                all.stream().map(Phrase::todo).toList(),
+                files,
+                notes.stream().map(Phrase::todo).toList());
     }
 
     /** Folders are not counted. Lines are counted only if that is little work. */
@@ -106,14 +110,21 @@ record ChangeList(ObjectStore store, int maxBytes) {
         }
         String path = change.path() + ((after.exists() ? after : before).isFolder() ? "/" : "");
         return new Preview.File(
-                action, path, detail, diff.added(), diff.removed(), diff.hunks(), diff.hiddenLines(), note);
+                action,
+                path,
+                Phrase.todo(detail),
+                diff.added(),
+                diff.removed(),
+                diff.hunks(),
+                diff.hiddenLines(),
+                Phrase.todo(note));
     }
 
     private Preview.File withHunks(Change change, int room) {
         try {
             return file(change, Diff.between(textOf(change.before()), textOf(change.after()), room), "");
         } catch (IOException e) {
-            return file(change, NO_LINES, IoErrors.describe(e));
+            return file(change, NO_LINES, IoErrors.describe(e).todo());
         }
     }
 

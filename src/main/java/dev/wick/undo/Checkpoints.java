@@ -1,5 +1,7 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.os.Environment;
@@ -246,7 +248,7 @@ public final class Checkpoints implements AutoCloseable {
             log.publish(
                     agent,
                     Event.FilesChanged.unrecorded(
-                            started, "wick ended before it had found what a command changed, so that stays."));
+                            started, phrase("wick ended before it had found what a command changed, so that stays.")));
             // The scan goes on. Its result takes the place of that event before any later job can read the log.
             worker.afterwards(job, late -> log.publish(agent, late));
         } catch (IOException e) {
@@ -262,31 +264,33 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     private void fail(String agent, long started, IOException cause) {
-        String why = IoErrors.describe(cause);
+        String why = IoErrors.describe(cause).todo();
         if (cause instanceof Scanner.TooLarge) {
             if (!tooLarge) {
                 log.publish(
                         Entry.MAIN_AGENT,
-                        Event.warning("/undo will not cover commands in this workspace: " + why
-                                + ". List large folders in a .gitignore."));
+                        Event.warning(phrase(
+                                "/undo will not cover commands in this workspace: {0}. List large folders in a .gitignore.",
+                                why)));
             }
             tooLarge = true;
             why = "the workspace is too large";
         } else {
-            log.publish(Entry.MAIN_AGENT, Event.warning("That call cannot be undone: " + why));
+            log.publish(Entry.MAIN_AGENT, Event.warning(phrase("That call cannot be undone: {0}", why)));
         }
         log.publish(
                 agent,
                 Event.FilesChanged.unrecorded(
-                        started, "What a call changed was not recorded (" + why + "), so it stays."));
+                        started, phrase("What a call changed was not recorded ({0}), so it stays.", why)));
     }
 
     private void warnOfDisk(IOException cause) {
         if (!warnedOfDisk) {
             log.publish(
                     Entry.MAIN_AGENT,
-                    Event.warning("wick cannot keep copies of files (" + IoErrors.describe(cause)
-                            + "), so /undo cannot restore them. Make room on that disk."));
+                    Event.warning(phrase(
+                            "wick cannot keep copies of files ({0}), so /undo cannot restore them. Make room on that disk.",
+                            IoErrors.describe(cause))));
         }
         warnedOfDisk = true;
     }

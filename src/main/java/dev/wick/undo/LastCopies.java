@@ -1,6 +1,7 @@
 package dev.wick.undo;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.FileSource;
@@ -104,7 +105,7 @@ final class LastCopies {
         }
         if (step.details().started() == 0) {
             // Older logs have only the names of what was not recorded.
-            for (String skipped : step.skipped()) {
+            for (String skipped : step.skipped().stream().map(Phrase::english).toList()) {
                 String path = skipped.replace(Snapshot.IGNORED, "").replace(Snapshot.TOO_LARGE, "");
                 if (!path.equals(skipped) && !exists(path)) {
                     sources.add(new FileSource(path, Fate.GONE, "", Sources.FOLDER, ""));

@@ -34,7 +34,7 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
                     plan.add(reversal(newestFirst.getKey(), newestFirst.getValue(), plan));
                 }
             } catch (IOException e) {
-                plan.leaveAlone(newestFirst.getKey(), IoErrors.describe(e));
+                plan.leaveAlone(newestFirst.getKey(), IoErrors.describe(e).todo());
             }
         }
         LastCopies lastCopies = new LastCopies(workspace, this, steps, plan);

@@ -3,6 +3,7 @@ package dev.wick.undo;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
@@ -81,7 +82,15 @@ final class Recorder {
             if (changes.isEmpty()) {
                 found.removeIf(source -> source.fate() == FileSource.Fate.KEPT);
             }
-            return event(changes, before.missedUntil(after), new Details(started, false, false, found, warnings));
+            return event(
+                    changes,
+                    before.missedUntil(after),
+                    new Details(
+                            started,
+                            false,
+                            false,
+                            found,
+                            warnings.stream().map(Phrase::todo).toList()));
         };
     }
 
@@ -180,7 +189,7 @@ final class Recorder {
                 Cause.CALL,
                 List.of(),
                 Change.toDeltas(changes),
-                missed.stream().limit(MAX_NAMED).toList(),
+                missed.stream().limit(MAX_NAMED).map(Phrase::todo).toList(),
                 details);
     }
 }

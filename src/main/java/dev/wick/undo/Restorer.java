@@ -94,7 +94,8 @@ record Restorer(Workspace workspace, Planner planner, ObjectStore store) {
             }
             put(change);
         } catch (IOException e) {
-            throw new IOException(change.path() + ": " + IoErrors.describe(e).replace(pathOf(change) + ": ", ""), e);
+            throw new IOException(
+                    change.path() + ": " + IoErrors.describe(e).todo().replace(pathOf(change) + ": ", ""), e);
         }
     }
 

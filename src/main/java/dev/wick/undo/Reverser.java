@@ -64,7 +64,7 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         try {
             restorer.apply(changes, done::add, cancellation);
         } catch (IOException e) {
-            failure = IoErrors.describe(e);
+            failure = IoErrors.describe(e).todo();
         }
         boolean whole = failure.isEmpty();
         Details details = new Details(started, true, !whole, List.of(), List.of());
@@ -129,8 +129,8 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         Set<String> skipped = new LinkedHashSet<>();
         Set<String> doubtful = new TreeSet<>();
         for (Step step : request.steps()) {
-            warnings.addAll(step.details().warnings());
-            skipped.addAll(step.skipped());
+            step.details().warnings().forEach(warning -> warnings.add(warning.todo()));
+            step.skipped().forEach(name -> skipped.add(name.todo()));
             if (request.cause() == Cause.UNDO
                     && !request.moved().isEmpty()
                     && !step.details().exact()

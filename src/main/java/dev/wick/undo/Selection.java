@@ -65,7 +65,7 @@ final class Selection {
                 try {
                     plan.add(new Change(path, whole.get().before(), without(hunks, whole.get(), store)));
                 } catch (IOException e) {
-                    plan.leaveAlone(path, IoErrors.describe(e));
+                    plan.leaveAlone(path, IoErrors.describe(e).todo());
                 }
             }
         });

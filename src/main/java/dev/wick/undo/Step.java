@@ -1,5 +1,6 @@
 package dev.wick.undo;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import java.util.List;
@@ -17,7 +18,7 @@ record Step(
         String agent,
         long ended,
         List<Change> changes,
-        List<String> skipped,
+        List<Phrase> skipped,
         Event.FilesChanged.Details details) {
     /**
      * How many changes undo holds in memory, for one call and for all the steps in force. It grows with the heap, so that a
@@ -51,7 +52,8 @@ record Step(
                 ended,
                 List.of(),
                 skipped,
-                Event.FilesChanged.unrecorded(details.started(), why).details());
+                Event.FilesChanged.unrecorded(details.started(), Phrase.todo(why))
+                        .details());
     }
 
     /** Whether it is worth an undo of its own. */

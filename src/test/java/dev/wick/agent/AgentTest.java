@@ -3,6 +3,7 @@ package dev.wick.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
 import dev.wick.protocol.Command;
@@ -209,7 +210,7 @@ class AgentTest {
             fresh.server.then(Script.say("ok"));
             fresh.start(List.of("anthropic", "deepseek", "responses").get(random.nextInt(3)), Mode.YOLO)
                     .send(new Command.Say("go on"));
-            assertThat(fresh.next(Event.TurnEnded.class)).isEqualTo(new Event.TurnEnded(Outcome.DONE, ""));
+            assertThat(fresh.next(Event.TurnEnded.class)).isEqualTo(new Event.TurnEnded(Outcome.DONE, Phrase.NONE));
             assertThat(fresh.scratch.work).as("no call runs again").isEmptyDirectory();
         }
     }

@@ -35,7 +35,7 @@ class DecisionsTest {
 
     private String endOf(Command command) throws InterruptedException {
         rig.agent.send(command);
-        return rig.next(Event.TurnEnded.class).message();
+        return rig.next(Event.TurnEnded.class).message().english();
     }
 
     @Test
@@ -112,7 +112,7 @@ class DecisionsTest {
         rig.next(Event.AgentStarted.class);
         rig.agent.send(new Command.SetMode(Mode.ASK));
         modeHasChanged.countDown();
-        assertThat(rig.next(Event.Asked.class).question().title()).isEqualTo("write_file m");
+        assertThat(rig.next(Event.Asked.class).question().title().english()).isEqualTo("write_file m");
         assertThat(rig.scratch.has("m")).isFalse();
     }
 
@@ -238,7 +238,7 @@ class DecisionsTest {
         List<String> cautions = new ArrayList<>();
         for (String rule : List.of("Bash(touch a*", "Bash(mkdir *)", "Bash(touch a*)")) {
             Question question = rig.next(Event.Asked.class).question();
-            cautions.add(question.caution());
+            cautions.add(question.caution().english());
             assertThat(rig.scratch.has("a1")).isFalse();
             rig.agent.send(new Command.Respond(question.id(), new Answer(Choice.ALWAYS, rule)));
         }

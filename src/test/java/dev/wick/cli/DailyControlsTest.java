@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Effort;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
@@ -112,7 +113,7 @@ class DailyControlsTest {
                                         "deepseek:second",
                                         "box:tiny",
                                         "keyed:big"),
-                                ""));
+                                Phrase.NONE));
             }
         }
     }

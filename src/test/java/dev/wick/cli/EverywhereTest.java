@@ -147,7 +147,7 @@ class EverywhereTest {
         try (Running wick = new Running(cli, "-c")) {
             Port port = wick.open();
             assertThat(Running.events(port, Event.Noticed.class))
-                    .anyMatch(notice -> notice.text().endsWith("did not run: the oven"));
+                    .anyMatch(notice -> notice.text().english().endsWith("did not run: the oven"));
             port.close();
             assertThat(List.of(port.hasEnded(), cli.server.count())).containsExactly(true, 1);
         }

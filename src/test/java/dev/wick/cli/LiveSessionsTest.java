@@ -47,7 +47,7 @@ class LiveSessionsTest {
             Question question = Running.question(first, 1);
             assertThat(cli.run("sessions").out()).contains(first.sessionId(), "live, waiting", "go");
             Port early = phone.sessions.resume(first.sessionId().substring(0, 6));
-            assertThat(early.arrival().account())
+            assertThat(early.arrival().account().english())
                     .isEqualTo("While you were away: 1 call; changes to a.txt. It stopped at a question.");
             early.close();
             first.send(new Command.Say("queued"));
@@ -86,7 +86,7 @@ class LiveSessionsTest {
         try (Running wick = new Running(cli, "-c")) {
             Port.Arrival arrival = wick.open().arrival();
             assertThat(arrival.draft()).startsWith("next, use [masked ").doesNotContain(Cli.KEY);
-            assertThat(arrival.account()).contains("1 call; 1 reply").endsWith("The turn finished.");
+            assertThat(arrival.account().english()).contains("1 call; 1 reply").endsWith("The turn finished.");
         }
     }
 

@@ -159,7 +159,7 @@ class SubAgentsTest {
             port.send(new Command.Say("go"));
             List<Question> asked = List.of(Running.question(port, 1), Running.question(port, 2));
             assertThat(asked)
-                    .extracting(Question::title)
+                    .extracting(question -> question.title().english())
                     .anyMatch(title -> title.contains("worker-1"))
                     .anyMatch(title -> title.contains("worker-2"));
             Running.answer(port, 1, Answer.Choice.YES);

@@ -3,6 +3,7 @@ package dev.wick.dev;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.cli.SlipBenchmark;
 import dev.wick.front.tui.FrameCost;
 import dev.wick.front.tui.SlowLink;
@@ -142,16 +143,16 @@ public final class Benchmarks {
                     Stream.of(
                                     new Event.Replied(new Message.Assistant("", parts), Stop.COMPLETE, Usage.NONE, 0),
                                     new Event.ToolCalled(id, "bash", "make", Preview.text("make")),
-                                    new Event.ToolStarted(id, "you", false),
+                                    new Event.ToolStarted(id, Phrase.plain("you"), false),
                                     new Event.ToolFinished(
                                             new Message.ToolResult(
                                                     id, "a line of output\n".repeat(60), List.of(), false),
                                             Event.ToolFinished.Status.DONE,
-                                            "",
+                                            Phrase.NONE,
                                             1))
                             .forEach(bus::publish);
                 }
-                bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, "THE END"));
+                bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.plain("THE END")));
             }
             row(
                     "Launch to a resumed screen, %,d events (%.0f MB)"

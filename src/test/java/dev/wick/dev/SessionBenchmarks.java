@@ -2,6 +2,7 @@ package dev.wick.dev;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Phrase;
 import dev.wick.os.process.Programs;
 import dev.wick.protocol.Event;
 import dev.wick.session.EventBus;
@@ -68,7 +69,7 @@ final class SessionBenchmarks {
                     bus.publish(new Event.TurnStarted());
                     bus.publish(new Event.PrefixSet("A system prompt. ".repeat(600), List.of()));
                     bus.publish(new Event.UserSaid("Task " + number, List.of()));
-                    bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, ""));
+                    bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE));
                 }
             }
             long[] millis = new long[7];

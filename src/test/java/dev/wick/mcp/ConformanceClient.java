@@ -42,7 +42,7 @@ public final class ConformanceClient implements Prepared.Person, SignIn.Person {
         try (Server server = new Server("suite", entry, surroundings)) {
             server.start();
             server.awaitStart(new Cancellation());
-            String failures = server.report().failure();
+            String failures = server.report().failure().english();
             if (failures.contains("mcp login suite")) {
                 return true;
             }

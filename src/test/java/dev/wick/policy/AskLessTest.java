@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.agent.WorkspacePlaces;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
@@ -75,7 +76,8 @@ class AskLessTest {
 
     @Test
     void everydayReadsRunUnasked() throws IOException {
-        assertThat(linesOf("reads").filter(line -> !run(ASK, line).equals(new Verdict.Allow("read-only", true))))
+        assertThat(linesOf("reads")
+                        .filter(line -> !run(ASK, line).equals(new Verdict.Allow(Phrase.plain("read-only"), true))))
                 .isEmpty();
     }
 

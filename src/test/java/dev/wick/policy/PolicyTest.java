@@ -4,6 +4,7 @@ import static dev.wick.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.agent.WorkspacePlaces;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import dev.wick.testing.Scratch;
@@ -81,7 +82,7 @@ class PolicyTest {
                 "git branch -a"
             })
     void plainlyReadOnlyLinesNeedNoApproval(String command) {
-        assertThat(run(policy(Mode.ASK, "{}"), command)).isEqualTo(new Verdict.Allow("read-only", true));
+        assertThat(run(policy(Mode.ASK, "{}"), command)).isEqualTo(new Verdict.Allow(Phrase.plain("read-only"), true));
     }
 
     @ParameterizedTest
@@ -239,7 +240,8 @@ class PolicyTest {
                 policy(Mode.YOLO, "{'allow': ['Bash(*)', 'Bash', 'Edit(**)']}").with(Mode.YOLO, true, false);
         assertThat(run(everything, command))
                 .isInstanceOfSatisfying(
-                        Verdict.Ask.class, ask -> assertThat(ask.caution()).matches("dangerous: .{10,}"));
+                        Verdict.Ask.class,
+                        ask -> assertThat(ask.caution().english()).matches("dangerous: .{10,}"));
     }
 
     @ParameterizedTest

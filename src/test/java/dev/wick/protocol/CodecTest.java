@@ -1,9 +1,11 @@
 package dev.wick.protocol;
 
+import static dev.wick.base.Phrase.phrase;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Hunk;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.testing.Previews;
 import java.lang.reflect.ParameterizedType;
@@ -63,7 +65,8 @@ class CodecTest {
                 {"entries": [{"seq": 1, "type": "from_the_future"}, {"seq": 2, "type": "answered", "id": "q", "choice": "maybe"}]}""");
         assertThat(Codec.read(update, Update.class).orElseThrow().entries())
                 .containsExactly(new Entry(2, 0, "main", new Event.Answered("q", Answer.of(Answer.Choice.NO))));
-        assertThat(Codec.read(Json.object("text", "old words"), Report.class)).contains(new Report.Text("old words"));
+        assertThat(Codec.read(Json.object("text", "old words"), Report.class))
+                .contains(new Report.Text(Phrase.plain("old words")));
     }
 
     @Test
@@ -98,6 +101,9 @@ class CodecTest {
             return List.of(sample(list.getActualTypeArguments()[0], path));
         }
         Class<?> kind = (Class<?>) type;
+        if (kind == Phrase.class) {
+            return Phrase.sentences(phrase("It's at {0}.", path), Phrase.list(List.of("a", phrase("b"))));
+        }
         if (kind.isEnum()) {
             return kind.getEnumConstants()[1];
         }

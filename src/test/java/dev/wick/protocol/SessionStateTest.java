@@ -2,6 +2,7 @@ package dev.wick.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Phrase;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -37,12 +38,12 @@ class SessionStateTest {
 
     @Test
     void aQuestionIsOpenUntilItsOwnAnswerOrTheEndOfTheTurn() {
-        Question question = Question.of(Question.Kind.OPEN, "?", "", Preview.text(""));
+        Question question = Question.of(Question.Kind.OPEN, Phrase.plain("?"), Phrase.NONE, Preview.text(""));
         Stream.of("q1", "q2", "q3").forEach(id -> main(new Event.Asked(question.withId(id))));
         main(new Event.Answered("q2", Answer.of(Answer.Choice.YES)));
         assertThat(state.questions()).extracting(Question::id).containsExactly("q1", "q3");
 
-        main(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, ""));
+        main(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE));
         assertThat(state.questions()).isEmpty();
     }
 

@@ -3,6 +3,7 @@ package dev.wick.session;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Image;
 import dev.wick.protocol.Message;
@@ -59,7 +60,7 @@ class ImageWindowTest {
         for (int size : sizes) {
             List<Image> images = List.of(new Image("image/png", "A".repeat(size)));
             Message.ToolResult result = new Message.ToolResult("call_" + calls, "image " + calls, images, false);
-            session.bus().publish(new Event.ToolFinished(result, Event.ToolFinished.Status.DONE, "", 0));
+            session.bus().publish(new Event.ToolFinished(result, Event.ToolFinished.Status.DONE, Phrase.NONE, 0));
             calls++;
         }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.testing.Dice;
@@ -139,7 +140,7 @@ class LogFuzzTest {
                 "\n{\"seq\":1,\"type\":\"noticed\",\"text\":\"kept\"}".getBytes(UTF_8),
                 StandardOpenOption.APPEND);
         try (EventBus bus = Session.resume(journal()).bus()) {
-            assertThat(bus.event(1)).contains(Event.info("kept"));
+            assertThat(bus.event(1)).contains(Event.info(Phrase.plain("kept")));
             assertThat(bus.event(2).toString()).contains("a damaged line in this session's log (1)");
         }
     }
@@ -152,7 +153,7 @@ class LogFuzzTest {
 
     @Test
     void aReplyOfManyMegabytesIsReadBack() throws IOException {
-        Entry entry = new Entry(1, 0, Entry.MAIN_AGENT, Event.info("x".repeat(20_000_001)));
+        Entry entry = new Entry(1, 0, Entry.MAIN_AGENT, Event.info(Phrase.plain("x".repeat(20_000_001))));
         try (Journal journal = journal()) {
             assertThat(journal.read(journal.append(entry)).equals(Optional.of(entry)))
                     .isTrue();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -136,7 +137,7 @@ public class SessionTest {
     @Test
     void aLogIsPrivateIsMadeByTheFirstTurnAndHasOneWriter() throws IOException {
         Session session = Session.create(journal());
-        session.bus().publish(Event.info("hello"));
+        session.bus().publish(Event.info(Phrase.plain("hello")));
         assertThat(folder).isEmptyDirectory();
         session.bus().publish(new Event.TurnStarted());
         assertThat(Files.readAllLines(journal().file()))
@@ -156,7 +157,7 @@ public class SessionTest {
     void aSlowReaderMissesNothingThoughEventsHaveLeftMemory() {
         try (EventBus bus = new EventBus(journal())) {
             List<Event> published = new ArrayList<>(List.of(new Event.TurnStarted()));
-            IntStream.range(0, 100).forEach(i -> published.add(Event.info(i + "字".repeat(20_000))));
+            IntStream.range(0, 100).forEach(i -> published.add(Event.info(Phrase.plain(i + "字".repeat(20_000)))));
             published.forEach(bus::publish);
             bus.main().appendLive(Live.Kind.REPLY, "streaming");
             List<Event> read = new ArrayList<>();

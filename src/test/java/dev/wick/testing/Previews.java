@@ -2,6 +2,7 @@ package dev.wick.testing;
 
 import dev.wick.base.Hunk;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Preview;
 import java.util.List;
@@ -11,7 +12,8 @@ public final class Previews {
 
     /** As a file tool shows it. */
     public static Preview.Diff edit(Hunk... hunks) {
-        return Preview.Diff.of(new Preview.File(Preview.Action.EDIT, "file", "", 0, 0, List.of(hunks), 0, ""));
+        return Preview.Diff.of(
+                new Preview.File(Preview.Action.EDIT, "file", Phrase.NONE, 0, 0, List.of(hunks), 0, Phrase.NONE));
     }
 
     /** As a log that has only the text is read. */

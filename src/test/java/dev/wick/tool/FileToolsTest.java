@@ -199,7 +199,7 @@ class FileToolsTest {
     void imagesAreKnownByTheirContent(String hex, String description) throws Exception {
         scratch.write("picture.dat", HexFormat.of().parseHex(hex));
         Output output = run(prepare(read, "path", "picture.dat"));
-        assertThat(output.brief()).isEqualTo(description);
+        assertThat(output.brief().english()).isEqualTo(description);
         assertThat(output.images())
                 .extracting(Image::base64)
                 .containsExactly(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
 import dev.wick.protocol.Preview;
 import dev.wick.tool.agent.AskUser;
@@ -16,7 +17,7 @@ class PreviewLimitsTest {
     private static final String LONG = "长\n".repeat(Diff.PREVIEW_BYTES / 3);
 
     private static Prepared showing(String text) {
-        return new Prepared(text, List.of(), Preview.text(text), context -> Output.done("", ""));
+        return new Prepared(text, List.of(), Preview.text(text), context -> Output.done("", Phrase.NONE));
     }
 
     @Test

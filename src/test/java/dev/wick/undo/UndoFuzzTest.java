@@ -2,6 +2,7 @@ package dev.wick.undo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
@@ -62,7 +63,7 @@ class UndoFuzzTest {
             String command = command("killed", true);
             rig.begin(command);
             rig.user(command);
-            rig.bus.publish(Event.FilesChanged.unrecorded(0, "not recorded"));
+            rig.bus.publish(Event.FilesChanged.unrecorded(0, Phrase.plain("not recorded")));
             rig.reopen();
         }
 

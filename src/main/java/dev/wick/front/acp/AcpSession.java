@@ -1,7 +1,10 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
@@ -24,7 +27,7 @@ import java.util.function.Consumer;
 /** Follows one session's log for the client, and answers a prompt when all that it started has ended. */
 final class AcpSession {
     private static final Duration BATCH_TIME = Duration.ofMillis(30);
-    private static final Event.TurnEnded DONE = new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, "");
+    private static final Event.TurnEnded DONE = new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE);
 
     private final Port port;
     private final Wire wire;
@@ -248,9 +251,9 @@ final class AcpSession {
         } else if (event instanceof Event.Answered answered) {
             questions.answered(answered);
         } else if (event instanceof Event.Noticed notice && notice.level() == Event.Noticed.Level.ERROR) {
-            errors.accept(notice.text());
+            errors.accept(tr(notice.text()));
         } else if (event instanceof Event.Noticed notice) {
-            narrator.say(notice.text());
+            narrator.say(tr(notice.text()));
         } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
             narrator.say(added.label());
         } else if (event instanceof Event.ModeChanged) {
@@ -271,7 +274,7 @@ final class AcpSession {
         boolean becomesError =
                 prompt.isPresent() && ended.equals(ending) && stopReason().isEmpty();
         if (!becomesError) {
-            narrator.say(ended.message());
+            narrator.say(tr(ended.message()));
         }
     }
 
@@ -280,7 +283,7 @@ final class AcpSession {
             offerCommands();
         }
         if (stopReason().isEmpty()) {
-            wire.fail(prompt, Wire.FAILED, ending.message());
+            wire.fail(prompt, Wire.FAILED, tr(ending.message()));
         } else {
             wire.reply(prompt, Json.object("stopReason", stopReason()));
         }

@@ -1,5 +1,7 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
@@ -45,7 +47,7 @@ record PermissionRequest(Question question, List<Option> options) {
     Json params(String sessionId, Json call, Updates updates) {
         List<Json> content = new ArrayList<>(updates.content(question.preview()));
         if (!question.caution().isEmpty()) {
-            content.add(0, Updates.words(Sanitizer.escaped(question.caution())));
+            content.add(0, Updates.words(Sanitizer.escaped(tr(question.caution()))));
         }
         List<Json> offered = new ArrayList<>();
         for (Option option : options) {

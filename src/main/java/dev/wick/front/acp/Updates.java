@@ -1,7 +1,10 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Hunk;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
@@ -48,7 +51,7 @@ record Updates(Path folder) {
 
     /** The protocol asks only about calls, so a question that is about none gets one of its own. */
     Json standingFor(Question question) {
-        Json call = call(question.title(), "", question.preview()).with("toolCallId", question.id());
+        Json call = call(tr(question.title()), "", question.preview()).with("toolCallId", question.id());
         return question.kind() == Question.Kind.PROPOSAL ? call.with("kind", "switch_mode") : call;
     }
 
@@ -58,7 +61,7 @@ record Updates(Path folder) {
             return preview.text().isEmpty() ? List.of() : List.of(words(Sanitizer.escaped(preview.text())));
         }
         List<Json> items = new ArrayList<>();
-        List<String> remarks = new ArrayList<>(diff.warnings());
+        List<Phrase> remarks = new ArrayList<>(diff.warnings());
         for (Preview.File file : diff.files()) {
             for (Hunk hunk : file.hunks()) {
                 items.add(Json.object("type", "diff", "path", absolute(file.path()), "newText", side(hunk, '+'))
@@ -67,9 +70,9 @@ record Updates(Path folder) {
             remarks.addAll(List.of(file.heading(), file.warning(), file.note()));
         }
         remarks.addAll(diff.notes());
-        remarks.removeIf(String::isEmpty);
+        remarks.removeIf(Phrase::isEmpty);
         if (!remarks.isEmpty()) {
-            items.add(0, words(Sanitizer.escaped(String.join("\n", remarks))));
+            items.add(0, words(Sanitizer.escaped(tr(Phrase.join("\n", remarks)))));
         }
         return items;
     }

@@ -72,8 +72,10 @@ public final class SharedCommands {
                         name, choices.isEmpty() ? "in use" : detail, () -> in.send(new Command.SelectModel(name))));
             }
             if (!models.failure().isEmpty()) {
-                choices.add(
-                        new Controls.Choice("(no list)", "choose this to see why", () -> in.warn(models.failure())));
+                choices.add(new Controls.Choice(
+                        "(no list)",
+                        "choose this to see why",
+                        () -> in.warn(models.failure().todo())));
             }
         }
         choices.add(new Controls.Choice(SAVE, "always start with the one in use", () -> model(in, SAVE)));

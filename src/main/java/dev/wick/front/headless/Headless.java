@@ -1,5 +1,7 @@
 package dev.wick.front.headless;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Json;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Answer;
@@ -62,7 +64,7 @@ public final class Headless {
                 seq = entry.seq();
                 started |= entry.event() instanceof Event.TurnStarted;
                 if (format == Format.STREAM_JSON) {
-                    out.println(Codec.write(entry));
+                    out.println(Codec.writeInEnglish(entry));
                 }
                 if (started || entry.event() instanceof Event.Noticed) {
                     show(entry);
@@ -110,9 +112,9 @@ public final class Headless {
             return Answer.of(Answer.Choice.NO);
         }
         String remedy = question.allowedBy().isEmpty()
-                ? "No flag allows it (" + question.caution() + ")."
-                : "It is allowed by " + question.allowedBy() + ".";
-        progress.always("Refused " + question.title() + ": there is no terminal to ask on. " + remedy
+                ? "No flag allows it (" + tr(question.caution()) + ")."
+                : "It is allowed by " + tr(question.allowedBy()) + ".";
+        progress.always("Refused " + tr(question.title()) + ": there is no terminal to ask on. " + remedy
                 + narrowerRemedy(question));
         return new Answer(Answer.Choice.NO, "it needs approval, and nobody can be asked in this run. " + remedy);
     }

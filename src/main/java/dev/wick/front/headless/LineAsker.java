@@ -1,5 +1,6 @@
 package dev.wick.front.headless;
 
+import static dev.wick.base.UserLanguage.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.os.device.Stty;
@@ -46,8 +47,8 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
             }
             return Answer.of(choose(
                     question.kind(),
-                    Sanitizer.escaped(question.title())
-                            + (question.caution().isEmpty() ? "" : " (" + question.caution() + ")")));
+                    Sanitizer.escaped(tr(question.title()))
+                            + (question.caution().isEmpty() ? "" : " (" + tr(question.caution()) + ")")));
         } catch (IOException e) {
             return Answer.of(Answer.Choice.ABORT);
         } catch (InterruptedException e) {

@@ -1,5 +1,7 @@
 package dev.wick.front.headless;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.text.Figures;
@@ -29,15 +31,15 @@ public final class Progress {
                     .text());
         } else if (event instanceof Event.ToolFinished finished) {
             note((who.isEmpty() ? "  " : who)
-                    + finished.brief()
+                    + tr(finished.brief())
                     + (finished.millis() > 0 ? ", " + Figures.duration(finished.millis()) : ""));
         } else if (event instanceof Event.Noticed notice) {
-            note(who + notice.text());
+            note(who + tr(notice.text()));
         } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {
             if (ended.outcome() == Event.TurnEnded.Outcome.DONE) {
-                note(ended.message());
+                note(tr(ended.message()));
             } else {
-                always(ended.message());
+                always(tr(ended.message()));
             }
         }
     }

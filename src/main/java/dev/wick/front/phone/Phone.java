@@ -1,5 +1,7 @@
 package dev.wick.front.phone;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Threads;
 import dev.wick.os.device.Termux;
 import dev.wick.protocol.Entry;
@@ -111,7 +113,7 @@ public final class Phone implements AutoCloseable {
                 && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED) {
             boolean failed = ended.outcome() != Event.TurnEnded.Outcome.DONE;
             if (failed || entry.time() - state.turnStart() >= LONG_TURN_MILLIS || isAlone.getAsBoolean()) {
-                tellEnding(failed, failed ? ended.message() : lastReply);
+                tellEnding(failed, failed ? tr(ended.message()) : lastReply);
             }
         }
     }

@@ -1,5 +1,8 @@
 package dev.wick.front.phone;
 
+import static dev.wick.base.UserLanguage.tr;
+
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Cells;
@@ -19,7 +22,7 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
     private static final int ROW_CELLS = 36;
 
     static QuestionNotice of(String project, Question question) {
-        String heading = oneLine(project + ": " + question.title());
+        String heading = oneLine(project + ": " + tr(question.title()));
         if (question.kind() == Question.Kind.OPEN) {
             StringBuilder body = new StringBuilder(
                     heading + (question.offers().isEmpty() ? "\nOpen Termux to answer.\n" : "\n") + subject(question));
@@ -31,7 +34,7 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
             }
             return new QuestionNotice(cut(body.toString()), false, false);
         }
-        String caution = question.caution().isEmpty() ? "" : "\n" + oneLine(question.caution());
+        String caution = question.caution().isEmpty() ? "" : "\n" + oneLine(tr(question.caution()));
         String whole = heading + caution + "\n" + subject(question);
         if (question.kind() == Question.Kind.PROPOSAL) {
             return new QuestionNotice(cut(heading + "\nOpen Termux to read the plan."), false, true);
@@ -55,9 +58,9 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
         if (!(question.preview() instanceof Preview.Diff diff)) {
             return Sanitizer.escaped(question.preview().text()).stripTrailing();
         }
-        List<String> lines = new ArrayList<>(diff.warnings());
+        List<Object> lines = new ArrayList<>(diff.warnings());
         for (Preview.File file : diff.files()) {
-            lines.add(file.heading());
+            lines.add(tr(file.heading()));
             file.hunks()
                     .forEach(hunk -> hunk.lines().stream()
                             .filter(line -> !line.startsWith(" "))
@@ -65,8 +68,7 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
             lines.addAll(List.of(file.warning(), file.note()));
         }
         lines.addAll(diff.notes());
-        lines.removeIf(String::isEmpty);
-        return Sanitizer.escaped(String.join("\n", lines));
+        return Sanitizer.escaped(tr(Phrase.join("\n", lines)));
     }
 
     private static String oneLine(String text) {

@@ -161,7 +161,8 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
             return new Reply(response.code(), body);
         } catch (IOException e) {
             client.connectionPool().evictAll(); // the idle connections have most likely died with this one
-            throw new ApiFailure(ApiFailure.NO_ANSWER, settings.mask(IoErrors.describe(e)), 0);
+            throw new ApiFailure(
+                    ApiFailure.NO_ANSWER, settings.mask(IoErrors.describe(e).todo()), 0);
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
@@ -35,25 +37,27 @@ public record BotSettings(
     public static BotSettings of(Settings settings, Environment environment) throws ConfigException {
         String token = environment
                 .get(TOKEN_VARIABLE)
-                .orElseThrow(
-                        () -> new ConfigException("There is no Telegram bot token. Get one from @BotFather, and set "
-                                + TOKEN_VARIABLE + " or pass --bot-token."));
+                .orElseThrow(() -> new ConfigException(phrase(
+                        "There is no Telegram bot token. Get one from @BotFather, and set {0} or pass --bot-token.",
+                        TOKEN_VARIABLE)));
         if (!token.matches("\\d{1,19}:[\\w-]+") || token.length() < Secrets.SHORTEST) {
             throw new ConfigException(
-                    "The Telegram bot token is malformed. Copy it again from @BotFather: it is digits, a colon and a long key.");
+                    phrase(
+                            "The Telegram bot token is malformed. Copy it again from @BotFather: it is digits, a colon and a long key."));
         }
         Json section = settings.values().get("telegram");
         HttpUrl apiBase = HttpUrl.parse(section.get("apiBase").text("https://api.telegram.org"));
         if (apiBase == null) {
             throw new ConfigException(
-                    "\"telegram.apiBase\" is no web address. Write it like https://api.telegram.org, or leave it out.");
+                    phrase(
+                            "\"telegram.apiBase\" is no web address. Write it like https://api.telegram.org, or leave it out."));
         }
         long seconds = section.get("approvalSeconds").asLong(DEFAULT_APPROVAL_SECONDS);
         List<Path> folders = new ArrayList<>();
         for (String folder : section.get("folders").items(Json::text)) {
             if (!folder.matches("(~|~?/[^\\x00]*)")) {
                 throw new ConfigException(
-                        "\"telegram.folders\" holds \"" + folder + "\". Write a path that starts with / or ~/.");
+                        phrase("\"telegram.folders\" holds \"{0}\". Write a path that starts with / or ~/.", folder));
             }
             folders.add(folder.startsWith("~") ? Path.of(environment.home() + folder.substring(1)) : Path.of(folder));
         }

@@ -179,10 +179,15 @@ final class Card {
 
     private RichText heading() {
 
-        return RichText.of("❓ " + Sanitizer.escaped(question.title()).replace("\n", "\\n"), "b")
+        return RichText.of("❓ " + Sanitizer.escaped(question.title().todo()).replace("\n", "\\n"), "b")
                 .plus(
                         "\n",
-                        RichText.of(question.caution().isEmpty() ? "" : "⚠ " + Sanitizer.escaped(question.caution())));
+                        RichText.of(
+                                question.caution().isEmpty()
+                                        ? ""
+                                        : "⚠ "
+                                                + Sanitizer.escaped(
+                                                        question.caution().todo())));
     }
 
     private RichText body() {

@@ -1,5 +1,7 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
@@ -32,7 +34,8 @@ final class Ledger implements AutoCloseable {
         LockFile lock = LockFile.tryAcquire(folder.resolve(botId + ".lock"))
                 .orElseThrow(
                         () -> new ConfigException(
-                                "Another wick is using this Telegram bot. Stop it or switch its mirror off, or use another bot."));
+                                phrase(
+                                        "Another wick is using this Telegram bot. Stop it or switch its mirror off, or use another bot.")));
         try {
             SavedFile file = new SavedFile(folder.resolve(botId + ".json"));
             return new Ledger(file, lock, file.read());

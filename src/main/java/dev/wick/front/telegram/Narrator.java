@@ -63,7 +63,8 @@ final class Narrator {
         Event event = entry.event();
         if (event instanceof Event.Noticed notice) {
             if (!notice.screenOnly()) {
-                note((notice.level() == Event.Noticed.Level.INFO ? "" : "⚠ ") + notice.text());
+                note((notice.level() == Event.Noticed.Level.INFO ? "" : "⚠ ")
+                        + notice.text().todo());
             }
         } else if (event instanceof Event.AsideAnswered aside) {
             note("btw: " + excerpt(aside.question(), 200) + "\n\n" + aside.answer());
@@ -159,7 +160,8 @@ final class Narrator {
             return;
         }
         RichText mark = RichText.of(finished.status() == Event.ToolFinished.Status.DONE ? "✓ " : "✗ ");
-        RichText line = mark.plus("", call.label()).plus(" · ", RichText.of(excerpt(finished.brief(), SUBJECT_CELLS)));
+        RichText line = mark.plus("", call.label())
+                .plus(" · ", RichText.of(excerpt(finished.brief().todo(), SUBJECT_CELLS)));
         if (call.isCommand() && finished.status() == Event.ToolFinished.Status.FAILED) {
             List<String> last = OutputExcerpt.of(finished).stream()
                     .map(text -> excerpt(text, 2 * SUBJECT_CELLS))
@@ -190,12 +192,13 @@ final class Narrator {
     /** "" if there is nothing to add. */
     private static String ending(Event.TurnEnded ended, long millis) {
         return switch (ended.outcome()) {
-            case FAILED, LIMIT -> "⚠ " + ended.message();
-            case INTERRUPTED -> ended.message().isEmpty() ? "Interrupted." : ended.message();
+            case FAILED, LIMIT -> "⚠ " + ended.message().todo();
+            case INTERRUPTED ->
+                ended.message().isEmpty() ? "Interrupted." : ended.message().todo();
             case DONE ->
                 ended.message().isEmpty() && millis > LONG_TURN_MILLIS
                         ? "Done in " + Figures.seconds(millis) + "."
-                        : ended.message();
+                        : ended.message().todo();
         };
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.config.ConfigException;
 import java.security.SecureRandom;
 import java.util.HashMap;
@@ -44,8 +46,9 @@ final class Pairing {
         }
         failuresBySender.merge(sender, 1, Integer::sum);
         if (++failures == ATTEMPTS_IN_ALL) {
-            throw new ConfigException("Pairing has closed after " + failures
-                    + " wrong codes. Start again for a new code, or list your id in \"telegram.users\".");
+            throw new ConfigException(phrase(
+                    "Pairing has closed after {0} wrong codes. Start again for a new code, or list your id in \"telegram.users\".",
+                    failures));
         }
         return Result.WRONG;
     }

@@ -1,5 +1,7 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import java.time.Duration;
@@ -71,8 +73,9 @@ final class Poller {
                 return result;
             } catch (ApiFailure e) {
                 if (e.code() == 401 || e.code() == 404) {
-                    throw new ConfigException("Telegram does not accept the bot token (" + e.description()
-                            + "). Copy it again from @BotFather.");
+                    throw new ConfigException(phrase(
+                            "Telegram does not accept the bot token ({0}). Copy it again from @BotFather.",
+                            e.description()));
                 }
                 if (!inOutage && e.code() != 409 && e.code() != 429 && !api.isCancelled()) {
                     inOutage = true;
@@ -89,14 +92,16 @@ final class Poller {
     private Duration pauseAfterConflict(ApiFailure conflict) throws ConfigException {
         if (conflict.says("webhook")) {
             throw new ConfigException(
-                    "This bot has a webhook, so Telegram does not let wick poll it. Remove the webhook with deleteWebhook, or use another bot.");
+                    phrase(
+                            "This bot has a webhook, so Telegram does not let wick poll it. Remove the webhook with deleteWebhook, or use another bot."));
         }
         long now = api.time().now();
         conflicts = now - lastConflict > CONFLICT_MEMORY.toMillis() ? 1 : conflicts + 1;
         lastConflict = now;
         if (conflicts == MAX_CONFLICTS) {
             throw new ConfigException(
-                    "Another program keeps polling this Telegram bot, and only one can. Stop it, or give wick a bot of its own.");
+                    phrase(
+                            "Another program keeps polling this Telegram bot, and only one can. Stop it, or give wick a bot of its own."));
         }
         return CONFLICT_PAUSE.multipliedBy(conflicts);
     }

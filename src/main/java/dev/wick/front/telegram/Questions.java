@@ -63,7 +63,7 @@ final class Questions {
             if (card.isOffered() && (reminded.add(card) || card.relay.equals(relay))) {
                 card.relay.voice.say("This still waits for your answer, under the buttons above: "
                         + Narrator.excerpt(
-                                card.question().title() + " "
+                                card.question().title().todo() + " "
                                         + card.question().preview().text(),
                                 120));
             }
@@ -216,7 +216,7 @@ final class Questions {
         mayOweAnAnswer = false;
         relay.timeOuts.set(0);
         String what = Narrator.excerpt(
-                        question.title() + ": " + question.preview().text(), 200)
+                        question.title().todo() + ": " + question.preview().text(), 200)
                 .replace('@', '＠');
         relay.say("I missed your question, and am here now. Please try it again (" + what + ").");
     }

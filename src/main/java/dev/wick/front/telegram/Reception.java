@@ -158,7 +158,7 @@ final class Reception {
                 pieces.add(new Inbox(target.folder, api, switchboard.setup().environment()).receive(part));
             }
         } catch (IOException e) {
-            problem = "Cannot take the file: " + IoErrors.describe(e) + ". The message was not passed on.";
+            problem = "Cannot take the file: " + IoErrors.describe(e).todo() + ". The message was not passed on.";
         }
         String failure = problem;
         String text = pieces.stream().filter(piece -> !piece.isEmpty()).collect(joining("\n"));

@@ -1,5 +1,7 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.config.ConfigException;
 import dev.wick.front.common.Controls;
 import dev.wick.live.Sockets;
@@ -99,11 +101,11 @@ record Switchboard(
             return followed.get();
         }
         Path folder = all().folderOf(id)
-                .orElseThrow(() ->
-                        new Sessions.Unavailable("No single session has the id " + id + ". /sessions lists them."));
+                .orElseThrow(() -> new Sessions.Unavailable(
+                        phrase("No single session has the id {0}. /sessions lists them.", id)));
         if (!isOpen(folder)) {
-            throw new Sessions.Unavailable(
-                    "That session's folder is not open to the chat. Add it to \"telegram.folders\" in config.json.");
+            throw new Sessions.Unavailable(phrase(
+                    "That session's folder is not open to the chat. Add it to \"telegram.folders\" in config.json."));
         }
         boolean isLive = !new Sockets(setup.environment())
                 .find(each -> each.startsWith(id))
@@ -124,7 +126,7 @@ record Switchboard(
 
     private Sessions all() throws Sessions.Unavailable {
         return sessions.orElseThrow(
-                () -> new Sessions.Unavailable("This chat mirrors a screen's session. Start a new one there."));
+                () -> new Sessions.Unavailable(phrase("This chat mirrors a screen's session. Start a new one there.")));
     }
 
     /** A relative name is looked for in each of the open folders. */
@@ -144,8 +146,9 @@ record Switchboard(
             }
         }
         String open = roots().stream().map(setup.environment()::abbreviate).collect(Collectors.joining(", "));
-        throw new Sessions.Unavailable("There is no folder " + name + " in " + open
-                + ". \"telegram.folders\" in config.json opens others to the chat.");
+        throw new Sessions.Unavailable(phrase(
+                "There is no folder {0} in {1}. \"telegram.folders\" in config.json opens others to the chat.",
+                name, open));
     }
 
     private boolean isOpen(Path folder) {

@@ -1,5 +1,7 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Scope;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
@@ -149,7 +151,7 @@ public final class TelegramBot implements AutoCloseable {
     }
 
     static void notify(Port port, Event.Noticed.Level level, String text) {
-        port.send(new Command.Notify(new Event.Noticed(level, "Telegram: " + text, true)));
+        port.send(new Command.Notify(new Event.Noticed(level, phrase("Telegram: {0}", text), true)));
     }
 
     private interface Step {

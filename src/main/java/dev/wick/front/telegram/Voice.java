@@ -64,7 +64,7 @@ record Voice(Outbox outbox, String sessionId, String project) {
             } catch (ApiFailure e) {
                 say("⚠ Cannot send " + fileName + ": " + e.description());
             } catch (IOException e) {
-                say("⚠ Cannot send " + fileName + ": " + IoErrors.describe(e));
+                say("⚠ Cannot send " + fileName + ": " + IoErrors.describe(e).todo());
             }
         });
     }

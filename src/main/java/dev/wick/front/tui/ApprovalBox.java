@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Blocks;
 import dev.wick.front.tui.pane.Dividers;
@@ -137,7 +139,7 @@ final class ApprovalBox {
     }
 
     private String title() {
-        return Sanitizer.escaped(approval.question().title()).replace("\n", "\\n");
+        return Sanitizer.escaped(tr(approval.question().title())).replace("\n", "\\n");
     }
 
     private LaidOut layOut(int width) {
@@ -154,7 +156,7 @@ final class ApprovalBox {
             lines.addAll(Wrapper.exact(Line.of(title(), Role.TEXT.bold()), width));
         }
         if (!question.caution().isEmpty()) {
-            lines.addAll(Wrapper.words(Line.of("! " + question.caution(), Role.WARNING.bold()), width));
+            lines.addAll(Wrapper.words(Line.of("! " + tr(question.caution()), Role.WARNING.bold()), width));
         }
         int above = lines.size();
         LaidOut preview = Blocks.layOut(question.preview(), width);

@@ -1,5 +1,6 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.IoErrors;
@@ -60,7 +61,7 @@ final class Clipboard {
         try {
             byProgram = !(fits && termux) && new Desktop(environment).copy(text);
         } catch (IOException e) {
-            ui.warn(IoErrors.describe(e) + ".");
+            ui.warn(tr(IoErrors.describe(e)) + ".");
             return;
         }
         if (fits && (isScreen || environment.has("STY")) && !byProgram) {

@@ -1,5 +1,6 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.IoErrors;
@@ -54,7 +55,7 @@ final class Handover {
             ui.inform(command + " ended with status " + status
                     + ". Its output stays on the terminal's own screen; !COMMAND shows output here, and to the model.");
         } catch (IOException e) {
-            ui.warn("Cannot run it: " + IoErrors.describe(e) + ".");
+            ui.warn("Cannot run it: " + tr(IoErrors.describe(e)) + ".");
         }
     }
 
@@ -84,7 +85,7 @@ final class Handover {
             }
             Files.delete(file);
         } catch (IOException e) {
-            ui.warn("Cannot edit the draft: " + IoErrors.describe(e) + ". Check TMPDIR and EDITOR.");
+            ui.warn("Cannot edit the draft: " + tr(IoErrors.describe(e)) + ". Check TMPDIR and EDITOR.");
         }
     }
 
@@ -97,7 +98,7 @@ final class Handover {
         try {
             lend(ui, new ProcessBuilder("sh", "-c", "kill -s TSTP 0"));
         } catch (IOException e) {
-            ui.warn("Cannot suspend: " + IoErrors.describe(e));
+            ui.warn("Cannot suspend: " + tr(IoErrors.describe(e)));
         } finally {
             Signal.handle(stop, SignalHandler.SIG_DFL);
         }

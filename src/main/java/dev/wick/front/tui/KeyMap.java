@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
+
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
@@ -170,6 +172,6 @@ public final class KeyMap {
     }
 
     private static ConfigException wrong(String problem) {
-        return new ConfigException("In the setting \"keys\" of config.json, " + problem);
+        return new ConfigException(phrase("In the setting \"keys\" of config.json, {0}", problem));
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.front.common.Controls;
@@ -98,7 +100,7 @@ record ScreenControls(Ui ui) implements Controls {
             Files.write(file, Export.markdown(port()).getBytes(StandardCharsets.UTF_8), StandardOpenOption.CREATE_NEW);
             ui.inform("Wrote " + workspace.describe(file) + ".");
         } catch (IOException e) {
-            ui.warn("Cannot export: " + IoErrors.describe(e) + ". Give another name: /export FILE.");
+            ui.warn("Cannot export: " + tr(IoErrors.describe(e)) + ". Give another name: /export FILE.");
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
+
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.config.ProjectFiles;
 import dev.wick.front.tui.term.Frame;
@@ -23,8 +25,8 @@ public final class TrustScreen implements Approval.Typing {
         this.terminal = terminal;
         Question question = Question.of(
                 Question.Kind.CONFIRMATION,
-                "Do you trust this project's settings?",
-                "they can run programs and redirect requests; no goes on without them",
+                phrase("Do you trust this project's settings?"),
+                phrase("they can run programs and redirect requests; no goes on without them"),
                 Preview.text(files.describe()));
         this.box = new ApprovalBox(new Approval(question, this, answer -> choice = answer.choice()));
     }

@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Threads;
 import dev.wick.front.tui.edit.FileIndex;
@@ -319,7 +321,7 @@ final class Ui {
             editor.restore(List.of(arrival.draft()));
         }
         if (!arrival.account().isEmpty()) {
-            session.transcript().add(Blocks.notice(Event.Noticed.Level.INFO, arrival.account()));
+            session.transcript().add(Blocks.notice(Event.Noticed.Level.INFO, tr(arrival.account())));
         }
     }
 

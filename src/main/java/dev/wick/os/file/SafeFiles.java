@@ -98,7 +98,7 @@ public final class SafeFiles {
         try {
             writeDurably(file, content);
         } catch (IOException e) {
-            throw new IOException(IoErrors.describe(e) + "; the previous content is in " + backup, e);
+            throw new IOException(IoErrors.describe(e).todo() + "; the previous content is in " + backup, e);
         }
         Files.delete(backup);
     }

@@ -62,7 +62,7 @@ public final class Programs {
                     output.completeOnTimeout("", 1, TimeUnit.SECONDS).join(),
                     errors.completeOnTimeout("", 100, TimeUnit.MILLISECONDS).join());
         } catch (IOException e) {
-            return new Result(-1, "", IoErrors.describe(e));
+            return new Result(-1, "", IoErrors.describe(e).todo());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return new Result(-1, "", "interrupted");

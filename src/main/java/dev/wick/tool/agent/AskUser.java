@@ -1,5 +1,7 @@
 package dev.wick.tool.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
@@ -36,7 +38,7 @@ public record AskUser() implements Tool {
                     .choose(question, options)
                     .orElseThrow(() -> new ToolException(
                             "Nobody answered. Choose what is most sensible, and say what you assumed."));
-            return Output.done("The user answered: " + answer, "answered");
+            return Output.done("The user answered: " + answer, phrase("answered"));
         });
     }
 }

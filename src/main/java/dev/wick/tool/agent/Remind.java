@@ -1,5 +1,7 @@
 package dev.wick.tool.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
@@ -51,7 +53,7 @@ public record Remind(Schedule schedule) implements Tool {
                 if (!schedule.cancel(text)) {
                     throw new ToolException("No reminder has exactly this text. To set one, give seconds above 0.");
                 }
-                return Output.done("The reminder is cancelled.", "cancelled");
+                return Output.done("The reminder is cancelled.", phrase("cancelled"));
             });
         }
         if (seconds < (repeats ? MIN_REPEAT_SECONDS : 1) || seconds > MAX_SECONDS) {
@@ -69,7 +71,8 @@ public record Remind(Schedule schedule) implements Tool {
         return new Prepared(
                 when + ": " + text, effects, Preview.text("Start a turn " + when + ":\n" + text), context -> {
                     schedule.add(seconds, repeats, text);
-                    return Output.done("The reminder is set, and comes " + when + ". Do not wait for it.", "set");
+                    return Output.done(
+                            "The reminder is set, and comes " + when + ". Do not wait for it.", phrase("set"));
                 });
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.tool.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.knowledge.Memory;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Preview;
@@ -35,7 +37,9 @@ public record SaveMemory(Memory memory) implements Tool {
         return new Prepared(
                 key, effects, Preview.text(value.isEmpty() ? "Forget " + key : key + ": " + value), context -> {
                     memory.save(key, value);
-                    return value.isEmpty() ? Output.done("Removed.", "removed") : Output.done("Saved.", "saved");
+                    return value.isEmpty()
+                            ? Output.done("Removed.", phrase("removed"))
+                            : Output.done("Saved.", phrase("saved"));
                 });
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.tool.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
@@ -54,6 +56,9 @@ public record Todo() implements Tool {
                 item.get("text").text().replaceAll("\\s+", " "))));
         String count = list.done() + "/" + list.items().size();
         return new Prepared(
-                "", List.of(), list, context -> Output.done("The list is shown; " + count + " done.", count + " done"));
+                "",
+                List.of(),
+                list,
+                context -> Output.done("The list is shown; " + count + " done.", phrase("{0} done", count)));
     }
 }

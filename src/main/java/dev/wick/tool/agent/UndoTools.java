@@ -1,5 +1,7 @@
 package dev.wick.tool.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
@@ -34,7 +36,7 @@ public final class UndoTools {
             String label = arguments.text("label", "checkpoint");
             return new Prepared(label, List.of(), Preview.text(label), context -> {
                 checkpoints.mark(arguments.caller().agent(), label);
-                return Output.done("Checkpoint set.", "set");
+                return Output.done("Checkpoint set.", phrase("set"));
             });
         }
     }
@@ -69,7 +71,7 @@ public final class UndoTools {
                         if (!outcome.whole()) {
                             throw new ToolException(outcome.account());
                         }
-                        return Output.done(outcome.account(), "undone");
+                        return Output.done(outcome.account(), phrase("undone"));
                     })
                     .recordedAs(Prepared.Recording.NOTHING);
         }

@@ -1,7 +1,9 @@
 package dev.wick.tool.device;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Phrase;
 import dev.wick.os.device.Desktop;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
@@ -41,7 +43,7 @@ public final class DesktopTools {
                                 .relay(new Event.Relayed(Event.Relayed.Action.NOTIFY, title + ": " + message))) {
                     throw new ToolException("There is no desktop or screen to notify on. Say it in your reply.");
                 }
-                return Output.done("Sent.", "sent");
+                return Output.done("Sent.", phrase("sent"));
             });
         }
     }
@@ -63,7 +65,8 @@ public final class DesktopTools {
                                 .orElseThrow(
                                         () -> new ToolException(
                                                 "The clipboard cannot be read over SSH, or without wl-paste, xclip or pbpaste. Ask the user to paste it."));
-                        return Output.done(text, Output.count(text.lines().count(), "line"));
+                        return Output.done(
+                                text, Phrase.todo(Output.count(text.lines().count(), "line")));
                     });
         }
     }
@@ -88,7 +91,7 @@ public final class DesktopTools {
                             throw new ToolException("There is no clipboard program, and the terminal takes at most "
                                     + RELAY_BYTES + " bytes, on the full screen only. Write the text to a file.");
                         }
-                        return Output.done("Copied.", "copied");
+                        return Output.done("Copied.", phrase("copied"));
                     });
         }
     }

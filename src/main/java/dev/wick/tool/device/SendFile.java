@@ -1,5 +1,7 @@
 package dev.wick.tool.device;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.os.file.OutgoingFiles;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
@@ -43,7 +45,8 @@ public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Too
                     }
                     String key = outbox.put(String.valueOf(target.path().getFileName()), content);
                     context.person().relay(new Event.Relayed(Event.Relayed.Action.SEND_FILE, key));
-                    return Output.done("The file goes to the user's chat, if one follows this session.", "sent");
+                    return Output.done(
+                            "The file goes to the user's chat, if one follows this session.", phrase("sent"));
                 });
     }
 }

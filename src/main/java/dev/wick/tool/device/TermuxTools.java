@@ -1,6 +1,9 @@
 package dev.wick.tool.device;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.device.Termux;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
@@ -97,7 +100,7 @@ public final class TermuxTools {
         String message = arguments.text("message");
         return new Prepared(title, List.of(), Preview.text(title + ": " + message), context -> {
             termux.notifyUser(title, message, context.cancellation());
-            return Output.done("Sent.", "sent");
+            return Output.done("Sent.", phrase("sent"));
         });
     }
 
@@ -121,7 +124,7 @@ public final class TermuxTools {
                     text,
                     Termux.USUAL_LIMIT.plus(SPEECH_PER_CHARACTER.multipliedBy(text.length())),
                     context.cancellation());
-            return Output.done("Spoken.", "spoken");
+            return Output.done("Spoken.", phrase("spoken"));
         });
     }
 
@@ -143,7 +146,7 @@ public final class TermuxTools {
                             termux.run("clipboard-get", List.of(), "", Termux.USUAL_LIMIT, context.cancellation());
                     return Output.done(
                             text.isEmpty() ? "The clipboard is empty, or Termux is not in the foreground." : text,
-                            Output.count(text.lines().count(), "line"));
+                            Phrase.todo(Output.count(text.lines().count(), "line")));
                 });
     }
 
@@ -175,7 +178,7 @@ public final class TermuxTools {
                                 Event.ToolFinished.Status.DONE,
                                 "[" + sent.describe() + "]",
                                 List.of(sent.toImage()),
-                                "1 photo");
+                                phrase("1 photo"));
                     } finally {
                         Files.deleteIfExists(file);
                     }
@@ -223,14 +226,14 @@ public final class TermuxTools {
         return new Prepared("", List.of(), Preview.text(preview), context -> {
             String printed = termux.run(program, List.of(), "", Termux.USUAL_LIMIT, context.cancellation());
             Json value = Json.parseOrAbsent(printed);
-            return Output.done(value.isPresent() ? value.toString() : printed, "read");
+            return Output.done(value.isPresent() ? value.toString() : printed, phrase("read"));
         });
     }
 
     private Prepared.Body doing(String program, List<String> options, String input) {
         return context -> {
             termux.run(program, options, input, Termux.USUAL_LIMIT, context.cancellation());
-            return Output.done("Done.", "done");
+            return Output.done("Done.", phrase("done"));
         };
     }
 }

@@ -1,11 +1,13 @@
 package dev.wick.tool.file;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
 import dev.wick.os.file.TextFile;
 import dev.wick.protocol.Effect;
@@ -89,7 +91,7 @@ final class ChangeSet {
                     .flatMap(target -> (target.isOutside() ? target.writing() : target.reading()).stream())
                     .distinct()
                     .toList();
-            String reason = e instanceof IOException io ? IoErrors.describe(io) : e.getMessage();
+            String reason = e instanceof IOException io ? IoErrors.describe(io).todo() : e.getMessage();
             return new Prepared(
                     subject, effects, Preview.text(subject + "\nThis change will fail: " + reason), context -> {
                         if (style == Style.FILES) {
@@ -157,7 +159,7 @@ final class ChangeSet {
                 throw e;
             }
             List<String> stuck = writes.takeBack();
-            throw new ToolException(IoErrors.describe(e)
+            throw new ToolException(IoErrors.describe(e).todo()
                     + (stuck.isEmpty()
                             ? ". No file was changed."
                             : ". These files could not be put back: " + String.join(", ", stuck) + "."));
@@ -171,7 +173,9 @@ final class ChangeSet {
                 + changes.stream().mapToInt(change -> change.diff().removed()).sum();
         return Output.done(
                         changes.stream().map(change -> change.report(room)).collect(joining("\n")),
-                        changes.stream().allMatch(FileChange::changesNothing) ? "unchanged" : counts)
+                        changes.stream().allMatch(FileChange::changesNothing)
+                                ? phrase("unchanged")
+                                : Phrase.todo(counts))
                 .showing(changes.stream()
                         .flatMap(change -> change.seen().stream())
                         .toList());

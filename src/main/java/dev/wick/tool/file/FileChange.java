@@ -2,6 +2,7 @@ package dev.wick.tool.file;
 
 import dev.wick.base.Hashes;
 import dev.wick.base.Hunk;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
 import dev.wick.os.file.TextFile;
 import dev.wick.protocol.FileSeen;
@@ -38,12 +39,12 @@ record FileChange(
         return new Preview.File(
                 withHeading ? action : Preview.Action.EDIT,
                 target.name(),
-                origin(),
+                Phrase.todo(origin()),
                 diff.added(),
                 diff.removed(),
                 diff.hunks(),
                 diff.hiddenLines(),
-                "");
+                Phrase.NONE);
     }
 
     boolean changesNothing() {

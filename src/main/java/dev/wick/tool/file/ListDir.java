@@ -2,6 +2,7 @@ package dev.wick.tool.file;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
@@ -59,7 +60,8 @@ public record ListDir(Workspace workspace) implements Tool {
         if (entries.size() > MAX_ENTRIES) {
             text += "\n[" + (entries.size() - MAX_ENTRIES) + " more entries; narrow them down with a command]";
         }
-        return Output.done(entries.isEmpty() ? "(empty folder)" : text, Output.count(entries.size(), "item"));
+        return Output.done(
+                entries.isEmpty() ? "(empty folder)" : text, Phrase.todo(Output.count(entries.size(), "item")));
     }
 
     private static String describe(Path entry) {

@@ -1,9 +1,11 @@
 package dev.wick.tool.file;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Hashes;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
@@ -79,14 +81,14 @@ public record ReadFile(Workspace workspace) implements Tool {
                     Event.ToolFinished.Status.DONE,
                     target.name() + ": " + picture.get().describeAs(sent),
                     List.of(sent.toImage()),
-                    picture.get().describe());
+                    Phrase.todo(picture.get().describe()));
         }
         String text = TextFile.of(bytes)
                 .orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + bytes.length
                         + " bytes. Examine it with a command such as file or od."))
                 .text();
         if (text.isEmpty()) {
-            return Output.done("(empty file)", "empty");
+            return Output.done("(empty file)", phrase("empty"));
         }
         FileSeen whole = FileSeen.whole(target.path().toString(), Hashes.sha256(bytes));
         return numbered(context.secrets().mask(text), whole, offset, limit, context.maxBytes());
@@ -117,7 +119,7 @@ public record ReadFile(Workspace workspace) implements Tool {
             shown.append(
                     "[Lines " + offset + "-" + last + " of " + lines + ". Continue with offset " + (last + 1) + ".]");
         }
-        return Output.done(shown.toString(), Output.count(last - offset + 1, "line"))
+        return Output.done(shown.toString(), Phrase.todo(Output.count(last - offset + 1, "line")))
                 .showing(new FileSeen(file.path(), file.hash(), offset, last < lines ? last : FileSeen.END));
     }
 

@@ -2,6 +2,7 @@ package dev.wick.tool.search;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Preview;
@@ -43,7 +44,9 @@ public record GlobFiles(Workspace workspace, Environment environment) implements
             String more = files.size() > MAX_RESULTS
                     ? "\n[" + (files.size() - MAX_RESULTS) + " more; narrow the pattern]"
                     : "";
-            return Output.done(files.isEmpty() ? "No file matches." : text + more, Output.count(files.size(), "file"));
+            return Output.done(
+                    files.isEmpty() ? "No file matches." : text + more,
+                    Phrase.todo(Output.count(files.size(), "file")));
         });
     }
 }

@@ -3,6 +3,7 @@ package dev.wick.tool.search;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
@@ -123,7 +124,7 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
     private static Output report(List<String> found, Query query) {
         String noun = query.filesOnly() ? "file" : "line";
         if (found.isEmpty()) {
-            return Output.done("No line matches.", Output.count(0, noun));
+            return Output.done("No line matches.", Phrase.todo(Output.count(0, noun)));
         }
         String text = found.stream()
                 .limit(query.maxLines())
@@ -131,11 +132,13 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
                 .collect(joining("\n"));
         if (found.size() > query.maxLines()) {
             return Output.done(
-                    text + "\n[More " + noun + "s match; narrow the search.]", query.maxLines() + "+ " + noun + "s");
+                    text + "\n[More " + noun + "s match; narrow the search.]",
+                    Phrase.todo(query.maxLines() + "+ " + noun + "s"));
         }
         return Output.done(
                 text,
-                Output.count(found.stream().filter(line -> !line.equals(GAP)).count(), noun));
+                Phrase.todo(Output.count(
+                        found.stream().filter(line -> !line.equals(GAP)).count(), noun)));
     }
 
     /** As grep prints them. With context, each run of lines comes after a {@link #GAP}. */

@@ -1,7 +1,9 @@
 package dev.wick.tool.shell;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Phrase;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -133,8 +135,9 @@ public record Bash(Shell shell) implements Tool {
                                 output,
                                 List.of(),
                                 result.status() == 0
-                                        ? Output.count(output.lines().count(), "line")
-                                        : "exit " + result.status())
+                                        ? Phrase.todo(
+                                                Output.count(output.lines().count(), "line"))
+                                        : phrase("exit {0}", result.status()))
                         .withFooter("[exit status " + result.status() + "]");
             case TIMED_OUT ->
                 new Output(
@@ -142,13 +145,13 @@ public record Bash(Shell shell) implements Tool {
                         output + "[Timed out after " + timeout.toSeconds()
                                 + " s and was killed. Pass a longer timeout, or start it in the background with its output sent to a file.]",
                         List.of(),
-                        "timed out");
+                        phrase("timed out"));
             case CANCELLED ->
                 new Output(
                         Status.INTERRUPTED,
                         output + "[Interrupted by the user before it finished.]",
                         List.of(),
-                        "interrupted");
+                        phrase("interrupted"));
         };
     }
 }

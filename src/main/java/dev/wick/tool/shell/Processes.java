@@ -1,5 +1,8 @@
 package dev.wick.tool.shell;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.os.process.RunningCommand;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -97,7 +100,7 @@ public final class Processes {
                 named().describing("process_stop", "Kill a background process and all that it started."),
                 (name, arguments) -> new Prepared(name, List.of(), Preview.text(name), context -> {
                     find(name).running().kill();
-                    return Output.done(name + " was stopped.\n" + find(name).latest(), "stopped")
+                    return Output.done(name + " was stopped.\n" + find(name).latest(), phrase("stopped"))
                             .cutFrom(find(name).uncut());
                 }));
     }
@@ -106,7 +109,7 @@ public final class Processes {
         List<Report.Background> all = new ArrayList<>();
         services.forEach((name, service) -> all.add(new Report.Background(
                 name,
-                service.state(),
+                Phrase.todo(service.state()),
                 service.command(),
                 service.running().output().latest(400).strip())));
         return all;
@@ -139,7 +142,7 @@ public final class Processes {
                         Status.INTERRUPTED,
                         "The user interrupted the wait. " + name + " is still running.",
                         List.of(),
-                        "interrupted");
+                        phrase("interrupted"));
             }
             if (service.running().output().size() > shown) {
                 shown = service.running().output().size();
@@ -155,7 +158,7 @@ public final class Processes {
                         status.orElse(0) == 0 ? Status.DONE : Status.FAILED,
                         name + ": " + service.state() + "\n" + service.latest(),
                         List.of(),
-                        status.isEmpty() ? "started" : "exit " + status.getAsInt())
+                        status.isEmpty() ? phrase("started") : phrase("exit {0}", status.getAsInt()))
                 .cutFrom(service.uncut());
     }
 

@@ -1,5 +1,6 @@
 package dev.wick.tool.web;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
@@ -173,7 +174,7 @@ record Fetch(Environment environment, boolean raw, long offset, Prepared.Context
                                 ? text
                                 : part(context.secrets().mask(text), context.maxBytes() - head.getBytes(UTF_8).length)),
                 List.of(),
-                "HTTP " + response.code());
+                phrase("HTTP {0}", response.code()));
     }
 
     /** As much from the offset on as fits in {@code room} bytes. It ends with a whole line, unless that line is very long. */

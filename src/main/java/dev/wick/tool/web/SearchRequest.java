@@ -7,6 +7,7 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.net.HttpClients;
 import dev.wick.os.Environment;
 import dev.wick.tool.Output;
@@ -65,7 +66,8 @@ final class SearchRequest {
             throw new ToolException(
                     cancellation.isCancelled()
                             ? "Interrupted by the user."
-                            : "The search service at " + url.host() + " cannot be reached: " + IoErrors.describe(e));
+                            : "The search service at " + url.host() + " cannot be reached: "
+                                    + IoErrors.describe(e).todo());
         }
     }
 
@@ -103,7 +105,7 @@ final class SearchRequest {
                 .toList();
         return Output.done(
                 found.isEmpty() ? "Nothing was found. Try other words." : String.join("\n\n", found),
-                Output.count(found.size(), "result"));
+                Phrase.todo(Output.count(found.size(), "result")));
     }
 
     private String describe(Json result) {

@@ -3,6 +3,7 @@ package dev.wick.front.phone;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Hunk;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.testing.Previews;
@@ -18,9 +19,9 @@ class QuestionNoticeTest {
                 new Question(
                         "q",
                         Question.Kind.APPROVAL,
-                        "bash",
-                        "",
-                        "",
+                        Phrase.plain("bash"),
+                        Phrase.NONE,
+                        Phrase.NONE,
                         preview,
                         List.of(),
                         dangerous,
@@ -32,7 +33,8 @@ class QuestionNoticeTest {
         assertThat(about("touch a\u202Eb\033[2J", false))
                 .isEqualTo(new QuestionNotice("shop: bash\n" + Sanitizer.escaped("touch a\u202Eb\033[2J"), true, true));
         Preview diff = Previews.edit(new Hunk(1, 2, 1, 2, List.of(" same", "-old", "+new")));
-        assertThat(QuestionNotice.of("shop", Question.of(Question.Kind.APPROVAL, "edit_file a", "", diff)))
+        assertThat(QuestionNotice.of(
+                        "shop", Question.of(Question.Kind.APPROVAL, Phrase.plain("edit_file a"), Phrase.NONE, diff)))
                 .isEqualTo(new QuestionNotice("shop: edit_file a\n-old\n+new", true, true));
     }
 
@@ -43,7 +45,9 @@ class QuestionNoticeTest {
                 about("echo " + "x".repeat(300), false),
                 about("echo " + "文".repeat(150), false),
                 about("true" + "\n".repeat(20) + "touch hidden", false),
-                QuestionNotice.of("shop", Question.of(Question.Kind.PROPOSAL, "Accept?", "", Preview.text(""))));
+                QuestionNotice.of(
+                        "shop",
+                        Question.of(Question.Kind.PROPOSAL, Phrase.plain("Accept?"), Phrase.NONE, Preview.text(""))));
         assertThat(notices).allSatisfy(notice -> {
             assertThat(notice.offersYes()).isFalse();
             assertThat(notice.offersNo()).isTrue();

@@ -6,6 +6,7 @@ import static dev.wick.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
@@ -64,7 +65,10 @@ class ChatTest {
                 new Message.Assistant("test", List.of(new Part.Text("private musing"))), Stop.COMPLETE, Usage.NONE, 0));
         helper.publish(new Event.ToolCalled("c2", "read_file", "b", Preview.text("")));
         session.publish(new Event.ToolFinished(
-                new Message.ToolResult("c1", "", List.of(), false), Event.ToolFinished.Status.DONE, "exit 0", 5));
+                new Message.ToolResult("c1", "", List.of(), false),
+                Event.ToolFinished.Status.DONE,
+                Phrase.plain("exit 0"),
+                5));
         session.reply("Done.");
         assertThat(telegram.await("Done.").id()).isEqualTo(id);
         assertThat(telegram.messages())
@@ -107,7 +111,7 @@ class ChatTest {
                 error(429, "Too Many Requests", "parameters", Json.object("retry_after", 17)),
                 error(502, "Bad Gateway"));
         session.reply("first");
-        session.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.FAILED, "second"));
+        session.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.FAILED, Phrase.plain("second")));
         telegram.await("second");
         assertThat(telegram.texts()).containsExactly("first", "⚠ second");
         assertThat(stage.backOffs()).containsExactly(17L, 2L);

@@ -5,6 +5,7 @@ import static dev.wick.testing.BotServer.OWNER;
 import static dev.wick.testing.BotServer.error;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -90,7 +91,8 @@ class MirrorTest {
         stage.say("/start " + code);
         telegram.awaitButtons("rm a");
         stage.session.publish(
-                new Event.Noticed(Event.Noticed.Level.INFO, code, true), Event.info("Telegram: another notice"));
+                new Event.Noticed(Event.Noticed.Level.INFO, Phrase.plain(code), true),
+                Event.info(Phrase.plain("Telegram: another notice")));
         telegram.await("another notice");
         assertThat(stage.session.got(Command.Notify.class))
                 .allMatch(notify -> notify.notice().screenOnly());
@@ -126,6 +128,7 @@ class MirrorTest {
     private List<String> notices() {
         return stage.session.got(Command.Notify.class).stream()
                 .map(notify -> notify.notice().text())
+                .map(Phrase::english)
                 .toList();
     }
 }

@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -135,8 +136,9 @@ class QuestionsTest {
                         .buttons())
                 .containsOnlyKeys("Ask again");
         stage.say("I am back");
-        stage.session.publish(new Event.Asked(Question.of(Question.Kind.PROPOSAL, "Accept?", "", Preview.text("plan"))
-                .withId("q2")));
+        stage.session.publish(new Event.Asked(
+                Question.of(Question.Kind.PROPOSAL, Phrase.plain("Accept?"), Phrase.NONE, Preview.text("plan"))
+                        .withId("q2")));
         Await.until(() -> stage.session.answers().size() == 2, () -> "both refusals");
         assertThat(stage.session.got(Command.Respond.class))
                 .containsExactlyInAnyOrder(
@@ -198,9 +200,10 @@ class QuestionsTest {
     }
 
     private static Event open(String id, String text) {
-        return new Event.Asked(Question.of(Question.Kind.OPEN, "question", "", Preview.text(text))
-                .withId(id)
-                .offering(List.of("red", "blue")));
+        return new Event.Asked(
+                Question.of(Question.Kind.OPEN, Phrase.plain("question"), Phrase.NONE, Preview.text(text))
+                        .withId(id)
+                        .offering(List.of("red", "blue")));
     }
 
     private BotServer.Sent ask(String id, String command) {
@@ -215,8 +218,9 @@ class QuestionsTest {
     @Test
     void onlyAPlanHasAButtonThatAllowsEdits() {
         stage.press(OWNER, ask("q1", "rm a").buttons().get("Yes").replace("YES", "WITH_EDITS"));
-        stage.session.publish(new Event.Asked(Question.of(Question.Kind.PROPOSAL, "Accept?", "", Preview.text("plan"))
-                .withId("q2")));
+        stage.session.publish(new Event.Asked(
+                Question.of(Question.Kind.PROPOSAL, Phrase.plain("Accept?"), Phrase.NONE, Preview.text("plan"))
+                        .withId("q2")));
         String button = telegram.await("Accept?").buttons().get("Yes, with edits allowed");
         stage.press(STRANGER, button);
         stage.press(OWNER, button);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.protocol.Port;
@@ -152,7 +153,7 @@ final class Stage implements AutoCloseable, Time, Sessions {
 
     @Override
     public Port resume(String id) throws Unavailable {
-        throw new Unavailable("A staged session is not stored.");
+        throw new Unavailable(Phrase.plain("A staged session is not stored."));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.wick.front.telegram;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -42,8 +43,9 @@ final class StagedSession implements Port {
     }
 
     static Event.Asked approval(String id, String command) {
-        return new Event.Asked(Question.of(Question.Kind.APPROVAL, "bash", "", new Preview.Command(command))
-                .withId(id));
+        return new Event.Asked(
+                Question.of(Question.Kind.APPROVAL, Phrase.plain("bash"), Phrase.NONE, new Preview.Command(command))
+                        .withId(id));
     }
 
     <C extends Command> List<C> got(Class<C> kind) {

@@ -3,6 +3,7 @@ package dev.wick.front.tui;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
 import dev.wick.protocol.Command;
@@ -23,7 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ApprovalTest {
     private static final Preview COMMAND = new Preview.Command("touch m");
 
-    private static final Question WHICH = Question.of(Question.Kind.OPEN, "question", "", Preview.text("Which?"))
+    private static final Question WHICH = Question.of(
+                    Question.Kind.OPEN, Phrase.plain("question"), Phrase.NONE, Preview.text("Which?"))
             .withId("q")
             .offering(List.of("red"));
 
@@ -104,9 +106,10 @@ class ApprovalTest {
     @Test
     void aRuleIsShownBeforeItIsSaved() {
         try (Desk fresh = new Desk(40, 12)) {
-            fresh.publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, "bash", "", COMMAND)
-                    .withId("q")
-                    .offering(List.of("Bash(touch *)"))));
+            fresh.publish(
+                    new Event.Asked(Question.of(Question.Kind.APPROVAL, Phrase.plain("bash"), Phrase.NONE, COMMAND)
+                            .withId("q")
+                            .offering(List.of("Bash(touch *)"))));
             assertThat(fresh.pause(400).screen()).contains("[!]all [r] [s]");
             assertThat(fresh.press("s").pause(200).screen()).contains("Bash(touch *)");
             assertThat(fresh.commands).isEmpty();
@@ -215,7 +218,7 @@ class ApprovalTest {
     private static Desk editingARule() {
         Desk fresh = new Desk(40, 12);
         fresh.type("draft")
-                .publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, "bash", "", COMMAND)
+                .publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, Phrase.plain("bash"), Phrase.NONE, COMMAND)
                         .withId("q")
                         .offering(List.of("Bash(touch *)"))));
         return fresh.pause(400)
@@ -258,8 +261,9 @@ class ApprovalTest {
     void onlyALoneKeyAtAPlanThatCouldBeReadAllowsEdits() {
         assertThat(desk.pause(400).press("e").pause(2000).commands).isEmpty();
         try (Desk fresh = new Desk(40, 12)) {
-            fresh.publish(new Event.Asked(Question.of(Question.Kind.PROPOSAL, "Accept the plan?", "", Preview.text(""))
-                    .withId("q")));
+            fresh.publish(new Event.Asked(
+                    Question.of(Question.Kind.PROPOSAL, Phrase.plain("Accept the plan?"), Phrase.NONE, Preview.text(""))
+                            .withId("q")));
             assertThat(fresh.screen()).contains("[y]es [n]o [a]bort [e]dits allowed");
             assertThat(fresh.press("e")
                             .pause(2000)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.front.tui.term.Keys;
@@ -74,7 +75,7 @@ class ControlsTest {
 
     @Test
     void modelEffortAndSideQuestionsAreTypedOrPicked() {
-        desk.reports.put(Port.Topic.MODELS, new Report.Models(List.of("a:one", "a:two words"), ""));
+        desk.reports.put(Port.Topic.MODELS, new Report.Models(List.of("a:one", "a:two words"), Phrase.NONE));
         desk.enter("/think LOW")
                 .enter("/model big save")
                 .enter("/model save")
@@ -98,7 +99,8 @@ class ControlsTest {
 
         desk.reports.put(
                 Port.Topic.MODELS,
-                new Report.Models(List.of("ollama:qwen3:8b", "ollama:devstral", "deepseek:deepseek-flash"), ""));
+                new Report.Models(
+                        List.of("ollama:qwen3:8b", "ollama:devstral", "deepseek:deepseek-flash"), Phrase.NONE));
         desk.resize(columns, rows)
                 .publish(
                         new Event.ModelSelected("ollama", "", "qwen3:8b", 1000, "low", 0),

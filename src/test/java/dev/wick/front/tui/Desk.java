@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.googlecode.lanterna.TerminalSize;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.front.tui.pane.Loading;
@@ -104,8 +105,8 @@ final class Desk implements Port, AutoCloseable {
     }
 
     Desk ask(String id, String title, Preview preview) {
-        return publish(new Event.Asked(
-                Question.of(Question.Kind.APPROVAL, title, "", preview).withId(id)));
+        return publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, Phrase.plain(title), Phrase.NONE, preview)
+                .withId(id)));
     }
 
     /** Each argument is one read from the terminal, a fifth of a second after the last. */
@@ -212,7 +213,7 @@ final class Desk implements Port, AutoCloseable {
             cancellation.sleep(Duration.ofDays(1));
             reportsStopped.countDown();
         }
-        return reports.getOrDefault(topic, new Report.Text("report on " + topic));
+        return reports.getOrDefault(topic, new Report.Text(Phrase.plain("report on " + topic)));
     }
 
     @Override

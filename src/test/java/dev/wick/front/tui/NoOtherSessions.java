@@ -1,5 +1,6 @@
 package dev.wick.front.tui;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.nio.file.Path;
@@ -30,7 +31,7 @@ final class NoOtherSessions implements Sessions {
 
     @Override
     public Port create() throws Unavailable {
-        throw new Unavailable("This screen has only one session.");
+        throw new Unavailable(Phrase.plain("This screen has only one session."));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.wick.front.tui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Hunk;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -47,16 +48,24 @@ class ReviewScreenTest {
     private static final Preview.Diff CHANGES = new Preview.Diff(
             List.of(),
             List.of(
-                    new Preview.File(Preview.Action.CHANGE, "src/main.py", "", 3, 1, List.of(FIRST, SECOND), 0, ""),
+                    new Preview.File(
+                            Preview.Action.CHANGE,
+                            "src/main.py",
+                            Phrase.NONE,
+                            3,
+                            1,
+                            List.of(FIRST, SECOND),
+                            0,
+                            Phrase.NONE),
                     new Preview.File(
                             Preview.Action.CREATE,
                             "test_rename.py",
-                            "",
+                            Phrase.NONE,
                             1,
                             0,
                             List.of(new Hunk(0, 0, 1, 1, List.of("+import main"))),
                             0,
-                            "")),
+                            Phrase.NONE)),
             List.of());
 
     private final Desk desk = new Desk(40, 12);
@@ -203,7 +212,14 @@ class ReviewScreenTest {
                 .mapToObj(n -> "+        value_" + n + " = compute(first_argument, second, n=" + n + ")")
                 .toList();
         return Preview.Diff.of(new Preview.File(
-                Preview.Action.EDIT, "long.py", "", 60, 0, List.of(new Hunk(0, 0, 1, 60, lines)), 0, ""));
+                Preview.Action.EDIT,
+                "long.py",
+                Phrase.NONE,
+                60,
+                0,
+                List.of(new Hunk(0, 0, 1, 60, lines)),
+                0,
+                Phrase.NONE));
     }
 
     private void work() {
@@ -221,8 +237,8 @@ class ReviewScreenTest {
         call("ask_user", Preview.text("Which style?"));
         answer(Question.Kind.OPEN, "Which style?", new Answer(Answer.Choice.YES, "2"));
         finish(Status.DONE, "answered", "");
-        Preview.File edit =
-                new Preview.File(Preview.Action.EDIT, "src/main.py", "", 3, 1, List.of(FIRST, SECOND), 0, "");
+        Preview.File edit = new Preview.File(
+                Preview.Action.EDIT, "src/main.py", Phrase.NONE, 3, 1, List.of(FIRST, SECOND), 0, Phrase.NONE);
         desk.publish(new Event.ToolCalled("c", "edit_file", "src/main.py", Preview.Diff.of(edit)));
         finish(Status.DONE, "+3 -1", "");
         call("bash", new Preview.Command("rm -rf build"));
@@ -235,7 +251,7 @@ class ReviewScreenTest {
                 Status.FAILED,
                 "exit 1",
                 "collected 3 items\nFAILED test_rename.py::test_missing\n=====\n2 passed\n[exit status 1]");
-        desk.publish(new Event.ChangesCounted(2, 4, 1), new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, ""));
+        desk.publish(new Event.ChangesCounted(2, 4, 1), new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE));
     }
 
     private void call(String name, Preview preview) {
@@ -246,9 +262,9 @@ class ReviewScreenTest {
         Question question = new Question(
                 "q",
                 kind,
-                "t",
-                "",
-                "",
+                Phrase.plain("t"),
+                Phrase.NONE,
+                Phrase.NONE,
                 Preview.text(text),
                 List.of("camel", "snake"),
                 false,
@@ -258,6 +274,6 @@ class ReviewScreenTest {
 
     private void finish(Status status, String brief, String text) {
         Message.ToolResult result = new Message.ToolResult("c", text, List.of(), status != Status.DONE);
-        desk.publish(new Event.ToolFinished(result, status, brief, 0, List.of(), "[exit status 1]"));
+        desk.publish(new Event.ToolFinished(result, status, Phrase.plain(brief), 0, List.of(), "[exit status 1]"));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
@@ -49,11 +50,11 @@ class ScreenTest {
                         name,
                         subject,
                         name.equals("bash") ? new Preview.Command(subject) : Preview.text(subject)),
-                new Event.ToolStarted(subject, "you", false),
+                new Event.ToolStarted(subject, Phrase.plain("you"), false),
                 new Event.ToolFinished(
                         new Message.ToolResult(subject, output, List.of(), false),
                         status,
-                        brief,
+                        Phrase.plain(brief),
                         1234,
                         List.of(),
                         "[exit status 1]"));
@@ -184,7 +185,7 @@ class ScreenTest {
         desk.bus.main().appendLive(Live.Kind.THINKING, "MUSING");
         assertThat(desk.screen()).contains("HALF", "MUSING");
         desk.bus.main().clearLive();
-        assertThat(desk.publish(Event.warning("Retry 1 of 5")).screen())
+        assertThat(desk.publish(Event.warning(Phrase.plain("Retry 1 of 5"))).screen())
                 .contains("Retry 1")
                 .doesNotContain("HALF", "MUSING");
     }

@@ -3,6 +3,7 @@ package dev.wick.front.tui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -29,7 +30,7 @@ class SubAgentScreenTest {
     private Channel spawn(String id, String task) {
         desk.publish(
                 new Event.ToolCalled(id, "spawn_sub_agent", "explorer: " + task, Preview.text(task)),
-                new Event.ToolStarted(id, "read-only", true));
+                new Event.ToolStarted(id, Phrase.plain("read-only"), true));
         Channel agent = new Channel(desk.bus, id);
         agent.publish(new Event.AgentStarted(Entry.MAIN_AGENT, id));
         agent.publish(new Event.ModelSelected("box", "", "small", 1000));
@@ -72,11 +73,12 @@ class SubAgentScreenTest {
         desk.publish(new Event.TurnStarted());
         for (String id : List.of("worker-1", "worker-2")) {
             spawn(id, "task").publish(new Event.ToolCalled("c" + id, "bash", "make", Preview.text("make")));
-            desk.publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, id + ": bash", "", Preview.text("make"))
-                    .withId(id)));
+            desk.publish(new Event.Asked(
+                    Question.of(Question.Kind.APPROVAL, Phrase.plain(id + ": bash"), Phrase.NONE, Preview.text("make"))
+                            .withId(id)));
         }
         assertThat(desk.screen()).contains("? worker-1", "? worker-2", "1/2 worker-1: bash");
-        new Channel(desk.bus, "worker-1").publish(new Event.ToolStarted("cworker-1", "you", false));
+        new Channel(desk.bus, "worker-1").publish(new Event.ToolStarted("cworker-1", Phrase.plain("you"), false));
         assertThat(desk.publish(new Event.Answered("worker-1", Answer.of(Answer.Choice.YES)))
                         .screen())
                 .contains("● worker-1", "─ worker-2: bash");

@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -56,7 +58,7 @@ final class CallRow {
     void finish(long seq, Event.ToolFinished finished) {
         finishedSeq = seq;
         status = finished.status();
-        brief = finished.brief();
+        brief = tr(finished.brief());
         millis = finished.millis();
         if (subAgent != null) {
             subAgent.ended(finished);

@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.protocol.Preview;
 import dev.wick.text.DiffLines;
 import dev.wick.text.Figures;
@@ -74,7 +76,7 @@ public final class FileList implements Overlay {
                         .plus(DiffLines.counts(diff.added(), diff.removed()))));
         diff.warnings()
                 .forEach(warning -> lines.add(
-                        Line.of(Sanitizer.escaped(warning), Role.WARNING).truncated(width)));
+                        Line.of(Sanitizer.escaped(tr(warning)), Role.WARNING).truncated(width)));
         lines.addAll(picker.lines(width, Math.max(1, height - lines.size())));
         int free = height - lines.size() - 1;
         if (free >= PEEK_FROM_ROWS) {

@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Report;
@@ -229,7 +231,7 @@ public final class Review implements Overlay {
         Preview.File file = item.file;
         Block block;
         if (file == null) {
-            block = Blocks.diff(new Preview.Diff(diff.warnings(), List.of(), List.of("Press y to go on.")));
+            block = Blocks.diff(new Preview.Diff(diff.warnings(), List.of(), List.of(phrase("Press y to go on."))));
         } else if (Verdicts.isWhole(file)) {
             block = Blocks.diff(Preview.Diff.of(file));
         } else {

@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -94,7 +96,7 @@ public final class Transcript {
         work.accept(entry);
         if (!entry.isMain()) {
             if (event instanceof Event.Noticed notice) {
-                add(Blocks.notice(notice.level(), entry.agent() + ": " + notice.text()));
+                add(Blocks.notice(notice.level(), entry.agent() + ": " + tr(notice.text())));
             }
         } else if (event instanceof Event.Rewound rewound) {
             Mark mark = messages.get(rewound.to());
@@ -140,7 +142,7 @@ public final class Transcript {
                         Event.Noticed.Level.INFO, "The instructions or skills have changed, and the model was told."));
             }
         } else if (event instanceof Event.Noticed notice) {
-            add(Blocks.notice(notice.level(), notice.text()));
+            add(Blocks.notice(notice.level(), tr(notice.text())));
         } else if (event instanceof Event.AsideAnswered) {
             addStored(seq, Event.AsideAnswered.class, Blocks::aside);
         } else if (event instanceof Event.Compacted compacted) {
@@ -152,7 +154,7 @@ public final class Transcript {
                         case LIMIT -> Event.Noticed.Level.WARNING;
                         case DONE, INTERRUPTED -> Event.Noticed.Level.INFO;
                     },
-                    ended.message()));
+                    tr(ended.message())));
         }
     }
 

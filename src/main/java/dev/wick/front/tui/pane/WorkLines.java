@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -45,7 +47,7 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
                 .plus(isCommand ? "" : called.name() + " ", Role.TEXT)
                 .plus(oneLine(called.subject()), isCommand ? Role.CODE : Role.MUTED);
         Line outcome = Line.of(
-                status == Status.DONE ? "" : "  " + finished.brief(),
+                status == Status.DONE ? "" : "  " + tr(finished.brief()),
                 status == Status.FAILED ? Role.ERROR : Role.MUTED);
         List<Line> lines = new ArrayList<>(List.of(row(mark(status), title, outcome, width)));
         if (status == Status.REFUSED && answer != null) {
@@ -142,7 +144,7 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
         for (Preview.File file : diff.files().subList(0, Math.min(diff.files().size(), FILES_NAMED))) {
             Line counts = Line.of("  ", Role.TEXT).plus(DiffLines.counts(file.added(), file.removed()));
             Line start = mark(Status.DONE).plus(who, Role.MUTED);
-            String name = file.action() == Preview.Action.EDIT ? called.subject() : file.heading();
+            String name = file.action() == Preview.Action.EDIT ? called.subject() : tr(file.heading());
             lines.add(start.plus(FileList.path(name, Role.TEXT.style(), width - start.width() - counts.width()))
                     .plus(counts));
             lines.addAll(changedLines(file, name, rows));

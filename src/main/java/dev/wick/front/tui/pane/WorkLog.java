@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -126,7 +128,7 @@ final class WorkLog {
                 && call.subject.equals(startOf(question.preview().text()))) {
             call.isToldAlready = true;
         }
-        String text = question.kind() == Question.Kind.OPEN ? question.preview().text() : question.title();
+        String text = question.kind() == Question.Kind.OPEN ? question.preview().text() : tr(question.title());
         String words = WorkLines.words(question, answer);
         chat.add(Block.tight(width -> WorkLines.question(text, words, width)));
     }

@@ -1,5 +1,7 @@
 package dev.wick.front.tui.term;
 
+import static dev.wick.base.Phrase.phrase;
+
 import com.googlecode.lanterna.TextCharacter;
 import com.googlecode.lanterna.TextColor;
 import com.googlecode.lanterna.screen.Screen;
@@ -47,20 +49,23 @@ public record Themes(Path folder, ColorDepth depth) {
     /** A user's theme takes the roles that it leaves out from the built-in one that it "extends". */
     public Theme load(String name) throws ConfigException {
         if (!BUILT_IN.contains(name) && !names().contains(name)) {
-            throw new ConfigException("There is no theme \"" + name + "\". " + Spelling.suggest(name, names())
-                    + "\nThemes: " + String.join(", ", names()) + ".");
+            throw new ConfigException(phrase(
+                    "There is no theme \"{0}\". {1}\nThemes: {2}.",
+                    name, Spelling.suggest(name, names()), String.join(", ", names())));
         }
         JsonFile file = JsonFile.read(folder.resolve(name + ".json"));
         for (String key : file.content().fields().keySet()) {
             if (!KEYS.contains(key)) {
-                throw new ConfigException(file.locate(List.of(key)) + ": a theme has no key \"" + key
-                        + "\". Put the roles under \"styles\"; the other keys are \"extends\" and \"description\".");
+                throw new ConfigException(phrase(
+                        "{0}: a theme has no key \"{1}\". Put the roles under \"styles\"; the other keys are \"extends\" and \"description\".",
+                        file.locate(List.of(key)), key));
             }
         }
         String base = file.content().get("extends").text(BUILT_IN.contains(name) ? name : DEFAULT);
         if (!BUILT_IN.contains(base)) {
-            throw new ConfigException(file.locate(List.of("extends")) + ": \"extends\" must be one of "
-                    + String.join(", ", BUILT_IN) + ".");
+            throw new ConfigException(phrase(
+                    "{0}: \"extends\" must be one of {1}.",
+                    file.locate(List.of("extends")), String.join(", ", BUILT_IN)));
         }
         Json styles = Resources.json("themes/" + base + ".json")
                 .get("styles")
@@ -69,15 +74,18 @@ public record Themes(Path folder, ColorDepth depth) {
         for (Map.Entry<String, Json> style : styles.fields().entrySet()) {
             Role role = Json.of(style.getKey()).asEnum(Role.TEXT);
             if (!role.name().equalsIgnoreCase(style.getKey())) {
-                throw new ConfigException(file.locate(List.of(style.getKey())) + ": there is no role \""
-                        + style.getKey() + "\". "
-                        + Spelling.suggest(
-                                style.getKey(), Json.of(List.of(Role.values())).items(Json::text)));
+                throw new ConfigException(phrase(
+                        "{0}: there is no role \"{1}\". {2}",
+                        file.locate(List.of(style.getKey())),
+                        style.getKey(),
+                        Spelling.suggest(
+                                style.getKey(), Json.of(List.of(Role.values())).items(Json::text))));
             }
             Optional<TextCharacter> pen = pen(style.getValue().text("?"));
             if (pen.isEmpty()) {
-                throw new ConfigException(file.locate(List.of(style.getKey())) + ": " + style.getValue()
-                        + " is not a style. Write it like \"bold #ffaf5f\" or \"white on blue\".");
+                throw new ConfigException(phrase(
+                        "{0}: {1} is not a style. Write it like \"bold #ffaf5f\" or \"white on blue\".",
+                        file.locate(List.of(style.getKey())), style.getValue()));
             }
             pens.put(role, pen.get());
         }
