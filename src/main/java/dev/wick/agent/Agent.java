@@ -27,6 +27,7 @@ import dev.wick.tool.ToolException;
 import dev.wick.tool.agent.Remind;
 import dev.wick.tool.shell.Bash;
 import dev.wick.tool.shell.ScriptTool;
+import dev.wick.undo.Checkpoints;
 import dev.wick.undo.Stopped;
 import java.io.IOException;
 import java.time.Duration;
@@ -84,7 +85,14 @@ public final class Agent implements Port {
             equipment.limits().beginMessage();
             subAgents.beginMessage();
             long start = bus.lastSeq();
-            Event.TurnEnded ending = loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
+            Checkpoints checkpoints = equipment.toolbox().checkpoints();
+            checkpoints.beginTurn();
+            Event.TurnEnded ending;
+            try {
+                ending = loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
+            } finally {
+                checkpoints.endTurn(cancellation);
+            }
             countChanges(start);
             return equipment.toolbox().hooks().explain(ending);
         });

@@ -14,6 +14,7 @@ import dev.wick.protocol.RejectedChange;
 import dev.wick.protocol.Report;
 import dev.wick.undo.Reversal.Request;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -57,6 +58,7 @@ public final class Checkpoints implements AutoCloseable {
     private final KnownFiles known;
     private final Recorder recorder;
     private final Reverser reverser;
+    private final Chores chores;
     private final Worker worker = new Worker();
     private final Cancellation closing = new Cancellation();
 
@@ -76,8 +78,26 @@ public final class Checkpoints implements AutoCloseable {
         known = new KnownFiles(folder.resolve("index"), store);
         Scanner scanner = new Scanner(workspace, environment, store, known, this::warnOfDisk);
         Planner planner = new Planner(workspace, scanner, store);
-        recorder = new Recorder(workspace, scanner, store, known, maxChanges);
+        recorder = new Recorder(workspace, scanner, store, known, maxChanges, log);
         reverser = new Reverser(planner, new Restorer(workspace, planner, store), store, log);
+        chores = new Chores(
+                worker,
+                recorder,
+                () -> !tooLarge
+                        && (Files.isDirectory(folder)
+                                || GitState.findAbove(workspace.root()).isPresent()),
+                closing);
+    }
+
+    /** Takes the first snapshot while the model thinks. */
+    public void beginTurn() {
+        chores.begin();
+    }
+
+    /** Completes the turn's record, and stops watching. */
+    public void endTurn(Cancellation cancellation) {
+        chores.complete(cancellation, GRACE);
+        worker.next(recorder::rest);
     }
 
     /** For a call that may change anything. */
@@ -87,7 +107,7 @@ public final class Checkpoints implements AutoCloseable {
             if (tooLarge) {
                 throw new Scanner.TooLarge();
             }
-            return recorder.beforeCommand(command, started, cancellation);
+            return recorder.beforeCommand(agent, command, started, cancellation);
         });
     }
 
@@ -96,10 +116,11 @@ public final class Checkpoints implements AutoCloseable {
         long started = System.currentTimeMillis();
         return paths.isEmpty()
                 ? Recording.NONE
-                : record(agent, started, cancellation, () -> recorder.beforeWriting(paths, started));
+                : record(agent, started, cancellation, () -> recorder.beforeWriting(paths, started, cancellation));
     }
 
     public void mark(String agent, String label) {
+        chores.complete(closing, Duration.ZERO);
         log.publish(agent, new Event.Checkpointed(label));
     }
 
@@ -208,6 +229,7 @@ public final class Checkpoints implements AutoCloseable {
         try {
             Worker.await(
                     worker.start(() -> {
+                        recorder.rest();
                         known.save();
                         return true;
                     }),
@@ -228,7 +250,10 @@ public final class Checkpoints implements AutoCloseable {
                     }),
                     cancellation,
                     Duration.ZERO);
-            return stop -> finish(agent, started, comparison, stop);
+            return stop -> {
+                finish(agent, started, comparison, stop);
+                chores.resume();
+            };
         } catch (Stopped e) {
             return Recording.NONE; // the call will not run
         } catch (IOException e) {
@@ -304,8 +329,10 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     private <T> T onTimeline(Cancellation cancellation, Reading<T> reading) throws IOException {
-        CompletableFuture<T> job =
-                worker.start(() -> reading.of(Timeline.read(log.feed(), 0, maxChanges, cancellation)));
+        CompletableFuture<T> job = worker.start(() -> {
+            chores.completeNow();
+            return reading.of(Timeline.read(log.feed(), 0, maxChanges, cancellation));
+        });
         return Worker.await(job, cancellation, Duration.ZERO);
     }
 

@@ -14,11 +14,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -61,6 +63,14 @@ record GitState(String head, String index, List<String> stash) {
             }
             return last.getValue();
         }
+    }
+
+    /** The .git of the repository that a folder lies in. */
+    static Optional<Path> findAbove(Path folder) {
+        return Stream.iterate(folder, Objects::nonNull, Path::getParent)
+                .map(at -> at.resolve(".git"))
+                .filter(Files::exists)
+                .findFirst();
     }
 
     /** What differs in {@code later}, in words. */

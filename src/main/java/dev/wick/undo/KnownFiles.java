@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +43,7 @@ final class KnownFiles {
     /** {@code readAt} is when the reading began, in milliseconds. */
     void add(String path, FileStat stat, Version version, long readAt) {
         // A file written in this very tick of the file system's clock could change again and keep its times.
-        long tickMillis = stat.changed() % 1_000_000_000 == 0 ? 2000 : 20;
-        boolean settled = readAt - TimeUnit.NANOSECONDS.toMillis(stat.changed()) > tickMillis;
+        boolean settled = readAt - stat.changedMillis() > stat.tickMillis();
         byPath.put(path, new Known(path, settled ? stampOf(stat) : 0, version));
     }
 
@@ -65,11 +64,11 @@ final class KnownFiles {
             if (!records.hasNext() || !records.next().equals(HEADER)) {
                 return;
             }
-            Set<String> stored = store.hashes();
+            Predicate<String> stored = store.contents();
             while (records.hasNext()) {
                 String[] fields = records.next().split(" ", 3);
                 Version version = Version.parse(fields.length == 3 ? fields[1] : "", "");
-                if (stored.contains(version.content())) {
+                if (stored.test(version.content())) {
                     byPath.putIfAbsent(fields[2], new Known(fields[2], Long.parseLong(fields[0]), version));
                 }
             }

@@ -9,14 +9,17 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** File contents by their SHA-256, in a private folder for one workspace. */
+/** File contents by their SHA-256, in a private folder for one workspace. Each is a file of that name, or is in a pack. */
 final class ObjectStore {
     static final long MAX_BYTES = 512L << 20;
 
@@ -27,23 +30,33 @@ final class ObjectStore {
     }
 
     private final Path folder;
+    private final Packs packs;
     private final long maxBytes;
     private long bytesSincePruning;
 
     ObjectStore(Path folder, long maxBytes) {
         this.folder = folder;
+        this.packs = new Packs(folder.resolve("packs"));
         this.maxBytes = maxBytes;
         this.bytesSincePruning = maxBytes;
     }
 
+    Path folder() {
+        return folder;
+    }
+
     String put(byte[] content) throws IOException {
         String hash = Hashes.sha256(content);
-        Path file = folder.resolve(hash);
+        File file = fileOf(hash);
+        boolean hasFile = file.exists();
         // A power cut can leave a stored file short, and it must not stand in for this content.
-        if (file.toFile().length() != content.length || !file.toFile().setLastModified(System.currentTimeMillis())) {
-            write(file, temporary -> Files.write(temporary, content));
-            bytesSincePruning += content.length;
+        if (hasFile && file.length() == content.length && file.setLastModified(System.currentTimeMillis())) {
+            return hash;
         }
+        if (hasFile || content.length > Packs.MAX_CONTENT_BYTES || !packs.put(hash, content)) {
+            write(file.toPath(), temporary -> Files.write(temporary, content));
+        }
+        bytesSincePruning += content.length;
         return hash;
     }
 
@@ -61,14 +74,14 @@ final class ObjectStore {
 
     /** 0 if the content is not stored. */
     long sizeOf(String hash) {
-        return new File(folder.toFile(), hash).length();
+        return fileOf(hash).exists() ? fileOf(hash).length() : Math.max(0, packs.sizeOf(hash));
     }
 
     /** Nothing is synced to disk, so the content is checked against its hash. */
     byte[] get(String hash) throws IOException {
-        byte[] content = hash.matches("\\p{XDigit}+") && Files.exists(folder.resolve(hash))
+        byte[] content = Sources.isHash(hash) && fileOf(hash).exists()
                 ? TextFile.readBytes(folder.resolve(hash))
-                : new byte[0];
+                : packs.get(hash);
         if (!Hashes.sha256(content).equals(hash)) {
             throw new IOException(
                     "its earlier content is not stored, because the disk was full or the checkpoint is old");
@@ -78,11 +91,19 @@ final class ObjectStore {
 
     /** Marks content that has just left the workspace as the newest, so that it is pruned last. */
     void touch(String hash) {
-        folder.resolve(hash).toFile().setLastModified(System.currentTimeMillis());
+        if (!fileOf(hash).setLastModified(System.currentTimeMillis())) {
+            packs.touch(hash);
+        }
     }
 
-    Set<String> hashes() {
-        return Set.of(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
+    boolean has(String hash) {
+        return fileOf(hash).exists() || packs.sizeOf(hash) >= 0;
+    }
+
+    /** Like {@link #has} at this moment, and far quicker for many hashes. */
+    Predicate<String> contents() {
+        Set<String> names = Set.of(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
+        return packs.contents().or(names::contains);
     }
 
     /** Now and then, drops the oldest contents beyond the limit except those {@code inUse}, and stores unused for a month. */
@@ -95,28 +116,42 @@ final class ObjectStore {
         children(folder.getParent())
                 .filter(store -> System.currentTimeMillis() - store.lastModified() > ABANDONED_AFTER.toMillis())
                 .forEach(store -> SafeFiles.deleteTree(store.toPath()));
-        long excess = children(folder).mapToLong(File::length).sum() - maxBytes;
+        record Aged(File file, long time, long size, boolean isPack) {}
+        List<Aged> stored = new ArrayList<>();
+        children(folder)
+                .filter(File::isFile)
+                .forEach(file -> stored.add(new Aged(file, file.lastModified(), file.length(), false)));
+        packs.files().forEach(pack -> stored.add(new Aged(pack, pack.lastModified(), pack.length(), true)));
+        long excess = stored.stream().mapToLong(Aged::size).sum() - maxBytes;
         if (excess <= 0) {
             return;
         }
         Set<String> kept = inUse.get();
-        record Aged(File file, long time) {}
-        for (Aged old : children(folder)
-                .filter(file -> !kept.contains(file.getName()))
-                .map(file -> new Aged(file, file.lastModified()))
-                .sorted(Comparator.comparingLong(Aged::time))
-                .toList()) {
-            long size = old.file().length();
-            excess -= excess > 0 && old.file().delete() ? size : 0;
+        stored.sort(Comparator.comparingLong(Aged::time));
+        for (int i = 0; i < stored.size() && excess > 0; i++) {
+            Aged old = stored.get(i);
+            if (old.isPack()) {
+                excess -= dropPack(old.file(), kept);
+            } else if (!kept.contains(old.file().getName()) && old.file().delete()) {
+                excess -= old.size();
+            }
         }
+    }
+
+    private long dropPack(File pack, Set<String> kept) {
+        try {
+            return packs.drop(pack, kept);
+        } catch (IOException notMoved) {
+            return 0; // the pack stays
+        }
+    }
+
+    private File fileOf(String hash) {
+        return new File(folder.toFile(), hash);
     }
 
     private static Stream<File> children(@Nullable Path parent) {
         File[] files = parent == null ? null : parent.toFile().listFiles();
         return files == null ? Stream.empty() : Stream.of(files);
-    }
-
-    boolean has(String hash) {
-        return new File(folder.toFile(), hash).exists();
     }
 }

@@ -19,10 +19,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records each call's changes by comparing the workspace before and after it. What the user changes between calls is
@@ -44,16 +43,23 @@ final class Recorder {
         final Map<String, Version> versions = new HashMap<>();
     }
 
+    private record Watching(Mirror mirror, Sweep sweep) {}
+
     private final Workspace workspace;
     private final Scanner scanner;
     private final ObjectStore store;
     private final KnownFiles known;
     private final int maxChanges;
+    private final Log log;
     private final GitState.Reader git = new GitState.Reader();
     /** One for each running call. That of a call which never ran goes away with its comparison. */
     private final Set<Meanwhile> running = Collections.newSetFromMap(new WeakHashMap<>());
 
-    Recorder(Workspace workspace, Scanner scanner, ObjectStore store, KnownFiles known, int maxChanges) {
+    /** From a turn's first look at the workspace to the turn's end. */
+    private @Nullable Watching watching;
+
+    Recorder(Workspace workspace, Scanner scanner, ObjectStore store, KnownFiles known, int maxChanges, Log log) {
+        this.log = log;
         this.maxChanges = maxChanges;
         this.workspace = workspace;
         this.scanner = scanner;
@@ -61,17 +67,50 @@ final class Recorder {
         this.known = known;
     }
 
-    Comparison beforeCommand(Checkpoints.Command command, long started, Cancellation cancellation) throws IOException {
+    /** Takes the snapshot that the turn's first command would otherwise wait for. */
+    void lookAhead(Cancellation cancellation) throws IOException {
+        Mirror mirror = watching(cancellation).mirror();
+        if (!mirror.isWhole()) {
+            mirror.update(List.of(), cancellation);
+        }
+    }
+
+    /** Records what commands have written without a report from the system. It can be paused and called again. */
+    void sweep(Cancellation pause, Cancellation cancellation) throws IOException {
+        if (watching != null) {
+            watching.sweep().work(pause, cancellation);
+        }
+    }
+
+    /** Gives up the watches and the snapshot. The next look scans everything. */
+    void rest() {
+        if (watching != null) {
+            watching.mirror().close();
+        }
+        watching = null;
+    }
+
+    Comparison beforeCommand(String agent, Checkpoints.Command command, long started, Cancellation cancellation)
+            throws IOException {
         // Both looks take the same folders, or the files of one that is added meanwhile would count as the command's
         // work.
-        List<Path> folders = workspace.folders();
-        Snapshot before = scanner.everything(folders, cancellation);
-        Sources sources = new Sources(workspace, store, before, command, System.currentTimeMillis());
+        Watching both = watching(cancellation);
+        List<String> named = command.named().stream().map(scanner::relative).toList();
+        both.sweep().catchUpIfOverdue(cancellation);
+        both.sweep().check(named, cancellation);
+        both.mirror().update(List.of(), cancellation);
+        Mirror.Look look = both.mirror().look(named);
+        Snapshot before = look.before;
+        long from = System.currentTimeMillis();
+        Sources sources = new Sources(workspace, store, before, command, from);
         Map<Path, GitState> repositories = new LinkedHashMap<>();
         repositoriesOf(before).forEach(dotGit -> repositories.put(dotGit, git.read(dotGit)));
         Meanwhile since = begin();
         return stop -> {
-            Snapshot after = scanner.everything(folders, stop);
+            long to = System.currentTimeMillis();
+            both.mirror().update(named, stop);
+            both.sweep().add(new Sweep.Run(agent, started, from, to));
+            Snapshot after = look.after();
             List<Change> changes = record(before, after, since);
             if (changes.size() > maxChanges) {
                 throw new IOException("it changed " + changes.size() + " files, and wick has memory for " + maxChanges);
@@ -94,7 +133,7 @@ final class Recorder {
         };
     }
 
-    Comparison beforeWriting(List<Path> paths, long started) throws IOException {
+    Comparison beforeWriting(List<Path> paths, long started, Cancellation cancellation) throws IOException {
         List<Path> covered = new ArrayList<>();
         List<String> missed = new ArrayList<>();
         for (Path path : paths) {
@@ -105,6 +144,9 @@ final class Recorder {
             } else {
                 covered.add(path);
             }
+        }
+        if (watching != null) {
+            watching.sweep().check(covered.stream().map(scanner::relative).toList(), cancellation);
         }
         Snapshot before = scanner.only(covered);
         Meanwhile since = begin();
@@ -121,6 +163,24 @@ final class Recorder {
     /** Keeps these changes out of the record of any call that is still running. */
     void remember(List<Change> changes) {
         running.forEach(call -> changes.forEach(change -> call.versions.put(change.path(), change.after())));
+    }
+
+    private Watching watching(Cancellation cancellation) throws IOException {
+        List<Path> folders = workspace.folders();
+        if (watching == null || !watching.mirror().folders().equals(folders)) {
+            sweep(cancellation, cancellation);
+            rest();
+            Mirror mirror = new Mirror(scanner, folders, new FolderWatch(store.folder()));
+            watching = new Watching(mirror, new Sweep(mirror, scanner, this::recordLate));
+        }
+        return watching;
+    }
+
+    private void recordLate(Sweep.Run run, List<Change> changes) {
+        changes.forEach(change -> store.touch(change.before().content()));
+        remember(changes);
+        log.publish(
+                run.agent(), event(changes, List.of(), new Details(run.started(), false, false, List.of(), List.of())));
     }
 
     private Meanwhile begin() {
@@ -151,11 +211,7 @@ final class Recorder {
     private Set<Path> repositoriesOf(Snapshot snapshot) {
         Set<Path> found = new LinkedHashSet<>();
         for (Path folder : workspace.folders()) {
-            Stream.iterate(folder, Objects::nonNull, Path::getParent)
-                    .map(at -> at.resolve(".git"))
-                    .filter(Files::exists)
-                    .findFirst()
-                    .ifPresent(found::add);
+            GitState.findAbove(folder).ifPresent(found::add);
         }
         snapshot.skipped().keySet().stream()
                 .filter(path -> path.endsWith("/.git"))

@@ -15,6 +15,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -37,6 +38,14 @@ final class Scanner {
             super("it has over " + MAX_ENTRIES + " files or " + (MAX_TREE_BYTES >> 20) + " MB that are not ignored");
         }
     }
+
+    /** How much a tree holds, as the limits count it. */
+    record Size(int entries, long bytes) {
+        static final Size NONE = new Size(0, 0);
+    }
+
+    /** {@code linked} names what can be changed through another path: hard links, and ignore files that are links. */
+    record Scan(Snapshot snapshot, Size size, List<String> linked) {}
 
     private final Path root;
     private final FileTree tree;
@@ -63,12 +72,28 @@ final class Scanner {
     }
 
     /** It also clears away the temporary files of a wick that was killed while it wrote. */
-    Snapshot everything(List<Path> folders, Cancellation cancellation) throws IOException {
+    Scan everything(List<Path> folders, Consumer<Path> beforeListing, Cancellation cancellation) throws IOException {
+        Scan scan = parts(folders, folders, Size.NONE, beforeListing, cancellation);
+        known.retainOnly(scan.snapshot().versions().keySet());
+        return scan;
+    }
+
+    /** These paths with all that is in them, as {@link #everything} would see them. Their size is added to {@code rest}. */
+    Scan parts(
+            List<Path> folders,
+            Collection<Path> parts,
+            Size rest,
+            Consumer<Path> beforeListing,
+            Cancellation cancellation)
+            throws IOException {
         known.load();
-        Walk walk = new Walk(folders, secretFolders(), cancellation);
+        Walk walk = new Walk(folders, rest, beforeListing, cancellation);
         boolean whole = true;
         for (Path folder : folders) {
-            whole = whole && walk.through(folder);
+            List<Path> own = parts.stream()
+                    .filter(part -> topOf(part, folders).equals(folder))
+                    .toList();
+            whole = whole && (own.isEmpty() || walk.through(folder, own));
         }
         Stopped.check(cancellation);
         if (!whole) {
@@ -79,8 +104,27 @@ final class Scanner {
             Stopped.check(cancellation);
             add(entry.getKey(), entry.getValue(), walk.snapshot);
         }
-        known.retainOnly(walk.snapshot.versions().keySet());
-        return walk.snapshot;
+        return new Scan(walk.snapshot, new Size(walk.entries, walk.bytes), walk.linked);
+    }
+
+    /** All that bears on a scan of these folders, and that no watch on them would report. */
+    List<Object> surroundings(List<Path> folders) throws IOException {
+        List<Object> facts = new ArrayList<>(List.of(secretFolders()));
+        for (Path folder : folders) {
+            FileStat stat = FileStat.find(folder).orElse(FileStat.UNKNOWN);
+            facts.addAll(List.of(stat.inode(), stat.bits(), tree.stampOfRulesAbove(folder)));
+        }
+        return facts;
+    }
+
+    /** Whether a regular file is sure to be this version still. */
+    boolean isStill(String path, FileStat stat, Version version) {
+        KnownFiles.Known last = known.find(path, stat);
+        return last != null && last.version().equals(version);
+    }
+
+    Path resolve(String path) {
+        return root.resolve(path);
     }
 
     /** Just these real paths inside the workspace, and their folders. */
@@ -99,11 +143,15 @@ final class Scanner {
     }
 
     boolean ignores(Path path) throws IOException {
-        Path top = workspace.folders().stream()
+        return tree.ignores(topOf(path, workspace.folders()), path)
+                || secretFolders().stream().anyMatch(path::startsWith);
+    }
+
+    private Path topOf(Path path, List<Path> folders) {
+        return folders.stream()
                 .filter(path::startsWith)
                 .max(Comparator.comparingInt(Path::getNameCount))
                 .orElse(root);
-        return tree.ignores(top, path) || secretFolders().stream().anyMatch(path::startsWith);
     }
 
     /** What is at a path now. */
@@ -168,7 +216,7 @@ final class Scanner {
     }
 
     /** A path in an added folder stays absolute. */
-    private String relative(Path path) {
+    String relative(Path path) {
         if (!path.startsWith(root)) {
             return path.toString();
         }
@@ -182,24 +230,41 @@ final class Scanner {
     private final class Walk implements FileTree.Visitor {
         final Snapshot snapshot = new Snapshot();
         final List<Map.Entry<String, FileStat>> unread = new ArrayList<>();
+        final List<String> linked = new ArrayList<>();
         private final List<Path> folders;
-        private final Set<Path> secretFolders;
-        private Path top = root;
+        private final Set<Path> secretFolders = secretFolders();
+        private final Consumer<Path> beforeListing;
         private final Cancellation cancellation;
+        private Path top = root;
         private int entries;
         private long bytes;
 
-        Walk(List<Path> folders, Set<Path> secretFolders, Cancellation cancellation) {
+        Walk(List<Path> folders, Size rest, Consumer<Path> beforeListing, Cancellation cancellation)
+                throws IOException {
             this.folders = folders;
-            this.secretFolders = secretFolders;
+            this.beforeListing = beforeListing;
             this.cancellation = cancellation;
+            entries = rest.entries();
+            bytes = rest.bytes();
         }
 
         /** Returns false if a limit stopped it. The files of an added folder that is gone count as deleted. */
-        boolean through(Path folder) throws IOException {
+        boolean through(Path folder, List<Path> parts) throws IOException {
             boolean isGone = !folder.equals(root) && !Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS);
+            if (isGone || secretFolders.stream().anyMatch(folder::startsWith)) {
+                return true;
+            }
             top = folder;
-            return isGone || secretFolders.stream().anyMatch(folder::startsWith) || tree.walkStrictly(folder, this);
+            if (parts.contains(folder)) {
+                beforeListing.accept(folder);
+            }
+            return tree.walkStrictly(folder, parts, this);
+        }
+
+        @Override
+        public boolean enters(Path folder) {
+            beforeListing.accept(folder);
+            return true;
         }
 
         @Override
@@ -213,6 +278,10 @@ final class Scanner {
                 unread.add(Map.entry(name, stat));
             } else {
                 snapshot.versions().put(last.path(), last.version());
+            }
+            if ((stat.isRegularFile() && stat.links() > 1)
+                    || (stat.isSymbolicLink() && path.endsWith(FileTree.IGNORE_FILE))) {
+                linked.add(name);
             }
             bytes += stat.size() <= MAX_FILE_BYTES ? stat.size() : 0;
             return ++entries <= MAX_ENTRIES && bytes <= MAX_TREE_BYTES && !cancellation.isCancelled();
@@ -228,7 +297,7 @@ final class Scanner {
             boolean hasItsOwnWalk = folders.contains(path) && !path.equals(top);
             if (!hasItsOwnWalk && !TemporaryFiles.deleteIfAbandoned(path)) {
                 // A folder that cannot be listed was visited first.
-                snapshot.skipped().put(relative(path), FileStat.find(path).orElse(new FileStat(0, 0, 0, 0, 0)));
+                snapshot.skipped().put(relative(path), FileStat.find(path).orElse(FileStat.UNKNOWN));
             }
         }
     }

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +28,8 @@ import java.util.stream.Collectors;
 final class Sources {
     static final long FOLDER = -1;
     private static final int MAX_SOURCES = 500;
-    private static final Pattern HASH = Pattern.compile("\\p{XDigit}{64}");
+    private static final int HASH_CHARS = 64;
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\w.-]+");
     private static final Set<String> KEEP_TIMES =
             Set.copyOf(Resources.json("undo.json").get("keepTimes").items(Json::text));
 
@@ -45,8 +47,7 @@ final class Sources {
         this.store = store;
         this.before = before;
         this.started = started;
-        this.keepsTimes =
-                Pattern.compile("[^\\w.-]+").splitAsStream(command.line()).anyMatch(KEEP_TIMES::contains);
+        this.keepsTimes = BETWEEN_WORDS.splitAsStream(command.line()).anyMatch(KEEP_TIMES::contains);
         this.watched = before.uncovered();
         for (Path path : command.named()) {
             String name = workspace.describe(path);
@@ -61,7 +62,11 @@ final class Sources {
     }
 
     static boolean isHash(String stamp) {
-        return HASH.matcher(stamp).matches();
+        boolean isHash = stamp.length() == HASH_CHARS;
+        for (int i = 0; isHash && i < HASH_CHARS; i++) {
+            isHash = HexFormat.isHexDigit(stamp.charAt(i));
+        }
+        return isHash;
     }
 
     /** What a move leaves as it was, even from one disk to another. */

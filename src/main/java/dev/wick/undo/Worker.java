@@ -29,6 +29,20 @@ final class Worker {
     private final Executor executor = new ThreadPoolExecutor(
             0, 1, 5, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Threads.daemon("checkpoints", work));
 
+    private Cancellation pause = new Cancellation();
+
+    /** Runs {@code chore} if no job is started for {@code delay}. The next job or chore cancels its token, and it must then end soon. */
+    synchronized void whenIdle(Duration delay, Consumer<Cancellation> chore) {
+        pause.cancel();
+        Cancellation own = new Cancellation();
+        pause = own;
+        executor.execute(() -> {
+            if (own.sleep(delay)) {
+                chore.accept(own);
+            }
+        });
+    }
+
     <T> CompletableFuture<T> start(Job<T> job) {
         return CompletableFuture.supplyAsync(
                 () -> {
@@ -38,16 +52,22 @@ final class Worker {
                         throw new UncheckedIOException(e);
                     }
                 },
-                executor);
+                this::next);
     }
 
     /** Gives a job's result to {@code then} before any job that is started from now on runs. */
     <T> void afterwards(CompletableFuture<T> job, Consumer<T> then) {
-        executor.execute(() -> {
+        next(() -> {
             if (!job.isCompletedExceptionally()) {
                 then.accept(job.join());
             }
         });
+    }
+
+    /** A job that nobody waits for. */
+    synchronized void next(Runnable job) {
+        pause.cancel();
+        executor.execute(job);
     }
 
     /** Waits for a job's result. Once {@code cancellation} has come, it waits for {@code grace} more at most. */

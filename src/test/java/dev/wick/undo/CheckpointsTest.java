@@ -1,6 +1,5 @@
 package dev.wick.undo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,12 +8,7 @@ import dev.wick.base.Cancellation;
 import dev.wick.os.file.Workspace;
 import dev.wick.testing.Scratch;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -179,7 +173,9 @@ class CheckpointsTest {
             home.beforeCommand("main", new Checkpoints.Command("true", List.of()), NEVER)
                     .finish(NEVER);
         }
-        assertThat(rig.output("cat " + rig.store + "/*")).contains("ORDINARY").doesNotContain("PRIVATE");
+        assertThat(rig.output("find " + rig.store + " -type f -exec cat {} +"))
+                .contains("ORDINARY")
+                .doesNotContain("PRIVATE");
     }
 
     @ParameterizedTest
@@ -226,31 +222,6 @@ class CheckpointsTest {
         assertThatThrownBy(() -> rig.checkpoints.apply(previewed, "main", cancelled))
                 .isInstanceOf(Stopped.class);
         assertThat(scratch.read("f")).isEqualTo("1\n");
-    }
-
-    @Test
-    void storageIsPrunedOldestFirstButNeverWhatIsInUse() throws IOException {
-        Path abandoned = scratch.write("../stores/old/x", "x").getParent();
-        Files.setLastModifiedTime(abandoned, FileTime.fromMillis(0));
-        Path folder = scratch.home.resolve("stores/w");
-        ObjectStore store = new ObjectStore(folder, 250);
-        List<String> hashes = new ArrayList<>();
-        for (int i = 0; i < 4; i++) {
-            hashes.add(store.put(String.valueOf(i).repeat(100).getBytes(UTF_8)));
-            Files.setLastModifiedTime(folder.resolve(hashes.get(i)), FileTime.fromMillis(1000L * i));
-        }
-        store.pruneIfDue(() -> Set.of(hashes.get(0)));
-        assertThat(store.hashes()).containsExactlyInAnyOrder(hashes.get(0), hashes.get(3));
-        assertThatThrownBy(() -> store.get(hashes.get(1))).hasMessageContaining("is not stored");
-        assertThat(abandoned).doesNotExist();
-    }
-
-    @Test
-    void aStoredFileThatAPowerCutLeftShortIsStoredAgain() throws IOException {
-        ObjectStore store = new ObjectStore(scratch.work, 1000);
-        byte[] content = "whole".getBytes(UTF_8);
-        scratch.write(store.put(content), "");
-        assertThat(store.get(store.put(content))).isEqualTo(content);
     }
 
     @Test

@@ -104,12 +104,7 @@ final class UndoRig implements AutoCloseable {
         bus.publish(new Event.ReversalStarted(
                 reversal.request().cause(), Change.toDeltas(reversal.plan().changes())));
         ObjectStore objects = new ObjectStore(store, ObjectStore.MAX_BYTES);
-        Scanner scanner = new Scanner(
-                scratch.workspace(),
-                scratch.environment(),
-                objects,
-                new KnownFiles(store.resolve("index"), objects),
-                failure -> {});
+        Scanner scanner = newScanner();
         Cancellation kill = new Cancellation();
         AtomicInteger done = new AtomicInteger();
         try {
@@ -126,6 +121,16 @@ final class UndoRig implements AutoCloseable {
             assertThat(done).hasValue(count);
         }
         checkpoints = open();
+    }
+
+    Scanner newScanner() {
+        ObjectStore objects = new ObjectStore(store, ObjectStore.MAX_BYTES);
+        return new Scanner(
+                scratch.workspace(),
+                scratch.environment(),
+                objects,
+                new KnownFiles(store.resolve("index"), objects),
+                failure -> {});
     }
 
     /** Every name, mode and content in the workspace. */

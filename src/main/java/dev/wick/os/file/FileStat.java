@@ -17,19 +17,23 @@ import java.util.concurrent.TimeUnit;
  * @param bits the type and the mode
  * @param changed when the content or anything else about it last changed; no program can set this time back
  */
-public record FileStat(int bits, long size, long modified, long changed, long inode) {
+public record FileStat(int bits, long size, long modified, long changed, long inode, int links) {
+    /** For an entry that is listed and cannot be reached. */
+    public static final FileStat UNKNOWN = new FileStat(0, 0, 0, 0, 0, 0);
+
     private static final int TYPE = 0170000;
 
     /** The times are in nanoseconds. */
     public static FileStat of(Path path) throws IOException {
-        Map<String, Object> values =
-                Files.readAttributes(path, "unix:mode,size,lastModifiedTime,ctime,ino", LinkOption.NOFOLLOW_LINKS);
+        Map<String, Object> values = Files.readAttributes(
+                path, "unix:mode,size,lastModifiedTime,ctime,ino,nlink", LinkOption.NOFOLLOW_LINKS);
         return new FileStat(
                 (Integer) requireNonNull(values.get("mode")),
                 (Long) requireNonNull(values.get("size")),
                 ((FileTime) requireNonNull(values.get("lastModifiedTime"))).to(TimeUnit.NANOSECONDS),
                 ((FileTime) requireNonNull(values.get("ctime"))).to(TimeUnit.NANOSECONDS),
-                (Long) requireNonNull(values.get("ino")));
+                (Long) requireNonNull(values.get("ino")),
+                (Integer) requireNonNull(values.get("nlink")));
     }
 
     /** Empty if nothing is there, or it cannot be reached. */
@@ -39,6 +43,15 @@ public record FileStat(int bits, long size, long modified, long changed, long in
         } catch (IOException none) {
             return Optional.empty();
         }
+    }
+
+    public long changedMillis() {
+        return TimeUnit.NANOSECONDS.toMillis(changed);
+    }
+
+    /** How far the file system's clock may be behind. Some count whole seconds. */
+    public long tickMillis() {
+        return changed % 1_000_000_000 == 0 ? 2000 : 20;
     }
 
     public int mode() {

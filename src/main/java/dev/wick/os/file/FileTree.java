@@ -4,12 +4,17 @@ import dev.wick.os.Environment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,6 +37,11 @@ public final class FileTree {
         /** Takes what is ignored or cannot be read. */
         default void skipped(Path path) {}
     }
+
+    public static final String IGNORE_FILE = ".gitignore";
+
+    /** Its anchored patterns start at {@code folder}. */
+    private record IgnoreFile(Path file, Path folder) {}
 
     private static final Pattern EXCLUDES_FILE =
             Pattern.compile("(?im)^\\h*+excludesfile\\h*+=\\h*+\"?([^\"\\n]*[^\"\\s])\"?\\h*+$");
@@ -64,31 +74,64 @@ public final class FileTree {
 
     /** Like {@link #walk}, but fails at an ignore file that is beyond the limits, rather than go on without it. */
     public boolean walkStrictly(Path top, Visitor visitor) throws IOException {
+        return walkStrictly(top, List.of(top), visitor);
+    }
+
+    /** Only these parts of the walk from {@code top}, each with all that is in it. Their folders must not be ignored. */
+    public boolean walkStrictly(Path top, Collection<Path> parts, Visitor visitor) throws IOException {
         List<IOException> refusals = new ArrayList<>();
-        boolean whole = walk(
-                top,
-                rulesAbove(top, refusals::add),
-                new Visitor() {
-                    @Override
-                    public boolean visit(Path path, FileStat attributes) {
-                        return refusals.isEmpty() && visitor.visit(path, attributes);
-                    }
+        Visitor untilRefused = new Visitor() {
+            @Override
+            public boolean visit(Path path, FileStat attributes) {
+                return refusals.isEmpty() && visitor.visit(path, attributes);
+            }
 
-                    @Override
-                    public boolean ignores(Path path) {
-                        return visitor.ignores(path);
-                    }
+            @Override
+            public boolean ignores(Path path) {
+                return visitor.ignores(path);
+            }
 
-                    @Override
-                    public void skipped(Path path) {
-                        visitor.skipped(path);
-                    }
-                },
-                refusals::add);
+            @Override
+            public boolean enters(Path folder) {
+                return visitor.enters(folder);
+            }
+
+            @Override
+            public void skipped(Path path) {
+                visitor.skipped(path);
+            }
+        };
+        IgnoreRules above = rulesAbove(top, refusals::add);
+        Map<Path, IgnoreRules> byFolder = new HashMap<>();
+        boolean whole = true;
+        for (Path part : parts) {
+            if (part.equals(top)) {
+                whole = whole && walk(top, above, untilRefused, refusals::add);
+            } else if (!Files.notExists(part, LinkOption.NOFOLLOW_LINKS)) {
+                IgnoreRules rules = above;
+                Path folder = top;
+                for (Path name : top.relativize(part)) {
+                    IgnoreRules outer = rules;
+                    rules = byFolder.computeIfAbsent(
+                            folder, at -> outer.plus(at.resolve(IGNORE_FILE), at, refusals::add));
+                    folder = folder.resolve(name);
+                }
+                whole = whole && visit(part, String.valueOf(part.getFileName()), rules, untilRefused, refusals::add);
+            }
+        }
         if (!refusals.isEmpty()) {
             throw refusals.get(0);
         }
         return whole;
+    }
+
+    /** A text that changes whenever the ignore rules do that reach {@code top} from outside it, or from its .git. */
+    public String stampOfRulesAbove(Path top) {
+        StringBuilder stamp = new StringBuilder();
+        for (IgnoreFile rules : filesAbove(top)) {
+            stamp.append(rules.file()).append('\0').append(textOf(rules.file())).append('\0');
+        }
+        return stamp.toString();
     }
 
     /** Whether a walk from {@code top} would skip {@code path}, which is below it and need not exist. */
@@ -96,7 +139,7 @@ public final class FileTree {
         IgnoreRules rules = rulesAbove(top, refusal -> {});
         Path at = top;
         for (Path name : top.relativize(path)) {
-            rules = rules.plus(at.resolve(".gitignore"), at, refusal -> {});
+            rules = rules.plus(at.resolve(IGNORE_FILE), at, refusal -> {});
             at = at.resolve(name);
             if (name.toString().equals(".git")
                     || rules.ignores(at.toString(), name.toString(), !at.equals(path) || Files.isDirectory(at))) {
@@ -113,59 +156,72 @@ public final class FileTree {
             return true;
         }
         Arrays.sort(names);
-        IgnoreRules rules = Arrays.binarySearch(names, ".gitignore") < 0
+        IgnoreRules rules = Arrays.binarySearch(names, IGNORE_FILE) < 0
                 ? outer
-                : outer.plus(folder.resolve(".gitignore"), folder, refusals);
+                : outer.plus(folder.resolve(IGNORE_FILE), folder, refusals);
         for (String name : names) {
-            Path path = folder.resolve(name);
-            try {
-                FileStat attributes = FileStat.of(path);
-                if (name.equals(".git")
-                        || visitor.ignores(path)
-                        || rules.ignores(path.toString(), name, attributes.isDirectory())) {
-                    visitor.skipped(path);
-                } else if (!visitor.visit(path, attributes)
-                        || (attributes.isDirectory()
-                                && visitor.enters(path)
-                                && !walk(path, rules, visitor, refusals))) {
-                    return false;
-                }
-            } catch (IOException e) {
-                visitor.skipped(path);
+            if (!visit(folder.resolve(name), name, rules, visitor, refusals)) {
+                return false;
             }
         }
         return true;
     }
 
-    /** The user's and the repository's excludes, and the .gitignore files from the repository's root down to the parent. */
-    private IgnoreRules rulesAbove(Path top, Consumer<IOException> refusals) {
-        Deque<Path> folders = new ArrayDeque<>(List.of(top));
-        while (!Files.exists(folders.getFirst().resolve(".git"))) {
-            Path parent = folders.getFirst().getParent();
-            if (parent == null) {
-                return IgnoreRules.NONE;
-            }
-            folders.addFirst(parent);
+    private static boolean visit(
+            Path path, String name, IgnoreRules rules, Visitor visitor, Consumer<IOException> refusals) {
+        Optional<FileStat> found = FileStat.find(path);
+        if (found.isEmpty()
+                || name.equals(".git")
+                || visitor.ignores(path)
+                || rules.ignores(path.toString(), name, found.get().isDirectory())) {
+            visitor.skipped(path);
+            return true;
         }
-        Path root = folders.getFirst();
-        IgnoreRules rules = IgnoreRules.NONE
-                .plus(usersExcludes(), root, refusals)
-                .plus(root.resolve(".git/info/exclude"), root, refusals);
-        folders.removeLast();
-        for (Path folder : folders) {
-            rules = rules.plus(folder.resolve(".gitignore"), folder, refusals);
+        return visitor.visit(path, found.get())
+                && (!found.get().isDirectory() || !visitor.enters(path) || walk(path, rules, visitor, refusals));
+    }
+
+    private IgnoreRules rulesAbove(Path top, Consumer<IOException> refusals) {
+        IgnoreRules rules = IgnoreRules.NONE;
+        for (IgnoreFile above : filesAbove(top)) {
+            rules = rules.plus(above.file(), above.folder(), refusals);
         }
         return rules;
     }
 
+    /** The user's and the repository's excludes, and the .gitignore files from the repository's root down to the parent. */
+    private List<IgnoreFile> filesAbove(Path top) {
+        Deque<Path> folders = new ArrayDeque<>(List.of(top));
+        while (!Files.exists(folders.getFirst().resolve(".git"))) {
+            Path parent = folders.getFirst().getParent();
+            if (parent == null) {
+                return List.of();
+            }
+            folders.addFirst(parent);
+        }
+        Path root = folders.getFirst();
+        List<IgnoreFile> files = new ArrayList<>(List.of(
+                new IgnoreFile(usersExcludes(), root), new IgnoreFile(root.resolve(".git/info/exclude"), root)));
+        folders.removeLast();
+        folders.forEach(folder -> files.add(new IgnoreFile(folder.resolve(IGNORE_FILE), folder)));
+        return files;
+    }
+
     private Path usersExcludes() {
         Path usual = environment.configFolder().resolveSibling("git/ignore");
+        Matcher setting = EXCLUDES_FILE.matcher(textOf(environment.home().resolve(".gitconfig")));
         try {
-            Matcher setting = EXCLUDES_FILE.matcher(
-                    TextFile.read(environment.home().resolve(".gitconfig")).text());
             return setting.find() ? environment.home().resolve(setting.group(1).replaceFirst("^~/", "")) : usual;
-        } catch (IOException | InvalidPathException none) {
+        } catch (InvalidPathException damaged) {
             return usual;
+        }
+    }
+
+    private static String textOf(Path file) {
+        try {
+            return file.toFile().isFile() ? TextFile.read(file).text() : "";
+        } catch (IOException unreadable) {
+            return "";
         }
     }
 }
