@@ -5,7 +5,7 @@
 
   <groupId>dev.wick</groupId>
   <artifactId>wick</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>A light coding agent for terminals over SSH and on phones</description>
   <licenses>
     <license><name>MIT</name></license>
@@ -16,6 +16,8 @@
     <skipTests>false</skipTests>
     <tests.needingPeers>**/*PeerIT.java</tests.needingPeers>
     <failOnWarning>true</failOnWarning>
+    <wick.standalone>false</wick.standalone>
+    <termux.prefix>/data/data/com.termux/files/usr</termux.prefix>
     <okhttp.version>5.5.1</okhttp.version>
     <commonmark.version>0.33.0</commonmark.version>
     <!-- The newest releases of these two that run on JDK 17. -->
@@ -164,54 +166,66 @@
         </dependencies>
         <executions>
           <execution>
-            <id>launcher</id>
+            <id>package</id>
             <phase>package</phase>
             <goals><goal>run</goal></goals>
             <configuration>
-              <target xmlns:if="ant:if" xmlns:unless="ant:unless">
-                <java classname="dev.wick.build.Prelinker" classpathref="maven.compile.classpath" fork="true" failonerror="true">
-                  <arg line="target/wick-whole.jar target/wick-prelinked.jar"/>
-                </java>
-                <!-- ProGuard reads the JDK from its jmods, which some JDKs lack. The whole jar works the same. -->
-                <condition property="notShrunk">
-                  <or><isset property="noShrink"/><not><available file="${java.home}/jmods/java.base.jmod"/></not></or>
-                </condition>
-                <delete file="target/wick.jar"/>
-                <java unless:set="notShrunk" classname="proguard.ProGuard" classpathref="maven.plugin.classpath" fork="true"
-                      resultproperty="shrinkStatus" outputproperty="shrinkOutput">
-                  <jvmarg value="-XX:TieredStopAtLevel=1"/>
-                  <arg value="@src/build/shrink.pro"/>
-                  <arg value="-injars target/wick-prelinked.jar"/>
-                  <arg value="-outjars target/wick.jar"/>
-                  <arg value="-libraryjars &lt;java.home&gt;/jmods(java.base.jmod,java.logging.jmod,java.desktop.jmod,jdk.unsupported.jmod;!**.jar;!module-info.class)"/>
-                </java>
-                <fail unless:set="notShrunk" message="ProGuard failed. Fix the cause below, or build the whole jar with -DnoShrink.${line.separator}${shrinkOutput}">
-                  <condition><not><equals arg1="${shrinkStatus}" arg2="0"/></not></condition>
-                </fail>
-                <!-- Only the level "error" shows under "mvn -q". -->
-                <echo if:set="notShrunk" unless:set="noShrink" level="error"
-                      message="This JDK has no jmods folder, so ProGuard was skipped. target/wick.jar works, but is twice its usual size."/>
-                <copy if:set="notShrunk" file="target/wick-prelinked.jar" tofile="target/wick.jar" overwrite="true"/>
-                <copy file="src/main/sh/wick" todir="target" overwrite="true"/>
-                <chmod file="target/wick" perm="755"/>
-                <java classname="dev.wick.cli.Manuals" classpath="target/wick-whole.jar" fork="true" failonerror="true">
-                  <arg value="target/manuals"/>
-                </java>
-                <!-- Laid out like a prefix, so that it can be unpacked into ~/.local or Termux's $PREFIX. -->
-                <property name="top" value="wick-${project.version}"/>
-                <delete file="target/${top}.tar.gz"/>
-                <tar destfile="target/${top}.tar.gz" compression="gzip" longfile="posix">
-                  <tarfileset file="target/wick" prefix="${top}/bin" filemode="755"/>
-                  <tarfileset file="target/wick.jar" prefix="${top}/share/wick"/>
-                  <tarfileset file="target/manuals/wick.1" prefix="${top}/share/man/man1"/>
-                  <tarfileset file="target/manuals/wick.bash" fullpath="${top}/share/bash-completion/completions/wick"/>
-                  <tarfileset dir="." includes="README.md,LICENSE,docs/*" prefix="${top}/share/doc/wick"/>
-                  <mappedresources>
-                    <zipfileset src="target/wick.jar" includes="META-INF/**" excludes="**/MANIFEST.MF,META-INF/wick/**,**/*.class"/>
-                    <globmapper from="META-INF/*" to="${top}/share/doc/wick/licenses/*"/>
-                  </mappedresources>
-                </tar>
-              </target>
+              <target><ant antfile="src/build/package.xml" dir="." target="package" inheritRefs="true"/></target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.vafer</groupId>
+        <artifactId>jdeb</artifactId>
+        <version>1.14</version>
+        <configuration><attach>false</attach><changesEnabled>false</changesEnabled></configuration>
+        <executions>
+          <execution>
+            <id>debian</id>
+            <phase>package</phase>
+            <goals><goal>jdeb</goal></goals>
+            <configuration>
+              <deb>${project.build.directory}/wick_${project.version}_all.deb</deb>
+              <controlDir>${basedir}/src/build/debian</controlDir>
+              <dataSet>
+                <data>
+                  <type>file</type><src>${project.build.directory}/wick</src>
+                  <mapper><type>perm</type><prefix>/usr/bin</prefix><filemode>755</filemode></mapper>
+                </data>
+                <data>
+                  <type>directory</type><src>${project.build.directory}/prefix</src><excludes>share/man/**</excludes>
+                  <mapper><type>perm</type><prefix>/usr</prefix></mapper>
+                </data>
+                <data>
+                  <type>file</type><src>${project.build.directory}/manuals/wick.1.gz</src>
+                  <mapper><type>perm</type><prefix>/usr/share/man/man1</prefix></mapper>
+                </data>
+                <data><type>file</type><src>${basedir}/LICENSE</src><dst>/usr/share/doc/wick/copyright</dst></data>
+              </dataSet>
+            </configuration>
+          </execution>
+          <execution>
+            <id>termux</id>
+            <phase>package</phase>
+            <goals><goal>jdeb</goal></goals>
+            <configuration>
+              <deb>${project.build.directory}/wick-termux_${project.version}_all.deb</deb>
+              <controlDir>${basedir}/src/build/termux</controlDir>
+              <dataSet>
+                <data>
+                  <type>file</type><src>${project.build.directory}/termux/wick</src>
+                  <mapper><type>perm</type><prefix>${termux.prefix}/bin</prefix><filemode>755</filemode></mapper>
+                </data>
+                <data>
+                  <type>directory</type><src>${project.build.directory}/prefix</src><excludes>share/man/**</excludes>
+                  <mapper><type>perm</type><prefix>${termux.prefix}</prefix></mapper>
+                </data>
+                <data>
+                  <type>file</type><src>${project.build.directory}/manuals/wick.1.gz</src>
+                  <mapper><type>perm</type><prefix>${termux.prefix}/share/man/man1</prefix></mapper>
+                </data>
+              </dataSet>
             </configuration>
           </execution>
         </executions>
@@ -221,7 +235,10 @@
         <version>3.5.6</version>
         <configuration>
           <excludes><exclude>${tests.needingPeers}</exclude></excludes>
-          <systemPropertyVariables><wick.version>${project.version}</wick.version></systemPropertyVariables>
+          <systemPropertyVariables>
+            <wick.version>${project.version}</wick.version>
+            <wick.standalone>${wick.standalone}</wick.standalone>
+          </systemPropertyVariables>
           <environmentVariables><LC_ALL>C.UTF-8</LC_ALL></environmentVariables>
         </configuration>
         <executions>
@@ -263,6 +280,26 @@
     <profile>
       <id>peers</id>
       <properties><tests.needingPeers>none</tests.needingPeers></properties>
+    </profile>
+    <!-- Also makes, and tests, a tarball that has a Java runtime of its own. -->
+    <profile>
+      <id>standalone</id>
+      <properties><wick.standalone>true</wick.standalone></properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>standalone</id>
+                <phase>package</phase>
+                <goals><goal>run</goal></goals>
+                <configuration><target><ant antfile="src/build/package.xml" dir="." target="standalone"/></target></configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

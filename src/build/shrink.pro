@@ -1,16 +1,27 @@
-# Removes the library code that wick never reaches. Nothing is renamed, so every line of a trace in crash.log can be read.
-# Unlike -dontobfuscate, this still drops the attributes that are not listed below.
--keepnames class ** { *; }
+# Removes the code that wick never reaches, and shortens the names that a trace in crash.log does not need.
+# target/wick.map lists the names that were changed.
 -dontoptimize
 # picocli is compiled for Java 5, whose classes the JVM verifies at every start, even from the class-data archive.
 # A newer version gets them stack frames, so they are verified once, when the archive is made.
 -target 17
 -dontnote
 -keepattributes SourceFile,LineNumberTable,Record,Signature,PermittedSubclasses
--keep class !dev.wick.cli.Manuals*,dev.wick.** { *; }
+
+-keepclasseswithmembers class !dev.wick.cli.Manuals,dev.wick.** { public static void main(java.lang.String[]); }
+# wick's classes and methods keep the names that they have in the source. Fields and lambdas get short ones.
+-keepnames class !dev.wick.**.Lambdas*,dev.wick.** { !synthetic <methods>; }
+# RecordCodec reads and builds records by reflection.
+-keep class dev.wick.** extends java.lang.Record { <fields>; <init>(...); public <methods>; }
 -keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
+# Messages name exceptions.
+-keepnames class * extends java.lang.Throwable
+# Lanterna's licence lets a user put another copy in its place.
+-keepnames class com.googlecode.lanterna.** { *; }
+-repackageclasses lib
+-dontusemixedcaseclassnames
+
 # Optional integrations that the libraries probe for.
 -dontwarn okhttp3.internal.platform.**,okhttp3.internal.graal.**,org.codehaus.mojo.animal_sniffer.**
 -dontwarn org.jetbrains.annotations.**,org.jspecify.**,com.googlecode.lanterna.terminal.win32.**
--dontwarn com.fasterxml.jackson.core.internal.shaded.**
 -dontwarn kotlin.**
+-dontwarn com.fasterxml.jackson.core.internal.shaded.**

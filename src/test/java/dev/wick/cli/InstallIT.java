@@ -45,9 +45,7 @@ class InstallIT {
 
     @Test
     void theJarIsAtMostFourMegabytes() throws IOException {
-        assumeTrue(
-                Files.exists(Path.of(JAVA_HOME, "jmods")) && System.getProperty("noShrink") == null,
-                "this build does not shrink the jar");
+        assumeTrue(System.getProperty("noShrink") == null, "this build does not shrink the jar");
         assertThat(Files.size(Path.of("target/wick.jar"))).isLessThanOrEqualTo(4_000_000);
     }
 
