@@ -7,8 +7,6 @@ import dev.wick.os.device.Termux;
 import dev.wick.session.SessionStore;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -29,9 +27,7 @@ public record Application(Environment environment, Scope scope, Failures failure
     }
 
     public Application withVariable(String name, String value) {
-        Map<String, String> variables = new HashMap<>(environment.variables());
-        variables.put(name, value);
-        return new Application(new Environment(variables), scope, failures, wakeLock);
+        return new Application(environment.with(name, value), scope, failures, wakeLock);
     }
 
     /** The stored sessions of a folder. */

@@ -29,7 +29,7 @@ public record ModelChoice(
                 settings,
                 new Backends(settings, environment),
                 table,
-                new Providers(table, wanted.thinking(), environment, settings.stallTime()));
+                new Providers(table, wanted.thinking(), settings.forNetwork(environment), settings.stallTime()));
     }
 
     public Backend backend() throws ConfigException {

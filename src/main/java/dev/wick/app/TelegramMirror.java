@@ -19,7 +19,7 @@ record TelegramMirror(Application application, Settings settings, Path workspace
     /** Stopping the mirror leaves the session as it is, and waits up to two seconds for the last messages. */
     @Override
     public Runnable start(Port port, Runnable onStop) throws ConfigException {
-        Environment environment = application.environment();
+        Environment environment = settings.forNetwork(application.environment());
         try {
             Optional<Runnable> borrowed = TelegramBot.borrow(environment, port);
             if (borrowed.isPresent()) {

@@ -66,7 +66,8 @@ public record ToolboxFactory(
 
     Toolbox forSession(Session session, Optional<Sandbox> sandbox, Optional<Memory> memory) throws ConfigException {
         Settings settings = spec.settings();
-        Environment environment = settings.forCommands(variables).without(backends.keyVariables());
+        Environment environment =
+                settings.forCommands(settings.forNetwork(variables)).without(backends.keyVariables());
         Consumer<String> warnings = text -> session.bus().publish(Event.warning(Phrase.todo(text)));
         Shell shell = new Shell(workspace.root(), environment, sandbox);
         Processes processes = new Processes(shell);
@@ -95,7 +96,7 @@ public record ToolboxFactory(
                 new KeptOutput(environment, workspace.root()),
                 new McpServers(
                         settings.values().get(McpFiles.SECTION),
-                        forServers(backends, variables, workspace.root(), warnings)),
+                        forServers(backends, settings.forNetwork(variables), workspace.root(), warnings)),
                 backends.secrets(),
                 !spec.has(Switch.NO_PARALLEL),
                 !spec.has(Switch.UNATTENDED));

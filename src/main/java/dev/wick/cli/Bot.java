@@ -40,7 +40,9 @@ final class Bot {
         settings.warnings().forEach(host::report);
         LiveSessions sessions = flags.liveSessions(wiring);
         TelegramBot.Setup setup = new TelegramBot.Setup(
-                botSettings, host.environment(), wiring.store().workspace());
+                botSettings,
+                settings.forNetwork(host.environment()),
+                wiring.store().workspace());
         try (TelegramBot bot = TelegramBot.serving(setup, sessions, host::report)) {
             String id = flags.sessionId(wiring.store());
             wiring.overrideNextSession();

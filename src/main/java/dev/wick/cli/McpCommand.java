@@ -110,7 +110,10 @@ record McpCommand(Host host, Options options) {
 
     private McpServers.Surroundings surroundings(Settings settings) throws ConfigException {
         return ToolboxFactory.forServers(
-                new Backends(settings, host.environment()), host.environment(), host.folder(), shownInTheList -> {});
+                new Backends(settings, host.environment()),
+                settings.forNetwork(host.environment()),
+                host.folder(),
+                shownInTheList -> {});
     }
 
     private Json entry(String target, List<String> arguments) throws ConfigException {

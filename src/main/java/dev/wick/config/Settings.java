@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings files, merged: choices made on screen, then the user's file, then the project's. Later ones win, except
@@ -29,6 +30,7 @@ public record Settings(
     private static final Set<String> HARMLESS = Set.of("$schema", "model", "theme", "bell", "ambiguousWidth");
 
     private static final int DEFAULT_STALL_SECONDS = 300;
+    private static final String CA_FILE = "caFile";
 
     public Settings(Json values, List<String> warnings) {
         this(values, warnings, Map.of(), Optional.empty());
@@ -67,6 +69,7 @@ public record Settings(
                 .distinct()
                 .toList();
         merged = merged.with("checks", checks.isEmpty() ? null : checks);
+        merged = merged.with(CA_FILE, pathIn(accepted.get(CA_FILE).isPresent() ? project : user, CA_FILE, environment));
         Json servers = McpFiles.merge(List.of(
                 user.content(),
                 McpFiles.wrapped(McpFiles.ofUser(environment).read()),
@@ -118,6 +121,23 @@ public record Settings(
     /** These settings with a value from the command line. */
     public Settings with(String key, String value) {
         return new Settings(values.with(key, value), warnings, scripts, untrusted);
+    }
+
+    /** A relative path starts at the file that holds it, so that the user's setting never names a project's file. */
+    private static @Nullable String pathIn(JsonFile file, String key, Environment environment) {
+        String name = file.content().get(key).text().strip();
+        if (name.isEmpty()) {
+            return null;
+        }
+        if (name.startsWith("~/")) {
+            return environment.home() + name.substring(1);
+        }
+        return name.startsWith("/") ? name : file.path().getParent() + "/" + name;
+    }
+
+    /** The environment for wick's own connections, which then also trust the authorities in "caFile". */
+    public Environment forNetwork(Environment environment) {
+        return text(CA_FILE).isEmpty() ? environment : environment.with(Environment.CA_FILE, text(CA_FILE));
     }
 
     /** A top-level text setting, or "". */

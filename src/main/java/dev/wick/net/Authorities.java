@@ -4,18 +4,17 @@ import dev.wick.base.IoErrors;
 import dev.wick.os.Environment;
 import dev.wick.os.file.TextFile;
 import java.io.ByteArrayInputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
+import java.io.InputStream;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
@@ -23,9 +22,10 @@ import javax.net.ssl.X509TrustManager;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
-/** The certificate authorities that wick trusts: Java's own, and those in the PEM files that the environment names. */
+/** The certificate authorities that wick trusts: Java's own, and those in the PEM files that the user names. */
 final class Authorities {
-    private static final List<String> VARIABLES = List.of("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS");
+    private static final List<String> VARIABLES = List.of("SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", Environment.CA_FILE);
+    private static final String BEGIN = "-----BEGIN CERTIFICATE-----";
 
     private Authorities() {}
 
@@ -35,10 +35,9 @@ final class Authorities {
             if (VARIABLES.stream().anyMatch(environment::has)) {
                 List<Certificate> all = new ArrayList<>(List.of(trust.getAcceptedIssuers()));
                 for (String variable : VARIABLES) {
-                    all.addAll(
-                            environment.has(variable)
-                                    ? read(variable, environment.get(variable).orElseThrow())
-                                    : List.of());
+                    if (environment.has(variable)) {
+                        all.addAll(read(variable, environment.get(variable).orElseThrow()));
+                    }
                 }
                 KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
                 store.load(null, null);
@@ -66,25 +65,36 @@ final class Authorities {
 
     /** Bundles often have comments between their certificates, which Java does not always skip. */
     private static List<Certificate> read(String variable, String file) throws IOException {
-        List<Certificate> found = new ArrayList<>();
-        String problem = "it holds no certificate";
-        try {
-            Matcher block = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----")
-                    .matcher(TextFile.read(Path.of(file)).text());
-            while (block.find()) {
-                found.add(CertificateFactory.getInstance("X.509")
-                        .generateCertificate(
-                                new ByteArrayInputStream(block.group().getBytes(StandardCharsets.UTF_8))));
-            }
-            if (!found.isEmpty()) {
-                return found;
-            }
-        } catch (CertificateException e) {
-            problem = "a certificate in it is damaged";
+        String[] blocks;
+        try (InputStream in = new FileInputStream(file)) {
+            blocks = TextFile.of(in.readNBytes(TextFile.MAX_BYTES))
+                    .map(TextFile::text)
+                    .orElse("")
+                    .split(BEGIN, -1);
         } catch (IOException e) {
-            problem = IoErrors.describe(e).todo();
+            throw new IOException(
+                    variable + " names a file that cannot be read: " + IoErrors.describe(e)
+                            + ". Correct the path, or remove " + variable + ".",
+                    e);
         }
-        throw new IOException(
-                variable + " names " + file + ", but " + problem + ". Name a PEM file of certificates, or unset it");
+        if (blocks.length == 1) {
+            throw new IOException(
+                    variable + " names " + file
+                            + ", which holds no certificate in PEM form. To convert a DER file, run: openssl x509 -inform der -in FILE -out ca.pem");
+        }
+        List<Certificate> found = new ArrayList<>();
+        for (int i = 1; i < blocks.length; i++) {
+            try {
+                byte[] encoded = Base64.getMimeDecoder().decode(blocks[i].split("-----", 2)[0]);
+                found.add(
+                        CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(encoded)));
+            } catch (CertificateException | IllegalArgumentException e) {
+                throw new IOException(
+                        variable + " names " + file + ", but certificate " + i
+                                + " in it is damaged. Get a new copy of the file.",
+                        e);
+            }
+        }
+        return found;
     }
 }

@@ -1,14 +1,11 @@
 package dev.wick.net;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.wick.os.Environment;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
-import okhttp3.Credentials;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 
@@ -32,17 +29,8 @@ public final class HttpClients {
         } else {
             builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT)); // spares loading TLS
         }
-        if (!proxy.credentials().isEmpty()) {
-            String[] parts = proxy.credentials().split(":", 2);
-            String basic = Credentials.basic(parts[0], parts.length > 1 ? parts[1] : "", UTF_8);
-            builder.proxyAuthenticator((route, response) -> response.request().header("Proxy-Authorization") != null
-                    ? null
-                    : response.request()
-                            .newBuilder()
-                            .header("Proxy-Authorization", basic)
-                            .build());
-        }
-        return builder;
+        ProxyPasswords.applyTo(builder, proxy);
+        return builder.addInterceptor(new Obstacles(proxy.proxy()));
     }
 
     /** Does the slow part of making the first client, in which the JDK sets up its logging and its security providers. */

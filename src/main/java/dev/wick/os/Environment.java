@@ -13,6 +13,9 @@ import java.util.stream.Stream;
 
 /** The process's environment variables, and the folders that follow from them. */
 public record Environment(Map<String, String> variables) {
+    /** Carries the setting "caFile" to where connections are made. No child gets it, and no shell can set such a name. */
+    public static final String CA_FILE = "\"caFile\"";
+
     /** The launcher replaces LC_ALL for the JVM's sake and keeps the user's value here. */
     private static final String USER_LOCALE = "WICK_LC_ALL";
 
@@ -67,6 +70,12 @@ public record Environment(Map<String, String> variables) {
         return new Environment(all);
     }
 
+    public Environment with(String name, String value) {
+        Map<String, String> more = new HashMap<>(variables);
+        more.put(name, value);
+        return new Environment(more);
+    }
+
     public Environment without(Collection<String> names) {
         Map<String, String> rest = new HashMap<>(variables);
         rest.keySet().removeAll(names);
@@ -75,7 +84,7 @@ public record Environment(Map<String, String> variables) {
 
     /** The locale that decides the user's character set, or "". */
     public String characterLocale() {
-        return get(variables.containsKey(USER_LOCALE) ? USER_LOCALE : "LC_ALL")
+        return overridingLocale()
                 .or(() -> get("LC_CTYPE"))
                 .or(() -> get("LANG"))
                 .orElse("");
@@ -83,10 +92,15 @@ public record Environment(Map<String, String> variables) {
 
     /** The locale that decides the language of messages, or "". */
     public String messageLocale() {
-        return get(variables.containsKey(USER_LOCALE) ? USER_LOCALE : "LC_ALL")
+        return overridingLocale()
                 .or(() -> get("LC_MESSAGES"))
                 .or(() -> get("LANG"))
                 .orElse("");
+    }
+
+    /** The user's own LC_ALL. */
+    public Optional<String> overridingLocale() {
+        return get(variables.containsKey(USER_LOCALE) ? USER_LOCALE : "LC_ALL");
     }
 
     /** A builder for a child that has these variables, with the user's own locale. */
@@ -95,6 +109,7 @@ public record Environment(Map<String, String> variables) {
         Map<String, String> inherited = builder.environment();
         inherited.clear();
         inherited.putAll(variables);
+        inherited.remove(CA_FILE);
         if (inherited.remove(USER_LOCALE) != null) {
             inherited.remove("LC_ALL");
             get(USER_LOCALE).ifPresent(locale -> inherited.put("LC_ALL", locale));

@@ -184,6 +184,31 @@ class InstallIT {
         assertRuns();
     }
 
+    /** Java refuses an archive with a changed header just as it refuses one that another Java has made. */
+    @Test
+    void anArchiveThatTheJavaBehindAShimRefusesIsReplacedOnce() throws Exception {
+        useJava("exec '" + JAVA_HOME + "/bin/java' \"$@\"");
+        assertRuns();
+        Path archive = awaitArchive();
+        Path size = Path.of(archive + ".size");
+        spoil(archive);
+        assertRuns();
+        assertThat(size).doesNotExist();
+        assertRuns();
+        Await.until(() -> Files.exists(size) && inCache(".work").isEmpty(), () -> "a new archive");
+        assertUsesArchive();
+        spoil(archive);
+        assertRuns();
+        assertThat(size).exists();
+    }
+
+    private static void spoil(Path archive) throws IOException {
+        byte[] bytes = Files.readAllBytes(archive);
+        bytes[0]++;
+        Files.delete(archive);
+        Files.write(archive, bytes);
+    }
+
     private void assertRuns() throws Exception {
         assertThat(run(Tmux.LAUNCHER, "--version")).isEqualTo(new Run(0, "wick " + VERSION + "\n"));
     }

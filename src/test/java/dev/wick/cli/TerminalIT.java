@@ -156,6 +156,27 @@ class TerminalIT {
     }
 
     @Test
+    void theFirstRunOffersMainlandAddressesBesideTheInternationalOnes() throws IOException {
+        scratch.configure("{'backends': {'qwen-cn': {'apiBase': '" + server.url() + "'}}}");
+        server.then(Script.say("HELLO"));
+        tmux = new Tmux(scratch, 60, 24, List.of(Tmux.LAUNCHER)).see("9 Gemini");
+        assertThat(tmux.screen())
+                .containsSubsequence(
+                        "dashscope-intl.aliyuncs.com",
+                        "dashscope.aliyuncs.com",
+                        "api.moonshot.ai",
+                        "api.moonshot.cn",
+                        "api.z.ai",
+                        "open.bigmodel.cn");
+        tmux.press("Down", "Down", "Down", "Down", "Down", "Down", "Enter")
+                .see("Qwen (China) API key")
+                .press("-l", Cli.KEY)
+                .see("*".repeat(Cli.KEY.length()));
+        tmux.press("Enter").see("qwen3.8-max").say("hi there").see("HELLO");
+        assertThat(server.recorded(0).getHeaders().get("Authorization")).isEqualTo("Bearer " + Cli.KEY);
+    }
+
+    @Test
     void theFirstRunOffersALocalServersModels() throws IOException {
         server.then(Script.say("HELLO"));
         tmux = new Tmux(scratch, 40, 12, List.of(Tmux.LAUNCHER))

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLSocketFactory;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
@@ -50,6 +51,14 @@ public final class BotServer implements AutoCloseable {
     private boolean closed;
 
     public BotServer() {
+        this(null);
+    }
+
+    /** Speaks HTTPS if {@code tls} is not null. */
+    public BotServer(SSLSocketFactory tls) {
+        if (tls != null) {
+            server.useHttps(tls);
+        }
         server.setDispatcher(new Dispatcher() {
             @Override
             public MockResponse dispatch(RecordedRequest request) throws InterruptedException {
@@ -75,7 +84,7 @@ public final class BotServer implements AutoCloseable {
     }
 
     public String url() {
-        return "http://127.0.0.1:" + server.getPort();
+        return server.url("/").scheme() + "://127.0.0.1:" + server.getPort();
     }
 
     /** The owner writes. */

@@ -38,7 +38,12 @@ public final class SetupScreen {
         List<String> modelsAt(String address, Cancellation cancellation) throws ConfigException;
     }
 
-    private record Option(String backend, String label, String note) {}
+    private record Option(String backend, String label, String note) {
+        /** The row's key, or a space. The mainland addresses have none, since there are only nine. */
+        String digit() {
+            return NUMBERED.contains(this) ? String.valueOf(NUMBERED.indexOf(this) + 1) : " ";
+        }
+    }
 
     private static final String LOCAL_ADDRESS = "http://localhost:11434/v1";
     private static final List<Option> OPTIONS = List.of(
@@ -47,10 +52,15 @@ public final class SetupScreen {
             new Option("openai", "OpenAI", "API key"),
             new Option(LOCAL, "Local server", "Ollama, llama.cpp…"),
             new Option(DEMO, "Try the demo", "no key, no network"),
-            new Option("qwen", "Qwen", "DashScope API key"),
-            new Option("kimi", "Kimi", "Moonshot API key"),
-            new Option("glm", "GLM", "Z.ai API key"),
+            new Option("qwen", "Qwen", "dashscope-intl.aliyuncs.com"),
+            new Option("qwen-cn", "Qwen (China)", "dashscope.aliyuncs.com"),
+            new Option("kimi", "Kimi", "api.moonshot.ai"),
+            new Option("kimi-cn", "Kimi (China)", "api.moonshot.cn"),
+            new Option("glm", "GLM", "api.z.ai"),
+            new Option("glm-cn", "GLM (China)", "open.bigmodel.cn"),
             new Option("gemini", "Gemini", "API key"));
+    private static final List<Option> NUMBERED =
+            OPTIONS.stream().filter(option -> !option.backend().endsWith("-cn")).toList();
 
     private final Terminal terminal;
     private final String keyFile;
@@ -73,7 +83,7 @@ public final class SetupScreen {
                 "",
                 Picker.items(
                         OPTIONS,
-                        (option, width) -> Line.of(OPTIONS.indexOf(option) + 1 + " ", Role.MUTED)
+                        (option, width) -> Line.of(option.digit() + " ", Role.MUTED)
                                 .plus(Line.of(option.label(), Role.TEXT).fitted(14))
                                 .plus(option.note(), Role.MUTED),
                         this::choose),
@@ -112,7 +122,7 @@ public final class SetupScreen {
 
     private void inList(KeyStroke key) {
         if (Keys.isTyped(key) && Character.digit(Keys.text(key).charAt(0), 10) > 0) {
-            choose(OPTIONS.get(Character.digit(Keys.text(key).charAt(0), 10) - 1));
+            choose(NUMBERED.get(Character.digit(Keys.text(key).charAt(0), 10) - 1));
         } else if (Keys.is(key, "enter")) {
             picker.choose();
         } else if (Keys.is(key, "down", "wheel-down", "tab")) {

@@ -151,7 +151,7 @@ public final class Sandbox implements AutoCloseable {
 
     private Stream<Path> hidden() {
         return environment.secretFolders().stream()
-                .filter(folder -> !workspace.root().startsWith(folder));
+                .filter(folder -> !workspace.root().startsWith(real(folder)));
     }
 
     private static Stream<String> existing(Stream<Path> paths) {
@@ -164,7 +164,19 @@ public final class Sandbox implements AutoCloseable {
         });
     }
 
-    private static String subpaths(Stream<Path> paths) {
-        return paths.map(path -> " (subpath " + Json.of(path.toString()) + ")").collect(joining());
+    private Path real(Path path) {
+        try {
+            return workspace.resolve(path.toString());
+        } catch (IOException loop) {
+            return path;
+        }
+    }
+
+    /** Seatbelt matches real paths, and on macOS even /tmp is a link. The name as written stays, to cover the link itself. */
+    private String subpaths(Stream<Path> paths) {
+        return paths.flatMap(path -> Stream.of(path, real(path)))
+                .distinct()
+                .map(path -> " (subpath " + Json.of(path.toString()) + ")")
+                .collect(joining());
     }
 }
