@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
 import dev.wick.config.ModelInfo;
@@ -70,10 +71,11 @@ final class Asides implements AutoCloseable {
         if (overspent.isPresent()) {
             return notAnswered(overspent.get());
         }
-        Optional<String> objection =
-                equipment.toolbox().hooks().onPrompt(question, cancellation).objection();
+        Optional<Phrase> objection =
+                equipment.toolbox().hooks().onPrompt(question, cancellation).refusal();
         if (objection.isPresent()) {
-            return notAnswered("A UserPromptSubmit hook says: " + objection.get());
+            return notAnswered(
+                    "A UserPromptSubmit hook says: " + objection.get().todo());
         }
         Provider provider = equipment.models().main(cancellation);
         provider.measure(cancellation);

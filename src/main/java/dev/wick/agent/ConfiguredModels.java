@@ -170,7 +170,8 @@ public final class ConfiguredModels implements Models {
 
     @Override
     public String save(Path workspace) throws ConfigException {
-        return backends.saveAsDefault(located(current), selected().model(), workspace);
+        return backends.saveAsDefault(located(current), selected().model(), workspace)
+                .todo();
     }
 
     /**

@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
@@ -114,16 +116,16 @@ final class Gate {
         if (hooksSaid.question().isEmpty() || given instanceof Verdict.Deny) {
             return given;
         }
-        String caution = "a hook asks: " + HeadAndTail.cut(hooksSaid.question().get(), MAX_NOTE_BYTES);
+        Phrase caution = phrase("a hook asks: {0}", hooksSaid.question().get());
         if (given instanceof Verdict.Ask ask && !ask.caution().isEmpty()) {
             return new Verdict.Ask(
-                    Phrase.todo(ask.caution().todo() + "; " + caution),
+                    Phrase.join("; ", List.of(ask.caution(), caution)),
                     Phrase.NONE,
                     List.of(),
                     ask.readOnly(),
                     ask.dangerous());
         }
-        return new Verdict.Ask(Phrase.todo(caution), Phrase.NONE, List.of(), given.readOnly(), false);
+        return new Verdict.Ask(caution, Phrase.NONE, List.of(), given.readOnly(), false);
     }
 
     /** A call that a hook has changed starts again: it is prepared and judged, and the other hooks see it. */
@@ -135,7 +137,7 @@ final class Gate {
         if (hooksSaid.refusal().isPresent()) {
             return refused(
                     "This call did not run. The user's hook says: "
-                            + hooksSaid.refusal().get(),
+                            + hooksSaid.refusal().get().english(),
                     "blocked");
         }
         if (outcome.rewrite().isPresent()) {

@@ -1,7 +1,13 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What one or more hooks said.
@@ -14,24 +20,19 @@ import java.util.Optional;
  * @param updatedInput a call's new input, or absent
  */
 record HookAnswer(
-        Optional<String> objection,
+        Optional<Phrase> objection,
         String printed,
         String context,
-        Optional<String> question,
-        Optional<String> stop,
+        Optional<Phrase> question,
+        Optional<Phrase> stop,
         Json updatedInput) {
     static final HookAnswer NONE = printing("");
 
-    private static final String NO_REASON = "no reason given";
+    private static final int MAX_REASON_BYTES = 10_000;
+    private static final int MAX_QUESTION_BYTES = 1000;
 
     static HookAnswer objecting(String reason) {
-        return new HookAnswer(
-                Optional.of(reason.isEmpty() ? NO_REASON : reason),
-                "",
-                "",
-                Optional.empty(),
-                Optional.empty(),
-                Json.ABSENT);
+        return new HookAnswer(when(true, reason), "", "", Optional.empty(), Optional.empty(), Json.ABSENT);
     }
 
     static HookAnswer printing(String output) {
@@ -44,15 +45,15 @@ record HookAnswer(
         String decision = specific.get("permissionDecision").text();
         String reason = answer.get("reason")
                 .or(specific.get("permissionDecisionReason"))
-                .text(NO_REASON);
+                .text();
         return new HookAnswer(
                 when(answer.get("decision").text().equals("block") || decision.equals("deny"), reason),
                 "",
                 specific.get("additionalContext").text(),
-                when(decision.equals("ask") || decision.equals("defer"), reason),
+                when(decision.equals("ask") || decision.equals("defer"), HeadAndTail.cut(reason, MAX_QUESTION_BYTES)),
                 when(
                         !answer.get("continue").asBoolean(true),
-                        answer.get("stopReason").text(NO_REASON)),
+                        answer.get("stopReason").text()),
                 specific.get("updatedInput"));
     }
 
@@ -67,7 +68,7 @@ record HookAnswer(
     }
 
     /** The reason for which the message or call must not go ahead. */
-    Optional<String> refusal() {
+    Optional<Phrase> refusal() {
         return stop.or(this::objection);
     }
 
@@ -76,12 +77,18 @@ record HookAnswer(
         return joined(printed, context);
     }
 
-    private static Optional<String> when(boolean holds, String reason) {
-        return holds ? Optional.of(reason) : Optional.empty();
+    private static Optional<Phrase> when(boolean holds, String reason) {
+        if (!holds) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                reason.isEmpty() ? phrase("no reason given") : Phrase.plain(HeadAndTail.cut(reason, MAX_REASON_BYTES)));
     }
 
-    private static Optional<String> joined(Optional<String> first, Optional<String> second) {
-        return when(first.isPresent() || second.isPresent(), joined(first.orElse(""), second.orElse("")));
+    private static Optional<Phrase> joined(Optional<Phrase> first, Optional<Phrase> second) {
+        List<Phrase> reasons =
+                Stream.concat(first.stream(), second.stream()).distinct().toList();
+        return reasons.isEmpty() ? Optional.empty() : Optional.of(Phrase.join("\n", reasons));
     }
 
     private static String joined(String first, String second) {

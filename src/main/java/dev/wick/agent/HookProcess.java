@@ -6,6 +6,7 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.process.Shell;
@@ -17,6 +18,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Runs a hook's command in the way that other agents share: JSON on stdin, and status 2 to block. */
@@ -49,7 +51,7 @@ final class HookProcess implements AutoCloseable {
         String command = hook.get("command").text();
         Duration limit =
                 Duration.ofSeconds(Math.min(MAX_SECONDS, hook.get("timeout").asLong(DEFAULT_SECONDS)));
-        String failure;
+        Phrase failure;
         try {
             Path folder = Files.createTempDirectory(environment.tempFolder(), "wick-hook-");
             try {
@@ -63,13 +65,13 @@ final class HookProcess implements AutoCloseable {
                     return result.status() == BLOCKS ? HookAnswer.objecting(said) : answerIn(result.output());
                 }
                 failure = result.ending() == Shell.Ending.TIMED_OUT
-                        ? "it took over " + limit.toSeconds() + " s"
-                        : "status " + result.status() + (said.isEmpty() ? "" : ", " + said);
+                        ? phrase("it took over {0} s", limit.toSeconds())
+                        : Phrase.list(List.of(phrase("status {0}", result.status()), said));
             } finally {
                 SafeFiles.deleteTree(folder);
             }
         } catch (IOException e) {
-            failure = IoErrors.describe(e).todo();
+            failure = IoErrors.describe(e);
         }
         session.bus()
                 .publish(Event.warning(

@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
@@ -40,7 +42,7 @@ public final class Hooks implements AutoCloseable {
     private final Places places;
     private final Session session;
     private final HookProcess process;
-    private final AtomicReference<String> stopReason = new AtomicReference<>("");
+    private final AtomicReference<Phrase> stopReason = new AtomicReference<>(Phrase.NONE);
 
     public Hooks(Json settings, Workspace workspace, Environment environment, Session session) {
         this.own = settings.get("hooks");
@@ -110,15 +112,15 @@ public final class Hooks implements AutoCloseable {
     /** Ends the turn, with its sub-agents, if the hooks of a call want that. */
     void stopIfTold(HookAnswer answer, Cancellation cancellation) {
         if (answer.stop().isPresent()) {
-            stopReason.set("A hook stopped the turn: " + answer.stop().get());
+            stopReason.set(phrase("A hook stopped the turn: {0}", answer.stop().get()));
             cancellation.cancel();
         }
     }
 
     /** A turn that a hook has stopped was not interrupted by the user. */
     Event.TurnEnded explain(Event.TurnEnded ending) {
-        String reason = stopReason.getAndSet("");
-        return reason.isEmpty() ? ending : new Event.TurnEnded(Event.TurnEnded.Outcome.LIMIT, Phrase.todo(reason));
+        Phrase reason = stopReason.getAndSet(Phrase.NONE);
+        return reason.isEmpty() ? ending : new Event.TurnEnded(Event.TurnEnded.Outcome.LIMIT, reason);
     }
 
     @Override

@@ -261,7 +261,7 @@ final class ToolRunner {
     }
 
     private static String remarksOf(HookAnswer hooks) {
-        String said = (hooks.objection().orElse("") + "\n" + hooks.context()).strip();
+        String said = (hooks.objection().orElse(Phrase.NONE).english() + "\n" + hooks.context()).strip();
         return said.isEmpty() ? "" : "\nThe user's hook says: " + said;
     }
 

@@ -44,7 +44,8 @@ final class UserMessages {
             HookAnswer start = hooks.onSessionStart(cancellation);
             if (start.stop().isPresent()) {
                 return handBack(
-                        messages, "A SessionStart hook says: " + start.stop().get());
+                        messages,
+                        "A SessionStart hook says: " + start.stop().get().todo());
             }
             sessionHasStarted = true;
             addContext(start);
@@ -66,7 +67,7 @@ final class UserMessages {
         if (outcome.refusal().isPresent()) {
             return handBack(
                     List.of(text),
-                    "A UserPromptSubmit hook says: " + outcome.refusal().get());
+                    "A UserPromptSubmit hook says: " + outcome.refusal().get().todo());
         }
         Optional<InlineCommands> inline = library.inlineCommandsOf(text);
         if (inline.isPresent() && inline.get().count() > MAX_INLINE_COMMANDS) {
@@ -114,7 +115,7 @@ final class UserMessages {
                     phrase("A hook stopped the turn: {0}", answer.stop().get())));
             return false;
         }
-        answer.objection().ifPresent(this::tell);
+        answer.objection().map(Phrase::english).ifPresent(this::tell);
         return answer.objection().isPresent();
     }
 

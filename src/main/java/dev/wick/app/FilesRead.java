@@ -1,6 +1,7 @@
 package dev.wick.app;
 
 import dev.wick.agent.WorkspacePlaces;
+import dev.wick.base.Phrase;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Library;
 import dev.wick.os.Environment;
@@ -19,7 +20,7 @@ public final class FilesRead {
 
     /** Returns their names as people write them. What is left out of them goes to {@code warnings}. */
     public static List<String> in(
-            Path folder, Environment environment, Settings settings, boolean trusted, Consumer<String> warnings)
+            Path folder, Environment environment, Settings settings, boolean trusted, Consumer<Phrase> warnings)
             throws IOException {
         Workspace workspace = new Workspace(folder, environment.home());
         Predicate<Path> hidden = new WorkspacePlaces(workspace, environment)

@@ -101,7 +101,7 @@ public final class Wiring {
                     environment,
                     spec.has(Switch.TRUST),
                     new WorkspacePlaces(workspace, environment).hiddenBy(policy.rules()),
-                    text -> bus.publish(Event.warning(Phrase.todo(text))));
+                    text -> bus.publish(Event.warning(text)));
             SystemPrompt prompt = new SystemPrompt(workspace, library, memory);
             Permissions permissions = new Permissions(
                     policy,
@@ -204,7 +204,7 @@ public final class Wiring {
     }
 
     private void showWarnings(Session session) {
-        spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(Phrase.todo(warning))));
+        spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(warning)));
     }
 
     private Models modelsFor(Session session, Optional<Sessions.Kept> kept) throws ConfigException {

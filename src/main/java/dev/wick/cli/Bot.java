@@ -1,6 +1,7 @@
 package dev.wick.cli;
 
 import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.app.LiveSessions;
 import dev.wick.app.Wiring;
@@ -37,7 +38,7 @@ final class Bot {
         }
         BotSettings botSettings = BotSettings.of(settings, host.environment());
         Wiring wiring = flags.wiring(settings);
-        settings.warnings().forEach(host::report);
+        settings.warnings().forEach(warning -> host.report(tr(warning)));
         LiveSessions sessions = flags.liveSessions(wiring);
         TelegramBot.Setup setup = new TelegramBot.Setup(
                 botSettings,

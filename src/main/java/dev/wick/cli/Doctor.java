@@ -1,5 +1,6 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.TerminalSize;
@@ -8,6 +9,7 @@ import dev.wick.app.ModelChoice;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ApiKey;
 import dev.wick.config.Backend;
 import dev.wick.config.ConfigException;
@@ -17,6 +19,7 @@ import dev.wick.front.tui.term.Themes;
 import dev.wick.os.Environment;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.provider.ProviderException;
+import dev.wick.text.Cells;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,6 +29,8 @@ import java.util.Optional;
 
 /** {@code wick doctor}: checks settings, keys, the model server, the terminal and the programs that wick runs. */
 final class Doctor {
+    private static final int SUBJECT_CELLS = 10;
+
     private final Host host;
     private final Options options;
     private final Environment environment;
@@ -38,26 +43,27 @@ final class Doctor {
     }
 
     int run() {
-        ok("wick", HelpText.version() + " on Java " + Runtime.version());
+        ok("wick", phrase("{0} on Java {1}", HelpText.version(), Runtime.version()));
         try {
             Settings settings = Settings.load(environment, host.folder(), options.has(Flag.TRUST));
             if (!settings.text("theme").isEmpty()) {
                 new Themes(environment.configFolder().resolve("themes"), ColorDepth.NONE).load(settings.text("theme"));
             }
-            ok("settings", environment.abbreviate(environment.configFolder()));
-            settings.warnings().forEach(warning -> warn("settings", warning));
+            ok(tr("settings"), Phrase.plain(environment.abbreviate(environment.configFolder())));
+            settings.warnings().forEach(warning -> warn(tr("settings"), warning));
             listFiles(settings);
             checkModel(settings);
         } catch (ConfigException e) {
-            fail("settings", String.valueOf(e.getMessage()));
+            fail(tr("settings"), e.explanation());
         }
         checkStorage();
         checkTerminal();
-        checkProgram(List.of("bash", "sh"), true, "Commands cannot run. Put a shell on PATH.");
-        checkProgram(List.of("stty"), true, "The full screen cannot start. Install coreutils.");
-        checkProgram(List.of("setsid", "perl"), false, "Commands could draw over the screen. Install util-linux.");
-        checkProgram(List.of("git"), false, "The model cannot use git.");
-        checkProgram(List.of("bwrap", "sandbox-exec"), false, "--sandbox will not start. Install bubblewrap.");
+        checkProgram(List.of("bash", "sh"), true, phrase("Commands cannot run. Put a shell on PATH."));
+        checkProgram(List.of("stty"), true, phrase("The full screen cannot start. Install coreutils."));
+        checkProgram(
+                List.of("setsid", "perl"), false, phrase("Commands could draw over the screen. Install util-linux."));
+        checkProgram(List.of("git"), false, phrase("The model cannot use git."));
+        checkProgram(List.of("bwrap", "sandbox-exec"), false, phrase("--sandbox will not start. Install bubblewrap."));
         return failed ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
@@ -69,10 +75,10 @@ final class Doctor {
                             environment,
                             settings,
                             options.has(Flag.TRUST),
-                            warning -> warn("files", warning))
-                    .forEach(file -> ok("read", file));
+                            warning -> warn(tr("file"), warning))
+                    .forEach(file -> ok(tr("file"), Phrase.plain(file)));
         } catch (IOException e) {
-            fail("files", tr(IoErrors.describe(e)));
+            fail(tr("file"), IoErrors.describe(e));
         }
     }
 
@@ -82,22 +88,24 @@ final class Doctor {
             ModelChoice choice = ModelChoice.of(new SessionFlags(host, options).model(), settings, environment);
             Backend backend = choice.backend();
             ok(
-                    "key",
-                    backend.name() + ": " + backend.key().map(ApiKey::toString).orElse("none set"));
+                    tr("API key"),
+                    phrase(
+                            "{0}: {1}",
+                            backend.name(), backend.key().map(ApiKey::origin).orElse(phrase("no key is set"))));
             List<String> listed = choice.providers().list(backend, new Cancellation());
-            ok("server", backend.apiBase() + " answers");
+            ok(tr("server"), phrase("{0} answers", backend.apiBase()));
             String model = choice.model(backend).isEmpty() ? backend.defaultModel() : choice.model(backend);
-            if (model.isEmpty() ? listed.isEmpty() : !listed.contains(model)) {
-                warn(
-                        "model",
-                        "The server does not list " + (model.isEmpty() ? "any model" : model) + ". Check --model.");
+            if (model.isEmpty() && listed.isEmpty()) {
+                warn(tr("model"), phrase("The server does not list any model. Check --model."));
+            } else if (!model.isEmpty() && !listed.contains(model)) {
+                warn(tr("model"), phrase("The server does not list {0}. Check --model.", model));
             } else {
-                ok("model", model.isEmpty() ? listed.get(0) : model);
+                ok(tr("model"), Phrase.plain(model.isEmpty() ? listed.get(0) : model));
             }
         } catch (ConfigException e) {
-            fail("key", String.valueOf(e.getMessage()));
+            fail(tr("API key"), e.explanation());
         } catch (ProviderException e) {
-            fail("server", e.getMessage());
+            fail(tr("server"), e.explanation());
         }
     }
 
@@ -106,11 +114,11 @@ final class Doctor {
         try {
             SafeFiles.writePrivate(probe, "probe");
             Files.delete(probe);
-            ok("sessions", environment.abbreviate(environment.stateFolder()));
+            ok(tr("sessions"), Phrase.plain(environment.abbreviate(environment.stateFolder())));
         } catch (IOException e) {
             fail(
-                    "sessions",
-                    tr(IoErrors.describe(e)) + ". Free some space, or set XDG_STATE_HOME to a writable folder.");
+                    tr("sessions"),
+                    phrase("{0}. Free some space, or set XDG_STATE_HOME to a writable folder.", IoErrors.describe(e)));
         }
     }
 
@@ -118,50 +126,54 @@ final class Doctor {
         if (host.outIsTerminal()) {
             TerminalSize size = host.device().size();
             ok(
-                    "terminal",
-                    size.getColumns() + "x" + size.getRows() + ", "
-                            + environment.get("TERM").orElse("TERM unset") + ", colours: "
-                            + Json.of(ColorDepth.of(environment)).text());
+                    tr("terminal"),
+                    Phrase.list(List.of(
+                            size.getColumns() + "x" + size.getRows(),
+                            environment.get("TERM").map(Phrase::plain).orElse(phrase("TERM is not set")),
+                            phrase(
+                                    "colours: {0}",
+                                    Json.of(ColorDepth.of(environment)).text()))));
         } else {
-            warn("terminal", "Standard output is not a terminal, so wick would run headless.");
+            warn(tr("terminal"), phrase("Standard output is not a terminal, so wick would run headless."));
         }
         if (!System.getProperty("sun.jnu.encoding", "UTF-8").equals("UTF-8")) {
             warn(
-                    "locale",
-                    "File names outside ASCII will not work. Start wick by its launcher, on a system with the C.UTF-8 locale.");
+                    tr("locale"),
+                    phrase(
+                            "File names outside ASCII will not work. Start wick by its launcher, on a system with the C.UTF-8 locale."));
         }
     }
 
-    private void checkProgram(List<String> anyOf, boolean needed, String consequence) {
+    private void checkProgram(List<String> anyOf, boolean needed, Phrase consequence) {
         Optional<Path> found = anyOf.stream()
                 .flatMap(name -> environment.program(name).stream())
                 .findFirst();
         if (found.isPresent()) {
-            ok(anyOf.get(0), found.get().toString());
+            ok(anyOf.get(0), Phrase.plain(found.get().toString()));
         } else if (needed) {
-            fail(anyOf.get(0), "Not found. " + consequence);
+            fail(anyOf.get(0), Phrase.sentences(phrase("The program was not found."), consequence));
         } else {
-            warn(anyOf.get(0), "Not found. " + consequence);
+            warn(anyOf.get(0), Phrase.sentences(phrase("The program was not found."), consequence));
         }
     }
 
-    private void ok(String subject, String text) {
+    private void ok(String subject, Phrase text) {
         print("ok", subject, text);
     }
 
-    private void warn(String subject, String text) {
+    private void warn(String subject, Phrase text) {
         print("warn", subject, text);
     }
 
-    private void fail(String subject, String text) {
+    private void fail(String subject, Phrase text) {
         failed = true;
         print("FAIL", subject, text);
     }
 
-    private void print(String verdict, String subject, String text) {
-        host.out()
-                .printf(
-                        "%-4s  %-8s  %s%n",
-                        verdict, subject, Sanitizer.clean(text).replace("\n", "\n" + " ".repeat(16)));
+    /** The verdict is the same in every language, so that a script can look for it. */
+    private void print(String verdict, String subject, Phrase text) {
+        String label = "%-4s  ".formatted(verdict) + subject
+                + " ".repeat(Math.max(0, SUBJECT_CELLS - Cells.width(subject))) + "  ";
+        host.out().println(label + Sanitizer.clean(tr(text)).replace("\n", "\n" + " ".repeat(Cells.width(label))));
     }
 }

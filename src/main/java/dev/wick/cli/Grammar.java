@@ -248,7 +248,7 @@ final class Grammar {
             String unknown = unmatched.getUnmatched().get(0).split("=", 2)[0];
             List<String> known =
                     command.options().stream().map(OptionSpec::longestName).toList();
-            return "There is no option " + unknown + ". " + Spelling.suggest(unknown, known)
+            return "There is no option " + unknown + ". " + tr(Spelling.suggest(unknown, known))
                     + "\nSee wick --help. Put -- before a task that starts with a hyphen.";
         }
         return error.getMessage() + ". See wick --help.";

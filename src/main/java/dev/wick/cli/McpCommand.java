@@ -1,6 +1,7 @@
 package dev.wick.cli;
 
 import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.app.ToolboxFactory;
@@ -104,7 +105,7 @@ record McpCommand(Host host, Options options) {
 
     private Settings settings() throws ConfigException {
         Settings settings = Settings.load(host.environment(), host.folder(), options.has(Flag.TRUST));
-        settings.warnings().forEach(warning -> host.err().println(Sanitizer.clean(warning)));
+        settings.warnings().forEach(warning -> host.err().println(Sanitizer.clean(tr(warning))));
         return settings;
     }
 

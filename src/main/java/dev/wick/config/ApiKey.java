@@ -1,5 +1,8 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Secrets;
 
 /**
@@ -18,8 +21,13 @@ public record ApiKey(String value, String source, boolean isToken) {
         return value.length() < Secrets.SHORTEST ? text : text.replace(value, "[key]");
     }
 
+    /** Where it is from, and never its value. */
+    public Phrase origin() {
+        return phrase("the key from {0}", source);
+    }
+
     @Override
     public String toString() {
-        return "the key from " + source;
+        return origin().english();
     }
 }

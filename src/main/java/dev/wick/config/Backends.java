@@ -3,6 +3,7 @@ package dev.wick.config;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Secrets;
@@ -90,7 +91,7 @@ public final class Backends {
         if (!entry.isPresent()) {
             throw new ConfigException(phrase(
                     "There is no backend \"{0}\". {1}\nBackends: {2}.",
-                    name, Spelling.suggest(name, names()), String.join(", ", names())));
+                    name, Spelling.suggest(name, names()), Phrase.list(names())));
         }
         String address = apiBase.isEmpty() ? configuredAddress(name) : apiBase;
         if (address.isEmpty()) {
@@ -158,7 +159,7 @@ public final class Backends {
     }
 
     /** Makes later runs start with this backend, address and model. Returns what to tell the user. */
-    public String saveAsDefault(Backend backend, String model, Path workspace) throws ConfigException {
+    public Phrase saveAsDefault(Backend backend, String model, Path workspace) throws ConfigException {
         String name = backend.name();
         Json entry = Json.object("model", model);
         boolean hasMoved = !backend.apiBase().equals(usualAddress(backend));
@@ -171,14 +172,17 @@ public final class Backends {
         Backends later = new Backends(now, environment);
         String laterModel =
                 now.text("model").isEmpty() ? later.table.get(name).get("model").text() : now.text("model");
-        String saved = name + ":" + model + (hasMoved ? " at " + backend.apiBase() : "");
+        Phrase saved = hasMoved
+                ? phrase("{0} at {1}", name + ":" + model, backend.apiBase())
+                : Phrase.plain(name + ":" + model);
         if (!now.text("backend").equals(name) || !laterModel.equals(model)) {
-            return "Saved " + saved + ", but config.json names another backend or model, and it wins. Remove it there.";
+            return phrase(
+                    "Saved {0}, but config.json names another backend or model, and it wins. Remove it there.", saved);
         }
         if (!later.usualAddress(backend).equals(backend.apiBase())) {
-            return "Saved " + saved + ", but config.json or the environment names another address, and it wins.";
+            return phrase("Saved {0}, but config.json or the environment names another address, and it wins.", saved);
         }
-        return "From now on, wick starts with " + saved + ".";
+        return phrase("From now on, wick starts with {0}.", saved);
     }
 
     /** From the settings, and then from the backend's variable, which holds lines of "Name: value". */
@@ -186,19 +190,27 @@ public final class Backends {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Map.Entry<String, Json> header :
                 table.get(name).get("headers").fields().entrySet()) {
-            addHeader(headers, header.getKey(), header.getValue().text(), "the \"headers\" of the backend " + name);
+            addHeader(
+                    headers,
+                    header.getKey(),
+                    header.getValue().text(),
+                    phrase("the \"headers\" of the backend {0}", name));
         }
         String variable = presets.get(name).get("headersEnv").text();
         for (String line : environment.get(variable).orElse("").lines().toList()) {
             int colon = line.indexOf(':');
             if (!line.isBlank()) {
-                addHeader(headers, line.substring(0, Math.max(0, colon)), line.substring(colon + 1), variable);
+                addHeader(
+                        headers,
+                        line.substring(0, Math.max(0, colon)),
+                        line.substring(colon + 1),
+                        Phrase.plain(variable));
             }
         }
         return headers;
     }
 
-    private static void addHeader(Map<String, String> headers, String name, String value, String source)
+    private static void addHeader(Map<String, String> headers, String name, String value, Phrase source)
             throws ConfigException {
         if (!name.strip().matches("[\\w!#$%&'*+.^`|~-]+") || !value.matches("[\\t -~]*")) {
             // The text is not repeated, because it may hold a key.

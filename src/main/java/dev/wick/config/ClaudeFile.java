@@ -1,7 +1,10 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.policy.Rule;
 import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.ToolNames;
@@ -26,18 +29,20 @@ final class ClaudeFile {
     private ClaudeFile() {}
 
     /** Another program owns the file, so a broken one costs only its own settings. */
-    static JsonFile read(Path path, Consumer<String> warnings) {
+    static JsonFile read(Path path, Consumer<Phrase> warnings) {
         try {
             JsonFile file = JsonFile.read(path);
             ClaudeFile reader = new ClaudeFile();
             Json kept = reader.each(file.content(), "", reader::setting);
             if (!reader.skipped.isEmpty()) {
-                warnings.accept("wick does not apply these parts of " + path + ": "
-                        + HeadAndTail.cut(String.join(", ", reader.skipped), MAX_LIST_BYTES) + ".");
+                warnings.accept(phrase(
+                        "wick does not apply these parts of {0}: {1}.",
+                        path, HeadAndTail.cut(String.join(", ", reader.skipped), MAX_LIST_BYTES)));
             }
             return new JsonFile(path, file.text(), kept);
         } catch (ConfigException e) {
-            warnings.accept("The rules and hooks of a file do not apply. " + e.getMessage());
+            warnings.accept(
+                    Phrase.sentences(e.explanation(), phrase("Until then, the rules and hooks in it do not apply.")));
             return new JsonFile(path, "", Json.object());
         }
     }

@@ -1,6 +1,9 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,15 +26,15 @@ final class ClaudeSettings {
     }
 
     /** The user's own file counts only if they have said so, because it was written for another program. */
-    static Json withUsers(Json settings, Path file, Consumer<String> warnings) {
+    static Json withUsers(Json settings, Path file, Consumer<Phrase> warnings) {
         Json wanted = settings.get(USER_SWITCH);
         if (wanted.asBoolean(false)) {
             return with(settings, ClaudeFile.read(file, warnings), true);
         }
         if (!wanted.isPresent() && hasRulesOrHooks(file)) {
-            warnings.accept(
-                    "The rules and hooks in " + file
-                            + " do not apply. To use them, set \"claudeUserSettings\" to true in wick's config.json. To hide this message, set it to false.");
+            warnings.accept(phrase(
+                    "The rules and hooks in {0} do not apply. To use them, set \"claudeUserSettings\" to true in wick's config.json. To hide this message, set it to false.",
+                    file));
         }
         return settings;
     }

@@ -24,11 +24,12 @@ public record JsonFile(Path path, String text, Json content) {
     /** A missing or empty file reads as an empty object. */
     public static JsonFile read(Path path) throws ConfigException {
         if (path.toFile().length() > MAX_BYTES) {
-            throw overLimit(path, (MAX_BYTES >> 20) + " MB");
+            throw new ConfigException(
+                    phrase("{0} holds over {1} MB. Shorten it, or move it away.", path, MAX_BYTES >> 20));
         }
         JsonFile file = readOwn(path);
         if (keysIn(file.content()) > MAX_KEYS) {
-            throw overLimit(path, MAX_KEYS + " keys");
+            throw new ConfigException(phrase("{0} holds over {1} keys. Shorten it, or move it away.", path, MAX_KEYS));
         }
         return file;
     }
@@ -42,28 +43,31 @@ public record JsonFile(Path path, String text, Json content) {
             String text = TextFile.read(path).text();
             Json content = Json.parseRelaxed(text).or(Json.object());
             if (!content.isObject()) {
-                throw new ConfigException(
-                        Phrase.todo(path + ", line 1: the file must hold one JSON object. Put its content in { }."));
+                throw new ConfigException(phrase(
+                        "{0}, line 1: the file must hold one JSON object. Put its content in {1}.", path, "{ }"));
             }
             return new JsonFile(path, text, content);
         } catch (JsonException e) {
             throw new ConfigException(phrase(
-                    "{0}, line {1}: {2}.\nFix the JSON there, or move the file away.", path, e.line(), e.getMessage()));
+                    "{0}, line {1}: {2}.\nFix the JSON there, or move the file away.",
+                    path, e.line(), e.explanation()));
         } catch (IOException e) {
             throw new ConfigException(phrase("Cannot read {0}. Fix the file, or move it away.", IoErrors.describe(e)));
         }
     }
 
     /** The file and line of the value that these nested keys lead to. */
-    public String locate(List<String> keys) {
+    public Phrase locate(List<String> keys) {
         int offset = 0;
         for (String key : keys) {
             Matcher field =
                     Pattern.compile("\"" + Pattern.quote(key) + "\"\\s*:").matcher(text);
             offset = field.find(offset) ? field.start() : offset;
         }
-        return path + ", line "
-                + (1 + text.substring(0, offset).chars().filter(c -> c == '\n').count());
+        return phrase(
+                "{0}, line {1}",
+                path,
+                1 + text.substring(0, offset).chars().filter(c -> c == '\n').count());
     }
 
     private static int keysIn(Json value) {
@@ -72,9 +76,5 @@ public record JsonFile(Path path, String text, Json content) {
             keys += keysIn(inner);
         }
         return keys;
-    }
-
-    private static ConfigException overLimit(Path path, String limit) {
-        return new ConfigException(phrase("{0} holds over {1}. Shorten it, or move it away.", path, limit));
     }
 }

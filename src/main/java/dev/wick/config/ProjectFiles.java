@@ -1,11 +1,13 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Hashes;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +29,7 @@ public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String
     private static final int MAX_SCRIPTS = 100;
     private static final int MAX_SCRIPT_BYTES = 100_000;
 
-    public static ProjectFiles read(Path workspace, Path home, Consumer<String> warnings) throws ConfigException {
+    public static ProjectFiles read(Path workspace, Path home, Consumer<Phrase> warnings) throws ConfigException {
         List<JsonFile> claude = new ArrayList<>();
         for (String name : List.of("settings.json", "settings.local.json")) {
             Path file = workspace.resolve(".claude").resolve(name);
@@ -43,35 +45,37 @@ public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String
     }
 
     /** Other programs write this file too, so a broken one costs only its servers. */
-    private static JsonFile serversIn(Path file, Consumer<String> warnings) {
+    private static JsonFile serversIn(Path file, Consumer<Phrase> warnings) {
         try {
             return JsonFile.read(file);
         } catch (ConfigException e) {
-            warnings.accept(String.valueOf(e.getMessage()));
+            warnings.accept(e.explanation());
             return new JsonFile(file, "", Json.object());
         }
     }
 
     /** The text of each .sh file in a folder, in order of name. */
-    static Map<Path, String> scriptsIn(Path folder, Consumer<String> warnings) {
+    static Map<Path, String> scriptsIn(Path folder, Consumer<Phrase> warnings) {
         Map<Path, String> scripts = new TreeMap<>();
         String[] names =
                 Objects.requireNonNullElse(folder.toFile().list((parent, file) -> file.endsWith(".sh")), new String[0]);
         if (names.length > MAX_SCRIPTS) {
-            warnings.accept("Ignoring " + folder + ", which has over " + MAX_SCRIPTS + " scripts. Move some away.");
+            warnings.accept(phrase("wick skips {0}, which has over {1} scripts. Move some away.", folder, MAX_SCRIPTS));
             return scripts;
         }
         for (String name : names) {
             Path script = folder.resolve(name);
             try {
                 if (script.toFile().length() > MAX_SCRIPT_BYTES) {
-                    warnings.accept("Ignoring " + script + ", which is over " + MAX_SCRIPT_BYTES / 1000
-                            + " KB. Make it a short script that starts the long one.");
+                    warnings.accept(phrase(
+                            "wick skips {0}, which is over {1} KB. Make it a short script that starts the long one.",
+                            script, MAX_SCRIPT_BYTES / 1000));
                 } else {
                     scripts.put(script, TextFile.read(script).text());
                 }
             } catch (IOException e) {
-                warnings.accept("Ignoring " + IoErrors.describe(e).todo() + ". Save it as readable text.");
+                warnings.accept(phrase(
+                        "wick skips a file that it cannot read: {0}. Save it as readable text.", IoErrors.describe(e)));
             }
         }
         return scripts;

@@ -38,10 +38,12 @@ public record SearchEngine(String name, Json form, String apiBase, String key) {
         boolean needsKey =
                 form.get("keyHeader").isPresent() && !form.get("withoutKey").isPresent();
         if (key.isEmpty() ? needsKey : !ApiKey.isWellFormed(key)) {
-            throw new ConfigException(phrase(
-                    "There is no usable key for {0}. {1}",
-                    name,
-                    variable.isEmpty() ? "Run wick --setup, or set \"search.apiKeyEnv\"." : "Set " + variable + "."));
+            throw new ConfigException(
+                    variable.isEmpty()
+                            ? phrase(
+                                    "There is no usable key for {0}. Run wick --setup, or set \"search.apiKeyEnv\".",
+                                    name)
+                            : phrase("There is no usable key for {0}. Set {1}.", name, variable));
         }
         String address = setting.get("apiBase").or(form.get("apiBase")).text();
         if (address.isEmpty() && backend.isEmpty()) {

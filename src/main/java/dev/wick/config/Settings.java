@@ -1,6 +1,9 @@
 package dev.wick.config;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param untrusted the project's files, if they were held back
  */
 public record Settings(
-        Json values, List<String> warnings, Map<Path, String> scripts, Optional<ProjectFiles> untrusted) {
+        Json values, List<Phrase> warnings, Map<Path, String> scripts, Optional<ProjectFiles> untrusted) {
     /** The key of {@code values} under which wick keeps what it took from the settings for Claude Code. */
     public static final String CLAUDE = "claude";
 
@@ -32,12 +35,12 @@ public record Settings(
     private static final int DEFAULT_STALL_SECONDS = 300;
     private static final String CA_FILE = "caFile";
 
-    public Settings(Json values, List<String> warnings) {
+    public Settings(Json values, List<Phrase> warnings) {
         this(values, warnings, Map.of(), Optional.empty());
     }
 
     public static Settings load(Environment environment, Path workspace, boolean trustProject) throws ConfigException {
-        List<String> warnings = new ArrayList<>();
+        List<Phrase> warnings = new ArrayList<>();
         JsonFile user = JsonFile.read(environment.configFolder().resolve("config.json"));
         ProjectFiles files = ProjectFiles.read(workspace, environment.home(), warnings::add);
         JsonFile project = files.settings();
@@ -51,7 +54,8 @@ public record Settings(
         boolean held = !trustProject && needsTrust && !new ProjectRecord(environment, workspace).trusts(files);
         if (held) {
             warnings.add(
-                    "This project's settings in .wick and .mcp.json are ignored until you trust them. Accept them when the full screen starts, or pass --trust.");
+                    phrase(
+                            "This project's settings in .wick and .mcp.json are ignored until you trust them. Accept them when the full screen starts, or pass --trust."));
         }
         Json accepted = held ? harmless : project.content();
         Json merged =
@@ -87,7 +91,7 @@ public record Settings(
     }
 
     private static Json withClaudeSettings(
-            Json own, Environment environment, ProjectFiles files, boolean held, List<String> warnings) {
+            Json own, Environment environment, ProjectFiles files, boolean held, List<Phrase> warnings) {
         Json all = own.with(CLAUDE, null);
         Path users = environment.home().resolve(".claude/settings.json");
         if (Files.exists(users)) {
@@ -98,7 +102,8 @@ public record Settings(
         }
         if (held) {
             warnings.add(
-                    "Only the deny and ask rules of this project's settings in .claude apply until you trust them. Accept them when the full screen starts, or pass --trust.");
+                    phrase(
+                            "Only the deny and ask rules of this project's settings in .claude apply until you trust them. Accept them when the full screen starts, or pass --trust."));
         }
         return all;
     }

@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.policy.Rule;
 import java.util.List;
@@ -18,15 +19,15 @@ final class ShapeCheck {
     private static final int MAX_UNKNOWN_NAMED = 20;
 
     private final JsonFile file;
-    private final Consumer<String> warnings;
+    private final Consumer<Phrase> warnings;
     private int unknownKeys;
 
-    private ShapeCheck(JsonFile file, Consumer<String> warnings) {
+    private ShapeCheck(JsonFile file, Consumer<Phrase> warnings) {
         this.file = file;
         this.warnings = warnings;
     }
 
-    static void run(JsonFile file, Consumer<String> warnings) throws ConfigException {
+    static void run(JsonFile file, Consumer<Phrase> warnings) throws ConfigException {
         if (!file.content().fields().isEmpty()) {
             new ShapeCheck(file, warnings).check(file.content(), Resources.json("settings-shape.json"), List.of());
         }
@@ -37,7 +38,7 @@ final class ShapeCheck {
             return;
         }
         if (shape.isObject()) {
-            require(value.isObject(), keys, "an object in { }");
+            require(value.isObject(), keys, phrase("an object in {0}", "{ }"));
             for (Map.Entry<String, Json> field : value.fields().entrySet()) {
                 List<String> path =
                         Stream.concat(keys.stream(), Stream.of(field.getKey())).toList();
@@ -45,16 +46,18 @@ final class ShapeCheck {
                 if (fieldShape.isPresent()) {
                     check(field.getValue(), fieldShape, path);
                 } else if (++unknownKeys == MAX_UNKNOWN_NAMED + 1) {
-                    warnings.accept(file.path() + ": ignoring further unknown settings.");
+                    warnings.accept(phrase("{0} has more unknown settings, and wick ignores those too.", file.path()));
                 } else if (unknownKeys <= MAX_UNKNOWN_NAMED) {
-                    warnings.accept(file.locate(path) + ": ignoring the unknown setting \"" + String.join(".", path)
-                            + "\". "
-                            + Spelling.suggestIfNear(
-                                    field.getKey(), shape.fields().keySet()));
+                    warnings.accept(Phrase.sentences(
+                            phrase(
+                                    "{0}: wick ignores the unknown setting \"{1}\".",
+                                    file.locate(path), String.join(".", path)),
+                            Spelling.suggestIfNear(
+                                    field.getKey(), shape.fields().keySet())));
                 }
             }
         } else if (shape.isArray()) {
-            require(value.isArray(), keys, "a list in [ ]");
+            require(value.isArray(), keys, phrase("a list in [ ]"));
             for (Json item : value.items()) {
                 check(item, shape.first(), keys);
             }
@@ -66,36 +69,35 @@ final class ShapeCheck {
     private void checkPlain(Json value, String kind, List<String> keys) throws ConfigException {
         switch (kind) {
             case "anything" -> {}
-            case "text" -> require(value.isText(), keys, "text in double quotes");
+            case "text" -> require(value.isText(), keys, phrase("text in double quotes"));
             case "rule" ->
                 require(
                         Rule.parse(value.text()).isPresent(),
                         keys,
-                        "a list of rules such as \"Bash(git diff *)\"; " + value + " is not one");
+                        phrase("a list of rules such as \"Bash(git diff *)\"; {0} is not one", value));
             case "matcher" ->
-                require(value.isText() && isMatcher(value.text()), keys, "a regular expression such as \"Edit|Write\"");
-            case "language" ->
                 require(
-                        Catalogue.find(value.text()).isPresent(),
+                        value.isText() && isMatcher(value.text()),
                         keys,
-                        Languages.choices().todo());
-            case "flag" -> require(value.isBoolean(), keys, "true or false, without quotes");
+                        phrase("a regular expression such as \"Edit|Write\""));
+            case "language" -> require(Catalogue.find(value.text()).isPresent(), keys, Languages.choices());
+            case "flag" -> require(value.isBoolean(), keys, phrase("true or false, without quotes"));
             case "count" ->
                 require(
                         value.asLong(0) > 0 && value.asDouble(0) % 1 == 0,
                         keys,
-                        "a whole number above 0, without quotes");
+                        phrase("a whole number above 0, without quotes"));
             case "whole" ->
                 require(
                         value.asDouble(-1) >= 0 && value.asDouble(0) % 1 == 0,
                         keys,
-                        "a whole number, 0 or more, without quotes");
-            case "amount" -> require(value.asDouble(-1) >= 0, keys, "a number, 0 or more, without quotes");
+                        phrase("a whole number, 0 or more, without quotes"));
+            case "amount" -> require(value.asDouble(-1) >= 0, keys, phrase("a number, 0 or more, without quotes"));
             default ->
                 require(
                         List.of(kind.split("\\|", -1)).contains(value.text()),
                         keys,
-                        "one of " + kind.replace("|", ", "));
+                        phrase("one of {0}", Phrase.list(List.of(kind.split("\\|", -1)))));
         }
     }
 
@@ -108,7 +110,7 @@ final class ShapeCheck {
         }
     }
 
-    private void require(boolean holds, List<String> keys, String wanted) throws ConfigException {
+    private void require(boolean holds, List<String> keys, Phrase wanted) throws ConfigException {
         if (!holds) {
             throw new ConfigException(phrase(
                     "{0}: \"{1}\" has a wrong value. Make it {2}.", file.locate(keys), String.join(".", keys), wanted));

@@ -1,7 +1,10 @@
 package dev.wick.knowledge;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Glob;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.ClaudeCode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -151,8 +154,9 @@ public final class Instructions {
         if (IMPORT.matcher(shadowed).results().anyMatch(name -> name.group(1).matches("(\\./)?AGENTS\\.md"))) {
             addFile(claude); // it was written to be read together with the other
         } else if (!shadowed.isEmpty() && !texts.containsValue(shadowed) && !shadowed.equals("AGENTS.md")) {
-            files.warn("The model does not get " + claude
-                    + ", because AGENTS.md is beside it. To use both, write @CLAUDE.md in AGENTS.md.");
+            files.warn(phrase(
+                    "The model does not get {0}, because AGENTS.md is beside it. To use both, write @CLAUDE.md in AGENTS.md.",
+                    claude));
         }
     }
 
@@ -165,7 +169,8 @@ public final class Instructions {
                 addRuleText(file);
             } else if (patterns.stream()
                     .anyMatch(pattern -> Glob.alternatives(pattern).isEmpty())) {
-                files.warn("Ignoring " + file + ", which has a pattern with too many alternatives. Use fewer braces.");
+                files.warn(phrase(
+                        "wick skips {0}, which has a pattern with too many alternatives. Use fewer braces.", file));
             } else {
                 pathRules.add(new PathRule(file, base, patterns));
             }
@@ -186,8 +191,9 @@ public final class Instructions {
             return;
         }
         if (length() > MAX_TOTAL_CHARS) {
-            files.warn("The model does not get " + file
-                    + ", because the instructions before it have over 400,000 characters. Shorten them.");
+            files.warn(phrase(
+                    "The model does not get {0}, because the instructions before it have over {1} characters. Shorten them.",
+                    file, MAX_TOTAL_CHARS));
             return;
         }
         texts.put(file, text);
@@ -211,15 +217,18 @@ public final class Instructions {
         Path project = files.projectFolders().get(0);
         Path real = LibraryFiles.real(file);
         if (!trusted && !real.startsWith(project)) {
-            files.warn("Not importing " + file + ", which is outside the project. Pass --trust to import it.");
+            files.warn(
+                    phrase("wick does not import {0}, which is outside the project. Pass --trust to import it.", file));
         } else if (!trusted
                 && !MARKDOWN.matcher(real.toString()).matches()
                 && ("/" + project.relativize(real)).contains("/.")) {
-            files.warn("Not importing " + file
-                    + ", which is a hidden file and may hold secrets. Pass --trust to import it.");
+            files.warn(phrase(
+                    "wick does not import {0}, which is a hidden file and may hold secrets. Pass --trust to import it.",
+                    file));
         } else if (depth == MAX_IMPORT_DEPTH || length() > MAX_CHARS_FOR_IMPORTS) {
-            files.warn("Not importing " + file + ": imports go " + MAX_IMPORT_DEPTH
-                    + " files deep, up to 200,000 characters in all.");
+            files.warn(phrase(
+                    "wick does not import {0}, because imports go only {1} files deep, and up to {2} characters in all.",
+                    file, MAX_IMPORT_DEPTH, MAX_CHARS_FOR_IMPORTS));
         } else {
             return !isHidden(file);
         }
@@ -229,7 +238,7 @@ public final class Instructions {
     private boolean isHidden(Path file) {
         boolean isHidden = hidden.test(file) || hidden.test(LibraryFiles.real(file));
         if (isHidden) {
-            files.warn("The model does not get " + file + ", because a Read rule covers it.");
+            files.warn(phrase("The model does not get {0}, because a Read rule covers it.", file));
         }
         return isHidden;
     }
@@ -243,8 +252,9 @@ public final class Instructions {
                 .filter(name -> Files.exists(files.workspace.root().resolve(name)))
                 .toList();
         if (!unread.isEmpty()) {
-            files.warn("wick does not read these instructions for other agents: " + String.join(", ", unread)
-                    + ". To use such a file, write @ and its path in AGENTS.md.");
+            files.warn(phrase(
+                    "wick does not read these instructions for other agents: {0}. To use such a file, write @ and its path in AGENTS.md.",
+                    Phrase.list(unread)));
         }
     }
 }

@@ -1,7 +1,10 @@
 package dev.wick.knowledge;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
@@ -40,7 +43,7 @@ public final class Library {
             Environment environment,
             boolean trusted,
             Predicate<Path> hidden,
-            Consumer<String> warnings) {
+            Consumer<Phrase> warnings) {
         this.files = new LibraryFiles(workspace, environment, trusted, warnings);
         this.hidden = hidden;
     }
@@ -170,8 +173,9 @@ public final class Library {
             AgentRole role = AgentRole.of(LibraryFiles.stem(file), text, files.isTrusted(file));
             String key = role.name().toLowerCase(Locale.ROOT);
             if (BUILT_IN_ROLES.contains(key) && !files.isTrusted(file)) {
-                warn("Ignoring " + file + ", which would replace the built-in role " + key
-                        + ". Give it another name, or pass --trust.");
+                warn(phrase(
+                        "wick skips {0}, which would replace the built-in role {1}. Give it another name, or pass --trust.",
+                        file, key));
             } else {
                 roles.put(key, role);
                 nameLimitsOfRole(file, text, role);
@@ -189,15 +193,17 @@ public final class Library {
 
     private void nameLimitsOfRole(Path file, FrontMatter text, AgentRole role) {
         if (!text.text("permissionMode").isEmpty() && !role.permissionMode().isPresent()) {
-            warn("The permissionMode " + text.text("permissionMode") + " in " + file
-                    + " has no effect, because a role can only make approval stricter.");
+            warn(phrase(
+                    "The permissionMode {0} in {1} has no effect, because a role can only make approval stricter.",
+                    text.text("permissionMode"), file));
         }
         List<String> narrowed = Stream.concat(text.list("tools").stream(), text.list("disallowedTools").stream())
                 .filter(tool -> tool.contains("("))
                 .toList();
         if (!narrowed.isEmpty()) {
-            warn("A role gets a tool whole or not at all, so the one in " + file + " does not get these: "
-                    + HeadAndTail.cut(String.join(", ", narrowed), MAX_NAMES_BYTES) + ".");
+            warn(phrase(
+                    "The role in {0} does not get the tools in these patterns, because a role gets a tool whole or not at all: {1}.",
+                    file, HeadAndTail.cut(String.join(", ", narrowed), MAX_NAMES_BYTES)));
         }
     }
 
@@ -217,8 +223,9 @@ public final class Library {
             }
         });
         if (!fields.isEmpty()) {
-            warn("wick uses these files without their fields " + String.join(", ", fields) + ": "
-                    + HeadAndTail.cut(String.join(", ", names), MAX_NAMES_BYTES) + ".");
+            warn(phrase(
+                    "These fields have no effect in wick: {0}. They are in {1}.",
+                    Phrase.list(fields), HeadAndTail.cut(String.join(", ", names), MAX_NAMES_BYTES)));
         }
     }
 
@@ -240,7 +247,7 @@ public final class Library {
         return names;
     }
 
-    void warn(String text) {
+    void warn(Phrase text) {
         files.warn(text);
     }
 

@@ -1,6 +1,9 @@
 package dev.wick.knowledge;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
@@ -30,18 +33,18 @@ final class LibraryFiles {
     final Workspace workspace;
     final Environment environment;
     private final boolean trusted;
-    private final Consumer<String> warnings;
-    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private final Consumer<Phrase> warnings;
+    private final Set<Phrase> warned = ConcurrentHashMap.newKeySet();
     private final Set<Path> read = ConcurrentHashMap.newKeySet();
 
-    LibraryFiles(Workspace workspace, Environment environment, boolean trusted, Consumer<String> warnings) {
+    LibraryFiles(Workspace workspace, Environment environment, boolean trusted, Consumer<Phrase> warnings) {
         this.workspace = workspace;
         this.environment = environment;
         this.trusted = trusted;
         this.warnings = warnings;
     }
 
-    void warn(String text) {
+    void warn(Phrase text) {
         if (warned.add(text)) {
             warnings.accept(text);
         }
@@ -90,8 +93,9 @@ final class LibraryFiles {
             } else if (Files.isDirectory(child)) {
                 // A link at the top is how people share a set of files. Deeper ones could go in circles.
                 if (depth == MAX_FOLDER_DEPTH || (depth > 0 && Files.isSymbolicLink(child))) {
-                    warn("Ignoring the folder " + child
-                            + ", which is too deep or is a link in a subfolder. Move it up.");
+                    warn(phrase(
+                            "wick skips the folder {0}, which is too deep or is a link in a subfolder. Move it up.",
+                            child));
                 } else if (!leadsOut(child)) {
                     addMarkdown(
                             child,
@@ -115,15 +119,16 @@ final class LibraryFiles {
         }
         try {
             if (Files.size(file) > MAX_FILE_BYTES) {
-                warn("Ignoring " + file + ", which is over " + MAX_FILE_BYTES / 1000
-                        + " KB. Shorten it, and move the details to files that it names.");
+                warn(phrase(
+                        "wick skips {0}, which is over {1} KB. Shorten it, and move the details to files that it names.",
+                        file, MAX_FILE_BYTES / 1000));
                 return Optional.empty();
             }
             String text = TextFile.read(file).text();
             read.add(file);
             return text.isBlank() ? Optional.empty() : Optional.of(text);
         } catch (IOException e) {
-            warn("Ignoring " + IoErrors.describe(e).todo() + ". Save it as readable text.");
+            warn(phrase("wick skips a file that it cannot read: {0}. Save it as readable text.", IoErrors.describe(e)));
             return Optional.empty();
         }
     }
@@ -134,7 +139,7 @@ final class LibraryFiles {
         if (isTrusted(path) || project.equals(environment.home()) || real(path).startsWith(project)) {
             return false;
         }
-        warn("Ignoring " + path + ", a link that leads out of the project. Pass --trust to follow it.");
+        warn(phrase("wick skips {0}, a link that leads out of the project. Pass --trust to follow it.", path));
         return true;
     }
 
@@ -150,7 +155,7 @@ final class LibraryFiles {
     Stream<Path> children(Path folder) {
         File[] files = folder.toFile().listFiles();
         if (files != null && files.length > MAX_FOLDER_ENTRIES) {
-            warn("Ignoring " + folder + ", which has over " + MAX_FOLDER_ENTRIES + " entries. Move some away.");
+            warn(phrase("wick skips {0}, which has over {1} entries. Move some away.", folder, MAX_FOLDER_ENTRIES));
             return Stream.empty();
         }
         return files == null

@@ -1,15 +1,16 @@
 package dev.wick.knowledge;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.base.JsonException;
 import dev.wick.os.file.LockFile;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.TextFile;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -30,21 +31,21 @@ public record Memory(Path file) {
             return notes;
         }
         if (Files.size(file) > MAX_FILE_BYTES) {
-            throw new FileSystemException(
-                    file.toString(), null, "over " + MAX_FILE_BYTES / 1000 + " KB; shorten the file, or move it away");
+            throw new IoFailure(
+                    phrase("{0} is over {1} KB; shorten the file, or move it away", file, MAX_FILE_BYTES / 1000));
         }
         try {
             Json stored = Json.parseRelaxed(TextFile.read(file).text());
             if (stored.get("version").asLong(VERSION) > VERSION) {
-                throw new FileSystemException(file.toString(), null, "written by a newer wick; upgrade wick to use it");
+                throw new IoFailure(phrase("{0} was written by a newer wick; upgrade wick to use it", file));
             }
             stored.get("notes")
                     .fields()
                     .forEach((key, value) -> notes.put(key, value.isText() ? value.text() : value.toString()));
             return notes;
         } catch (JsonException e) {
-            throw new FileSystemException(
-                    file + ", line " + e.line(), null, e.getMessage() + "; fix the file, or move it away");
+            throw new IoFailure(
+                    phrase("{0}, line {1}: {2}; fix the file, or move it away", file, e.line(), e.explanation()));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.wick.knowledge;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.base.Resources;
 import dev.wick.os.device.Termux;
@@ -41,7 +43,7 @@ public record SystemPrompt(Workspace workspace, Library library, Optional<Memory
         try {
             return memory.isPresent() ? memory.get().recall("") : "";
         } catch (IOException e) {
-            library.warn("Leaving memory out: " + IoErrors.describe(e).todo() + ".");
+            library.warn(phrase("The model does not get its notes: {0}.", IoErrors.describe(e)));
             return "";
         }
     }

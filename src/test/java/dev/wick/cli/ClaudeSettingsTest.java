@@ -251,7 +251,7 @@ class ClaudeSettingsTest {
                            'PreToolUse': [{'matcher': '(', 'hooks': [{'command': 'x'}]}]}}""");
         scratch.write(".claude/settings.local.json", "{");
         assertThat(load().warnings()).hasSize(2);
-        assertThat(load().warnings().get(0))
+        assertThat(load().warnings().get(0).english())
                 .contains(
                         "statusLine",
                         "env.HOME",
@@ -263,7 +263,7 @@ class ClaudeSettingsTest {
                         "compact",
                         "PreToolUse")
                 .doesNotContain("schema", "MultiEdit", "WebSearch", "Write", "Did you mean");
-        assertThat(load().warnings().get(1)).contains("settings.local.json, line 1");
+        assertThat(load().warnings().get(1).english()).contains("settings.local.json, line 1");
         assertThat(load().untrusted()).isEmpty();
     }
 

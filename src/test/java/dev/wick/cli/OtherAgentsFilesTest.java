@@ -150,7 +150,7 @@ class OtherAgentsFilesTest {
         assertThat(cli.deepseek("doctor").out())
                 .contains(
                         files.keySet().stream().map(name -> "~/.claude/" + name).toList())
-                .contains("read      .claude/settings.json", "allowed-tools");
+                .contains("file        .claude/settings.json", "allowed-tools");
     }
 
     @Test

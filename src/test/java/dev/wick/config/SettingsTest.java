@@ -69,8 +69,8 @@ class SettingsTest {
         scratch.configure("{'modle': 'x',\n'backends': {'box': {'api_base': 'y'}}}");
         assertThat(load().warnings())
                 .satisfiesExactly(
-                        first -> assertThat(first).contains("line 1", "Did you mean \"model\""),
-                        second -> assertThat(second).contains("line 2", "Did you mean \"apiBase\""));
+                        first -> assertThat(first.english()).contains("line 1", "Did you mean \"model\""),
+                        second -> assertThat(second.english()).contains("line 2", "Did you mean \"apiBase\""));
     }
 
     @Test

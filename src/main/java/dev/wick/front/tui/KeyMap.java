@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Json;
@@ -144,7 +145,7 @@ public final class KeyMap {
                         Bindings.ALL.stream().map(Bindings.Binding::name),
                         SlashCommands.ALL.stream().map(SlashCommands.Slash::name))
                 .toList();
-        throw wrong("there is no action \"" + written + "\". " + Spelling.suggest(written, names)
+        throw wrong("there is no action \"" + written + "\". " + tr(Spelling.suggest(written, names))
                 + " A prompt command is written with its slash, as in \"/init\".");
     }
 

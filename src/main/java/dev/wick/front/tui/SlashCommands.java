@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.config.Spelling;
 import dev.wick.front.common.SharedCommands;
 import dev.wick.front.tui.edit.Completion;
@@ -118,7 +120,7 @@ final class SlashCommands {
                 && PromptCommand.expand(line, ui.session().promptCommands()).isEmpty()) {
             List<String> names =
                     options(ui.session()).stream().map(Completion.Option::text).toList();
-            ui.warn("There is no command /" + name + ". " + Spelling.suggest("/" + name, names)
+            ui.warn("There is no command /" + name + ". " + tr(Spelling.suggest("/" + name, names))
                     + " To send it as a message, start with a space.");
             return;
         }
