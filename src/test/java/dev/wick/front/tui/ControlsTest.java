@@ -250,4 +250,10 @@ class ControlsTest {
         assertThat(desk.type("a").draft()).isEqualTo("a");
         assertThat(desk.commands).isEmpty();
     }
+
+    @Test
+    void aServerIsSignedInToAndOutOfByName() {
+        desk.enter("/mcp login far").enter("/mcp logout far");
+        assertThat(desk.commands).containsExactly(new Command.SignIn("far", false), new Command.SignIn("far", true));
+    }
 }
