@@ -156,7 +156,7 @@ public final class Agent implements Port {
         } else if (command instanceof Command.Notify notify) {
             bus.publish(notify.notice());
         } else if (command instanceof Command.RestartServer restart) {
-            bus.publish(Event.info(Phrase.todo(equipment.toolbox().servers().restart(restart.name()))));
+            bus.publish(Event.info(equipment.toolbox().servers().restart(restart.name())));
         } else if (command instanceof Command.SignIn signIn) {
             ServerSignIn flow =
                     new ServerSignIn(bus, approvals, equipment.toolbox().servers());

@@ -72,7 +72,7 @@ record CallDialogs(
     }
 
     @Override
-    public Optional<String> ask(String question, List<String> options) {
+    public Optional<String> ask(Phrase question, List<String> options) {
         Answer answer = approvals.ask(
                 new Question(
                         "",
@@ -80,7 +80,7 @@ record CallDialogs(
                         Phrase.todo(signed("question")),
                         Phrase.NONE,
                         Phrase.NONE,
-                        Preview.text(question),
+                        new Preview.Text(question),
                         options,
                         false,
                         call),

@@ -14,6 +14,7 @@ import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
+import java.util.List;
 import java.util.Optional;
 
 /** Signs the user in to an MCP server from a session, or out, and then starts that server again. */
@@ -21,30 +22,28 @@ record ServerSignIn(EventBus bus, Approvals approvals, McpServers servers) imple
     Event.TurnEnded run(Command.SignIn command, Cancellation cancellation) {
         try {
             SignIn signIn = servers.signIn(command.server());
-            bus.publish(Event.info(
-                    command.out()
-                            ? Phrase.todo(signIn.logout(cancellation))
-                            : Phrase.todo(signIn.login(this, cancellation))));
+            bus.publish(Event.info(command.out() ? signIn.logout(cancellation) : signIn.login(this, cancellation)));
             servers.restart(command.server());
             return new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE);
         } catch (McpException e) {
             return cancellation.isCancelled()
                     ? Loop.ending(ProviderException.cancelled())
-                    : new Event.TurnEnded(Event.TurnEnded.Outcome.FAILED, Phrase.todo(e.getMessage()));
+                    : new Event.TurnEnded(Event.TurnEnded.Outcome.FAILED, e.explanation());
         }
     }
 
     /** The screen breaks the address into rows, which are hard to select, so it also goes to the clipboard. */
     @Override
     public void show(String address) {
-        bus.publish(Event.info(phrase("To sign in, open this address in a browser on any device:\n{0}", address)));
+        bus.publish(Event.info(Phrase.join(
+                "\n", List.of(phrase("To sign in, open this address in a browser on any device:"), address))));
         bus.publish(new Event.Relayed(Event.Relayed.Action.COPY, address));
     }
 
     @Override
-    public Optional<String> paste(String advice, Cancellation over) {
+    public Optional<String> paste(Phrase advice, Cancellation over) {
         Answer answer = approvals.ask(
-                Question.of(Question.Kind.OPEN, phrase("sign-in"), Phrase.NONE, Preview.text(advice)), over);
+                Question.of(Question.Kind.OPEN, phrase("sign-in"), Phrase.NONE, new Preview.Text(advice)), over);
         return answer.choice() == Answer.Choice.YES ? Optional.of(answer.reason()) : Optional.empty();
     }
 }

@@ -82,7 +82,7 @@ final class UserMessages {
                     : servers.expand(text, cancellation)
                             .orElseGet(() -> new Event.UserSaid(text, mentions.attachments(text)));
         } catch (McpException e) {
-            return handBack(List.of(text), e.getMessage());
+            return handBack(List.of(text), e.explanation().todo());
         }
         if (inline.isPresent() && cancellation.isCancelled()) {
             return handBack(List.of(text), "The prompt was not sent, because its commands were stopped.");

@@ -59,7 +59,7 @@ import java.util.function.Consumer;
 public record ToolboxFactory(
         Environment variables, SessionSpec spec, Backends backends, Workspace workspace, Path checkpointFolder) {
     public static McpServers.Surroundings forServers(
-            Backends backends, Environment environment, Path workspace, Consumer<String> warnings) {
+            Backends backends, Environment environment, Path workspace, Consumer<Phrase> warnings) {
         return new McpServers.Surroundings(
                 workspace, environment, environment.without(backends.keyVariables()), backends.secrets(), warnings);
     }
@@ -96,7 +96,11 @@ public record ToolboxFactory(
                 new KeptOutput(environment, workspace.root()),
                 new McpServers(
                         settings.values().get(McpFiles.SECTION),
-                        forServers(backends, settings.forNetwork(variables), workspace.root(), warnings)),
+                        forServers(
+                                backends,
+                                settings.forNetwork(variables),
+                                workspace.root(),
+                                text -> session.bus().publish(Event.warning(text)))),
                 backends.secrets(),
                 !spec.has(Switch.NO_PARALLEL),
                 !spec.has(Switch.UNATTENDED));

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.wick.app.ToolboxFactory;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.JsonFile;
@@ -27,7 +28,7 @@ import java.util.function.UnaryOperator;
 /** {@code wick mcp add}, {@code list}, {@code remove}, {@code login} and {@code logout}. */
 record McpCommand(Host host, Options options) {
     private interface Step {
-        String take(SignIn signIn) throws McpException;
+        Phrase take(SignIn signIn) throws McpException;
     }
 
     static boolean isUrl(String word) {
@@ -40,15 +41,16 @@ record McpCommand(Host host, Options options) {
         McpServers servers = host.scope().add(new McpServers(settings.values().get(McpFiles.SECTION), surroundings));
         List<String> silent = servers.awaitOffers(new Cancellation());
         if (servers.report().isEmpty()) {
-            host.err().println("There is no MCP server. Add one with wick mcp add.");
+            host.err().println(tr("There is no MCP server. Add one with wick mcp add."));
         } else {
             host.out().println(Sanitizer.clean(surroundings.secrets().mask(ReportText.servers(servers.report()))));
         }
         if (!silent.isEmpty()) {
             return host.fail(
                     ExitStatus.FAILED,
-                    "No answer in time from " + String.join(", ", silent)
-                            + ". Check its entry, or try again if it is still downloading.");
+                    tr(
+                            "No answer came in time from {0}. Check its entry, or try again if it is still downloading.",
+                            Phrase.list(silent)));
         }
         return servers.areAllReady() ? ExitStatus.DONE : ExitStatus.FAILED;
     }
@@ -64,7 +66,7 @@ record McpCommand(Host host, Options options) {
                     phrase("{0} already has a server \"{1}\". Remove it first, or choose another name.", file, name));
         }
         store(file, name, entry);
-        host.out().println(Sanitizer.clean("Added " + name + " to " + file + ". wick mcp list tries it."));
+        host.out().println(Sanitizer.clean(tr("Added {0} to {1}. To try it, run wick mcp list.", name, file)));
         return ExitStatus.DONE;
     }
 
@@ -77,7 +79,7 @@ record McpCommand(Host host, Options options) {
                     name));
         }
         store(file, name, Json.ABSENT);
-        host.out().println(Sanitizer.clean("Removed " + name + " from " + file + "."));
+        host.out().println(Sanitizer.clean(tr("Removed {0} from {1}.", name, file)));
         return ExitStatus.DONE;
     }
 
@@ -96,10 +98,10 @@ record McpCommand(Host host, Options options) {
         try {
             SignIn signIn =
                     new SignIn(name, settings.values().get(McpFiles.SECTION).get(name), surroundings);
-            host.out().println(Sanitizer.clean(step.take(signIn)));
+            host.out().println(Sanitizer.clean(tr(step.take(signIn))));
             return ExitStatus.DONE;
         } catch (McpException e) {
-            return host.fail(ExitStatus.FAILED, surroundings.secrets().mask(e.getMessage()));
+            return host.fail(ExitStatus.FAILED, surroundings.secrets().mask(tr(e.explanation())));
         }
     }
 

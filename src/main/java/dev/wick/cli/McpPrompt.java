@@ -5,6 +5,7 @@ import static dev.wick.base.UserLanguage.tr;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.LineReader;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.mcp.SignIn;
 import java.io.IOException;
@@ -25,14 +26,19 @@ final class McpPrompt implements SignIn.Person {
 
     @Override
     public void show(String address) {
-        host.err().println("To sign in, open this address in a browser on any device:\n");
+        host.err().println(tr("To sign in, open this address in a browser on any device:") + "\n");
         host.out().println(address);
+    }
+
+    @Override
+    public String words(Phrase text) {
+        return tr(text);
     }
 
     /** When the input ends, the browser can still answer. */
     @Override
-    public Optional<String> paste(String advice, Cancellation over) {
-        host.err().println("\n" + advice);
+    public Optional<String> paste(Phrase advice, Cancellation over) {
+        host.err().println("\n" + tr(advice));
         CompletableFuture<Optional<String>> pasted = new CompletableFuture<>();
         Threads.start("mcp paste", () -> {
             try {

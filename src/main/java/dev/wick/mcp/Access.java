@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import dev.wick.base.Phrase;
+
 /** How the requests to one server are authorized. By default they carry no token. */
 interface Access {
     /** The token for the next request, or "". */
@@ -18,5 +20,5 @@ interface Access {
     }
 
     /** The server has answered 401 or 403 for good. Returns what to tell the user. */
-    String refused(int status, Challenge challenge) throws McpException;
+    Phrase refused(int status, Challenge challenge) throws McpException;
 }

@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Threads;
@@ -97,7 +99,7 @@ final class Client implements AutoCloseable {
             }
         }
         throw new McpException(
-                "its list of " + field + " is over " + MAX_PAGES + " pages or " + (MAX_LIST_BYTES >> 20) + " MB long");
+                phrase("Its answer to {0} is over {1} pages or {2} MB long.", method, MAX_PAGES, MAX_LIST_BYTES >> 20));
     }
 
     /** {@code tool} is an item of {@link #tools}. */
@@ -123,7 +125,7 @@ final class Client implements AutoCloseable {
                     "requestState",
                     result.get("requestState"));
         }
-        throw new McpException("it asked for more input " + MAX_INPUT_ROUNDS + " times");
+        throw new McpException(phrase("It asked for more input {0} times.", MAX_INPUT_ROUNDS));
     }
 
     @Override
@@ -137,7 +139,7 @@ final class Client implements AutoCloseable {
         for (Map.Entry<String, Json> request : requests.fields().entrySet()) {
             String method = request.getValue().get("method").text();
             if (!method.equals("elicitation/create")) {
-                throw new McpException("it needs " + method + ", which wick does not offer");
+                throw new McpException(phrase("It needs {0}, which wick does not offer.", method));
             }
             answers = answers.with(
                     request.getKey(),
@@ -175,8 +177,9 @@ final class Client implements AutoCloseable {
                 Map.of(),
                 Caller.quiet(closed));
         if (!HANDSHAKE_REVISIONS.contains(result.get("protocolVersion").text())) {
-            throw new McpException("it speaks revision " + result.get("protocolVersion")
-                    + " of MCP, which wick does not know. Upgrade wick or the server");
+            throw new McpException(phrase(
+                    "It speaks revision {0} of MCP, which wick does not know. Upgrade wick or the server.",
+                    result.get("protocolVersion")));
         }
         greeting = result;
         speak(result.get("protocolVersion").text());

@@ -75,8 +75,8 @@ final class Content {
                 text.toString(),
                 images,
                 images.isEmpty()
-                        ? Phrase.todo(Output.count(text.toString().lines().count(), "line"))
-                        : Phrase.todo(Output.count(images.size(), "image")));
+                        ? Phrase.count(text.toString().lines().count(), "{0} line", "{0} lines")
+                        : Phrase.count(images.size(), "{0} image", "{0} images"));
     }
 
     private void add(Json block) {

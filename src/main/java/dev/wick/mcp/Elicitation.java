@@ -1,7 +1,10 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.tool.Prepared;
 import java.text.Normalizer;
 import java.util.LinkedHashMap;
@@ -14,6 +17,7 @@ import java.util.stream.Stream;
 
 /** Fills in a server's form by asking the user, a field at a time. */
 record Elicitation(String server, Prepared.Person person) {
+    // The options are words that the user may type, so they are the same in every language.
     private static final String SKIP = "(leave out)";
     private static final String DECLINE = "(decline)";
     private static final int MAX_ATTEMPTS = 3;
@@ -22,8 +26,9 @@ record Elicitation(String server, Prepared.Person person) {
 
     Json fill(Json request) {
         Json schema = request.get("requestedSchema");
-        String heading = "The MCP server " + server + " asks: "
-                + HeadAndTail.cut(request.get("message").text(), 4000);
+        Phrase heading = phrase(
+                "The MCP server {0} asks: {1}",
+                server, HeadAndTail.cut(request.get("message").text(), 4000));
         Map<String, Json> fields = schema.get("properties").fields();
         if (request.get("mode").text().equals("url") || fields.size() > MAX_FIELDS) {
             return DECLINED;
@@ -37,10 +42,10 @@ record Elicitation(String server, Prepared.Person person) {
         Json content = Json.object();
         int number = 0;
         for (Map.Entry<String, Json> field : fields.entrySet()) {
-            String position = fields.size() == 1 ? "" : "(" + ++number + " of " + fields.size() + ") ";
+            Phrase position = fields.size() == 1 ? Phrase.NONE : phrase("({0} of {1})", ++number, fields.size());
+            Phrase label = Phrase.sentences(position, label(field.getKey(), field.getValue()));
             boolean required = schema.get("required").items(Json::text).contains(field.getKey());
-            Optional<Json> value = ask(
-                    heading + "\n\n" + position + label(field.getKey(), field.getValue()), field.getValue(), required);
+            Optional<Json> value = ask(Phrase.join("\n\n", List.of(heading, label)), field.getValue(), required);
             if (value.isEmpty()) {
                 return DECLINED;
             }
@@ -50,7 +55,7 @@ record Elicitation(String server, Prepared.Person person) {
     }
 
     /** Empty if the user declines, and absent if they leave the field out. */
-    private Optional<Json> ask(String question, Json field, boolean required) {
+    private Optional<Json> ask(Phrase question, Json field, boolean required) {
         Set<String> options = new LinkedHashSet<>();
         if (field.get("default").isPresent()) {
             options.add(words(field.get("default")));
@@ -63,10 +68,16 @@ record Elicitation(String server, Prepared.Person person) {
         boolean wantsNumber = field.get("type").text().matches("integer|number")
                 && choices(field).isEmpty();
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            String text = question + (attempt == 0 ? "" : "\nThat does not fit. Try again.");
+            Phrase text = attempt == 0
+                    ? question
+                    : Phrase.join("\n", List.of(question, phrase("That does not fit. Try again.")));
             // With numbered options, a number could not be told from a choice.
             String answer = (wantsNumber
-                            ? person.ask(text + "\nType a number. Or: " + String.join(", ", options), List.of())
+                            ? person.ask(
+                                    Phrase.join(
+                                            "\n",
+                                            List.of(text, phrase("Type a number. Or: {0}", Phrase.list(options)))),
+                                    List.of())
                             : person.choose(text, List.copyOf(options)))
                     .orElse(DECLINE);
             if (DECLINE.equals(answer) || (wantsNumber && answer.equals("decline"))) {
@@ -126,11 +137,13 @@ record Elicitation(String server, Prepared.Person person) {
         return choices;
     }
 
-    private static String label(String name, Json field) {
+    private static Phrase label(String name, Json field) {
         String description = field.get("description").text();
-        return field.get("title").text(name)
-                + (description.isEmpty() ? "" : ": " + HeadAndTail.cut(description, 1000))
-                + (field.get("type").text().equals("array") ? " (several, with commas between)" : "");
+        String label = field.get("title").text(name)
+                + (description.isEmpty() ? "" : ": " + HeadAndTail.cut(description, 1000));
+        return field.get("type").text().equals("array")
+                ? phrase("{0} (several, with commas between)", label)
+                : Phrase.plain(label);
     }
 
     private static String words(Json value) {

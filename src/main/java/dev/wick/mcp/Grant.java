@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import java.time.Instant;
 import java.util.Map;
@@ -74,8 +76,9 @@ record Grant(String issuer, Json fields) {
         if (!reply.isGood()
                 || !tokens.get("access_token").text().matches("[!-~]+")
                 || !tokens.get("token_type").text("bearer").equalsIgnoreCase("bearer")) {
-            throw new McpException("The sign-in service " + issuer + " gave no token that wick can use ("
-                    + reply.fault() + "). Try again later, or sign in again.");
+            throw new McpException(phrase(
+                    "The sign-in service {0} gave no token that wick can use ({1}). Try again later, or sign in again.",
+                    issuer, reply.fault()));
         }
         long life = tokens.get("expires_in").asLong(-1);
         return new Grant(

@@ -1,11 +1,13 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.net.HttpClients;
 import dev.wick.net.SseReader;
@@ -47,9 +49,9 @@ final class HttpLink {
                     .readTimeout(Duration.ZERO)
                     .build();
         } catch (IllegalArgumentException quotesTheSecret) {
-            throw new McpException("its \"headers\" hold a line break or a character outside ASCII. Fix them");
+            throw new McpException(phrase("Its \"headers\" hold a line break or a character outside ASCII. Fix them."));
         } catch (IOException e) {
-            throw new McpException(IoErrors.describe(e).todo());
+            throw new McpException(IoErrors.describe(e));
         }
     }
 
@@ -68,7 +70,8 @@ final class HttpLink {
                 || !target.scheme().equals(url.scheme())
                 || !target.host().equals(url.host())
                 || target.port() != url.port()) {
-            throw new McpException("it points to another address. If you trust that one, give it as the \"url\"");
+            throw new McpException(
+                    phrase("It points to another address. If you trust that one, give it as the \"url\"."));
         }
         return target;
     }
@@ -122,8 +125,9 @@ final class HttpLink {
             } catch (SseReader.TooLarge e) {
                 throw new McpException(Transport.TOO_LARGE);
             } catch (IOException e) {
-                throw new McpException("the connection to " + url.host() + ":" + url.port() + " failed ("
-                        + IoErrors.describe(e).todo() + ")");
+                throw new McpException(phrase(
+                        "The connection to {0} failed ({1}). Check the network, and try again.",
+                        url.host() + ":" + url.port(), IoErrors.describe(e)));
             }
         }
     }
@@ -160,10 +164,12 @@ final class HttpLink {
         Json error = Json.parseOrAbsent(new String(response.body().byteStream().readNBytes(MAX_ERROR_BYTES), UTF_8))
                 .get("error");
         String said = HeadAndTail.cut(error.get("message").or(error).text(), 500);
-        String cause = "it answered HTTP " + status + (said.isEmpty() ? "" : " (" + said + ")");
+        Phrase cause = said.isEmpty()
+                ? phrase("It answered HTTP {0}.", status)
+                : phrase("It answered HTTP {0} ({1}).", status, said);
         if (status == 401 || status == 403) {
-            String advice = access.refused(status, Challenge.parse(response.headers("WWW-Authenticate")));
-            return new McpException(McpException.Kind.UNAUTHORIZED, cause + ". " + advice, Json.ABSENT);
+            Phrase advice = access.refused(status, Challenge.parse(response.headers("WWW-Authenticate")));
+            return new McpException(McpException.Kind.UNAUTHORIZED, Phrase.sentences(cause, advice), Json.ABSENT);
         }
         boolean inSession = response.request().header(StreamableHttp.SESSION_HEADER) != null;
         boolean expired = inSession

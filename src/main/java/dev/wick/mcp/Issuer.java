@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import java.util.List;
@@ -34,8 +36,9 @@ record Issuer(String id, Json metadata, String resource, String usualScope) {
         }
         String resource = described.get("resource").text();
         if (!covers(resource, server)) {
-            throw new McpException("The server asks for a token for another address, \""
-                    + HeadAndTail.cut(resource, 200) + "\". Check its \"url\".");
+            throw new McpException(phrase(
+                    "The server asks for a token for another address, \"{0}\". Check its \"url\".",
+                    HeadAndTail.cut(resource, 200)));
         }
         HttpUrl url = http.secure(id);
         Json metadata = http.firstDocument(Stream.of(
@@ -45,8 +48,8 @@ record Issuer(String id, Json metadata, String resource, String usualScope) {
                 .distinct()
                 .toList());
         if (!metadata.get("issuer").text().equals(id)) {
-            throw new McpException("The sign-in service " + id
-                    + " does not describe itself under that name. Tell the server's owner.");
+            throw new McpException(phrase(
+                    "The sign-in service {0} does not describe itself under that name. Tell the server's owner.", id));
         }
         return new Issuer(
                         id,
@@ -78,7 +81,7 @@ record Issuer(String id, Json metadata, String resource, String usualScope) {
             return new Issuer(origin, metadata, resource, "").withPkce();
         }
         if (!wantsSignIn) {
-            throw new McpException("The server offers no sign-in, and works without one.");
+            throw new McpException(phrase("The server offers no sign-in, and works without one."));
         }
         Json usual = Json.object(
                 "issuer", origin,
@@ -90,9 +93,9 @@ record Issuer(String id, Json metadata, String resource, String usualScope) {
 
     private Issuer withPkce() throws McpException {
         if (!lists("code_challenge_methods_supported", "S256")) {
-            throw new McpException(
-                    "The sign-in service " + id
-                            + " does not offer PKCE with S256, which keeps a sign-in safe. Give a token in the server's \"headers\" instead.");
+            throw new McpException(phrase(
+                    "The sign-in service {0} does not offer PKCE with S256, which keeps a sign-in safe. Give a token in the server's \"headers\" instead.",
+                    id));
         }
         return this;
     }

@@ -1,10 +1,14 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.ExplainedException;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 
 /** A server could not be used. The message names the cause and, where there is one, the remedy. */
-public final class McpException extends Exception {
+public final class McpException extends ExplainedException {
     private static final long serialVersionUID = 1L;
 
     enum Kind {
@@ -23,11 +27,11 @@ public final class McpException extends Exception {
     private final Kind kind;
     private final transient Json error;
 
-    McpException(String message) {
+    McpException(Phrase message) {
         this(Kind.OTHER, message, Json.ABSENT);
     }
 
-    McpException(Kind kind, String message, Json error) {
+    McpException(Kind kind, Phrase message, Json error) {
         super(message);
         this.kind = kind;
         this.error = error;
@@ -36,8 +40,9 @@ public final class McpException extends Exception {
     static McpException from(Json error) {
         return new McpException(
                 Kind.ERROR_REPLY,
-                "it answered with error " + error.get("code") + ": "
-                        + HeadAndTail.cut(error.get("message").text(), 4000),
+                phrase(
+                        "It answered with error {0}: {1}",
+                        error.get("code"), HeadAndTail.cut(error.get("message").text(), 4000)),
                 error);
     }
 
@@ -55,8 +60,8 @@ public final class McpException extends Exception {
         return kind == Kind.ERROR_REPLY || kind == Kind.REJECTED;
     }
 
-    @Override
-    public String getMessage() {
-        return String.valueOf(super.getMessage());
+    /** For a place that does not show the server's name already. */
+    static Phrase ofServer(String name, Phrase why) {
+        return phrase("The MCP server {0} failed: {1}", name, why);
     }
 }

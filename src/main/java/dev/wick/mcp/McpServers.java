@@ -1,8 +1,11 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Event;
@@ -40,7 +43,7 @@ public final class McpServers implements AutoCloseable {
             Environment forEntries,
             Environment forPrograms,
             Secrets secrets,
-            Consumer<String> warnings) {
+            Consumer<Phrase> warnings) {
         Surroundings silent() {
             return new Surroundings(workspace, forEntries, forPrograms, secrets, warning -> {});
         }
@@ -124,7 +127,8 @@ public final class McpServers implements AutoCloseable {
         ServerPrompt prompt = prompts().stream()
                 .filter(each -> each.name().equals(words[0]))
                 .findFirst()
-                .orElseThrow(() -> new McpException("No MCP server offers /" + words[0] + ". /mcp shows their state."));
+                .orElseThrow(
+                        () -> new McpException(phrase("No MCP server offers /{0}. /mcp shows their state.", words[0])));
         return Optional.of(prompt.fetch(words.length > 1 ? words[1] : "", cancellation));
     }
 
@@ -148,14 +152,14 @@ public final class McpServers implements AutoCloseable {
     }
 
     /** Returns what to tell the user. */
-    public String restart(String name) {
+    public Phrase restart(String name) {
         Optional<Server> server =
                 servers.stream().filter(each -> each.name().equals(name)).findFirst();
         server.ifPresent(Server::restart);
         hasWaited = hasWaited && server.isEmpty();
         return server.isPresent()
-                ? "Starting " + name + " again. /mcp shows when it is ready."
-                : "There is no MCP server \"" + name + "\". /mcp lists them.";
+                ? phrase("Starting {0} again. /mcp shows when it is ready.", name)
+                : phrase("There is no MCP server \"{0}\". /mcp lists them.", name);
     }
 
     /** Each server's state and the end of its log; "" if there is none. */

@@ -58,7 +58,7 @@ public final class McpTool implements Tool {
         return new Prepared(
                         compact,
                         List.of(new Effect(Effect.Kind.ALTER, name)),
-                        Preview.text(compact.isEmpty() ? "(no arguments)" : shown),
+                        compact.isEmpty() ? new Preview.Text(phrase("(no arguments)")) : Preview.text(shown),
                         body(server, (client, caller) -> Content.ofToolResult(client.call(listed, values, caller))))
                 .recordedAs(Prepared.Recording.WORKSPACE);
     }
@@ -80,7 +80,8 @@ public final class McpTool implements Tool {
                             List.of(),
                             phrase("interrupted"));
                 }
-                throw new ToolException("The MCP server " + server.name() + " failed: " + e.getMessage() + ".");
+                throw new ToolException(
+                        McpException.ofServer(server.name(), e.explanation()).english());
             }
         };
     }

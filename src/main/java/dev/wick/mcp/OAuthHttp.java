@@ -1,5 +1,6 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
@@ -46,8 +47,9 @@ record OAuthHttp(HttpUrl server, Environment environment, Cancellation cancellat
     HttpUrl secure(String address) throws McpException {
         HttpUrl url = HttpUrl.parse(address);
         if (url == null || !(url.isHttps() || (Proxies.isLoopback(url.host()) && Proxies.isLoopback(server.host())))) {
-            throw new McpException("A sign-in needs https addresses, and \"" + HeadAndTail.cut(address, 200)
-                    + "\" is not one. Tell the server's owner.");
+            throw new McpException(phrase(
+                    "A sign-in needs https addresses, and \"{0}\" is not one. Tell the server's owner.",
+                    HeadAndTail.cut(address, 200)));
         }
         return url;
     }
@@ -115,8 +117,9 @@ record OAuthHttp(HttpUrl server, Environment environment, Cancellation cancellat
                         Objects.requireNonNullElse(response.header("Location"), ""));
             }
         } catch (IOException e) {
-            throw new McpException("The connection to " + request.url().host() + " failed ("
-                    + IoErrors.describe(e).todo() + "). Check the network, and try again.");
+            throw new McpException(phrase(
+                    "The connection to {0} failed ({1}). Check the network, and try again.",
+                    request.url().host(), IoErrors.describe(e)));
         }
     }
 }

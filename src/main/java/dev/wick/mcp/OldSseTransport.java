@@ -1,7 +1,10 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.net.SseReader;
 import java.io.IOException;
@@ -17,7 +20,7 @@ final class OldSseTransport implements Transport {
     private final HttpLink link;
     private final Cancellation settled = new Cancellation();
     private volatile @Nullable HttpUrl endpoint;
-    private volatile String ending = "it named no address to post to";
+    private volatile Phrase ending = phrase("It named no address to post to.");
 
     OldSseTransport(HttpLink link) {
         this.link = link;
@@ -30,7 +33,7 @@ final class OldSseTransport implements Transport {
                 link.exchange(
                         link.get().build(), new Cancellation(), response -> read(HttpLink.events(response), listener));
             } catch (McpException e) {
-                ending = e.getMessage();
+                ending = e.explanation();
             }
             listener.ended(ending);
             settled.cancel();
@@ -56,7 +59,7 @@ final class OldSseTransport implements Transport {
         for (String data = events.next(); data != null; data = events.next()) {
             if (endpoint == null) {
                 endpoint = link.resolve(data.strip());
-                ending = "it closed its stream";
+                ending = phrase("It closed its stream.");
                 settled.cancel();
             } else {
                 listener.received(data);

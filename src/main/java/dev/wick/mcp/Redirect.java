@@ -1,10 +1,12 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.LineReader;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -25,19 +27,22 @@ final class Redirect implements AutoCloseable {
     private final ServerSocket socket;
     private final String address;
     private final String state;
+    private final SignIn.Person person;
     private final CompletableFuture<HttpUrl> first = new CompletableFuture<>();
     private final Cancellation over = new Cancellation();
 
     /** With a {@code port} of 0, any free one. A fixed one has the host that other agents' users have registered. */
-    Redirect(int port, String state) throws McpException {
+    Redirect(int port, String state, SignIn.Person person) throws McpException {
         try {
             socket = new ServerSocket(port, BACKLOG, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
         } catch (IOException e) {
-            throw new McpException("Cannot listen on port " + port + " ("
-                    + IoErrors.describe(e).todo() + "). End the program that uses it, or change \"callbackPort\".");
+            throw new McpException(phrase(
+                    "Cannot listen on port {0} ({1}). End the program that uses it, or change \"callbackPort\".",
+                    port, IoErrors.describe(e)));
         }
         this.address = "http://" + (port == 0 ? "127.0.0.1" : "localhost") + ":" + socket.getLocalPort() + "/callback";
         this.state = state;
+        this.person = person;
     }
 
     String address() {
@@ -45,7 +50,7 @@ final class Redirect implements AutoCloseable {
     }
 
     /** Returns an address whose query is the redirect's. Its state is that of this sign-in. */
-    HttpUrl await(SignIn.Person person, Cancellation cancellation) throws McpException {
+    HttpUrl await(Cancellation cancellation) throws McpException {
         Threads.start("mcp sign-in", this::listen);
         Threads.start("mcp time limit", () -> {
             over.sleep(PATIENCE);
@@ -54,18 +59,21 @@ final class Redirect implements AutoCloseable {
         Cancellation.Registration onCancel = cancellation.onCancel(over::cancel);
         try (onCancel) {
             Optional<String> pasted = person.paste(
-                    "If the browser is on another device, its last page will not load. Copy that page's address, and paste it here.",
+                    phrase(
+                            "If the browser is on another device, its last page will not load. Copy that page's address, and paste it here."),
                     over);
             while (pasted.isPresent() && !take(pasted.get())) {
                 pasted = person.paste(
-                        "That is not the answer to this sign-in. Paste the whole address of the browser's last page, which starts with "
-                                + address + ".",
+                        phrase(
+                                "That is not the answer to this sign-in. Paste the whole address of the browser's last page, which starts with {0}.",
+                                address),
                         over);
             }
         }
         if (!first.isDone()) {
-            throw new McpException("The sign-in was stopped, or was not finished in " + PATIENCE.toMinutes()
-                    + " minutes. Start it again.");
+            throw new McpException(phrase(
+                    "The sign-in was stopped, or was not finished in {0} minutes. Start it again.",
+                    PATIENCE.toMinutes()));
         }
         return first.join();
     }
@@ -114,8 +122,10 @@ final class Redirect implements AutoCloseable {
                 line = lines.next(); // closing with headers unread would reset the connection
             }
             String page = take(target)
-                    ? page("200 OK", "wick has the answer. Close this page, and go back to the terminal.")
-                    : page("400 Bad Request", "This is not the answer to the sign-in that wick is waiting for.");
+                    ? page("200 OK", phrase("wick has the answer. Close this page, and go back to the terminal."))
+                    : page(
+                            "400 Bad Request",
+                            phrase("This is not the answer to the sign-in that wick is waiting for."));
             browser.getOutputStream().write(page.getBytes(UTF_8));
         } catch (IOException gone) {
             // The browser can try again, and the user can paste.
@@ -125,8 +135,8 @@ final class Redirect implements AutoCloseable {
         }
     }
 
-    private static String page(String status, String text) {
+    private String page(String status, Phrase text) {
         return "HTTP/1.1 " + status + "\r\nContent-Type: text/plain; charset=utf-8\r\nCache-Control: no-store\r\n"
-                + "Connection: close\r\n\r\n" + text + "\n";
+                + "Connection: close\r\n\r\n" + person.words(text) + "\n";
     }
 }

@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +22,9 @@ record Registration(OAuthHttp http, Issuer issuer) {
             return new Grant.Identity(document, "", Grant.Identity.NONE);
         }
         if (issuer.endpoint("registration").isEmpty()) {
-            throw new McpException(
-                    "The sign-in service " + issuer.id()
-                            + " takes only clients that it knows. Register one there, and give its \"clientId\" under \"oauth\" in the server's entry.");
+            throw new McpException(phrase(
+                    "The sign-in service {0} takes only clients that it knows. Register one there, and give its \"clientId\" under \"oauth\" in the server's entry.",
+                    issuer.id()));
         }
         boolean mayBePublic = issuer.lists(METHODS, Grant.Identity.NONE)
                 || !issuer.metadata().get(METHODS).isPresent();
@@ -43,8 +45,9 @@ record Registration(OAuthHttp http, Issuer issuer) {
                         mayBePublic ? Grant.Identity.NONE : secretMethod()));
         String id = reply.body().get("client_id").text();
         if (!reply.isGood() || id.isEmpty()) {
-            throw new McpException("The sign-in service " + issuer.id() + " did not register wick (" + reply.fault()
-                    + "). Give a \"clientId\" under \"oauth\" in the server's entry, or a token in its \"headers\".");
+            throw new McpException(phrase(
+                    "The sign-in service {0} did not register wick ({1}). Give a \"clientId\" under \"oauth\" in the server's entry, or a token in its \"headers\".",
+                    issuer.id(), reply.fault()));
         }
         String secret = reply.body().get("client_secret").text();
         return new Grant.Identity(

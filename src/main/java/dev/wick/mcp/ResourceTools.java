@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Effect;
@@ -31,7 +33,7 @@ final class ResourceTools {
             return new Prepared(
                     "",
                     List.of(new Effect(Effect.Kind.PEEK, name)),
-                    Preview.text("List the resources of " + server.name() + "."),
+                    new Preview.Text(phrase("List the resources of {0}.", server.name())),
                     McpTool.body(server, Listing::list));
         }
 
@@ -46,7 +48,7 @@ final class ResourceTools {
             }
             return Output.done(
                     items.stream().map(Content::describeLink).collect(Collectors.joining("\n")),
-                    Phrase.todo(Output.count(items.size(), "resource")));
+                    Phrase.count(items.size(), "{0} resource", "{0} resources"));
         }
     }
 

@@ -1,8 +1,11 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +24,7 @@ final class Rpc implements Transport.Listener, AutoCloseable {
     interface Watcher {
         void notified(String method);
 
-        void ended(String why);
+        void ended(Phrase why);
     }
 
     static final Json NO_ANSWER = Json.object("action", "cancel");
@@ -40,8 +43,8 @@ final class Rpc implements Transport.Listener, AutoCloseable {
     private final Watcher watcher;
     private final AtomicLong ids = new AtomicLong();
     private final Map<String, Pending> pending = new ConcurrentHashMap<>();
-    /** Why nothing more will come, or "". */
-    private volatile String ending = "";
+    /** Why nothing more will come, or none. */
+    private volatile Phrase ending = Phrase.NONE;
 
     private long windowStart;
     private long strayLines;
@@ -59,7 +62,8 @@ final class Rpc implements Transport.Listener, AutoCloseable {
         pending.put(key(id), request);
         Cancellation.Registration registration = caller.cancellation()
                 .onCancel(() -> request.inbox()
-                        .add(new McpException(McpException.Kind.CANCELLED, "it was interrupted", Json.ABSENT)));
+                        .add(new McpException(
+                                McpException.Kind.CANCELLED, phrase("It was interrupted."), Json.ABSENT)));
         try (registration) {
             if (!ending.isEmpty()) {
                 throw new McpException(ending);
@@ -98,7 +102,7 @@ final class Rpc implements Transport.Listener, AutoCloseable {
             answered |= route(each);
         }
         if (!answered && isFlood(text)) {
-            ended("it flooded wick with over " + FLOOD_LINES + " lines in " + FLOOD_WINDOW.toSeconds() + " s");
+            ended(phrase("It flooded wick with over {0} lines in {1} s.", FLOOD_LINES, FLOOD_WINDOW.toSeconds()));
         }
     }
 
@@ -109,7 +113,7 @@ final class Rpc implements Transport.Listener, AutoCloseable {
     }
 
     @Override
-    public void ended(String why) {
+    public void ended(Phrase why) {
         if (end(why)) {
             Threads.start("mcp close", transport::close);
             watcher.ended(why);
@@ -118,11 +122,11 @@ final class Rpc implements Transport.Listener, AutoCloseable {
 
     @Override
     public void close() {
-        end("it was stopped");
+        end(phrase("It was stopped."));
         transport.close();
     }
 
-    private synchronized boolean end(String why) {
+    private synchronized boolean end(Phrase why) {
         boolean first = ending.isEmpty();
         ending = first ? why : ending;
         pending.values().forEach(request -> request.inbox().add(new McpException(ending)));
@@ -140,8 +144,9 @@ final class Rpc implements Transport.Listener, AutoCloseable {
                 throw failure;
             }
             if (!(next instanceof Json message) || left.isNegative()) {
-                throw new McpException("it gave no reply in "
-                        + patience.toSeconds() * (next == null ? 1 : MAX_PATIENCES_IN_A_ROW) + " s");
+                throw new McpException(phrase(
+                        "It gave no reply in {0} s.",
+                        patience.toSeconds() * (next == null ? 1 : MAX_PATIENCES_IN_A_ROW)));
             }
             if (message.get("error").isPresent()) {
                 throw McpException.from(message.get("error"));

@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
@@ -33,7 +35,7 @@ final class Server implements AutoCloseable {
     private final Json entry;
     private final McpServers.Surroundings surroundings;
     private final Function<ServerEntry.Remote, Access> access;
-    private final Set<String> notices = ConcurrentHashMap.newKeySet();
+    private final Set<Phrase> notices = ConcurrentHashMap.newKeySet();
     private volatile Offer offer = Offer.NOTHING;
     private volatile Run run;
 
@@ -71,7 +73,7 @@ final class Server implements AutoCloseable {
         Run fresh = new Run();
         run = fresh;
         Threads.start("mcp " + name, () -> {
-            old.stop("it was stopped");
+            old.stop(phrase("It was stopped."));
             fresh.serve();
         });
     }
@@ -104,8 +106,8 @@ final class Server implements AutoCloseable {
         if (!current.failure.isEmpty() || client == null || isStarting()) {
             throw new McpException(
                     current.failure.isEmpty()
-                            ? "it is still starting"
-                            : current.failure + ". The user can restart it with /mcp");
+                            ? phrase("It is still starting.")
+                            : Phrase.sentences(current.failure, phrase("The user can restart it with /mcp.")));
         }
         return client;
     }
@@ -116,7 +118,7 @@ final class Server implements AutoCloseable {
         String revision = client == null || isStarting() ? "" : client.revision();
         return new Report.Server(
                 name,
-                Phrase.todo(current.failure),
+                current.failure,
                 revision,
                 offer.tools().size(),
                 offer.prompts().size(),
@@ -125,7 +127,7 @@ final class Server implements AutoCloseable {
 
     @Override
     public synchronized void close() {
-        run.stop("it was stopped");
+        run.stop(phrase("It was stopped."));
     }
 
     /** One start of the server. */
@@ -137,7 +139,7 @@ final class Server implements AutoCloseable {
         final AtomicLong staleSince = new AtomicLong();
 
         volatile @Nullable Client client;
-        volatile String failure = "";
+        volatile Phrase failure = Phrase.NONE;
 
         void serve() {
             try {
@@ -146,7 +148,7 @@ final class Server implements AutoCloseable {
                 settled.cancel();
                 relistOnChanges(connected);
             } catch (McpException e) {
-                ended(e.getMessage());
+                ended(e.explanation());
             }
         }
 
@@ -160,14 +162,16 @@ final class Server implements AutoCloseable {
         }
 
         @Override
-        public void ended(String why) {
+        public void ended(Phrase why) {
             if (fail(why)) {
-                surroundings.warnings().accept("The MCP server " + name + " failed: " + why + ". /mcp has more.");
+                surroundings
+                        .warnings()
+                        .accept(Phrase.sentences(McpException.ofServer(name, why), phrase("/mcp has more.")));
             }
             stop(why);
         }
 
-        void stop(String why) {
+        void stop(Phrase why) {
             fail(why);
             settled.cancel();
             stopped.cancel();
@@ -175,7 +179,7 @@ final class Server implements AutoCloseable {
             Optional.ofNullable(client).ifPresent(Client::close);
         }
 
-        private synchronized boolean fail(String why) {
+        private synchronized boolean fail(Phrase why) {
             boolean first = failure.isEmpty();
             failure = first ? why : failure;
             return first;
@@ -240,8 +244,9 @@ final class Server implements AutoCloseable {
             ToolList list = ToolList.of(name, entry, listed(connected, "tools"));
             List<Json> tools = list.tools();
             if (tools.size() > MAX_TOOLS) {
-                throw new McpException("it offers " + tools.size() + " tools, and the limit is " + MAX_TOOLS
-                        + ". Choose some with \"enabledTools\"");
+                throw new McpException(phrase(
+                        "It offers {0} tools, and the limit is {1}. Choose some with \"enabledTools\".",
+                        tools.size(), MAX_TOOLS));
             }
             list.notices().stream().filter(notices::add).forEach(surroundings.warnings());
             return new Offer(

@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
 import java.util.ArrayList;
@@ -32,7 +34,7 @@ sealed interface ServerEntry {
         if (!url.isBlank()) {
             HttpUrl parsed = HttpUrl.parse(expand(Json.of(url.strip()), environment));
             if (parsed == null) {
-                throw new McpException("its \"url\" is not an http or https address. Fix it");
+                throw new McpException(phrase("Its \"url\" is not an http or https address. Fix it."));
             }
             return new Remote(
                     parsed,
@@ -40,10 +42,10 @@ sealed interface ServerEntry {
                     entry.get("type").or(entry.get("transport")).text().equalsIgnoreCase("sse"));
         }
         if (command.text().isBlank() && command.items().isEmpty()) {
-            throw new McpException("its entry has neither a \"command\" nor a \"url\". Add one");
+            throw new McpException(phrase("Its entry has neither a \"command\" nor a \"url\". Add one."));
         }
         if (entry.get("args").isPresent() && !entry.get("args").isArray()) {
-            throw new McpException("its \"args\" is not a list. Write it like [\"--port\", \"80\"]");
+            throw new McpException(phrase("Its \"args\" is not a list. Write it like [\"--port\", \"80\"]."));
         }
         List<Json> words = new ArrayList<>(command.isArray() ? command.items() : List.of(command));
         words.addAll(entry.get("args").items());
@@ -87,8 +89,9 @@ sealed interface ServerEntry {
                     .get(name)
                     .or(() -> Optional.ofNullable(reference.group(2)))
                     .or(() -> Optional.ofNullable(environment.variables().get(name)))
-                    .orElseThrow(() -> new McpException("its entry uses ${" + name
-                            + "}, which is not set. Set it, or write ${" + name + ":-default}"));
+                    .orElseThrow(() -> new McpException(phrase(
+                            "Its entry uses {0}, which is not set. Set it, or write {1}.",
+                            "${" + name + "}", "${" + name + ":-default}")));
             reference.appendReplacement(text, Matcher.quoteReplacement(found));
         }
         return reference.appendTail(text).toString();

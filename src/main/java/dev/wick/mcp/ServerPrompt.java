@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.protocol.Attachment;
@@ -30,7 +32,7 @@ record ServerPrompt(String name, Server server, Json listed) {
         for (Json argument : listed.get("arguments").items()) {
             if (argument.get("required").asBoolean(false)
                     && !arguments.get(argument.get("name").text()).isPresent()) {
-                throw new McpException("An argument is missing. Write: /" + name + " " + usage());
+                throw new McpException(phrase("An argument is missing. Write: /{0} {1}", name, usage()));
             }
         }
         try {
@@ -45,7 +47,7 @@ record ServerPrompt(String name, Server server, Json listed) {
                     (filled.text() + extra).strip(),
                     filled.images().isEmpty() ? List.of() : List.of(new Attachment(name, "", filled.images())));
         } catch (McpException e) {
-            throw new McpException("The MCP server " + server.name() + " failed: " + e.getMessage() + ".");
+            throw new McpException(McpException.ofServer(server.name(), e.explanation()));
         }
     }
 

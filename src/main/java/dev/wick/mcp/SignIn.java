@@ -1,11 +1,13 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Hashes;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -28,8 +30,13 @@ public final class SignIn {
     public interface Person {
         void show(String address);
 
+        /** For the page that the browser shows. A session does not know the language of its screens. */
+        default String words(Phrase text) {
+            return text.english();
+        }
+
         /** Waits for pasted text. It is empty if the user gives up, or once {@code over} is cancelled. */
-        Optional<String> paste(String advice, Cancellation over);
+        Optional<String> paste(Phrase advice, Cancellation over);
     }
 
     private final String name;
@@ -40,11 +47,12 @@ public final class SignIn {
 
     public SignIn(String name, Json entry, McpServers.Surroundings surroundings) throws McpException {
         if (!entry.isPresent()) {
-            throw new McpException("There is no MCP server \"" + name + "\". wick mcp list shows their names.");
+            throw new McpException(phrase("There is no MCP server \"{0}\". wick mcp list shows their names.", name));
         }
         if (!(ServerEntry.parse(entry, surroundings.forEntries()) instanceof ServerEntry.Remote parsed)) {
-            throw new McpException("The MCP server " + name
-                    + " is a program, and only a server with a \"url\" has a sign-in. Give its key in \"env\".");
+            throw new McpException(phrase(
+                    "The MCP server {0} is a program, and only a server with a \"url\" has a sign-in. Give its key in \"env\".",
+                    name));
         }
         this.name = name;
         this.entry = entry;
@@ -54,7 +62,7 @@ public final class SignIn {
     }
 
     /** Returns what to tell the user. An earlier sign-in stays in force unless this one succeeds. */
-    public String login(Person person, Cancellation cancellation) throws McpException {
+    public Phrase login(Person person, Cancellation cancellation) throws McpException {
         Map<String, String> settings = settings();
         OAuthHttp http = new OAuthHttp(remote.url(), surroundings.forEntries(), cancellation);
         http.secure(remote.url().redact());
@@ -63,16 +71,16 @@ public final class SignIn {
         Issuer issuer = Issuer.discover(http, challenge);
         if (earlier.isPresent() && !earlier.get().issuer().equals(issuer.id())) {
             if (earlier.get().client().id().equals(settings.get("clientId"))) {
-                throw new McpException(
-                        "The server now names the sign-in service " + issuer.id() + ", and its \"clientId\" belongs to "
-                                + earlier.get().issuer() + ". If you expect that, sign out first.");
+                throw new McpException(phrase(
+                        "The server now names the sign-in service {0}, and its \"clientId\" belongs to {1}. If you expect that, sign out first.",
+                        issuer.id(), earlier.get().issuer()));
             }
             earlier = Optional.empty();
         }
         String scope = scopeFor(issuer, settings, challenge.orElse(Challenge.NONE), earlier);
         String state = random();
         String verifier = random();
-        try (Redirect redirect = new Redirect(portIn(settings), state)) {
+        try (Redirect redirect = new Redirect(portIn(settings), state, person)) {
             Grant.Identity client = new Registration(http, issuer).identify(settings, redirect.address());
             HttpUrl.Builder address = http.secure(issuer.endpoint("authorization"))
                     .newBuilder()
@@ -88,7 +96,7 @@ public final class SignIn {
                 address.addQueryParameter("scope", scope);
             }
             person.show(address.toString());
-            String code = codeIn(redirect.await(person, cancellation), issuer);
+            String code = codeIn(redirect.await(cancellation), issuer);
             Grant pending = Grant.of(issuer, client, scope);
             Grant grant = pending.with(pending.requestTokens(
                     http,
@@ -103,36 +111,39 @@ public final class SignIn {
                             verifier)));
             file.change(remote.url(), stored -> Optional.of(grant));
         }
-        return "You are signed in to " + name + ".";
+        return phrase("You are signed in to {0}.", name);
     }
 
     /** Returns what to tell the user. */
-    public String logout(Cancellation cancellation) throws McpException {
+    public Phrase logout(Cancellation cancellation) throws McpException {
         List<Grant> removed = new ArrayList<>();
         file.change(remote.url(), stored -> {
             stored.ifPresent(removed::add);
             return Optional.empty();
         });
         if (removed.isEmpty()) {
-            return "You were not signed in to " + name + ".";
+            return phrase("You were not signed in to {0}.", name);
         }
         Grant grant = removed.get(0);
         return grant.revoke(new OAuthHttp(remote.url(), surroundings.forEntries(), cancellation))
-                ? "You are signed out of " + name + "."
-                : "You are signed out of " + name + ". wick has deleted its tokens, but " + grant.issuer()
-                        + " did not cancel them. You can do that in your account there.";
+                ? phrase("You are signed out of {0}.", name)
+                : phrase(
+                        "You are signed out of {0}. wick has deleted its tokens, but {1} did not cancel them. You can do that in your account there.",
+                        name, grant.issuer());
     }
 
     private Map<String, String> settings() throws McpException {
         if (remote.hasOwnToken()) {
-            throw new McpException("The entry of " + name
-                    + " has an Authorization header, which is sent instead of a sign-in. Remove it first.");
+            throw new McpException(phrase(
+                    "The entry of {0} has an Authorization header, which is sent instead of a sign-in. Remove it first.",
+                    name));
         }
         Map<String, String> settings = ServerEntry.expandFields(entry.get("oauth"), surroundings.forEntries());
         for (String key : settings.keySet()) {
             if (!SETTINGS.contains(key)) {
-                throw new McpException("wick does not know \"" + key + "\" under \"oauth\". Use only these: "
-                        + String.join(", ", SETTINGS) + ".");
+                throw new McpException(phrase(
+                        "wick does not know \"{0}\" under \"oauth\". Use only these: {1}.",
+                        key, Phrase.list(SETTINGS)));
             }
         }
         return settings;
@@ -143,14 +154,14 @@ public final class SignIn {
         List<Challenge> heard = new CopyOnWriteArrayList<>();
         Access anonymous = (status, challenge) -> {
             heard.add(challenge);
-            return "";
+            return Phrase.NONE;
         };
         try (Server server = new Server(name, entry, surroundings.silent(), ignored -> anonymous)) {
             server.start();
             server.awaitStart(cancellation);
             if (heard.isEmpty() && !server.isReady()) {
-                throw new McpException("The MCP server " + name + " failed: "
-                        + server.report().failure().todo() + ".");
+                throw new McpException(
+                        McpException.ofServer(name, server.report().failure()));
             }
         }
         return heard.stream().findFirst();
@@ -169,7 +180,7 @@ public final class SignIn {
     private static int portIn(Map<String, String> settings) throws McpException {
         String port = settings.getOrDefault("callbackPort", "0");
         if (!port.matches("\\d{1,5}") || Integer.parseInt(port) > MAX_PORT) {
-            throw new McpException("\"callbackPort\" is not a port. Give a number from 1 to 65535.");
+            throw new McpException(phrase("\"callbackPort\" is not a port. Give a number from 1 to 65535."));
         }
         return Integer.parseInt(port);
     }
@@ -180,14 +191,16 @@ public final class SignIn {
         if (from == null
                 ? issuer.supports("authorization_response_iss_parameter")
                 : !from.equals(issuer.metadata().get("issuer").text())) {
-            throw new McpException("The answer does not say that it is from " + issuer.id()
-                    + ", so wick did not use it. Start the sign-in again.");
+            throw new McpException(phrase(
+                    "The answer does not say that it is from {0}, so wick did not use it. Start the sign-in again.",
+                    issuer.id()));
         }
         String error = answer.queryParameter("error");
         if (error != null) {
             String said = error + " " + Objects.requireNonNullElse(answer.queryParameter("error_description"), "");
-            throw new McpException("The sign-in was refused (" + HeadAndTail.cut(said.strip(), 300)
-                    + "). Start it again, and allow the access.");
+            throw new McpException(phrase(
+                    "The sign-in was refused ({0}). Start it again, and allow the access.",
+                    HeadAndTail.cut(said.strip(), 300)));
         }
         return String.valueOf(answer.queryParameter("code"));
     }

@@ -1,11 +1,14 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.LineReader;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.os.Environment;
 import dev.wick.os.process.PipedProgram;
@@ -47,15 +50,19 @@ final class StdioTransport implements Transport {
             Path file = (command.contains("/")
                             ? Optional.of(folder.resolve(command)).filter(Files::isExecutable)
                             : environment.program(command))
-                    .orElseThrow(() -> new McpException("there is no program \"" + command + "\". "
-                            + (command.contains(" ")
-                                    ? "Put its arguments in \"args\""
-                                    : "Install it, or give its full path")));
+                    .orElseThrow(() -> new McpException(
+                            command.contains(" ")
+                                    ? phrase("There is no program \"{0}\". Put its arguments in \"args\".", command)
+                                    : phrase(
+                                            "There is no program \"{0}\". Install it, or give its full path.",
+                                            command)));
             List<String> argv = new ArrayList<>(entry.argv());
             argv.set(0, file.toString());
             program = new PipedProgram(environment, argv, folder);
-        } catch (IOException | IllegalArgumentException e) {
-            throw new McpException("it cannot be started: " + e.getMessage());
+        } catch (IOException e) {
+            throw new McpException(phrase("It cannot be started: {0}", IoErrors.describe(e)));
+        } catch (IllegalArgumentException e) {
+            throw new McpException(phrase("It cannot be started: {0}", String.valueOf(e.getMessage())));
         }
     }
 
@@ -69,7 +76,7 @@ final class StdioTransport implements Transport {
     @Override
     public void send(Json message, Map<String, String> headers, Cancellation exchange) throws McpException {
         if (!outgoing.offer((message + "\n").getBytes(UTF_8))) {
-            throw new McpException("it has stopped reading its input");
+            throw new McpException(phrase("It has stopped reading its input."));
         }
     }
 
@@ -90,7 +97,7 @@ final class StdioTransport implements Transport {
     }
 
     /** Returns why the output ended. */
-    private String read(Listener listener) {
+    private Phrase read(Listener listener) {
         Process process = program.process();
         try (InputStream in = process.getInputStream()) {
             LineReader lines = new LineReader(in, MAX_MESSAGE_BYTES);
@@ -104,8 +111,8 @@ final class StdioTransport implements Transport {
         }
         logEnded.sleep(TIME_TO_EXIT);
         return PipedProgram.endsWithin(process, TIME_TO_EXIT)
-                ? "it exited with status " + process.exitValue()
-                : "it closed its output";
+                ? phrase("It exited with status {0}.", process.exitValue())
+                : phrase("It closed its output.");
     }
 
     private void write() {

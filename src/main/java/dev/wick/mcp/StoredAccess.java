@@ -1,6 +1,9 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import java.util.Map;
 import java.util.Optional;
@@ -11,7 +14,7 @@ record StoredAccess(String name, HttpUrl server, TokenFile file, Environment env
     static Access of(String name, ServerEntry.Remote remote, McpServers.Surroundings surroundings) {
         if (remote.hasOwnToken()) {
             return (status, challenge) ->
-                    "Check the token in its \"headers\", or remove that header to sign in with OAuth";
+                    phrase("Check the token in its \"headers\", or remove that header to sign in with OAuth.");
         }
         return new StoredAccess(name, remote.url(), TokenFile.of(surroundings), surroundings.forEntries());
     }
@@ -52,14 +55,16 @@ record StoredAccess(String name, HttpUrl server, TokenFile file, Environment env
     }
 
     @Override
-    public String refused(int status, Challenge challenge) throws McpException {
+    public Phrase refused(int status, Challenge challenge) throws McpException {
         if (status == 403 && challenge.error().equals("insufficient_scope")) {
             file.change(server, stored -> stored.map(grant -> grant.wanting(challenge.scope())));
-            return "It needs more permissions. Sign in again with /mcp login " + name + ", or with wick mcp login "
-                    + name + " in a shell";
+            return phrase(
+                    "It needs more permissions. Sign in again with /mcp login {0}, or with wick mcp login {0} in a shell.",
+                    name);
         }
-        return "Sign in with /mcp login " + name + ", or with wick mcp login " + name
-                + " in a shell. If it has no OAuth, give a token in its \"headers\"";
+        return phrase(
+                "Sign in with /mcp login {0}, or with wick mcp login {0} in a shell. If it has no OAuth, give a token in its \"headers\".",
+                name);
     }
 
     /** Nothing cancels this: once the issuer has the old refresh token, only its reply has the new one. */

@@ -1,5 +1,6 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
@@ -98,7 +99,7 @@ final class StreamableHttp implements Transport {
     /** Returns what went wrong, which matters only if the reply has not come. */
     private McpException ask(Request request, Cancellation exchange) {
         Position position = new Position();
-        McpException failure = new McpException("it closed the connection without a reply");
+        McpException failure = new McpException(phrase("It closed the connection without a reply."));
         try {
             link.exchange(request, exchange, response -> read(response, position));
         } catch (McpException e) {
@@ -106,7 +107,7 @@ final class StreamableHttp implements Transport {
         }
         boolean resumable = !isModern()
                 && !position.eventId.isEmpty()
-                && !failure.getMessage().equals(TOO_LARGE);
+                && !failure.explanation().equals(TOO_LARGE);
         if (resumable && exchange.sleep(position.retry)) {
             reconnect(position, exchange, () -> {});
         }
@@ -125,7 +126,7 @@ final class StreamableHttp implements Transport {
                 link.exchange(request.build(), stop, response -> {
                     onOpen.run();
                     if (!isEventStream(response)) {
-                        throw new McpException(McpException.Kind.REJECTED, "it offers no stream", Json.ABSENT);
+                        throw new McpException(McpException.Kind.REJECTED, phrase("It offers no stream."), Json.ABSENT);
                     }
                     read(response, position);
                 });
@@ -148,7 +149,8 @@ final class StreamableHttp implements Transport {
                 throw new McpException(TOO_LARGE);
             }
             listener().received(new String(body, UTF_8));
-            throw new McpException(McpException.Kind.REJECTED, "its answer is not MCP. Check its \"url\"", Json.ABSENT);
+            throw new McpException(
+                    McpException.Kind.REJECTED, phrase("Its answer is not MCP. Check its \"url\"."), Json.ABSENT);
         }
         SseReader events = HttpLink.events(response);
         try {

@@ -1,5 +1,7 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.os.file.LockFile;
@@ -59,8 +61,9 @@ record TokenFile(Path path, Secrets secrets) {
                 return changed;
             }
         } catch (IOException e) {
-            throw new McpException("Cannot save " + IoErrors.describe(e).todo() + ". Check that " + path.getParent()
-                    + " is writable.");
+            throw new McpException(phrase(
+                    "Cannot save {0}. Check that {1} is writable.",
+                    IoErrors.describe(e), String.valueOf(path.getParent())));
         }
     }
 
@@ -73,17 +76,18 @@ record TokenFile(Path path, Secrets secrets) {
             content = Json.parseOrAbsent(TextFile.read(path).text());
         } catch (IOException e) {
             throw new McpException(
-                    "Cannot read " + IoErrors.describe(e).todo() + ". Move the file away, and sign in again.");
+                    phrase("Cannot read {0}. Move the file away, and sign in again.", IoErrors.describe(e)));
         }
         content.get("issuers")
                 .fields()
                 .forEach((issuer, grants) ->
                         grants.fields().values().forEach(fields -> conceal(new Grant(issuer, fields))));
         if (!content.get("version").isNumber()) {
-            throw new McpException(path + " is damaged. Move the file away, and sign in again.");
+            throw new McpException(phrase("{0} is damaged. Move the file away, and sign in again.", path));
         }
         if (content.get("version").asLong(VERSION) > VERSION) {
-            throw new McpException(path + " was written by a newer wick. Upgrade wick, or move the file away.");
+            throw new McpException(
+                    phrase("{0} was written by a newer wick. Upgrade wick, or move the file away.", path));
         }
         return content;
     }

@@ -1,6 +1,9 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -10,7 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** A server's tools as it lists them, without those that the user has switched off. {@link McpTool} repairs their schemas. */
-record ToolList(List<Json> tools, List<String> notices) {
+record ToolList(List<Json> tools, List<Phrase> notices) {
     private static final List<String> OFF_KEYS = List.of("disabledTools", "disabled_tools", "excludeTools");
     private static final List<String> ONLY_KEYS = List.of("enabledTools", "enabled_tools", "includeTools");
     private static final int MAX_NAMED = 5;
@@ -37,16 +40,16 @@ record ToolList(List<Json> tools, List<String> notices) {
                 tools.add(tool);
             }
         }
-        List<String> notices = new ArrayList<>();
+        List<Phrase> notices = new ArrayList<>();
         if (!repaired.isEmpty()) {
-            notices.add("The MCP server " + server
-                    + " has tools whose schemas some model services refuse. wick has repaired these: " + some(repaired)
-                    + ".");
+            notices.add(phrase(
+                    "The MCP server {0} has tools whose schemas some model services refuse. wick has repaired these: {1}.",
+                    server, some(repaired)));
         }
         if (!unknown.isEmpty()) {
-            notices.add("The entry of the MCP server " + server
-                    + " switches tools on or off that the server does not have: " + some(unknown)
-                    + ". Check their spelling.");
+            notices.add(phrase(
+                    "The entry of the MCP server {0} switches tools on or off that the server does not have: {1}. Check their spelling.",
+                    server, some(unknown)));
         }
         return new ToolList(tools, notices);
     }
@@ -56,15 +59,16 @@ record ToolList(List<Json> tools, List<String> notices) {
         for (String key : keys) {
             Json list = entry.get(key);
             if (list.isPresent() && !(list.isArray() && list.items().stream().allMatch(Json::isText))) {
-                throw new McpException("its \"" + key + "\" is not a list of names. Write it like [\"delete_file\"]");
+                throw new McpException(
+                        phrase("Its \"{0}\" is not a list of names. Write it like [\"delete_file\"].", key));
             }
             names.addAll(list.items(Json::text));
         }
         return names;
     }
 
-    private static String some(Collection<String> names) {
-        String first = String.join(", ", names.stream().limit(MAX_NAMED).toList());
-        return names.size() > MAX_NAMED ? first + " and " + (names.size() - MAX_NAMED) + " more" : first;
+    private static Phrase some(Collection<String> names) {
+        Phrase first = Phrase.list(names.stream().limit(MAX_NAMED).toList());
+        return names.size() > MAX_NAMED ? phrase("{0} and {1} more", first, names.size() - MAX_NAMED) : first;
     }
 }

@@ -1,14 +1,17 @@
 package dev.wick.mcp;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.net.SseReader;
 import java.util.Map;
 
 /** Carries JSON-RPC messages to one server and back. */
 interface Transport extends AutoCloseable {
     int MAX_MESSAGE_BYTES = SseReader.MAX_EVENT_BYTES;
-    String TOO_LARGE = "it sent a message of over " + (MAX_MESSAGE_BYTES >> 20) + " MB";
+    Phrase TOO_LARGE = phrase("It sent a message of over {0} MB.", MAX_MESSAGE_BYTES >> 20);
 
     /** Called on the transport's threads. */
     interface Listener {
@@ -19,7 +22,7 @@ interface Transport extends AutoCloseable {
         void failed(Json id, McpException cause);
 
         /** Nothing more will come. */
-        void ended(String why);
+        void ended(Phrase why);
     }
 
     void open(Listener listener) throws McpException;

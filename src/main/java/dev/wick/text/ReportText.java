@@ -70,7 +70,7 @@ public final class ReportText {
 
     private static String state(Report.Server server) {
         if (!server.failure().isEmpty()) {
-            return "failed: " + server.failure().todo() + ".";
+            return "failed: " + server.failure().todo();
         }
         return server.revision().isEmpty()
                 ? "starting"

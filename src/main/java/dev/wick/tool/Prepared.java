@@ -3,6 +3,7 @@ package dev.wick.tool;
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
@@ -99,12 +100,12 @@ public record Prepared(
 
     /** The way to the user from a running body. By default nobody is there. */
     public interface Person {
-        default Optional<String> ask(String question, List<String> options) {
+        default Optional<String> ask(Phrase question, List<String> options) {
             return Optional.empty();
         }
 
         /** Like {@link #ask}, but an option's number stands for the option. */
-        default Optional<String> choose(String question, List<String> options) {
+        default Optional<String> choose(Phrase question, List<String> options) {
             return ask(question, options).map(answer -> {
                 int number = answer.matches("\\p{Nd}{1,3}") && !options.contains(answer) ? Integer.parseInt(answer) : 0;
                 return number >= 1 && number <= options.size() ? options.get(number - 1) : answer;

@@ -95,7 +95,7 @@ class McpTest {
         cli.server.then(call("mcp__fake__" + tool), call("list_dir", "path", "."), say("done"));
         Cli.Result result = cli.deepseek("--yolo", "go");
         assertThat(result.status()).isZero();
-        assertThat(result.err()).contains("there is no program \"no-such-program\"");
+        assertThat(result.err()).contains("There is no program \"no-such-program\"");
         assertThat(cli.server.results().get(0)).contains(cause);
         assertThat(cli.server.results().get(1)).contains("server.pid");
     }

@@ -2,6 +2,7 @@ package dev.wick.mcp;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Secrets;
 import dev.wick.testing.Browser;
@@ -72,7 +73,7 @@ public final class ConformanceClient implements Prepared.Person, SignIn.Person {
     }
 
     @Override
-    public Optional<String> paste(String advice, Cancellation over) {
+    public Optional<String> paste(Phrase advice, Cancellation over) {
         String pasted = redirect;
         redirect = "";
         return pasted.isEmpty() ? Optional.empty() : Optional.of(pasted);
@@ -105,7 +106,8 @@ public final class ConformanceClient implements Prepared.Person, SignIn.Person {
     }
 
     @Override
-    public Optional<String> ask(String question, List<String> options) {
+    public Optional<String> ask(Phrase words, List<String> options) {
+        String question = words.english();
         return Optional.of(
                 options.isEmpty()
                         ? question.replaceAll("(?s).*Or: |,.*", "")

@@ -3,6 +3,7 @@ package dev.wick.tool.agent;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Arguments;
@@ -35,7 +36,7 @@ public record AskUser() implements Tool {
                 .items(option -> option.text(option.get("label").text(option.toString())));
         return new Prepared(question, List.of(), Preview.text(question), context -> {
             String answer = context.person()
-                    .choose(question, options)
+                    .choose(Phrase.plain(question), options)
                     .orElseThrow(() -> new ToolException(
                             "Nobody answered. Choose what is most sensible, and say what you assumed."));
             return Output.done("The user answered: " + answer, phrase("answered"));
