@@ -69,7 +69,7 @@ class FileLimitsTest {
     @Test
     void onlyTheFirstUnknownSettingsAreNamed() {
         cli.scratch.configure(keys(100));
-        assertThat(noticesOf()).contains("\"k19\"", "further unknown settings").doesNotContain("\"k20\"");
+        assertThat(noticesOf()).contains("\"k19\"", "more unknown settings").doesNotContain("\"k20\"");
     }
 
     @Test
@@ -81,7 +81,7 @@ class FileLimitsTest {
                 .contains(
                         "AGENTS.md, which is over 100 KB. Shorten",
                         "a.sh, which is over 100 KB. Make",
-                        "memory.json: over 100 KB; shorten");
+                        "memory.json is over 100 KB; shorten");
         assertThat(cli.server.last().toString()).doesNotContain("MARK");
     }
 

@@ -184,7 +184,7 @@ class HeadlessTest {
     void doctorChecksTheServerAndFailsOnBrokenSettings() {
         Cli.Result healthy = cli.run("--backend", "openai", "--api-base", cli.server.url(), "doctor");
         assertThat(healthy.out())
-                .contains("ok    model     first", "the key from OPENAI_API_KEY")
+                .contains("ok    model       first", "the key from OPENAI_API_KEY")
                 .doesNotContain(Cli.KEY);
         assertThat(healthy.status()).isZero();
         cli.scratch.configure("{\n'bell': 3}");
