@@ -5,7 +5,6 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.app.SessionIndex;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
-import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.McpFiles;
 import dev.wick.config.Settings;
@@ -63,7 +62,7 @@ record AcpCommand(Host host, Options options) implements AcpServer.Folders {
             return flags.wiring(new Settings(values, own.warnings(), own.scripts(), own.untrusted()))
                     .openFirst(opening.id());
         } catch (ConfigException e) {
-            throw new Sessions.Unavailable(Phrase.todo(String.valueOf(e.getMessage())));
+            throw new Sessions.Unavailable(e.explanation());
         } catch (IOException e) {
             throw new Sessions.Unavailable(IoErrors.describe(e));
         }

@@ -26,8 +26,8 @@ final class Bot {
         SessionFlags flags = new SessionFlags(host, options);
         Settings settings = flags.loadSettings();
         if (!options.words().isEmpty()) { // not quoted, since it may be the token
-            throw new ConfigException(
-                    phrase("--telegram takes no task: send it in the chat. A token goes after --bot-token."));
+            throw new ConfigException(phrase(
+                    "--telegram takes no task. Send the task in the chat. To give a token, put it after --bot-token."));
         }
         for (Flag flag : List.of(Flag.PRINT, Flag.INTERACTIVE, Flag.OUTPUT_FORMAT, Flag.SETUP, Flag.DEMO)) {
             options.requireAtMostOne(List.of(Flag.TELEGRAM, flag));
@@ -69,7 +69,7 @@ final class Bot {
             try {
                 return sessions.resume(id);
             } catch (Sessions.Unavailable e) {
-                report.accept("Starting a new session, since the last one cannot be resumed. " + e.getMessage());
+                report.accept(tr("The last session cannot be resumed, so wick starts a new one. {0}", e.explanation()));
             }
         }
         return sessions.create();

@@ -1,67 +1,123 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The options. {@code heading} is where the help lists one; in lower case, it is the subcommand that alone takes it.
- * {@code value} names what one takes: "" for nothing, and in brackets if it may be left out. Each can be repeated, and
+ * The options. {@code value} names what one takes: "" for nothing, and in brackets if it may be left out. Each can be repeated, and
  * {@link Options} gives either its last value or all of them.
  */
+@SuppressWarnings("ImmutableEnumChecker") // a phrase never changes
 enum Flag {
     BACKEND(
-            "Model",
+            Section.MODEL,
             "--backend",
             "NAME",
-            "anthropic, deepseek, openai, responses, a preset such as ollama, or a configured name"),
-    API_BASE("Model", "--api-base", "URL", "the model server's address"),
-    MODEL("Model", "-m --model", "ID", "any model id; a local server's default is the first that it lists"),
-    THINK("Model", "--think", "[EFFORT]", "off, minimal, low, medium, high (the default), xhigh or max"),
-    THINK_BUDGET("Model", "--think-budget", "N", "thinking tokens"),
-    ACCEPT_EDITS("Approval", "--accept-edits", "", "do not ask before edits in the workspace"),
-    APPROVE("Approval", "--approve", "", "ask before every tool call"),
-    APPROVE_BASH("Approval", "--approve-bash", "", "ask before every command, but not before edits in the workspace"),
-    YOLO("Approval", "--yolo", "", "ask only before dangerous commands"),
-    ALLOW("Approval", "--allow", "RULE", "an allow rule for this run, such as 'Bash(npm test *)'; can be repeated"),
-    ADD_DIR("Approval", "--add-dir", "PATH", "a further workspace folder; can be repeated"),
-    PLAN("Approval", "--plan", "", "change nothing until you accept the model's plan"),
-    SANDBOX("Approval", "--sandbox", "", "confine commands to the workspace, with no network"),
-    NO_SANDBOX("Approval", "--no-sandbox", "", "resume a sandboxed session without the sandbox"),
-    ALLOW_HTTP("Approval", "--allow-http", "", "let the web tools run without asking"),
-    NO_PARALLEL("Approval", "--no-parallel", "", "run read-only calls one at a time"),
-    TRUST("Approval", "--trust", "", "accept this project's .wick/config.json"),
-    CONTINUE("Sessions", "-c --continue", "", "go on with this folder's latest session"),
-    RESUME("Sessions", "-r --resume", "[ID]", "go on with a session, by id or from a list"),
-    NO_MEMORY("Sessions", "--no-memory", "", "neither read nor save notes"),
-    MAX_TURNS("Limits", "--max-turns", "N", "stop after N model requests for one message"),
-    BUDGET("Limits", "--budget", "TOKENS", "stop after this many tokens"),
-    MAX_COST("Limits", "--max-cost", "USD", "stop after this many dollars"),
-    PRINT("Headless", "-p --print", "", "run headless: the reply on stdout, progress on stderr"),
-    INTERACTIVE("Headless", "-i --interactive", "", "use the full screen even if stdout is no terminal"),
-    QUIET("Headless", "--quiet", "", "print no progress"),
-    OUTPUT_FORMAT("Headless", "--output-format", "FORMAT", "text, result, json or stream-json; runs headless"),
-    TELEGRAM("Telegram", "--telegram", "", "serve a Telegram bot instead of the screen"),
-    BOT_TOKEN("Telegram", "--bot-token", "TOKEN", "the bot's token; other users cannot see TELEGRAM_BOT_TOKEN"),
-    LANG("Other", "--lang", "CODE", "the language of the screen and of messages: en, zh or ja"),
-    THEME("Other", "--theme", "NAME", "dark, light, high-contrast, mono, or another that /theme lists"),
-    SETUP("Other", "--setup", "", "choose a backend and store its key"),
-    DEMO("Other", "--demo", "", "watch a recorded model work; needs no key or network"),
-    HELP("Other", "-h --help", "", "show this help"),
-    VERSION("Other", "-V --version", "", "show the version"),
-    ALL("sessions", "--all", "", "list the recent sessions of every folder"),
-    PROJECT("mcp", "--project", "", "use this project's .mcp.json instead of your own file"),
-    SCOPE("mcp", "-s --scope", "SCOPE", "\"project\" is the same as --project"),
-    TRANSPORT("mcp", "-t --transport", "TYPE", "\"sse\" for a server that has only the old transport"),
-    ENV("mcp", "-e --env", "NAME=VALUE", "a variable for the server's program; can be repeated"),
-    HEADER("mcp", "-H --header", "'NAME: VALUE'", "a header for the server's address; can be repeated");
+            phrase("anthropic, deepseek, openai, responses, a preset such as ollama, or a name from your settings")),
+    API_BASE(Section.MODEL, "--api-base", "URL", phrase("the model server's address")),
+    MODEL(
+            Section.MODEL,
+            "-m --model",
+            "ID",
+            phrase("any model id; with a local server, the default is its first model")),
+    THINK(Section.MODEL, "--think", "[EFFORT]", phrase("off, minimal, low, medium, high (the default), xhigh or max")),
+    THINK_BUDGET(Section.MODEL, "--think-budget", "N", phrase("how many tokens the model may use for thinking")),
+    ACCEPT_EDITS(Section.APPROVAL, "--accept-edits", "", phrase("do not ask before edits in the workspace")),
+    APPROVE(Section.APPROVAL, "--approve", "", phrase("ask before every tool call")),
+    APPROVE_BASH(
+            Section.APPROVAL,
+            "--approve-bash",
+            "",
+            phrase("ask before every command, but not before edits in the workspace")),
+    YOLO(Section.APPROVAL, "--yolo", "", phrase("ask only before dangerous commands")),
+    ALLOW(
+            Section.APPROVAL,
+            "--allow",
+            "RULE",
+            phrase("an allow rule for this run, such as 'Bash(npm test *)'; can be repeated")),
+    ADD_DIR(Section.APPROVAL, "--add-dir", "PATH", phrase("another folder for the workspace; can be repeated")),
+    PLAN(Section.APPROVAL, "--plan", "", phrase("change nothing until you accept the model's plan")),
+    SANDBOX(Section.APPROVAL, "--sandbox", "", phrase("keep commands inside the workspace, with no network")),
+    NO_SANDBOX(Section.APPROVAL, "--no-sandbox", "", phrase("resume a sandboxed session without the sandbox")),
+    ALLOW_HTTP(Section.APPROVAL, "--allow-http", "", phrase("let the web tools run without asking")),
+    NO_PARALLEL(Section.APPROVAL, "--no-parallel", "", phrase("run read-only calls one at a time")),
+    TRUST(Section.APPROVAL, "--trust", "", phrase("trust this project's .wick/config.json")),
+    CONTINUE(Section.SESSIONS, "-c --continue", "", phrase("continue this folder's latest session")),
+    RESUME(Section.SESSIONS, "-r --resume", "[ID]", phrase("continue a session, by id or from a list")),
+    NO_MEMORY(Section.SESSIONS, "--no-memory", "", phrase("do not read or save notes")),
+    MAX_TURNS(Section.LIMITS, "--max-turns", "N", phrase("stop after N model requests for one message")),
+    BUDGET(Section.LIMITS, "--budget", "TOKENS", phrase("stop after this many tokens")),
+    MAX_COST(Section.LIMITS, "--max-cost", "USD", phrase("stop after this many dollars")),
+    PRINT(Section.HEADLESS, "-p --print", "", phrase("run headless: the reply on stdout, progress on stderr")),
+    INTERACTIVE(
+            Section.HEADLESS, "-i --interactive", "", phrase("use the full screen even if stdout is not a terminal")),
+    QUIET(Section.HEADLESS, "--quiet", "", phrase("do not print progress")),
+    OUTPUT_FORMAT(
+            Section.HEADLESS, "--output-format", "FORMAT", phrase("text, result, json or stream-json; runs headless")),
+    TELEGRAM(Section.TELEGRAM, "--telegram", "", phrase("run a Telegram bot instead of the screen")),
+    BOT_TOKEN(
+            Section.TELEGRAM,
+            "--bot-token",
+            "TOKEN",
+            phrase("the bot's token; TELEGRAM_BOT_TOKEN is safer, because other users cannot see it")),
+    LANG(Section.OTHER, "--lang", "CODE", phrase("the language of the screen and of messages: en, zh or ja")),
+    THEME(Section.OTHER, "--theme", "NAME", phrase("dark, light, high-contrast, mono, or another that /theme lists")),
+    SETUP(Section.OTHER, "--setup", "", phrase("choose a backend and store its key")),
+    DEMO(Section.OTHER, "--demo", "", phrase("watch a recorded model work; needs no key or network")),
+    HELP(Section.OTHER, "-h --help", "", phrase("show this help")),
+    VERSION(Section.OTHER, "-V --version", "", phrase("show the version")),
+    ALL(Section.SESSIONS_COMMAND, "--all", "", phrase("list the recent sessions of every folder")),
+    PROJECT(Section.MCP_COMMAND, "--project", "", phrase("use this project's .mcp.json instead of your own file")),
+    SCOPE(Section.MCP_COMMAND, "-s --scope", "SCOPE", phrase("\"project\" is the same as --project")),
+    TRANSPORT(
+            Section.MCP_COMMAND,
+            "-t --transport",
+            "TYPE",
+            phrase("\"sse\" for a server that has only the old transport")),
+    ENV(Section.MCP_COMMAND, "-e --env", "NAME=VALUE", phrase("a variable for the server's program; can be repeated")),
+    HEADER(
+            Section.MCP_COMMAND,
+            "-H --header",
+            "'NAME: VALUE'",
+            phrase("a header for the server's address; can be repeated"));
 
-    private final String heading;
+    /** Where the help lists an option. */
+    enum Section {
+        MODEL(phrase("Model:")),
+        APPROVAL(phrase("Approval:")),
+        SESSIONS(phrase("Sessions:")),
+        LIMITS(phrase("Limits:")),
+        HEADLESS(phrase("Headless:")),
+        TELEGRAM(phrase("Telegram:")),
+        OTHER(phrase("Other:")),
+        SESSIONS_COMMAND("sessions"),
+        MCP_COMMAND("mcp");
+
+        private final Phrase title;
+        /** The subcommand that alone takes these options, or "". */
+        private final String command;
+
+        Section(Phrase title) {
+            this.title = title;
+            this.command = "";
+        }
+
+        Section(String command) {
+            this.title = phrase("Only for wick {0}:", command);
+            this.command = command;
+        }
+    }
+
+    private final Section section;
     private final String names;
     private final String value;
-    private final String meaning;
+    private final Phrase meaning;
 
-    Flag(String heading, String names, String value, String meaning) {
-        this.heading = heading;
+    Flag(Section section, String names, String value, Phrase meaning) {
+        this.section = section;
         this.names = names;
         this.value = value;
         this.meaning = meaning;
@@ -76,19 +132,17 @@ enum Flag {
 
     /** Those that belong to no subcommand. */
     static List<Flag> general() {
-        return Stream.of(values()).filter(Flag::isGeneral).toList();
+        return onlyFor("");
     }
 
-    static List<Flag> under(String heading) {
-        return Stream.of(values()).filter(flag -> flag.heading.equals(heading)).toList();
+    static List<Flag> onlyFor(String command) {
+        return Stream.of(values())
+                .filter(flag -> flag.section.command.equals(command))
+                .toList();
     }
 
-    boolean isGeneral() {
-        return Character.isUpperCase(heading.charAt(0));
-    }
-
-    String heading() {
-        return heading;
+    Phrase heading() {
+        return section.title;
     }
 
     String[] names() {
@@ -103,7 +157,7 @@ enum Flag {
         return value;
     }
 
-    String meaning() {
+    Phrase meaning() {
         return meaning;
     }
 }

@@ -1,7 +1,6 @@
 package dev.wick.cli;
 
 import static dev.wick.base.Phrase.phrase;
-import static dev.wick.base.UserLanguage.tr;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -9,15 +8,16 @@ import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Effort;
-import dev.wick.config.Languages;
 import dev.wick.config.Spelling;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Stack;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -105,7 +105,7 @@ final class Grammar {
     }
 
     static OptionSpec.Builder option(Flag flag) {
-        OptionSpec.Builder option = OptionSpec.builder(flag.names()).description(flag.meaning());
+        OptionSpec.Builder option = OptionSpec.builder(flag.names());
         if (flag == Flag.THINK) {
             option.preprocessor(Grammar::supplyEffort);
         }
@@ -198,19 +198,37 @@ final class Grammar {
 
     /** This is no picocli converter, since that would also refuse a value that a later one replaces. */
     private static void requireValid(Flag flag, String text) throws ConfigException {
-        String wanted = switch (flag) {
-            case THINK -> Effort.named(text).isPresent() ? "" : flag.meaning();
-            case THINK_BUDGET -> text.matches("\\d{1,15}") ? "" : "a whole number";
-            case MAX_TURNS, BUDGET -> text.matches("(?!0+$)\\d{1,15}") ? "" : "a whole number above 0";
+        Phrase remedy = switch (flag) {
+            case THINK ->
+                unless(
+                        Effort.named(text).isPresent(),
+                        oneOf(Stream.of(Effort.values()).map(Effort::word).toList()));
+            case THINK_BUDGET -> unless(text.matches("\\d{1,15}"), phrase("Give a whole number."));
+            case MAX_TURNS, BUDGET -> unless(text.matches("(?!0+$)\\d{1,15}"), phrase("Give a whole number above 0."));
             case MAX_COST ->
-                text.matches("(?![0.]+$)\\d{0,9}\\.?\\d{1,9}") ? "" : "a number of dollars above 0, such as 0.50";
-            case OUTPUT_FORMAT -> Options.FORMATS.contains(text) ? "" : "one of " + String.join(", ", Options.FORMATS);
-            case LANG -> Catalogue.find(text).isPresent() ? "" : tr(Languages.choices());
-            default -> "";
+                unless(
+                        text.matches("(?![0.]+$)\\d{0,9}\\.?\\d{1,9}"),
+                        phrase("Give a number of dollars above 0, such as 0.50."));
+            case OUTPUT_FORMAT -> unless(Options.FORMATS.contains(text), oneOf(Options.FORMATS));
+            // Listing the languages is slow, so it is done only for a mistake.
+            case LANG ->
+                Catalogue.find(text).isPresent()
+                        ? Phrase.NONE
+                        : oneOf(Catalogue.names().keySet());
+            default -> Phrase.NONE;
         };
-        if (!wanted.isEmpty()) {
-            throw new ConfigException(phrase("{0} cannot be \"{1}\". Give {2}.", flag.longName(), text, wanted));
+        if (!remedy.isEmpty()) {
+            throw new ConfigException(
+                    Phrase.sentences(phrase("{0} cannot be \"{1}\".", flag.longName(), text), remedy));
         }
+    }
+
+    private static Phrase unless(boolean isValid, Phrase remedy) {
+        return isValid ? Phrase.NONE : remedy;
+    }
+
+    private static Phrase oneOf(Collection<String> values) {
+        return phrase("Give one of {0}.", Phrase.list(values));
     }
 
     private static List<String> wordsIn(ParseResult result) {
@@ -235,22 +253,40 @@ final class Grammar {
     private static void requireNoErrors(ParseResult result) throws ConfigException {
         for (ParseResult part = result; part != null; part = part.subcommand()) {
             if (!part.errors().isEmpty()) {
-                // A message may quote a value, which after "--telegram=" is likely a bot's token.
-                String message = describe(part.errors().get(0), part.commandSpec());
-                throw new ConfigException(Phrase.todo(message.replaceAll("\\d+:[\\w-]{9,}", "[masked]")));
+                throw new ConfigException(describe(part.errors().get(0), part.commandSpec()));
             }
         }
     }
 
-    private static String describe(Exception error, CommandSpec command) {
+    /** picocli's own messages are only in English. */
+    private static Phrase describe(Exception error, CommandSpec command) {
         if (error instanceof UnmatchedArgumentException unmatched
                 && !unmatched.getUnmatched().isEmpty()) {
-            String unknown = unmatched.getUnmatched().get(0).split("=", 2)[0];
+            String unknown = masked(unmatched.getUnmatched().get(0).split("=", 2)[0]);
             List<String> known =
                     command.options().stream().map(OptionSpec::longestName).toList();
-            return "There is no option " + unknown + ". " + tr(Spelling.suggest(unknown, known))
-                    + "\nSee wick --help. Put -- before a task that starts with a hyphen.";
+            return phrase(
+                    "There is no option {0}. {1}\nSee wick --help. Put -- before a task that starts with a hyphen.",
+                    unknown, Spelling.suggest(unknown, known));
         }
-        return error.getMessage() + ". See wick --help.";
+        if (error instanceof CommandLine.MissingParameterException missing
+                && !missing.getMissing().isEmpty()
+                && missing.getMissing().get(0) instanceof OptionSpec option) {
+            return phrase(
+                    "{0} needs a value. Write {0} {1}, or see wick --help.", option.longestName(), option.paramLabel());
+        }
+        if (error instanceof CommandLine.ParameterException wrong
+                && wrong.getArgSpec() instanceof OptionSpec option
+                && option.arity().max() == 0) {
+            return phrase("{0} does not take a value. Write it alone, or see wick --help.", option.longestName());
+        }
+        return phrase(
+                "wick cannot read the command line ({0}). See wick --help.",
+                masked(String.valueOf(error.getMessage())));
+    }
+
+    /** What an error quotes may be a bot's token that was put in the wrong place. */
+    private static String masked(String text) {
+        return text.replaceAll("\\d+:[\\w-]{9,}", "[masked]");
     }
 }

@@ -1,42 +1,59 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Catalogue;
+import dev.wick.base.Phrase;
+import dev.wick.text.Cells;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Wrapper;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import picocli.CommandLine.Help;
 
 /** What {@code --help} prints. The man page is made of the same parts. */
 final class HelpText {
-    static final String SUMMARY = "a coding agent for the terminal";
-    static final String DESCRIPTION =
-            "Opens the full screen and sends the task, if there is one. With -p, or when stdout is no terminal, runs headless. Piped input joins the task.";
-    static final String EXIT_STATUS =
-            "0 done, 1 failed, 2 wrong usage or settings, 3 a limit was reached, 130 interrupted.";
+    static final Phrase DESCRIPTION = phrase(
+            "It opens the full screen and sends the task, if you give one. With -p, or when stdout is not a terminal, it runs headless. Piped input is added to the task.");
+    static final Phrase EXIT_STATUS =
+            phrase("0 done, 1 failed, 2 wrong usage or settings, 3 a limit was reached, 130 interrupted.");
     static final List<Row> EXAMPLES = List.of(
-            new Row("wick --demo", "see it work, with no key"),
-            new Row("wick \"fix the failing test\"", "start with a task"),
-            new Row("wick -c", "go on with the latest session"),
-            new Row("git diff | wick -p \"review this\"", "use it in a pipe"),
-            new Row("wick --backend ollama -m qwen3:8b", "use a local model"));
+            new Row("wick --demo", phrase("see it work, with no key")),
+            new Row(phrase("wick \"fix the failing test\""), phrase("start with a task")),
+            new Row("wick -c", phrase("continue the latest session")),
+            new Row(phrase("git diff | wick -p \"review this\""), phrase("use it in a pipe")),
+            new Row("wick --backend ollama -m qwen3:8b", phrase("use a local model")));
 
     private static final int WIDTH = 80;
+    private static final int GAP = 2;
 
-    record Row(String term, String meaning) {}
+    record Row(Phrase term, Phrase meaning) {
+        Row(String term, Phrase meaning) {
+            this(Phrase.plain(term), meaning);
+        }
+    }
 
     private HelpText() {}
 
-    static String usage() {
-        StringBuilder text = new StringBuilder("Usage: wick [options] [task]\n       wick COMMAND\n\n");
-        text.append(paragraph("wick is " + SUMMARY + ". " + DESCRIPTION));
-        text.append(section("Commands", commands()));
-        options().forEach((title, rows) -> text.append(section(title, rows)));
-        text.append(section("Examples", EXAMPLES)).append('\n').append(paragraph("Exit status: " + EXIT_STATUS));
-        return text.toString().lines().map(String::stripTrailing).collect(joining("\n"));
+    static String usage(Catalogue language) {
+        List<Line> lines = new ArrayList<>(Wrapper.hanging(
+                Line.of(language.tr("Usage:") + " ", Role.TEXT),
+                wrapped(language.tr("wick [options] [task]\nwick COMMAND"), WIDTH)));
+        lines.add(Line.EMPTY);
+        lines.addAll(wrapped(
+                language.text(Phrase.sentences(phrase("wick is a coding agent for the terminal."), DESCRIPTION)),
+                WIDTH));
+        lines.addAll(section(language, phrase("Commands:"), commands()));
+        options().forEach((title, rows) -> lines.addAll(section(language, title, rows)));
+        lines.addAll(section(language, phrase("Examples:"), EXAMPLES));
+        lines.add(Line.EMPTY);
+        lines.addAll(wrapped(language.tr("Exit status: {0}", EXIT_STATUS), WIDTH));
+        return lines.stream().map(line -> line.text().stripTrailing()).collect(joining("\n"));
     }
 
     static List<Row> commands() {
@@ -46,12 +63,11 @@ final class HelpText {
     }
 
     /** By heading. */
-    static Map<String, List<Row>> options() {
-        Map<String, List<Row>> sections = new LinkedHashMap<>();
+    static Map<Phrase, List<Row>> options() {
+        Map<Phrase, List<Row>> sections = new LinkedHashMap<>();
         for (Flag flag : Flag.values()) {
-            String title = flag.isGeneral() ? flag.heading() : "Only for wick " + flag.heading();
             String term = (String.join(", ", flag.names()) + " " + flag.value()).strip();
-            sections.computeIfAbsent(title, key -> new ArrayList<>()).add(new Row(term, flag.meaning()));
+            sections.computeIfAbsent(flag.heading(), key -> new ArrayList<>()).add(new Row(term, flag.meaning()));
         }
         return sections;
     }
@@ -60,25 +76,23 @@ final class HelpText {
         return Objects.requireNonNullElse(HelpText.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
-    private static String section(String title, List<Row> rows) {
-        int termWidth =
-                2 + rows.stream().mapToInt(row -> row.term().length()).max().orElse(0);
-        Help.TextTable table = table(
-                new Help.Column(termWidth, 2, Help.Column.Overflow.SPAN),
-                new Help.Column(WIDTH - termWidth, 2, Help.Column.Overflow.WRAP));
-        rows.forEach(row -> table.addRowValues(row.term(), row.meaning()));
-        return "\n" + title + ":\n" + table;
+    private static List<Line> section(Catalogue language, Phrase title, List<Row> rows) {
+        int termWidth = GAP
+                + rows.stream()
+                        .mapToInt(row -> Cells.width(language.text(row.term())))
+                        .max()
+                        .orElse(0)
+                + GAP;
+        List<Line> lines = new ArrayList<>(List.of(Line.EMPTY, Line.of(language.text(title), Role.TEXT)));
+        for (Row row : rows) {
+            Line term =
+                    Line.spaces(GAP).plus(language.text(row.term()), Role.TEXT).fitted(termWidth);
+            lines.addAll(Wrapper.hanging(term, wrapped(language.text(row.meaning()), WIDTH - termWidth)));
+        }
+        return lines;
     }
 
-    private static String paragraph(String text) {
-        Help.TextTable table = table(new Help.Column(WIDTH, 0, Help.Column.Overflow.WRAP));
-        table.addRowValues(text);
-        return table.toString();
-    }
-
-    private static Help.TextTable table(Help.Column... columns) {
-        Help.TextTable table = Help.TextTable.forColumns(Help.defaultColorScheme(Help.Ansi.OFF), columns);
-        table.indentWrappedLines = 0;
-        return table;
+    private static List<Line> wrapped(String text, int width) {
+        return Wrapper.paragraphs(text, Role.TEXT.style(), width);
     }
 }

@@ -2,7 +2,9 @@ package dev.wick.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
+import dev.wick.base.Untranslated;
 import dev.wick.config.Effort;
 import dev.wick.front.tui.term.Themes;
 import java.io.IOException;
@@ -13,22 +15,23 @@ import java.util.stream.Stream;
 import picocli.AutoComplete;
 
 /** Writes the man page and the shell completions for the tarball. Only the build runs it, so the shrunk jar lacks it. */
+@Untranslated
 public final class Manuals {
     private static final List<HelpText.Row> ENVIRONMENT = List.of(
-            new HelpText.Row(
+            row(
                     "ANTHROPIC_API_KEY, DEEPSEEK_API_KEY, OPENAI_API_KEY",
                     "the first that is set picks the default backend"),
-            new HelpText.Row("ANTHROPIC_BASE_URL, OPENAI_BASE_URL", "another address for that backend"),
-            new HelpText.Row("TELEGRAM_BOT_TOKEN", "the token for --telegram"),
-            new HelpText.Row("HTTPS_PROXY, NO_PROXY", "a proxy, and the hosts that go without it"),
-            new HelpText.Row("NO_COLOR", "draw without colours"),
-            new HelpText.Row("JAVA_HOME", "the Java to run on, instead of the one on PATH"));
+            row("ANTHROPIC_BASE_URL, OPENAI_BASE_URL", "another address for that backend"),
+            row("TELEGRAM_BOT_TOKEN", "the token for --telegram"),
+            row("HTTPS_PROXY, NO_PROXY", "a proxy, and the hosts that go without it"),
+            row("NO_COLOR", "draw without colours"),
+            row("JAVA_HOME", "the Java to run on, instead of the one on PATH"));
     private static final List<HelpText.Row> FILES = List.of(
-            new HelpText.Row("~/.config/wick/config.json", "your settings"),
-            new HelpText.Row(".wick/config.json", "a project's settings"),
-            new HelpText.Row("AGENTS.md", "a project's instructions to the model"),
-            new HelpText.Row("~/.local/state/wick", "sessions, checkpoints and notes"),
-            new HelpText.Row("~/.cache/wick", "the class-data archive, which speeds up the start; safe to delete"));
+            row("~/.config/wick/config.json", "your settings"),
+            row(".wick/config.json", "a project's settings"),
+            row("AGENTS.md", "a project's instructions to the model"),
+            row("~/.local/state/wick", "sessions, checkpoints and notes"),
+            row("~/.cache/wick", "the class-data archive, which speeds up the start; safe to delete"));
 
     private Manuals() {}
 
@@ -41,21 +44,28 @@ public final class Manuals {
 
     private static String manPage() {
         StringBuilder page = new StringBuilder(".TH WICK 1 \"\" \"wick " + HelpText.version() + "\"\n.nh\n.ad l\n");
-        page.append(".SH NAME\nwick \\- " + HelpText.SUMMARY + "\n");
+        page.append(".SH NAME\nwick \\- a coding agent for the terminal\n");
         page.append(".SH SYNOPSIS\n.B wick\n[options] [task]\n.br\n.B wick\nCOMMAND\n");
-        page.append(".SH DESCRIPTION\n").append(roff(HelpText.DESCRIPTION + " On the screen, ? lists the keys."));
+        page.append(".SH DESCRIPTION\n")
+                .append(roff(HelpText.DESCRIPTION.english() + " On the screen, ? lists the keys."));
         page.append(".SH COMMANDS\n").append(list(HelpText.commands())).append(".SH OPTIONS\n");
         HelpText.options()
-                .forEach((title, rows) -> page.append(".SS " + title + "\n").append(list(rows)));
-        page.append(".SH EXIT STATUS\n").append(roff(HelpText.EXIT_STATUS));
+                .forEach((title, rows) -> page.append(".SS " + title.english().replace(":", "") + "\n")
+                        .append(list(rows)));
+        page.append(".SH EXIT STATUS\n").append(roff(HelpText.EXIT_STATUS.english()));
         page.append(".SH ENVIRONMENT\n").append(list(ENVIRONMENT));
         page.append(".SH FILES\n").append(list(FILES));
         return page.append(".SH EXAMPLES\n").append(list(HelpText.EXAMPLES)).toString();
     }
 
+    private static HelpText.Row row(String term, String meaning) {
+        return new HelpText.Row(term, Phrase.plain(meaning));
+    }
+
     private static String list(List<HelpText.Row> rows) {
         return rows.stream()
-                .map(row -> ".TP\n.B " + roff(row.term()) + roff(row.meaning()))
+                .map(row -> ".TP\n.B " + roff(row.term().english())
+                        + roff(row.meaning().english()))
                 .collect(joining());
     }
 

@@ -1,6 +1,7 @@
 package dev.wick.cli;
 
 import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Threads;
@@ -25,7 +26,7 @@ final class PipedInput {
         Cancellation arrived = new Cancellation();
         Threads.start("stdin watch", () -> {
             if (arrived.sleep(PATIENCE)) {
-                notes.accept("Waiting for standard input to end. If there is none, add </dev/null.");
+                notes.accept(tr("Waiting for standard input to end. If there is none, add </dev/null."));
             }
         });
         byte[] bytes = host.in().readNBytes(MAX_BYTES + 1);

@@ -9,6 +9,7 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
+import dev.wick.base.Untranslated;
 import dev.wick.front.tui.term.Device;
 import dev.wick.os.Environment;
 import java.io.BufferedReader;
@@ -35,6 +36,7 @@ import sun.misc.Signal;
  * Runs wick through its common paths, so that the JVM can list the classes for the launcher's class-data archive.
  * It has its own home folder, a made-up key, and a server of its own on loopback.
  */
+@Untranslated
 public final class Rehearsal {
     private static final int TLS_HANDSHAKE = 0x16;
     /** The archive is in every wick's memory, so it leaves out what most runs never load. */

@@ -1,6 +1,7 @@
 package dev.wick.cli;
 
 import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.app.SessionIndex;
 import dev.wick.config.ConfigException;
@@ -22,9 +23,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.ToIntFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The subcommands that look at sessions from outside: {@code sessions}, {@code stop} and {@code answer}. */
@@ -35,25 +38,42 @@ record SessionCommand(Host host, Sockets sockets) {
 
     int listAll() {
         List<Sessions.Summary> sessions = new SessionIndex(host.environment()).everywhere();
-        ToIntFunction<Sessions.Summary> folderWidth = session -> Cells.width(folderOf(session));
-        int width = sessions.stream().mapToInt(folderWidth).max().orElse(0);
-        for (Sessions.Summary session : sessions) {
-            host.out()
-                    .printf(
-                            "%s  %-12s  %-8s  %s%s  %s%n",
-                            session.id(),
-                            session.standing().word() + (session.unseen() ? "*" : ""),
-                            Figures.age(System.currentTimeMillis() - session.modified()),
-                            folderOf(session),
-                            " ".repeat(width - folderWidth.applyAsInt(session)),
-                            Sanitizer.clean(session.title()));
-        }
+        printTable(
+                sessions,
+                session -> List.of(
+                        session.id(),
+                        session.standing().word() + (session.unseen() ? "*" : ""),
+                        ageOf(session),
+                        folderOf(session)));
         if (sessions.isEmpty()) {
-            host.err().println("There are no sessions yet.");
+            host.err().println(tr("There are no sessions yet."));
         } else if (sessions.stream().anyMatch(Sessions.Summary::unseen)) {
-            host.err().println("* It ended while you were away. wick -r ID opens a session from any folder.");
+            host.err().println("* " + tr("It ended while you were away. wick -r ID opens a session from any folder."));
         }
         return ExitStatus.DONE;
+    }
+
+    /** A row for each session, which ends with its title. Each column is as wide as its widest cell. */
+    private void printTable(List<Sessions.Summary> sessions, Function<Sessions.Summary, List<String>> columns) {
+        List<List<String>> rows = sessions.stream().map(columns).toList();
+        Map<Integer, Integer> widths = new HashMap<>();
+        for (List<String> row : rows) {
+            for (int column = 0; column < row.size(); column++) {
+                widths.merge(column, Cells.width(row.get(column)), Math::max);
+            }
+        }
+        for (int i = 0; i < rows.size(); i++) {
+            StringBuilder line = new StringBuilder();
+            for (int column = 0; column < widths.size(); column++) {
+                String cell = rows.get(i).get(column);
+                line.append(cell).append(" ".repeat(widths.getOrDefault(column, 0) - Cells.width(cell) + 2));
+            }
+            host.out().println(line + Sanitizer.clean(sessions.get(i).title()));
+        }
+    }
+
+    private static String ageOf(Sessions.Summary session) {
+        return Figures.age(System.currentTimeMillis() - session.modified());
     }
 
     private String folderOf(Sessions.Summary session) {
@@ -70,33 +90,24 @@ record SessionCommand(Host host, Sockets sockets) {
         Optional<Path> folder = new SessionIndex(host.environment()).folderOf(id);
         if (folder.isPresent() && (!folder.get().isAbsolute() || !Files.isDirectory(folder.get()))) {
             throw new Sessions.Unavailable(phrase(
-                    "That session worked in {0}, which is gone. Put the folder back to resume it.", folder.get()));
+                    "That session worked in {0}, which no longer exists. Put the folder back to resume it.",
+                    folder.get()));
         }
         return folder;
     }
 
     int list() throws IOException {
         List<Sessions.Summary> sessions = new SessionIndex(host.environment()).of(store());
-        int width = sessions.stream()
-                .mapToInt(session ->
-                        session.live() ? session.standing().whileLive().length() : 0)
-                .reduce("just now".length(), Math::max);
-        for (Sessions.Summary session : sessions) {
-            host.out()
-                    .printf(
-                            "%s  %-" + width + "s  %s%n",
-                            session.id(),
-                            session.live()
-                                    ? session.standing().whileLive()
-                                    : Figures.age(System.currentTimeMillis() - session.modified()),
-                            Sanitizer.clean(session.title()));
-        }
+        printTable(
+                sessions,
+                session -> List.of(
+                        session.id(), session.live() ? session.standing().whileLive() : ageOf(session)));
         if (sessions.isEmpty()) {
-            host.err().println("This folder has no sessions yet.");
+            host.err().println(tr("This folder has no sessions yet."));
         }
         for (Sockets.Found found : sockets.find(
                 id -> sessions.stream().noneMatch(session -> session.id().equals(id)))) {
-            host.err().println("In another folder: " + describe(found));
+            host.err().println(tr("In another folder: {0}", describe(found)));
         }
         return ExitStatus.DONE;
     }
@@ -106,7 +117,7 @@ record SessionCommand(Host host, Sockets sockets) {
         try (RemoteSession session = visit(found)) {
             session.stop();
         }
-        host.err().println("Stopped " + found.id() + ".");
+        host.err().println(tr("Stopped session {0}.", found.id()));
         return ExitStatus.DONE;
     }
 
@@ -136,7 +147,9 @@ record SessionCommand(Host host, Sockets sockets) {
                     ? ExitStatus.DONE
                     : host.fail(
                             ExitStatus.FAILED,
-                            "The question " + question + " is not open. wick attach " + id + " shows what is.");
+                            tr(
+                                    "The question {0} is not open. To see the open questions, run wick attach {1}.",
+                                    question, id));
         }
     }
 
@@ -186,14 +199,17 @@ record SessionCommand(Host host, Sockets sockets) {
         if (live.size() == 1) {
             return live.get(0);
         }
+        if (!live.isEmpty()) {
+            throw new Sessions.Unavailable(phrase(
+                    "More than one session is running. Give one of these ids:\n{0}",
+                    live.stream().map(this::describe).collect(Collectors.joining("\n"))));
+        }
         throw new Sessions.Unavailable(
-                live.isEmpty()
-                        ? phrase(
-                                "No session{0} is running. wick sessions marks those that are.",
-                                id.isEmpty() ? "" : " with the id \"" + id + "\"")
+                id.isEmpty()
+                        ? phrase("No session is running. wick sessions lists the earlier ones.")
                         : phrase(
-                                "More than one session is running. Give one of these ids:\n{0}",
-                                live.stream().map(this::describe).collect(Collectors.joining("\n"))));
+                                "No session with the id \"{0}\" is running. wick sessions shows which ones are running.",
+                                id));
     }
 
     private SessionStore store() throws IOException {

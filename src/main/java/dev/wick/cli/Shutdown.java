@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Scope;
 import dev.wick.base.Threads;
@@ -45,8 +47,9 @@ public final class Shutdown {
      */
     private static void crash(Host host, Thread thread, Throwable failure) {
         host.scope().closeThen(() -> {
-            String details = host.application().failures().save(thread, failure);
-            String message = "crashed: " + failure + "\n" + details + " wick -c resumes the conversation.";
+            String message = tr(
+                    "crashed: {0}\n{1} wick -c resumes the conversation.",
+                    failure, host.application().failures().save(thread, failure));
             Runtime.getRuntime().halt(host.fail(ExitStatus.FAILED, message));
         });
     }

@@ -2,6 +2,8 @@ package dev.wick.cli;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
+import dev.wick.base.Untranslated;
 import dev.wick.config.ConfigException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,27 +11,29 @@ import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** The words that run something other than a task. {@link Wick} runs them. */
+@Untranslated // what users type; the meanings are phrases
+@SuppressWarnings("ImmutableEnumChecker") // a phrase never changes
 enum Subcommand {
-    SESSIONS("sessions", "", "0", "list this folder's sessions"),
-    ATTACH("attach", "[ID]", "0..1", "show a session that is still running"),
-    STOP("stop", "[ID]", "0..1", "end a session that is still running"),
-    ANSWER("answer", "ID QUESTION yes|no|N", "3", "answer a running session's question"),
-    MCP("mcp", "", "0", "the same as mcp list"),
-    MCP_ADD("mcp add", "NAME COMMAND...|URL", "2..*", "add an MCP server, by its program or its address"),
-    MCP_LIST("mcp list", "", "0", "list the MCP servers"),
-    MCP_REMOVE("mcp remove", "NAME", "1", "remove an MCP server"),
-    MCP_LOGIN("mcp login", "NAME", "1", "sign in to an MCP server, with a browser on any device"),
-    MCP_LOGOUT("mcp logout", "NAME", "1", "sign out of an MCP server"),
-    ACP("acp", "", "0", "serve an editor or a chat bridge, by the Agent Client Protocol"),
-    DOCTOR("doctor", "", "0", "check settings, key, server, terminal and programs");
+    SESSIONS("sessions", "", "0", phrase("list this folder's sessions")),
+    ATTACH("attach", "[ID]", "0..1", phrase("show a session that is still running")),
+    STOP("stop", "[ID]", "0..1", phrase("end a session that is still running")),
+    ANSWER("answer", "ID QUESTION yes|no|N", "3", phrase("answer a running session's question")),
+    MCP("mcp", "", "0", phrase("the same as mcp list")),
+    MCP_ADD("mcp add", "NAME COMMAND...|URL", "2..*", phrase("add an MCP server, by its program or its address")),
+    MCP_LIST("mcp list", "", "0", phrase("list the MCP servers")),
+    MCP_REMOVE("mcp remove", "NAME", "1", phrase("remove an MCP server")),
+    MCP_LOGIN("mcp login", "NAME", "1", phrase("sign in to an MCP server, with a browser on any device")),
+    MCP_LOGOUT("mcp logout", "NAME", "1", phrase("sign out of an MCP server")),
+    ACP("acp", "", "0", phrase("serve an editor or a chat bridge, by the Agent Client Protocol")),
+    DOCTOR("doctor", "", "0", phrase("check settings, key, server, terminal and programs"));
 
     private final String words;
     private final String operands;
     private final String count;
-    private final String meaning;
+    private final Phrase meaning;
 
     /** {@code count} is how many operands it takes, as a picocli range. */
-    Subcommand(String words, String operands, String count, String meaning) {
+    Subcommand(String words, String operands, String count, Phrase meaning) {
         this.words = words;
         this.operands = operands;
         this.count = count;
@@ -53,7 +57,7 @@ enum Subcommand {
             return List.of();
         }
         List<Flag> flags = new ArrayList<>(words().size() == 1 ? Flag.general() : List.of(Flag.TRUST, Flag.HELP));
-        flags.addAll(Flag.under(words().get(0)));
+        flags.addAll(Flag.onlyFor(words().get(0)));
         return flags;
     }
 
@@ -77,7 +81,7 @@ enum Subcommand {
         return (words + " " + operands).strip();
     }
 
-    String meaning() {
+    Phrase meaning() {
         return meaning;
     }
 }

@@ -7,6 +7,7 @@ import dev.wick.app.Wiring;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.Scope;
+import dev.wick.base.UserLanguage;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Languages;
 import dev.wick.config.Settings;
@@ -75,7 +76,11 @@ public final class Wick {
             host.device().release(); // the launcher may have prepared the terminal for the full screen
         }
         if (options.has(Flag.HELP) || options.has(Flag.VERSION)) {
-            host.out().println(options.has(Flag.HELP) ? HelpText.usage() : "wick " + HelpText.version());
+            host.out()
+                    .println(
+                            options.has(Flag.HELP)
+                                    ? HelpText.usage(UserLanguage.current())
+                                    : "wick " + HelpText.version());
             return ExitStatus.DONE;
         }
         if (options.command().isPresent()) {

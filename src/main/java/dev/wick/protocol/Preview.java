@@ -2,6 +2,7 @@ package dev.wick.protocol;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Hunk;
 import dev.wick.base.Phrase;
 import java.util.List;
@@ -13,10 +14,20 @@ public sealed interface Preview {
     /** All of it as plain text. Programs that read the log rely on this form, and wick itself never parses it. */
     String text();
 
+    /** The same form for a person, with wick's own words in their language. */
+    default String text(Catalogue language) {
+        return text();
+    }
+
     record Text(Phrase words) implements Preview {
         @Override
         public String text() {
             return words.english();
+        }
+
+        @Override
+        public String text(Catalogue language) {
+            return language.text(words);
         }
     }
 
@@ -63,20 +74,24 @@ public sealed interface Preview {
 
         @Override
         public String text() {
+            return text(Catalogue.ENGLISH);
+        }
+
+        @Override
+        public String text(Catalogue language) {
             StringBuilder text = new StringBuilder();
-            warnings.forEach(warning -> text.append(line("!", warning)));
+            warnings.forEach(warning -> text.append(line("!", language.text(warning))));
             for (File file : files) {
-                text.append(line("#", file.heading()))
+                text.append(line("#", language.text(file.heading())))
                         .append(Hunk.unified(file.hunks()))
-                        .append(line("! ", file.warning()))
-                        .append(line("\\ ", file.note()));
+                        .append(line("! ", language.text(file.warning())))
+                        .append(line("\\ ", language.text(file.note())));
             }
-            notes.forEach(note -> text.append(line("\\", note)));
+            notes.forEach(note -> text.append(line("\\", language.text(note))));
             return text.toString();
         }
 
-        private static String line(String mark, Phrase words) {
-            String text = words.english();
+        private static String line(String mark, String text) {
             return text.isEmpty() ? "" : mark + text.replace("\n", "\\n") + "\n";
         }
     }

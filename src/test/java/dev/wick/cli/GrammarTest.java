@@ -3,7 +3,9 @@ package dev.wick.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wick.base.Catalogue;
 import dev.wick.config.ConfigException;
+import dev.wick.text.Cells;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -106,7 +108,11 @@ class GrammarTest {
                 "--think=very go | --think cannot be \"very\"",
                 "--max-turns 0 | above 0",
                 "--max-cost 0.00 | above 0",
-                "-m | --model"
+                "-m | --model needs a value. Write --model ID",
+                "--model --yolo go | --model needs a value",
+                "sessions --backend | --backend needs a value",
+                "--yolo=very go | --yolo does not take a value",
+                "--lang xx | Give one of en, ja, zh."
             })
     void aMistakeIsNamed(String line, String message) {
         assertThatThrownBy(() -> parse(line))
@@ -114,9 +120,33 @@ class GrammarTest {
                 .hasMessageContaining(message);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"zh", "ja"})
+    void aTranslatedHelpIsMeasuredInCells(String code) {
+        Catalogue language = Catalogue.find(code).orElseThrow();
+        String help = HelpText.usage(language);
+        assertThat(help.lines())
+                .allSatisfy(line -> assertThat(Cells.width(line)).isLessThanOrEqualTo(80));
+        assertThat(help.replaceAll("\\s", ""))
+                .contains(language.text(HelpText.DESCRIPTION).replace(" ", ""))
+                .doesNotContain("Pipedinput");
+        assertThat(HelpText.EXAMPLES.stream()
+                        .map(row -> {
+                            String meaning = language.text(row.meaning());
+                            String line = help.lines()
+                                    .filter(each ->
+                                            each.endsWith("  " + meaning) && each.contains(language.text(row.term())))
+                                    .findFirst()
+                                    .orElseThrow();
+                            return Cells.width(line) - Cells.width(meaning);
+                        })
+                        .distinct())
+                .hasSize(1);
+    }
+
     @Test
     void theHelpGroupsEveryOptionAndCommandWithinEightyColumns() {
-        String help = HelpText.usage();
+        String help = HelpText.usage(Catalogue.ENGLISH);
         assertThat(help)
                 .contains(Stream.of(Flag.values()).map(Flag::longName).toList())
                 .contains(

@@ -3,7 +3,9 @@ package dev.wick.cli;
 import static dev.wick.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
+import dev.wick.base.UserLanguage;
 import dev.wick.testing.Script;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -20,6 +22,24 @@ class HeadlessTest {
     @AfterEach
     void close() {
         cli.close();
+    }
+
+    @Test
+    void thePersonGetsTheirLanguageAndTheModelGetsEnglish() {
+        Catalogue chinese = Catalogue.find("zh").orElseThrow();
+        cli.server.then(Script.bash("touch m"), Script.say("ok"));
+        try {
+            assertThat(cli.deepseek("--lang", "zh", "go").err())
+                    .contains(chinese.tr("It is allowed by {0}.", "--yolo"))
+                    .doesNotContain("Refused", "It is allowed");
+            assertThat(cli.server.results().get(0))
+                    .contains("nobody can be asked in this run. It is allowed by --yolo.");
+            assertThat(cli.run("--lang", "zh", "--model").err())
+                    .contains(chinese.tr("{0} needs a value. Write {0} {1}, or see wick --help.", "--model", "ID"))
+                    .doesNotContain("needs");
+        } finally {
+            UserLanguage.set(Catalogue.ENGLISH);
+        }
     }
 
     @Test

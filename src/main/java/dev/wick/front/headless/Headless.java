@@ -1,8 +1,11 @@
 package dev.wick.front.headless;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
+import dev.wick.base.Untranslated;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Codec;
@@ -34,6 +37,10 @@ public final class Headless {
     public interface Asker {
         Answer ask(Question question);
     }
+
+    /** What the model is told. */
+    @Untranslated
+    private static final String NOBODY_TO_ASK = "it needs approval, and nobody can be asked in this run. ";
 
     private final Port port;
     private final Format format;
@@ -72,8 +79,9 @@ public final class Headless {
                 if (started && entry.event() instanceof Event.TurnEnded ended) {
                     report(ended);
                     if (out.checkError()) {
-                        progress.always("Cannot write to standard output. The reply is kept in session "
-                                + port.sessionId() + ".");
+                        progress.always(tr(
+                                "Cannot write to standard output. The reply is kept in session {0}.",
+                                port.sessionId()));
                         return Event.TurnEnded.Outcome.FAILED;
                     }
                     return ended.outcome();
@@ -111,19 +119,21 @@ public final class Headless {
         if (question.kind() != Question.Kind.APPROVAL) {
             return Answer.of(Answer.Choice.NO);
         }
-        String remedy = question.allowedBy().isEmpty()
-                ? "No flag allows it (" + tr(question.caution()) + ")."
-                : "It is allowed by " + tr(question.allowedBy()) + ".";
-        progress.always("Refused " + tr(question.title()) + ": there is no terminal to ask on. " + remedy
-                + narrowerRemedy(question));
-        return new Answer(Answer.Choice.NO, "it needs approval, and nobody can be asked in this run. " + remedy);
+        Phrase remedy = question.allowedBy().isEmpty()
+                ? phrase("No flag allows it ({0}).", question.caution())
+                : phrase("It is allowed by {0}.", question.allowedBy());
+        progress.always(tr(Phrase.sentences(
+                phrase("Refused {0}: there is no terminal to ask on.", question.title()),
+                remedy,
+                narrowerRemedy(question))));
+        return new Answer(Answer.Choice.NO, NOBODY_TO_ASK + remedy.english());
     }
 
-    private static String narrowerRemedy(Question question) {
+    private static Phrase narrowerRemedy(Question question) {
         String flags = question.offers().stream()
-                .map(rule -> " --allow " + Shell.quote(rule))
-                .collect(Collectors.joining());
-        return flags.isEmpty() ? "" : " To allow less, use" + flags + ".";
+                .map(rule -> "--allow " + Shell.quote(rule))
+                .collect(Collectors.joining(" "));
+        return flags.isEmpty() ? Phrase.NONE : phrase("To allow less, use {0}.", flags);
     }
 
     private void report(Event.TurnEnded ended) {

@@ -1,8 +1,11 @@
 package dev.wick.front.headless;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Phrase;
+import dev.wick.base.UserLanguage;
 import dev.wick.os.device.Stty;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
@@ -41,7 +44,8 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
         try {
             savedModes.set(Stty.run("-g"));
             Stty.run("-icanon", "-echo", "min", "1", "time", "0");
-            err.println(Sanitizer.escaped(question.preview().text()).stripTrailing());
+            err.println(Sanitizer.escaped(question.preview().text(UserLanguage.current()))
+                    .stripTrailing());
             if (question.kind() == Question.Kind.OPEN) {
                 return inWords(question);
             }
@@ -72,7 +76,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
         IntStream.range(0, question.offers().size())
                 .forEach(i -> err.println(
                         (i + 1) + " " + Sanitizer.escaped(question.offers().get(i))));
-        show("Your answer: ");
+        show(tr("Your answer:") + " ");
         keys.awaitShown();
         close();
         ByteArrayOutputStream line = new ByteArrayOutputStream();
@@ -85,9 +89,16 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
     private Answer.Choice choose(Question.Kind kind, String title) throws IOException, InterruptedException {
         boolean offersAll = kind == Question.Kind.APPROVAL;
         boolean offersEdits = kind == Question.Kind.PROPOSAL;
+        Phrase offered = Phrase.join(
+                " ",
+                List.of(
+                        phrase("[y]es"),
+                        phrase("[n]o"),
+                        phrase("[a]bort"),
+                        offersAll ? phrase("[!]all") : Phrase.NONE,
+                        offersEdits ? phrase("[e]dits allowed") : Phrase.NONE));
         while (true) {
-            String answer = read(title + ": [y]es [n]o [a]bort" + (offersAll ? " [!]all" : "")
-                    + (offersEdits ? " [e]dits allowed" : "") + "? ");
+            String answer = read(tr("{0}: {1}?", title, offered) + " ");
             if (offersEdits && List.of("e", "ｅ").contains(answer)) {
                 return Answer.Choice.WITH_EDITS;
             }
@@ -102,10 +113,10 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
             }
             if (offersAll
                     && List.of("!", "！").contains(answer)
-                    && YES.contains(read("Approve this and all that follows? [y]es [n]o? "))) {
+                    && YES.contains(read(tr("Approve this and all that follows? [y]es [n]o?") + " "))) {
                 return Answer.Choice.ALL;
             }
-            err.println("Not answered. Press one of the keys, and nothing else.");
+            err.println(tr("Not answered. Press one of the keys, and nothing else."));
         }
     }
 

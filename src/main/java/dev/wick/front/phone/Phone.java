@@ -124,7 +124,7 @@ public final class Phone implements AutoCloseable {
                 "--id",
                 "wick-end-" + port.sessionId(),
                 "--title",
-                "wick " + (failed ? "failed" : "is done") + " in " + name);
+                failed ? tr("wick failed in {0}", name) : tr("wick is done in {0}", name));
         try {
             termux.run(
                     "notification",
@@ -158,12 +158,12 @@ public final class Phone implements AutoCloseable {
     private void show(String id, Question question) throws IOException {
         QuestionNotice notice = QuestionNotice.of(project, question);
         List<String> arguments =
-                new ArrayList<>(List.of("--id", id, "--title", "wick is waiting for you", "--priority", "high"));
+                new ArrayList<>(List.of("--id", id, "--title", tr("wick is waiting for you"), "--priority", "high"));
         if (notice.offersYes()) {
-            arguments.addAll(button(1, "Yes", action(question, "yes")));
+            arguments.addAll(button(1, tr("Yes"), action(question, "yes")));
         }
         if (notice.offersNo()) {
-            arguments.addAll(button(notice.offersYes() ? 2 : 1, "No", action(question, "no")));
+            arguments.addAll(button(notice.offersYes() ? 2 : 1, tr("No"), action(question, "no")));
         }
         for (int i = 1;
                 question.kind() == Question.Kind.OPEN

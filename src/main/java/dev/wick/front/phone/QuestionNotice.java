@@ -3,6 +3,7 @@ package dev.wick.front.phone;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Phrase;
+import dev.wick.base.UserLanguage;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Cells;
@@ -24,8 +25,9 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
     static QuestionNotice of(String project, Question question) {
         String heading = oneLine(project + ": " + tr(question.title()));
         if (question.kind() == Question.Kind.OPEN) {
-            StringBuilder body = new StringBuilder(
-                    heading + (question.offers().isEmpty() ? "\nOpen Termux to answer.\n" : "\n") + subject(question));
+            StringBuilder body = new StringBuilder(heading
+                    + (question.offers().isEmpty() ? "\n" + tr("Open Termux to answer.") + "\n" : "\n")
+                    + subject(question));
             for (int i = 0; i < question.offers().size(); i++) {
                 body.append('\n')
                         .append(i + 1)
@@ -37,12 +39,13 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
         String caution = question.caution().isEmpty() ? "" : "\n" + oneLine(tr(question.caution()));
         String whole = heading + caution + "\n" + subject(question);
         if (question.kind() == Question.Kind.PROPOSAL) {
-            return new QuestionNotice(cut(heading + "\nOpen Termux to read the plan."), false, true);
+            return new QuestionNotice(cut(heading + "\n" + tr("Open Termux to read the plan.")), false, true);
         }
         if (question.dangerous() || !cut(whole).equals(whole)) {
-            String why = question.dangerous() ? "This is dangerous." : "This is too long to show here.";
-            return new QuestionNotice(
-                    cut(heading + "\n" + why + " Open Termux to approve it.\n" + subject(question)), false, true);
+            String why = question.dangerous()
+                    ? tr("This is dangerous. Open Termux to approve it.")
+                    : tr("This is too long to show here. Open Termux to approve it.");
+            return new QuestionNotice(cut(heading + "\n" + why + "\n" + subject(question)), false, true);
         }
         return new QuestionNotice(whole, true, true);
     }
@@ -56,7 +59,8 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
     /** Of a diff, the lines that it leaves as they are take room and say little. */
     private static String subject(Question question) {
         if (!(question.preview() instanceof Preview.Diff diff)) {
-            return Sanitizer.escaped(question.preview().text()).stripTrailing();
+            return Sanitizer.escaped(question.preview().text(UserLanguage.current()))
+                    .stripTrailing();
         }
         List<Object> lines = new ArrayList<>(diff.warnings());
         for (Preview.File file : diff.files()) {
