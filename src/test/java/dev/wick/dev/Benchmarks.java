@@ -55,6 +55,10 @@ public final class Benchmarks {
 
     public static void main(String[] arguments) throws Exception {
         System.out.println("| Measure | Result |\n|---|---|");
+        if (List.of(arguments).equals(List.of("trees"))) {
+            TreeBenchmarks.run(Benchmarks::row);
+            return;
+        }
         startUp();
         traffic();
         for (int lines : List.of(100, 100_000)) {

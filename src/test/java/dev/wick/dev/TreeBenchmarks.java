@@ -4,9 +4,12 @@ import dev.wick.agent.UndoLog;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
+import dev.wick.os.file.SafeFiles;
 import dev.wick.os.process.Programs;
+import dev.wick.os.process.Shell;
 import dev.wick.session.EventBus;
 import dev.wick.session.Journal;
+import dev.wick.testing.Await;
 import dev.wick.testing.Scratch;
 import dev.wick.tool.Arguments;
 import dev.wick.tool.Prepared;
@@ -17,11 +20,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /** What checkpoints and searches cost in a large tree, timed in process. */
 final class TreeBenchmarks {
-    private static final int RUNS = 7;
+    private static final int SEARCHES = 7;
+    private static final int COMMANDS = 21;
+    private static final int THINKING_MILLIS = 300;
 
     private interface Work {
         void run() throws Exception;
@@ -30,31 +36,85 @@ final class TreeBenchmarks {
     private TreeBenchmarks() {}
 
     static void run(BiConsumer<String, String> row) throws Exception {
-        for (int files : List.of(10_000, 100_000)) {
-            try (Scratch scratch = new Scratch();
-                    EventBus bus = new EventBus(new Journal(scratch.root.resolve("log"), scratch.work))) {
-                scratch.write(".gitignore", "*.log\nbuild/\n/dist\n");
-                for (int i = 0; i < files; i++) {
-                    scratch.write(
-                            "m" + i / 1000 + "/p" + i / 20 + "/File" + i + ".java",
-                            ("    int value" + i + " = compute(input, options); // an ordinary line\n")
-                                    .repeat(files == 10_000 ? 100 : 10));
-                }
-                Checkpoints checkpoints = new Checkpoints(
-                        scratch.workspace(), scratch.environment(), scratch.root.resolve("store/w"), new UndoLog(bus));
-                Cancellation never = new Cancellation();
-                Runnable step = () -> checkpoints
-                        .beforeCommand("main", new Checkpoints.Command("", List.of()), never)
-                        .finish(never);
-                long first = millis(step::run);
-                row.accept(
-                        "Checkpoint around a command, %,d files".formatted(files),
-                        "%d ms; the first, %d ms".formatted(median(step::run), first));
-                if (files == 10_000) {
-                    search(scratch, row);
-                }
-            }
+        try (Scratch small = tree(10_000, 100);
+                Scratch large = tree(100_000, 10)) {
+            commands(small, 0); // so that both trees are timed with compiled code
+            double base = checkpoints(small, 10_000, row);
+            double ratio = checkpoints(large, 100_000, row) / base;
+            row.accept("A command in a warm tree of 100,000 files, against 10,000", "%.2f times".formatted(ratio));
+            search(small, row);
         }
+    }
+
+    private static Scratch tree(int files, int lines) {
+        Scratch scratch = new Scratch();
+        scratch.write(".gitignore", "*.log\nbuild/\n/dist\n");
+        for (int i = 0; i < files; i++) {
+            scratch.write(
+                    "m" + i / 1000 + "/p" + i / 20 + "/File" + i + ".java",
+                    ("    int value" + i + " = compute(input, options); // an ordinary line\n").repeat(lines));
+        }
+        return scratch;
+    }
+
+    /** In milliseconds: the snapshot of a new workspace, a command, undo's part of that, and the snapshot of a later turn. */
+    private record Times(double first, double command, double checkpoint, double later) {}
+
+    private static double checkpoints(Scratch scratch, int files, BiConsumer<String, String> row) throws Exception {
+        Times times = commands(scratch, THINKING_MILLIS);
+        row.accept(
+                "A command in a warm tree, %,d files".formatted(files),
+                "%.1f ms, of which %.1f ms for undo".formatted(times.command(), times.checkpoint()));
+        row.accept(
+                "Snapshot while the model thinks, %,d files".formatted(files),
+                "%.0f ms; the first, %.0f ms".formatted(times.later(), times.first()));
+        row.accept(
+                "Disk for the checkpoints of %,d files".formatted(files),
+                "%d MB for %d MB of content"
+                        .formatted(
+                                megabytes(scratch, "du -sk ../../store"),
+                                megabytes(scratch, "find . -type f -exec cat {} + | wc -c") / 1024));
+        return times.command();
+    }
+
+    private static Times commands(Scratch scratch, int thinkingMillis) throws Exception {
+        SafeFiles.deleteTree(scratch.root.resolve("store"));
+        Cancellation never = new Cancellation();
+        try (EventBus bus = new EventBus(new Journal(scratch.root.resolve("logs/" + thinkingMillis), scratch.work));
+                Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty());
+                Checkpoints checkpoints = new Checkpoints(
+                        scratch.workspace(),
+                        scratch.environment(),
+                        scratch.root.resolve("store/w"),
+                        new UndoLog(bus))) {
+            Checkpoints.Command command =
+                    new Checkpoints.Command("echo 1 >>steps", List.of(scratch.work.resolve("steps")));
+            Work snapshot = () -> checkpoints.beforeCommand("main", command, never);
+            double first = millis(snapshot);
+            checkpoints.endTurn(never);
+            double later = millis(
+                    () -> checkpoints.beforeCommand("main", command, never).finish(never));
+            double[] whole = new double[COMMANDS];
+            double[] undo = new double[COMMANDS];
+            for (int i = 0; i < COMMANDS; i++) {
+                Await.pause(thinkingMillis);
+                long start = System.nanoTime();
+                Checkpoints.Recording recording = checkpoints.beforeCommand("main", command, never);
+                double own = millis(() -> shell.run(command.line(), Duration.ofMinutes(1), never, text -> {}));
+                recording.finish(never);
+                whole[i] = (System.nanoTime() - start) / 1e6;
+                undo[i] = whole[i] - own;
+            }
+            return new Times(first, median(whole), median(undo), later);
+        }
+    }
+
+    /** The first number that the command prints is in kilobytes. */
+    private static long megabytes(Scratch scratch, String command) {
+        List<String> shell = List.of("sh", "-c", "cd \"$0\" && " + command, scratch.work.toString());
+        String output = Programs.run(scratch.environment(), shell, "", Duration.ofMinutes(1))
+                .output();
+        return Long.parseLong(output.strip().split("\\s", -1)[0]) / 1024;
     }
 
     private static void search(Scratch scratch, BiConsumer<String, String> row) throws Exception {
@@ -64,16 +124,14 @@ final class TreeBenchmarks {
             for (Environment environment : List.of(withoutRipgrep, scratch.environment())) {
                 Tool grep = new GrepFiles(scratch.workspace(), environment);
                 times.add(median(() -> grep.prepare(Arguments.parse(
-                                        grep.spec(),
-                                        Json.object("pattern", pattern).toString()))
-                                .body()
-                                .run(Prepared.Context.detached(path -> false)))
-                        + "");
+                                grep.spec(), Json.object("pattern", pattern).toString()))
+                        .body()
+                        .run(Prepared.Context.detached(path -> false))));
             }
             for (List<String> peer : List.of(
                     List.of("grep", "-rE", pattern, scratch.work.toString()),
                     List.of("rg", pattern, scratch.work.toString()))) {
-                times.add(median(() -> Programs.run(scratch.environment(), peer, "", Duration.ofMinutes(1))) + "");
+                times.add(median(() -> Programs.run(scratch.environment(), peer, "", Duration.ofMinutes(1))));
             }
             row.accept(
                     "Search for `" + pattern + "`: built in, with ripgrep, `grep -r`, `rg`",
@@ -81,18 +139,22 @@ final class TreeBenchmarks {
         }
     }
 
-    private static long median(Work work) throws Exception {
-        long[] times = new long[RUNS];
-        for (int i = 0; i < RUNS; i++) {
+    private static String median(Work work) throws Exception {
+        double[] times = new double[SEARCHES];
+        for (int i = 0; i < SEARCHES; i++) {
             times[i] = millis(work);
         }
-        Arrays.sort(times);
-        return times[RUNS / 2];
+        return "%.0f".formatted(median(times));
     }
 
-    private static long millis(Work work) throws Exception {
+    private static double median(double[] times) {
+        Arrays.sort(times);
+        return times[times.length / 2];
+    }
+
+    private static double millis(Work work) throws Exception {
         long start = System.nanoTime();
         work.run();
-        return (System.nanoTime() - start) / 1_000_000;
+        return (System.nanoTime() - start) / 1e6;
     }
 }

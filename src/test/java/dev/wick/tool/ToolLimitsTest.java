@@ -67,7 +67,7 @@ class ToolLimitsTest {
 
     @Test
     void aSearchThatRunsOutOfTimeSaysWhere() throws ToolException {
-        assertThat(new LineSearch("[ab]$", Duration.ZERO).in(("a\n" + "c".repeat(100_000)).getBytes(UTF_8), 9))
+        assertThat(new LineSearch("[ab]$", Duration.ZERO).in(("a\n" + "ac".repeat(50_000)).getBytes(UTF_8), 9))
                 .extracting(hit -> hit.number() + ":" + hit.line())
                 .containsExactly(
                         "1:a", "2:[Not searched from here on: this file took over 0 s. Use a simpler pattern.]");

@@ -102,8 +102,10 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
         for (int start = 0;
                 start < files.size() && found.size() <= query.maxLines() && !cancellation.isCancelled();
                 start += BATCH) {
-            List<Path> batch = Ripgrep.narrow(
-                    environment, query.pattern(), files.subList(start, Math.min(files.size(), start + BATCH)));
+            List<Path> batch = files.subList(start, Math.min(files.size(), start + BATCH));
+            if (!query.search().isQuick()) {
+                batch = Ripgrep.narrow(environment, query.pattern(), batch);
+            }
             found.addAll(batch.parallelStream()
                     .flatMap(file -> {
                         synchronized (TextFile.lockFor(file)) {
@@ -143,7 +145,7 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
 
     /** As grep prints them. With context, each run of lines comes after a {@link #GAP}. */
     private List<String> linesOf(Path file, Query query, Secrets secrets) {
-        String name = workspace.describe(file);
+
         List<LineSearch.Hit> hits;
         try {
             hits = query.search()
@@ -151,8 +153,12 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
         } catch (IOException unreadableOrHuge) {
             return List.of();
         }
+        if (hits.isEmpty()) {
+            return List.of();
+        }
+        String name = workspace.describe(file);
         if (query.filesOnly()) {
-            return hits.isEmpty() ? List.of() : List.of(name);
+            return List.of(name);
         }
         List<String> lines = new ArrayList<>();
         int previous = -1;

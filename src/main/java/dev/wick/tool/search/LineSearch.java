@@ -5,18 +5,16 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.wick.os.file.TextFile;
 import dev.wick.tool.ToolException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 
 /**
  * Finds the lines that match a pattern, in time linear in the text. The regular expression engine is slow, so it only
- * sees lines that hold some text which every match must.
+ * sees the lines that a {@link RunFilter} lets through.
  */
 public final class LineSearch {
     /** {@code column} is -1 for a line that does not match, but stands near one that does. */
@@ -31,17 +29,12 @@ public final class LineSearch {
         public static final Around NONE = new Around(0, 0);
     }
 
-    private static final String IGNORE_CASE = "(?i)";
     /** Linear is not always quick: each character may cost as many steps as the pattern is long. */
     private static final Duration TIME_PER_FILE = Duration.ofSeconds(10);
 
     private final Duration timePerFile;
     private final Pattern pattern;
-    private final boolean ignoresCase;
-    /** Every match holds one of these. None if that cannot be said. */
-    private final List<String> needles;
-
-    private final boolean needlesAreAscii;
+    private final RunFilter filter;
 
     public LineSearch(String expression) throws ToolException {
         this(expression, TIME_PER_FILE);
@@ -56,12 +49,12 @@ public final class LineSearch {
             throw new ToolException("The pattern is not valid RE2 (" + e.getDescription()
                     + "). Put a backslash before ( ) [ ] { } . * + ? to match them.");
         }
-        ignoresCase = expression.startsWith(IGNORE_CASE);
-        List<String> required = RequiredText.of(expression.substring(ignoresCase ? IGNORE_CASE.length() : 0));
-        needlesAreAscii = required.stream().allMatch(needle -> needle.chars().allMatch(c -> c < 0x80));
-        needles = ignoresCase && !needlesAreAscii
-                ? List.of()
-                : required.stream().map(this::folded).toList();
+        filter = new RunFilter(expression);
+    }
+
+    /** Whether it gets through most files about as fast as they can be read. */
+    boolean isQuick() {
+        return filter.isSharp();
     }
 
     /** Nothing for a binary file. If time runs out, the last hit says so in place of its line. */
@@ -73,10 +66,7 @@ public final class LineSearch {
     public List<Hit> in(byte[] content, int limit, Around around) {
         // Short of UTF-16, every encoding spells ASCII alike, so most files need no decoding.
         boolean mayBeWide = content.length > 1 && (content[0] <= 0 || content[1] <= 0);
-        if (needlesAreAscii
-                && !needles.isEmpty()
-                && !mayBeWide
-                && needles.stream().noneMatch(folded(new String(content, StandardCharsets.ISO_8859_1))::contains)) {
+        if (!mayBeWide && !filter.mayMatch(content)) {
             return List.of();
         }
         return TextFile.of(content).map(file -> in(file.text(), limit, around)).orElse(List.of());
@@ -92,7 +82,7 @@ public final class LineSearch {
             for (Iterator<String> lines = new Lines(text); lines.hasNext() && hits.size() < limit; ) {
                 String line = lines.next();
                 number++;
-                Matcher match = mayMatch(folded(line)) ? pattern.matcher(timed.showing(line)) : null;
+                Matcher match = filter.mayMatch(line) ? pattern.matcher(timed.showing(line)) : null;
                 if (match != null && match.find()) {
                     hits.addAll(earlier);
                     earlier.clear();
@@ -115,19 +105,6 @@ public final class LineSearch {
                             + " s. Use a simpler pattern.]"));
         }
         return hits;
-    }
-
-    private boolean mayMatch(String line) {
-        for (String needle : needles) {
-            if (line.contains(needle)) {
-                return true;
-            }
-        }
-        return needles.isEmpty();
-    }
-
-    private String folded(String text) {
-        return ignoresCase ? text.toLowerCase(Locale.ROOT) : text;
     }
 
     /** The engine cannot be stopped, except by the text that it reads. */

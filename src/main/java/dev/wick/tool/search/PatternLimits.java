@@ -11,7 +11,8 @@ import java.util.regex.Pattern;
 final class PatternLimits {
     private static final int MAX_NESTING = 50;
     private static final int MAX_SIZE = 2000;
-    private static final Pattern ELEMENT = Pattern.compile(String.join(
+    /** A count, a class, an escape or one character. */
+    static final Pattern ELEMENT = Pattern.compile(String.join(
             "|",
             "(?s)\\{(?<least>\\d{1,4})(?:,(?<most>\\d{1,4})?)?}",
             "\\\\Q.*?(?:\\\\E|\\z)",

@@ -161,17 +161,21 @@ class SearchTest {
                 .isEqualTo("a/gbk.txt\nb.txt");
     }
 
-    @Property(seed = "1", tries = 5000)
+    @Property(seed = "1", tries = 30_000)
     void theShortcutNeverLosesAMatch(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         List<String> pieces = List.of(
-                "a", "b", "B", "ab", "|", "(", ")", "(?:", "(?i)", "*", "+", "?", "{0,1}", "{2}", "{", "[ab]", "[]|(]",
-                "\\.", "\\b", "\\(", ".", "^", "$");
+                ("a b B ab | ( ) (?: (?i) * + ? {0,1} {2} { [ab] []|(] \\. \\b \\( . ^ $ {1,2} {2,} {02} [^a] [a-z]"
+                                + " \\w \\W \\d \\s [\\S] [[:upper:]] [[:^upper:]] (?P<n> (a|B) 文 [文a] 😀 1 } ]")
+                        .split(" "));
         String pattern = random.ints(1 + random.nextInt(6), 0, pieces.size())
                 .mapToObj(pieces::get)
                 .collect(joining());
-        List<String> lines = Stream.generate(() -> random.ints(random.nextInt(6), 0, 6)
-                        .mapToObj(i -> "abB.({".substring(i, i + 1))
+        List<String> letters = random.nextBoolean()
+                ? List.of("a", "b", "B")
+                : List.of("a", "b", "B", ".", "(", "{", "1", " ", "文", "😀", "{02}");
+        List<String> lines = Stream.generate(() -> random.ints(random.nextInt(8), 0, letters.size())
+                        .mapToObj(letters::get)
                         .collect(joining()))
                 .limit(30)
                 .toList();
@@ -189,6 +193,30 @@ class SearchTest {
                             .toList());
         } catch (ToolException invalid) {
             assertThatThrownBy(() -> com.google.re2j.Pattern.compile(pattern)).isInstanceOf(RuntimeException.class);
+        }
+    }
+
+    @Test
+    void theShortcutRulesOutTextForPatternsWithAndWithoutPlainText() {
+        for (String pattern :
+                List.of("value7 =", "[qz]{2}[0-9]", "(?i)(get|set)\\w*\\(", "\\d+-\\d+-\\d+", "(?:TODO|FIXME).*|XXX")) {
+            RunFilter filter = new RunFilter(pattern);
+
+            assertThat(filter.isSharp()).as(pattern).isTrue();
+            assertThat(filter.mayMatch("int value8 = quiz(1-2);".getBytes(UTF_8)))
+                    .as(pattern)
+                    .isFalse();
+        }
+    }
+
+    @Test
+    void aPatternWithMoreRunsThanTheShortcutHoldsStillMatches() throws Exception {
+        scratch.write("f", "a rather long line with word69 in it\n");
+        for (int words : List.of(1, 30, 64, 70)) {
+            String pattern =
+                    IntStream.range(70 - words, 70).mapToObj(i -> "word" + i).collect(joining("|"));
+
+            assertThat(grep("pattern", pattern)).startsWith("f:1:");
         }
     }
 
