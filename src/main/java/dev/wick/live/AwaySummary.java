@@ -74,7 +74,9 @@ final class AwaySummary {
         return deeds.isEmpty()
                 ? present
                 : ("While you were away"
-                                + (now - since < MINUTE_MILLIS ? "" : " (since " + Figures.age(now - since) + ")")
+                                + (now - since < MINUTE_MILLIS
+                                        ? ""
+                                        : " (since " + Figures.age(now - since).todo() + ")")
                                 + ": " + String.join("; ", deeds) + ". " + present)
                         .strip();
     }

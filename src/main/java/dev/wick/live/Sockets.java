@@ -53,7 +53,7 @@ public record Sockets(Environment environment) {
         }
 
         public String label() {
-            return standing(Sessions.Standing.DONE).whileLive();
+            return standing(Sessions.Standing.DONE).whileLive().todo();
         }
     }
 

@@ -1,5 +1,9 @@
 package dev.wick.protocol;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
+
 /** The reply to a {@link Question}; {@code reason} is the user's words, with a refusal or to an open question, or "". */
 public record Answer(Choice choice, String reason, Source source) {
     public enum Choice {
@@ -10,31 +14,47 @@ public record Answer(Choice choice, String reason, Source source) {
         /** Yes, and remember the rules in the reason, one to a line, or else those that the question offers. */
         ALWAYS,
         /** Yes to a plan, and from now on edits in the workspace need no approval. */
-        WITH_EDITS
+        WITH_EDITS;
+
+        public Phrase label() {
+            return switch (this) {
+                case YES -> phrase("yes");
+                case NO -> phrase("no");
+                case ABORT -> phrase("abort");
+                case ALL -> phrase("yes to all");
+                case ALWAYS -> phrase("always");
+                case WITH_EDITS -> phrase("yes, with edits allowed");
+            };
+        }
     }
 
     /** Where an answer came from. */
     public enum Source {
-        SCREEN("the screen that opened the session"),
-        JOINED_SCREEN("a screen that joined the session"),
-        TERMINAL("the terminal of a headless run"),
-        TELEGRAM("Telegram"),
-        EDITOR("the client of wick acp"),
-        NOTIFICATION("the phone's notification"),
-        COMMAND("the command wick answer"),
-        YES_TO_ALL("yes-to-all"),
+        SCREEN,
+        JOINED_SCREEN,
+        TERMINAL,
+        TELEGRAM,
+        EDITOR,
+        NOTIFICATION,
+        COMMAND,
+        YES_TO_ALL,
         /** The turn was stopped, the time ran out, or there was nobody to ask. */
-        WICK("wick, because nobody answered"),
-        UNKNOWN("a place that was not recorded");
+        WICK,
+        UNKNOWN;
 
-        private final String label;
-
-        Source(String label) {
-            this.label = label;
-        }
-
-        public String label() {
-            return label;
+        public Phrase label() {
+            return switch (this) {
+                case SCREEN -> phrase("the screen that opened the session");
+                case JOINED_SCREEN -> phrase("a screen that joined the session");
+                case TERMINAL -> phrase("the terminal of a headless run");
+                case TELEGRAM -> Phrase.plain("Telegram");
+                case EDITOR -> phrase("the client of wick acp");
+                case NOTIFICATION -> phrase("the phone's notification");
+                case COMMAND -> phrase("the command wick answer");
+                case YES_TO_ALL -> phrase("yes-to-all");
+                case WICK -> phrase("wick, because nobody answered");
+                case UNKNOWN -> phrase("a place that was not recorded");
+            };
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.wick.protocol;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.ExplainedException;
 import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
@@ -37,16 +39,28 @@ public interface Sessions {
         FAILED,
         INTERRUPTED;
 
+        /** For programs. */
         public String word() {
             return name().toLowerCase(Locale.ROOT);
         }
 
-        /** As the list of one folder's sessions has it. */
-        public String whileLive() {
+        public Phrase label() {
             return switch (this) {
-                case WAITING, WORKING -> "live, " + word();
-                case SUSPENDED -> word();
-                case DONE, FAILED, INTERRUPTED -> "live";
+                case WAITING -> phrase("waiting");
+                case WORKING -> phrase("working");
+                case SUSPENDED -> phrase("suspended");
+                case DONE -> phrase("done");
+                case FAILED -> phrase("failed");
+                case INTERRUPTED -> phrase("interrupted");
+            };
+        }
+
+        /** As the list of one folder's sessions has it. */
+        public Phrase whileLive() {
+            return switch (this) {
+                case WAITING, WORKING -> phrase("live, {0}", label());
+                case SUSPENDED -> label();
+                case DONE, FAILED, INTERRUPTED -> phrase("live");
             };
         }
     }

@@ -1,5 +1,6 @@
 package dev.wick.text;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Hunk;
 import dev.wick.protocol.Preview;
 import java.util.ArrayList;
@@ -25,15 +26,15 @@ public final class DiffLines {
     }
 
     /** The totals come first. */
-    public static LaidOut of(Preview.Diff diff, int width) {
+    public static LaidOut of(Preview.Diff diff, int width, Catalogue language) {
         DiffLines layout = new DiffLines(width, diff.files().stream().flatMap(file -> file.hunks().stream()));
-        Line totals = totals(diff);
+        Line totals = totals(diff, language);
         if (totals.width() > 0) {
             layout.lines.addAll(Wrapper.words(totals, width));
         }
-        diff.warnings().forEach(warning -> layout.words(warning.todo(), Role.WARNING.style()));
-        diff.files().forEach(layout::file);
-        diff.notes().forEach(note -> layout.words(note.todo(), Role.MUTED.style()));
+        diff.warnings().forEach(warning -> layout.words(language.text(warning), Role.WARNING.style()));
+        diff.files().forEach(file -> layout.file(file, language));
+        diff.notes().forEach(note -> layout.words(language.text(note), Role.MUTED.style()));
         return new LaidOut(layout.lines, layout.stops);
     }
 
@@ -84,35 +85,32 @@ public final class DiffLines {
         return new Hunk(hunk.oldStart() + from, hunk.oldCount(), hunk.newStart() + from, hunk.newCount(), lines);
     }
 
-    private static Line totals(Preview.Diff diff) {
+    private static Line totals(Preview.Diff diff, Catalogue language) {
         long files =
                 diff.files().stream().filter(file -> !file.path().endsWith("/")).count();
         int hunks = diff.files().stream().mapToInt(file -> file.hunks().size()).sum();
-        return Line.of(files > 1 ? files + " files  " : "", Role.TEXT)
+        boolean countsHunks = hunks > Math.max(1, files) && diff.added() + diff.removed() > 0;
+        return Line.of(files > 1 ? language.tr("{0} files", files) + "  " : "", Role.TEXT)
                 .plus(counts(diff.added(), diff.removed()))
-                .plus(
-                        hunks > Math.max(1, files) && diff.added() + diff.removed() > 0
-                                ? " in " + hunks + " hunks"
-                                : "",
-                        Role.MUTED);
+                .plus(countsHunks ? " " + language.tr("in {0} hunks", hunks) : "", Role.MUTED);
     }
 
-    private void file(Preview.File file) {
+    private void file(Preview.File file, Catalogue language) {
         stops.add(lines.size());
-        words(file.heading().todo(), Role.HEADING.bold());
+        words(language.text(file.heading()), Role.HEADING.bold());
         for (int i = 0; i < file.hunks().size(); i++) {
             Hunk hunk = file.hunks().get(i);
             if (i > 0) {
                 stops.add(lines.size());
                 lines.add(
                         digits == 0
-                                ? Line.of("⋮ line " + hunk.newStart(), Role.MUTED)
+                                ? Line.of("⋮ " + language.tr("line {0}", hunk.newStart()), Role.MUTED)
                                 : Line.spaces(digits + 1).plus("⋮", Role.MUTED));
             }
             hunk(file.path(), hunk);
         }
-        words(file.warning().todo(), Role.WARNING.style());
-        words(file.note().todo(), Role.MUTED.style());
+        words(language.text(file.warning()), Role.WARNING.style());
+        words(language.text(file.note()), Role.MUTED.style());
     }
 
     /** A removed line has its number in the old file; the others have theirs in the new. */

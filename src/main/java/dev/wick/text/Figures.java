@@ -1,27 +1,37 @@
 package dev.wick.text;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
 /** Numbers in the few cells that a status line can spare. */
 public final class Figures {
+    private static final long MINUTE_MILLIS = 60_000;
+
     private Figures() {}
 
-    public static String duration(long millis) {
+    public static Phrase duration(long millis) {
         if (millis < 1000) {
-            return millis + "ms";
+            return phrase("{0}ms", millis);
         }
-        return millis < 10_000 ? tenths(millis / 100) + "s" : seconds(millis);
+        return millis < 10_000 ? phrase("{0}s", tenths(millis / 100)) : seconds(millis);
     }
 
-    public static String seconds(long millis) {
+    public static Phrase seconds(long millis) {
         long seconds = millis / 1000;
-        return seconds < 60 ? seconds + "s" : seconds / 60 + "m" + (seconds % 60 < 10 ? "0" : "") + seconds % 60 + "s";
+        if (seconds < 60) {
+            return phrase("{0}s", seconds);
+        }
+        return phrase("{0}m{1}s", seconds / 60, (seconds % 60 < 10 ? "0" : "") + seconds % 60);
     }
 
     /** Like {@link #seconds}, for a time that may be hours. */
-    public static String span(long seconds) {
-        return seconds < 3600 ? seconds(1000 * Math.max(0, seconds)) : seconds / 3600 + "h" + seconds % 3600 / 60 + "m";
+    public static Phrase span(long seconds) {
+        return seconds < 3600
+                ? seconds(1000 * Math.max(0, seconds))
+                : phrase("{0}h{1}m", seconds / 3600, seconds % 3600 / 60);
     }
 
     public static String tokens(long count) {
@@ -41,20 +51,23 @@ public final class Figures {
     }
 
     /** How long ago, in its largest unit. */
-    public static String age(long millis) {
-        long minutes = Math.max(0, millis) / 60_000;
-        return minutes < 1
-                ? "just now"
-                : (minutes < 60 ? minutes + "m" : minutes < 48 * 60 ? minutes / 60 + "h" : minutes / (24 * 60) + "d")
-                        + " ago";
+    public static Phrase age(long millis) {
+        return millis < MINUTE_MILLIS ? phrase("just now") : phrase("{0} ago", shortAge(millis));
+    }
+
+    /** Like {@link #age}, for a narrow column. */
+    public static Phrase shortAge(long millis) {
+        long minutes = millis / MINUTE_MILLIS;
+        if (minutes < 1) {
+            return phrase("now");
+        }
+        if (minutes < 60) {
+            return phrase("{0}m", minutes);
+        }
+        return minutes < 48 * 60 ? phrase("{0}h", minutes / 60) : phrase("{0}d", minutes / (24 * 60));
     }
 
     private static String tenths(long tenths) {
         return tenths / 10 + "." + tenths % 10;
-    }
-
-    /** "1 line", "2 lines". */
-    public static String count(long number, String noun) {
-        return number + " " + noun + (number == 1 ? "" : "s");
     }
 }

@@ -1,11 +1,13 @@
 package dev.wick.text;
 
+import dev.wick.base.Untranslated;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
 /** What the highlighter knows of a family of languages. */
+@Untranslated
 record Language(
         List<String> names, String lineComment, boolean blockComments, List<String> quotes, Set<String> keywords) {
     private static final List<String> C_QUOTES = List.of("\"\"\"", "\"", "'");

@@ -149,7 +149,7 @@ public final class Markdown {
         List<Line> lines = new ArrayList<>();
         if (!continuesCode) {
             lines.add(Line.of("── ", Role.BORDER)
-                    .plus((language.isEmpty() ? "code" : language) + " #" + ++codeBlocks, Role.MUTED)
+                    .plus((language + " #" + ++codeBlocks).strip(), Role.MUTED)
                     .truncated(width));
         }
         continuesCode = false;

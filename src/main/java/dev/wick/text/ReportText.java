@@ -1,6 +1,9 @@
 package dev.wick.text;
 
-import dev.wick.base.Json;
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Catalogue;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Reminder;
@@ -15,163 +18,205 @@ import java.util.stream.IntStream;
 
 /** Puts a {@link Report} into plain words. */
 public final class ReportText {
-    private ReportText() {}
-
-    public static String of(Report report) {
-        if (report instanceof Report.Cost cost) {
-            return cost(cost.usage());
-        } else if (report instanceof Report.Context context) {
-            return context(context);
-        } else if (report instanceof Report.Exchange exchange) {
-            return or(exchange.text(), "No request has been sent since wick started.");
-        } else if (report instanceof Report.Memory memory) {
-            return memory(memory);
-        } else if (report instanceof Report.Permissions permissions) {
-            return permissions(permissions);
-        } else if (report instanceof Report.Audit audit) {
-            return or(each(audit.decisions(), ReportText::decision, "\n"), "No tool has been called yet.");
-        } else if (report instanceof Report.Reminders all) {
-            return all.reminders().isEmpty()
-                    ? "There is no reminder. Ask for one, as in \"check the build in ten minutes\"."
-                    : each(all.reminders(), ReportText::reminder, "\n") + "\n\n/reminders cancel N ends one.";
-        } else if (report instanceof Report.Models models) {
-            return (String.join("\n", models.names()) + "\n\n"
-                            + models.failure().todo())
-                    .strip();
-        } else if (report instanceof Report.Processes all) {
-            return or(
-                    each(
-                            all.processes(),
-                            one -> one.name() + ": " + one.state().todo() + "\n$ " + one.command() + "\n"
-                                    + one.output(),
-                            "\n\n"),
-                    "No background process has been started in this run of wick.");
-        } else if (report instanceof Report.Servers all) {
-            return all.servers().isEmpty()
-                    ? "There is no MCP server. Add one with wick mcp add, in a shell."
-                    : servers(all.servers())
-                            + "\n\n/mcp restart NAME starts one again, and /mcp login NAME signs you in.";
-        } else if (report instanceof Report.Changes changes) {
-            return or(changes.diff().text(), "The agent has changed no file.");
-        } else if (report instanceof Report.Unreviewed review) {
-            return or(review.diff().text(), "There is nothing to review. /diff shows all that the agent has changed.");
+    /** A line of a table. {@code whole} is what the tokens are a share of, or -1. */
+    private record Row(String label, long tokens, long whole) {
+        Row(String label, long tokens) {
+            this(label, tokens, -1);
         }
-        return ((Report.Text) report).text().todo();
     }
 
-    public static String servers(List<Report.Server> servers) {
+    private final Catalogue language;
+
+    private ReportText(Catalogue language) {
+        this.language = language;
+    }
+
+    public static String of(Report report, Catalogue language) {
+        return new ReportText(language).text(report);
+    }
+
+    public static String servers(List<Report.Server> servers, Catalogue language) {
         return each(
                 servers,
-                server -> (server.name() + ": " + state(server) + "\n"
+                server -> (server.name() + ": " + language.text(state(server)) + "\n"
                                 + server.log().indent(2))
                         .stripTrailing(),
                 "\n\n");
     }
 
-    private static String state(Report.Server server) {
-        if (!server.failure().isEmpty()) {
-            return "failed: " + server.failure().todo();
+    private String text(Report report) {
+        if (report instanceof Report.Cost cost) {
+            return cost(cost.usage());
+        } else if (report instanceof Report.Context context) {
+            return context(context);
+        } else if (report instanceof Report.Exchange exchange) {
+            return or(exchange.text(), phrase("No request has been sent since wick started."));
+        } else if (report instanceof Report.Memory memory) {
+            return memory(memory);
+        } else if (report instanceof Report.Permissions permissions) {
+            return permissions(permissions);
+        } else if (report instanceof Report.Audit audit) {
+            return or(each(audit.decisions(), this::decision, "\n"), phrase("No tool has been called yet."));
+        } else if (report instanceof Report.Reminders all) {
+            return all.reminders().isEmpty()
+                    ? language.tr("There is no reminder. Ask for one, as in \"check the build in ten minutes\".")
+                    : each(all.reminders(), this::reminder, "\n") + "\n\n"
+                            + language.tr("To cancel one, write /reminders cancel N.");
+        } else if (report instanceof Report.Models models) {
+            return (String.join("\n", models.names()) + "\n\n" + language.text(models.failure())).strip();
+        } else if (report instanceof Report.Processes all) {
+            return or(
+                    each(all.processes(), this::process, "\n\n"),
+                    phrase("No background process has been started in this run of wick."));
+        } else if (report instanceof Report.Servers all) {
+            return all.servers().isEmpty()
+                    ? language.tr("There is no MCP server. To add one, run wick mcp add in a shell.")
+                    : servers(all.servers(), language) + "\n\n"
+                            + language.tr("/mcp restart NAME starts one again, and /mcp login NAME signs you in.");
+        } else if (report instanceof Report.Changes changes) {
+            return or(changes.diff().text(language), phrase("The agent has changed no file."));
+        } else if (report instanceof Report.Unreviewed review) {
+            return or(
+                    review.diff().text(language),
+                    phrase("There is nothing to review. /diff shows all that the agent has changed."));
         }
-        return server.revision().isEmpty()
-                ? "starting"
-                : "ready, " + Figures.count(server.tools(), "tool") + ", " + Figures.count(server.prompts(), "prompt")
-                        + " (MCP " + server.revision() + ")";
+        return language.text(((Report.Text) report).text());
     }
 
-    private static String reminder(Reminder reminder) {
-        String repeats = reminder.repeatSeconds() == 0 ? "" : ", then every " + Figures.span(reminder.repeatSeconds());
-        return reminder.number() + "  in " + Figures.span((reminder.due() - System.currentTimeMillis()) / 1000)
-                + repeats + ": " + reminder.text();
+    private String process(Report.Background process) {
+        return process.name() + ": " + language.text(process.state()) + "\n$ " + process.command() + "\n"
+                + process.output();
     }
 
-    private static String cost(Usage usage) {
+    private static Phrase state(Report.Server server) {
+        if (!server.failure().isEmpty()) {
+            return phrase("failed: {0}", server.failure());
+        }
+        if (server.revision().isEmpty()) {
+            return phrase("starting");
+        }
+        return phrase(
+                "ready, {0}, {1} (MCP {2})",
+                Phrase.count(server.tools(), "{0} tool", "{0} tools"),
+                Phrase.count(server.prompts(), "{0} prompt", "{0} prompts"),
+                server.revision());
+    }
+
+    private String reminder(Reminder reminder) {
+        Phrase wait = Figures.span((reminder.due() - System.currentTimeMillis()) / 1000);
+        Phrase line = reminder.repeatSeconds() == 0
+                ? phrase("in {0}: {1}", wait, reminder.text())
+                : phrase("in {0}, then every {1}: {2}", wait, Figures.span(reminder.repeatSeconds()), reminder.text());
+        return reminder.number() + "  " + language.text(line);
+    }
+
+    private String cost(Usage usage) {
         Double dollars = usage.dollars();
-        return "This session, in tokens\n\n" + row("input", usage.input())
-                + row("  read from cache", usage.cacheRead(), usage.input())
-                + row("  written to cache", usage.cacheWrite(), usage.input())
-                + row("output", usage.output()) + "\n"
-                + (dollars == null
-                        ? "No price is known. To see dollars, give the model a price under \"models\" in config.json."
-                        : String.format(
-                                Locale.ROOT,
-                                "Cost: $%.4f at list prices, for the requests whose price is known.",
-                                dollars));
+        String table = table(List.of(
+                new Row(language.tr("input"), usage.input()),
+                new Row("  " + language.tr("read from cache"), usage.cacheRead(), usage.input()),
+                new Row("  " + language.tr("written to cache"), usage.cacheWrite(), usage.input()),
+                new Row(language.tr("output"), usage.output())));
+        Phrase price = dollars == null
+                ? phrase("No price is known. To see dollars, give the model a price under \"models\" in config.json.")
+                : phrase(
+                        "Cost: {0} at list prices, for the requests whose price is known.",
+                        String.format(Locale.ROOT, "$%.4f", dollars));
+        return language.tr("This session, in tokens") + "\n\n" + table + "\n" + language.text(price);
     }
 
-    private static String context(Report.Context context) {
+    private String context(Report.Context context) {
         long estimate =
                 context.shares().stream().mapToLong(Report.Share::tokens).sum();
-        return row("window", context.window()) + row("in use", context.used(), context.window())
-                + "\nWhat fills it, estimated\n\n"
-                + each(context.shares(), share -> row(label(share), share.tokens(), estimate), "")
-                + "\nThe system prompt\n\n" + context.systemPrompt();
+        List<Row> window = List.of(
+                new Row(language.tr("context window"), context.window()),
+                new Row(language.tr("used"), context.used(), context.window()));
+        List<Row> shares = context.shares().stream()
+                .map(share -> new Row(language.text(label(share)), share.tokens(), estimate))
+                .toList();
+        return table(window) + "\n" + language.tr("What fills it, estimated") + "\n\n" + table(shares) + "\n"
+                + language.tr("The system prompt") + "\n\n" + context.systemPrompt();
     }
 
-    private static String label(Report.Share share) {
+    private static Phrase label(Report.Share share) {
         return switch (share.content()) {
-            case SYSTEM_PROMPT -> "system prompt";
-            case TOOL_DEFINITIONS -> "tool definitions";
-            case SUMMARY -> "summary";
-            case MESSAGES -> "your messages";
-            case REPLIES -> "replies and calls";
-            case THINKING -> "thinking";
-            case RESULTS -> or(share.tool(), "tool") + " results";
+            case SYSTEM_PROMPT -> phrase("system prompt");
+            case TOOL_DEFINITIONS -> phrase("tool definitions");
+            case SUMMARY -> phrase("summary");
+            case MESSAGES -> phrase("your messages");
+            case REPLIES -> phrase("replies and calls");
+            case THINKING -> phrase("thinking");
+            case RESULTS -> share.tool().isEmpty() ? phrase("tool results") : phrase("{0} results", share.tool());
         };
     }
 
-    private static String memory(Report.Memory memory) {
+    private String memory(Report.Memory memory) {
         if (memory.file().isEmpty()) {
-            return "Memory is off (--no-memory).";
+            return language.tr("Memory is off (--no-memory).");
         }
         return memory.notes().isEmpty()
-                ? "Nothing is saved yet. Ask wick to remember something."
-                : memory.notes() + "\n\n/memory forget KEY removes a note. They are kept in " + memory.file() + ".";
+                ? language.tr("Nothing is saved yet. Ask wick to remember something.")
+                : memory.notes() + "\n\n"
+                        + language.tr("/memory forget KEY removes a note. The notes are kept in {0}.", memory.file());
     }
 
-    private static String permissions(Report.Permissions rules) {
+    /** "allow", "ask" and "deny" are the keys in config.json, so they are not translated. */
+    private String permissions(Report.Permissions rules) {
         String numbered = IntStream.range(0, rules.remembered().size())
                 .mapToObj(i -> (i + 1) + "  allow  " + rules.remembered().get(i) + "\n")
                 .collect(Collectors.joining());
         String fixed = each(rules.deny(), rule -> "deny   " + rule + "\n", "")
                 + each(rules.ask(), rule -> "ask    " + rule + "\n", "")
                 + each(rules.allow(), rule -> "allow  " + rule + "\n", "");
-        return "Remembered for this folder\n"
-                + (numbered.isEmpty()
-                        ? "None. At a dialog, s saves one.\n"
-                        : numbered + "/permissions remove N removes one.\n")
-                + "\nFrom your config.json and the project's\n" + or(fixed, "None.");
+        Phrase advice = numbered.isEmpty()
+                ? phrase("There are no rules. To save one, press s at a dialog.")
+                : phrase("To remove one, write /permissions remove N.");
+        return language.tr("Remembered for this folder") + "\n" + numbered + language.text(advice) + "\n\n"
+                + language.tr("From your config.json and the project's") + "\n"
+                + or(fixed, phrase("There are no rules."));
     }
 
-    private static String decision(Report.Decision decision) {
-        List<String> lines = new ArrayList<>();
+    private String decision(Report.Decision decision) {
+        List<Phrase> lines = new ArrayList<>();
         if (!decision.approvedBy().isEmpty()) {
-            lines.add("approved by: " + decision.approvedBy().todo());
+            lines.add(phrase("approved by: {0}", decision.approvedBy()));
         } else if (!decision.whyNotRun().isEmpty()) {
-            lines.add("did not run: " + decision.whyNotRun().todo());
+            lines.add(phrase("did not run: {0}", decision.whyNotRun()));
         }
         for (Answer answer : decision.answers()) {
-            lines.add("answer: " + Json.of(answer.choice()).text() + ", from "
-                    + answer.source().label());
+            lines.add(phrase(
+                    "answer: {0}, from {1}",
+                    answer.choice().label(), answer.source().label()));
         }
         String who = decision.agent().equals(Entry.MAIN_AGENT) ? "" : decision.agent() + ": ";
-        return String.format(Locale.ROOT, "%tT ", decision.time()) + who + or(decision.tool(), "asked:") + " "
-                + decision.subject().todo().replace("\n", " ↵ ") + "\n  " + or(String.join("\n  ", lines), "waiting");
+        String subject = language.text(decision.subject()).replace("\n", " ↵ ");
+        String what = decision.tool().isEmpty() ? language.tr("asked: {0}", subject) : decision.tool() + " " + subject;
+        return String.format(Locale.ROOT, "%tT ", decision.time()) + who + what + "\n  "
+                + or(language.text(Phrase.join("\n  ", lines)), phrase("waiting"));
     }
 
-    private static String row(String label, long tokens) {
-        return String.format(Locale.ROOT, "%-21s %,10d\n", label, tokens);
-    }
-
-    private static String row(String label, long tokens, long whole) {
-        return row(label, tokens).stripTrailing()
-                + String.format(Locale.ROOT, " %3d%%\n", 100 * tokens / Math.max(1, whole));
+    /** The labels' column is as wide as the widest of them. */
+    private static String table(List<Row> rows) {
+        int column =
+                rows.stream().mapToInt(row -> Cells.width(row.label())).max().orElse(0);
+        StringBuilder text = new StringBuilder();
+        for (Row row : rows) {
+            text.append(row.label())
+                    .append(" ".repeat(column - Cells.width(row.label())))
+                    .append(String.format(Locale.ROOT, " %,10d", row.tokens()));
+            if (row.whole() >= 0) {
+                text.append(String.format(Locale.ROOT, " %3d%%", 100 * row.tokens() / Math.max(1, row.whole())));
+            }
+            text.append('\n');
+        }
+        return text.toString();
     }
 
     private static <T> String each(List<T> items, Function<T, String> words, String separator) {
         return items.stream().map(words).collect(Collectors.joining(separator));
     }
 
-    private static String or(String text, String ifEmpty) {
-        return text.isEmpty() ? ifEmpty : text;
+    private String or(String text, Phrase ifEmpty) {
+        return text.isEmpty() ? language.text(ifEmpty) : text;
     }
 }

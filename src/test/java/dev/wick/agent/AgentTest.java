@@ -3,6 +3,7 @@ package dev.wick.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
@@ -113,15 +114,15 @@ class AgentTest {
         rig.server.then(Script.bash("seq 3000"), Script.say("ok"), Script.say("SUMMARY"));
         rig.start("deepseek", Mode.YOLO).send(new Command.Say("go"));
         outcome();
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation())))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation()), Catalogue.ENGLISH))
                 .containsPattern("bash results +4,\\d{3}");
         rig.agent.send(new Command.Compact("the numbers"));
         outcome();
         assertThat(rig.server.last().toString()).contains("the numbers");
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation())))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation()), Catalogue.ENGLISH))
                 .contains("summary")
                 .doesNotContain("bash results");
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.COST, new Cancellation())))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.COST, new Cancellation()), Catalogue.ENGLISH))
                 .containsPattern("input +300\n")
                 .contains("No price");
     }

@@ -3,6 +3,7 @@ package dev.wick.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Answer.Choice;
@@ -52,9 +53,9 @@ class DecisionsTest {
         rig.agent.close();
         rig.start("deepseek", Mode.ASK);
         endOf(new Command.Say("again"));
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.AUDIT, new Cancellation())))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
                 .containsSubsequence("touch a\n  approved by: you", "touch b\n  approved by: rule Bash(touch *)");
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation())))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation()), Catalogue.ENGLISH))
                 .contains("1  allow  Bash(touch *)");
         Stream.of(new Command.RemoveRule("1"), new Command.Say("more")).forEach(rig.agent::send);
         assertThat(rig.next(Event.Asked.class).question().offers()).containsExactly("Bash(touch *)");
@@ -125,7 +126,7 @@ class DecisionsTest {
         rig.agent.send(new Command.Respond(id, new Answer(Choice.YES, "", Answer.Source.TELEGRAM)));
         assertThat(rig.next(Event.ToolFinished.class).result().text()).contains("Plan mode is on");
         assertThat(rig.scratch.has("m")).isFalse();
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.AUDIT, new Cancellation())))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
                 .contains("did not run: denied\n  answer: yes, from Telegram");
     }
 
@@ -245,7 +246,7 @@ class DecisionsTest {
         assertThat(rig.next(Event.Asked.class).question().preview().text()).isEqualTo("touch b");
         assertThat(cautions.get(1)).contains("is not a rule");
         assertThat(cautions.get(2)).contains("does not allow all of this call");
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation())))
+        assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation()), Catalogue.ENGLISH))
                 .contains("Bash(touch a*)")
                 .doesNotContain("mkdir", "Bash(touch *)");
     }

@@ -3,6 +3,7 @@ package dev.wick.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -95,7 +96,7 @@ class AddedFoldersTest {
             port.send(new Command.Say("go"));
             Running.await(port, Event.TurnEnded.class, 1);
             assertThat(cli.server.last().toString()).doesNotContain("HIDDEN");
-            assertThat(ReportText.of(port.report(Port.Topic.DIFF, new Cancellation())))
+            assertThat(ReportText.of(port.report(Port.Topic.DIFF, new Cancellation()), Catalogue.ENGLISH))
                     .contains(lib + "/a.txt", "+CHANGED", lib + "/sub/new");
             Report.Unreviewed review = (Report.Unreviewed) port.report(Port.Topic.REVIEW, new Cancellation());
             assertThat(review.diff().files())

@@ -3,6 +3,7 @@ package dev.wick.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Scope;
 import dev.wick.live.RemoteSession;
 import dev.wick.protocol.Answer;
@@ -128,7 +129,7 @@ class EverywhereTest {
         assertThat(cli.server.results().get(0)).contains("at least 60");
         try (Running wick = new Running(cli, "-c")) {
             Port port = wick.open();
-            assertThat(ReportText.of(port.report(Port.Topic.REMINDERS, new Cancellation())))
+            assertThat(ReportText.of(port.report(Port.Topic.REMINDERS, new Cancellation()), Catalogue.ENGLISH))
                     .contains("1  in ", "every 10m00s: battery");
             port.send(new Command.CancelReminder(1));
             port.close();

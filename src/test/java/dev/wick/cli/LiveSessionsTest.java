@@ -6,6 +6,7 @@ import static dev.wick.testing.Script.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.live.RemoteSession;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
@@ -58,8 +59,8 @@ class LiveSessionsTest {
             assertThat(second).isInstanceOf(RemoteSession.class);
             assertThat(second.arrival().draft()).isEqualTo("草稿");
             assertThat(Running.events(second, Event.class)).isEqualTo(Running.events(first, Event.class));
-            assertThat(ReportText.of(second.report(Port.Topic.AUDIT, new Cancellation())))
-                    .isEqualTo(ReportText.of(first.report(Port.Topic.AUDIT, new Cancellation())));
+            assertThat(ReportText.of(second.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
+                    .isEqualTo(ReportText.of(first.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.YES)));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.NO)));
             Running.await(second, Event.TurnEnded.class, 1);

@@ -5,6 +5,7 @@ import static dev.wick.testing.Script.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -80,10 +81,10 @@ class McpPeerIT {
         try (Running wick = new Running(cli, "--yolo")) {
             Port port = wick.open();
             Await.until(
-                    () -> !ReportText.of(port.report(Port.Topic.MCP, new Cancellation()))
+                    () -> !ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH)
                             .startsWith("p: starting"),
                     () -> "the server");
-            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation())))
+            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
                     .startsWith("p: ready");
             port.send(new Command.Say(task));
             Running.await(port, Event.TurnEnded.class, 1);

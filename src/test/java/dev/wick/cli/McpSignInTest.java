@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.app.Application;
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.base.Threads;
 import dev.wick.os.process.Programs;
@@ -303,7 +304,7 @@ class McpSignInTest {
 
     private static void awaitReport(Port port, String words) {
         Await.until(
-                () -> ReportText.of(port.report(Port.Topic.MCP, new Cancellation()))
+                () -> ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH)
                         .contains(words),
                 () -> words);
     }

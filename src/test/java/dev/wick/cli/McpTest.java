@@ -5,6 +5,7 @@ import static dev.wick.testing.Script.say;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -108,13 +109,13 @@ class McpTest {
             Port port = wick.open();
             port.send(new Command.Say("go"));
             Running.await(port, Event.TurnEnded.class, 1);
-            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation())))
+            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
                     .contains("fake: failed", "out of cheese");
             port.send(new Command.RestartServer("fake"));
             port.send(new Command.Say("again"));
             Running.await(port, Event.TurnEnded.class, 2);
             assertThat(cli.server.results().get(1)).startsWith("echo");
-            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation())))
+            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
                     .contains("fake: ready, 9 tools, 1 prompt (MCP 2025-03-26)");
         }
     }

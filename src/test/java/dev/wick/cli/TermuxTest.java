@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Termux;
 import dev.wick.os.process.Programs;
@@ -189,7 +190,7 @@ class TermuxTest {
                     .isZero();
             Running.await(port, Event.TurnEnded.class, 1);
             assertThat(cli.scratch.has("made by model")).isTrue();
-            assertThat(ReportText.of(port.report(Port.Topic.AUDIT, new Cancellation())))
+            assertThat(ReportText.of(port.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
                     .contains("answer: yes, from the phone's notification");
             assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).errors())
                     .contains("is not open");

@@ -3,6 +3,7 @@ package dev.wick.text;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Hunk;
 import dev.wick.protocol.Preview;
 import dev.wick.testing.Previews;
@@ -207,7 +208,7 @@ class TextTest {
     void aVeryLongCodeBlockStaysOneBlockWithItsNumber() {
         String source = "```\na\n```\n\n```c\n" + "int x;\n\n".repeat(200) + "```\n\n~~~\nb\n~~~";
         assertThat(markdown(source, 40))
-                .isEqualTo("── code #1\n  a\n\n── c #2\n" + "  int x;\n\n".repeat(200) + "\n── code #3\n  b\n");
+                .isEqualTo("── #1\n  a\n\n── c #2\n" + "  int x;\n\n".repeat(200) + "\n── #3\n  b\n");
         assertThat(Markdown.codeIn(source)).containsExactly("a\n", "int x;\n\n".repeat(200), "b\n");
     }
 
@@ -232,7 +233,7 @@ class TextTest {
         Preview.Diff diff = Previews.edit(
                 new Hunk(9, 2, 9, 2, List.of(" same", "-old\u202E", "+old  ")),
                 new Hunk(40, 0, 41, 1, List.of("+new")));
-        assertThat(plain(DiffLines.of(diff, 60).lines()))
+        assertThat(plain(DiffLines.of(diff, 60, Catalogue.ENGLISH).lines()))
                 .isEqualTo(" 9   same\n10 - old\\u{202e}\n10 + old··\n   ⋮\n41 + new\n");
     }
 

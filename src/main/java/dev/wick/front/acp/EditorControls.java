@@ -1,8 +1,12 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
+import dev.wick.base.UserLanguage;
 import dev.wick.front.common.Controls;
 import dev.wick.front.common.Export;
 import dev.wick.front.common.SharedCommands;
@@ -24,7 +28,7 @@ record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected mod
     /** wick's commands, and then the user's own. */
     static Json offer(List<PromptCommand> own) {
         Map<String, Json> byName = new LinkedHashMap<>();
-        commands().forEach(row -> byName.put(row.name(), command(row.name(), row.meaning(), row.arguments())));
+        commands().forEach(row -> byName.put(row.name(), command(row.name(), tr(row.meaning()), row.arguments())));
         own.forEach(each -> byName.putIfAbsent(each.name(), command(each.name(), each.description(), "…")));
         return Json.of(List.copyOf(byName.values()));
     }
@@ -60,28 +64,30 @@ record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected mod
     }
 
     @Override
-    public void warn(String text) {
-        say.accept(text);
+    public void warn(Phrase text) {
+        say.accept(tr(text));
     }
 
     @Override
-    public void show(String title, Port.Topic topic) {
+    public void show(Phrase title, Port.Topic topic) {
         say.accept(Export.fenced(
-                topic == Port.Topic.DIFF ? "diff" : "", ReportText.of(port.report(topic, new Cancellation()))));
+                topic == Port.Topic.DIFF ? "diff" : "",
+                ReportText.of(port.report(topic, new Cancellation()), UserLanguage.current())));
     }
 
     @Override
-    public void choose(String title, List<Choice> choices, int selected) {
-        say.accept("Give one of these: " + choices.stream().map(Choice::label).collect(Collectors.joining(", ")));
+    public void choose(String command, Phrase title, List<Choice> choices, int selected) {
+        say.accept("Give one of these: "
+                + choices.stream().map(choice -> tr(choice.label())).collect(Collectors.joining(", ")));
     }
 
     @Override
     public void export(String name) {
-        say.accept(Export.markdown(port));
+        say.accept(Export.markdown(port, UserLanguage.current()));
     }
 
     @Override
-    public void chooseWhenReady(String title, Function<Cancellation, List<Choice>> fetch) {
-        choose(title, fetch.apply(new Cancellation()), 0);
+    public void chooseWhenReady(String command, Phrase title, Function<Cancellation, List<Choice>> fetch) {
+        choose(command, title, fetch.apply(new Cancellation()), 0);
     }
 }

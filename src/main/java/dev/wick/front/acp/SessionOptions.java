@@ -1,5 +1,7 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Json;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Mode;
@@ -57,8 +59,8 @@ record SessionOptions(Port port, SessionState state, List<String> listed) {
     private static List<Json> modesAs(String key) {
         List<Json> modes = new ArrayList<>();
         Stream.of(Mode.values())
-                .forEach(mode ->
-                        modes.add(Json.object(key, mode.label(), "name", mode.label(), "description", mode.meaning())));
+                .forEach(mode -> modes.add(
+                        Json.object(key, mode.label(), "name", mode.label(), "description", tr(mode.meaning()))));
         modes.add(Json.object(
                 key, PLAN, "name", PLAN, "description", "change nothing until you accept the model's plan"));
         return modes;

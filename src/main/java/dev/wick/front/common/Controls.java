@@ -1,6 +1,7 @@
 package dev.wick.front.common;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
@@ -9,7 +10,7 @@ import java.util.function.Function;
 
 /** What a {@link SharedCommands shared command} needs of the front end that it was typed in. */
 public interface Controls {
-    record Choice(String label, String detail, Runnable action) {}
+    record Choice(Phrase label, Phrase detail, Runnable action) {}
 
     Port port();
 
@@ -19,16 +20,16 @@ public interface Controls {
 
     void send(Command command);
 
-    void warn(String text);
+    void warn(Phrase text);
 
     /** Fetches a report on another thread, and shows it. */
-    void show(String title, Port.Topic topic);
+    void show(Phrase title, Port.Topic topic);
 
-    /** {@code selected} is the index of the present choice, or -1. */
-    void choose(String title, List<Choice> choices, int selected);
+    /** Each choice's label is an argument of the slash command named {@code command}. {@code selected} is the index of the present choice, or -1. */
+    void choose(String command, Phrase title, List<Choice> choices, int selected);
 
     /** Like {@link #choose}, with choices that are fetched on another thread. The first is the present one. */
-    void chooseWhenReady(String title, Function<Cancellation, List<Choice>> fetch);
+    void chooseWhenReady(String command, Phrase title, Function<Cancellation, List<Choice>> fetch);
 
     /** Gives the user the session as a Markdown file. {@code name} may be "". */
     void export(String name);

@@ -2,6 +2,7 @@ package dev.wick.front.common;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Catalogue;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
@@ -16,15 +17,15 @@ public final class Export {
         return "wick-" + port.sessionId() + ".md";
     }
 
-    public static String markdown(Port port) {
-        StringBuilder text = new StringBuilder("# wick session " + port.sessionId() + "\n");
-        port.feed().forEachAfter(0, entry -> text.append(entry.isMain() ? markdown(entry.event()) : ""));
+    public static String markdown(Port port, Catalogue language) {
+        StringBuilder text = new StringBuilder("# " + language.tr("wick session {0}", port.sessionId()) + "\n");
+        port.feed().forEachAfter(0, entry -> text.append(entry.isMain() ? markdown(entry.event(), language) : ""));
         return text.toString();
     }
 
-    private static String markdown(Event event) {
+    private static String markdown(Event event, Catalogue language) {
         if (event instanceof Event.UserSaid said) {
-            return "\n## You\n\n" + said.text().strip() + "\n";
+            return "\n## " + language.tr("You") + "\n\n" + said.text().strip() + "\n";
         }
         if (event instanceof Event.Replied replied) {
             String thinking = replied.message()
@@ -40,12 +41,11 @@ public final class Export {
         }
         if (event instanceof Event.ToolCalled called) {
             boolean diff = called.preview() instanceof Preview.Diff;
+            String preview = called.preview().text(language);
             return "\n**" + called.name() + "**\n"
                     + fenced(
                             diff ? "diff" : "",
-                            diff || called.preview().text().isEmpty()
-                                    ? called.subject() + "\n" + called.preview().text()
-                                    : called.preview().text());
+                            diff || preview.isEmpty() ? called.subject() + "\n" + preview : preview);
         }
         if (event instanceof Event.ToolFinished finished) {
             return fenced("", finished.result().text());

@@ -1,5 +1,8 @@
 package dev.wick.front.common;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
@@ -16,25 +19,32 @@ import java.util.regex.Pattern;
 /** The slash commands that work the same on the screen and in a chat. Their help and menus are made from this table. */
 public final class SharedCommands {
     /** {@code arguments} is "" for a command that takes none. */
-    public record Row(String name, String arguments, String meaning, BiConsumer<Controls, String> action) {}
+    public record Row(String name, String arguments, Phrase meaning, BiConsumer<Controls, String> action) {}
 
     public static final List<Row> ALL = List.of(
-            new Row("model", "[NAME] [save]", "switch model, as ID or BACKEND:ID", SharedCommands::model),
-            new Row("think", "[EFFORT]", "choose how hard the model thinks", SharedCommands::think),
-            new Row("btw", "QUESTION", "ask on the side, even during a turn", SharedCommands::aside),
-            new Row("mode", "[NAME]", "choose what needs approval", SharedCommands::mode),
+            new Row("model", "[NAME] [save]", phrase("switch model, as ID or BACKEND:ID"), SharedCommands::model),
+            new Row("think", "[EFFORT]", phrase("choose how hard the model thinks"), SharedCommands::think),
+            new Row("btw", "QUESTION", phrase("ask a side question, even during a turn"), SharedCommands::aside),
+            new Row("mode", "[NAME]", phrase("choose what needs approval"), SharedCommands::mode),
             plain(
                     "plan",
-                    "switch plan mode on or off",
+                    phrase("switch plan mode on or off"),
                     in -> in.send(new Command.SetPlanning(!in.mode().planning()))),
-            plain("stop", "stop the turn", in -> in.send(new Command.Interrupt())),
-            new Row("undo", "[PATH]", "take back the last turn's changes, or one file's", SharedCommands::undo),
-            plain("redo", "make undone changes again", in -> in.send(new Command.Redo())),
-            plain("diff", "what the agent has changed", in -> in.show("changes in this session", Port.Topic.DIFF)),
-            new Row("compact", "[FOCUS]", "summarise older steps", (in, focus) -> in.send(new Command.Compact(focus))),
-            plain("cost", "tokens and dollars", in -> in.show("cost", Port.Topic.COST)),
-            new Row("reminders", "[cancel N]", "turns that will start later", SharedCommands::reminders),
-            new Row("export", "[FILE]", "write the conversation as Markdown", Controls::export));
+            plain("stop", phrase("stop the turn"), in -> in.send(new Command.Interrupt())),
+            new Row("undo", "[PATH]", phrase("take back the last turn's changes, or one file's"), SharedCommands::undo),
+            plain("redo", phrase("bring back what /undo took back"), in -> in.send(new Command.Redo())),
+            plain(
+                    "diff",
+                    phrase("what the agent has changed"),
+                    in -> in.show(phrase("changes in this session"), Port.Topic.DIFF)),
+            new Row(
+                    "compact",
+                    "[FOCUS]",
+                    phrase("summarise older steps"),
+                    (in, focus) -> in.send(new Command.Compact(focus))),
+            plain("cost", phrase("tokens and dollars"), in -> in.show(phrase("cost"), Port.Topic.COST)),
+            new Row("reminders", "[cancel N]", phrase("turns that will start later"), SharedCommands::reminders),
+            new Row("export", "[FILE]", phrase("save the conversation as Markdown"), Controls::export));
 
     private static final String SAVE = "save";
 
@@ -51,7 +61,10 @@ public final class SharedCommands {
         Matcher words = MODEL.matcher(arguments);
         if (arguments.isEmpty()) {
             Port port = in.port();
-            in.chooseWhenReady("model", cancellation -> modelChoices(in, port.report(Port.Topic.MODELS, cancellation)));
+            in.chooseWhenReady(
+                    "model",
+                    phrase("model"),
+                    cancellation -> modelChoices(in, port.report(Port.Topic.MODELS, cancellation)));
         } else if (arguments.matches("(--)?save")) {
             in.send(new Command.SelectModel("", true));
         } else if (words.matches()) {
@@ -59,7 +72,8 @@ public final class SharedCommands {
                     Objects.requireNonNullElse(words.group(1), words.group(2)), words.group(3) != null));
         } else {
             in.warn(
-                    "The model was not changed. Write /model NAME, or /model NAME save to start with it next time too. A name with spaces needs double quotes.");
+                    phrase(
+                            "The model was not changed. Write /model NAME, or /model NAME save to start with it next time too. A name with spaces needs double quotes."));
         }
     }
 
@@ -67,18 +81,19 @@ public final class SharedCommands {
         List<Controls.Choice> choices = new ArrayList<>();
         if (report instanceof Report.Models models) {
             for (String name : models.names()) {
-                String detail = name.endsWith(":") ? "the first that it lists" : "";
+                Phrase detail = name.endsWith(":") ? phrase("the first model that it lists") : Phrase.NONE;
                 choices.add(new Controls.Choice(
-                        name, choices.isEmpty() ? "in use" : detail, () -> in.send(new Command.SelectModel(name))));
+                        Phrase.plain(name),
+                        choices.isEmpty() ? phrase("in use") : detail,
+                        () -> in.send(new Command.SelectModel(name))));
             }
             if (!models.failure().isEmpty()) {
                 choices.add(new Controls.Choice(
-                        "(no list)",
-                        "choose this to see why",
-                        () -> in.warn(models.failure().todo())));
+                        phrase("(no list)"), phrase("choose this to see why"), () -> in.warn(models.failure())));
             }
         }
-        choices.add(new Controls.Choice(SAVE, "always start with the one in use", () -> model(in, SAVE)));
+        choices.add(new Controls.Choice(
+                Phrase.plain(SAVE), phrase("always start with the one in use"), () -> model(in, SAVE)));
         return choices;
     }
 
@@ -88,21 +103,25 @@ public final class SharedCommands {
         if (effort.isEmpty()) {
             List<Controls.Choice> choices = efforts.stream()
                     .map(each -> new Controls.Choice(
-                            each,
-                            each.equals(Command.SetEffort.DEFAULT) ? "the model decides" : "",
+                            Phrase.plain(each),
+                            each.equals(Command.SetEffort.DEFAULT) ? phrase("the model decides") : Phrase.NONE,
                             () -> think(in, each)))
                     .toList();
-            in.choose("think", choices, Math.max(0, efforts.indexOf(in.model().effort())));
+            in.choose(
+                    "think",
+                    phrase("thinking effort"),
+                    choices,
+                    Math.max(0, efforts.indexOf(in.model().effort())));
         } else if (efforts.contains(effort)) {
             in.send(new Command.SetEffort(effort));
         } else {
-            in.warn("There is no effort \"" + word + "\". The efforts are " + String.join(", ", efforts) + ".");
+            in.warn(phrase("There is no effort \"{0}\". The efforts are {1}.", word, Phrase.list(efforts)));
         }
     }
 
     private static void aside(Controls in, String question) {
         if (question.isEmpty()) {
-            in.warn("Write the question after it, as in /btw what does this flag do?");
+            in.warn(phrase("Write the question after it, as in /btw what does this flag do?"));
         } else {
             in.send(new Command.AskAside(question));
         }
@@ -113,28 +132,29 @@ public final class SharedCommands {
         List<String> labels = modes.stream().map(Mode::label).toList();
         if (name.isEmpty()) {
             List<Controls.Choice> choices = modes.stream()
-                    .map(mode -> new Controls.Choice(mode.label(), mode.meaning(), () -> mode(in, mode.label())))
+                    .map(mode -> new Controls.Choice(
+                            Phrase.plain(mode.label()), mode.meaning(), () -> mode(in, mode.label())))
                     .toList();
-            in.choose("mode", choices, modes.indexOf(in.mode().mode()));
+            in.choose("mode", phrase("mode"), choices, modes.indexOf(in.mode().mode()));
         } else if (labels.contains(name)) {
             in.send(new Command.SetMode(modes.get(labels.indexOf(name))));
         } else {
-            in.warn("There is no mode \"" + name + "\". The modes are " + String.join(", ", labels) + ".");
+            in.warn(phrase("There is no mode \"{0}\". The modes are {1}.", name, Phrase.list(labels)));
         }
     }
 
     private static void reminders(Controls in, String arguments) {
         if (arguments.isEmpty()) {
-            in.show("reminders", Port.Topic.REMINDERS);
+            in.show(phrase("reminders"), Port.Topic.REMINDERS);
         } else if (arguments.matches("cancel +(all|\\d{1,9})")) {
             String which = arguments.substring("cancel".length()).strip();
             in.send(new Command.CancelReminder(which.equals("all") ? 0 : Integer.parseInt(which)));
         } else {
-            in.warn("Write /reminders, /reminders cancel N, or /reminders cancel all.");
+            in.warn(phrase("Write /reminders, /reminders cancel N, or /reminders cancel all."));
         }
     }
 
-    private static Row plain(String name, String meaning, Consumer<Controls> action) {
+    private static Row plain(String name, Phrase meaning, Consumer<Controls> action) {
         return new Row(name, "", meaning, (in, none) -> action.accept(in));
     }
 }

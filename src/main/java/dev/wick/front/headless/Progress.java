@@ -32,7 +32,7 @@ public final class Progress {
         } else if (event instanceof Event.ToolFinished finished) {
             note((who.isEmpty() ? "  " : who)
                     + tr(finished.brief())
-                    + (finished.millis() > 0 ? ", " + Figures.duration(finished.millis()) : ""));
+                    + (finished.millis() > 0 ? ", " + tr(Figures.duration(finished.millis())) : ""));
         } else if (event instanceof Event.Noticed notice) {
             note(who + tr(notice.text()));
         } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {

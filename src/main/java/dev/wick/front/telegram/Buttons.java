@@ -32,7 +32,7 @@ final class Buttons {
         }
         List<Json> rows = new ArrayList<>();
         for (int i = 0; i < Math.min(MAX_BUTTONS, choices.size()); i++) {
-            String label = Narrator.excerpt(choices.get(i).label(), LABEL_CELLS);
+            String label = Narrator.excerpt(choices.get(i).label().todo(), LABEL_CELLS);
             rows.add(Json.of(List.of(Json.object("text", label, "callback_data", key + ":" + i))));
         }
         voice.show(post, page, rows);

@@ -41,7 +41,7 @@ final class ChatCommands {
             rows.add(new Row(
                     shared.name(),
                     shared.arguments(),
-                    shared.meaning(),
+                    shared.meaning().todo(),
                     (relay, words) -> shared.action().accept(new ChatControls(relay, switchboard.buttons()), words)));
         }
         rows.add(new Row("ask", "", "end yes-to-all", (relay, none) -> ask(relay)));

@@ -1,6 +1,10 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.front.common.Controls;
 import dev.wick.front.common.Export;
@@ -37,14 +41,14 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     }
 
     @Override
-    public void chooseWhenReady(String title, Function<Cancellation, List<Choice>> fetch) {
+    public void chooseWhenReady(String command, Phrase title, Function<Cancellation, List<Choice>> fetch) {
         Threads.start("telegram-choices", () -> {
             List<Choice> all = fetch.apply(new Cancellation());
             if (all.size() > MAX_BUTTONS) {
                 relay.voice.say(
                         "These are the first " + MAX_BUTTONS + " of " + all.size() + ". Send the name of any other.");
             }
-            choose(title, all.stream().limit(MAX_BUTTONS).toList(), 0);
+            choose(command, title, all.stream().limit(MAX_BUTTONS).toList(), 0);
         });
     }
 
@@ -52,7 +56,10 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     @Override
     public void send(Command command) {
         if (command instanceof Command.SetMode set && isLooser(set.mode(), mode().mode())) {
-            confirm("Switch to " + set.mode().label() + " (" + set.mode().meaning() + ")?", command);
+            confirm(
+                    "Switch to " + set.mode().label() + " ("
+                            + set.mode().meaning().todo() + ")?",
+                    command);
         } else if (command instanceof Command.SetPlanning set && !set.on()) {
             confirm("Leave plan mode, so that files can change?", command);
         } else if (command instanceof Command.Interrupt && relay.port.state() == Port.State.IDLE) {
@@ -64,18 +71,18 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     }
 
     @Override
-    public void warn(String text) {
-        relay.voice.say("⚠ " + text);
+    public void warn(Phrase text) {
+        relay.voice.say("⚠ " + text.todo());
     }
 
     @Override
-    public void show(String title, Port.Topic topic) {
+    public void show(Phrase title, Port.Topic topic) {
         Threads.start("telegram-report", () -> {
             Report report = relay.port.report(topic, new Cancellation());
-            String text = Sanitizer.escaped(ReportText.of(report));
+            String text = Sanitizer.escaped(ReportText.of(report, Catalogue.ENGLISH));
             RichText block = RichText.code(text, report instanceof Report.Changes ? "diff" : "");
             if (block.pages().size() > MAX_PAGES) {
-                relay.voice.send(title.replace(' ', '-') + ".txt", () -> text.getBytes(StandardCharsets.UTF_8));
+                relay.voice.send(title.todo().replace(' ', '-') + ".txt", () -> text.getBytes(StandardCharsets.UTF_8));
             } else {
                 relay.voice.say(block);
             }
@@ -83,11 +90,12 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     }
 
     @Override
-    public void choose(String title, List<Choice> choices, int selected) {
+    public void choose(String command, Phrase title, List<Choice> choices, int selected) {
         StringBuilder text =
-                new StringBuilder(relay.state(StatusText::all) + "\n\nTap one, or send /" + title + " and a name:");
-        choices.forEach(choice -> text.append(
-                "\n/" + title + " " + choice.label() + (choice.detail().isEmpty() ? "" : " · " + choice.detail())));
+                new StringBuilder(relay.state(StatusText::all) + "\n\nTap one, or send /" + command + " and a name:");
+        choices.forEach(choice -> text.append("\n/" + command + " "
+                + choice.label().todo()
+                + (choice.detail().isEmpty() ? "" : " · " + choice.detail().todo())));
         buttons.offer(relay.voice, RichText.of(Sanitizer.clean(text.toString())), choices);
     }
 
@@ -95,7 +103,7 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     public void export(String name) {
         relay.voice.send(
                 name.isEmpty() ? Export.fileName(relay.port) : name,
-                () -> Export.markdown(relay.port).getBytes(StandardCharsets.UTF_8));
+                () -> Export.markdown(relay.port, Catalogue.ENGLISH).getBytes(StandardCharsets.UTF_8));
     }
 
     private void confirm(String question, Command command) {
@@ -103,8 +111,8 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
                 relay.voice,
                 RichText.of(question),
                 List.of(
-                        new Choice("No", "", () -> relay.voice.say("Nothing was changed.")),
-                        new Choice("Yes, switch", "", () -> relay.port.send(command))));
+                        new Choice(phrase("No"), Phrase.NONE, () -> relay.voice.say("Nothing was changed.")),
+                        new Choice(phrase("Yes, switch"), Phrase.NONE, () -> relay.port.send(command))));
     }
 
     private static boolean isLooser(Mode wanted, Mode now) {

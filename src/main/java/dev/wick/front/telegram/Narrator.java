@@ -197,7 +197,7 @@ final class Narrator {
                 ended.message().isEmpty() ? "Interrupted." : ended.message().todo();
             case DONE ->
                 ended.message().isEmpty() && millis > LONG_TURN_MILLIS
-                        ? "Done in " + Figures.seconds(millis) + "."
+                        ? "Done in " + Figures.seconds(millis).todo() + "."
                         : ended.message().todo();
         };
     }

@@ -1,5 +1,8 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.front.common.Controls;
 import dev.wick.protocol.Answer;
@@ -189,7 +192,8 @@ final class Questions {
             return;
         }
         String why = isShown
-                ? "nobody answered within " + Figures.seconds(relay.patience.toMillis())
+                ? "nobody answered within "
+                        + Figures.seconds(relay.patience.toMillis()).todo()
                 : "the question could not be delivered";
         boolean stops = relay.timeOuts.get() + 1 >= TIME_OUTS_TO_STOP;
         if (!lapse(card, "✗ Refused: " + why + "." + (stops ? " That is twice in a row, so the turn stops." : ""))) {
@@ -198,7 +202,8 @@ final class Questions {
         relay.timeOuts.set(stops ? 0 : relay.timeOuts.get() + 1);
         Question question = card.question();
         if (isShown && question.kind() != Question.Kind.CONFIRMATION) {
-            card.offerAfterwards(buttons, new Controls.Choice("Ask again", "", () -> askAgain(relay, question)));
+            card.offerAfterwards(
+                    buttons, new Controls.Choice(phrase("Ask again"), Phrase.NONE, () -> askAgain(relay, question)));
         }
         // With any other kind, a reason would be taken for the user's own words.
         String reason =

@@ -112,7 +112,9 @@ final class Reception {
         if (record(messages)) {
             outbox.say("Not run, being over " + MAX_AGE.toMinutes() + " minutes old. Send again what you still want:\n"
                     + messages.stream()
-                            .map(message -> "• " + Figures.age(api.time().now() - message.sentAt()) + ": "
+                            .map(message -> "• "
+                                    + Figures.age(api.time().now() - message.sentAt())
+                                            .todo() + ": "
                                     + (message.text().isEmpty()
                                             ? "(no text)"
                                             : Narrator.excerpt(message.text(), QUOTE_CELLS)))

@@ -13,7 +13,7 @@ final class StatusText {
     }
 
     static String mode(Event.ModeChanged mode) {
-        return "Mode: " + mode.mode().label() + " (" + mode.mode().meaning() + ")"
+        return "Mode: " + mode.mode().label() + " (" + mode.mode().meaning().todo() + ")"
                 + (mode.planning() ? ", planning" : "")
                 + (mode.yesToAll() ? ". Yes-to-all is on; /ask ends it." : "");
     }

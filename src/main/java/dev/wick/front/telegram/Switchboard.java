@@ -2,6 +2,7 @@ package dev.wick.front.telegram;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.front.common.Controls;
 import dev.wick.live.Sockets;
@@ -87,8 +88,9 @@ record Switchboard(
                 String title =
                         (choices.size() + 1) + ". " + session.project() + ": " + Narrator.excerpt(session.title(), 60);
                 lines.add(Sanitizer.clean(title) + " (" + session.standing().word() + ", "
-                        + Figures.age(System.currentTimeMillis() - session.modified()) + ") " + session.id());
-                choices.add(new Controls.Choice(title, "", () -> resume(from, session.id())));
+                        + Figures.age(System.currentTimeMillis() - session.modified())
+                                .todo() + ") " + session.id());
+                choices.add(new Controls.Choice(Phrase.todo(title), Phrase.NONE, () -> resume(from, session.id())));
             }
             lines.add("Tap one to switch to it. /new FOLDER starts another.");
             buttons.offer(from.voice, RichText.of(String.join("\n", lines)), choices);

@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import com.googlecode.lanterna.TerminalSize;
 import dev.wick.front.tui.edit.DraftLayout;
 import dev.wick.front.tui.pane.Dividers;
@@ -196,7 +198,7 @@ final class Layout {
         return !working
                 ? Line.EMPTY
                 : Line.of(
-                        " " + session.activity() + " " + Figures.seconds(now - session.runningSince())
+                        " " + session.activity() + " " + tr(Figures.seconds(now - session.runningSince()))
                                 + (ui.overlay().isEmpty() ? " · Esc stops" : ""),
                         Role.MUTED);
     }

@@ -4,6 +4,8 @@ import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
+import dev.wick.base.UserLanguage;
 import dev.wick.front.common.Controls;
 import dev.wick.front.common.Export;
 import dev.wick.front.tui.pane.Picker;
@@ -43,8 +45,8 @@ record ScreenControls(Ui ui) implements Controls {
     }
 
     @Override
-    public void chooseWhenReady(String title, Function<Cancellation, List<Choice>> fetch) {
-        ui.openWhenReady(title, cancellation -> picker(title, fetch.apply(cancellation), 0));
+    public void chooseWhenReady(String command, Phrase title, Function<Cancellation, List<Choice>> fetch) {
+        ui.openWhenReady(tr(title), cancellation -> picker(tr(title), fetch.apply(cancellation), 0));
     }
 
     @Override
@@ -53,30 +55,30 @@ record ScreenControls(Ui ui) implements Controls {
     }
 
     @Override
-    public void warn(String text) {
-        ui.warn(text);
+    public void warn(Phrase text) {
+        ui.warn(tr(text));
     }
 
     @Override
-    public void show(String title, Port.Topic topic) {
-        ViewCommands.report(ui, title, topic);
+    public void show(Phrase title, Port.Topic topic) {
+        ViewCommands.report(ui, tr(title), topic);
     }
 
     @Override
-    public void choose(String title, List<Choice> choices, int selected) {
-        ui.open(picker(title, choices, selected));
+    public void choose(String command, Phrase title, List<Choice> choices, int selected) {
+        ui.open(picker(tr(title), choices, selected));
     }
 
     private Picker picker(String title, List<Choice> choices, int selected) {
         int labels = choices.stream()
                 .filter(choice -> !choice.detail().isEmpty())
-                .mapToInt(choice -> Cells.width(choice.label()))
+                .mapToInt(choice -> Cells.width(tr(choice.label())))
                 .max()
                 .orElse(0);
         BiFunction<Choice, Integer, Line> look = (choice, width) -> {
-            Line label = Line.of(Sanitizer.clean(choice.label()), Role.TEXT);
-            int column = Math.min(labels + 2, width - Cells.width(choice.detail()));
-            return label.plus(Line.spaces(Math.max(2, column - label.width()))).plus(choice.detail(), Role.MUTED);
+            Line label = Line.of(Sanitizer.clean(tr(choice.label())), Role.TEXT);
+            int column = Math.min(labels + 2, width - Cells.width(tr(choice.detail())));
+            return label.plus(Line.spaces(Math.max(2, column - label.width()))).plus(tr(choice.detail()), Role.MUTED);
         };
         Consumer<Choice> chosen = choice -> {
             ui.closeOverlay();
@@ -97,7 +99,10 @@ record ScreenControls(Ui ui) implements Controls {
                 ui.warn(workspace.describe(file) + " exists already. Give another name: /export FILE.");
                 return;
             }
-            Files.write(file, Export.markdown(port()).getBytes(StandardCharsets.UTF_8), StandardOpenOption.CREATE_NEW);
+            Files.write(
+                    file,
+                    Export.markdown(port(), UserLanguage.current()).getBytes(StandardCharsets.UTF_8),
+                    StandardOpenOption.CREATE_NEW);
             ui.inform("Wrote " + workspace.describe(file) + ".");
         } catch (IOException e) {
             ui.warn("Cannot export: " + tr(IoErrors.describe(e)) + ". Give another name: /export FILE.");

@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
@@ -78,10 +80,11 @@ final class SessionCommands {
                                                                     .sessionId())
                                                     ? "this one"
                                                     : (width < Layout.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ")
-                                                            + (session.live()
-                                                                    ? session.standing()
-                                                                            .whileLive()
-                                                                    : Figures.age(now - session.modified())),
+                                                            + tr(
+                                                                    (session.live()
+                                                                            ? session.standing()
+                                                                                    .whileLive()
+                                                                            : Figures.age(now - session.modified()))),
                                             Role.MUTED),
                                     width),
                     session -> open(ui, session.folder(), session.id()));

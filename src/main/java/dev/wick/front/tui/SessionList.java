@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.protocol.Sessions;
 import dev.wick.text.Figures;
@@ -37,7 +39,7 @@ final class SessionList {
             default -> session.unseen() ? Role.SUCCESS : Role.MUTED;
         };
         boolean isNarrow = width < Layout.PHONE_BELOW_COLUMNS;
-        String age = Figures.age(now - session.modified());
+        String age = tr(Figures.age(now - session.modified()));
         Line state = Line.of(session.standing().word() + (session.unseen() ? "*" : ""), role)
                 .plus(" " + (isNarrow ? age.replace(" ago", "").replace("just ", "") : age), Role.MUTED);
         Line folder = Line.of(Sanitizer.clean(session.project()), Role.CODE).truncated(Math.max(6, width / 5));

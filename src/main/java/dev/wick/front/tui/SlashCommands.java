@@ -150,7 +150,7 @@ final class SlashCommands {
         return new Slash(
                 row.name(),
                 row.arguments(),
-                row.meaning(),
+                tr(row.meaning()),
                 (ui, words) -> row.action().accept(new ScreenControls(ui), words));
     }
 

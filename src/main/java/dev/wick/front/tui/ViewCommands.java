@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import dev.wick.base.Json;
+import dev.wick.base.UserLanguage;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
 import dev.wick.config.Settings;
@@ -94,7 +95,7 @@ final class ViewCommands {
             return new Review(unreviewed, deskOf(ui));
         }
         boolean isExact = report instanceof Report.Exchange || report instanceof Report.Audit;
-        String text = ReportText.of(report);
+        String text = ReportText.of(report, UserLanguage.current());
         return Pager.of(title, List.of(isExact ? Blocks.verbatim(text) : Blocks.prose(text)));
     }
 

@@ -1,5 +1,6 @@
 package dev.wick.front.tui.pane;
 
+import dev.wick.base.UserLanguage;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.text.DiffLines;
@@ -46,7 +47,7 @@ public final class Blocks {
     }
 
     public static Block diff(Preview.Diff diff) {
-        return Block.withStops(width -> DiffLines.of(diff, width));
+        return Block.withStops(width -> DiffLines.of(diff, width, UserLanguage.current()));
     }
 
     /** What a call will do, whole. */
@@ -58,7 +59,7 @@ public final class Blocks {
         if (!(preview instanceof Preview.Diff diff)) {
             return new LaidOut(plain(preview, width), List.of());
         }
-        LaidOut layout = DiffLines.of(diff, width);
+        LaidOut layout = DiffLines.of(diff, width, UserLanguage.current());
         return layout.lines().isEmpty()
                 ? new LaidOut(List.of(Line.of("(an empty file, or no change)", Role.MUTED)), List.of())
                 : layout;

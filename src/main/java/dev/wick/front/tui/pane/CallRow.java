@@ -68,7 +68,7 @@ final class CallRow {
     Line line(int width) {
         Line start = Line.of(depth == 0 ? "" : "  ".repeat(depth - 1) + "└ ", Role.BORDER)
                 .plus(mark());
-        String time = started && status != null ? Figures.duration(millis) : "";
+        String time = started && status != null ? tr(Figures.duration(millis)) : "";
         if (subAgent != null) {
             return start.plus(subAgent.id(), Role.TEXT)
                     .plus(" " + subAgent.model(), Role.ACCENT)

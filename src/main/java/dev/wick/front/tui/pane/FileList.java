@@ -2,9 +2,9 @@ package dev.wick.front.tui.pane;
 
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Preview;
 import dev.wick.text.DiffLines;
-import dev.wick.text.Figures;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
@@ -71,9 +71,9 @@ public final class FileList implements Overlay {
 
     @Override
     public List<Line> lines(int width, int height) {
-        List<Line> lines =
-                new ArrayList<>(List.of(Line.of(Figures.count(diff.files().size(), "file") + "  ", Role.TEXT)
-                        .plus(DiffLines.counts(diff.added(), diff.removed()))));
+        List<Line> lines = new ArrayList<>(List.of(Line.of(
+                        tr(Phrase.count(diff.files().size(), "{0} file", "{0} files")) + "  ", Role.TEXT)
+                .plus(DiffLines.counts(diff.added(), diff.removed()))));
         diff.warnings()
                 .forEach(warning -> lines.add(
                         Line.of(Sanitizer.escaped(tr(warning)), Role.WARNING).truncated(width)));

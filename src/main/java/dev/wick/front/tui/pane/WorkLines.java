@@ -2,6 +2,7 @@ package dev.wick.front.tui.pane;
 
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -129,10 +130,12 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
         Line counts = DiffLines.counts(counted.added(), counted.removed());
         Double dollars = usage.dollars();
         return mark(Status.DONE)
-                .plus(Figures.count(counted.files(), "file") + (counts.width() == 0 ? "" : " "), Role.TEXT.bold())
+                .plus(
+                        tr(Phrase.count(counted.files(), "{0} file", "{0} files")) + (counts.width() == 0 ? "" : " "),
+                        Role.TEXT.bold())
                 .plus(counts)
                 .plus(
-                        " · " + Figures.seconds(millis) + (dollars == null ? "" : " · " + Figures.dollars(dollars))
+                        " · " + tr(Figures.seconds(millis)) + (dollars == null ? "" : " · " + Figures.dollars(dollars))
                                 + " · ",
                         Role.MUTED)
                 .plus("/review", Role.ACCENT);
@@ -150,7 +153,9 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
             lines.addAll(changedLines(file, name, rows));
         }
         if (diff.files().size() > FILES_NAMED) {
-            lines.add(INDENT.plus("… " + Figures.count(diff.files().size() - FILES_NAMED, "more file"), Role.MUTED));
+            lines.add(INDENT.plus(
+                    "… " + tr(Phrase.count(diff.files().size() - FILES_NAMED, "{0} more file", "{0} more files")),
+                    Role.MUTED));
         }
         return lines;
     }
@@ -175,7 +180,8 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
             lines.add(INDENT.plus(row.sign() + " ", row.role()).plus(text).truncated(width));
         }
         if (total > limit) {
-            lines.add(INDENT.plus("… " + Figures.count(total - rows.size(), "more line"), Role.MUTED)
+            lines.add(INDENT.plus(
+                            "… " + tr(Phrase.count(total - rows.size(), "{0} more line", "{0} more lines")), Role.MUTED)
                     .truncated(width));
         }
         return lines;
