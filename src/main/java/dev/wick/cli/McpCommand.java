@@ -4,11 +4,11 @@ import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.base.UserLanguage;
 import dev.wick.app.ToolboxFactory;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.base.UserLanguage;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.JsonFile;
@@ -44,7 +44,9 @@ record McpCommand(Host host, Options options) {
         if (servers.report().isEmpty()) {
             host.err().println(tr("There is no MCP server. Add one with wick mcp add."));
         } else {
-            host.out().println(Sanitizer.clean(surroundings.secrets().mask(ReportText.servers(servers.report(), UserLanguage.current()))));
+            host.out()
+                    .println(Sanitizer.clean(
+                            surroundings.secrets().mask(ReportText.servers(servers.report(), UserLanguage.current()))));
         }
         if (!silent.isEmpty()) {
             return host.fail(
