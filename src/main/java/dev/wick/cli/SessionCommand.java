@@ -73,7 +73,7 @@ record SessionCommand(Host host, Sockets sockets) {
     }
 
     private static String ageOf(Sessions.Summary session) {
-        return Figures.age(System.currentTimeMillis() - session.modified());
+        return tr(Figures.age(System.currentTimeMillis() - session.modified()));
     }
 
     private String folderOf(Sessions.Summary session) {
@@ -101,7 +101,7 @@ record SessionCommand(Host host, Sockets sockets) {
         printTable(
                 sessions,
                 session -> List.of(
-                        session.id(), session.live() ? session.standing().whileLive() : ageOf(session)));
+                        session.id(), session.live() ? tr(session.standing().whileLive()) : ageOf(session)));
         if (sessions.isEmpty()) {
             host.err().println(tr("This folder has no sessions yet."));
         }
