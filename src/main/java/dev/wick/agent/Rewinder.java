@@ -35,7 +35,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     }
 
     Event.TurnEnded undo(Cancellation cancellation) {
-        String ifNone = "The agent has changed no file that could be undone. " + Checkpoints.NOT_COVERED;
+        String ifNone = "The agent has changed no file that could be undone. " + Checkpoints.NOT_COVERED.todo();
         return attempt(() -> offer(checkpoints.undo(cancellation), ifNone, cancellation));
     }
 
@@ -99,7 +99,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
                 tell(outcome, "");
                 return new Event.TurnEnded(Outcome.FAILED, phrase("The conversation was not rewound."));
             }
-            account = outcome.account();
+            account = outcome.account().todo();
         }
         bus.publish(new Event.Rewound(rewind.seq()));
         bus.publish(new Event.QueueChanged(List.of(), List.of(message.get().text())));
@@ -130,13 +130,12 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     private void tell(Checkpoints.Outcome outcome, String details) {
         bus.publish(new Event.ContextAdded(
                 Event.ContextAdded.Source.UNDO,
-                outcome.account(),
-                "The user changed the workspace. " + outcome.account() + details));
+                outcome.account().todo(),
+                "The user changed the workspace. " + outcome.account().todo() + details));
     }
 
     private boolean isAccepted(Reversal reversal, Cancellation cancellation) {
-        Question question =
-                Question.of(Question.Kind.CONFIRMATION, Phrase.todo(reversal.title()), Phrase.NONE, reversal.preview());
+        Question question = Question.of(Question.Kind.CONFIRMATION, reversal.title(), Phrase.NONE, reversal.preview());
         return approvals.ask(question, cancellation).choice() == Answer.Choice.YES;
     }
 

@@ -73,8 +73,8 @@ final class Authorities {
                     .split(BEGIN, -1);
         } catch (IOException e) {
             throw new IOException(
-                    variable + " names a file that cannot be read: " + IoErrors.describe(e)
-                            + ". Correct the path, or remove " + variable + ".",
+                    variable + " names a file that cannot be read: "
+                            + IoErrors.describe(e).todo() + ". Correct the path, or remove " + variable + ".",
                     e);
         }
         if (blocks.length == 1) {

@@ -1,11 +1,12 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
 import dev.wick.os.file.TextFile;
@@ -26,12 +27,12 @@ record ChangeList(ObjectStore store, int maxBytes) {
     private static final long MAX_BYTES_COMPARED = 32L << 20;
 
     /** The first few names, and how many more there are. */
-    static String listed(Collection<String> names) {
-        String first = names.stream().limit(MAX_NAMED).collect(joining(", "));
-        return names.size() > MAX_NAMED ? first + " and " + (names.size() - MAX_NAMED) + " more" : first;
+    static Phrase listed(Collection<?> names) {
+        Phrase first = Phrase.list(names.stream().limit(MAX_NAMED).toList());
+        return names.size() > MAX_NAMED ? phrase("{0} and {1} more", first, names.size() - MAX_NAMED) : first;
     }
 
-    Preview.Diff of(List<Change> changes, List<String> warnings, List<String> notes, Cancellation cancellation)
+    Preview.Diff of(List<Change> changes, List<Phrase> warnings, List<Phrase> notes, Cancellation cancellation)
             throws Stopped {
         List<Preview.File> files = new ArrayList<>();
         int diffs = 0;
@@ -41,7 +42,7 @@ record ChangeList(ObjectStore store, int maxBytes) {
         while (files.size() < changes.size() && nameBytes < maxBytes) {
             Stopped.check(cancellation);
             Change change = changes.get(files.size());
-            Preview.File file = file(change, NO_LINES, "");
+            Preview.File file = file(change, NO_LINES, Phrase.NONE);
             boolean hasContent = change.before().isFile() || change.after().isFile();
             if (hasContent && diffs++ < MAX_DIFFS && hunkBytes < maxBytes && compared < MAX_BYTES_COMPARED) {
                 // One file takes half of what is left at most, unless it is the last.
@@ -52,20 +53,17 @@ record ChangeList(ObjectStore store, int maxBytes) {
                 file = file(
                         change,
                         NO_LINES,
-                        "The lines of this file and of those below are not shown, because there are too many.");
+                        phrase("The lines of this file and of those below are not shown, because there are too many."));
                 diffs = MAX_DIFFS + 1;
             }
-            nameBytes += file.heading().todo().getBytes(UTF_8).length + 2;
+            nameBytes += file.heading().english().getBytes(UTF_8).length + 2;
             files.add(file);
         }
-        List<String> all = new ArrayList<>(warnings);
+        List<Phrase> all = new ArrayList<>(warnings);
         if (files.size() < changes.size()) {
             all.add(unnamed(changes.subList(files.size(), changes.size())));
         }
-        return new Preview.Diff(
-                all.stream().map(Phrase::todo).toList(),
-                files,
-                notes.stream().map(Phrase::todo).toList());
+        return new Preview.Diff(List.copyOf(all), files, notes);
     }
 
     /** Folders are not counted. Lines are counted only if that is little work. */
@@ -88,43 +86,36 @@ record ChangeList(ObjectStore store, int maxBytes) {
                 counted.stream().mapToInt(Preview.File::removed).sum());
     }
 
-    private static String unnamed(List<Change> changes) {
+    private static Phrase unnamed(List<Change> changes) {
         List<String> tops = changes.stream()
                 .map(change -> change.path().replaceFirst("(?s)(?<=.)/.*", "/"))
                 .distinct()
                 .toList();
-        return "The list is too long to show " + changes.size() + " more files. They are in: " + listed(tops);
+        return phrase("The list is too long to show {0} more files. They are in: {1}", changes.size(), listed(tops));
     }
 
-    private static Preview.File file(Change change, Diff diff, String note) {
+    private static Preview.File file(Change change, Diff diff, Phrase note) {
         Version before = change.before();
         Version after = change.after();
         Preview.Action action = before.exists() ? Preview.Action.CHANGE : Preview.Action.CREATE;
-        String detail = "";
+        Phrase detail = Phrase.NONE;
         if (!after.exists()) {
             action = Preview.Action.REMOVE;
         } else if (after.isLink()) {
-            detail = " -> " + after.content();
+            detail = Phrase.plain(" -> " + after.content());
         } else if (before.kind() == after.kind() && before.mode() != after.mode()) {
-            detail = " (mode " + Integer.toOctalString(after.mode()) + ")";
+            detail = Phrase.join("", List.of(" ", phrase("(mode {0})", Integer.toOctalString(after.mode()))));
         }
         String path = change.path() + ((after.exists() ? after : before).isFolder() ? "/" : "");
         return new Preview.File(
-                action,
-                path,
-                Phrase.todo(detail),
-                diff.added(),
-                diff.removed(),
-                diff.hunks(),
-                diff.hiddenLines(),
-                Phrase.todo(note));
+                action, path, detail, diff.added(), diff.removed(), diff.hunks(), diff.hiddenLines(), note);
     }
 
     private Preview.File withHunks(Change change, int room) {
         try {
-            return file(change, Diff.between(textOf(change.before()), textOf(change.after()), room), "");
+            return file(change, Diff.between(textOf(change.before()), textOf(change.after()), room), Phrase.NONE);
         } catch (IOException e) {
-            return file(change, NO_LINES, IoErrors.describe(e).todo());
+            return file(change, NO_LINES, IoErrors.describe(e));
         }
     }
 
@@ -137,7 +128,7 @@ record ChangeList(ObjectStore store, int maxBytes) {
             return "";
         }
         return TextFile.of(store.get(version.content()))
-                .orElseThrow(() -> new IOException("a binary file"))
+                .orElseThrow(() -> new IoFailure(phrase("a binary file")))
                 .text();
     }
 }

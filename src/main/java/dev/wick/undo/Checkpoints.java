@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Entry;
@@ -26,8 +27,9 @@ import java.util.function.Function;
 
 /** A session's undo, as the agent uses it. All the work is done on one thread of its own, and every wait can be cancelled. */
 public final class Checkpoints implements AutoCloseable {
-    public static final String NOT_COVERED = "Not covered: ignored files, files over " + (Scanner.MAX_FILE_BYTES >> 20)
-            + " MB, .git, and what background processes do.";
+    public static final Phrase NOT_COVERED = phrase(
+            "Not covered: ignored files, files over {0} MB, .git, and what background processes do.",
+            Scanner.MAX_FILE_BYTES >> 20);
     private static final int DIFF_BYTES = 1 << 20;
     /** After Esc, the scan that follows a command gets this long before the turn ends without it. */
     private static final Duration GRACE = Duration.ofMillis(500);
@@ -45,7 +47,7 @@ public final class Checkpoints implements AutoCloseable {
     public record Command(String line, Collection<Path> named) {}
 
     /** {@code account} says what was done, for the user and the model. */
-    public record Outcome(boolean whole, String account) {}
+    public record Outcome(boolean whole, Phrase account) {}
 
     private interface Reading<T> {
         T of(Timeline timeline) throws IOException;
@@ -130,7 +132,10 @@ public final class Checkpoints implements AutoCloseable {
                 cancellation,
                 timeline -> timeline.unfinished(Cause.REDO)
                         .map(part -> new Request(
-                                "Take back the redo that stopped half-way?", Cause.UNDO, List.of(part), List.of()))
+                                phrase("Take back the redo that stopped half-way?"),
+                                Cause.UNDO,
+                                List.of(part),
+                                List.of()))
                         .or(() -> undoing(timeline, timeline.latest())));
     }
 
@@ -149,10 +154,16 @@ public final class Checkpoints implements AutoCloseable {
                 cancellation,
                 timeline -> timeline.unfinished(Cause.UNDO)
                         .map(part -> new Request(
-                                "Take back the undo that stopped half-way?", Cause.REDO, List.of(part), List.of()))
+                                phrase("Take back the undo that stopped half-way?"),
+                                Cause.REDO,
+                                List.of(part),
+                                List.of()))
                         .or(() -> timeline.latestUndo()
                                 .map(undo -> new Request(
-                                        "Redo what was undone?", Cause.REDO, List.of(undo.step()), undo.moved()))));
+                                        phrase("Redo what was undone?"),
+                                        Cause.REDO,
+                                        List.of(undo.step()),
+                                        undo.moved()))));
     }
 
     /** If it fails, no file has been changed. Cancelling it stops it between two files. */
@@ -177,7 +188,7 @@ public final class Checkpoints implements AutoCloseable {
                         .flatMap(step -> step.changes().stream().map(Change::path))
                         .filter(path -> Change.isWithin(path, top))
                         .toList();
-                String title = "Undo " + given + " in \"" + timeline.labelOf(steps.get(0)) + "\"?";
+                Phrase title = phrase("Undo {0} in \"{1}\"?", given, timeline.labelOf(steps.get(0)));
                 Reversal reversal =
                         reverser.preview(Request.ofPart(title, steps, Selection.ofWhole(paths)), cancellation);
                 Set<String> takenBack = timeline.partlyUndoneAfter(steps.get(0).seq());
@@ -195,7 +206,8 @@ public final class Checkpoints implements AutoCloseable {
     public Report.Unreviewed unreviewed(Cancellation cancellation) throws IOException {
         long upTo = log.feed().lastSeq();
         return onTimeline(cancellation, timeline -> {
-            Request all = Request.ofPart("", timeline.unreviewed(), Selection.ofWhole(timeline.unreviewedPaths()));
+            Request all =
+                    Request.ofPart(Phrase.NONE, timeline.unreviewed(), Selection.ofWhole(timeline.unreviewedPaths()));
             return new Report.Unreviewed(upTo, reverser.forwards(all, DIFF_BYTES, cancellation));
         });
     }
@@ -206,8 +218,8 @@ public final class Checkpoints implements AutoCloseable {
 
         return plan(
                 cancellation,
-                timeline -> Optional.of(
-                        Request.ofPart("Take this back?", timeline.unreviewed(), Selection.ofRejected(rejected))));
+                timeline -> Optional.of(Request.ofPart(
+                        phrase("Take this back?"), timeline.unreviewed(), Selection.ofRejected(rejected))));
     }
 
     /** Each file from before the agent first changed it in this session to after it last did. */
@@ -289,7 +301,7 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     private void fail(String agent, long started, IOException cause) {
-        String why = IoErrors.describe(cause).todo();
+        Phrase why = IoErrors.describe(cause);
         if (cause instanceof Scanner.TooLarge) {
             if (!tooLarge) {
                 log.publish(
@@ -299,7 +311,7 @@ public final class Checkpoints implements AutoCloseable {
                                 why)));
             }
             tooLarge = true;
-            why = "the workspace is too large";
+            why = phrase("the workspace is too large");
         } else {
             log.publish(Entry.MAIN_AGENT, Event.warning(phrase("That call cannot be undone: {0}", why)));
         }
@@ -341,7 +353,7 @@ public final class Checkpoints implements AutoCloseable {
             return Optional.empty();
         }
         return Optional.of(new Request(
-                "Undo \"" + timeline.labelOf(steps.get(0)) + "\"?",
+                phrase("Undo \"{0}\"?", timeline.labelOf(steps.get(0))),
                 Cause.UNDO,
                 steps,
                 steps.stream().map(Step::seq).toList()));

@@ -1,8 +1,10 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.wick.base.Phrase;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.TextFile;
 import java.io.IOException;
@@ -74,16 +76,16 @@ record GitState(String head, String index, List<String> stash) {
     }
 
     /** What differs in {@code later}, in words. */
-    List<String> movesTo(GitState later) {
-        List<String> moves = new ArrayList<>();
+    List<Phrase> movesTo(GitState later) {
+        List<Phrase> moves = new ArrayList<>();
         if (!head.equals(later.head)) {
-            moves.add("HEAD (the branch or commit)");
+            moves.add(phrase("HEAD (the branch or commit)"));
         }
         if (!index.equals(later.index)) {
-            moves.add("the index (what is staged)");
+            moves.add(phrase("the index (what is staged)"));
         }
         if (!stash.equals(later.stash)) {
-            moves.add("the stash");
+            moves.add(phrase("the stash"));
         }
         return moves;
     }

@@ -1,7 +1,10 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
+import dev.wick.base.Untranslated;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.FileSource;
@@ -22,6 +25,9 @@ import java.util.Set;
  */
 final class LastCopies {
     private static final String DOT_GIT = ".git";
+    /** How older logs end the name of a file that was skipped. */
+    @Untranslated
+    private static final String OLD_REASON = " \\((ignored|too large)\\)$";
 
     private final Workspace workspace;
     private final Planner planner;
@@ -48,8 +54,9 @@ final class LastCopies {
                         && Change.nameOf(source.movedTo()).equals(DOT_GIT)
                         && !from.isEmpty()
                         && !to.isEmpty()) {
-                    String reason = "the git repository " + from + " was moved to " + to
-                            + ", and undo cannot move its .git. Move the folder back yourself";
+                    Phrase reason = phrase(
+                            "the git repository {0} was moved to {1}, and undo cannot move its .git. Move the folder back yourself",
+                            from, to);
                     plan.pathsWithin(from).forEach(path -> plan.leaveAlone(path, reason));
                     plan.pathsWithin(to).forEach(path -> plan.leaveAlone(path, reason));
                 }
@@ -57,8 +64,9 @@ final class LastCopies {
         }
         for (Change change : plan.changes()) {
             if (change.before().isFolder() && !change.after().isFolder() && exists(change.path() + "/" + DOT_GIT)) {
-                String reason = change.path()
-                        + " is a git repository, and undo cannot remove its .git. Remove the folder yourself";
+                Phrase reason = phrase(
+                        "{0} is a git repository, and undo cannot remove its .git. Remove the folder yourself",
+                        change.path());
                 plan.pathsWithin(change.path()).forEach(path -> plan.leaveAlone(path, reason));
             }
         }
@@ -81,7 +89,7 @@ final class LastCopies {
 
     private boolean keepHeirs(int index, FileSource source) {
         boolean kept = false;
-        String reason = reason(source);
+        Phrase reason = reason(source);
         for (String path : heirsOf(index, source)) {
             if (plan.changeTo(path)
                     .filter(change -> !change.before().isFolder())
@@ -106,7 +114,7 @@ final class LastCopies {
         if (step.details().started() == 0) {
             // Older logs have only the names of what was not recorded.
             for (String skipped : step.skipped().stream().map(Phrase::english).toList()) {
-                String path = skipped.replace(Snapshot.IGNORED, "").replace(Snapshot.TOO_LARGE, "");
+                String path = skipped.replaceFirst(OLD_REASON, "");
                 if (!path.equals(skipped) && !exists(path)) {
                     sources.add(new FileSource(path, Fate.GONE, "", Sources.FOLDER, ""));
                 }
@@ -167,18 +175,19 @@ final class LastCopies {
         return heirs.computeIfAbsent(index, key -> new Heirs(steps.get(key).changes(), planner.store()));
     }
 
-    private static String reason(FileSource source) {
+    private static Phrase reason(FileSource source) {
         if (source.fate() == Fate.POPPED) {
-            return "these changes came out of git's stash, which no longer has them";
+            return phrase("these changes came out of git's stash, which no longer has them");
         }
         if (source.path().isEmpty()) {
-            return "the command may have moved this here from a place that undo does not cover, so it may be the only copy";
+            return phrase(
+                    "the command may have moved this here from a place that undo does not cover, so it may be the only copy");
         }
         if (source.fate() == Fate.MOVED) {
-            return "this is the only copy of " + source.path()
-                    + ", which was moved here and which undo cannot put back";
+            return phrase(
+                    "this is the only copy of {0}, which was moved here and which undo cannot put back", source.path());
         }
-        return "this may be the only copy of what was in " + source.path() + ", which undo cannot put back";
+        return phrase("this may be the only copy of what was in {0}, which undo cannot put back", source.path());
     }
 
     private boolean holds(String path, String hash) {

@@ -1,6 +1,9 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Hashes;
+import dev.wick.base.IoFailure;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.TextFile;
 import java.io.File;
@@ -83,8 +86,8 @@ final class ObjectStore {
                 ? TextFile.readBytes(folder.resolve(hash))
                 : packs.get(hash);
         if (!Hashes.sha256(content).equals(hash)) {
-            throw new IOException(
-                    "its earlier content is not stored, because the disk was full or the checkpoint is old");
+            throw new IoFailure(
+                    phrase("its earlier content is not stored, because the disk was full or the checkpoint is old"));
         }
         return content;
     }

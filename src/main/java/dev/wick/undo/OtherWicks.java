@@ -1,5 +1,8 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import java.util.ArrayList;
@@ -11,7 +14,7 @@ import java.util.TreeMap;
 
 /** Takes out of a command's step what another wick wrote in the same workspace while the command ran. */
 final class OtherWicks {
-    private static final String REASON = "another wick changed it while the command ran";
+    private static final Phrase REASON = phrase("another wick changed it while the command ran");
 
     private final List<Step> theirs = new ArrayList<>();
 

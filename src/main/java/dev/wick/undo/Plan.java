@@ -1,5 +1,8 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -14,7 +17,7 @@ import java.util.TreeMap;
 final class Plan {
     private final NavigableMap<String, Change> changes = new TreeMap<>();
     private final Set<String> reversed = new HashSet<>();
-    private final Map<String, String> reasons = new TreeMap<>();
+    private final Map<String, Phrase> reasons = new TreeMap<>();
 
     /** The path can be taken back, though that may need no change. */
     void add(Change change) {
@@ -25,7 +28,7 @@ final class Plan {
     }
 
     /** Returns whether this is news. The first reason given for a path is kept. */
-    boolean leaveAlone(String path, String reason) {
+    boolean leaveAlone(String path, Phrase reason) {
         reversed.remove(path);
         changes.remove(path);
         return reasons.putIfAbsent(path, reason) == null;
@@ -33,7 +36,7 @@ final class Plan {
 
     /** Leaves a path alone because the user did not choose it, which needs no explanation. */
     void hold(String path) {
-        leaveAlone(path, "");
+        leaveAlone(path, Phrase.NONE);
     }
 
     /** For a folder that must stay because of what is in it, which needs no explanation. */
@@ -66,13 +69,14 @@ final class Plan {
     }
 
     /** One sentence for each reason. */
-    List<String> explanations() {
-        Map<String, List<String>> byReason = new LinkedHashMap<>();
+    List<Phrase> explanations() {
+        Map<Phrase, List<String>> byReason = new LinkedHashMap<>();
         reasons.forEach((path, reason) ->
                 byReason.computeIfAbsent(reason, key -> new ArrayList<>()).add(path));
-        byReason.remove("");
-        List<String> lines = new ArrayList<>();
-        byReason.forEach((reason, paths) -> lines.add("Left alone: " + ChangeList.listed(paths) + ": " + reason + "."));
+        byReason.remove(Phrase.NONE);
+        List<Phrase> lines = new ArrayList<>();
+        byReason.forEach(
+                (reason, paths) -> lines.add(phrase("Left alone: {0}: {1}.", ChangeList.listed(paths), reason)));
         return lines;
     }
 }

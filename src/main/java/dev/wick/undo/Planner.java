@@ -1,9 +1,11 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
 import java.io.IOException;
@@ -34,7 +36,7 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
                     plan.add(reversal(newestFirst.getKey(), newestFirst.getValue(), plan));
                 }
             } catch (IOException e) {
-                plan.leaveAlone(newestFirst.getKey(), IoErrors.describe(e).todo());
+                plan.leaveAlone(newestFirst.getKey(), IoErrors.describe(e));
             }
         }
         LastCopies lastCopies = new LastCopies(workspace, this, steps, plan);
@@ -49,7 +51,7 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
     Version current(String path) throws IOException {
         Path folder = requireNonNull(workspace.root().resolve(path).getParent());
         if (!workspace.resolve(folder.toString()).equals(folder) || !workspace.contains(folder)) {
-            throw new IOException("its folder now leads somewhere else");
+            throw new IoFailure(phrase("its folder now leads somewhere else"));
         }
         return scanner.current(path);
     }
@@ -67,8 +69,8 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
             store.get(wanted.content());
         }
         if (now.isFile() && !wanted.equals(now) && !store.has(now.content())) {
-            throw new IOException(
-                    "wick could not keep a copy of it first. Make room on the disk that holds wick's checkpoints");
+            throw new IoFailure(phrase(
+                    "wick could not keep a copy of it first. Make room on the disk that holds wick's checkpoints"));
         }
         return new Change(path, now, wanted);
     }
@@ -116,7 +118,8 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
             return before;
         }
         if (!now.isFile() || !after.isFile() || !before.isFile()) {
-            throw new IOException(now.exists() ? "it has been changed since" : "it has been deleted since");
+            throw new IoFailure(
+                    now.exists() ? phrase("it has been changed since") : phrase("it has been deleted since"));
         }
         int mode = now.mode() == after.mode() ? before.mode() : now.mode();
         if (now.content().equals(after.content()) || now.content().equals(before.content())) {
@@ -126,7 +129,7 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
             return Version.file(mode, now.content());
         }
         byte[] merged = Merge.of(store.get(after.content()), store.get(now.content()), store.get(before.content()))
-                .orElseThrow(() -> new IOException("conflict: the same lines have been changed since"));
+                .orElseThrow(() -> new IoFailure(phrase("conflict: the same lines have been changed since")));
         return Version.file(mode, store.put(merged));
     }
 
@@ -142,10 +145,10 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
             Stopped.check(cancellation);
             Change change = changes.get(i);
             if (change.after().exists() && hasFileForFolder(change.path(), plan)) {
-                dropped |= plan.leaveAlone(change.path(), "a file now stands where its folder was");
+                dropped |= plan.leaveAlone(change.path(), phrase("a file now stands where its folder was"));
             } else if (change.before().isFolder() && !change.after().isFolder() && !willBeEmpty(change.path(), plan)) {
                 if (change.after().exists()) {
-                    dropped |= plan.leaveAlone(change.path(), "it is now a folder with other files in it");
+                    dropped |= plan.leaveAlone(change.path(), phrase("it is now a folder with other files in it"));
                 } else {
                     plan.skip(change.path());
                 }

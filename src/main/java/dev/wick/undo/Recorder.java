@@ -1,8 +1,10 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.IoFailure;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
@@ -113,9 +115,10 @@ final class Recorder {
             Snapshot after = look.after();
             List<Change> changes = record(before, after, since);
             if (changes.size() > maxChanges) {
-                throw new IOException("it changed " + changes.size() + " files, and wick has memory for " + maxChanges);
+                throw new IoFailure(
+                        phrase("it changed {0} files, and wick has memory for {1}", changes.size(), maxChanges));
             }
-            List<String> warnings = new ArrayList<>();
+            List<Phrase> warnings = new ArrayList<>();
             List<FileSource> found = new ArrayList<>(sources.find(after, changes, warnings));
             repositories.forEach((dotGit, old) -> compareGit(dotGit, old, found, warnings));
             if (changes.isEmpty()) {
@@ -124,23 +127,18 @@ final class Recorder {
             return event(
                     changes,
                     before.missedUntil(after),
-                    new Details(
-                            started,
-                            false,
-                            false,
-                            found,
-                            warnings.stream().map(Phrase::todo).toList()));
+                    new Details(started, false, false, found, List.copyOf(warnings)));
         };
     }
 
     Comparison beforeWriting(List<Path> paths, long started, Cancellation cancellation) throws IOException {
         List<Path> covered = new ArrayList<>();
-        List<String> missed = new ArrayList<>();
+        List<Phrase> missed = new ArrayList<>();
         for (Path path : paths) {
             if (!workspace.contains(path)) {
-                missed.add(path + " (outside the workspace)");
+                missed.add(phrase("{0} (outside the workspace)", path));
             } else if (scanner.ignores(path)) {
-                missed.add(workspace.describe(path) + Snapshot.IGNORED);
+                missed.add(phrase("{0} (ignored)", workspace.describe(path)));
             } else {
                 covered.add(path);
             }
@@ -221,31 +219,42 @@ final class Recorder {
         return found;
     }
 
-    private void compareGit(Path dotGit, GitState old, List<FileSource> sources, List<String> warnings) {
+    private void compareGit(Path dotGit, GitState old, List<FileSource> sources, List<Phrase> warnings) {
         Path top = requireNonNull(dotGit.getParent());
         String folder = workspace.root().startsWith(top) ? "" : workspace.describe(top);
-        String where = folder.isEmpty() ? "" : " in " + folder;
+
         if (!Files.exists(dotGit)) {
-            warnings.add("A command moved or deleted the .git" + where + ", and undo cannot put it back.");
+            warnings.add(
+                    folder.isEmpty()
+                            ? phrase("A command moved or deleted the .git, and undo cannot put it back.")
+                            : phrase(
+                                    "A command moved or deleted the .git in {0}, and undo cannot put it back.",
+                                    folder));
             return;
         }
         GitState now = git.read(dotGit);
-        List<String> moves = old.movesTo(now);
+        Phrase moves = Phrase.list(old.movesTo(now));
         if (!moves.isEmpty()) {
-            warnings.add("Undo changes only files. In git" + where + ", a command also changed "
-                    + String.join(" and ", moves) + ", and that stays. Check git status afterwards.");
+            warnings.add(
+                    folder.isEmpty()
+                            ? phrase(
+                                    "Undo changes only files. In git, a command also changed {0}, and that stays. Check git status afterwards.",
+                                    moves)
+                            : phrase(
+                                    "Undo changes only files. In git in {0}, a command also changed {1}, and that stays. Check git status afterwards.",
+                                    folder, moves));
         }
         old.oldestPopped(now)
                 .ifPresent(time -> sources.add(
                         new FileSource("", FileSource.Fate.POPPED, Long.toString(time), Sources.FOLDER, folder)));
     }
 
-    private static Event.FilesChanged event(List<Change> changes, List<String> missed, Details details) {
+    private static Event.FilesChanged event(List<Change> changes, List<Phrase> missed, Details details) {
         return new Event.FilesChanged(
                 Cause.CALL,
                 List.of(),
                 Change.toDeltas(changes),
-                missed.stream().limit(MAX_NAMED).map(Phrase::todo).toList(),
+                missed.stream().limit(MAX_NAMED).toList(),
                 details);
     }
 }

@@ -1,13 +1,16 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.Workspace;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -90,12 +93,14 @@ record Restorer(Workspace workspace, Planner planner, ObjectStore store) {
             Version now = planner.current(change.path());
             if (!now.equals(change.before())
                     && !(now.isFolder() && change.before().isFolder())) {
-                throw new IOException("it changed after the preview");
+                throw new IoFailure(phrase("it changed after the preview"));
             }
             put(change);
         } catch (IOException e) {
-            throw new IOException(
-                    change.path() + ": " + IoErrors.describe(e).todo().replace(pathOf(change) + ": ", ""), e);
+            // The system's own errors name the file already.
+            boolean namesFile = e instanceof FileSystemException failure
+                    && pathOf(change).toString().equals(failure.getFile());
+            throw namesFile ? e : new IoFailure(phrase("{0}: {1}", change.path(), IoErrors.describe(e)), e);
         }
     }
 

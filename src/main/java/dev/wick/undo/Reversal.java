@@ -1,5 +1,6 @@
 package dev.wick.undo;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import java.util.List;
@@ -9,12 +10,12 @@ import java.util.Optional;
 public final class Reversal {
     /** What is to be reversed. {@code moved} are the numbers of the steps that will then be undone, or in force again. */
     record Request(
-            String title,
+            Phrase title,
             Event.FilesChanged.Cause cause,
             List<Step> steps,
             List<Long> moved,
             Optional<Selection> part) {
-        Request(String title, Event.FilesChanged.Cause cause, List<Step> steps, List<Long> moved) {
+        Request(Phrase title, Event.FilesChanged.Cause cause, List<Step> steps, List<Long> moved) {
             this(title, cause, steps, moved, Optional.empty());
         }
 
@@ -24,7 +25,7 @@ public final class Reversal {
         }
 
         /** The steps stay in force, since the rest of their changes does. */
-        static Request ofPart(String title, List<Step> steps, Selection part) {
+        static Request ofPart(Phrase title, List<Step> steps, Selection part) {
             return new Request(title, Event.FilesChanged.Cause.UNDO, steps, Timeline.NO_STEP, Optional.of(part));
         }
     }
@@ -39,7 +40,7 @@ public final class Reversal {
         this.preview = preview;
     }
 
-    public String title() {
+    public Phrase title() {
         return request.title();
     }
 

@@ -1,7 +1,11 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
@@ -27,11 +31,11 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
     Reversal preview(Reversal.Request request, Cancellation cancellation) throws IOException {
         Set<String> spared = new TreeSet<>();
         Plan plan = plan(request, spared, cancellation);
-        List<String> notes = new ArrayList<>();
+        List<Phrase> notes = new ArrayList<>();
         if (plan.changes().isEmpty()
                 && request.cause() == Cause.UNDO
                 && request.part().isEmpty()) {
-            notes.add("No file will change. After yes, /undo goes on to the turn before.");
+            notes.add(phrase("No file will change. After yes, /undo goes on to the turn before."));
         }
         notes.add(Checkpoints.NOT_COVERED);
         ChangeList list = new ChangeList(store, Diff.PREVIEW_BYTES);
@@ -60,11 +64,11 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         log.publish(agent, new Event.ReversalStarted(request.cause(), Change.toDeltas(changes)));
         log.save();
         List<Change> done = new ArrayList<>();
-        String failure = "";
+        Phrase failure = Phrase.NONE;
         try {
             restorer.apply(changes, done::add, cancellation);
         } catch (IOException e) {
-            failure = IoErrors.describe(e).todo();
+            failure = IoErrors.describe(e);
         }
         boolean whole = failure.isEmpty();
         Details details = new Details(started, true, !whole, List.of(), List.of());
@@ -76,18 +80,26 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
                         Change.toDeltas(done),
                         List.of(),
                         details));
-        List<String> lines = new ArrayList<>();
-        String files = done.isEmpty()
-                ? "no file"
-                : ChangeList.listed(done.stream().map(Change::path).sorted().toList());
-        lines.add((request.cause() == Cause.UNDO ? "Undid" : "Redid") + " the changes to " + files + ".");
+        List<Phrase> lines = new ArrayList<>(List.of(summary(request.cause(), done)));
         if (!whole) {
             String opposite = request.cause() == Cause.UNDO ? "/redo" : "/undo";
-            lines.add("It stopped after " + done.size() + " of " + changes.size() + " changes (" + failure + "). "
-                    + command + " finishes it, and " + opposite + " takes this part back.");
+            lines.add(phrase(
+                    "It stopped after {0} of {1} changes ({2}). {3} finishes it, and {4} takes this part back.",
+                    done.size(), changes.size(), failure, command, opposite));
         }
         lines.addAll(bounded(reversal.plan().explanations()));
-        return new Result(done, new Checkpoints.Outcome(whole, String.join("\n", lines)));
+        return new Result(done, new Checkpoints.Outcome(whole, Phrase.join("\n", lines)));
+    }
+
+    private static Phrase summary(Cause cause, List<Change> done) {
+        if (done.isEmpty()) {
+            return cause == Cause.UNDO ? phrase("The undo changed no file.") : phrase("The redo changed no file.");
+        }
+        Phrase files =
+                ChangeList.listed(done.stream().map(Change::path).sorted().toList());
+        return cause == Cause.UNDO
+                ? phrase("Undid the changes to {0}.", files)
+                : phrase("Redid the changes to {0}.", files);
     }
 
     private Plan plan(Reversal.Request request, Set<String> spared, Cancellation cancellation) throws IOException {
@@ -120,17 +132,18 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
                 .map(Change::path)
                 .distinct()
                 .toList();
-        throw new IOException("the preview is out of date for " + ChangeList.listed(paths) + ". Use " + command
-                + " again to see a new one");
+        throw new IoFailure(phrase(
+                "the preview is out of date for {0}. Use {1} again to see a new one",
+                ChangeList.listed(paths), command));
     }
 
-    private static List<String> warnings(Reversal.Request request, Plan plan, Set<String> spared) {
-        Set<String> warnings = new LinkedHashSet<>();
-        Set<String> skipped = new LinkedHashSet<>();
+    private static List<Phrase> warnings(Reversal.Request request, Plan plan, Set<String> spared) {
+        Set<Phrase> warnings = new LinkedHashSet<>();
+        Set<Phrase> skipped = new LinkedHashSet<>();
         Set<String> doubtful = new TreeSet<>();
         for (Step step : request.steps()) {
-            step.details().warnings().forEach(warning -> warnings.add(warning.todo()));
-            step.skipped().forEach(name -> skipped.add(name.todo()));
+            warnings.addAll(step.details().warnings());
+            skipped.addAll(step.skipped());
             if (request.cause() == Cause.UNDO
                     && !request.moved().isEmpty()
                     && !step.details().exact()
@@ -141,27 +154,31 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
                         .forEach(doubtful::add);
             }
         }
-        List<String> lines = new ArrayList<>(bounded(List.copyOf(warnings)));
+        List<Phrase> lines = new ArrayList<>(bounded(List.copyOf(warnings)));
         lines.addAll(bounded(plan.explanations()));
         if (!spared.isEmpty()) {
-            lines.add("What another wick wrote meanwhile stays: " + ChangeList.listed(spared));
+            lines.add(phrase("What another wick wrote meanwhile stays: {0}", ChangeList.listed(spared)));
         }
         if (!skipped.isEmpty()) {
-            lines.add("Skipped: " + ChangeList.listed(skipped));
+            lines.add(phrase("Skipped: {0}", ChangeList.listed(skipped)));
         }
         if (!doubtful.isEmpty()) {
-            lines.add("Changed while a command ran, so anything that you saved then is in here too: "
-                    + ChangeList.listed(doubtful));
+            lines.add(phrase(
+                    "Changed while a command ran, so anything that you saved then is in here too: {0}",
+                    ChangeList.listed(doubtful)));
         }
         return lines;
     }
 
-    private static List<String> bounded(List<String> lines) {
+    private static List<Phrase> bounded(List<Phrase> lines) {
         if (lines.size() <= MAX_WARNINGS) {
             return lines;
         }
-        List<String> first = new ArrayList<>(lines.subList(0, MAX_WARNINGS));
-        first.add("There are " + (lines.size() - MAX_WARNINGS) + " more notes like these.");
+        List<Phrase> first = new ArrayList<>(lines.subList(0, MAX_WARNINGS));
+        first.add(Phrase.count(
+                lines.size() - MAX_WARNINGS,
+                "There is {0} more note like these.",
+                "There are {0} more notes like these."));
         return first;
     }
 }

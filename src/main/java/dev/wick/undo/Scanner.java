@@ -1,7 +1,10 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Hashes;
+import dev.wick.base.IoFailure;
 import dev.wick.os.Environment;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.FileTree;
@@ -31,11 +34,11 @@ final class Scanner {
     private static final long MAX_TREE_BYTES = 384L << 20;
 
     /** The workspace is beyond the limits. */
-    static final class TooLarge extends IOException {
+    static final class TooLarge extends IoFailure {
         private static final long serialVersionUID = 1L;
 
         TooLarge() {
-            super("it has over " + MAX_ENTRIES + " files or " + (MAX_TREE_BYTES >> 20) + " MB that are not ignored");
+            super(phrase("it has over {0} files or {1} MB that are not ignored", MAX_ENTRIES, MAX_TREE_BYTES >> 20));
         }
     }
 
@@ -164,7 +167,7 @@ final class Scanner {
         add(path, stat.get(), snapshot);
         Version version = snapshot.versions().get(path);
         if (version == null) {
-            throw new IOException("it is now too large or cannot be read");
+            throw new IoFailure(phrase("it is now too large or cannot be read"));
         }
         return version;
     }

@@ -1,7 +1,10 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
 import dev.wick.os.file.Diff;
 import dev.wick.os.file.TextFile;
 import dev.wick.protocol.RejectedChange;
@@ -65,7 +68,7 @@ final class Selection {
                 try {
                     plan.add(new Change(path, whole.get().before(), without(hunks, whole.get(), store)));
                 } catch (IOException e) {
-                    plan.leaveAlone(path, IoErrors.describe(e).todo());
+                    plan.leaveAlone(path, IoErrors.describe(e));
                 }
             }
         });
@@ -87,9 +90,9 @@ final class Selection {
             }
         }
         if (edits.size() < chosen.size()) {
-            throw new IOException("it has changed since you reviewed it. Use /review again");
+            throw new IoFailure(phrase("it has changed since you reviewed it. Use /review again"));
         }
-        byte[] content = now.apply(edits).orElseThrow(() -> new IOException("it would be too large"));
+        byte[] content = now.apply(edits).orElseThrow(() -> new IoFailure(phrase("it would be too large")));
         return Version.file(undo.before().mode(), store.put(content));
     }
 
@@ -110,7 +113,7 @@ final class Selection {
 
     private static TextFile text(Version version, ObjectStore store) throws IOException {
         return TextFile.of(version.isFile() ? store.get(version.content()) : new byte[0])
-                .orElseThrow(() -> new IOException("it is now a binary file"));
+                .orElseThrow(() -> new IoFailure(phrase("it is now a binary file")));
     }
 
     private static int skipLines(String text, int from, int count) {

@@ -1,5 +1,8 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.os.file.FileStat;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,8 +20,6 @@ import java.util.stream.Stream;
  * @param oversized the files that are too large to store
  */
 record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped, Map<String, FileStat> oversized) {
-    static final String IGNORED = " (ignored)";
-    static final String TOO_LARGE = " (too large)";
 
     Snapshot() {
         this(new HashMap<>(), new HashMap<>(), new HashMap<>());
@@ -43,15 +44,17 @@ record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped, Ma
     }
 
     /** What is known to have changed without being recorded. */
-    List<String> missedUntil(Snapshot after) {
+    List<Phrase> missedUntil(Snapshot after) {
         Stream<String> large = Stream.concat(oversized.keySet().stream(), after.oversized.keySet().stream())
                 .filter(path -> !Objects.equals(oversized.get(path), after.oversized.get(path)));
         Stream<String> ignored = Stream.concat(skipped.keySet().stream(), after.skipped.keySet().stream())
                 .filter(path ->
                         skipped.containsKey(path) != after.skipped.containsKey(path) || isRewritten(path, after));
-        return Stream.concat(large.map(path -> path + TOO_LARGE), ignored.map(path -> path + IGNORED))
+        return Stream.concat(
+                        large.map(path -> phrase("{0} (too large)", path)),
+                        ignored.map(path -> phrase("{0} (ignored)", path)))
                 .distinct()
-                .sorted()
+                .sorted(Comparator.comparing(Phrase::english))
                 .toList();
     }
 

@@ -1,6 +1,9 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
@@ -75,7 +78,7 @@ final class Sources {
     }
 
     /** Adds to {@code warnings} if files may have been moved in and wick cannot tell. */
-    List<FileSource> find(Snapshot after, List<Change> changes, List<String> warnings) {
+    List<FileSource> find(Snapshot after, List<Change> changes, List<Phrase> warnings) {
         Map<String, FileStat> arrivals = new TreeMap<>();
         for (Change change : changes) {
             if (change.writesFile()
@@ -172,7 +175,7 @@ final class Sources {
     }
 
     private void addUnknownSources(
-            List<String> old, List<Change> changes, List<FileSource> sources, List<String> warnings) {
+            List<String> old, List<Change> changes, List<FileSource> sources, List<Phrase> warnings) {
         if (!keepsTimes) {
             old.forEach(path -> sources.add(new FileSource("", Fate.MOVED, "", FOLDER, path)));
         } else if (!old.isEmpty()) {
@@ -185,9 +188,9 @@ final class Sources {
                     .map(path -> topOf(path, newFolders).orElse(path))
                     .distinct()
                     .toList();
-            warnings.add(
-                    "These are older than the command. If it moved them here rather than copied them, undo removes the only copy: "
-                            + ChangeList.listed(tops));
+            warnings.add(phrase(
+                    "These are older than the command. If it moved them here rather than copied them, undo removes the only copy: {0}",
+                    ChangeList.listed(tops)));
         }
     }
 

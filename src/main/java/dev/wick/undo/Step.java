@@ -1,5 +1,7 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -44,7 +46,7 @@ record Step(
 
     /** The same step, as if its changes had not been recorded. */
     Step forgotten() {
-        String why = "An older call stays as it is, because too many files have changed since.";
+        Phrase why = phrase("An older call stays as it is, because too many files have changed since.");
         return new Step(
                 seq,
                 checkpoint,
@@ -52,8 +54,7 @@ record Step(
                 ended,
                 List.of(),
                 skipped,
-                Event.FilesChanged.unrecorded(details.started(), Phrase.todo(why))
-                        .details());
+                Event.FilesChanged.unrecorded(details.started(), why).details());
     }
 
     /** Whether it is worth an undo of its own. */

@@ -1,14 +1,16 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
-import java.io.IOException;
+import dev.wick.base.IoFailure;
 
 /** The user ended a scan, a diff or an undo. */
-public final class Stopped extends IOException {
+public final class Stopped extends IoFailure {
     private static final long serialVersionUID = 1L;
 
     Stopped() {
-        super("you stopped it");
+        super(phrase("you stopped it"));
     }
 
     static void check(Cancellation cancellation) throws Stopped {

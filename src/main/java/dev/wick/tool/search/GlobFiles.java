@@ -1,5 +1,6 @@
 package dev.wick.tool.search;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Phrase;
@@ -37,16 +38,19 @@ public record GlobFiles(Workspace workspace, Environment environment) implements
         if (pattern.isEmpty() || pattern.startsWith("/") || pattern.startsWith("../")) {
             throw new ToolException("Give a pattern that starts below path, and put the folder in path.");
         }
-        return new Prepared(pattern, target.reading(), Preview.text(pattern + " in " + target.name()), context -> {
-            List<Path> files = SearchScope.files(target, pattern, environment, context);
-            String text =
-                    files.stream().limit(MAX_RESULTS).map(workspace::describe).collect(joining("\n"));
-            String more = files.size() > MAX_RESULTS
-                    ? "\n[" + (files.size() - MAX_RESULTS) + " more; narrow the pattern]"
-                    : "";
-            return Output.done(
-                    files.isEmpty() ? "No file matches." : text + more,
-                    Phrase.todo(Output.count(files.size(), "file")));
-        });
+        return new Prepared(
+                pattern, target.reading(), new Preview.Text(phrase("{0} in {1}", pattern, target.name())), context -> {
+                    List<Path> files = SearchScope.files(target, pattern, environment, context);
+                    String text = files.stream()
+                            .limit(MAX_RESULTS)
+                            .map(workspace::describe)
+                            .collect(joining("\n"));
+                    String more = files.size() > MAX_RESULTS
+                            ? "\n[" + (files.size() - MAX_RESULTS) + " more; narrow the pattern]"
+                            : "";
+                    return Output.done(
+                            files.isEmpty() ? "No file matches." : text + more,
+                            Phrase.count(files.size(), "{0} file", "{0} files"));
+                });
     }
 }

@@ -1,5 +1,6 @@
 package dev.wick.tool.search;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Cancellation;
@@ -39,6 +40,12 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
             return !filesOnly && !around.equals(LineSearch.Around.NONE);
         }
 
+        Phrase brief(long found) {
+            return filesOnly
+                    ? Phrase.count(found, "{0} file", "{0} files")
+                    : Phrase.count(found, "{0} line", "{0} lines");
+        }
+
         int maxLines() {
             return hasContext() ? MAX_LINES_WITH_CONTEXT : MAX_LINES;
         }
@@ -69,14 +76,15 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
         Query query = queryOf(arguments);
         Target target = Target.of(workspace, arguments.text("path", "."));
         String include = arguments.text("include_glob", "");
-        return new Prepared(pattern, target.reading(), Preview.text(pattern + " in " + target.name()), context -> {
-            List<Path> files = SearchScope.files(target, include, environment, context);
-            if (files.isEmpty() && !include.isEmpty()) {
-                throw new ToolException(
-                        "No file matches include_glob, so nothing was searched. Write it like *.py or src/**/*.{ts,tsx}.");
-            }
-            return report(search(files, query, context), query);
-        });
+        return new Prepared(
+                pattern, target.reading(), new Preview.Text(phrase("{0} in {1}", pattern, target.name())), context -> {
+                    List<Path> files = SearchScope.files(target, include, environment, context);
+                    if (files.isEmpty() && !include.isEmpty()) {
+                        throw new ToolException(
+                                "No file matches include_glob, so nothing was searched. Write it like *.py or src/**/*.{ts,tsx}.");
+                    }
+                    return report(search(files, query, context), query);
+                });
     }
 
     private static Query queryOf(Arguments arguments) throws ToolException {
@@ -126,7 +134,7 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
     private static Output report(List<String> found, Query query) {
         String noun = query.filesOnly() ? "file" : "line";
         if (found.isEmpty()) {
-            return Output.done("No line matches.", Phrase.todo(Output.count(0, noun)));
+            return Output.done("No line matches.", query.brief(0));
         }
         String text = found.stream()
                 .limit(query.maxLines())
@@ -135,12 +143,13 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
         if (found.size() > query.maxLines()) {
             return Output.done(
                     text + "\n[More " + noun + "s match; narrow the search.]",
-                    Phrase.todo(query.maxLines() + "+ " + noun + "s"));
+                    query.filesOnly()
+                            ? phrase("{0}+ files", query.maxLines())
+                            : phrase("{0}+ lines", query.maxLines()));
         }
         return Output.done(
                 text,
-                Phrase.todo(Output.count(
-                        found.stream().filter(line -> !line.equals(GAP)).count(), noun)));
+                query.brief(found.stream().filter(line -> !line.equals(GAP)).count()));
     }
 
     /** As grep prints them. With context, each run of lines comes after a {@link #GAP}. */
