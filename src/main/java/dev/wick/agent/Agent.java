@@ -134,37 +134,57 @@ public final class Agent implements Port {
         } else if (command instanceof Command.AddFolder add) {
             new AddedFolders(bus, equipment).add(add.path());
         } else if (command instanceof Command.RemoveRule remove) {
-            bus.publish(Event.info(Phrase.todo(equipment.permissions().remove(remove.rule()))));
-        } else if (command instanceof Command.Undo) {
-            enqueue("Undo will ask", rewinder::undo);
-        } else if (command instanceof Command.UndoPath undo) {
-            enqueue("Undo will ask", cancellation -> rewinder.undoPath(undo.path(), cancellation));
-        } else if (command instanceof Command.Review review) {
-            enqueue("The review will end", cancellation -> rewinder.review(review, cancellation));
-        } else if (command instanceof Command.Redo) {
-            enqueue("Redo will ask", rewinder::redo);
-        } else if (command instanceof Command.Rewind rewind) {
-            enqueue("Rewinding will start", cancellation -> rewinder.rewind(rewind, cancellation));
-        } else if (command instanceof Command.RunShell shell) {
-            enqueue("The command will run", cancellation -> runShell(shell.command(), cancellation));
-        } else if (command instanceof Command.Compact compact) {
-            enqueue("The conversation will be compacted", cancellation -> compact(compact.focus(), cancellation));
-        } else if (command instanceof Command.SelectModel select) {
-            betweenTurns("The model will change", () -> modelControls.select(select));
-        } else if (command instanceof Command.SetEffort set) {
-            betweenTurns("The effort will change", () -> modelControls.setEffort(set.effort()));
+            bus.publish(Event.info(equipment.permissions().remove(remove.rule())));
         } else if (command instanceof Command.Notify notify) {
             bus.publish(notify.notice());
         } else if (command instanceof Command.RestartServer restart) {
             bus.publish(Event.info(equipment.toolbox().servers().restart(restart.name())));
-        } else if (command instanceof Command.SignIn signIn) {
-            ServerSignIn flow =
-                    new ServerSignIn(bus, approvals, equipment.toolbox().servers());
-            enqueue("The sign-in will change", cancellation -> flow.run(signIn, cancellation));
         } else if (command instanceof Command.Forget forget) {
             forget(forget.memoryKey());
         } else if (command instanceof Command.WarmUp) {
             modelControls.warmUp();
+        } else {
+            queue(command);
+        }
+    }
+
+    /** The commands that wait for the running turn to end. */
+    private void queue(Command command) {
+        if (command instanceof Command.Undo) {
+            enqueue(phrase("Undo will ask when this turn ends."), rewinder::undo);
+        } else if (command instanceof Command.UndoPath undo) {
+            enqueue(
+                    phrase("Undo will ask when this turn ends."),
+                    cancellation -> rewinder.undoPath(undo.path(), cancellation));
+        } else if (command instanceof Command.Review review) {
+            enqueue(
+                    phrase("The review will end when this turn ends."),
+                    cancellation -> rewinder.review(review, cancellation));
+        } else if (command instanceof Command.Redo) {
+            enqueue(phrase("Redo will ask when this turn ends."), rewinder::redo);
+        } else if (command instanceof Command.Rewind rewind) {
+            enqueue(
+                    phrase("Rewinding will start when this turn ends."),
+                    cancellation -> rewinder.rewind(rewind, cancellation));
+        } else if (command instanceof Command.RunShell shell) {
+            enqueue(
+                    phrase("The command will run when this turn ends."),
+                    cancellation -> runShell(shell.command(), cancellation));
+        } else if (command instanceof Command.Compact compact) {
+            enqueue(
+                    phrase("The conversation will be compacted when this turn ends."),
+                    cancellation -> compact(compact.focus(), cancellation));
+        } else if (command instanceof Command.SelectModel select) {
+            betweenTurns(phrase("The model will change when this turn ends."), () -> modelControls.select(select));
+        } else if (command instanceof Command.SetEffort set) {
+            betweenTurns(
+                    phrase("The effort will change when this turn ends."), () -> modelControls.setEffort(set.effort()));
+        } else if (command instanceof Command.SignIn signIn) {
+            ServerSignIn flow =
+                    new ServerSignIn(bus, approvals, equipment.toolbox().servers());
+            enqueue(
+                    phrase("The sign-in will change when this turn ends."),
+                    cancellation -> flow.run(signIn, cancellation));
         }
     }
 
@@ -239,9 +259,9 @@ public final class Agent implements Port {
         }
     }
 
-    private void enqueue(String promise, Function<Cancellation, Event.TurnEnded> work) {
+    private void enqueue(Phrase promise, Function<Cancellation, Event.TurnEnded> work) {
         if (jobs.isBusy()) {
-            bus.publish(Event.info(phrase("{0} when this turn ends.", promise)));
+            bus.publish(Event.info(promise));
         }
         jobs.add(cancellation ->
                 cancellation.isCancelled() ? Loop.ending(ProviderException.cancelled()) : work.apply(cancellation));
@@ -255,10 +275,10 @@ public final class Agent implements Port {
                     new Bash(equipment.toolbox().shell()).prepare(command, USER_COMMAND_TIME),
                     requester.roomForResults(),
                     cancellation);
-            bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, command, output.text()));
+            bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, Phrase.plain(command), output.text()));
             return DONE;
         } catch (ToolException e) {
-            return new Event.TurnEnded(Outcome.FAILED, Phrase.todo(String.valueOf(e.getMessage())));
+            return new Event.TurnEnded(Outcome.FAILED, Phrase.plain(String.valueOf(e.getMessage())));
         }
     }
 
@@ -276,7 +296,7 @@ public final class Agent implements Port {
         }
     }
 
-    private void betweenTurns(String promise, Runnable change) {
+    private void betweenTurns(Phrase promise, Runnable change) {
         if (jobs.isBusy()) {
             enqueue(promise, cancellation -> {
                 change.run();

@@ -65,8 +65,8 @@ final class Approvals {
         tell(permissions.remember(rules));
     }
 
-    void tell(String notice) {
-        bus.publish(Event.info(Phrase.todo(notice)));
+    void tell(Phrase notice) {
+        bus.publish(Event.info(notice));
     }
 
     /** Waits for the answer. Abort cancels the turn, and cancelling the turn counts as abort. */

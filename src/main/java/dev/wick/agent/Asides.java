@@ -50,7 +50,7 @@ final class Asides implements AutoCloseable {
                         .publish(
                                 cancellation.isCancelled()
                                         ? Event.info(phrase("The side question was stopped."))
-                                        : notAnswered(e.getMessage()));
+                                        : notAnswered(e.explanation()));
             } finally {
                 running.remove(cancellation);
             }
@@ -67,15 +67,14 @@ final class Asides implements AutoCloseable {
     }
 
     private Event answer(String question, Cancellation cancellation) throws ProviderException {
-        Optional<String> overspent = equipment.limits().overspent();
+        Optional<Phrase> overspent = equipment.limits().overspent();
         if (overspent.isPresent()) {
             return notAnswered(overspent.get());
         }
         Optional<Phrase> objection =
                 equipment.toolbox().hooks().onPrompt(question, cancellation).refusal();
         if (objection.isPresent()) {
-            return notAnswered(
-                    "A UserPromptSubmit hook says: " + objection.get().todo());
+            return notAnswered(phrase("A UserPromptSubmit hook says: {0}", objection.get()));
         }
         Provider provider = equipment.models().main(cancellation);
         provider.measure(cancellation);
@@ -89,12 +88,13 @@ final class Asides implements AutoCloseable {
                                 : new Usage(prompt.estimatedTokens(), 0, 0, Tokens.in(message), null));
         equipment.limits().record(usage);
         String answer = message.text().strip();
+        Phrase shown = Phrase.plain(answer);
         if (answer.isEmpty()) {
-            answer = "(The model gave no answer.)";
+            shown = phrase("(The model gave no answer.)");
         } else if (reply.stop() != Stop.COMPLETE) {
-            answer += "\n\n(The answer is not complete.)";
+            shown = phrase("{0}\n\n(The answer is not complete.)", answer);
         }
-        return new Event.AsideAnswered(question, answer, usage);
+        return new Event.AsideAnswered(question, shown, usage);
     }
 
     private Prompt promptFor(String question, ModelInfo model) {
@@ -112,7 +112,7 @@ final class Asides implements AutoCloseable {
                         "<transcript>\n" + fitted + "</transcript>\n\nThe side question: " + question)));
     }
 
-    private static Event notAnswered(String why) {
+    private static Event notAnswered(Phrase why) {
         return Event.warning(phrase("The side question was not answered. {0}", why));
     }
 }

@@ -22,16 +22,16 @@ final class Audit {
         final long time;
         final String agent;
         final String tool;
-        final String subject;
+        final Phrase subject;
         final List<Answer> answers = new ArrayList<>();
-        String approvedBy = "";
-        String whyNotRun = "";
+        Phrase approvedBy = Phrase.NONE;
+        Phrase whyNotRun = Phrase.NONE;
 
-        Row(Entry entry, String tool, String subject) {
+        Row(Entry entry, String tool, Phrase subject) {
             this.time = entry.time();
             this.agent = entry.agent();
             this.tool = tool;
-            this.subject = HeadAndTail.cut(subject, SUBJECT_BYTES);
+            this.subject = subject;
         }
     }
 
@@ -46,37 +46,31 @@ final class Audit {
         feed.forEachAfter(0, audit::accept);
         return new Report.Audit(audit.rows.stream()
                 .map(row -> new Report.Decision(
-                        row.time,
-                        row.agent,
-                        row.tool,
-                        Phrase.todo(row.subject),
-                        Phrase.todo(row.approvedBy),
-                        Phrase.todo(row.whyNotRun),
-                        row.answers))
+                        row.time, row.agent, row.tool, row.subject, row.approvedBy, row.whyNotRun, row.answers))
                 .toList());
     }
 
     private void accept(Entry entry) {
         Event event = entry.event();
         if (event instanceof Event.ToolCalled called) {
-            byCall.put(new Question.Call(entry.agent(), called.callId()), add(entry, called.name(), called.subject()));
+            byCall.put(
+                    new Question.Call(entry.agent(), called.callId()),
+                    add(entry, called.name(), Phrase.plain(HeadAndTail.cut(called.subject(), SUBJECT_BYTES))));
         } else if (event instanceof Event.ToolStarted started) {
-            undecided(entry, started.callId())
-                    .ifPresent(row -> row.approvedBy = started.approvedBy().todo());
+            undecided(entry, started.callId()).ifPresent(row -> row.approvedBy = started.approvedBy());
         } else if (event instanceof Event.ToolFinished finished) {
-            undecided(entry, finished.result().callId())
-                    .ifPresent(row -> row.whyNotRun = finished.brief().todo());
+            undecided(entry, finished.result().callId()).ifPresent(row -> row.whyNotRun = finished.brief());
         } else if (event instanceof Event.Asked asked) {
             Row row = byCall.get(asked.question().call());
             byQuestion.put(
                     asked.question().id(),
-                    row != null ? row : add(entry, "", asked.question().title().todo()));
+                    row != null ? row : add(entry, "", asked.question().title()));
         } else if (event instanceof Event.Answered answered && byQuestion.containsKey(answered.questionId())) {
             byQuestion.get(answered.questionId()).answers.add(answered.answer());
         }
     }
 
-    private Row add(Entry entry, String tool, String subject) {
+    private Row add(Entry entry, String tool, Phrase subject) {
         Row row = new Row(entry, tool, subject);
         rows.add(row);
         return row;

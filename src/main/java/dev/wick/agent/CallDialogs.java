@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.policy.Verdict;
@@ -29,8 +31,8 @@ record CallDialogs(
     }
 
     /** If the user has edited the offered rules and they do not fit, nothing is saved and the question is asked again. */
-    Answer approve(String title, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
-        String caution = verdict.caution().todo();
+    Answer approve(Phrase title, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
+        Phrase caution = verdict.caution();
         while (true) {
             Answer answer = askToApprove(title, caution, verdict, preview, effects);
             if (answer.choice() != Answer.Choice.ALWAYS || verdict.rules().isEmpty()) {
@@ -41,27 +43,25 @@ record CallDialogs(
                     .map(String::strip)
                     .filter(rule -> !rule.isEmpty())
                     .toList();
-            Optional<String> fault = edited.isEmpty() ? Optional.empty() : permissions.faultOf(edited, tool, effects);
+            Optional<Phrase> fault = edited.isEmpty() ? Optional.empty() : permissions.faultOf(edited, tool, effects);
             if (fault.isEmpty()) {
                 approvals.remember(edited.isEmpty() ? verdict.rules() : edited);
                 return answer;
             }
-            caution = "Nothing was saved or run: " + fault.get()
-                    + (verdict.caution().isEmpty()
-                            ? ""
-                            : "; " + verdict.caution().todo());
+            caution =
+                    Phrase.join("; ", List.of(phrase("Nothing was saved or run: {0}", fault.get()), verdict.caution()));
         }
     }
 
     /** If yes-to-all is switched on while it waits its turn, it is approved with the rest unless it is dangerous. */
     private Answer askToApprove(
-            String title, String caution, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
+            Phrase title, Phrase caution, Verdict.Ask verdict, Preview preview, List<Effect> effects) {
         return approvals.ask(
                 new Question(
                         "",
                         Question.Kind.APPROVAL,
-                        Phrase.todo(signed(title)),
-                        Phrase.todo(caution),
+                        signed(title),
+                        caution,
                         verdict.allowedBy(),
                         preview,
                         verdict.rules(),
@@ -77,7 +77,7 @@ record CallDialogs(
                 new Question(
                         "",
                         Question.Kind.OPEN,
-                        Phrase.todo(signed("question")),
+                        signed(phrase("question")),
                         Phrase.NONE,
                         Phrase.NONE,
                         new Preview.Text(question),
@@ -95,7 +95,8 @@ record CallDialogs(
         if (!(verdict instanceof Verdict.Ask ask)) {
             return verdict instanceof Verdict.Allow;
         }
-        Answer.Choice choice = approve(tool, ask, preview, List.of(effect)).choice();
+        Answer.Choice choice =
+                approve(Phrase.plain(tool), ask, preview, List.of(effect)).choice();
         return choice != Answer.Choice.NO && choice != Answer.Choice.ABORT;
     }
 
@@ -110,7 +111,7 @@ record CallDialogs(
         return screen.isPresent();
     }
 
-    private String signed(String title) {
-        return call.agent().equals(Entry.MAIN_AGENT) ? title : call.agent() + ": " + title;
+    private Phrase signed(Phrase title) {
+        return call.agent().equals(Entry.MAIN_AGENT) ? title : phrase("{0}: {1}", call.agent(), title);
     }
 }

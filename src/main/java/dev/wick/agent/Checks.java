@@ -1,10 +1,13 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Hashes;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Shell;
@@ -52,12 +55,12 @@ public final class Checks {
     private final List<Check> checks = new ArrayList<>();
     private final Workspace workspace;
     private final Shell shell;
-    private final Consumer<String> warnings;
+    private final Consumer<Phrase> warnings;
     private final Map<Job, Finding> latest = new ConcurrentHashMap<>();
-    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private final Set<Phrase> warned = ConcurrentHashMap.newKeySet();
 
     /** A check may run code that the model wrote, so {@code shell} is the model's own, with its sandbox. */
-    public Checks(Json configured, Workspace workspace, Shell shell, Consumer<String> warnings) {
+    public Checks(Json configured, Workspace workspace, Shell shell, Consumer<Phrase> warnings) {
         this.workspace = workspace;
         this.shell = shell;
         this.warnings = warnings;
@@ -65,13 +68,14 @@ public final class Checks {
             try {
                 String command = entry.get("command").text().strip();
                 if (command.isEmpty()) {
-                    throw new ToolException("It has no \"command\".");
+                    warnings.accept(phrase("The check {0} is skipped, because it has no \"command\".", entry));
+                    continue;
                 }
                 Duration limit = Duration.ofSeconds(
                         Math.min(MAX_SECONDS, entry.get("timeout").asLong(DEFAULT_SECONDS)));
                 checks.add(new Check(new FilePattern(entry.get("files").text()), command, limit));
             } catch (ToolException e) {
-                warnings.accept("The check " + entry + " is skipped. " + e.getMessage());
+                warnings.accept(phrase("The check {0} is skipped. {1}", entry, String.valueOf(e.getMessage())));
             }
         }
     }
@@ -135,8 +139,7 @@ public final class Checks {
             }
             return finding;
         } catch (IOException e) {
-            warnOnce("The check \"" + command + "\" could not run: "
-                    + IoErrors.describe(e).todo());
+            warnOnce(phrase("The check \"{0}\" could not run: {1}", command, IoErrors.describe(e)));
             return new Finding("", Optional.empty());
         }
     }
@@ -147,9 +150,9 @@ public final class Checks {
         }
         Shell.Result result = shell.run(lineOf(job), time, cancellation, output -> {});
         if (result.ending() == Shell.Ending.TIMED_OUT) {
-            warnOnce("The check \"" + job.check().command() + "\" took over "
-                    + job.check().limit().toSeconds()
-                    + " s and was stopped. Give it a longer \"timeout\", or use a quicker command.");
+            warnOnce(phrase(
+                    "The check \"{0}\" took over {1} s and was stopped. Give it a longer \"timeout\", or use a quicker command.",
+                    job.check().command(), job.check().limit().toSeconds()));
         }
         if (result.ending() != Shell.Ending.EXITED) {
             return Optional.empty();
@@ -170,7 +173,7 @@ public final class Checks {
         return job.check().command() + " " + Shell.quote(name.matches("(?s)[-+@].*") ? "./" + name : name);
     }
 
-    private void warnOnce(String text) {
+    private void warnOnce(Phrase text) {
         if (warned.add(text)) {
             warnings.accept(text);
         }

@@ -143,7 +143,7 @@ record Compactor(Session session, Models models, Limits limits) {
             session.channel()
                     .publish(Event.warning(phrase(
                             "Summarising failed, so the oldest {0} messages were dropped instead. They remain in the log.\n{1}",
-                            old.size(), e.getMessage().lines().findFirst().orElse(""))));
+                            old.size(), e.explanation().firstLine())));
             String earlier = startsWithSummary ? String.join("\n", ((Message.User) old.get(0)).texts()) + "\n\n" : "";
             return new Summary(
                     earlier

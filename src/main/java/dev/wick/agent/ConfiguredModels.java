@@ -105,7 +105,7 @@ public final class ConfiguredModels implements Models {
             return open(
                     settings.role("summarizer").isEmpty() ? current : parse(settings.role("summarizer")), cancellation);
         } catch (ConfigException e) {
-            throw new ProviderException(ProviderException.Kind.LASTING, Phrase.todo(String.valueOf(e.getMessage())));
+            throw new ProviderException(ProviderException.Kind.LASTING, e.explanation());
         }
     }
 
@@ -150,28 +150,27 @@ public final class ConfiguredModels implements Models {
     }
 
     @Override
-    public String think(Optional<Thinking> thinking) {
+    public Phrase think(Optional<Thinking> thinking) {
         ModelInfo model = infoOf(current);
         current = new Choice(located(current), model.id(), thinking, false);
         if (thinking.isEmpty()) {
-            return "The effort is left to the model.";
+            return phrase("The effort is left to the model.");
         }
         Effort effort = thinking.get().effort();
         Effort nearest = effort.nearestOf(model.efforts());
-        String notice = "Effort: " + effort.word() + ".";
+        Phrase notice = phrase("Effort: {0}.", effort.word());
         if (model.thinking() == ModelInfo.Control.NONE) {
-            return notice + " It has no effect on " + model.id() + ", which does not think.";
+            return Phrase.sentences(notice, phrase("It has no effect on {0}, which does not think.", model.id()));
         }
         if (nearest == effort || (effort == Effort.OFF && model.canStopThinking())) {
             return notice;
         }
-        return notice + " The nearest that " + model.id() + " takes is " + nearest.word() + ".";
+        return Phrase.sentences(notice, phrase("The nearest that {0} takes is {1}.", model.id(), nearest.word()));
     }
 
     @Override
-    public String save(Path workspace) throws ConfigException {
-        return backends.saveAsDefault(located(current), selected().model(), workspace)
-                .todo();
+    public Phrase save(Path workspace) throws ConfigException {
+        return backends.saveAsDefault(located(current), selected().model(), workspace);
     }
 
     /**
@@ -184,13 +183,13 @@ public final class ConfiguredModels implements Models {
         Set<String> names =
                 new LinkedHashSet<>(List.of(present.name() + ":" + selected().model()));
         Map<String, List<String>> others = new ConcurrentSkipListMap<>();
-        StringBuilder failure = new StringBuilder();
+        List<Phrase> failures = new ArrayList<>();
         List<Runnable> lookUps = new ArrayList<>();
         lookUps.add(() -> {
             try {
                 providers.list(present, cancellation).forEach(id -> names.add(present.name() + ":" + id));
             } catch (ProviderException e) {
-                failure.append(e.getMessage());
+                failures.add(e.explanation());
             }
         });
         for (String name : backends.names()) {
@@ -200,7 +199,7 @@ public final class ConfiguredModels implements Models {
         }
         Threads.runAll("list models", lookUps);
         others.forEach((name, ids) -> ids.forEach(id -> names.add(name + ":" + id)));
-        return new Report.Models(List.copyOf(names), Phrase.todo(failure.toString()));
+        return new Report.Models(List.copyOf(names), Phrase.join("\n", failures));
     }
 
     private List<String> usableModels(String name, Cancellation cancellation) {

@@ -74,10 +74,8 @@ final class Gate {
     }
 
     /** For the audit. */
-    String approvedBy() {
-        return !userHasApproved && verdict instanceof Verdict.Allow allow
-                ? allow.by().todo()
-                : "you";
+    Phrase approvedBy() {
+        return !userHasApproved && verdict instanceof Verdict.Allow allow ? allow.by() : phrase("you");
     }
 
     /** Runs the hooks before the call is announced, so that what is shown is what they have made of it. */
@@ -96,7 +94,7 @@ final class Gate {
             }
             Optional<Output> refusal;
             if (verdict instanceof Verdict.Deny deny) {
-                return refused("This call did not run. " + deny.reason(), "denied");
+                return refused("This call did not run. " + deny.reason(), phrase("denied"));
             } else if (!hooksHaveRun) {
                 refusal = runHooks(hooks, user.approvals(), cancellation);
             } else if (verdict instanceof Verdict.Ask ask && !userHasApproved && !cancellation.isCancelled()) {
@@ -138,19 +136,20 @@ final class Gate {
             return refused(
                     "This call did not run. The user's hook says: "
                             + hooksSaid.refusal().get().english(),
-                    "blocked");
+                    phrase("blocked"));
         }
         if (outcome.rewrite().isPresent()) {
             rewriters.add(outcome.rewrite().get().hook());
-            approvals.tell("A hook changed this call of the model's: " + call.name() + " "
-                    + HeadAndTail.cut(call.prepared().subject(), MAX_NOTE_BYTES));
+            approvals.tell(phrase(
+                    "A hook changed this call of the model's: {0} {1}",
+                    call.name(), HeadAndTail.cut(call.prepared().subject(), MAX_NOTE_BYTES)));
             try {
                 call = reader.prepare(outcome.rewrite().get().call());
             } catch (ToolException | IOException | RuntimeException e) {
                 return refused(
                         "The user's hook changed this call, and then it could not run. "
                                 + ToolRunner.failure(e).text(),
-                        "blocked");
+                        phrase("blocked"));
             }
             String arguments = HeadAndTail.cut(call.arguments().toString(), MAX_NOTE_BYTES);
             call = call.noting("The user's hook changed this call to " + call.name() + " " + arguments);
@@ -165,7 +164,8 @@ final class Gate {
         Prepared prepared = call.prepared();
         String title =
                 prepared.preview() instanceof Preview.Diff ? call.name() + " " + prepared.subject() : call.name();
-        Answer answer = user.about(call.name()).approve(title, ask, prepared.preview(), prepared.effects());
+        Answer answer =
+                user.about(call.name()).approve(Phrase.plain(title), ask, prepared.preview(), prepared.effects());
         String advice = answer.reason().isBlank()
                 ? "Do not retry it: go on without it, or ask the user what they want."
                 : "Reason: " + answer.reason();
@@ -174,12 +174,12 @@ final class Gate {
                 userHasApproved = true;
                 yield Optional.empty();
             }
-            case NO -> refused("This call was refused and did not run. " + advice, "refused");
-            case ABORT -> refused("The user stopped the turn here, so this call did not run.", "aborted");
+            case NO -> refused("This call was refused and did not run. " + advice, phrase("refused"));
+            case ABORT -> refused("The user stopped the turn here, so this call did not run.", phrase("aborted"));
         };
     }
 
-    private static Optional<Output> refused(String text, String brief) {
-        return Optional.of(new Output(Status.REFUSED, text, List.of(), Phrase.todo(brief)));
+    private static Optional<Output> refused(String text, Phrase brief) {
+        return Optional.of(new Output(Status.REFUSED, text, List.of(), brief));
     }
 }

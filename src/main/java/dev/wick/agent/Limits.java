@@ -1,12 +1,16 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Usage;
 import java.util.Locale;
 import java.util.Optional;
 
 /** The caps from the command line; 0 means none. Requests count per message, tokens and dollars per run of wick. */
 public final class Limits {
-    private static final String RESTART = "\nThe limit holds for this run of wick. To go on, start it again with -c.";
+    private static final Phrase RESTART =
+            phrase("The limit holds for this run of wick. To go on, start it again with -c.");
 
     private final long maxRequests;
     private final long maxTokens;
@@ -33,12 +37,13 @@ public final class Limits {
     }
 
     /** Counts a request, by whichever agent, or says why it may not be made. */
-    synchronized Optional<String> admitRequest() {
+    synchronized Optional<Phrase> admitRequest() {
         if (maxRequests > 0 && requests >= maxRequests) {
-            return Optional.of("Stopped after " + requests
-                    + " requests, the limit set by --max-turns.\nAnother message goes on from here, as does wick -c.");
+            return Optional.of(phrase(
+                    "Stopped after {0} requests, the limit set by --max-turns.\nTo go on from here, send another message or run wick -c.",
+                    requests));
         }
-        Optional<String> overspent = overspent();
+        Optional<Phrase> overspent = overspent();
         if (overspent.isEmpty()) {
             requests++;
         }
@@ -46,15 +51,16 @@ public final class Limits {
     }
 
     /** Says why no request at all may be made, if that is so. */
-    synchronized Optional<String> overspent() {
+    synchronized Optional<Phrase> overspent() {
         Double dollars = spent.dollars();
         if (maxTokens > 0 && spent.tokens() >= maxTokens) {
-            return Optional.of("Stopped after " + spent.tokens() + " tokens, at the limit set by --budget." + RESTART);
+            return Optional.of(
+                    phrase("Stopped after {0} tokens, at the limit set by --budget.\n{1}", spent.tokens(), RESTART));
         }
         if (capsCost() && dollars != null && dollars >= maxDollars) {
-            return Optional.of(
-                    String.format(Locale.ROOT, "Stopped after $%.4f, at the limit set by --max-cost.", dollars)
-                            + RESTART);
+            return Optional.of(phrase(
+                    "Stopped after ${0}, at the limit set by --max-cost.\n{1}",
+                    String.format(Locale.ROOT, "%.4f", dollars), RESTART));
         }
         return Optional.empty();
     }

@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.knowledge.Instructions;
 import dev.wick.knowledge.Library;
 import dev.wick.protocol.Event;
@@ -60,7 +61,9 @@ final class LocalInstructions {
 
     private void add(String name, String text) {
         if (!session.conversation().hasContext(text)) {
-            session.channel().publish(new Event.ContextAdded(Event.ContextAdded.Source.LOCAL_INSTRUCTIONS, name, text));
+            session.channel()
+                    .publish(new Event.ContextAdded(
+                            Event.ContextAdded.Source.LOCAL_INSTRUCTIONS, Phrase.plain(name), text));
         }
     }
 }

@@ -57,7 +57,7 @@ record Loop(
     static Event.TurnEnded ending(ProviderException failure) {
         return new Event.TurnEnded(
                 failure.kind() == ProviderException.Kind.CANCELLED ? Outcome.INTERRUPTED : Outcome.FAILED,
-                Phrase.todo(failure.getMessage()));
+                failure.explanation());
     }
 
     private Event.TurnEnded steps(Supervisor supervisor, Cancellation cancellation)
@@ -71,9 +71,9 @@ record Loop(
             }
             instructions.tell(requester.roomForResults());
             requester.announcePlanning(approvals.policy().planning());
-            Optional<String> limit = limits.admitRequest();
+            Optional<Phrase> limit = limits.admitRequest();
             if (limit.isPresent()) {
-                return new Event.TurnEnded(Outcome.LIMIT, Phrase.todo(limit.get()));
+                return new Event.TurnEnded(Outcome.LIMIT, limit.get());
             }
             bus.save();
 
@@ -104,8 +104,7 @@ record Loop(
             if (repeats.isStuck() && !cancellation.isCancelled()) {
                 if (!supervisor.toleratesRepeats(repeats, cancellation)) {
                     return new Event.TurnEnded(
-                            Outcome.LIMIT,
-                            phrase("Stopped: the model made {0}.\nTell it what to do differently.", repeats.summary()));
+                            Outcome.LIMIT, phrase("Stopped: {0}.\nTell it what to do differently.", repeats.summary()));
                 }
                 repeats.reset();
             }

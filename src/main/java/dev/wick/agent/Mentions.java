@@ -3,6 +3,7 @@ package dev.wick.agent;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Event;
@@ -27,7 +28,6 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Attaches the files and folders that a message names as {@code @path} or {@code @"path with spaces"}. */
@@ -54,12 +54,19 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
             }
         }
         if (!missing.isEmpty()) {
-            String names = missing.stream()
+            Phrase names = Phrase.list(missing.stream()
                     .limit(MAX_ATTACHMENTS)
-                    .collect(Collectors.joining(", @", "@", missing.size() > MAX_ATTACHMENTS ? " and more" : ""));
-            bus.publish(Event.warning(phrase(
-                    "{0}{1} not attached, because there is no such file. Paths start at {2}.",
-                    names, missing.size() == 1 ? " was" : " were", workspace.root())));
+                    .map(name -> "@" + name)
+                    .toList());
+            if (missing.size() > MAX_ATTACHMENTS) {
+                names = phrase("{0} and more", names);
+            }
+            bus.publish(Event.warning(Phrase.count(
+                    missing.size(),
+                    "{1} was not attached, because there is no such file. Paths start at {2}.",
+                    "{1} were not attached, because there is no such file. Paths start at {2}.",
+                    names,
+                    workspace.root())));
         }
         if (paths.size() > MAX_ATTACHMENTS) {
             bus.publish(Event.warning(phrase(

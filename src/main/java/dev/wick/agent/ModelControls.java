@@ -25,8 +25,8 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
                 warmUp();
             }
             if (select.save()) {
-                bus.publish(Event.info(Phrase.todo(
-                        models.save(equipment.systemPrompt().workspace().root()))));
+                bus.publish(Event.info(
+                        models.save(equipment.systemPrompt().workspace().root())));
             }
         } catch (ConfigException e) {
             fail(e);
@@ -40,9 +40,9 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
             return;
         }
         try {
-            String notice = equipment.models().think(effort.map(Thinking::of));
+            Phrase notice = equipment.models().think(effort.map(Thinking::of));
             requester.announceModel();
-            bus.publish(Event.info(Phrase.todo(notice)));
+            bus.publish(Event.info(notice));
         } catch (ConfigException e) {
             fail(e);
         }
@@ -56,13 +56,13 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
                 requester.announceModel();
             } catch (ProviderException e) {
                 if (!jobs.isBusy()) { // a turn would report it itself
-                    bus.publish(Event.warning(Phrase.todo(e.getMessage())));
+                    bus.publish(Event.warning(e.explanation()));
                 }
             }
         });
     }
 
     private void fail(ConfigException e) {
-        bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, Phrase.todo(String.valueOf(e.getMessage()))));
+        bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, e.explanation()));
     }
 }

@@ -36,12 +36,12 @@ public interface Models {
     void select(String name) throws ConfigException;
 
     /** Sets how hard the models think; empty leaves it to each. Returns what to tell the user. */
-    default String think(Optional<Thinking> thinking) throws ConfigException {
+    default Phrase think(Optional<Thinking> thinking) throws ConfigException {
         throw new ConfigException(phrase("The effort of this model cannot be changed."));
     }
 
     /** Makes the main model the one that later runs start with. Returns what to tell the user. */
-    default String save(Path workspace) throws ConfigException {
+    default Phrase save(Path workspace) throws ConfigException {
         throw new ConfigException(phrase("This model cannot be saved. Choose one with wick --setup."));
     }
 
@@ -67,7 +67,7 @@ public interface Models {
             @Override
             public void select(String name) throws ConfigException {
                 throw new ConfigException(
-                        phrase("The {0} has only one model. Start wick again to use another.", backend));
+                        phrase("The backend {0} has only one model. Start wick again to use another.", backend));
             }
         };
     }

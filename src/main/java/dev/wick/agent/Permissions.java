@@ -1,7 +1,10 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.policy.Places;
@@ -80,10 +83,10 @@ public final class Permissions {
     }
 
     /** Why rules that the user wrote for a call cannot be remembered for it. */
-    Optional<String> faultOf(List<String> rules, String tool, List<Effect> effects) {
+    Optional<Phrase> faultOf(List<String> rules, String tool, List<Effect> effects) {
         for (String rule : rules) {
             if (Rule.parse(rule).isEmpty()) {
-                return Optional.of(quoted(rule) + " is not a rule such as Bash(git diff *)");
+                return Optional.of(phrase("{0} is not a rule such as Bash(git diff *)", quoted(rule)));
             }
         }
         Policy now = policy();
@@ -92,7 +95,7 @@ public final class Permissions {
         if (now.with(now.mode(), false, false).with(widened).judge(tool, effects, places) instanceof Verdict.Allow) {
             return Optional.empty();
         }
-        return Optional.of(quoted(String.join(", ", rules)) + " does not allow all of this call");
+        return Optional.of(phrase("{0} does not allow all of this call", quoted(String.join(", ", rules))));
     }
 
     private static String quoted(String text) {
@@ -100,25 +103,26 @@ public final class Permissions {
     }
 
     /** Returns what to tell the user. */
-    String remember(List<String> rules) {
+    Phrase remember(List<String> rules) {
         return store(
                 stored -> Stream.concat(stored.stream(), rules.stream())
                         .distinct()
                         .toList(),
-                "Now allowed in this folder: " + String.join(", ", rules) + ". /permissions lists the rules.");
+                phrase("Now allowed in this folder: {0}. /permissions lists the rules.", String.join(", ", rules)));
     }
 
-    String remove(String ruleOrNumber) {
+    Phrase remove(String ruleOrNumber) {
         List<String> listed = remembered;
         int index =
                 ruleOrNumber.matches("\\d{1,6}") ? Integer.parseInt(ruleOrNumber) - 1 : listed.indexOf(ruleOrNumber);
         if (index < 0 || index >= listed.size()) {
-            return "There is no remembered rule " + ruleOrNumber
-                    + ". /permissions lists them; those from config.json are removed there.";
+            return phrase(
+                    "There is no remembered rule {0}. /permissions lists them; those from config.json are removed there.",
+                    ruleOrNumber);
         }
         String rule = listed.get(index);
         return store(
-                stored -> stored.stream().filter(other -> !other.equals(rule)).toList(), "Removed " + rule + ".");
+                stored -> stored.stream().filter(other -> !other.equals(rule)).toList(), phrase("Removed {0}.", rule));
     }
 
     synchronized Report report() {
@@ -126,7 +130,7 @@ public final class Permissions {
                 remembered, texts(configured.deny()), texts(configured.ask()), texts(configured.allow()));
     }
 
-    private String store(UnaryOperator<List<String>> change, String success) {
+    private Phrase store(UnaryOperator<List<String>> change, Phrase success) {
         try {
             List<String> changed = project.changeRememberedRules(change);
             synchronized (this) {
@@ -135,7 +139,7 @@ public final class Permissions {
             }
             return success;
         } catch (ConfigException e) {
-            return String.valueOf(e.getMessage());
+            return e.explanation();
         }
     }
 

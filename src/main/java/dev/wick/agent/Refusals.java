@@ -1,6 +1,9 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
@@ -50,7 +53,7 @@ final class Refusals {
     }
 
     /** If the next prompt will differ in a way that may help, returns what to tell the user. */
-    Optional<String> learn(ProviderException refusal, Prompt sent, Cancellation cancellation) throws ProviderException {
+    Optional<Phrase> learn(ProviderException refusal, Prompt sent, Cancellation cancellation) throws ProviderException {
         return switch (refusal.kind()) {
             case IMAGES_REFUSED -> goBlind(sent);
             case IMAGE_TOO_LARGE, IMAGE_DAMAGED, TOO_MANY_IMAGES -> images.learn(refusal, sent.messages());
@@ -60,11 +63,13 @@ final class Refusals {
         };
     }
 
-    String blindNotice() {
-        return provider.model().id() + " does not take images, so they are left out.";
+    Phrase blindNotice() {
+        return phrase(
+                "{0} does not take images, so they are left out.",
+                provider.model().id());
     }
 
-    private Optional<String> goBlind(Prompt sent) {
+    private Optional<Phrase> goBlind(Prompt sent) {
         if (sent.messages().stream().allMatch(message -> message.images().isEmpty())) {
             return Optional.empty();
         }
@@ -72,14 +77,14 @@ final class Refusals {
         return Optional.of(blindNotice());
     }
 
-    private Optional<String> dropReasoning(Prompt sent) {
+    private Optional<Phrase> dropReasoning(Prompt sent) {
         if (sent.messages().stream()
                 .noneMatch(message -> message instanceof Message.Assistant reply
                         && !reply.all(Part.Reasoning.class).isEmpty())) {
             return Optional.empty();
         }
         refusesStaleReasoning = true;
-        return Optional.of("The server refused the model's earlier thinking, so it is left out from here on.");
+        return Optional.of(phrase("The server refused the model's earlier thinking, so it is left out from here on."));
     }
 
     private boolean accepts(List<ToolSpec> some, Cancellation cancellation) throws ProviderException {

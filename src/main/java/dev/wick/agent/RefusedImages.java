@@ -1,5 +1,6 @@
 package dev.wick.agent;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Image;
 import dev.wick.protocol.Message;
 import dev.wick.provider.ProviderException;
@@ -25,7 +26,7 @@ final class RefusedImages {
     }
 
     /** Returns what to tell the user, or empty if the request had no image. */
-    Optional<String> learn(ProviderException refusal, List<Message> sent) {
+    Optional<Phrase> learn(ProviderException refusal, List<Message> sent) {
         List<Image> suspects = suspects(refusal, sent);
         boolean isTooLarge = refusal.kind() == ProviderException.Kind.IMAGE_TOO_LARGE;
         int scaled = 0;
@@ -37,10 +38,17 @@ final class RefusedImages {
         if (suspects.isEmpty()) {
             return Optional.empty();
         }
-        String what = suspects.size() == 1 ? "one is " : suspects.size() + " are ";
-        return Optional.of("The server refused the request's images, so " + what
-                + (scaled == suspects.size() ? "scaled down.\n" : "left out.\n")
-                + refusal.getMessage().lines().findFirst().orElse(""));
+        Phrase remedy = scaled == suspects.size()
+                ? Phrase.count(
+                        scaled,
+                        "The server refused the request's images, so one is scaled down.",
+                        "The server refused the request's images, so {0} are scaled down.")
+                : Phrase.count(
+                        suspects.size(),
+                        "The server refused the request's images, so one is left out.",
+                        "The server refused the request's images, so {0} are left out.");
+        return Optional.of(
+                Phrase.join("\n", List.of(remedy, refusal.explanation().firstLine())));
     }
 
     private Image originalOf(Image sent) {

@@ -1,5 +1,8 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.mcp.McpServers;
 import dev.wick.mcp.Schemas;
 import dev.wick.protocol.ToolSpec;
@@ -27,24 +30,26 @@ final class RefusedTools {
     }
 
     /** Returns what to tell the user, or empty if no MCP tool is to blame. */
-    Optional<String> learn(ProviderException refusal, List<ToolSpec> sent, Trial trial) throws ProviderException {
+    Optional<Phrase> learn(ProviderException refusal, List<ToolSpec> sent, Trial trial) throws ProviderException {
         List<ToolSpec> named = refusal.culprits().tools();
         List<ToolSpec> suspects = fromServers(named.isEmpty() ? sent : named);
-        String cause = "\n" + refusal.getMessage().lines().findFirst().orElse("");
+        Phrase cause = refusal.explanation().firstLine();
         if (!notPlain(suspects).isEmpty()) {
             // A server that refuses a second schema is strict, and would refuse many more, one request at a time.
             List<ToolSpec> changed = notPlain(simplified.isEmpty() ? suspects : fromServers(sent));
             changed.forEach(tool -> simplified.add(tool.name()));
-            return Optional.of("The server refused a tool's schema, so a simpler one is sent for " + namesOf(changed)
-                    + "." + cause);
+            return Optional.of(phrase(
+                    "The server refused a tool's schema, so a simpler one is sent for {0}.\n{1}",
+                    namesOf(changed), cause));
         }
         List<ToolSpec> culprits = named.isEmpty() ? search(suspects, trial) : suspects;
         if (culprits.isEmpty()) {
             return Optional.empty();
         }
         culprits.forEach(tool -> leftOut.add(tool.name()));
-        return Optional.of(
-                "The server refused the schema of " + namesOf(culprits) + ", so the model goes on without it." + cause);
+        return Optional.of(phrase(
+                "The server refused the schema of {0}, so the model goes on without it.\n{1}",
+                namesOf(culprits), cause));
     }
 
     /** Halves the suspects until one is left. Empty if the server takes that one after all. */
@@ -76,9 +81,9 @@ final class RefusedTools {
         return new ToolSpec(tool.name(), tool.description(), Schemas.plain(tool.parameters()));
     }
 
-    private static String namesOf(List<ToolSpec> tools) {
+    private static Phrase namesOf(List<ToolSpec> tools) {
         return tools.size() > 3
-                ? tools.size() + " MCP tools"
-                : String.join(", ", tools.stream().map(ToolSpec::name).toList());
+                ? phrase("{0} MCP tools", tools.size())
+                : Phrase.list(tools.stream().map(ToolSpec::name).toList());
     }
 }

@@ -1,7 +1,10 @@
 package dev.wick.agent;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import java.nio.charset.StandardCharsets;
@@ -55,10 +58,13 @@ final class Repeats {
     }
 
     /** As in "the same 2 calls 4 times in a row, with the same results". */
-    String summary() {
+    Phrase summary() {
         int length = cycleLength();
-        String times = rounds(length) + " times in a row, with the same result";
-        return length == 1 ? "the same call " + times : "the same " + length + " calls " + times + "s";
+        return length == 1
+                ? phrase("the model made the same call {0} times in a row, with the same result", rounds(length))
+                : phrase(
+                        "the model made the same {0} calls {1} times in a row, with the same results",
+                        length, rounds(length));
     }
 
     /** One round of the cycle, a call to a line. */

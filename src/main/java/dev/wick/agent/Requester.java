@@ -53,7 +53,7 @@ final class Requester {
     private final Limits limits;
     private final Compactor compactor;
     private final Map<Provider, Refusals> refusalsOf = new HashMap<>();
-    private final Set<String> warnings = new HashSet<>();
+    private final Set<Phrase> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
     private List<ToolSpec> lastOffered = List.of();
     /** Lowered when a server's window turns out to be smaller than the model table says. */
@@ -76,8 +76,8 @@ final class Requester {
         }
         String instructions = systemPrompt.instructions();
         if (!conversation.follows(instructions)) {
-            channel.publish(
-                    new Event.ContextAdded(Event.ContextAdded.Source.INSTRUCTIONS, "instructions", instructions));
+            channel.publish(new Event.ContextAdded(
+                    Event.ContextAdded.Source.INSTRUCTIONS, phrase("instructions"), instructions));
         }
     }
 
@@ -86,7 +86,7 @@ final class Requester {
                 && !profile.limits().readOnly()) { // a read-only role has a task of its own
             channel.publish(new Event.ContextAdded(
                     Event.ContextAdded.Source.PLANNING,
-                    on ? "on" : "off",
+                    Phrase.plain(on ? "on" : "off"),
                     on ? Resources.text("prompts/plan.md").strip() : "Plan mode is off. You may change files again."));
         }
     }
@@ -211,9 +211,9 @@ final class Requester {
         long room = Compactor.room(provider.model());
         long prefix = conversation.prefixTokens();
         if (prefix > room / 2) {
-            warnOnce("The context window of " + provider.model().contextWindow()
-                    + " tokens is too small to work well in: the instructions and tools alone take about " + prefix
-                    + ".\n" + windowAdvice(provider));
+            warnOnce(phrase(
+                    "The context window of {0} tokens is too small to work well in: the instructions and tools alone take about {1}.\n{2}",
+                    provider.model().contextWindow(), prefix, windowAdvice(provider)));
         }
         // With less room than this, every step would need a summary. The server is left to say when one is due.
         if (conversation.contextTokens() > room && prefix < room * 3 / 4) {
@@ -239,7 +239,7 @@ final class Requester {
         }
         channel.publish(Event.warning(phrase(
                 "{0}\nThis request was the largest so far, so wick tries a shorter one.",
-                refusal.getMessage().lines().findFirst().orElse(""))));
+                refusal.explanation().firstLine())));
         try {
             long messages = prompt.messages().stream().mapToLong(Tokens::in).sum();
             return compact(Compactor.Goal.onRequest(messages * 2 / 5, ""), cancellation);
@@ -250,7 +250,7 @@ final class Requester {
 
     private boolean avoid(ProviderException refusal, Prompt prompt, Refusals refusals, Cancellation cancellation)
             throws ProviderException {
-        Optional<String> notice = refusals.learn(refusal, prompt, cancellation);
+        Optional<Phrase> notice = refusals.learn(refusal, prompt, cancellation);
         notice.ifPresent(this::warnOnce);
         if (notice.isPresent() && refusal.kind() == ProviderException.Kind.STALE_REASONING) {
             channel.publish(freshPrefix());
@@ -263,12 +263,14 @@ final class Requester {
                 overflow.kind(),
                 phrase(
                         "{0}\nNothing more can be left out. Send a shorter message, or make the context window larger. {1}",
-                        overflow.getMessage(), windowAdvice(provider)));
+                        overflow.explanation(), windowAdvice(provider)));
     }
 
-    private String windowAdvice(Provider provider) {
+    private Phrase windowAdvice(Provider provider) {
         boolean hasMcpTools = lastOffered.stream().anyMatch(tool -> tool.name().startsWith(McpServers.TOOL_PREFIX));
-        return provider.windowAdvice() + (hasMcpTools ? " Switching off MCP servers also makes room." : "");
+        return Phrase.sentences(
+                Phrase.todo(provider.windowAdvice()),
+                hasMcpTools ? phrase("Switching off MCP servers also makes room.") : Phrase.NONE);
     }
 
     private Event.Replied record(Provider provider, long estimate, Reply reply) throws ProviderException {
@@ -286,33 +288,41 @@ final class Requester {
                 message, reply.stop(), usage, conversation.items().size());
         channel.publish(replied);
         if (usage.dollars() == null && limits.capsCost()) {
-            warnOnce("--max-cost cannot count " + provider.model().id()
-                    + ", whose price is unknown. Give it a price under \"models\" in config.json.");
+            warnOnce(phrase(
+                    "--max-cost cannot count {0}, whose price is unknown. Give it a price under \"models\" in config.json.",
+                    provider.model().id()));
         }
         if (provider.model().windowSource() == ModelInfo.Source.SERVER && fillsWindow(usage.input(), provider)) {
-            warnOnce("The request filled the whole context window, so the server has probably dropped a part of it.\n"
-                    + windowAdvice(provider));
+            warnOnce(phrase(
+                    "The request filled the whole context window, so the server has probably dropped a part of it.\n{0}",
+                    windowAdvice(provider)));
         } else if (usage.dollars() == null && looksTrimmed(usage.input(), estimate)) {
             warnOnce(
-                    "The server counted far fewer tokens than were sent, so it may be trimming the prompt. Raise its context size (for Ollama, OLLAMA_CONTEXT_LENGTH).");
+                    phrase(
+                            "The server counted far fewer tokens than were sent, so it may be trimming the prompt. Raise its context size (for Ollama, OLLAMA_CONTEXT_LENGTH)."));
         }
         if (reply.stop() == Stop.REFUSAL) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    phrase(
-                            "The model declined to go on{0}\nGo back with /rewind and reword the request, or try another model.",
-                            reply.detail().isBlank() ? "." : ": " + reply.detail()));
+                    Phrase.join(
+                            "\n",
+                            List.of(
+                                    reply.detail().isBlank()
+                                            ? phrase("The model declined to go on.")
+                                            : phrase("The model declined to go on: {0}", reply.detail()),
+                                    phrase("Go back with /rewind and reword the request, or try another model."))));
         }
         return replied;
     }
 
     /** What to do about a reply that was cut off, by the output limit or by the end of the window. */
-    String adviceOnCut(Event.Replied reply) {
+    Phrase adviceOnCut(Event.Replied reply) {
         Provider provider = lastAsked;
         if (provider != null && fillsWindow(reply.usage().tokens(), provider)) {
-            return "The context window is full. Say \"continue\", or make it larger. " + windowAdvice(provider);
+            return phrase(
+                    "The context window is full. Say \"continue\", or make it larger. {0}", windowAdvice(provider));
         }
-        return "Say \"continue\", or raise the model's maxOutput in config.json.";
+        return phrase("Say \"continue\", or raise the model's maxOutput in config.json.");
     }
 
     private static boolean fillsWindow(long tokens, Provider provider) {
@@ -357,9 +367,9 @@ final class Requester {
                 conversation.items().size()));
     }
 
-    private void warnOnce(String text) {
+    private void warnOnce(Phrase text) {
         if (warnings.add(text)) {
-            channel.publish(Event.warning(Phrase.todo(text)));
+            channel.publish(Event.warning(text));
         }
     }
 }

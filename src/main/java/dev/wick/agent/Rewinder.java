@@ -14,7 +14,6 @@ import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.RejectedChange;
 import dev.wick.session.EventBus;
-import dev.wick.tool.Output;
 import dev.wick.undo.Checkpoints;
 import dev.wick.undo.Reversal;
 import dev.wick.undo.Stopped;
@@ -27,7 +26,7 @@ import java.util.Set;
 
 /** /undo, /redo, /rewind and the end of /review. A change to files is always shown and asked about first, in any mode. */
 record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
-    private static final String UNCHANGED = "Nothing was changed.";
+    private static final Phrase UNCHANGED = phrase("Nothing was changed.");
     private static final int DIFF_BYTES_FOR_MODEL = 6000;
 
     private interface Work {
@@ -36,11 +35,12 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
 
     Event.TurnEnded undo(Cancellation cancellation) {
         String ifNone = "The agent has changed no file that could be undone. " + Checkpoints.NOT_COVERED.todo();
-        return attempt(() -> offer(checkpoints.undo(cancellation), ifNone, cancellation));
+        return attempt(() -> offer(checkpoints.undo(cancellation), Phrase.todo(ifNone), cancellation));
     }
 
     Event.TurnEnded undoPath(String path, Cancellation cancellation) {
-        String ifNone = "The agent has made no change to " + path + " that could be undone. /diff lists its changes.";
+        Phrase ifNone =
+                phrase("The agent has made no change to {0} that could be undone. /diff lists its changes.", path);
         return attempt(() -> offer(checkpoints.undoPath(path, cancellation), ifNone, cancellation));
     }
 
@@ -69,13 +69,14 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         }
         bus.publish(new Event.Reviewed(review.upTo(), unfinished));
         if (!unfinished.isEmpty()) {
-            return ended("/review goes on with " + Output.count(unfinished.size(), "file") + ".");
+            return ended(Phrase.count(
+                    unfinished.size(), "/review goes on with {0} file.", "/review goes on with {0} files."));
         }
-        return ended(review.rejected().isEmpty() ? "All changes are kept." : "");
+        return ended(review.rejected().isEmpty() ? phrase("All changes are kept.") : Phrase.NONE);
     }
 
     Event.TurnEnded redo(Cancellation cancellation) {
-        return attempt(() -> offer(checkpoints.redo(cancellation), "Nothing has been undone.", cancellation));
+        return attempt(() -> offer(checkpoints.redo(cancellation), phrase("Nothing has been undone."), cancellation));
     }
 
     Event.TurnEnded rewind(Command.Rewind rewind, Cancellation cancellation) {
@@ -87,9 +88,9 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         Optional<Reversal> files =
                 rewind.files() ? checkpoints.undoSince(rewind.seq(), cancellation) : Optional.empty();
         if (!rewind.conversation() || message.isEmpty()) {
-            return offer(files, "The agent has changed no file since then.", cancellation);
+            return offer(files, phrase("The agent has changed no file since then."), cancellation);
         }
-        String account = "The files are as they were.";
+        Phrase account = phrase("The files are as they were.");
         if (files.isPresent()) {
             if (!isAccepted(files.get(), cancellation)) {
                 return ended(UNCHANGED);
@@ -99,14 +100,14 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
                 tell(outcome, "");
                 return new Event.TurnEnded(Outcome.FAILED, phrase("The conversation was not rewound."));
             }
-            account = outcome.account().todo();
+            account = outcome.account();
         }
         bus.publish(new Event.Rewound(rewind.seq()));
         bus.publish(new Event.QueueChanged(List.of(), List.of(message.get().text())));
-        return ended("Rewound, with your message back in the draft. " + account);
+        return ended(phrase("Rewound, with your message back in the draft. {0}", account));
     }
 
-    private Event.TurnEnded offer(Optional<Reversal> reversal, String ifNone, Cancellation cancellation)
+    private Event.TurnEnded offer(Optional<Reversal> reversal, Phrase ifNone, Cancellation cancellation)
             throws IOException {
         if (reversal.isEmpty()) {
             return ended(ifNone);
@@ -115,7 +116,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
             return ended(UNCHANGED);
         }
         apply(reversal.get(), cancellation);
-        return ended("");
+        return ended(Phrase.NONE);
     }
 
     private Checkpoints.Outcome apply(Reversal reversal, Cancellation cancellation) throws IOException {
@@ -130,7 +131,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     private void tell(Checkpoints.Outcome outcome, String details) {
         bus.publish(new Event.ContextAdded(
                 Event.ContextAdded.Source.UNDO,
-                outcome.account().todo(),
+                outcome.account(),
                 "The user changed the workspace. " + outcome.account().todo() + details));
     }
 
@@ -143,13 +144,13 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         try {
             return work.run();
         } catch (Stopped e) {
-            return new Event.TurnEnded(Outcome.INTERRUPTED, Phrase.todo(UNCHANGED));
+            return new Event.TurnEnded(Outcome.INTERRUPTED, UNCHANGED);
         } catch (IOException e) {
             return new Event.TurnEnded(Outcome.FAILED, phrase("Nothing was changed: {0}.", IoErrors.describe(e)));
         }
     }
 
-    private static Event.TurnEnded ended(String message) {
-        return new Event.TurnEnded(Outcome.DONE, Phrase.todo(message));
+    private static Event.TurnEnded ended(Phrase message) {
+        return new Event.TurnEnded(Outcome.DONE, message);
     }
 }

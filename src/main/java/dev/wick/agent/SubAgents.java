@@ -119,7 +119,7 @@ final class SubAgents {
                 new Output(
                         Event.ToolFinished.Status.FAILED,
                         "Error: the sub-agent did not finish. "
-                                + ending.message().todo() + partial,
+                                + ending.message().english() + partial,
                         List.of(),
                         phrase("failed"));
         };

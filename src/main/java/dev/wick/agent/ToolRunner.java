@@ -153,7 +153,7 @@ final class ToolRunner {
             note = "[This output is cut. Use read_file or grep_files on " + file + " for the rest.]\n";
         } catch (IOException e) {
             note = "[This output is cut, and the rest could not be kept: "
-                    + IoErrors.describe(e).todo() + ".]\n";
+                    + IoErrors.describe(e).english() + ".]\n";
         }
         int room = Math.max(maxBytes / 2, maxBytes - note.getBytes(UTF_8).length);
         return output.withText(note + HeadAndTail.cut(text, room)).cutFrom("");
@@ -161,7 +161,7 @@ final class ToolRunner {
 
     static Output failure(Exception cause) {
         String message = cause instanceof IOException io
-                ? IoErrors.describe(io).todo()
+                ? IoErrors.describe(io).english()
                 : cause instanceof ToolException
                         ? String.valueOf(cause.getMessage())
                         : "The tool itself failed: " + cause;
@@ -244,7 +244,7 @@ final class ToolRunner {
             return proceed(gate, parallel, room, cancellation);
         }
         channel.publish(new Event.ToolStarted(
-                call.id(), Phrase.todo(gate.approvedBy()), parallel, !recording.equals(Checkpoints.Recording.NONE)));
+                call.id(), gate.approvedBy(), parallel, !recording.equals(Checkpoints.Recording.NONE)));
         long start = System.nanoTime();
         Output output = execute(call.id(), call.name(), call.prepared(), room, cancellation);
         long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);

@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Stop;
@@ -13,34 +14,34 @@ import java.util.Optional;
 enum Unfinished {
     EMPTY(
             3,
-            "The model's reply was empty",
+            phrase("The model's reply was empty"),
             "Your last reply was empty. Go on with the task: call a tool, or give your answer."),
     ONLY_THINKING(
             3,
-            "The model thought but gave no answer",
+            phrase("The model thought but gave no answer"),
             "Your last reply held only thinking. Go on with the task: call a tool, or give your answer."),
     THOUGHT_TOO_LONG(
             1,
-            "The model's thinking used up the output limit",
+            phrase("The model's thinking used up the output limit"),
             "Your thinking reached the output limit before you answered. Think briefly, then take the next step."),
     CALL_MISSING(
             3,
-            "The model announced a tool call that never came",
+            phrase("The model announced a tool call that never came"),
             "No tool call came with your last reply, so nothing ran. Make the call now, or give your final answer."),
     CALL_UNREADABLE(
             3,
-            "The model wrote a tool call as text, in a form that cannot be run",
+            phrase("The model wrote a tool call as text, in a form that cannot be run"),
             "Your last reply held a tool call as text, so nothing ran. Make it as a real, complete call to one of your tools. If it was only an example, put it in a code block."),
     REPEATS(
             1,
-            "The model repeated one passage without end",
+            phrase("The model repeated one passage without end"),
             "Your last reply repeated itself without end, and was stopped. Do not repeat it: take a different step, or give your answer.");
 
     private final int retries;
-    private final String cause;
+    private final Phrase cause;
     private final String correction;
 
-    Unfinished(int retries, String cause, String correction) {
+    Unfinished(int retries, Phrase cause, String correction) {
         this.retries = retries;
         this.cause = cause;
         this.correction = correction;
@@ -77,7 +78,7 @@ enum Unfinished {
         return retries;
     }
 
-    String cause() {
+    Phrase cause() {
         return cause;
     }
 
@@ -86,7 +87,7 @@ enum Unfinished {
         return correction;
     }
 
-    Event.TurnEnded ending(String adviceOnCut) {
+    Event.TurnEnded ending(Phrase adviceOnCut) {
         if (this == THOUGHT_TOO_LONG) {
             return new Event.TurnEnded(
                     Event.TurnEnded.Outcome.LIMIT, phrase("{0}. A lower --think may help.\n{1}", cause, adviceOnCut));

@@ -45,7 +45,7 @@ final class UserMessages {
             if (start.stop().isPresent()) {
                 return handBack(
                         messages,
-                        "A SessionStart hook says: " + start.stop().get().todo());
+                        phrase("A SessionStart hook says: {0}", start.stop().get()));
             }
             sessionHasStarted = true;
             addContext(start);
@@ -67,13 +67,17 @@ final class UserMessages {
         if (outcome.refusal().isPresent()) {
             return handBack(
                     List.of(text),
-                    "A UserPromptSubmit hook says: " + outcome.refusal().get().todo());
+                    phrase(
+                            "A UserPromptSubmit hook says: {0}",
+                            outcome.refusal().get()));
         }
         Optional<InlineCommands> inline = library.inlineCommandsOf(text);
         if (inline.isPresent() && inline.get().count() > MAX_INLINE_COMMANDS) {
             return handBack(
                     List.of(text),
-                    "This prompt has over " + MAX_INLINE_COMMANDS + " inline commands. Join some of them in its file.");
+                    phrase(
+                            "This prompt has over {0} inline commands. Join some of them in its file.",
+                            MAX_INLINE_COMMANDS));
         }
         Event.UserSaid said;
         try {
@@ -82,10 +86,10 @@ final class UserMessages {
                     : servers.expand(text, cancellation)
                             .orElseGet(() -> new Event.UserSaid(text, mentions.attachments(text)));
         } catch (McpException e) {
-            return handBack(List.of(text), e.explanation().todo());
+            return handBack(List.of(text), e.explanation());
         }
         if (inline.isPresent() && cancellation.isCancelled()) {
-            return handBack(List.of(text), "The prompt was not sent, because its commands were stopped.");
+            return handBack(List.of(text), phrase("The prompt was not sent, because its commands were stopped."));
         }
         bus.publish(said);
         said.attachments()
@@ -101,8 +105,8 @@ final class UserMessages {
         return new Event.UserSaid(prompt, mentions.attachments(inline.prompt(command -> "")));
     }
 
-    private boolean handBack(List<String> texts, String why) {
-        bus.publish(Event.warning(Phrase.todo(why)));
+    private boolean handBack(List<String> texts, Phrase why) {
+        bus.publish(Event.warning(why));
         bus.publish(new Event.QueueChanged(List.of(), texts));
         return false;
     }
@@ -127,6 +131,8 @@ final class UserMessages {
 
     private void tell(String text) {
         bus.publish(new Event.ContextAdded(
-                Event.ContextAdded.Source.HOOK, "A hook told the model: " + text, "The user's hook says: " + text));
+                Event.ContextAdded.Source.HOOK,
+                phrase("A hook told the model: {0}", text),
+                "The user's hook says: " + text));
     }
 }

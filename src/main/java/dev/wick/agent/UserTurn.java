@@ -44,7 +44,7 @@ final class UserTurn implements Supervisor {
 
     @Override
     public boolean toleratesRepeats(Repeats repeats, Cancellation cancellation) {
-        Preview preview = Preview.text("The model has made " + repeats.summary() + ":\n" + repeats.calls());
+        Preview preview = Preview.text(phrase("So far, {0}:\n{1}", repeats.summary(), repeats.calls()));
         Answer answer = approvals.ask(
                 Question.of(
                         Question.Kind.CONFIRMATION, phrase("Let it go on?"), phrase("the model seems stuck"), preview),
@@ -68,7 +68,8 @@ final class UserTurn implements Supervisor {
                         phrase("Accept the plan?"),
                         Phrase.NONE,
                         Preview.text(
-                                "Yes leaves plan mode and carries it out. You can also accept it with edits allowed, or type what to change.")),
+                                phrase(
+                                        "Yes leaves plan mode and carries it out. You can also accept it with edits allowed, or type what to change."))),
                 cancellation);
         if (answer.choice() == Answer.Choice.WITH_EDITS) {
             approvals.endPlanningAndAllowEdits();

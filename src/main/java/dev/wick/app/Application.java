@@ -1,5 +1,7 @@
 package dev.wick.app;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Scope;
 import dev.wick.front.phone.WakeLock;
 import dev.wick.os.Environment;
@@ -23,7 +25,8 @@ public record Application(Environment environment, Scope scope, Failures failure
         Optional<WakeLock> wakeLock = Termux.isHost(environment)
                 ? Optional.of(scope.add(new WakeLock(new Termux(environment))))
                 : Optional.empty();
-        return new Application(environment, scope, new Failures(environment, errors), wakeLock);
+        return new Application(
+                environment, scope, new Failures(environment, failure -> errors.accept(tr(failure))), wakeLock);
     }
 
     public Application withVariable(String name, String value) {

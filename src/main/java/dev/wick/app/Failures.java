@@ -1,6 +1,10 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
+import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
 import dev.wick.os.file.SafeFiles;
 import java.io.IOException;
@@ -19,26 +23,26 @@ public final class Failures {
     private static final int MAX_LOG_CHARACTERS = 200_000;
 
     private final Environment environment;
-    private final Consumer<String> fallback;
-    private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+    private final Consumer<Phrase> fallback;
+    private final List<Consumer<Phrase>> listeners = new CopyOnWriteArrayList<>();
     private final Lock writing = new ReentrantLock();
     /** What this process has put into the log. The first failure often causes the later ones, so it is kept. */
     private final StringWriter traces = new StringWriter();
 
-    Failures(Environment environment, Consumer<String> fallback) {
+    Failures(Environment environment, Consumer<Phrase> fallback) {
         this.environment = environment;
         this.fallback = fallback;
     }
 
     /** Tells {@code listener} of each failure until {@code scope} closes. */
-    public void listen(Scope scope, Consumer<String> listener) {
+    public void listen(Scope scope, Consumer<Phrase> listener) {
         listeners.add(listener);
         scope.onClose(() -> listeners.remove(listener));
     }
 
     /** For a failure that has ended only its own job. Every open session is told, since any may have needed the job. */
     public void report(Thread thread, Throwable failure) {
-        String text = "The job \"" + thread.getName() + "\" failed: " + failure + "\n" + save(thread, failure);
+        Phrase text = phrase("The job \"{0}\" failed: {1}\n{2}", thread.getName(), failure, save(thread, failure));
         if (listeners.isEmpty()) {
             fallback.accept(text);
         }
@@ -46,20 +50,21 @@ public final class Failures {
     }
 
     /** Writes the trace to the log, and returns a sentence that says where it is. */
-    public String save(Thread thread, Throwable failure) {
+    public Phrase save(Thread thread, Throwable failure) {
         Path file = environment.stateFolder().resolve("crash.log");
         writing.lock();
         try {
             if (traces.getBuffer().length() > MAX_LOG_CHARACTERS) {
-                return "This is a bug; " + file + " is full of earlier failures.";
+                return phrase("This is a bug; {0} is full of earlier failures.", file);
             }
-            traces.write(Instant.now() + " in the thread \"" + thread.getName() + "\"\n");
+            @Untranslated String heading = Instant.now() + " in the thread \"" + thread.getName() + "\"\n";
+            traces.write(heading);
             failure.printStackTrace(new PrintWriter(traces));
             SafeFiles.writePrivate(file, traces.toString());
-            return "This is a bug; the details are in " + file + ".";
+            return phrase("This is a bug; the details are in {0}.", file);
         } catch (IOException e) {
             StackTraceElement[] frames = failure.getStackTrace();
-            return "This is a bug, at " + (frames.length == 0 ? "an unknown place" : frames[0]) + ".";
+            return frames.length == 0 ? phrase("This is a bug.") : phrase("This is a bug, at {0}.", frames[0]);
         } finally {
             writing.unlock();
         }

@@ -83,16 +83,17 @@ public final class LiveSessions implements Sessions {
     }
 
     /** What to print once the screen has left {@code port}. */
-    public Optional<String> farewell(Port port) {
+    public Optional<Phrase> farewell(Port port) {
         String id = port.sessionId();
         if (!port.hasEnded()) {
-            return Optional.of("The session goes on. To join it: wick attach " + id + "\nTo end it: wick stop " + id);
+            return Optional.of(
+                    phrase("The session goes on. To join it: wick attach {0}\nTo end it: wick stop {0}", id));
         }
         if (isHosting()) {
-            return Optional.of("Other sessions go on. wick sessions --all lists them.");
+            return Optional.of(phrase("Other sessions go on. wick sessions --all lists them."));
         }
         boolean isSaved = byFolder.values().stream().anyMatch(folder -> folder.store.has(id));
-        return isSaved ? Optional.of("To go on: wick -r " + id) : Optional.empty();
+        return isSaved ? Optional.of(phrase("To go on: wick -r {0}", id)) : Optional.empty();
     }
 
     /** The ids of this folder's sessions that wait for an answer. */
@@ -133,7 +134,7 @@ public final class LiveSessions implements Sessions {
         } catch (IOException e) {
             throw new Unavailable(phrase("Cannot work in that folder: {0}.", IoErrors.describe(e)));
         } catch (ConfigException e) {
-            throw new Unavailable(Phrase.todo(String.valueOf(e.getMessage())));
+            throw new Unavailable(e.explanation());
         }
     }
 

@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.ConfiguredModels;
 import dev.wick.agent.Models;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backend;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
@@ -55,7 +56,7 @@ public record ModelChoice(
      * @param overrides whether the user's choice was about this session, rather than another that was open first
      * @param notices is told where the conversation goes on, if that may be a surprise
      */
-    Models forStored(Conversation stored, boolean overrides, Consumer<String> notices) throws ConfigException {
+    Models forStored(Conversation stored, boolean overrides, Consumer<Phrase> notices) throws ConfigException {
         if (stored.model().isEmpty()) {
             Backend backend = backend();
             return models(backend, model(backend), wanted.thinking(), Map.of());
@@ -92,26 +93,27 @@ public record ModelChoice(
                                 .equals(last.apiBase()));
     }
 
-    private Backend serverOf(Event.ModelSelected last, Consumer<String> notices) throws ConfigException {
+    private Backend serverOf(Event.ModelSelected last, Consumer<Phrase> notices) throws ConfigException {
         Backend backend;
         try {
             backend = backends.resolve(last.backend(), last.apiBase());
         } catch (ConfigException e) {
             throw new ConfigException(phrase(
                     "This session uses the backend {0}. {1}\nTo move the conversation to another server, resume it with --backend or --api-base.",
-                    last.backend(), e.getMessage()));
+                    last.backend(), e.explanation()));
         }
         if (!last.apiBase().isEmpty()) {
             if (wanted.apiBase().isEmpty() && !backend.apiBase().equals(backends.usualAddress(backend))) {
-                notices.accept("This session stays with its server, " + backend.apiBase() + ". --api-base moves it.");
+                notices.accept(
+                        phrase("This session stays with its server, {0}. --api-base moves it.", backend.apiBase()));
             }
         } else if (backends.isDefaultVendor(backend) && !table.isListed(last.model())) {
             throw new ConfigException(phrase(
                     "This session was saved without its server's address, and its model {0} may not be from {1}.\nResume it with --api-base and the address that it had, or with --backend {2} to send it there.",
                     last.model(), backend.apiBase(), backend.name()));
         } else {
-            notices.accept(
-                    "This session was saved without its server's address. It goes on at " + backend.apiBase() + ".");
+            notices.accept(phrase(
+                    "This session was saved without its server's address. It goes on at {0}.", backend.apiBase()));
         }
         return backend;
     }

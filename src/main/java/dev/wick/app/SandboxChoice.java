@@ -16,6 +16,7 @@ import dev.wick.session.Session;
 import dev.wick.tool.shell.Bash;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -48,9 +49,10 @@ final class SandboxChoice {
             try {
                 sandbox = scope.add(Sandbox.open(workspace, environment));
             } catch (IOException e) {
-                String why =
-                        keepsIt ? "\nThis session was started with --sandbox. --no-sandbox resumes it without." : "";
-                throw new ConfigException(Phrase.todo(IoErrors.describe(e).todo() + why));
+                Phrase why = keepsIt
+                        ? phrase("This session was started with --sandbox. --no-sandbox resumes it without.")
+                        : Phrase.NONE;
+                throw new ConfigException(Phrase.join("\n", List.of(IoErrors.describe(e), why)));
             }
         }
         if (wanted || hadOne || !own.added().isEmpty()) {

@@ -1,5 +1,7 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.agent.Checks;
 import dev.wick.agent.Hooks;
 import dev.wick.agent.Toolbox;
@@ -61,14 +63,18 @@ public record ToolboxFactory(
     public static McpServers.Surroundings forServers(
             Backends backends, Environment environment, Path workspace, Consumer<Phrase> warnings) {
         return new McpServers.Surroundings(
-                workspace, environment, environment.without(backends.keyVariables()), backends.secrets(), warnings);
+                workspace,
+                environment,
+                environment.without(backends.keyVariables()),
+                backends.secrets(),
+                text -> warnings.accept(text));
     }
 
     Toolbox forSession(Session session, Optional<Sandbox> sandbox, Optional<Memory> memory) throws ConfigException {
         Settings settings = spec.settings();
         Environment environment =
                 settings.forCommands(settings.forNetwork(variables)).without(backends.keyVariables());
-        Consumer<String> warnings = text -> session.bus().publish(Event.warning(Phrase.todo(text)));
+        Consumer<Phrase> warnings = text -> session.bus().publish(Event.warning(text));
         Shell shell = new Shell(workspace.root(), environment, sandbox);
         Processes processes = new Processes(shell);
         Checkpoints checkpoints = new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));
@@ -132,7 +138,7 @@ public record ToolboxFactory(
     }
 
     /** A script that has the tool's name keeps it. */
-    private void addSearch(List<Tool> tools, Session session, Environment environment, Consumer<String> warnings) {
+    private void addSearch(List<Tool> tools, Session session, Environment environment, Consumer<Phrase> warnings) {
         try {
             Optional<SearchEngine> engine = SearchEngine.chosen(spec.settings(), backends, variables);
             if (engine.isPresent()
@@ -144,7 +150,7 @@ public record ToolboxFactory(
                         engine.get().key()));
             }
         } catch (ConfigException e) {
-            warnings.accept("web_search is not offered. " + e.getMessage());
+            warnings.accept(phrase("web_search is not offered. {0}", e.explanation()));
         }
     }
 
@@ -156,7 +162,7 @@ public record ToolboxFactory(
         }
     }
 
-    private void addScripts(List<Tool> tools, Shell shell, Consumer<String> warnings) {
+    private void addScripts(List<Tool> tools, Shell shell, Consumer<Phrase> warnings) {
         for (Map.Entry<Path, String> file : spec.settings().scripts().entrySet()) {
             try {
                 Tool script = new ScriptTool(file.getKey(), file.getValue(), shell);
@@ -164,11 +170,14 @@ public record ToolboxFactory(
                 if (name.equals(SpawnSubAgent.NAME)
                         || name.startsWith(McpServers.TOOL_PREFIX)
                         || tools.stream().anyMatch(tool -> tool.spec().name().equals(name))) {
-                    throw new ToolException("Its name is that of another tool. Change its \"#@name:\" line.");
+                    warnings.accept(phrase(
+                            "{0} is skipped, because another tool has its name. Change its \"#@name:\" line.",
+                            file.getKey()));
+                    continue;
                 }
                 tools.add(script);
             } catch (ToolException e) {
-                warnings.accept("Ignoring " + file.getKey() + ". " + e.getMessage());
+                warnings.accept(phrase("Ignoring {0}. {1}", file.getKey(), String.valueOf(e.getMessage())));
             }
         }
     }

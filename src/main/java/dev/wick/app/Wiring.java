@@ -10,7 +10,6 @@ import dev.wick.agent.WorkspacePlaces;
 import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
-import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
@@ -115,14 +114,12 @@ public final class Wiring {
             application.wakeLock().ifPresent(lock -> scope.add(phoneFor(agent, lock)));
             application
                     .failures()
-                    .listen(
-                            scope,
-                            text -> bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, Phrase.todo(text))));
+                    .listen(scope, text -> bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
             overridesNext = false;
             return agent;
         } catch (ConfigException e) {
             scope.close();
-            throw new Unavailable(Phrase.todo(String.valueOf(e.getMessage())));
+            throw new Unavailable(e.explanation());
         }
     }
 
@@ -215,7 +212,7 @@ public final class Wiring {
             return modelChoice.like(kept.get().model());
         }
         return modelChoice.forStored(
-                session.conversation(), overridesNext, text -> session.bus().publish(Event.info(Phrase.todo(text))));
+                session.conversation(), overridesNext, text -> session.bus().publish(Event.info(text)));
     }
 
     private Policy policy(Optional<Sessions.Kept> kept) {

@@ -54,6 +54,7 @@ public final class HeadAndTail {
     }
 
     /** Like {@link #text()}, for a limit that is no higher than its own. */
+    @Untranslated
     public synchronized String text(int limit) {
         if (total <= limit) {
             return new String(copy(0, total), UTF_8);

@@ -67,7 +67,7 @@ final class JsonText {
             return value;
         } catch (JsonProcessingException e) {
             throw new JsonException(
-                    Phrase.todo(describe(e)),
+                    describe(e),
                     e.getLocation() == null ? 1 : Math.max(1, e.getLocation().getLineNr()),
                     e instanceof StreamConstraintsException);
         } catch (IOException e) {
@@ -76,15 +76,17 @@ final class JsonText {
     }
 
     /** Jackson's words without its API advice, and without quoting a token, which may be an unquoted key. */
-    private static String describe(JsonProcessingException e) {
+    @Untranslated // it looks for Jackson's own words
+    private static Phrase describe(JsonProcessingException e) {
         String message =
                 String.valueOf(e.getOriginalMessage()).lines().findFirst().orElse("");
         if (message.startsWith("Unrecognized token")) {
-            return "Text that is not in double quotes";
+            return phrase("Text that is not in double quotes");
         }
-        return message.replaceAll(" \\((code|start marker|for \\w+ starting)[^)]*\\)|, from `[^`]*`", "");
+        return Phrase.plain(message.replaceAll(" \\((code|start marker|for \\w+ starting)[^)]*\\)|, from `[^`]*`", ""));
     }
 
+    @Untranslated // like Jackson's own messages
     private static Json readValue(JsonParser parser, long maxTokens) throws IOException {
         if (parser.currentTokenCount() > maxTokens) {
             throw new StreamConstraintsException("More than " + maxTokens + " keys, values and brackets");

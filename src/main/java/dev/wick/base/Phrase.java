@@ -90,6 +90,16 @@ public record Phrase(Kind kind, String text, List<Phrase> parts) {
         return Catalogue.ENGLISH.text(this);
     }
 
+    /** Up to the first line end. That keeps its translation if the lines were joined, and is in English if they are one text. */
+    public Phrase firstLine() {
+        String english = english();
+        if (!english.contains("\n")) {
+            return this;
+        }
+        boolean isLines = kind == Kind.JOINED && parts.get(0).text().equals("\n");
+        return isLines ? parts.get(1).firstLine() : plain(english.substring(0, english.indexOf('\n')));
+    }
+
     /** Whether any of it has a translation. */
     boolean hasWords() {
         return kind == Kind.PATTERN || parts.stream().anyMatch(Phrase::hasWords);

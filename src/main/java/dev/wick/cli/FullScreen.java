@@ -2,7 +2,6 @@ package dev.wick.cli;
 
 import dev.wick.app.LiveSessions;
 import dev.wick.app.Wiring;
-import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
@@ -76,7 +75,7 @@ record FullScreen(Host host, Options options) {
         Port port = sessions.resume(id);
         host.application().failures().listen(host.scope(), text -> {
             if (!sessions.isHosting()) {
-                port.send(new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, Phrase.todo(text))));
+                port.send(new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
             }
         });
         Tui tui = new Tui(terminal, surroundings(wiring, sessions), port);

@@ -1,5 +1,8 @@
 package dev.wick.policy;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.ToolNames;
 import java.util.EnumSet;
@@ -29,9 +32,9 @@ final class Assessment {
     /** The rules that would meet the needs. */
     final Set<String> suggestions = new LinkedHashSet<>();
     /** Reasons to ask in every mode. */
-    final Set<String> dangers = new LinkedHashSet<>();
+    final Set<Phrase> dangers = new LinkedHashSet<>();
 
-    final Set<String> cautions = new LinkedHashSet<>();
+    final Set<Phrase> cautions = new LinkedHashSet<>();
     /** The real paths that exist and that it reads or writes. */
     final Set<String> named = new HashSet<>();
 
@@ -105,11 +108,11 @@ final class Assessment {
     private void guard(String written) {
         Places.Guard guard = guardOf(written);
         if (guard == Places.Guard.SETTINGS) {
-            dangers.add("it writes where git or wick keeps settings, which can start programs");
+            dangers.add(phrase("it writes where git or wick keeps settings, which can start programs"));
         } else if (guard == Places.Guard.START_UP) {
-            dangers.add("it writes a file that a shell, a login or a timer uses by itself");
+            dangers.add(phrase("it writes a file that a shell, a login or a timer uses by itself"));
         } else if (written.startsWith("/dev/") && written.matches("/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/).*")) {
-            dangers.add("it writes straight to a disk");
+            dangers.add(phrase("it writes straight to a disk"));
         }
     }
 
@@ -129,7 +132,7 @@ final class Assessment {
     void read(Places.Place place) {
         restrict(Rule.READ, place);
         if (!isFreeToRead(place)) {
-            cautions.add("outside the workspace");
+            cautions.add(phrase("outside the workspace"));
             need(Need.OTHER, Offers.forReading(place, places));
         }
     }
@@ -141,7 +144,7 @@ final class Assessment {
             return;
         }
         if (!place.inside()) {
-            cautions.add("outside the workspace");
+            cautions.add(phrase("outside the workspace"));
         }
         need(place.inside() ? Need.EDIT : Need.OTHER, Offers.forWriting(place, places));
     }
@@ -159,10 +162,10 @@ final class Assessment {
             case OPEN -> {
                 web(effect);
                 if (!effect.target().toLowerCase(Locale.ROOT).matches("(?s)https?://.*")) {
-                    dangers.add("the link opens an app, which may act on it");
+                    dangers.add(phrase("the link opens an app, which may act on it"));
                 }
             }
-            case REVERT, REPEAT -> dangers.add(effect.target());
+            case REVERT, REPEAT -> dangers.add(effect.danger());
             case DELEGATE -> restrict(rule -> rule.coversRole(tool, effect.target()));
             case PEEK, ALTER -> {
                 readOnly &= effect.kind() == Effect.Kind.PEEK;
@@ -183,7 +186,7 @@ final class Assessment {
         readOnly &= effect.kind() == Effect.Kind.FETCH;
         restrict(rule -> rule.coversUrl(tool, effect.target()));
         if (WebAddress.isLinkLocal(effect.target())) {
-            dangers.add("a link-local address, where cloud machines keep their credentials");
+            dangers.add(phrase("a link-local address, where cloud machines keep their credentials"));
         }
         if (!allows(rule -> rule.coversUrl(tool, effect.target()))) {
             need(Need.WEB, tool + "(domain:" + WebAddress.hostOf(effect.target()) + ")");

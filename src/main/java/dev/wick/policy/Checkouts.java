@@ -1,5 +1,8 @@
 package dev.wick.policy;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -7,7 +10,7 @@ import java.util.Optional;
 /** Only the file system tells "git checkout FILE", which discards work, from "git checkout BRANCH". */
 record Checkouts(FileSurvey files, Expansion expansion) {
     /** {@code elsewhere} says that the command may run in a folder other than its own. */
-    Optional<String> danger(Expanded expanded, boolean elsewhere) {
+    Optional<Phrase> danger(Expanded expanded, boolean elsewhere) {
         List<String> words = expanded.words();
         if (words.size() < 3
                 || !words.subList(0, 2).equals(List.of("git", "checkout"))
@@ -20,10 +23,10 @@ record Checkouts(FileSurvey files, Expansion expansion) {
                 .toList();
         if (operands.stream().anyMatch(word -> isFile(word, expanded.folder()))
                 || ((elsewhere || expanded.folder().contains(Word.UNKNOWN)) && isFileInSomeFolder(operands))) {
-            return Optional.of("git checkout of a file discards uncommitted work");
+            return Optional.of(phrase("git checkout of a file discards uncommitted work"));
         }
         return operands.stream().anyMatch(word -> word.startsWith(Word.UNKNOWN))
-                ? Optional.of("git checkout of a computed name discards uncommitted work if that is a file")
+                ? Optional.of(phrase("git checkout of a computed name discards uncommitted work if that is a file"))
                 : Optional.empty();
     }
 

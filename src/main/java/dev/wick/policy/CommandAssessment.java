@@ -1,5 +1,8 @@
 package dev.wick.policy;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -48,7 +51,7 @@ final class CommandAssessment {
         }
         if (line.isObscure()) {
             assessment.readOnly = false;
-            assessment.cautions.add("wick cannot tell all that this line does");
+            assessment.cautions.add(phrase("wick cannot tell all that this line does"));
             assessment.need(Assessment.Need.OTHER, "");
         }
         if (ruledWhole) {
@@ -82,7 +85,7 @@ final class CommandAssessment {
                 && part.words().get(0).isLiteral()
                 && part.hasPlainEnvironment()
                 && rule.coversCommand(part.text());
-        Optional<String> danger = dangerOf(part, commands);
+        Optional<Phrase> danger = dangerOf(part, commands);
         danger.filter(why -> assessment.rules.allow().stream().noneMatch(covers.and(Rule::namesProgram)))
                 .ifPresent(assessment.dangers::add);
         part.reads().forEach(target -> redirect(target, assessment::read));
@@ -133,9 +136,9 @@ final class CommandAssessment {
         }
     }
 
-    private Optional<String> dangerOf(Invocation part, List<Expanded> commands) {
+    private Optional<Phrase> dangerOf(Invocation part, List<Expanded> commands) {
         if (!part.words().isEmpty() && !isKnownProgram(part.words().get(0))) {
-            return Optional.of("the program's name is computed, so it could be anything");
+            return Optional.of(phrase("the program's name is computed, so it could be anything"));
         }
         Checkouts checkouts = new Checkouts(files, expansion);
         boolean elsewhere = line.wanders() || folders.areTooMany();
@@ -218,13 +221,13 @@ final class CommandAssessment {
         boolean isFree = true;
         for (Places.Place place : reached) {
             if (!assessment.isFreeToRead(place)) {
-                assessment.cautions.add("outside the workspace");
+                assessment.cautions.add(phrase("outside the workspace"));
                 missingRules.add(Offers.forReading(place, files.places));
                 isFree = false;
             }
         }
         if (reading.follows() && !(isFree && files.linksStayFree(folder, reading.paths()))) {
-            assessment.cautions.add("it follows links, which may lead out of the workspace");
+            assessment.cautions.add(phrase("it follows links, which may lead out of the workspace"));
             missingRules.add(Offers.forCommand(part));
         }
         if (reading.searches()) {

@@ -1,6 +1,9 @@
 package dev.wick.policy;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import java.util.List;
 import java.util.Optional;
@@ -10,12 +13,11 @@ import java.util.stream.IntStream;
 
 /** Recognises commands that destroy things or reach far. This guards against accidents, not against a determined model. */
 final class Dangers {
-    private record Danger(CommandPattern command, String why) {}
+    private record Danger(CommandPattern command, Json why) {}
 
     private static final Json TABLE = Resources.json("dangers.json");
-    private static final List<Danger> ALL = TABLE.get("dangers")
-            .items(entry ->
-                    new Danger(CommandPattern.from(entry), entry.get("why").text()));
+    private static final List<Danger> ALL =
+            TABLE.get("dangers").items(entry -> new Danger(CommandPattern.from(entry), entry.get("why")));
     private static final Set<String> DOWNLOADERS = Set.of("curl", "wget", "fetch");
     private static final Pattern INTERPRETER = Pattern.compile("python[\\d.]*|perl|ruby|node|php");
 
@@ -25,18 +27,18 @@ final class Dangers {
     private Dangers() {}
 
     /** Why a command is dangerous. */
-    static Optional<String> of(Expanded expanded) {
+    static Optional<Phrase> of(Expanded expanded) {
         List<String> words = expanded.words();
         if (words.size() > 1 && words.get(0).equals("git") && words.get(1).contains(Word.UNKNOWN)) {
-            return Optional.of("git's subcommand is computed, so it could be anything");
+            return Optional.of(phrase("git's subcommand is computed, so it could be anything"));
         }
         if (expanded.gitOptions().stream().anyMatch(option -> option.startsWith("alias."))) {
-            return Optional.of("git runs an alias from this line, which could be anything");
+            return Optional.of(phrase("git runs an alias from this line, which could be anything"));
         }
         return ALL.stream()
                 .flatMap(danger -> danger.command().match(words).stream()
                         .filter(found -> !found.rest().equals(List.of("--help")))
-                        .map(found -> found.name() + " " + danger.why()))
+                        .map(found -> Phrase.fromData(danger.why(), found.name())))
                 .findFirst();
     }
 
@@ -51,7 +53,7 @@ final class Dangers {
     }
 
     /** Why {@code part} of {@code line} runs code that the line does not show. */
-    static Optional<String> ofUnseenCode(Invocation part, ShellLine line) {
+    static Optional<Phrase> ofUnseenCode(Invocation part, ShellLine line) {
         if (part.words().isEmpty()) {
             return Optional.empty();
         }
@@ -62,7 +64,10 @@ final class Dangers {
                 || part.program().equals(".");
         if ((shell || (downloads && INTERPRETER.matcher(part.program()).matches()))
                 && (runsItsInput(part) || (shell && downloads && runsComputedScript(part)))) {
-            return Optional.of(part.program() + (downloads ? " runs a download unseen" : " runs piped text unseen"));
+            return Optional.of(
+                    downloads
+                            ? phrase("{0} runs a download that you have not seen", part.program())
+                            : phrase("{0} runs piped text that you have not seen", part.program()));
         }
         return Optional.empty();
     }

@@ -46,7 +46,7 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         }
         if (!call.dangers.isEmpty()) {
             return new Verdict.Ask(
-                    phrase("dangerous: {0}", String.join("; ", call.dangers)),
+                    phrase("dangerous: {0}", Phrase.join("; ", call.dangers)),
                     Phrase.NONE,
                     List.of(),
                     call.readOnly,
@@ -64,12 +64,12 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
                     false);
         }
         if (allows(mode, call)) {
-            return new Verdict.Allow(Phrase.todo(whatAllowed(call)), call.readOnly);
+            return new Verdict.Allow(whatAllowed(call), call.readOnly);
         }
         boolean canRemember = mode != Mode.ASK_ALL && !call.suggestions.contains("");
         return new Verdict.Ask(
-                Phrase.todo(String.join("; ", call.cautions)),
-                Phrase.todo(flagsAllowing(call)),
+                Phrase.join("; ", call.cautions),
+                flagsAllowing(call),
                 canRemember ? List.copyOf(call.suggestions) : List.of(),
                 call.readOnly,
                 false);
@@ -107,23 +107,27 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         };
     }
 
-    private String whatAllowed(Assessment call) {
+    private Phrase whatAllowed(Assessment call) {
         if (call.needs.isEmpty()) {
-            return !call.allowingRules.isEmpty() ? "rule " + String.join(", ", call.allowingRules) : "read-only";
+            return !call.allowingRules.isEmpty()
+                    ? phrase("rule {0}", Phrase.list(call.allowingRules))
+                    : phrase("read-only");
         }
-        return allows(Mode.ASK, call) ? "--allow-http" : mode.label() + " mode";
+        return allows(Mode.ASK, call) ? Phrase.plain("--allow-http") : phrase("{0} mode", mode.label());
     }
 
-    private String flagsAllowing(Assessment call) {
+    private Phrase flagsAllowing(Assessment call) {
         if (allows(Mode.ASK, call)) {
-            return mode == Mode.ASK_ALL ? "leaving out --approve" : "leaving out --approve-bash";
+            return phrase("leaving out {0}", mode == Mode.ASK_ALL ? "--approve" : "--approve-bash");
         }
         if (call.needs.equals(Set.of(Assessment.Need.WEB))) {
-            return "--allow-http or --yolo";
+            return phrase("{0} or {1}", "--allow-http", "--yolo");
         }
         if (allows(Mode.AUTO_EDIT, call)) {
-            return "--accept-edits, --approve-bash or --yolo";
+            return phrase("{0} or {1}", "--accept-edits, --approve-bash", "--yolo");
         }
-        return allows(Mode.ACCEPT_EDITS, call) ? "--accept-edits or --yolo" : "--yolo";
+        return allows(Mode.ACCEPT_EDITS, call)
+                ? phrase("{0} or {1}", "--accept-edits", "--yolo")
+                : Phrase.plain("--yolo");
     }
 }

@@ -1,7 +1,18 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Phrase;
+
 /** Something that a prepared tool call would do; policy judges these, never the tool itself. */
-public record Effect(Kind kind, String target) {
+public record Effect(Kind kind, String target, Phrase danger) {
+    public Effect(Kind kind, String target) {
+        this(kind, target, Phrase.NONE);
+    }
+
+    /** For the kinds that always ask, and have no target. */
+    public Effect(Kind kind, Phrase danger) {
+        this(kind, "", danger);
+    }
+
     public enum Kind {
         /** The target is a path, as the model gave it. */
         READ,
@@ -17,9 +28,9 @@ public record Effect(Kind kind, String target) {
         ALTER,
         /** Hands a link to the device, which may open any app with it. The target is the link. */
         OPEN,
-        /** Takes back changes that may not be the caller's own. The target says whose they may be. */
+        /** Takes back changes that may not be the caller's own. Its danger says whose they may be. */
         REVERT,
-        /** Makes turns start again and again with nobody there. The target says how often. */
+        /** Makes turns start again and again with nobody there. Its danger says how often. */
         REPEAT,
         /** Starts a sub-agent, whose own calls are judged as it makes them. */
         DELEGATE

@@ -23,7 +23,7 @@ public sealed interface Event {
     }
 
     /** A side question and its answer. Neither is part of what the model is told later. */
-    record AsideAnswered(String question, String answer, Usage usage) implements Event {}
+    record AsideAnswered(String question, Phrase answer, Usage usage) implements Event {}
 
     /** The terms that a resumed session keeps, besides its model and server. {@code folders} were added to its workspace. */
     record TermsSet(boolean sandboxed, List<String> folders) implements Event {}
@@ -38,7 +38,7 @@ public sealed interface Event {
     record UserSaid(String text, List<Attachment> attachments) implements Event {}
 
     /** Text for the model that the user did not write, such as the output of their own command. */
-    record ContextAdded(Source source, String label, String text) implements Event {
+    record ContextAdded(Source source, Phrase label, String text) implements Event {
         public enum Source {
             SHELL,
             INSTRUCTIONS,

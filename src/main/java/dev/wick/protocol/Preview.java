@@ -142,6 +142,10 @@ public sealed interface Preview {
         REMOVE
     }
 
+    static Preview text(Phrase words) {
+        return new Text(words);
+    }
+
     static Preview text(String text) {
         return new Text(Phrase.plain(text));
     }

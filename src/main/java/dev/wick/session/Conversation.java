@@ -260,10 +260,10 @@ public final class Conversation {
             changedInstructions = added.text();
             add(Message.User.of("[The instructions have changed. These replace the earlier ones.]\n" + added.text()));
         } else if (added.source() == Event.ContextAdded.Source.SHELL) {
-            add(Message.User.of("[The user ran a command.]\n$ " + added.label() + "\n" + added.text()));
+            add(Message.User.of("[The user ran a command.]\n$ " + added.label().english() + "\n" + added.text()));
         } else {
             planning = added.source() == Event.ContextAdded.Source.PLANNING
-                    ? added.label().equals("on")
+                    ? added.label().english().equals("on")
                     : planning;
             add(asContext(added.text()));
         }

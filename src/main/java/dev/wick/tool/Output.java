@@ -52,7 +52,12 @@ public record Output(
         return new Output(Status.DONE, text, List.of(), brief);
     }
 
-    /** "1 line", "2 lines". */
+    /** The usual brief. */
+    public static Phrase lines(long number) {
+        return Phrase.count(number, "{0} line", "{0} lines");
+    }
+
+    /** "1 line" or "2 lines", for the model. */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
     }

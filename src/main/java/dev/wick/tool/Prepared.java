@@ -1,5 +1,7 @@
 package dev.wick.tool;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
@@ -58,7 +60,8 @@ public record Prepared(
         if (preview instanceof Preview.Text) {
             String shown = HeadAndTail.cut(preview.text(), Diff.PREVIEW_BYTES);
             if (!shown.equals(preview.text())) {
-                preview = Preview.text("[This is too long to show whole, so its middle is left out.]\n" + shown);
+                preview = Preview.text(
+                        phrase("[This is too long to show whole, so its middle is left out.]\n{0}", shown));
             }
         }
     }

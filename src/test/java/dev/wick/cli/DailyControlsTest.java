@@ -143,7 +143,9 @@ class DailyControlsTest {
             port.send(new Command.Say("go"));
             Running.question(port, 1);
             port.send(new Command.AskAside("WHY " + Cli.KEY));
-            assertThat(Running.await(port, Event.AsideAnswered.class, 1).answer())
+            assertThat(Running.await(port, Event.AsideAnswered.class, 1)
+                            .answer()
+                            .english())
                     .isEqualTo("ASIDE");
             assertThat(cli.server.last().get("tools").isPresent()).isFalse();
             assertThat(cli.server.last().toString())

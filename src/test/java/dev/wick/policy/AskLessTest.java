@@ -77,7 +77,7 @@ class AskLessTest {
     @Test
     void everydayReadsRunUnasked() throws IOException {
         assertThat(linesOf("reads")
-                        .filter(line -> !run(ASK, line).equals(new Verdict.Allow(Phrase.plain("read-only"), true))))
+                        .filter(line -> !run(ASK, line).equals(new Verdict.Allow(Phrase.phrase("read-only"), true))))
                 .isEmpty();
     }
 

@@ -82,7 +82,7 @@ class PolicyTest {
                 "git branch -a"
             })
     void plainlyReadOnlyLinesNeedNoApproval(String command) {
-        assertThat(run(policy(Mode.ASK, "{}"), command)).isEqualTo(new Verdict.Allow(Phrase.plain("read-only"), true));
+        assertThat(run(policy(Mode.ASK, "{}"), command)).isEqualTo(new Verdict.Allow(Phrase.phrase("read-only"), true));
     }
 
     @ParameterizedTest

@@ -255,7 +255,7 @@ final class AcpSession {
         } else if (event instanceof Event.Noticed notice) {
             narrator.say(tr(notice.text()));
         } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
-            narrator.say(added.label());
+            narrator.say(tr(added.label()));
         } else if (event instanceof Event.ModeChanged) {
             send(Json.object("sessionUpdate", "current_mode_update", "currentModeId", options.mode()));
             sendOptions();

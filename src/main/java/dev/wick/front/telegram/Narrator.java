@@ -67,7 +67,8 @@ final class Narrator {
                         + notice.text().todo());
             }
         } else if (event instanceof Event.AsideAnswered aside) {
-            note("btw: " + excerpt(aside.question(), 200) + "\n\n" + aside.answer());
+            note("btw: " + excerpt(aside.question(), 200) + "\n\n"
+                    + aside.answer().todo());
         } else if (event instanceof Event.Relayed relayed) {
             relay(relayed);
         } else if (entry.isMain()) {
@@ -143,7 +144,7 @@ final class Narrator {
             }
             queue.returned().forEach(text -> note("Not sent: " + excerpt(text, QUOTE_CELLS)));
         } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
-            note(added.label());
+            note(added.label().todo());
         } else if (event instanceof Event.Compacted compacted) {
             note("Compacted to about " + Figures.tokens(compacted.tokensLeft()) + " tokens.");
         } else if (event instanceof Event.TurnEnded ended) {

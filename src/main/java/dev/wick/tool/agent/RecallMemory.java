@@ -1,6 +1,5 @@
 package dev.wick.tool.agent;
 
-import dev.wick.base.Phrase;
 import dev.wick.knowledge.Memory;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
@@ -28,7 +27,7 @@ public record RecallMemory(Memory memory) implements Tool {
             String notes = memory.recall(query);
             return Output.done(
                     notes.isEmpty() ? "No note matches." : notes,
-                    Phrase.todo(Output.count(notes.lines().count(), "line")));
+                    Output.lines(notes.lines().count()));
         });
     }
 }

@@ -2,6 +2,7 @@ package dev.wick.tool.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;
@@ -49,30 +50,34 @@ public record Remind(Schedule schedule) implements Tool {
             throw arguments.wrong("text", "1 to " + MAX_CHARS + " characters");
         }
         if (seconds == 0) {
-            return new Prepared("cancel: " + text, List.of(), Preview.text("Cancel the reminder: " + text), context -> {
-                if (!schedule.cancel(text)) {
-                    throw new ToolException("No reminder has exactly this text. To set one, give seconds above 0.");
-                }
-                return Output.done("The reminder is cancelled.", phrase("cancelled"));
-            });
+            return new Prepared(
+                    "cancel: " + text, List.of(), Preview.text(phrase("Cancel the reminder: {0}", text)), context -> {
+                        if (!schedule.cancel(text)) {
+                            throw new ToolException(
+                                    "No reminder has exactly this text. To set one, give seconds above 0.");
+                        }
+                        return Output.done("The reminder is cancelled.", phrase("cancelled"));
+                    });
         }
         if (seconds < (repeats ? MIN_REPEAT_SECONDS : 1) || seconds > MAX_SECONDS) {
             throw arguments.wrong(
                     "seconds", "from 1 to " + MAX_SECONDS + ", and at least " + MIN_REPEAT_SECONDS + " with repeat");
         }
         String when = (repeats ? "every " : "in ") + seconds + " s";
+        Phrase plan = repeats
+                ? phrase("Start a turn every {0} s:\n{1}", seconds, text)
+                : phrase("Start a turn in {0} s:\n{1}", seconds, text);
         List<Effect> effects = new ArrayList<>();
         if (repeats) {
-            effects.add(new Effect(Effect.Kind.REPEAT, "it starts a turn " + when + ", and each one costs tokens"));
+            effects.add(new Effect(
+                    Effect.Kind.REPEAT, phrase("it starts a turn every {0} s, and each one costs tokens", seconds)));
         } else if (schedule.isReminding()) {
-            effects.add(
-                    new Effect(Effect.Kind.REPEAT, "a reminder sets another one, so turns could go on by themselves"));
+            effects.add(new Effect(
+                    Effect.Kind.REPEAT, phrase("a reminder sets another one, so turns could go on by themselves")));
         }
-        return new Prepared(
-                when + ": " + text, effects, Preview.text("Start a turn " + when + ":\n" + text), context -> {
-                    schedule.add(seconds, repeats, text);
-                    return Output.done(
-                            "The reminder is set, and comes " + when + ". Do not wait for it.", phrase("set"));
-                });
+        return new Prepared(when + ": " + text, effects, Preview.text(plan), context -> {
+            schedule.add(seconds, repeats, text);
+            return Output.done("The reminder is set, and comes " + when + ". Do not wait for it.", phrase("scheduled"));
+        });
     }
 }

@@ -2,6 +2,7 @@ package dev.wick.tool.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.knowledge.Memory;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Preview;
@@ -35,7 +36,10 @@ public record SaveMemory(Memory memory) implements Tool {
         }
         List<Effect> effects = List.of(new Effect(Effect.Kind.ALTER, "memory")); // a note reaches every later prompt
         return new Prepared(
-                key, effects, Preview.text(value.isEmpty() ? "Forget " + key : key + ": " + value), context -> {
+                key,
+                effects,
+                Preview.text(value.isEmpty() ? phrase("Forget {0}", key) : Phrase.plain(key + ": " + value)),
+                context -> {
                     memory.save(key, value);
                     return value.isEmpty()
                             ? Output.done("Removed.", phrase("removed"))

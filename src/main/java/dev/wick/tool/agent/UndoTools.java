@@ -36,7 +36,7 @@ public final class UndoTools {
             String label = arguments.text("label", "checkpoint");
             return new Prepared(label, List.of(), Preview.text(label), context -> {
                 checkpoints.mark(arguments.caller().agent(), label);
-                return Output.done("Checkpoint set.", phrase("set"));
+                return Output.done("Checkpoint set.", phrase("done"));
             });
         }
     }
@@ -64,7 +64,8 @@ public final class UndoTools {
                 effects.add(
                         new Effect(
                                 Effect.Kind.REVERT,
-                                "it takes back more than the model's own edits, and what you saved during a command would go too"));
+                                phrase(
+                                        "it takes back more than the model's own edits, and what you saved during a command would go too")));
             }
             return new Prepared(Output.count(reversal.paths().size(), "file"), effects, reversal.preview(), context -> {
                         Checkpoints.Outcome outcome = checkpoints.apply(reversal, agent, context.cancellation());

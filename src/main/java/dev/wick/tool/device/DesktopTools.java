@@ -3,7 +3,6 @@ package dev.wick.tool.device;
 import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.base.Phrase;
 import dev.wick.os.device.Desktop;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
@@ -59,14 +58,13 @@ public final class DesktopTools {
             return new Prepared(
                     "",
                     List.of(new Effect(Effect.Kind.PEEK, "clipboard")),
-                    Preview.text("Show the model what is on your clipboard."),
+                    Preview.text(phrase("Show the model what is on your clipboard.")),
                     context -> {
                         String text = desktop.paste()
                                 .orElseThrow(
                                         () -> new ToolException(
                                                 "The clipboard cannot be read over SSH, or without wl-paste, xclip or pbpaste. Ask the user to paste it."));
-                        return Output.done(
-                                text, Phrase.todo(Output.count(text.lines().count(), "line")));
+                        return Output.done(text, Output.lines(text.lines().count()));
                     });
         }
     }

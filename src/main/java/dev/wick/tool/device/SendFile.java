@@ -33,7 +33,7 @@ public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Too
         return new Prepared(
                 target.name(),
                 target.reading(),
-                Preview.text("Send " + target.name() + " to the Telegram chat."),
+                Preview.text(phrase("Send {0} to the Telegram chat.", target.name())),
                 context -> {
                     target.requireUnmoved();
                     target.requireExists(context.hidden());

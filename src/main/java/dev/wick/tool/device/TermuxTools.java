@@ -76,7 +76,7 @@ public final class TermuxTools {
                         this::camera),
                 new PhoneTool(
                         new Schema().describing("termux_battery", "Read the battery's state."),
-                        arguments -> reading("battery-status", "Read the battery's state.")),
+                        arguments -> reading("battery-status", phrase("Read the battery's state."))),
                 new PhoneTool(
                         new Schema()
                                 .optional("milliseconds", "integer", "")
@@ -140,13 +140,13 @@ public final class TermuxTools {
         return new Prepared(
                 "read",
                 List.of(new Effect(Effect.Kind.PEEK, "clipboard")),
-                Preview.text("Show the model what is on your clipboard."),
+                Preview.text(phrase("Show the model what is on your clipboard.")),
                 context -> {
                     String text =
                             termux.run("clipboard-get", List.of(), "", Termux.USUAL_LIMIT, context.cancellation());
                     return Output.done(
                             text.isEmpty() ? "The clipboard is empty, or Termux is not in the foreground." : text,
-                            Phrase.todo(Output.count(text.lines().count(), "line")));
+                            Output.lines(text.lines().count()));
                 });
     }
 
@@ -155,7 +155,7 @@ public final class TermuxTools {
         return new Prepared(
                 "camera " + camera,
                 List.of(new Effect(Effect.Kind.PEEK, "camera")),
-                Preview.text("Take a photo with camera " + camera + ", and show it to the model."),
+                Preview.text(phrase("Take a photo with camera {0}, and show it to the model.", camera)),
                 context -> {
                     Path file = Files.createTempFile(termux.environment().tempFolder(), "wick-photo-", ".jpg");
                     try {
@@ -176,7 +176,7 @@ public final class TermuxTools {
                         Picture sent = photo.fitted();
                         return new Output(
                                 Event.ToolFinished.Status.DONE,
-                                "[" + sent.describe() + "]",
+                                "[" + sent.describe().english() + "]",
                                 List.of(sent.toImage()),
                                 phrase("1 photo"));
                     } finally {
@@ -190,13 +190,13 @@ public final class TermuxTools {
         return new Prepared(
                 millis + " ms",
                 List.of(),
-                Preview.text("Vibrate for " + millis + " ms."),
+                Preview.text(phrase("Vibrate for {0} ms.", millis)),
                 doing("vibrate", List.of("-d", String.valueOf(millis)), ""));
     }
 
     private Prepared volume(Arguments arguments) throws ToolException {
         if (!arguments.all().get("volume").isPresent()) {
-            return reading("volume", "Read the volumes.");
+            return reading("volume", phrase("Read the volumes."));
         }
         String stream = arguments.text("stream", "music");
         if (!STREAMS.contains(stream)) {
@@ -206,7 +206,7 @@ public final class TermuxTools {
         return new Prepared(
                 stream + " " + step,
                 List.of(new Effect(Effect.Kind.ALTER, "volume")),
-                Preview.text("Set the " + stream + " volume to " + step + "."),
+                Preview.text(phrase("Set the {0} volume to {1}.", stream, step)),
                 doing("volume", List.of(stream, step), ""));
     }
 
@@ -222,11 +222,11 @@ public final class TermuxTools {
                 doing("open-url", List.of(url), ""));
     }
 
-    private Prepared reading(String program, String preview) {
+    private Prepared reading(String program, Phrase preview) {
         return new Prepared("", List.of(), Preview.text(preview), context -> {
             String printed = termux.run(program, List.of(), "", Termux.USUAL_LIMIT, context.cancellation());
             Json value = Json.parseOrAbsent(printed);
-            return Output.done(value.isPresent() ? value.toString() : printed, phrase("read"));
+            return Output.done(value.isPresent() ? value.toString() : printed, phrase("done"));
         });
     }
 

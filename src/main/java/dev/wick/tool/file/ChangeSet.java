@@ -91,9 +91,12 @@ final class ChangeSet {
                     .flatMap(target -> (target.isOutside() ? target.writing() : target.reading()).stream())
                     .distinct()
                     .toList();
-            String reason = e instanceof IOException io ? IoErrors.describe(io).todo() : e.getMessage();
+            String reason = e instanceof IOException io ? IoErrors.describe(io).english() : e.getMessage();
             return new Prepared(
-                    subject, effects, Preview.text(subject + "\nThis change will fail: " + reason), context -> {
+                    subject,
+                    effects,
+                    Preview.text(phrase("{0}\nThis change will fail: {1}", subject, String.valueOf(reason))),
+                    context -> {
                         if (style == Style.FILES) {
                             throw new ToolException("No file was changed. " + reason);
                         }
@@ -159,7 +162,7 @@ final class ChangeSet {
                 throw e;
             }
             List<String> stuck = writes.takeBack();
-            throw new ToolException(IoErrors.describe(e).todo()
+            throw new ToolException(IoErrors.describe(e).english()
                     + (stuck.isEmpty()
                             ? ". No file was changed."
                             : ". These files could not be put back: " + String.join(", ", stuck) + "."));
@@ -175,7 +178,7 @@ final class ChangeSet {
                         changes.stream().map(change -> change.report(room)).collect(joining("\n")),
                         changes.stream().allMatch(FileChange::changesNothing)
                                 ? phrase("unchanged")
-                                : Phrase.todo(counts))
+                                : Phrase.plain(counts))
                 .showing(changes.stream()
                         .flatMap(change -> change.seen().stream())
                         .toList());

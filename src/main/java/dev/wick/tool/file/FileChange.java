@@ -1,5 +1,7 @@
 package dev.wick.tool.file;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Hashes;
 import dev.wick.base.Hunk;
 import dev.wick.base.Phrase;
@@ -39,7 +41,7 @@ record FileChange(
         return new Preview.File(
                 withHeading ? action : Preview.Action.EDIT,
                 target.name(),
-                Phrase.todo(origin()),
+                origin(),
                 diff.added(),
                 diff.removed(),
                 diff.hunks(),
@@ -80,7 +82,7 @@ record FileChange(
         }
         StringBuilder report = new StringBuilder(hashBefore.isPresent() ? "Changed " : "Created ")
                 .append(target.name())
-                .append(origin())
+                .append(origin().english())
                 .append(places > 1 ? " in " + places + " places" : "")
                 .append(" (+" + diff.added() + " -" + diff.removed() + " lines).");
         notes.forEach(note -> report.append(' ').append(note));
@@ -97,9 +99,9 @@ record FileChange(
         return report.toString();
     }
 
-    private String origin() {
+    private Phrase origin() {
         return movedFrom
-                .map(path -> ", moved from " + target.workspace().describe(path))
-                .orElse("");
+                .map(path -> phrase(", moved from {0}", target.workspace().describe(path)))
+                .orElse(Phrase.NONE);
     }
 }

@@ -61,7 +61,7 @@ public record ListDir(Workspace workspace) implements Tool {
             text += "\n[" + (entries.size() - MAX_ENTRIES) + " more entries; narrow them down with a command]";
         }
         return Output.done(
-                entries.isEmpty() ? "(empty folder)" : text, Phrase.todo(Output.count(entries.size(), "item")));
+                entries.isEmpty() ? "(empty folder)" : text, Phrase.count(entries.size(), "{0} item", "{0} items"));
     }
 
     private static String describe(Path entry) {

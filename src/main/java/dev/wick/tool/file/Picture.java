@@ -1,7 +1,9 @@
 package dev.wick.tool.file;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Image;
 import dev.wick.tool.ToolException;
 import java.nio.ByteBuffer;
@@ -46,13 +48,14 @@ public record Picture(String format, int width, int height, ByteBuffer bytes) {
         }
     }
 
-    public String describe() {
-        return format.toUpperCase(Locale.ROOT) + " image, " + width + "x" + height;
+    public Phrase describe() {
+        return phrase("{0} image, {1}x{2}", format.toUpperCase(Locale.ROOT), width, height);
     }
 
     /** Names this picture, and the size at which it is {@code sent} if that is another. */
     public String describeAs(Picture sent) {
-        return describe() + (sent.side() == side() ? "" : ", scaled down to " + sent.width + "x" + sent.height);
+        return describe().english()
+                + (sent.side() == side() ? "" : ", scaled down to " + sent.width + "x" + sent.height);
     }
 
     /** This picture at a size that every service takes. It stays as it is if Java cannot decode it. */
@@ -82,7 +85,7 @@ public record Picture(String format, int width, int height, ByteBuffer bytes) {
     public Image toImage() throws ToolException {
         Picture sent = fitted();
         if (sent.bytes.limit() > MAX_BYTES || sent.side() > MAX_SIDE) {
-            throw new ToolException("The " + describe() + ", of " + bytes.limit() / 1024
+            throw new ToolException("The " + describe().english() + ", of " + bytes.limit() / 1024
                     + " KB, is too large to send: the limits are " + MAX_BYTES / 1024 + " KB and " + MAX_SIDE
                     + " pixels a side. wick could not scale it down, so do that with a command first.");
         }

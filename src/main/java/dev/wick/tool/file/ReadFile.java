@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Hashes;
 import dev.wick.base.Json;
-import dev.wick.base.Phrase;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
@@ -81,7 +80,7 @@ public record ReadFile(Workspace workspace) implements Tool {
                     Event.ToolFinished.Status.DONE,
                     target.name() + ": " + picture.get().describeAs(sent),
                     List.of(sent.toImage()),
-                    Phrase.todo(picture.get().describe()));
+                    picture.get().describe());
         }
         String text = TextFile.of(bytes)
                 .orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + bytes.length
@@ -119,7 +118,7 @@ public record ReadFile(Workspace workspace) implements Tool {
             shown.append(
                     "[Lines " + offset + "-" + last + " of " + lines + ". Continue with offset " + (last + 1) + ".]");
         }
-        return Output.done(shown.toString(), Phrase.todo(Output.count(last - offset + 1, "line")))
+        return Output.done(shown.toString(), Output.lines(last - offset + 1))
                 .showing(new FileSeen(file.path(), file.hash(), offset, last < lines ? last : FileSeen.END));
     }
 

@@ -3,7 +3,6 @@ package dev.wick.tool.shell;
 import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.wick.base.Phrase;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -135,8 +134,7 @@ public record Bash(Shell shell) implements Tool {
                                 output,
                                 List.of(),
                                 result.status() == 0
-                                        ? Phrase.todo(
-                                                Output.count(output.lines().count(), "line"))
+                                        ? Output.lines(output.lines().count())
                                         : phrase("exit {0}", result.status()))
                         .withFooter("[exit status " + result.status() + "]");
             case TIMED_OUT ->

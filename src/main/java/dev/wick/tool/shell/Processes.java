@@ -43,10 +43,10 @@ public final class Processes {
             return running.output().size() > STATUS_BYTES ? running.output().text() : "";
         }
 
-        String state() {
+        Phrase state() {
             return running.status().isEmpty()
-                    ? "running"
-                    : "exited with status " + running.status().getAsInt();
+                    ? phrase("running")
+                    : phrase("exited with status {0}", running.status().getAsInt());
         }
     }
 
@@ -109,7 +109,7 @@ public final class Processes {
         List<Report.Background> all = new ArrayList<>();
         services.forEach((name, service) -> all.add(new Report.Background(
                 name,
-                Phrase.todo(service.state()),
+                service.state(),
                 service.command(),
                 service.running().output().latest(400).strip())));
         return all;
@@ -156,7 +156,7 @@ public final class Processes {
         OptionalInt status = service.running().status();
         return new Output(
                         status.orElse(0) == 0 ? Status.DONE : Status.FAILED,
-                        name + ": " + service.state() + "\n" + service.latest(),
+                        name + ": " + service.state().english() + "\n" + service.latest(),
                         List.of(),
                         status.isEmpty() ? phrase("started") : phrase("exit {0}", status.getAsInt()))
                 .cutFrom(service.uncut());

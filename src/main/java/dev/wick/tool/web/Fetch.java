@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.net.HttpClients;
 import dev.wick.os.Environment;
 import dev.wick.os.file.TextFile;
@@ -127,7 +128,7 @@ record Fetch(Environment environment, boolean raw, long offset, Prepared.Context
         if (sameServer
                 ? context.person().forbids(effectOf(next))
                 : !context.person()
-                        .approves(effectOf(next), Preview.text("Redirected to " + next.method() + " " + url))) {
+                        .approves(effectOf(next), Preview.text(phrase("Redirected to {0} {1}", next.method(), url)))) {
             throw new ToolException("The server redirects to " + url + ", which was not approved.");
         }
         return next;
@@ -174,7 +175,7 @@ record Fetch(Environment environment, boolean raw, long offset, Prepared.Context
                                 ? text
                                 : part(context.secrets().mask(text), context.maxBytes() - head.getBytes(UTF_8).length)),
                 List.of(),
-                phrase("HTTP {0}", response.code()));
+                Phrase.plain("HTTP " + response.code()));
     }
 
     /** As much from the offset on as fits in {@code room} bytes. It ends with a whole line, unless that line is very long. */

@@ -67,7 +67,7 @@ final class SearchRequest {
                     cancellation.isCancelled()
                             ? "Interrupted by the user."
                             : "The search service at " + url.host() + " cannot be reached: "
-                                    + IoErrors.describe(e).todo());
+                                    + IoErrors.describe(e).english());
         }
     }
 
@@ -105,7 +105,7 @@ final class SearchRequest {
                 .toList();
         return Output.done(
                 found.isEmpty() ? "Nothing was found. Try other words." : String.join("\n\n", found),
-                Phrase.todo(Output.count(found.size(), "result")));
+                Phrase.count(found.size(), "{0} result", "{0} results"));
     }
 
     private String describe(Json result) {

@@ -1,5 +1,7 @@
 package dev.wick.tool.web;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Effect;
@@ -54,7 +56,7 @@ public final class WebSearch implements Tool {
         return new Prepared(
                 query,
                 List.of(new Effect(Effect.Kind.FETCH, url)),
-                Preview.text(query + "\n\nSent to " + url),
+                Preview.text(phrase("{0}\n\nSent to {1}", query, url)),
                 context -> new SearchRequest(environment, form, url, key).send(query, context.cancellation()));
     }
 }

@@ -106,7 +106,7 @@ class ControlsTest {
                         new Event.ModelSelected("ollama", "", "qwen3:8b", 1000, "low", 0),
                         new Event.AsideAnswered(
                                 "what does -z do?",
-                                "It ends each name with a **zero byte**, so that names may hold spaces.",
+                                Phrase.plain("It ends each name with a **zero byte**, so that names may hold spaces."),
                                 Usage.NONE));
         Snapshots.match(
                 "controls-" + columns + "x" + rows,
@@ -128,7 +128,7 @@ class ControlsTest {
     void theScreenShowsTheEffortAndASideAnswer() {
         desk.publish(
                 new Event.ModelSelected("b", "", "m", 1000, "low", 0),
-                new Event.AsideAnswered("why?", "It is **safe**.", Usage.NONE));
+                new Event.AsideAnswered("why?", Phrase.plain("It is **safe**."), Usage.NONE));
         assertThat(desk.screen()).contains("m · ask · think low", "│ btw: why?", "│ It is safe.");
     }
 

@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.UserLanguage;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
@@ -101,13 +103,13 @@ public final class Blocks {
     static List<Line> aside(Event.AsideAnswered aside, int width) {
         int inner = Math.max(2, width - 2);
         List<Line> lines = new ArrayList<>(Wrapper.paragraphs("btw: " + aside.question(), Role.USER.style(), inner));
-        lines.addAll(GrowingText.markdown(inner).lines(aside.answer()));
+        lines.addAll(GrowingText.markdown(inner).lines(tr(aside.answer())));
         Line rule = Line.of("│ ", Role.BORDER);
         return Wrapper.prefixed(rule, rule, lines);
     }
 
     static List<Line> shell(Event.ContextAdded ran, int width) {
-        List<Line> lines = new ArrayList<>(preview(new Preview.Command(ran.label()), width));
+        List<Line> lines = new ArrayList<>(preview(new Preview.Command(tr(ran.label())), width));
         lines.addAll(output(ran.text(), width));
         return lines;
     }

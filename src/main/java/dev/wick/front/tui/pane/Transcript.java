@@ -136,7 +136,7 @@ public final class Transcript {
                 addStored(seq, Event.ContextAdded.class, Blocks::shell);
             } else if (added.source() == Event.ContextAdded.Source.UNDO
                     || added.source() == Event.ContextAdded.Source.HOOK) {
-                add(Blocks.notice(Event.Noticed.Level.INFO, added.label()));
+                add(Blocks.notice(Event.Noticed.Level.INFO, tr(added.label())));
             } else if (added.source() == Event.ContextAdded.Source.INSTRUCTIONS) {
                 add(Blocks.notice(
                         Event.Noticed.Level.INFO, "The instructions or skills have changed, and the model was told."));
