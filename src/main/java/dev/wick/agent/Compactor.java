@@ -193,8 +193,8 @@ record Compactor(Session session, Models models, Limits limits) {
         summarizer.measure(cancellation);
         StreamListener retries = new StreamListener() {
             @Override
-            public void retrying(String notice) {
-                session.channel().publish(Event.warning(Phrase.todo(notice)));
+            public void retrying(Phrase notice) {
+                session.channel().publish(Event.warning(notice));
             }
         };
         long tokens = Math.min(Tokens.in(transcript), room(summarizer.model()) - Tokens.in(system));

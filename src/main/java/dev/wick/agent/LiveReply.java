@@ -24,8 +24,8 @@ record LiveReply(Channel channel) implements StreamListener {
     }
 
     @Override
-    public void retrying(String notice) {
+    public void retrying(Phrase notice) {
         channel.clearLive();
-        channel.publish(Event.warning(Phrase.todo(notice)));
+        channel.publish(Event.warning(notice));
     }
 }

@@ -269,7 +269,7 @@ final class Requester {
     private Phrase windowAdvice(Provider provider) {
         boolean hasMcpTools = lastOffered.stream().anyMatch(tool -> tool.name().startsWith(McpServers.TOOL_PREFIX));
         return Phrase.sentences(
-                Phrase.todo(provider.windowAdvice()),
+                provider.windowAdvice(),
                 hasMcpTools ? phrase("Switching off MCP servers also makes room.") : Phrase.NONE);
     }
 

@@ -1,5 +1,7 @@
 package dev.wick.app;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.live.SavedDraft;
 import dev.wick.live.Sockets;
 import dev.wick.os.Environment;
@@ -79,7 +81,7 @@ public record SessionIndex(Environment environment) {
                         found.id(),
                         new Sessions.Summary(
                                 found.id(),
-                                "(no message)",
+                                phrase("(no message)"),
                                 found.workspace().get(),
                                 System.currentTimeMillis(),
                                 found.standing(Sessions.Standing.DONE),

@@ -12,6 +12,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Languages;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.demo.RecordedModel;
@@ -73,7 +74,9 @@ public final class Wiring {
                 spec.settings().values().get(Settings.CLAUDE).get("folders").items(Json::text));
         this.sandboxChoice = new SandboxChoice(
                 spec, workspace, environment, application.scope().child());
-        this.demo = spec.has(Switch.DEMO) ? Optional.of(new RecordedModel(DEMO_PACE)) : Optional.empty();
+        this.demo = spec.has(Switch.DEMO)
+                ? Optional.of(new RecordedModel(DEMO_PACE, Languages.of(spec.settings(), environment)))
+                : Optional.empty();
         this.sessions = application.scope().child(); // made last, so that sessions close before their sandbox
     }
 

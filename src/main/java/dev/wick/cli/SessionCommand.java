@@ -68,7 +68,7 @@ record SessionCommand(Host host, Sockets sockets) {
                 String cell = rows.get(i).get(column);
                 line.append(cell).append(" ".repeat(widths.getOrDefault(column, 0) - Cells.width(cell) + 2));
             }
-            host.out().println(line + Sanitizer.clean(sessions.get(i).title()));
+            host.out().println(line + Sanitizer.clean(tr(sessions.get(i).title())));
         }
     }
 

@@ -1,7 +1,9 @@
 package dev.wick.demo;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.config.ModelInfo;
 import dev.wick.protocol.Message;
@@ -27,13 +29,16 @@ public final class RecordedModel implements Provider {
     private final Json script = Resources.json("demo.json");
     private final Duration pace;
 
-    /** {@code pace} is the pause between deltas. */
-    public RecordedModel(Duration pace) {
+    private final Catalogue language;
+
+    /** {@code pace} is the pause between deltas. It speaks {@code language}, as a real model answers in that of its user. */
+    public RecordedModel(Duration pace, Catalogue language) {
+        this.language = language;
         this.pace = pace;
     }
 
     public String task() {
-        return script.get("task").text();
+        return words(script.get("task"));
     }
 
     @Override
@@ -60,11 +65,10 @@ public final class RecordedModel implements Provider {
     @Override
     public Reply complete(Prompt prompt, StreamListener listener, Cancellation cancellation) throws ProviderException {
         Json step = nextStep(prompt.messages());
-        play(step.get("thinking").text(), listener::thinking, cancellation);
-        play(step.get("text").text(), listener::text, cancellation);
+        play(words(step.get("thinking")), listener::thinking, cancellation);
+        play(words(step.get("text")), listener::text, cancellation);
         List<Part> parts = new ArrayList<>(List.of(
-                new Part.Reasoning(step.get("thinking").text(), Json.ABSENT),
-                new Part.Text(step.get("text").text())));
+                new Part.Reasoning(words(step.get("thinking")), Json.ABSENT), new Part.Text(words(step.get("text")))));
         if (step.get("tool").isPresent()) {
             parts.add(new Part.Call(
                     "", step.get("tool").text(), step.get("arguments").toString(), Json.ABSENT));
@@ -84,12 +88,15 @@ public final class RecordedModel implements Provider {
                         : result.failed();
                 done += derailed ? 0 : 1;
             } else if (message instanceof Message.Assistant reply
-                    && reply.text()
-                            .equals(steps.get(steps.size() - 1).get("text").text())) {
+                    && reply.text().equals(words(steps.get(steps.size() - 1).get("text")))) {
                 return Json.object("text", script.get("finished"));
             }
         }
         return derailed ? Json.object("text", script.get("derailed")) : steps.get(done);
+    }
+
+    private String words(Json english) {
+        return language.text(Phrase.fromData(english));
     }
 
     private void play(String text, Consumer<String> to, Cancellation cancellation) throws ProviderException {

@@ -1,7 +1,8 @@
 package dev.wick.live;
 
-import static java.util.stream.Collectors.joining;
+import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -22,12 +23,12 @@ final class AwaySummary {
     private int calls;
     private int unsuccessful;
     private int replies;
-    private String ending = "";
+    private Phrase ending = Phrase.NONE;
 
     private AwaySummary() {}
 
-    /** Tells of the events after {@code seq}; "" if there is nothing to tell. */
-    static String of(Feed feed, long seq, Port.State state, long now) {
+    /** Tells of the events after {@code seq}; it is empty if there is nothing to tell. */
+    static Phrase of(Feed feed, long seq, Port.State state, long now) {
         AwaySummary account = new AwaySummary();
         feed.forEachAfter(seq, account::accept);
         return account.text(state, now);
@@ -44,40 +45,48 @@ final class AwaySummary {
             replies += entry.isMain() && !replied.message().text().isBlank() ? 1 : 0;
         } else if (entry.event() instanceof Event.TurnEnded ended) {
             ending = switch (ended.outcome()) {
-                case DONE -> "The turn finished.";
-                case FAILED -> "The turn failed.";
-                case LIMIT -> "The turn reached a limit.";
-                case INTERRUPTED -> "The turn was interrupted.";
+                case DONE -> phrase("The turn finished.");
+                case FAILED -> phrase("The turn failed.");
+                case LIMIT -> phrase("The turn reached a limit.");
+                case INTERRUPTED -> phrase("The turn was interrupted.");
             };
         }
     }
 
-    private String text(Port.State state, long now) {
-        List<String> deeds = new ArrayList<>();
-        if (calls > 0) {
-            deeds.add(calls
-                    + (calls == 1 ? " call" : " calls")
-                    + (unsuccessful > 0 ? " (" + unsuccessful + " failed or refused)" : ""));
-        }
-        if (replies > 0) {
-            deeds.add(replies + (replies == 1 ? " reply" : " replies"));
-        }
-        if (!files.isEmpty()) {
-            deeds.add("changes to " + files.stream().limit(FILES_NAMED).collect(joining(", "))
-                    + (files.size() > FILES_NAMED ? " and " + (files.size() - FILES_NAMED) + " more" : ""));
-        }
-        String present = switch (state) {
-            case WAITING -> "It stopped at a question.";
-            case WORKING -> "It is still working.";
+    private Phrase text(Port.State state, long now) {
+        Phrase present = switch (state) {
+            case WAITING -> phrase("It stopped at a question.");
+            case WORKING -> phrase("It is still working.");
             case IDLE -> ending;
         };
-        return deeds.isEmpty()
-                ? present
-                : ("While you were away"
-                                + (now - since < MINUTE_MILLIS
-                                        ? ""
-                                        : " (since " + Figures.age(now - since).todo() + ")")
-                                + ": " + String.join("; ", deeds) + ". " + present)
-                        .strip();
+        Phrase deeds = Phrase.join("; ", deeds());
+        if (deeds.isEmpty()) {
+            return present;
+        }
+        if (now - since < MINUTE_MILLIS) {
+            return Phrase.sentences(phrase("While you were away: {0}.", deeds), present);
+        }
+        return Phrase.sentences(
+                phrase("While you were away (since {0}): {1}.", Figures.age(now - since), deeds), present);
+    }
+
+    private List<Phrase> deeds() {
+        List<Phrase> deeds = new ArrayList<>();
+        if (unsuccessful > 0) {
+            deeds.add(Phrase.count(
+                    calls, "{0} call ({1} failed or refused)", "{0} calls ({1} failed or refused)", unsuccessful));
+        } else if (calls > 0) {
+            deeds.add(Phrase.count(calls, "{0} call", "{0} calls"));
+        }
+        if (replies > 0) {
+            deeds.add(Phrase.count(replies, "{0} reply", "{0} replies"));
+        }
+        Phrase named = Phrase.list(files.stream().limit(FILES_NAMED).toList());
+        if (files.size() > FILES_NAMED) {
+            deeds.add(phrase("changes to {0} and {1} more", named, files.size() - FILES_NAMED));
+        } else if (!files.isEmpty()) {
+            deeds.add(phrase("changes to {0}", named));
+        }
+        return deeds;
     }
 }

@@ -1,7 +1,9 @@
 package dev.wick.live;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.base.LineReader;
 import java.io.EOFException;
@@ -85,7 +87,7 @@ final class Link implements AutoCloseable {
                 throw new SocketTimeoutException();
             }
         } catch (ClosedSelectorException | CancelledKeyException e) {
-            throw new IOException("the link was closed", e);
+            throw new IoFailure(phrase("the link was closed"), e);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.wick.live;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
@@ -221,8 +223,8 @@ public final class LiveSession implements AutoCloseable {
             left = progress;
         }
         updateMarks();
-        String summary = AwaySummary.of(agent.feed(), left.seen(), agent.state(), System.currentTimeMillis());
-        return Optional.of(new Seat(this, seq, new Port.Arrival(draftAt(left, seq), Phrase.todo(summary))));
+        Phrase summary = AwaySummary.of(agent.feed(), left.seen(), agent.state(), System.currentTimeMillis());
+        return Optional.of(new Seat(this, seq, new Port.Arrival(draftAt(left, seq), summary)));
     }
 
     private String draftAt(Progress left, long seq) {
@@ -249,8 +251,9 @@ public final class LiveSession implements AutoCloseable {
         } catch (IOException e) {
             tell(
                     Event.Noticed.Level.WARNING,
-                    "Other terminals cannot join this session: "
-                            + IoErrors.describe(e).todo() + ". Set XDG_STATE_HOME to a short path on a local disk.");
+                    phrase(
+                            "Other terminals cannot join this session: {0}. Set XDG_STATE_HOME to a short path on a local disk.",
+                            IoErrors.describe(e)));
         } catch (InterruptedException processEnds) {
             // Nobody needs to join.
         }
@@ -300,8 +303,8 @@ public final class LiveSession implements AutoCloseable {
             tell(
                     Event.Noticed.Level.INFO,
                     on
-                            ? "Telegram already mirrors this session. /telegram off ends that."
-                            : "Telegram does not mirror this session.");
+                            ? phrase("Telegram already mirrors this session. /telegram off ends that.")
+                            : phrase("Telegram does not mirror this session."));
         } else if (running != null) {
             running.stop.join().run();
         } else {
@@ -309,7 +312,7 @@ public final class LiveSession implements AutoCloseable {
                 started.stop.complete(site.mirrors()
                         .start(agent, () -> Threads.start("mirror end", () -> mirrorStopped(started))));
             } catch (ConfigException e) {
-                tell(Event.Noticed.Level.WARNING, String.valueOf(e.getMessage()));
+                tell(Event.Noticed.Level.WARNING, e.explanation());
                 started.stop.complete(() -> {});
                 mirrorStopped(started);
             }
@@ -351,7 +354,7 @@ public final class LiveSession implements AutoCloseable {
         }
     }
 
-    private void tell(Event.Noticed.Level level, String text) {
-        agent.send(new Command.Notify(new Event.Noticed(level, Phrase.todo(text))));
+    private void tell(Event.Noticed.Level level, Phrase text) {
+        agent.send(new Command.Notify(new Event.Noticed(level, text)));
     }
 }

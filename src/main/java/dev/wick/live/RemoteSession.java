@@ -4,7 +4,6 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
-import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Command;
@@ -89,8 +88,7 @@ public final class RemoteSession implements Port, Feed {
 
     @Override
     public Arrival arrival() {
-        return new Arrival(
-                welcome.get("draft").text(), Phrase.todo(welcome.get("account").text()));
+        return Codec.read(welcome, Arrival.class).orElseGet(Port.super::arrival);
     }
 
     /** On a link of its own, so that a slow report holds up no call. */

@@ -109,13 +109,8 @@ final class SocketServer implements AutoCloseable {
                         "workspace",
                         session.workspace().toString());
             case "join" ->
-                seat.map(taken -> Json.object(
-                                "seq",
-                                taken.resumedAt(),
-                                "draft",
-                                taken.arrival().draft(),
-                                "account",
-                                taken.arrival().account().todo()))
+                seat.map(taken ->
+                                Codec.write(taken.arrival(), Port.Arrival.class).with("seq", taken.resumedAt()))
                         .orElse(Json.object());
             case "read" -> Codec.write(agent.feed().read(seq), Update.class);
             case "event" ->

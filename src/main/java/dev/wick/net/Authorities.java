@@ -1,6 +1,9 @@
 package dev.wick.net;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
 import dev.wick.os.Environment;
 import dev.wick.os.file.TextFile;
 import java.io.ByteArrayInputStream;
@@ -50,9 +53,10 @@ final class Authorities {
             context.init(null, new TrustManager[] {trust}, null);
             client.sslSocketFactory(context.getSocketFactory(), trust);
         } catch (GeneralSecurityException e) {
-            throw new IOException(
-                    "Java cannot read its trust store (" + e.getMessage() + "). javax.net.ssl.trustStore must name a"
-                            + " Java key store. For a PEM file, leave it out and set SSL_CERT_FILE",
+            throw new IoFailure(
+                    phrase(
+                            "Java cannot read its trust store ({0}). javax.net.ssl.trustStore must name a Java key store. For a PEM file, leave it out and set SSL_CERT_FILE.",
+                            String.valueOf(e.getMessage())),
                     e);
         }
     }
@@ -72,15 +76,16 @@ final class Authorities {
                     .orElse("")
                     .split(BEGIN, -1);
         } catch (IOException e) {
-            throw new IOException(
-                    variable + " names a file that cannot be read: "
-                            + IoErrors.describe(e).todo() + ". Correct the path, or remove " + variable + ".",
+            throw new IoFailure(
+                    phrase(
+                            "{0} names a file that cannot be read: {1}. Fix the path, or remove {0}.",
+                            variable, IoErrors.describe(e)),
                     e);
         }
         if (blocks.length == 1) {
-            throw new IOException(
-                    variable + " names " + file
-                            + ", which holds no certificate in PEM form. To convert a DER file, run: openssl x509 -inform der -in FILE -out ca.pem");
+            throw new IoFailure(phrase(
+                    "{0} names {1}, which holds no certificate in PEM form. To convert a DER file, run: openssl x509 -inform der -in FILE -out ca.pem",
+                    variable, file));
         }
         List<Certificate> found = new ArrayList<>();
         for (int i = 1; i < blocks.length; i++) {
@@ -89,9 +94,10 @@ final class Authorities {
                 found.add(
                         CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(encoded)));
             } catch (CertificateException | IllegalArgumentException e) {
-                throw new IOException(
-                        variable + " names " + file + ", but certificate " + i
-                                + " in it is damaged. Get a new copy of the file.",
+                throw new IoFailure(
+                        phrase(
+                                "{0} names {1}, but certificate {2} in it is damaged. Get a new copy of the file.",
+                                variable, file, i),
                         e);
             }
         }

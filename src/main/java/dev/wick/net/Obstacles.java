@@ -1,5 +1,8 @@
 package dev.wick.net;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.IoFailure;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -19,8 +22,10 @@ record Obstacles(Proxy proxy) implements Interceptor {
             if (!hasUnknownAuthority(e)) {
                 throw e;
             }
-            throw new SSLHandshakeException(
-                    "Its certificate is from an authority that wick does not know. If your network has its own, name its PEM file in the setting \"caFile\" or in SSL_CERT_FILE.");
+            throw new IoFailure(
+                    phrase(
+                            "The server's certificate is from an authority that wick does not know. If your network has its own, name its PEM file in the setting \"caFile\" or in SSL_CERT_FILE."),
+                    e);
         } catch (IOException e) {
             // OkHttp and the JDK tell these apart only by their words.
             if (String.valueOf(e.getMessage())
@@ -39,9 +44,9 @@ record Obstacles(Proxy proxy) implements Interceptor {
 
     private IOException refusal() {
         InetSocketAddress address = (InetSocketAddress) proxy.address();
-        return new IOException(
-                "The proxy " + address.getHostString() + ":" + address.getPort()
-                        + " wants the right name and password. Write them in its address, as in http://name:password@host:8080.");
+        return new IoFailure(phrase(
+                "The proxy {0}:{1} wants the right name and password. Write them in its address, as in http://name:password@host:8080.",
+                address.getHostString(), address.getPort()));
     }
 
     private static boolean hasUnknownAuthority(Throwable failure) {

@@ -1,5 +1,8 @@
 package dev.wick.net;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.IoFailure;
 import dev.wick.os.Environment;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -40,7 +43,7 @@ public final class Proxies {
                     .parseServerAuthority();
             boolean socks = uri.getScheme().startsWith("socks");
             if (!socks && !uri.getScheme().equalsIgnoreCase("http")) {
-                throw new URISyntaxException("", "unsupported scheme");
+                throw new IllegalArgumentException("unsupported scheme");
             }
             InetSocketAddress server = InetSocketAddress.createUnresolved(
                     uri.getHost(), uri.getPort() > 0 ? uri.getPort() : socks ? 1080 : 80);
@@ -48,8 +51,9 @@ public final class Proxies {
                     new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, server),
                     Objects.requireNonNullElse(uri.getUserInfo(), ""));
         } catch (URISyntaxException | IllegalArgumentException e) {
-            throw new IOException(
-                    "The proxy address in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not valid.\nWrite it like http://host:8080 or socks5://host:1080.");
+            throw new IoFailure(
+                    phrase(
+                            "The proxy address in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not valid.\nWrite it like http://host:8080 or socks5://host:1080."));
         }
     }
 

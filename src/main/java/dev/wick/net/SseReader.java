@@ -1,8 +1,10 @@
 package dev.wick.net;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,12 +21,13 @@ public final class SseReader {
     public static final int MAX_EVENT_BYTES = 8 << 20;
 
     /** The server sent more than the limits allow. */
-    public static final class TooLarge extends IOException {
+    public static final class TooLarge extends IoFailure {
         private static final long serialVersionUID = 1L;
 
         TooLarge() {
-            super("the server sent more than " + (MAX_EVENT_BYTES >> 20) + " MB in one event or "
-                    + (MAX_STREAM_BYTES >> 20) + " MB in one reply");
+            super(phrase(
+                    "the server sent more than {0} MB in one event or {1} MB in one reply",
+                    MAX_EVENT_BYTES >> 20, MAX_STREAM_BYTES >> 20));
         }
     }
 

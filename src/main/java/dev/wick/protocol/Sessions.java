@@ -23,7 +23,7 @@ public interface Sessions {
      * @param unseen whether it ended after its user had gone away
      */
     record Summary(
-            String id, String title, Path folder, long modified, Standing standing, boolean live, boolean unseen) {
+            String id, Phrase title, Path folder, long modified, Standing standing, boolean live, boolean unseen) {
         public String project() {
             return String.valueOf(folder.getNameCount() == 0 ? folder : folder.getFileName());
         }

@@ -3,6 +3,7 @@ package dev.wick.provider;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -36,13 +37,9 @@ record Backoff(Duration firstDelay) {
                     throw e;
                 }
                 Duration delay = delayAfter(e, retries);
-                listener.retrying(String.format(
-                        Locale.ROOT,
-                        "%s. Retry %d of %d in %.1f s.",
-                        e.getMessage().replaceFirst("\\.$", ""),
-                        retries + 1,
-                        MAX_RETRIES,
-                        delay.toMillis() / 1000.0));
+                String seconds = String.format(Locale.ROOT, "%.1f", delay.toMillis() / 1000.0);
+                listener.retrying(Phrase.sentences(
+                        asSentence(e), phrase("Retry {0} of {1} in {2} s.", retries + 1, MAX_RETRIES, seconds)));
                 if (!cancellation.sleep(delay)) {
                     throw ProviderException.cancelled();
                 }
@@ -64,11 +61,12 @@ record Backoff(Duration firstDelay) {
                     throw new ProviderException(
                             ProviderException.Kind.LASTING,
                             phrase(
-                                    "{0}.\nThe network did not come back. Check it and the address (--api-base), then send a message to go on.",
-                                    e.getMessage()));
+                                    "{0}\nThe network did not come back. Check it and the address (--api-base), then send a message to go on.",
+                                    asSentence(e)));
                 }
                 if (probes == 0) {
-                    listener.retrying(e.getMessage() + ". Waiting for the network; the turn goes on when it is back.");
+                    listener.retrying(Phrase.sentences(
+                            asSentence(e), phrase("Waiting for the network; the turn goes on when it is back.")));
                 }
                 if (!cancellation.sleep(firstDelay.multipliedBy(Math.min(probes + 1, LONGEST_PROBE_GAP)))) {
                     throw ProviderException.cancelled();
@@ -77,18 +75,23 @@ record Backoff(Duration firstDelay) {
         }
     }
 
+    /** A server's own words may or may not end with a full stop. */
+    private static Phrase asSentence(ProviderException failure) {
+        return failure.getMessage().endsWith(".") ? failure.explanation() : phrase("{0}.", failure.explanation());
+    }
+
     private Duration delayAfter(ProviderException failure, int retries) throws ProviderException {
         if (retries == MAX_RETRIES) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    phrase("{0}\nGave up after {1} retries. Try again later.", failure.getMessage(), MAX_RETRIES));
+                    phrase("{0}\nGave up after {1} retries. Try again later.", failure.explanation(), MAX_RETRIES));
         }
         if (failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
                     phrase(
                             "{0}\nTry again in {1} minutes, as the server asks.",
-                            failure.getMessage(), failure.retryAfter().toMinutes()));
+                            failure.explanation(), failure.retryAfter().toMinutes()));
         }
         double jitter = 1 - ThreadLocalRandom.current().nextDouble(0.25);
         return failure.retryAfter().isZero()

@@ -3,6 +3,7 @@ package dev.wick.provider;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.Backend;
@@ -14,35 +15,32 @@ import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a failure means and what the user can do about it. No message holds a key. */
-record Diagnosis(Backend backend, String model) {
+record Diagnosis(Backend backend, Phrase model) {
     /** {@code shouldRetry} is the server's {@code x-should-retry} header, if it sent one. */
     ProviderException of(ApiError error, Duration retryAfter, @Nullable String shouldRetry) {
         int status = error.status();
         String quote = error.quote(backend);
-        String cause = backend.name() + " answered " + status + (quote.isEmpty() ? "" : ": " + quote);
+        Phrase cause = quote.isEmpty()
+                ? phrase("{0} answered {1}", backend.name(), status)
+                : phrase("{0} answered {1}: {2}", backend.name(), status, quote);
         Json known = firstFitting("causes", error);
         if (!known.isPresent()) {
             boolean passing = status == 408 || status == 409 || status == 429 || status >= 500;
             if (shouldRetry == null ? passing : shouldRetry.equals("true")) {
                 return new ProviderException(
-                        Kind.TRANSIENT, Phrase.todo(cause), retryAfter.isZero() ? error.requestedWait() : retryAfter);
+                        Kind.TRANSIENT, cause, retryAfter.isZero() ? error.requestedWait() : retryAfter);
             }
             known = firstFitting("lastResorts", error);
         }
-        String advice = known.get("advice")
-                .text()
-                .replace("{key}", keyRemedy())
-                .replace("{backend}", backend.name())
-                .replace("{address}", backend.apiBase())
-                .replace("{model}", model);
+        String example = known.get("example").text().replace("{backend}", backend.name());
+        Phrase advice = Phrase.fromData(known.get("advice"), model, backend.apiBase(), keyRemedy(), example);
         return new ProviderException(
-                known.get("kind").asEnum(Kind.LASTING),
-                Phrase.todo(advice.isEmpty() ? cause : cause + "\n" + advice),
-                error);
+                known.get("kind").asEnum(Kind.LASTING), Phrase.join("\n", List.of(cause, advice)), error);
     }
 
     private static Json firstFitting(String list, ApiError error) {
@@ -56,13 +54,7 @@ record Diagnosis(Backend backend, String model) {
 
     /** A server that has never answered is more likely the wrong address than a passing fault, except on a phone. */
     ProviderException of(IOException failure, boolean hasEverAnswered, boolean onPhone) {
-        String what = failure instanceof SocketTimeoutException
-                ? "it stayed silent too long"
-                : failure instanceof EOFException
-                        ? "it hung up"
-                        : failure instanceof UnknownHostException
-                                ? "the host name is unknown"
-                                : backend.mask(IoErrors.describe(failure).todo());
+        Phrase what = describe(failure);
         boolean noRoute = failure instanceof UnknownHostException
                 || failure instanceof NoRouteToHostException
                 || (failure + " " + failure.getCause()).matches("(?is).*(unreachable|network is down).*");
@@ -73,24 +65,47 @@ record Diagnosis(Backend backend, String model) {
             return new ProviderException(
                     Kind.TRANSIENT, phrase("The connection to {0} failed: {1}", backend.name(), what));
         }
-        return lasting(
-                "Cannot reach " + backend.apiBase() + ": " + what,
-                failure instanceof SSLException
-                        ? "Check that the server speaks https and has a certificate that Java trusts; a local one usually needs http://."
-                        : "Check that the server is running, and the address (--api-base), the network and HTTPS_PROXY.");
+        Phrase cause = phrase("Cannot reach {0}: {1}", backend.apiBase(), what);
+        return new ProviderException(Kind.LASTING, Phrase.join("\n", List.of(cause, remedy(failure))));
     }
 
-    private String keyRemedy() {
-        String variable = backend.keyVariable().isEmpty()
-                ? "an \"apiKeyEnv\" for this backend in config.json"
-                : backend.keyVariable();
-        return backend.key()
-                .map(key -> "Check the key in " + key.source()
-                        + (key.source().equals(variable) ? "." : ", or set " + variable + "."))
-                .orElse("The server wants a key: set " + variable + ".");
+    private Phrase describe(IOException failure) {
+        if (failure instanceof SocketTimeoutException) {
+            return phrase("it stayed silent too long");
+        }
+        if (failure instanceof EOFException) {
+            return phrase("it hung up");
+        }
+        if (failure instanceof UnknownHostException) {
+            return phrase("the host name is unknown");
+        }
+        Phrase words = IoErrors.describe(failure);
+        return failure instanceof IoFailure ? words : Phrase.plain(backend.mask(words.english()));
     }
 
-    private static ProviderException lasting(String cause, String remedy) {
-        return new ProviderException(Kind.LASTING, Phrase.todo(cause + "\n" + remedy));
+    /** A failure in wick's own words has its remedy in it. */
+    private static Phrase remedy(IOException failure) {
+        if (failure instanceof IoFailure) {
+            return Phrase.NONE;
+        }
+        if (failure instanceof SSLException) {
+            return phrase(
+                    "Check that the server speaks https and has a certificate that Java trusts; a local one usually needs http://.");
+        }
+        return phrase("Check that the server is running, and the address (--api-base), the network and HTTPS_PROXY.");
+    }
+
+    private Phrase keyRemedy() {
+        String variable = backend.keyVariable();
+        if (backend.key().isEmpty()) {
+            return variable.isEmpty()
+                    ? phrase("The server wants a key: set an \"apiKeyEnv\" for this backend in config.json.")
+                    : phrase("The server wants a key: set {0}.", variable);
+        }
+        String source = backend.key().get().source();
+        if (variable.isEmpty() || source.equals(variable)) {
+            return phrase("Check the key in {0}.", source);
+        }
+        return phrase("Check the key in {0}, or set {1}.", source, variable);
     }
 }

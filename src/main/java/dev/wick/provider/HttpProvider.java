@@ -57,9 +57,9 @@ final class HttpProvider implements Provider {
     }
 
     @Override
-    public String windowAdvice() {
+    public Phrase windowAdvice() {
         return model().windowSource() == ModelInfo.Source.SETTINGS
-                ? "Raise the model's \"contextWindow\" in config.json, if its server has a larger one."
+                ? phrase("Raise the model's \"contextWindow\" in config.json, if its server has a larger one.")
                 : probe.advice();
     }
 
@@ -89,7 +89,7 @@ final class HttpProvider implements Provider {
                 return withFewCalls(TextCalls.recover(reply, prompt));
             } catch (ProviderException e) {
                 ApiError error = e.error().orElseThrow(() -> e);
-                Optional<String> change = changes < MAX_CHANGES ? fit.learn(e.kind(), error, sent) : Optional.empty();
+                Optional<Phrase> change = changes < MAX_CHANGES ? fit.learn(e.kind(), error, sent) : Optional.empty();
                 if (change.isEmpty()) {
                     if (changes > 0) {
                         fit.restoreOutput(maxOutput);
@@ -105,8 +105,7 @@ final class HttpProvider implements Provider {
         Culprits heavy =
                 error.status() == 413 ? Culprits.heaviestImages(sent.prompt(), sent.promptTokens()) : Culprits.UNKNOWN;
         if (!heavy.images().isEmpty()) { // a summary of the text would not make it much smaller
-            return new ProviderException(ProviderException.Kind.IMAGE_TOO_LARGE, Phrase.todo(refusal.getMessage()))
-                    .blaming(heavy);
+            return new ProviderException(ProviderException.Kind.IMAGE_TOO_LARGE, refusal.explanation()).blaming(heavy);
         }
         return refusal.blaming(Culprits.in(error, sent.body(), sent.prompt()));
     }
@@ -128,7 +127,7 @@ final class HttpProvider implements Provider {
             throw new ProviderException(
                     ProviderException.Kind.OVERFLOW,
                     phrase(
-                            "The request is larger than the context window, and {0} would drop a part of it without a word.",
+                            "The request is larger than the context window, and {0} would drop a part of it without telling you.",
                             backend.name()));
         }
     }
@@ -144,7 +143,12 @@ final class HttpProvider implements Provider {
             Repetition repetition = new Repetition(listener);
             WireFormat.Decoder decoder = format.decoder(repetition);
             return connection.send(
-                    format.endpoint(), request, new Diagnosis(backend, model().id()), cancellation, response, body -> {
+                    format.endpoint(),
+                    request,
+                    new Diagnosis(backend, Phrase.plain(model().id())),
+                    cancellation,
+                    response,
+                    body -> {
                         InputStream watched =
                                 new StallWatch(new BatchedInput(body, cancellation), decoder, connection.stallTime());
                         return decode(new SseReader(watched, response), decoder, repetition, cancellation)
@@ -191,7 +195,8 @@ final class HttpProvider implements Provider {
             }
         } catch (JsonException e) {
             throw e.isOverLimit()
-                    ? overLimit("JSON beyond the limits: " + e.getMessage())
+                    ? overLimit(phrase(
+                            "{0} sent JSON beyond the limits: {1}.", backend.name(), String.valueOf(e.getMessage())))
                     : new ProviderException(
                             ProviderException.Kind.TRANSIENT, phrase("{0} sent a damaged stream", backend.name()));
         } catch (IOException e) {
@@ -221,28 +226,29 @@ final class HttpProvider implements Provider {
         throw new ProviderException(
                 ProviderException.Kind.LASTING,
                 phrase(
-                        "{0}{1} did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).",
-                        backend.apiBase(), format().endpoint()));
+                        "{0} did not answer with a model's stream.\nCheck the address (--api-base) and the kind of server (--backend).",
+                        backend.apiBase() + format().endpoint()));
     }
 
     private void feed(WireFormat.Decoder decoder, Json event) throws ApiError, ProviderException {
         decoder.accept(event);
         if (decoder.size() > ReplySize.MAX_CHARS) {
-            throw overLimit("over " + ReplySize.MAX_CHARS / 1_000_000 + " million characters in one reply");
+            throw overLimit(phrase(
+                    "{0} sent over {1} million characters in one reply.",
+                    backend.name(), ReplySize.MAX_CHARS / 1_000_000));
         }
     }
 
     private Reply withFewCalls(Reply reply) throws ProviderException {
         if (reply.parts().stream().filter(Part.Call.class::isInstance).count() > Reply.MAX_CALLS) {
-            throw overLimit("over " + Reply.MAX_CALLS + " tool calls in one reply");
+            throw overLimit(phrase("{0} sent over {1} tool calls in one reply.", backend.name(), Reply.MAX_CALLS));
         }
         return reply;
     }
 
-    private ProviderException overLimit(String what) {
+    private static ProviderException overLimit(Phrase cause) {
         return new ProviderException(
-                ProviderException.Kind.LASTING,
-                phrase("{0} sent {1}.\nAsk again, or choose another model with --model.", backend.name(), what));
+                ProviderException.Kind.LASTING, phrase("{0}\nAsk again, or choose another model with --model.", cause));
     }
 
     private ProviderException cut() {

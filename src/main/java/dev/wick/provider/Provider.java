@@ -1,6 +1,9 @@
 package dev.wick.provider;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.config.ModelInfo;
 
 /** One model, ready to be asked. */
@@ -11,8 +14,8 @@ public interface Provider {
     default void measure(Cancellation cancellation) {}
 
     /** How the user can make the context window larger. */
-    default String windowAdvice() {
-        return "Choose a model with a larger one.";
+    default Phrase windowAdvice() {
+        return phrase("Choose a model with a larger context window.");
     }
 
     /** The value that this provider's replies carry as their {@code origin}. */

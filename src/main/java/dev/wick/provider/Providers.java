@@ -90,7 +90,7 @@ public final class Providers {
                 .send(
                         "/models",
                         null,
-                        new Diagnosis(backend, "(none given)"),
+                        new Diagnosis(backend, phrase("(none given)")),
                         cancellation,
                         new HeadAndTail(1024),
                         body -> listingIn(body, backend));

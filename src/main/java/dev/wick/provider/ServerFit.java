@@ -1,6 +1,9 @@
 package dev.wick.provider;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ModelInfo;
 import java.util.Collections;
 import java.util.HashSet;
@@ -61,13 +64,13 @@ final class ServerFit {
     }
 
     /** Learns from a refusal. If the same prompt is now worth sending again, returns what to tell the user. */
-    synchronized Optional<String> learn(ProviderException.Kind kind, ApiError error, Sent sent) {
+    synchronized Optional<Phrase> learn(ProviderException.Kind kind, ApiError error, Sent sent) {
         if (error.status() == 400 || error.status() == 422) {
             List<String> fields = optionalFieldsNamedIn(error, sent.body());
             if (!fields.isEmpty()) {
                 refusedFields.addAll(fields);
-                return Optional.of("The server refuses " + String.join(" and ", fields) + " for " + model.id()
-                        + ", so wick asks without it.");
+                return Optional.of(phrase(
+                        "The server refuses {0} for {1}, so wick asks without it.", Phrase.list(fields), model.id()));
             }
         }
         long lower = switch (kind) {
@@ -79,8 +82,9 @@ final class ServerFit {
             return Optional.empty();
         }
         model = model.withMaxOutput(lower);
-        return Optional.of("The server refused an output limit of " + sent.outputLimit()
-                + " tokens, so wick asks for at most " + lower + ".");
+        return Optional.of(phrase(
+                "The server refused an output limit of {0} tokens, so wick asks for at most {1}.",
+                sent.outputLimit(), lower));
     }
 
     private static List<String> optionalFieldsNamedIn(ApiError error, Json request) {

@@ -1,5 +1,7 @@
 package dev.wick.provider;
 
+import dev.wick.base.Phrase;
+
 /** Hears a reply as it arrives, for display only: the returned {@link Reply} is what counts. */
 public interface StreamListener {
     default void text(String delta) {}
@@ -9,5 +11,5 @@ public interface StreamListener {
     default void callStarted(String toolName) {}
 
     /** The attempt failed and another will follow. All that was heard of it is void. */
-    default void retrying(String notice) {}
+    default void retrying(Phrase notice) {}
 }

@@ -2,6 +2,7 @@ package dev.wick.provider;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.config.Backend;
 import dev.wick.config.ModelInfo;
@@ -91,8 +92,8 @@ final class WindowProbe {
     }
 
     /** How to make the window larger. */
-    String advice() {
-        return server().get("advice").text();
+    Phrase advice() {
+        return Phrase.fromData(server().get("advice"));
     }
 
     private Json server() {

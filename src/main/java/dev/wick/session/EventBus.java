@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -263,7 +264,8 @@ public final class EventBus implements Feed, AutoCloseable {
         writing.lock();
         try {
             return numbered(
-                    journal.read(requireNonNull(slot.place)).orElseThrow(() -> new IOException("the file was changed")),
+                    journal.read(requireNonNull(slot.place))
+                            .orElseThrow(() -> new IoFailure(phrase("the file was changed"))),
                     seq);
         } catch (IOException e) {
             return new Entry(

@@ -1,7 +1,9 @@
 package dev.wick.session;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.os.file.LockFile;
 import dev.wick.os.file.SafeFiles;
@@ -10,7 +12,6 @@ import dev.wick.protocol.Entry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -26,14 +27,13 @@ public final class Journal implements Closeable {
     record Place(long offset, int length) {}
 
     /** Another process holds the log. */
-    public static final class InUse extends FileSystemException {
+    public static final class InUse extends IoFailure {
         private static final long serialVersionUID = 1L;
 
         InUse(Path file) {
-            super(
-                    file.toString(),
-                    null,
-                    "another wick has this session open. Join it with wick attach, end it with wick stop, or start a new session");
+            super(phrase(
+                    "{0}: another wick has this session open. Join it with wick attach, end it with wick stop, or start a new session",
+                    file));
         }
     }
 
@@ -77,12 +77,13 @@ public final class Journal implements Closeable {
         return sequence.finish();
     }
 
-    private void acceptHeader(Json header) throws FileSystemException {
+    private void acceptHeader(Json header) throws IoFailure {
         if (header.get("version").asDouble(0) > VERSION) {
-            throw new FileSystemException(
-                    file.toString(),
-                    null,
-                    "it was written by a newer wick, in format " + header.get("version") + ". Upgrade wick to open it");
+            throw IoFailure.about(
+                    file,
+                    phrase(
+                            "it was written by a newer wick, in format {0}. Upgrade wick to open it",
+                            header.get("version")));
         }
         needsHeader = false;
     }

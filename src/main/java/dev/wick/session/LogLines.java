@@ -1,13 +1,14 @@
 package dev.wick.session;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.IoFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ final class LogLines implements Closeable {
 
     LogLines(Path file) throws IOException {
         if (Files.exists(file) && !Files.isRegularFile(file)) {
-            throw new FileSystemException(file.toString(), null, "not a regular file, so no session log. Remove it");
+            throw IoFailure.about(file, phrase("it is not a regular file, so it cannot be a session log. Remove it"));
         }
         this.in = new FileInputStream(file.toFile());
     }

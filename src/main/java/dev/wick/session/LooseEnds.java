@@ -2,6 +2,7 @@ package dev.wick.session;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -54,13 +55,13 @@ public final class LooseEnds {
             calls.unfinished().remove(finished.result().callId());
 
         } else if (event instanceof Event.Noticed notice) {
-            warnings.add(notice.text().todo());
+            warnings.add(notice.text().english());
         }
     }
 
     /** Whether the log already holds this notice. */
-    public boolean hasNoticed(String text) {
-        return warnings.contains(text);
+    public boolean hasNoticed(Phrase text) {
+        return warnings.contains(text.english());
     }
 
     /** Publishes the events that close the log. If it is {@code damaged}, the record that a call started may be what was lost. */

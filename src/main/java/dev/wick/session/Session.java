@@ -1,5 +1,6 @@
 package dev.wick.session;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Phrase;
@@ -43,15 +44,19 @@ public record Session(String id, EventBus bus, Conversation conversation, long r
         Session session = new Session(SessionStore.idOf(journal), bus, conversation, bus.lastSeq());
         looseEnds.close(bus, !damage.isEmpty());
         if (!damage.isEmpty() && !looseEnds.hasNoticed(describe(damage))) {
-            bus.publish(Event.warning(Phrase.todo(describe(damage))));
+            bus.publish(Event.warning(describe(damage)));
         }
         return session;
     }
 
-    private static String describe(List<Integer> damage) {
+    private static Phrase describe(List<Integer> damage) {
         int count = damage.size();
         String numbers = damage.stream().limit(LINES_NAMED).map(String::valueOf).collect(joining(", "));
-        return "Skipped " + (count == 1 ? "a damaged line" : count + " damaged lines") + " in this session's log ("
-                + numbers + (count > LINES_NAMED ? ", …" : "") + "). The rest is intact.";
+        if (count == 1) {
+            return phrase("Skipped a damaged line in this session's log ({0}). The rest is intact.", numbers);
+        }
+        return phrase(
+                "Skipped {0} damaged lines in this session's log ({1}). The rest is intact.",
+                count, count > LINES_NAMED ? numbers + ", …" : numbers);
     }
 }

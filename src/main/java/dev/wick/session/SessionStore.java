@@ -37,9 +37,14 @@ public record SessionStore(Path root, Path workspace) {
     public Journal find(String id) throws Sessions.Unavailable {
         List<String> matches = idsStarting(id);
         if (matches.size() != 1) {
-            throw new Sessions.Unavailable(phrase(
-                    "{0} has an id that starts with \"{1}\". Run wick sessions --all to list them.",
-                    matches.isEmpty() ? "No session" : "More than one session", id));
+            throw new Sessions.Unavailable(
+                    matches.isEmpty()
+                            ? phrase(
+                                    "No session has an id that starts with \"{0}\". Run wick sessions --all to list them.",
+                                    id)
+                            : phrase(
+                                    "More than one session has an id that starts with \"{0}\". Run wick sessions --all to list them.",
+                                    id));
         }
         return new Journal(folder().resolve(matches.get(0) + SUFFIX), workspace);
     }

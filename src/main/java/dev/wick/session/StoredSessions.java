@@ -1,6 +1,9 @@
 package dev.wick.session;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -64,7 +67,7 @@ public record StoredSessions(Path root) {
 
     static Sessions.Summary summary(File log) {
         String folder = "";
-        String title = "(no message)";
+        Phrase title = phrase("(no message)");
         try (LogLines lines = new LogLines(log.toPath())) {
             String line = lines.next();
             folder = line == null
@@ -72,12 +75,12 @@ public record StoredSessions(Path root) {
                     : Json.parseOrAbsent(line).get("workspace").text();
             for (int i = 0; line != null && i < TITLE_SEARCH_LINES; i++, line = lines.next()) {
                 if (line.contains("user_said") && eventIn(line) instanceof Event.UserSaid said) {
-                    title = titleOf(said.text());
+                    title = Phrase.plain(titleOf(said.text()));
                     break;
                 }
             }
         } catch (IOException e) {
-            title = "(unreadable)";
+            title = phrase("(unreadable)");
         }
         Sessions.Standing standing = lastEnding(log)
                 .map(ended -> switch (ended.outcome()) {

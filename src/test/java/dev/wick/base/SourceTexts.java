@@ -32,7 +32,11 @@ import javax.tools.ToolProvider;
 /** Reads wick's source, and finds the patterns that the catalogues must hold and the English that bypasses them. */
 final class SourceTexts extends TreeScanner<Void, Boolean> {
     /** The fields of the data files whose strings go through {@link Phrase#fromData}. */
-    private static final Map<String, Set<String>> DATA_FIELDS = Map.ofEntries(Map.entry("dangers.json", Set.of("why")));
+    private static final Map<String, Set<String>> DATA_FIELDS = Map.ofEntries(
+            Map.entry("dangers.json", Set.of("why")),
+            Map.entry("demo.json", Set.of("task", "thinking", "text", "derailed", "finished")),
+            Map.entry("servers.json", Set.of("advice")),
+            Map.entry("wordings.json", Set.of("advice")));
 
     /**
      * Much of the English here is for the model. People get text from these packages only as a {@link Phrase}, so only what is

@@ -71,7 +71,7 @@ class LauncherIT {
                 .heldCertificate(certificate)
                 .build()
                 .sslSocketFactory())) {
-            assertThat(output(Tmux.command(server, "go"))).contains("certificate that Java trusts");
+            assertThat(output(Tmux.command(server, "go"))).contains("an authority that wick does not know");
             scratch.variables.put("JAVA_TOOL_OPTIONS", "-Djavax.net.ssl.trustStore=trusted");
             assertThat(output(Tmux.command(server.then(Script.say("SECURE")), "go")))
                     .endsWith("SECURE\n");

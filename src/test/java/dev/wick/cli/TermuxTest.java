@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Catalogue;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Termux;
 import dev.wick.os.process.Programs;
@@ -207,7 +208,7 @@ class TermuxTest {
             assertThat(wick.sessions.cutShort()).isEmpty();
             List<String> lines = Files.readAllLines(cli.scratch.logs().get(0));
             Files.write(cli.scratch.logs().get(0), lines.subList(0, lines.size() - 2));
-            assertThat(wick.sessions.cutShort().map(Sessions.Summary::title)).contains("go");
+            assertThat(wick.sessions.cutShort().map(Sessions.Summary::title)).contains(Phrase.plain("go"));
         }
     }
 

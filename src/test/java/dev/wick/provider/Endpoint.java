@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ApiKey;
 import dev.wick.config.Backend;
 import dev.wick.config.ModelTable;
@@ -66,8 +67,8 @@ final class Endpoint implements StreamListener, AutoCloseable {
     }
 
     @Override
-    public void retrying(String notice) {
-        retries.add(notice);
+    public void retrying(Phrase notice) {
+        retries.add(notice.english());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.wick.provider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backend.Protocol;
 import dev.wick.net.Proxies;
 import dev.wick.net.SseReader;
@@ -213,7 +214,7 @@ class FailuresTest {
 
     @Test
     void timeWithoutANetworkUsesUpNoRetriesAndIsReportedOnce() throws ProviderException {
-        Diagnosis diagnosis = new Diagnosis(endpoint.backend(Protocol.OPENAI), "m");
+        Diagnosis diagnosis = new Diagnosis(endpoint.backend(Protocol.OPENAI), Phrase.plain("m"));
         Reply reply = new Reply(List.of(), Stop.COMPLETE, "", Usage.NONE);
         AtomicInteger attempts = new AtomicInteger();
         Backoff.Attempt offlineAtFirst = () -> {
@@ -237,7 +238,7 @@ class FailuresTest {
     void whatCountsAsOffline(String cause, boolean hasAnswered, boolean onPhone, ProviderException.Kind kind) {
         IOException failure = new ConnectException("Failed to connect");
         failure.initCause(new IOException(cause));
-        assertThat(new Diagnosis(endpoint.backend(Protocol.OPENAI), "m")
+        assertThat(new Diagnosis(endpoint.backend(Protocol.OPENAI), Phrase.plain("m"))
                         .of(failure, hasAnswered, onPhone)
                         .kind())
                 .isEqualTo(kind);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backend;
 import dev.wick.config.ModelTable;
 import dev.wick.config.Settings;
@@ -36,7 +37,7 @@ class RefusalsTest {
     }
 
     private ProviderException diagnose(int status, String message) {
-        return new Diagnosis(endpoint.backend(Backend.Protocol.OPENAI), "m")
+        return new Diagnosis(endpoint.backend(Backend.Protocol.OPENAI), Phrase.plain("m"))
                 .of(ApiError.from(status, Json.ABSENT, message), Duration.ZERO, null);
     }
 
@@ -159,7 +160,7 @@ class RefusalsTest {
             """)
     void aWaitInTheBodyIsObeyed(String body, long millis) {
         ApiError error = ApiError.from(429, Jsons.json(body), "");
-        assertThat(new Diagnosis(endpoint.backend(Backend.Protocol.OPENAI), "m")
+        assertThat(new Diagnosis(endpoint.backend(Backend.Protocol.OPENAI), Phrase.plain("m"))
                         .of(error, Duration.ZERO, null)
                         .retryAfter())
                 .hasMillis(millis);

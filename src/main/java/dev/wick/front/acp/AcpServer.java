@@ -1,10 +1,13 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Json;
 import dev.wick.base.JsonException;
 import dev.wick.base.LineReader;
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
+import dev.wick.base.Untranslated;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.File;
@@ -20,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Answers one client, which may have several sessions. It uses none of the client's files or terminals, so wick's rules, sandbox and undo hold. */
+@Untranslated // its errors are about a client's use of the protocol
 public final class AcpServer {
     private static final int MAX_MESSAGE_BYTES = 16 << 20;
 
@@ -95,10 +99,10 @@ public final class AcpServer {
             } catch (Wire.Refusal e) {
                 wire.fail(id, e.code, String.valueOf(e.getMessage()));
             } catch (Sessions.Unavailable e) {
-                wire.fail(id, Wire.FAILED, String.valueOf(e.getMessage()));
+                wire.fail(id, Wire.FAILED, tr(e.explanation()));
             } catch (RuntimeException bug) {
                 Threads.report(bug);
-                wire.fail(id, Wire.FAILED, "The request failed because of a bug in wick.");
+                wire.fail(id, Wire.FAILED, tr("The request failed because of a bug in wick."));
             }
         }
     }
@@ -162,7 +166,8 @@ public final class AcpServer {
         Opening opening = new Opening(folder, added, stored, serversIn(params));
         if (!stored.isEmpty() && !folders.has(folder, stored)) {
             throw new Wire.Refusal(
-                    Wire.NOT_FOUND, "This folder has no such session. A session is stored from its first message on.");
+                    Wire.NOT_FOUND,
+                    tr("This folder has no such session. A session is stored from its first message on."));
         }
         Optional.ofNullable(sessions.remove(stored)).ifPresent(AcpSession::close);
         Port port = folders.open(opening);
@@ -185,7 +190,7 @@ public final class AcpServer {
                         session -> Json.object(
                                 "sessionId", session.id(),
                                 "cwd", session.folder().toString(),
-                                "title", session.title(),
+                                "title", tr(session.title()),
                                 "updatedAt",
                                         Instant.ofEpochMilli(session.modified()).toString())));
     }
@@ -209,7 +214,8 @@ public final class AcpServer {
         File folder = new File(path.text());
         if (!folder.isAbsolute() || !folder.isDirectory()) {
             throw new Wire.Refusal(
-                    Wire.INVALID_PARAMS, "There is no folder " + path + ". Give the absolute path of one that exists.");
+                    Wire.INVALID_PARAMS,
+                    tr("There is no folder {0}. Give the absolute path of one that exists.", path));
         }
         return folder.toPath();
     }

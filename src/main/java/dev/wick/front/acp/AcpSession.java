@@ -109,7 +109,8 @@ final class AcpSession {
             catchUp();
             if (prompt.isPresent()) {
                 throw new Wire.Refusal(
-                        Wire.INVALID_REQUEST, "A prompt is still running in this session. Wait for it, or cancel it.");
+                        Wire.INVALID_REQUEST,
+                        tr("A prompt is still running in this session. Wait for it, or cancel it."));
             }
             cancelled = false;
             ending = DONE;

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** How the commands that an editor shares with the screen look there: as text in the conversation. */
 record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected model, Consumer<String> say)
@@ -77,8 +76,9 @@ record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected mod
 
     @Override
     public void choose(String command, Phrase title, List<Choice> choices, int selected) {
-        say.accept("Give one of these: "
-                + choices.stream().map(choice -> tr(choice.label())).collect(Collectors.joining(", ")));
+        say.accept(tr(
+                "Give one of these: {0}",
+                Phrase.list(choices.stream().map(Choice::label).toList())));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.wick.front.acp;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
 import dev.wick.text.Sanitizer;
@@ -25,22 +26,22 @@ record PermissionRequest(Question question, List<Option> options) {
             question.offers()
                     .forEach(offer ->
                             options.add(new Option(offer, "allow_once", Optional.of(question.answerIn(offer)))));
-            options.add(new Option("Type another answer", "allow_once", Optional.empty()));
-            options.add(new Option("No answer", "reject_once", Answer.Choice.NO));
+            options.add(new Option(tr("Type another answer"), "allow_once", Optional.empty()));
+            options.add(new Option(tr("No answer"), "reject_once", Answer.Choice.NO));
             return new PermissionRequest(question, options);
         }
-        options.add(new Option("Yes", "allow_once", Answer.Choice.YES));
+        options.add(new Option(tr("Yes"), "allow_once", Answer.Choice.YES));
         if (question.kind() == Question.Kind.PROPOSAL) {
             // A client that approves everything may prefer "allow_always", and must not change the mode by that.
-            options.add(new Option("Yes, and allow edits", "allow_once", Answer.Choice.WITH_EDITS));
+            options.add(new Option(tr("Yes, and allow edits"), "allow_once", Answer.Choice.WITH_EDITS));
         }
         if (question.kind() == Question.Kind.APPROVAL
                 && !question.dangerous()
                 && !question.offers().isEmpty()) {
             options.add(new Option(
-                    "Always allow " + String.join(", ", question.offers()), "allow_always", Answer.Choice.ALWAYS));
+                    tr("Always allow {0}", Phrase.list(question.offers())), "allow_always", Answer.Choice.ALWAYS));
         }
-        options.add(new Option("No", "reject_once", Answer.Choice.NO));
+        options.add(new Option(tr("No"), "reject_once", Answer.Choice.NO));
         return new PermissionRequest(question, options);
     }
 

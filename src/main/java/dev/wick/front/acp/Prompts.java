@@ -1,6 +1,9 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Json;
+import dev.wick.base.Untranslated;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -24,19 +27,24 @@ final class Prompts {
             } else if (block.get("type").text().equals("resource_link")) {
                 parts.add(mention(block.get("uri").text()));
             } else if (resource.get("text").isText()) {
-                parts.add("<attached uri=" + resource.get("uri") + ">\n"
-                        + resource.get("text").text() + "\n</attached>");
+                parts.add(attached(resource));
             } else {
                 throw new Wire.Refusal(
                         Wire.INVALID_PARAMS,
-                        "wick takes text and links to files. Save a picture in the project, and link to it.");
+                        tr("wick takes text and links to files. Save a picture in the project, and link to it."));
             }
         }
         String text = String.join("\n", parts);
         if (text.isBlank()) {
-            throw new Wire.Refusal(Wire.INVALID_PARAMS, "The prompt is empty.");
+            throw new Wire.Refusal(Wire.INVALID_PARAMS, tr("The prompt is empty."));
         }
         return text;
+    }
+
+    @Untranslated
+    private static String attached(Json resource) {
+        return "<attached uri=" + resource.get("uri") + ">\n"
+                + resource.get("text").text() + "\n</attached>";
     }
 
     /** A file is attached as any mention is, so the rules apply. Another address stays text. */

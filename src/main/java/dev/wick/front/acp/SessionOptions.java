@@ -30,11 +30,11 @@ record SessionOptions(Port port, SessionState state, List<String> listed) {
         List<String> models =
                 Stream.concat(Stream.of(model), listed.stream()).distinct().toList();
         return Json.of(List.of(
-                select("mode", "Mode", mode(), modesAs("value")),
-                select("model", "Model", model, named(models)),
+                select("mode", tr("Mode"), mode(), modesAs("value")),
+                select("model", tr("Model"), model, named(models)),
                 select(
                         "thought_level",
-                        "Effort",
+                        tr("Effort"),
                         effort.isEmpty() ? Command.SetEffort.DEFAULT : effort,
                         named(Command.SetEffort.WORDS))));
     }
@@ -51,8 +51,7 @@ record SessionOptions(Port port, SessionState state, List<String> listed) {
             mode.ifPresent(chosen -> port.send(new Command.SetMode(chosen)));
             port.send(new Command.SetPlanning(mode.isEmpty()));
         } else {
-            throw new Wire.Refusal(
-                    Wire.INVALID_PARAMS, "The option \"" + option + "\" has no value \"" + value + "\".");
+            throw new Wire.Refusal(Wire.INVALID_PARAMS, tr("The option \"{0}\" has no value \"{1}\".", option, value));
         }
     }
 
@@ -62,7 +61,7 @@ record SessionOptions(Port port, SessionState state, List<String> listed) {
                 .forEach(mode -> modes.add(
                         Json.object(key, mode.label(), "name", mode.label(), "description", tr(mode.meaning()))));
         modes.add(Json.object(
-                key, PLAN, "name", PLAN, "description", "change nothing until you accept the model's plan"));
+                key, PLAN, "name", PLAN, "description", tr("change nothing until you accept the model's plan")));
         return modes;
     }
 

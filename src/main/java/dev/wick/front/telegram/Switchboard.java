@@ -85,8 +85,8 @@ record Switchboard(
             List<String> lines = new ArrayList<>();
             List<Controls.Choice> choices = new ArrayList<>();
             for (Sessions.Summary session : listed) {
-                String title =
-                        (choices.size() + 1) + ". " + session.project() + ": " + Narrator.excerpt(session.title(), 60);
+                String title = (choices.size() + 1) + ". " + session.project() + ": "
+                        + Narrator.excerpt(session.title().todo(), 60);
                 lines.add(Sanitizer.clean(title) + " (" + session.standing().word() + ", "
                         + Figures.age(System.currentTimeMillis() - session.modified())
                                 .todo() + ") " + session.id());

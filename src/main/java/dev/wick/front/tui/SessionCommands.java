@@ -71,7 +71,7 @@ final class SessionCommands {
                     "sessions",
                     ui.surroundings().sessions().list(),
                     0,
-                    (session, width) -> Line.of(Sanitizer.clean(session.title()), Role.TEXT)
+                    (session, width) -> Line.of(Sanitizer.clean(tr(session.title())), Role.TEXT)
                             .spread(
                                     Line.of(
                                             session.id()
@@ -102,7 +102,7 @@ final class SessionCommands {
     /** {@code session} was killed in the middle of a turn. */
     static void offerToPickUp(Ui ui, Sessions.Summary session) {
         ui.open(new Picker(
-                "wick was stopped: " + Sanitizer.clean(session.title()),
+                "wick was stopped: " + Sanitizer.clean(tr(session.title())),
                 Picker.items(
                         List.of(true, false),
                         (pickUp, width) -> Line.of(pickUp ? "Pick up where it stopped" : "Leave it for now", Role.TEXT),

@@ -43,6 +43,7 @@ final class SessionList {
         Line state = Line.of(session.standing().word() + (session.unseen() ? "*" : ""), role)
                 .plus(" " + (isNarrow ? age.replace(" ago", "").replace("just ", "") : age), Role.MUTED);
         Line folder = Line.of(Sanitizer.clean(session.project()), Role.CODE).truncated(Math.max(6, width / 5));
-        return folder.plus(" " + Sanitizer.clean(session.title()), Role.TEXT).spread(state, width);
+        return folder.plus(" " + Sanitizer.clean(tr(session.title())), Role.TEXT)
+                .spread(state, width);
     }
 }

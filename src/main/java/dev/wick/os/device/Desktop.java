@@ -1,6 +1,7 @@
 package dev.wick.os.device;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
 import dev.wick.os.process.Programs;
 import java.io.IOException;
@@ -37,7 +38,8 @@ public record Desktop(Environment environment) {
             new Termux(environment).notifyUser(title, message, new Cancellation());
             return true;
         }
-        String show = "display notification (item 2 of argv) with title (item 1 of argv)";
+        @Untranslated String show = "display notification (item 2 of argv) with title (item 1 of argv)";
+        @Untranslated
         List<String> mac = List.of("osascript", "-e", "on run argv", "-e", show, "-e", "end run", "--", title, message);
         return run("", List.of("notify-send", "--", title, message)).isPresent()
                 || run("", mac).isPresent();

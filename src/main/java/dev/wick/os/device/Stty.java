@@ -1,7 +1,9 @@
 package dev.wick.os.device;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.IoFailure;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -27,7 +29,7 @@ public final class Stty {
         try (InputStream printed = process.getInputStream()) {
             String text = new String(printed.readAllBytes(), UTF_8).strip();
             if (process.waitFor() != 0) {
-                throw new IOException("there is no terminal to read keys from");
+                throw new IoFailure(phrase("there is no terminal to read keys from"));
             }
             return text;
         } catch (InterruptedException e) {

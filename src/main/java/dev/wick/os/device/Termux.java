@@ -1,7 +1,10 @@
 package dev.wick.os.device;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
 import dev.wick.os.process.Programs;
@@ -26,8 +29,8 @@ public record Termux(Environment environment) {
         String program = "termux-" + name;
         Path file = environment
                 .program(program)
-                .orElseThrow(() -> new IOException(
-                        program + " is missing. Run pkg install termux-api, and install the Termux:API app"));
+                .orElseThrow(() -> new IoFailure(
+                        phrase("{0} is missing. Run pkg install termux-api, and install the Termux:API app", program)));
         Programs.Result result = Programs.run(
                 environment,
                 Stream.concat(Stream.of(file.toString()), arguments.stream()).toList(),
@@ -36,13 +39,13 @@ public record Termux(Environment environment) {
                 cancellation);
         String printed = result.output().strip();
         if (result.status() == Programs.OUT_OF_TIME) {
-            throw new IOException(
-                    program + " gave no answer in " + limit.toSeconds()
-                            + " s. Install the Termux:API app from the same source as Termux, and let it run in the background");
+            throw new IoFailure(phrase(
+                    "{0} gave no answer in {1} s. Install the Termux:API app from the same source as Termux, and let it run in the background",
+                    program, limit.toSeconds()));
         }
         if (!result.succeeded()) {
-            throw new IOException(
-                    program + " failed: " + HeadAndTail.cut((printed + " " + result.errors()).strip(), 1000));
+            throw new IoFailure(phrase(
+                    "{0} failed: {1}", program, HeadAndTail.cut((printed + " " + result.errors()).strip(), 1000)));
         }
         String error = Json.parseOrAbsent(printed)
                 .get("error")

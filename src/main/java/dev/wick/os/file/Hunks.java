@@ -3,10 +3,12 @@ package dev.wick.os.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Hunk;
+import dev.wick.base.Untranslated;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Writes edits as the hunks of a unified diff, up to a number of bytes. */
+@Untranslated // the remarks are lines of a diff, which models and programs read too
 final class Hunks {
     private static final int CONTEXT_LINES = 3;
 

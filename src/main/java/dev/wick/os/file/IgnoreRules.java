@@ -1,8 +1,10 @@
 package dev.wick.os.file;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Glob;
+import dev.wick.base.IoFailure;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,11 +59,11 @@ final class IgnoreRules {
                     && inner.addAll(TextFile.read(file).text())) {
                 return inner;
             }
-            refusals.accept(new FileSystemException(
-                    file.toString(),
-                    null,
-                    "over " + (MAX_FILE_BYTES >> 20) + " MB, or over " + MAX_WILDCARD_CHARS
-                            + " characters of patterns with wildcards. Shorten it by naming whole folders"));
+            refusals.accept(IoFailure.about(
+                    file,
+                    phrase(
+                            "over {0} MB, or over {1} characters of patterns with wildcards. Shorten it by naming whole folders",
+                            MAX_FILE_BYTES >> 20, MAX_WILDCARD_CHARS)));
             return this;
         } catch (IOException unreadable) {
             return this;

@@ -1,10 +1,12 @@
 package dev.wick.os.file;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.IoFailure;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -68,10 +70,8 @@ public final class LockFile implements Closeable {
         while (lock.isEmpty() && System.nanoTime() < deadline && new Cancellation().sleep(RETRY)) {
             lock = tryAcquire(lockFile);
         }
-        return lock.orElseThrow(() -> new FileSystemException(
-                file.toString(),
-                null,
-                "another wick keeps it locked. If that one is suspended, let it go on or end it"));
+        return lock.orElseThrow(() -> IoFailure.about(
+                file, phrase("another wick keeps it locked. If that one is suspended, let it go on or end it")));
     }
 
     @Override

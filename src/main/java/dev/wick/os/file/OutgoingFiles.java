@@ -1,5 +1,8 @@
 package dev.wick.os.file;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.IoFailure;
 import dev.wick.os.Environment;
 import java.io.File;
 import java.io.IOException;
@@ -36,7 +39,7 @@ public record OutgoingFiles(Path folder) {
 
     public byte[] take(String key) throws IOException {
         if (!key.matches("(?s)[0-9a-f-]{36}/.*")) {
-            throw new IOException("it is not in wick's outbox");
+            throw new IoFailure(phrase("it is not in wick's outbox"));
         }
         Path copy = folder.resolve(key.substring(0, key.indexOf('/')));
         byte[] content = Files.readAllBytes(copy);

@@ -1,13 +1,14 @@
 package dev.wick.os.file;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +35,7 @@ public final class SafeFiles {
             return;
         }
         if (!Files.isWritable(file)) {
-            throw new AccessDeniedException(file.toString(), null, "the file is read-only");
+            throw IoFailure.about(file, phrase("the file is read-only"));
         }
         if ((Integer) Files.getAttribute(file, "unix:nlink") == 1 && Files.isWritable(folder)) {
             Path twin = Files.createFile(sibling(file, ".tmp"), PRIVATE_FILE);
@@ -98,7 +99,7 @@ public final class SafeFiles {
         try {
             writeDurably(file, content);
         } catch (IOException e) {
-            throw new IOException(IoErrors.describe(e).todo() + "; the previous content is in " + backup, e);
+            throw new IoFailure(phrase("{0}; the previous content is in {1}", IoErrors.describe(e), backup), e);
         }
         Files.delete(backup);
     }

@@ -1,5 +1,8 @@
 package dev.wick.os.file;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.IoFailure;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +13,6 @@ import java.nio.charset.Charset;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CodingErrorAction;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -66,8 +68,7 @@ public final class TextFile {
     }
 
     public static TextFile read(Path file) throws IOException {
-        return of(readBytes(file))
-                .orElseThrow(() -> new FileSystemException(file.toString(), null, "a binary file, not text"));
+        return of(readBytes(file)).orElseThrow(() -> IoFailure.about(file, phrase("a binary file, not text")));
     }
 
     /** Work on a file takes several times its size in memory, so all large files share one lock and take turns. */
@@ -79,8 +80,8 @@ public final class TextFile {
     public static byte[] readBytes(Path file) throws IOException {
         BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
         if (!attributes.isRegularFile()) {
-            throw new FileSystemException(
-                    file.toString(), null, attributes.isDirectory() ? "a folder, not a file" : "not a regular file");
+            throw IoFailure.about(
+                    file, attributes.isDirectory() ? phrase("a folder, not a file") : phrase("not a regular file"));
         }
         if (attributes.size() > MAX_BYTES) {
             throw tooLarge(file);
@@ -104,9 +105,8 @@ public final class TextFile {
         }
     }
 
-    private static FileSystemException tooLarge(Path file) {
-        return new FileSystemException(
-                file.toString(), null, "larger than " + (MAX_BYTES >> 20) + " MB; work on it with head, grep or sed");
+    private static IoFailure tooLarge(Path file) {
+        return IoFailure.about(file, phrase("larger than {0} MB; work on it with head, grep or sed", MAX_BYTES >> 20));
     }
 
     public String text() {

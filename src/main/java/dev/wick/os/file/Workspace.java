@@ -1,9 +1,10 @@
 package dev.wick.os.file;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
+import dev.wick.base.IoFailure;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -56,12 +57,15 @@ public final class Workspace {
     /** The real path of a folder that can be added. Fails with a whole sentence. */
     public Path folderToAdd(String name) throws IOException {
         Path folder = resolve(name);
-        if (name.isBlank() || !Files.isDirectory(folder)) {
-            throw new IOException(
-                    "There is no folder " + (name.isBlank() ? "without a name" : folder) + ". Give one that exists.");
+        if (name.isBlank()) {
+            throw new IoFailure(phrase("There is no folder without a name. Give one that exists."));
+        }
+        if (!Files.isDirectory(folder)) {
+            throw new IoFailure(phrase("There is no folder {0}. Give one that exists.", folder));
         }
         if (folder.getNameCount() == 0) {
-            throw new IOException("The whole file system cannot be added to the workspace. Give a smaller folder.");
+            throw new IoFailure(
+                    phrase("The whole file system cannot be added to the workspace. Give a smaller folder."));
         }
         return folder;
     }
@@ -74,8 +78,7 @@ public final class Workspace {
     /** The real path of {@code name}, which need not exist. Links are followed as the kernel would, dangling ones too. */
     public Path resolve(String name) throws IOException {
         if (name.length() > MAX_PATH_CHARS) {
-            throw new FileSystemException(
-                    null, null, "the path has over " + MAX_PATH_CHARS + " characters; give a shorter one");
+            throw new IoFailure(phrase("the path has over {0} characters; give a shorter one", MAX_PATH_CHARS));
         }
         try {
             Path given = name.equals("~") || name.startsWith("~/")
@@ -83,7 +86,7 @@ public final class Workspace {
                     : Path.of(name);
             return followLinks(root.resolve(given));
         } catch (InvalidPathException e) {
-            throw new FileSystemException(null, null, "not a valid path: " + e.getReason());
+            throw new IoFailure(phrase("not a valid path: {0}", e.getReason()));
         }
     }
 
@@ -111,7 +114,7 @@ public final class Workspace {
                 continue;
             }
             if (++links > MAX_LINKS) {
-                throw new FileSystemException(path.toString(), null, "too many levels of symbolic links");
+                throw IoFailure.about(path, phrase("too many levels of symbolic links"));
             }
             Path target = Files.readSymbolicLink(next);
             for (int i = target.getNameCount() - 1; i >= 0; i--) {
@@ -129,11 +132,9 @@ public final class Workspace {
 
     public static void requirePresent(Path root) throws IOException {
         if (!Files.isDirectory(root)) {
-            throw new FileSystemException(
-                    null,
-                    null,
-                    "the workspace " + root
-                            + " no longer exists. It was deleted, moved or unmounted, and nothing can run until the user brings it back or starts wick in another folder");
+            throw new IoFailure(phrase(
+                    "the workspace {0} no longer exists. It was deleted, moved or unmounted, and nothing can run until the user brings it back or starts wick in another folder",
+                    root));
         }
     }
 }

@@ -1,6 +1,9 @@
 package dev.wick.os.process;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Hashes;
+import dev.wick.base.IoFailure;
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
 import dev.wick.os.file.LockFile;
@@ -35,7 +38,7 @@ final class Placeholders implements AutoCloseable {
         this.workspace = workspace;
         this.claims = claims;
         this.claim = LockFile.tryAcquire(claims.resolve(ProcessTree.newTag()))
-                .orElseThrow(() -> new IOException("The sandbox cannot lock a file in " + claims + "."));
+                .orElseThrow(() -> new IoFailure(phrase("The sandbox cannot lock a file in {0}.", claims)));
     }
 
     static Placeholders place(Path workspace, Environment environment) throws IOException {

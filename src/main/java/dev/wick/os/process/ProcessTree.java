@@ -1,5 +1,6 @@
 package dev.wick.os.process;
 
+import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -23,6 +24,7 @@ record ProcessTree(Process leader, Process relay, String tag) {
     private static final Path PROC = Path.of("/proc");
 
     /** For macOS, where some releases of perl die under C.UTF-8. So it starts under C, and puts the user's LC_ALL back. */
+    @Untranslated
     private static final String SETSID_IN_PERL =
             "setsid; $ENV{LC_ALL} = shift or delete $ENV{LC_ALL}; exec { $ARGV[0] } @ARGV; warn \"$ARGV[0]: $!\\n\"; exit 127";
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Threads;
+import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Runs a helper program to its end, with arguments that no shell reads and a time limit. */
+@Untranslated // its few words stand in for a program's own error output
 public final class Programs {
     private static final int MAX_OUTPUT_BYTES = 32 << 20;
 
@@ -62,7 +64,7 @@ public final class Programs {
                     output.completeOnTimeout("", 1, TimeUnit.SECONDS).join(),
                     errors.completeOnTimeout("", 100, TimeUnit.MILLISECONDS).join());
         } catch (IOException e) {
-            return new Result(-1, "", IoErrors.describe(e).todo());
+            return new Result(-1, "", IoErrors.describe(e).english());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return new Result(-1, "", "interrupted");

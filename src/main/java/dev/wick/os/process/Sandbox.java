@@ -1,8 +1,12 @@
 package dev.wick.os.process;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
+import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
 import dev.wick.os.file.SafeFiles;
@@ -35,18 +39,26 @@ public final class Sandbox implements AutoCloseable {
                 .program("bwrap")
                 .or(() -> environment.program("sandbox-exec"))
                 .orElseThrow(
-                        () -> new IOException(
-                                "--sandbox needs bubblewrap, and there is no bwrap on PATH.\nInstall it, or leave out --sandbox."));
+                        () -> new IoFailure(
+                                phrase(
+                                        "--sandbox needs bubblewrap, and there is no bwrap on PATH.\nInstall it, or leave out --sandbox.")));
         Path temporary = Files.createTempDirectory(environment.tempFolder(), "wick-sandbox-")
                 .toRealPath();
         Sandbox sandbox = new Sandbox(workspace, environment, program, temporary);
+        @Untranslated
         Programs.Result probe = Programs.run(
                 environment, sandbox.confine(List.of("sh", "-c", "echo confined")), "", Duration.ofSeconds(20));
         if (!probe.succeeded() || !probe.output().contains("confined")) {
             sandbox.close();
-            throw new IOException("The sandbox does not start here: "
-                    + probe.errors().strip().lines().findFirst().orElse("no reason given")
-                    + "\nAllow unprivileged user namespaces, or leave out --sandbox.");
+            Phrase why = probe.errors()
+                    .strip()
+                    .lines()
+                    .findFirst()
+                    .map(Phrase::plain)
+                    .orElse(phrase("no reason given"));
+            throw new IoFailure(phrase(
+                    "The sandbox does not start here: {0}\nAllow unprivileged user namespaces, or leave out --sandbox.",
+                    why));
         }
         return sandbox;
     }
@@ -123,6 +135,7 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** For macOS. Never run there. */
+    @Untranslated
     private List<String> seatbelt() {
         String profile =
                 "(version 1)(allow default)(deny network*)(deny file-write*)(allow file-write* (literal \"/dev/null\")"
