@@ -1,6 +1,7 @@
 package dev.wick.front.acp;
 
 import dev.wick.base.Json;
+import dev.wick.base.UserLanguage;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -83,7 +84,7 @@ final class AcpQuestions {
         port.send(new Command.Respond(question.id(), question.answerIn(words).from(Answer.Source.EDITOR)));
         wantingWords.values().stream()
                 .findFirst()
-                .ifPresent(next -> narrator.say(next.preview().text()));
+                .ifPresent(next -> narrator.say(next.preview().text(UserLanguage.current())));
     }
 
     private void take(Question question, Optional<Answer> answer) {
@@ -96,7 +97,7 @@ final class AcpQuestions {
 
     private void waitForWords(Question question) {
         if (wantingWords.isEmpty()) {
-            narrator.say(question.preview().text());
+            narrator.say(question.preview().text(UserLanguage.current()));
         }
         wantingWords.put(question.id(), question);
     }

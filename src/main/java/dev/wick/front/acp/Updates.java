@@ -6,6 +6,7 @@ import dev.wick.base.Hunk;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
+import dev.wick.base.UserLanguage;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
@@ -58,7 +59,8 @@ record Updates(Path folder) {
     /** All that the user must see to approve it. A diff is an item for each hunk. */
     List<Json> content(Preview preview) {
         if (!(preview instanceof Preview.Diff diff)) {
-            return preview.text().isEmpty() ? List.of() : List.of(words(Sanitizer.escaped(preview.text())));
+            String shown = preview.text(UserLanguage.current());
+            return shown.isEmpty() ? List.of() : List.of(words(Sanitizer.escaped(shown)));
         }
         List<Json> items = new ArrayList<>();
         List<Phrase> remarks = new ArrayList<>(diff.warnings());
