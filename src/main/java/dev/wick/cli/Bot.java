@@ -44,7 +44,7 @@ final class Bot {
                 botSettings,
                 settings.forNetwork(host.environment()),
                 wiring.store().workspace());
-        try (TelegramBot bot = TelegramBot.serving(setup, sessions, host::report)) {
+        try (TelegramBot bot = TelegramBot.serving(setup, sessions, text -> host.report(tr(text)))) {
             String id = flags.sessionId(wiring.store());
             wiring.overrideNextSession();
             Path home = wiring.store().workspace();

@@ -42,7 +42,7 @@ record SessionCommand(Host host, Sockets sockets) {
                 sessions,
                 session -> List.of(
                         session.id(),
-                        session.standing().word() + (session.unseen() ? "*" : ""),
+                        tr(session.standing().label()) + (session.unseen() ? "*" : ""),
                         ageOf(session),
                         folderOf(session)));
         if (sessions.isEmpty()) {
@@ -230,7 +230,7 @@ record SessionCommand(Host host, Sockets sockets) {
     }
 
     private String describe(Sockets.Found found) {
-        return Sanitizer.clean(found.id() + "  " + found.label() + "  "
+        return Sanitizer.clean(found.id() + "  " + tr(found.label()) + "  "
                 + found.workspace().map(host.environment()::abbreviate).orElse(""));
     }
 }

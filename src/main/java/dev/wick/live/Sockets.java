@@ -3,6 +3,7 @@ package dev.wick.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.os.Environment;
 import dev.wick.os.file.SafeFiles;
@@ -52,8 +53,8 @@ public record Sockets(Environment environment) {
                     .orElse(Sessions.Standing.SUSPENDED);
         }
 
-        public String label() {
-            return standing(Sessions.Standing.DONE).whileLive().todo();
+        public Phrase label() {
+            return standing(Sessions.Standing.DONE).whileLive();
         }
     }
 

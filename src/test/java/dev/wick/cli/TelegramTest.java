@@ -5,6 +5,9 @@ import static dev.wick.testing.Jsons.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Catalogue;
+import dev.wick.base.Json;
+import dev.wick.base.UserLanguage;
 import dev.wick.live.RemoteSession;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
@@ -69,6 +72,24 @@ class TelegramTest {
         telegram.press(OWNER, telegram.awaitButtons("-b").buttons().get("Yes"));
         Await.until(() -> !scratch.has("a") && !scratch.has("b"), () -> "the undo");
         assertThat(scratch.has("c")).isFalse();
+    }
+
+    @Test
+    void theFlagSetsTheChatsLanguageAndAWordOfAnyLanguageApproves() {
+        cli.server.then(write("a"), Script.say("Wrote it."));
+        try {
+            bot = new RunningBot(cli, "--lang", "ja");
+            telegram.deliver(
+                    telegram.message(OWNER, "text", "write", "from", Json.object("id", OWNER, "language_code", "en")));
+            assertThat(telegram.awaitButtons("write_file").buttons())
+                    .containsKey(Catalogue.find("ja").orElseThrow().tr("Yes"))
+                    .doesNotContainKey("Yes");
+            telegram.say("好。");
+            telegram.await("Wrote it.");
+            assertThat(scratch.read("a")).isEqualTo("a\n");
+        } finally {
+            UserLanguage.set(Catalogue.ENGLISH);
+        }
     }
 
     @Test
@@ -169,10 +190,10 @@ class TelegramTest {
             delimiter = '|',
             value = {
                 "--telegram | There is no Telegram bot token",
-                "--telegram --bot-token SECRET | token is malformed",
-                "--telegram --bot-token 1:SECRET/../x | token is malformed",
+                "--telegram --bot-token SECRET | token has the wrong form",
+                "--telegram --bot-token 1:SECRET/../x | token has the wrong form",
                 "--telegram --bot-token 1:SECRET | does not accept the bot token",
-                "--telegram 1:SECRET | A token goes after --bot-token",
+                "--telegram 1:SECRET | put it after --bot-token",
                 "--telegram -p --bot-token 1:SECRET | contradict each other",
                 "--telegram --bot-tokn=1:SECRET | --bot-tokn",
                 "--telegram=1:SECRET | --telegram"

@@ -1,9 +1,12 @@
 package dev.wick.front.telegram;
 
+import dev.wick.base.ExplainedException;
+import dev.wick.base.Phrase;
+import dev.wick.base.Untranslated;
 import java.time.Duration;
 
 /** A call that Telegram refused or never answered. It has no cause, since a cause's text could hold the token. */
-final class ApiFailure extends Exception {
+final class ApiFailure extends ExplainedException {
     /** The code when nothing came back, or something that is not the Bot API's. */
     static final int NO_ANSWER = 0;
 
@@ -13,8 +16,8 @@ final class ApiFailure extends Exception {
     private final int code;
     private final long retryAfterSeconds;
 
-    ApiFailure(int code, String description, long retryAfterSeconds) {
-        super(description);
+    ApiFailure(int code, Phrase explanation, long retryAfterSeconds) {
+        super(explanation);
         this.code = code;
         this.retryAfterSeconds = retryAfterSeconds;
     }
@@ -23,12 +26,24 @@ final class ApiFailure extends Exception {
         return code;
     }
 
-    String description() {
-        return String.valueOf(getMessage());
+    boolean says(String words) {
+        return getMessage().contains(words);
     }
 
-    boolean says(String words) {
-        return description().contains(words);
+    /** Whether the user has blocked the bot, or has never written to it. */
+    @Untranslated
+    boolean isShutOut() {
+        return code == 403 || says("chat not found");
+    }
+
+    @Untranslated
+    boolean isMessageGone() {
+        return says("message to edit not found") || says("message can't be edited");
+    }
+
+    @Untranslated
+    boolean isMessageUnchanged() {
+        return says("message is not modified");
     }
 
     boolean mayPass() {

@@ -1,10 +1,12 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.net.HttpClients;
 import dev.wick.os.Environment;
 import java.io.IOException;
@@ -99,7 +101,7 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
                     .text();
             Reply reply = exchange(request("file/bot" + settings.token() + "/" + path), TRANSFER_SECONDS);
             if (reply.status() != 200) {
-                throw new ApiFailure(reply.status(), "HTTP " + reply.status(), 0);
+                throw new ApiFailure(reply.status(), Phrase.plain("HTTP " + reply.status()), 0);
             }
             return reply.body();
         });
@@ -132,12 +134,12 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
         Json answer = Json.parseOrAbsent(new String(reply.body(), UTF_8));
         if (!answer.get("ok").isBoolean()) {
             throw new ApiFailure(
-                    ApiFailure.NO_ANSWER, "HTTP " + reply.status() + " from something that is not the Bot API", 0);
+                    ApiFailure.NO_ANSWER, phrase("HTTP {0} from something that is not the Bot API", reply.status()), 0);
         }
         if (!answer.get("ok").asBoolean(false)) {
             throw new ApiFailure(
                     (int) answer.get("error_code").asLong(reply.status()),
-                    settings.mask(answer.get("description").text("HTTP " + reply.status())),
+                    Phrase.plain(settings.mask(answer.get("description").text("HTTP " + reply.status()))),
                     Math.min(answer.get("parameters").get("retry_after").asLong(0), Integer.MAX_VALUE));
         }
         return answer.get("result");
@@ -156,13 +158,14 @@ record BotApi(OkHttpClient client, BotSettings settings, Time time, Cancellation
                 Response response = call.execute()) {
             byte[] body = response.body().byteStream().readNBytes(MAX_FILE_BYTES + 1);
             if (body.length > MAX_FILE_BYTES) {
-                throw new ApiFailure(413, "it is over 20 MB", 0);
+                throw new ApiFailure(413, phrase("it is over 20 MB"), 0);
             }
             return new Reply(response.code(), body);
         } catch (IOException e) {
             client.connectionPool().evictAll(); // the idle connections have most likely died with this one
-            throw new ApiFailure(
-                    ApiFailure.NO_ANSWER, settings.mask(IoErrors.describe(e).todo()), 0);
+            Phrase why = IoErrors.describe(e);
+            String masked = settings.mask(why.english());
+            throw new ApiFailure(ApiFailure.NO_ANSWER, masked.equals(why.english()) ? why : Phrase.plain(masked), 0);
         }
     }
 }

@@ -2,8 +2,10 @@ package dev.wick.front.telegram;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Languages;
 import dev.wick.config.Settings;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Secrets;
@@ -20,6 +22,8 @@ import okhttp3.HttpUrl;
  * @param approvalTime zero if a question waits without end
  * @param folders where the chat may start and resume sessions, besides the bot's own workspace
  * @param transcribe the command that turns a voice message into text, or ""
+ * @param language that of the terminal
+ * @param isLanguageSet whether {@code --lang} or the setting chose it, so that it is also that of every chat
  */
 public record BotSettings(
         String token,
@@ -28,7 +32,9 @@ public record BotSettings(
         Duration approvalTime,
         boolean watch,
         List<Path> folders,
-        String transcribe) {
+        String transcribe,
+        Catalogue language,
+        boolean isLanguageSet) {
     public static final String TOKEN_VARIABLE = "TELEGRAM_BOT_TOKEN";
 
     private static final long DEFAULT_APPROVAL_SECONDS = 60;
@@ -43,14 +49,14 @@ public record BotSettings(
         if (!token.matches("\\d{1,19}:[\\w-]+") || token.length() < Secrets.SHORTEST) {
             throw new ConfigException(
                     phrase(
-                            "The Telegram bot token is malformed. Copy it again from @BotFather: it is digits, a colon and a long key."));
+                            "The Telegram bot token has the wrong form. Copy it again from @BotFather. It has digits, a colon and a long key."));
         }
         Json section = settings.values().get("telegram");
         HttpUrl apiBase = HttpUrl.parse(section.get("apiBase").text("https://api.telegram.org"));
         if (apiBase == null) {
             throw new ConfigException(
                     phrase(
-                            "\"telegram.apiBase\" is no web address. Write it like https://api.telegram.org, or leave it out."));
+                            "\"telegram.apiBase\" is not a web address. Write it like https://api.telegram.org, or leave it out."));
         }
         long seconds = section.get("approvalSeconds").asLong(DEFAULT_APPROVAL_SECONDS);
         List<Path> folders = new ArrayList<>();
@@ -68,7 +74,9 @@ public record BotSettings(
                 Duration.ofSeconds(Math.min(seconds, MAX_APPROVAL_SECONDS)),
                 section.get("watch").asBoolean(false),
                 folders,
-                section.get("transcribe").text());
+                section.get("transcribe").text(),
+                Languages.of(settings, environment),
+                Languages.chosen(settings).isPresent());
     }
 
     /** Whether {@code folder} lies in one of the {@link #folders}, by where it really is, so that no link leads out. */

@@ -1,5 +1,6 @@
 package dev.wick.front.telegram;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.front.common.Controls;
 import java.util.ArrayList;
@@ -30,9 +31,10 @@ final class Buttons {
         if (offers.size() > MAX_SETS) {
             offers.remove(offers.keySet().iterator().next());
         }
+        Catalogue language = voice.outbox().languages().of(post.chat);
         List<Json> rows = new ArrayList<>();
         for (int i = 0; i < Math.min(MAX_BUTTONS, choices.size()); i++) {
-            String label = Narrator.excerpt(choices.get(i).label().todo(), LABEL_CELLS);
+            String label = Narrator.excerpt(language.text(choices.get(i).label()), LABEL_CELLS);
             rows.add(Json.of(List.of(Json.object("text", label, "callback_data", key + ":" + i))));
         }
         voice.show(post, page, rows);

@@ -1,9 +1,12 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.front.common.Controls;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Preview;
@@ -35,6 +38,8 @@ final class Card {
     private final Question question;
     private final Voice voice;
     private final Post post;
+    /** It stays the same for all parts of one question. */
+    private final Catalogue language;
 
     /** Starts the data of every button, which binds it to this question in this run. */
     private final String key = UUID.randomUUID() + ":";
@@ -50,6 +55,7 @@ final class Card {
         this.question = question;
         this.voice = relay.voice;
         this.post = voice.post(false);
+        this.language = voice.outbox().languages().of(post.chat);
     }
 
     /** The same question, not yet presented, with buttons of its own. */
@@ -77,7 +83,10 @@ final class Card {
         List<RichText> pages = whole.pages();
         if (pages.size() > MAX_PAGES && sendAsFile(whole.plain())) {
             pages = heading()
-                    .plus("\n", RichText.of("It is too long for a message. All of it is in the file above.", "i"))
+                    .plus(
+                            "\n",
+                            RichText.of(
+                                    language.tr("It is too long for a message. All of it is in the file above."), "i"))
                     .pages();
         }
         for (int i = 0; i < pages.size() - 1; i++) {
@@ -141,13 +150,13 @@ final class Card {
     }
 
     /** Replaces the buttons with {@code outcome}. Returns false if it was closed already. */
-    synchronized boolean close(String outcome) {
+    synchronized boolean close(Phrase outcome) {
         if (closed.isCancelled()) {
             return false;
         }
         closed.cancel();
         if (isOffered()) {
-            lastPage = lastPage.plus("\n", RichText.of(outcome, "b"));
+            lastPage = lastPage.plus("\n", RichText.of(language.text(outcome), "b"));
             voice.show(post, lastPage, List.of());
         }
         return true;
@@ -158,13 +167,15 @@ final class Card {
             return false;
         }
         lastPage = page;
-        String hint = question.kind() == Question.Kind.OPEN ? "Type your answer." : "Tap a button, or type Y or N.";
+        Phrase hint = question.kind() == Question.Kind.OPEN
+                ? phrase("Type your answer.")
+                : phrase("Tap a button, or type Y or N.");
         if (confirmsAll) {
-            hint = "Run this, and all that follows unless it is dangerous? /ask switches that off.";
+            hint = phrase("Run this, and all that follows unless it is dangerous? /ask switches that off.");
         } else if (awaitsReason) {
-            hint = "Type why not. The call is then refused, and the model gets your reason.";
+            hint = phrase("Type your reason. The call is then refused, and the model gets the reason.");
         }
-        voice.show(post, page.plus("\n", RichText.of(hint, "i")), buttons());
+        voice.show(post, page.plus("\n", RichText.of(language.text(hint), "i")), buttons());
         return true;
     }
 
@@ -179,19 +190,13 @@ final class Card {
 
     private RichText heading() {
 
-        return RichText.of("❓ " + Sanitizer.escaped(question.title().todo()).replace("\n", "\\n"), "b")
-                .plus(
-                        "\n",
-                        RichText.of(
-                                question.caution().isEmpty()
-                                        ? ""
-                                        : "⚠ "
-                                                + Sanitizer.escaped(
-                                                        question.caution().todo())));
+        String title = Sanitizer.escaped(language.text(question.title())).replace("\n", "\\n");
+        String caution = question.caution().isEmpty() ? "" : language.text(Voice.warning(question.caution()));
+        return RichText.of("❓ " + title, "b").plus("\n", RichText.of(Sanitizer.escaped(caution)));
     }
 
     private RichText body() {
-        String text = Sanitizer.escaped(question.preview().text());
+        String text = Sanitizer.escaped(question.preview().text(language));
         if (question.kind() == Question.Kind.OPEN) {
             return RichText.of(text
                     + IntStream.range(0, question.offers().size())
@@ -207,24 +212,30 @@ final class Card {
     }
 
     private List<Json> buttons() {
-        Json abort = button("Abort", Answer.Choice.ABORT);
+        Json abort = button(phrase("Abort"), Answer.Choice.ABORT);
         if (confirmsAll) { // "Back" lies where "All" was, so that a double tap confirms nothing
-            return List.of(Json.of(List.of(button("Yes to all", Answer.Choice.ALL), button("Back", "back"))));
+            return List.of(
+                    Json.of(List.of(button(phrase("Yes to all"), Answer.Choice.ALL), button(phrase("Back"), "back"))));
         }
         if (question.kind() == Question.Kind.OPEN) {
             Stream<Json> options = IntStream.range(0, Math.min(question.offers().size(), MAX_OPTION_BUTTONS))
                     .mapToObj(i -> button(
-                            (i + 1) + ". " + Narrator.excerpt(question.offers().get(i), LABEL_CELLS), i));
+                            Phrase.plain((i + 1) + ". "
+                                    + Narrator.excerpt(question.offers().get(i), LABEL_CELLS)),
+                            i));
             return Stream.concat(options, Stream.of(abort))
                     .map(button -> Json.of(List.of(button)))
                     .toList();
         }
         List<Json> row = List.of(
-                button("Yes", Answer.Choice.YES), button("No", Answer.Choice.NO), abort, button("All", "confirm"));
+                button(phrase("Yes"), Answer.Choice.YES),
+                button(phrase("No"), Answer.Choice.NO),
+                abort,
+                button(phrase("All"), "confirm"));
         if (question.kind() == Question.Kind.PROPOSAL) {
             return List.of(
                     Json.of(row.subList(0, 3)),
-                    Json.of(List.of(button("Yes, with edits allowed", Answer.Choice.WITH_EDITS))));
+                    Json.of(List.of(button(phrase("Yes, with edits allowed"), Answer.Choice.WITH_EDITS))));
         }
 
         if (question.kind() != Question.Kind.APPROVAL) {
@@ -232,15 +243,18 @@ final class Card {
         }
         return List.of(
                 Json.of(row),
-                Json.of(List.of(awaitsReason ? button("Back", "back") : button("No, with a reason", "reason"))));
+                Json.of(List.of(
+                        awaitsReason
+                                ? button(phrase("Back"), "back")
+                                : button(phrase("No, with a reason"), "reason"))));
     }
 
-    private Json button(String label, Object action) {
-        return Json.object("text", label, "callback_data", key + action);
+    private Json button(Phrase label, Object action) {
+        return Json.object("text", language.text(label), "callback_data", key + action);
     }
 
-    private static RichText numbered(List<RichText> pages, int index) {
-        return RichText.of(pages.size() == 1 ? "" : "Part " + (index + 1) + " of " + pages.size(), "i")
+    private RichText numbered(List<RichText> pages, int index) {
+        return RichText.of(pages.size() == 1 ? "" : language.tr("Part {0} of {1}", index + 1, pages.size()), "i")
                 .plus("\n", pages.get(index));
     }
 }

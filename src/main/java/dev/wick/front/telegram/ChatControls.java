@@ -45,8 +45,8 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
         Threads.start("telegram-choices", () -> {
             List<Choice> all = fetch.apply(new Cancellation());
             if (all.size() > MAX_BUTTONS) {
-                relay.voice.say(
-                        "These are the first " + MAX_BUTTONS + " of " + all.size() + ". Send the name of any other.");
+                relay.voice.say(phrase(
+                        "These are the first {0} of {1}. For any other, send its name.", MAX_BUTTONS, all.size()));
             }
             choose(command, title, all.stream().limit(MAX_BUTTONS).toList(), 0);
         });
@@ -57,13 +57,14 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     public void send(Command command) {
         if (command instanceof Command.SetMode set && isLooser(set.mode(), mode().mode())) {
             confirm(
-                    "Switch to " + set.mode().label() + " ("
-                            + set.mode().meaning().todo() + ")?",
+                    phrase(
+                            "Switch to {0} ({1})?",
+                            set.mode().label(), set.mode().meaning()),
                     command);
         } else if (command instanceof Command.SetPlanning set && !set.on()) {
-            confirm("Leave plan mode, so that files can change?", command);
+            confirm(phrase("Leave plan mode, so that files can change?"), command);
         } else if (command instanceof Command.Interrupt && relay.port.state() == Port.State.IDLE) {
-            relay.voice.say("Nothing is running.");
+            relay.voice.say(phrase("Nothing is running."));
             relay.port.send(command);
         } else {
             relay.port.send(command);
@@ -72,17 +73,18 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
 
     @Override
     public void warn(Phrase text) {
-        relay.voice.say("⚠ " + text.todo());
+        relay.voice.say(Voice.warning(text));
     }
 
     @Override
     public void show(Phrase title, Port.Topic topic) {
         Threads.start("telegram-report", () -> {
             Report report = relay.port.report(topic, new Cancellation());
-            String text = Sanitizer.escaped(ReportText.of(report, Catalogue.ENGLISH));
+            String text = Sanitizer.escaped(ReportText.of(report, relay.voice.language()));
             RichText block = RichText.code(text, report instanceof Report.Changes ? "diff" : "");
             if (block.pages().size() > MAX_PAGES) {
-                relay.voice.send(title.todo().replace(' ', '-') + ".txt", () -> text.getBytes(StandardCharsets.UTF_8));
+                relay.voice.send(
+                        title.english().replace(' ', '-') + ".txt", () -> text.getBytes(StandardCharsets.UTF_8));
             } else {
                 relay.voice.say(block);
             }
@@ -91,11 +93,13 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
 
     @Override
     public void choose(String command, Phrase title, List<Choice> choices, int selected) {
-        StringBuilder text =
-                new StringBuilder(relay.state(StatusText::all) + "\n\nTap one, or send /" + command + " and a name:");
-        choices.forEach(choice -> text.append("\n/" + command + " "
-                + choice.label().todo()
-                + (choice.detail().isEmpty() ? "" : " · " + choice.detail().todo())));
+        Catalogue language = relay.voice.language();
+        StringBuilder text = new StringBuilder(language.text(relay.state(StatusText::all)) + "\n\n"
+                + language.tr("Tap one, or send /{0} and a name:", command));
+        for (Choice choice : choices) {
+            text.append("\n/" + command + " ")
+                    .append(language.text(Phrase.join(" · ", List.of(choice.label(), choice.detail()))));
+        }
         buttons.offer(relay.voice, RichText.of(Sanitizer.clean(text.toString())), choices);
     }
 
@@ -103,15 +107,15 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     public void export(String name) {
         relay.voice.send(
                 name.isEmpty() ? Export.fileName(relay.port) : name,
-                () -> Export.markdown(relay.port, Catalogue.ENGLISH).getBytes(StandardCharsets.UTF_8));
+                () -> Export.markdown(relay.port, relay.voice.language()).getBytes(StandardCharsets.UTF_8));
     }
 
-    private void confirm(String question, Command command) {
+    private void confirm(Phrase question, Command command) {
         buttons.offer(
                 relay.voice,
-                RichText.of(question),
+                RichText.of(relay.voice.language().text(question)),
                 List.of(
-                        new Choice(phrase("No"), Phrase.NONE, () -> relay.voice.say("Nothing was changed.")),
+                        new Choice(phrase("No"), Phrase.NONE, () -> relay.voice.say(phrase("Nothing was changed."))),
                         new Choice(phrase("Yes, switch"), Phrase.NONE, () -> relay.port.send(command))));
     }
 

@@ -1,7 +1,9 @@
 package dev.wick.front.telegram;
 
-import static java.util.stream.Collectors.joining;
+import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Catalogue;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import java.util.HashSet;
 import java.util.List;
@@ -15,11 +17,11 @@ final class Gate {
     private final List<Long> listed;
     private final Ledger ledger;
     private final Outbox outbox;
-    private final Consumer<String> report;
+    private final Consumer<Phrase> report;
     private final Pairing pairing = new Pairing();
     private final Set<Long> strangers = new HashSet<>();
 
-    Gate(List<Long> listed, Ledger ledger, Outbox outbox, Consumer<String> report) {
+    Gate(List<Long> listed, Ledger ledger, Outbox outbox, Consumer<Phrase> report) {
         this.listed = listed;
         this.ledger = ledger;
         this.outbox = outbox;
@@ -40,12 +42,17 @@ final class Gate {
     }
 
     /** What the person at the terminal should do next. */
-    String invitation(String botName) {
-        String bot = botName.isEmpty() ? "the bot" : "@" + botName;
-        return hasUsers()
-                ? "Connected as " + bot + ", hearing user "
-                        + users().stream().map(String::valueOf).collect(joining(", ")) + "."
-                : "To pair, send this code to " + bot + ": " + pairing.code();
+    Phrase invitation(String botName) {
+        Phrase bot = botName.isEmpty() ? phrase("the bot") : Phrase.plain("@" + botName);
+        if (!hasUsers()) {
+            return phrase("To pair, send this code to {0}: {1}", bot, pairing.code());
+        }
+        return Phrase.count(
+                users().size(),
+                "Connected as {1}. It listens to user {2}.",
+                "Connected as {1}. It listens to {0} users: {2}.",
+                bot,
+                Phrase.list(users()));
     }
 
     /** Takes a private message of {@code batch} from someone who is not admitted, and returns whether it has paired them. */
@@ -53,10 +60,11 @@ final class Gate {
         long sender = message.sender();
         if (hasUsers()) {
             if (strangers.size() < REPORTED_STRANGERS && strangers.add(sender)) {
-                report.accept("Ignoring user " + sender + ", who is not in \"telegram.users\".");
+                report.accept(phrase("Ignoring user {0}, who is not in \"telegram.users\".", sender));
             }
             return false;
         }
+        Catalogue language = outbox.languages().ofSender(message);
         Pairing.Result result = pairing.offer(sender, message.text());
         switch (result) {
             case PAIRED -> {
@@ -65,10 +73,12 @@ final class Gate {
                         .filter(earlier -> earlier.sender() == sender)
                         .toList());
                 ledger.pair(sender);
-                report.accept("Paired with user " + sender + ".");
+                outbox.languages().learnFrom(message);
+                report.accept(phrase("Paired with user {0}.", sender));
             }
-            case WRONG -> outbox.say(sender, RichText.of("That is not the code."));
-            case GREETED -> outbox.say(sender, RichText.of("Send the pairing code that is shown in the terminal."));
+            case WRONG -> outbox.say(sender, RichText.of(language.tr("That is not the code.")));
+            case GREETED ->
+                outbox.say(sender, RichText.of(language.tr("Send the pairing code that is shown in the terminal.")));
             case IGNORED -> {}
         }
         return result == Pairing.Result.PAIRED;

@@ -1,6 +1,9 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
 import dev.wick.os.process.Programs;
@@ -51,8 +54,9 @@ record Inbox(Path workspace, BotApi api, Environment environment) {
     private String transcribe(Json voice) throws IOException {
         String command = api.settings().transcribe();
         if (command.isEmpty()) {
-            throw new IOException(
-                    "wick cannot listen to a voice message until \"telegram.transcribe\" in config.json names a command that turns it into text");
+            throw new IoFailure(
+                    phrase(
+                            "wick cannot listen to a voice message until \"telegram.transcribe\" in config.json names a command that turns it into text"));
         }
         Path file = save(voice, "voice.ogg");
         Programs.Result result = Programs.run(
@@ -62,9 +66,12 @@ record Inbox(Path workspace, BotApi api, Environment environment) {
                 TIME_TO_TRANSCRIBE,
                 api.cancellation());
         if (!result.succeeded() || result.output().isBlank()) {
-            String why =
-                    result.succeeded() ? "printed nothing" : "failed (" + Narrator.excerpt(result.errors(), 300) + ")";
-            throw new IOException("the command in \"telegram.transcribe\" " + why);
+            throw new IoFailure(
+                    result.succeeded()
+                            ? phrase("the command in \"telegram.transcribe\" printed nothing")
+                            : phrase(
+                                    "the command in \"telegram.transcribe\" failed ({0})",
+                                    Narrator.excerpt(result.errors(), 300)));
         }
         return HeadAndTail.cut(result.output().strip(), 100_000);
     }
@@ -75,13 +82,13 @@ record Inbox(Path workspace, BotApi api, Environment environment) {
 
     private Path save(Json file, String givenName) throws IOException {
         if (file.get("file_size").asLong(0) > BotApi.MAX_FILE_BYTES) {
-            throw new IOException("Telegram lets a bot fetch at most 20 MB");
+            throw new IoFailure(phrase("Telegram lets a bot fetch at most 20 MB"));
         }
         byte[] content;
         try {
             content = api.download(file.get("file_id").text());
         } catch (ApiFailure e) {
-            throw new IOException(e.description(), e);
+            throw new IoFailure(e.explanation(), e);
         }
         Path folder = folder();
         String name = safeName(givenName);
@@ -98,7 +105,7 @@ record Inbox(Path workspace, BotApi api, Environment environment) {
     private Path folder() throws IOException {
         Path folder = workspace.resolve(FOLDER);
         if (Files.isSymbolicLink(folder) || Files.isSymbolicLink(folder.getParent())) {
-            throw new IOException(FOLDER + " leads through a symbolic link, and must be a real folder");
+            throw new IoFailure(phrase("{0} leads through a symbolic link, and must be a real folder", FOLDER));
         }
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);

@@ -24,6 +24,11 @@ record Incoming(Json update) {
                 : message().or(press()).get("from").get("id").asLong(0);
     }
 
+    /** The language of the sender's Telegram app, such as "zh-hans", or "". */
+    String languageCode() {
+        return message().or(press()).get("from").get("language_code").text();
+    }
+
     /** Whether it is a message in the sender's own chat with the bot, which has the sender's id. */
     boolean isPrivate() {
         return sender() != 0 && message().get("chat").get("id").asLong(0) == sender();

@@ -21,7 +21,7 @@ final class Ledger implements AutoCloseable {
 
     private final SavedFile file;
     private final LockFile lock;
-    private Json content;
+    private volatile Json content;
 
     private Ledger(SavedFile file, LockFile lock, Json content) {
         this.file = file;
@@ -111,6 +111,15 @@ final class Ledger implements AutoCloseable {
 
     void pair(long user) throws ConfigException {
         save(Json.object("pairedUser", user));
+    }
+
+    /** The code that Telegram last gave for the user's language, or "". */
+    String languageOf(long user) {
+        return content.get("languages").get(String.valueOf(user)).text();
+    }
+
+    void keepLanguage(long user, String code) throws ConfigException {
+        save(Json.object("languages", Json.object(String.valueOf(user), code)));
     }
 
     /** The session that the bot last drove, or "". */

@@ -1,5 +1,8 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.os.file.OutgoingFiles;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -63,12 +66,10 @@ final class Narrator {
         Event event = entry.event();
         if (event instanceof Event.Noticed notice) {
             if (!notice.screenOnly()) {
-                note((notice.level() == Event.Noticed.Level.INFO ? "" : "⚠ ")
-                        + notice.text().todo());
+                note(notice.level() == Event.Noticed.Level.INFO ? notice.text() : Voice.warning(notice.text()));
             }
         } else if (event instanceof Event.AsideAnswered aside) {
-            note("btw: " + excerpt(aside.question(), 200) + "\n\n"
-                    + aside.answer().todo());
+            note(Phrase.join("\n\n", List.of(phrase("btw: {0}", excerpt(aside.question(), 200)), aside.answer())));
         } else if (event instanceof Event.Relayed relayed) {
             relay(relayed);
         } else if (entry.isMain()) {
@@ -95,21 +96,22 @@ final class Narrator {
         } else if (event instanceof Event.Relayed relayed && isNews) {
             relay(relayed);
         } else if (event instanceof Event.TurnEnded ended && isNews) {
-            String ending = ending(ended, 0);
-            voice.say(ChatMarkdown.render(lastReply)
-                    .plus("\n\n", RichText.of(Sanitizer.clean(ending.isEmpty() ? "Done." : ending), "i")));
+            Phrase ending = ending(ended, 0);
+            voice.say(ChatMarkdown.render(lastReply).plus("\n\n", italic(ending.isEmpty() ? phrase("Done.") : ending)));
         }
     }
 
-    void note(String text) {
-        sheet.add(RichText.of(Sanitizer.clean(text), "i"));
+    void note(Phrase text) {
+        sheet.add(italic(text));
     }
 
     /** Brings the chat up to date, with the reply that is still streaming. */
     void show(String streaming) {
         boolean isSilent = awaitsModel && running.isEmpty();
         sheet.show(
-                !streaming.isBlank() ? ChatMarkdown.render(streaming) : RichText.of(isSilent ? "Working…" : "", "i"));
+                !streaming.isBlank()
+                        ? ChatMarkdown.render(streaming)
+                        : italic(isSilent ? phrase("Working…") : Phrase.NONE));
     }
 
     /** What follows goes into a new message, below whatever has been said since this one. */
@@ -124,7 +126,7 @@ final class Narrator {
             breakOff();
             awaitsModel = true;
             if (!expected.remove(said.text())) {
-                note("› " + excerpt(said.text(), QUOTE_CELLS));
+                note(Phrase.plain("› " + excerpt(said.text(), QUOTE_CELLS)));
             }
         } else if (event instanceof Event.Replied replied) {
             sheet.add(ChatMarkdown.render(replied.message().text()));
@@ -140,13 +142,13 @@ final class Narrator {
         } else if (event instanceof Event.QueueChanged queue) {
             if (!queue.waiting().isEmpty()
                     && expected.contains(queue.waiting().get(queue.waiting().size() - 1))) {
-                voice.say("Queued for the model's next step. /stop interrupts.");
+                voice.say(phrase("Queued for the model's next step. /stop interrupts the turn."));
             }
-            queue.returned().forEach(text -> note("Not sent: " + excerpt(text, QUOTE_CELLS)));
+            queue.returned().forEach(text -> note(phrase("Not sent: {0}", excerpt(text, QUOTE_CELLS))));
         } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
-            note(added.label().todo());
+            note(added.label());
         } else if (event instanceof Event.Compacted compacted) {
-            note("Compacted to about " + Figures.tokens(compacted.tokensLeft()) + " tokens.");
+            note(phrase("Compacted to about {0} tokens.", Figures.tokens(compacted.tokensLeft())));
         } else if (event instanceof Event.TurnEnded ended) {
             breakOff();
             running.clear();
@@ -162,7 +164,7 @@ final class Narrator {
         }
         RichText mark = RichText.of(finished.status() == Event.ToolFinished.Status.DONE ? "✓ " : "✗ ");
         RichText line = mark.plus("", call.label())
-                .plus(" · ", RichText.of(excerpt(finished.brief().todo(), SUBJECT_CELLS)));
+                .plus(" · ", RichText.of(excerpt(voice.language().text(finished.brief()), SUBJECT_CELLS)));
         if (call.isCommand() && finished.status() == Event.ToolFinished.Status.FAILED) {
             List<String> last = OutputExcerpt.of(finished).stream()
                     .map(text -> excerpt(text, 2 * SUBJECT_CELLS))
@@ -177,11 +179,11 @@ final class Narrator {
 
     private void relay(Event.Relayed relayed) {
         if (relayed.action() == Event.Relayed.Action.NOTIFY) {
-            voice.say("🔔 " + relayed.text());
+            voice.say(Phrase.plain("🔔 " + relayed.text()));
         } else if (relayed.action() == Event.Relayed.Action.SEND_FILE) {
             voice.send(OutgoingFiles.nameOf(relayed.text()), () -> files.take(relayed.text()));
         } else if (standsInForScreen) {
-            sheet.add(RichText.of("To copy:", "i").plus("\n", RichText.code(Sanitizer.clean(relayed.text()), "")));
+            sheet.add(italic(phrase("To copy:")).plus("\n", RichText.code(Sanitizer.clean(relayed.text()), "")));
         }
     }
 
@@ -190,16 +192,19 @@ final class Narrator {
                 .plus(" ", RichText.of(excerpt(called.subject(), SUBJECT_CELLS), "code"));
     }
 
-    /** "" if there is nothing to add. */
-    private static String ending(Event.TurnEnded ended, long millis) {
+    private RichText italic(Phrase text) {
+        return RichText.of(Sanitizer.clean(voice.language().text(text)), "i");
+    }
+
+    /** Empty if there is nothing to add. */
+    private static Phrase ending(Event.TurnEnded ended, long millis) {
         return switch (ended.outcome()) {
-            case FAILED, LIMIT -> "⚠ " + ended.message().todo();
-            case INTERRUPTED ->
-                ended.message().isEmpty() ? "Interrupted." : ended.message().todo();
+            case FAILED, LIMIT -> Voice.warning(ended.message());
+            case INTERRUPTED -> ended.message().isEmpty() ? phrase("Interrupted.") : ended.message();
             case DONE ->
                 ended.message().isEmpty() && millis > LONG_TURN_MILLIS
-                        ? "Done in " + Figures.seconds(millis).todo() + "."
-                        : ended.message().todo();
+                        ? phrase("Done in {0}.", Figures.seconds(millis))
+                        : ended.message();
         };
     }
 }

@@ -1,6 +1,10 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.text.Sanitizer;
 import java.time.Duration;
@@ -26,8 +30,9 @@ final class Outbox implements AutoCloseable {
     private static final int REMEMBERED_MESSAGES = 5000;
 
     private final BotApi api;
+    private final ChatLanguages languages;
     private final Map<List<Long>, String> sessionByMessage = new LinkedHashMap<>();
-    private final Consumer<String> report;
+    private final Consumer<Phrase> report;
     private final Set<Post> waiting = new LinkedHashSet<>();
     private final Thread sender = Threads.daemon("telegram-send", this::sendAll);
     private volatile boolean closing;
@@ -35,7 +40,8 @@ final class Outbox implements AutoCloseable {
     private long lastCall;
     private String lastRefusal = "";
 
-    Outbox(BotApi api, Consumer<String> report) {
+    Outbox(BotApi api, ChatLanguages languages, Consumer<Phrase> report) {
+        this.languages = languages;
         this.api = api;
         this.report = report;
     }
@@ -51,6 +57,15 @@ final class Outbox implements AutoCloseable {
 
     long chat() {
         return chat;
+    }
+
+    ChatLanguages languages() {
+        return languages;
+    }
+
+    /** That of the chat which new messages go to. */
+    Catalogue language() {
+        return languages.of(chat);
     }
 
     BotApi api() {
@@ -70,8 +85,9 @@ final class Outbox implements AutoCloseable {
         return known.isEmpty() ? Voice.sessionIn(reply.repliedText()) : Optional.of(known);
     }
 
-    void say(String text) {
-        say(chat, RichText.of(Sanitizer.clean(text)));
+    void say(Phrase text) {
+        long to = chat;
+        say(to, RichText.of(Sanitizer.clean(languages.of(to).text(text))));
     }
 
     void say(long to, RichText text) {
@@ -135,11 +151,11 @@ final class Outbox implements AutoCloseable {
             post.delivery.complete(true);
         } catch (ApiFailure e) {
             post.delivery.complete(false);
-            if (!api.isCancelled() && !e.description().equals(lastRefusal)) {
-                lastRefusal = e.description();
-                boolean isShutOut = e.code() == 403 || e.says("chat not found");
-                report.accept("Cannot write to user " + post.chat + " (" + lastRefusal + ")."
-                        + (isShutOut ? " They must open the bot's chat and press Start." : ""));
+            if (!api.isCancelled() && !e.getMessage().equals(lastRefusal)) {
+                lastRefusal = e.getMessage();
+                report.accept(Phrase.sentences(
+                        phrase("Cannot write to user {0} ({1}).", post.chat, e.explanation()),
+                        e.isShutOut() ? phrase("They must open the bot's chat and press Start.") : Phrase.NONE));
             }
         }
     }
@@ -188,10 +204,10 @@ final class Outbox implements AutoCloseable {
         try {
             api.call("editMessageText", message.with("message_id", post.messageId));
         } catch (ApiFailure e) {
-            if (e.says("message to edit not found") || e.says("message can't be edited")) {
+            if (e.isMessageGone()) {
                 return false;
             }
-            if (!e.says("message is not modified")) {
+            if (!e.isMessageUnchanged()) {
                 throw e;
             }
         }

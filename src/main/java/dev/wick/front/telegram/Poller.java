@@ -3,6 +3,7 @@ package dev.wick.front.telegram;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import java.time.Duration;
 import java.util.List;
@@ -25,12 +26,12 @@ final class Poller {
     private static final Duration ALBUM_PAUSE = Duration.ofMillis(1500);
 
     private final BotApi api;
-    private final Consumer<String> report;
+    private final Consumer<Phrase> report;
     private @Nullable Long offset;
     private int conflicts;
     private long lastConflict;
 
-    Poller(BotApi api, Consumer<String> report) {
+    Poller(BotApi api, Consumer<Phrase> report) {
         this.api = api;
         this.report = report;
     }
@@ -68,20 +69,20 @@ final class Poller {
             try {
                 Json result = api.call(method, arguments);
                 if (inOutage) {
-                    report.accept("Connected again.");
+                    report.accept(phrase("Connected again."));
                 }
                 return result;
             } catch (ApiFailure e) {
                 if (e.code() == 401 || e.code() == 404) {
                     throw new ConfigException(phrase(
                             "Telegram does not accept the bot token ({0}). Copy it again from @BotFather.",
-                            e.description()));
+                            e.explanation()));
                 }
                 if (!inOutage && e.code() != 409 && e.code() != 429 && !api.isCancelled()) {
                     inOutage = true;
-                    report.accept(
-                            "Cannot reach " + api.settings().apiBase().host() + " (" + e.description()
-                                    + "). wick keeps trying; if it lasts, check the network, HTTPS_PROXY and \"telegram.apiBase\".");
+                    report.accept(phrase(
+                            "Cannot reach {0} ({1}). wick keeps trying. If this goes on, check the network, HTTPS_PROXY and \"telegram.apiBase\".",
+                            api.settings().apiBase().host(), e.explanation()));
                 }
                 api.sleep(e.code() == 409 ? pauseAfterConflict(e) : e.pause(count));
             }

@@ -2,8 +2,10 @@ package dev.wick.front.telegram;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
+import dev.wick.base.Untranslated;
 import dev.wick.front.common.Controls;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
@@ -12,7 +14,6 @@ import dev.wick.protocol.Question;
 import dev.wick.text.Figures;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,8 +25,10 @@ final class Questions {
     private static final long LATE_ANSWER_MILLIS = 10_000;
 
     private static final int TIME_OUTS_TO_STOP = 2;
-    private static final List<String> YES = List.of("y", "yes", "ｙ");
-    private static final List<String> NO = List.of("n", "no", "ｎ");
+
+    /** What the model is told after the reason for a time-out. */
+    @Untranslated
+    private static final String DO_NOT_RETRY = ". Do not retry it unless the user asks.";
 
     private final Outbox outbox;
     private final Buttons buttons;
@@ -47,10 +50,6 @@ final class Questions {
         this.time = time;
     }
 
-    static boolean isYesOrNo(String text) {
-        return YES.contains(text.toLowerCase(Locale.ROOT)) || NO.contains(text.toLowerCase(Locale.ROOT));
-    }
-
     void show(Relay relay, Question question) {
         Card card = new Card(relay, question);
         open.put(keyOf(relay, question.id()), card);
@@ -64,11 +63,11 @@ final class Questions {
         reminded.retainAll(openCards());
         for (Card card : openCards()) {
             if (card.isOffered() && (reminded.add(card) || card.relay.equals(relay))) {
-                card.relay.voice.say("This still waits for your answer, under the buttons above: "
-                        + Narrator.excerpt(
-                                card.question().title().todo() + " "
-                                        + card.question().preview().text(),
-                                120));
+                Catalogue language = outbox.language();
+                String what = language.text(card.question().title()) + " "
+                        + card.question().preview().text(language);
+                card.relay.voice.say(
+                        phrase("A question above still waits for your answer: {0}", Narrator.excerpt(what, 120)));
             }
         }
     }
@@ -105,32 +104,32 @@ final class Questions {
     void withdraw(Relay relay) {
         for (Card card : List.copyOf(open.values())) {
             if (card.relay.equals(relay)) {
-                lapse(card, "Telegram was disconnected before an answer.");
+                lapse(card, phrase("Telegram was disconnected before this was answered."));
                 open.remove(keyOf(relay, card.question().id()), card);
             }
         }
     }
 
-    /** Returns what to tell the presser, or "". */
-    String press(long user, String data) {
+    /** Returns what to tell the presser, which may be empty. */
+    Phrase press(long user, String data) {
         Optional<Card> card = open.values().stream()
                 .filter(candidate -> candidate.hasButton(user, data))
                 .findFirst();
         if (card.isEmpty()) {
             Optional<Runnable> action = buttons.press(user, data);
             action.ifPresent(Runnable::run);
-            return action.isPresent() ? "" : "That button no longer works.";
+            return action.isPresent() ? Phrase.NONE : phrase("That button no longer works.");
         }
         card.get().press(data).ifPresent(answer -> respond(card.get(), answer));
-        return "";
+        return Phrase.NONE;
     }
 
     /** Returns whether {@code message} was a Y or N meant for a question, whether or not it counted. */
     boolean takeTyped(Incoming message) {
-        if (!isYesOrNo(message.text())) {
+        if (!YesOrNo.isEither(message.text())) {
             return false;
         }
-        boolean yes = YES.contains(message.text().toLowerCase(Locale.ROOT));
+        boolean yes = YesOrNo.isYes(message.text());
         List<Card> cards = openCards();
         boolean mayBeLate = message.sentAt() < lastLapse + LATE_ANSWER_MILLIS;
         if (!mayBeLate
@@ -146,8 +145,10 @@ final class Questions {
         if (meant.isEmpty()) {
             outbox.say(
                     cards.isEmpty()
-                            ? "That question had already closed, so nothing was answered. To tell the model something, write a sentence."
-                            : "Not counted: that could have been meant for another question. Tap a button under the one you mean.");
+                            ? phrase(
+                                    "That question had already closed, so nothing was answered. To tell the model something, write a sentence.")
+                            : phrase(
+                                    "Not counted: that could have been meant for another question. Tap a button under the one you mean."));
         } else if (meant.get(0).question().kind() == Question.Kind.OPEN) {
             respond(meant.get(0), new Answer(Answer.Choice.YES, message.text()));
         } else {
@@ -191,12 +192,14 @@ final class Questions {
         if (relay.patience.isZero() || (isShown && !time.sleep(relay.patience, card.closed))) {
             return;
         }
-        String why = isShown
-                ? "nobody answered within "
-                        + Figures.seconds(relay.patience.toMillis()).todo()
-                : "the question could not be delivered";
+        Phrase why = isShown
+                ? phrase("nobody answered within {0}", Figures.seconds(relay.patience.toMillis()))
+                : phrase("the question could not be delivered");
         boolean stops = relay.timeOuts.get() + 1 >= TIME_OUTS_TO_STOP;
-        if (!lapse(card, "✗ Refused: " + why + "." + (stops ? " That is twice in a row, so the turn stops." : ""))) {
+        Phrase refused = Phrase.sentences(
+                phrase("Refused: {0}.", why),
+                stops ? phrase("This happened twice in a row, so the turn stops.") : Phrase.NONE);
+        if (!lapse(card, marked("✗", refused))) {
             return;
         }
         relay.timeOuts.set(stops ? 0 : relay.timeOuts.get() + 1);
@@ -206,8 +209,7 @@ final class Questions {
                     buttons, new Controls.Choice(phrase("Ask again"), Phrase.NONE, () -> askAgain(relay, question)));
         }
         // With any other kind, a reason would be taken for the user's own words.
-        String reason =
-                question.kind() == Question.Kind.APPROVAL ? why + ". Do not retry it unless the user asks." : "";
+        String reason = question.kind() == Question.Kind.APPROVAL ? why.english() + DO_NOT_RETRY : "";
         relay.port.send(new Command.Respond(
                 question.id(), new Answer(stops ? Answer.Choice.ABORT : Answer.Choice.NO, reason, Answer.Source.WICK)));
     }
@@ -215,18 +217,19 @@ final class Questions {
     /** The call is over, so the model must make it again. It then asks as it did before. */
     private void askAgain(Relay relay, Question question) {
         if (relay.port.hasEnded()) {
-            relay.voice.say("That session has been closed. Reply to this message to go on with it.");
+            relay.voice.say(phrase("That session has been closed. Reply to this message to continue it."));
             return;
         }
         mayOweAnAnswer = false;
         relay.timeOuts.set(0);
         String what = Narrator.excerpt(
-                        question.title().todo() + ": " + question.preview().text(), 200)
+                        question.title().english() + ": " + question.preview().text(), 200)
                 .replace('@', '＠');
-        relay.say("I missed your question, and am here now. Please try it again (" + what + ").");
+        @Untranslated String forModel = "I missed your question, and am here now. Please try it again (" + what + ").";
+        relay.say(forModel);
     }
 
-    private boolean lapse(Card card, String outcome) {
+    private boolean lapse(Card card, Phrase outcome) {
         synchronized (card) { // so that whoever sees it closed sees the time too
             if (card.isOffered() && !card.closed.isCancelled()) {
                 lastLapse = time.now();
@@ -243,13 +246,18 @@ final class Questions {
         }
     }
 
-    private static String outcome(Card card, Answer answer) {
+    private static Phrase outcome(Card card, Answer answer) {
         return switch (answer.choice()) {
-            case YES, ALWAYS -> card.question().kind() == Question.Kind.OPEN ? "✓ Answered" : "✓ Yes";
-            case ALL -> "✓ Yes to all";
-            case WITH_EDITS -> "✓ Yes, with edits allowed";
-            case NO -> "✗ No";
-            case ABORT -> "✗ Aborted";
+            case YES, ALWAYS ->
+                marked("✓", card.question().kind() == Question.Kind.OPEN ? phrase("Answered") : phrase("Yes"));
+            case ALL -> marked("✓", phrase("Yes to all"));
+            case WITH_EDITS -> marked("✓", phrase("Yes, with edits allowed"));
+            case NO -> marked("✗", phrase("No"));
+            case ABORT -> marked("✗", phrase("Aborted"));
         };
+    }
+
+    private static Phrase marked(String mark, Phrase words) {
+        return Phrase.join(" ", List.of(mark, words));
     }
 }

@@ -1,10 +1,12 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.text.Figures;
@@ -49,6 +51,7 @@ final class Reception {
     }
 
     void receive(List<Incoming> batch) throws ConfigException {
+        batch.stream().filter(update -> gate.admits(update.sender())).forEach(outbox.languages()::learnFrom);
         List<Incoming> stale = batch.stream()
                 .filter(message -> isNewFromUser(message) && isStale(message))
                 .toList();
@@ -100,25 +103,31 @@ final class Reception {
     /** A press needs no record: its button works once, and only in the run that made it. */
     private void press(Incoming update) {
         if (gate.admits(update.sender())) {
-            String remark =
+            Phrase remark =
                     questions.press(update.sender(), update.press().get("data").text());
             api.tryCall(
                     "answerCallbackQuery",
-                    Json.object("callback_query_id", update.press().get("id"), "text", remark));
+                    Json.object(
+                            "callback_query_id",
+                            update.press().get("id"),
+                            "text",
+                            outbox.languages().of(update.sender()).text(remark)));
         }
     }
 
     private void drop(List<Incoming> messages) {
         if (record(messages)) {
-            outbox.say("Not run, being over " + MAX_AGE.toMinutes() + " minutes old. Send again what you still want:\n"
-                    + messages.stream()
-                            .map(message -> "• "
-                                    + Figures.age(api.time().now() - message.sentAt())
-                                            .todo() + ": "
-                                    + (message.text().isEmpty()
-                                            ? "(no text)"
-                                            : Narrator.excerpt(message.text(), QUOTE_CELLS)))
-                            .collect(joining("\n")));
+            List<Phrase> lines = new ArrayList<>();
+            for (Incoming message : messages) {
+                Phrase quote = message.text().isEmpty()
+                        ? phrase("(no text)")
+                        : Phrase.plain(Narrator.excerpt(message.text(), QUOTE_CELLS));
+                lines.add(
+                        Phrase.join("", List.of("• ", Figures.age(api.time().now() - message.sentAt()), ": ", quote)));
+            }
+            outbox.say(phrase(
+                    "These messages were not run, because they are over {0} minutes old. Send again what you still want:\n{1}",
+                    MAX_AGE.toMinutes(), Phrase.join("\n", lines)));
         }
     }
 
@@ -126,7 +135,7 @@ final class Reception {
     private void take(List<Incoming> parts) {
         Incoming first = parts.get(0);
         boolean isUrgent =
-                first.isTyped() && (Questions.isYesOrNo(first.text()) || ChatCommands.looksLikeOne(first.text()));
+                first.isTyped() && (YesOrNo.isEither(first.text()) || ChatCommands.looksLikeOne(first.text()));
         outbox.turnTo(first.sender());
         if (parts.stream().noneMatch(Inbox::hasFile) && (waiting.isEmpty() || isUrgent)) {
             if (record(parts) && !(first.isTyped() && questions.takeTyped(first))) {
@@ -143,7 +152,7 @@ final class Reception {
         try {
             ledger.keepPending(parts); // the next poll confirms them, and a stop meanwhile must lose nothing
         } catch (ConfigException e) {
-            outbox.say("Not run. " + e.getMessage());
+            outbox.say(phrase("The message was not run. {0}", e.explanation()));
             return;
         }
         parts.forEach(part -> waiting.add(part.id()));
@@ -154,15 +163,15 @@ final class Reception {
     /** Returns whether the message was passed on. */
     private boolean fetch(Relay target, List<Incoming> parts) {
         List<String> pieces = new ArrayList<>(parts.stream().map(Incoming::text).toList());
-        String problem = "";
+        Phrase problem = Phrase.NONE;
         try {
             for (Incoming part : parts) {
                 pieces.add(new Inbox(target.folder, api, switchboard.setup().environment()).receive(part));
             }
         } catch (IOException e) {
-            problem = "Cannot take the file: " + IoErrors.describe(e).todo() + ". The message was not passed on.";
+            problem = phrase("Cannot take the file: {0}. The message was not sent to the model.", IoErrors.describe(e));
         }
-        String failure = problem;
+        Phrase failure = problem;
         String text = pieces.stream().filter(piece -> !piece.isEmpty()).collect(joining("\n"));
         relays.whileOpen(() -> {
             parts.forEach(part -> waiting.remove(part.id()));
@@ -174,7 +183,7 @@ final class Reception {
                 return;
             }
             if (parts.get(0).message().get("voice").isPresent()) {
-                target.voice.say("🎤 " + text);
+                target.voice.say(Phrase.plain("🎤 " + text));
             }
             switchboard.reach(target.voice.sessionId()).ifPresent(relay -> act(relay, parts.get(0), text));
         });
@@ -188,7 +197,7 @@ final class Reception {
 
     private void act(Relay relay, Incoming message, String text) {
         if (text.isEmpty()) {
-            outbox.say("wick takes text, photos and files, and that message had none.");
+            outbox.say(phrase("That message has nothing that wick can read. Send text, a photo or a file."));
         } else if (!(message.isTyped() && commands.run(relay, text)) && !questions.takeWords(relay, message, text)) {
             questions.remind(relay);
             relay.say(withQuote(message, text));
@@ -208,7 +217,7 @@ final class Reception {
             ledger.handle(messages);
             return true;
         } catch (ConfigException e) {
-            outbox.say("Not run. " + e.getMessage());
+            outbox.say(phrase("The message was not run. {0}", e.explanation()));
             return false;
         }
     }

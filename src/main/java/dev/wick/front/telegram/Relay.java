@@ -1,6 +1,9 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
@@ -167,13 +170,12 @@ final class Relay {
         } else if (seq > quietUpTo) {
             // How a session starts out is no news. It sets its mode first, and then its model.
             if (!model.model().isEmpty() && !StatusText.model(model).equals(StatusText.model(state.model()))) {
-                narrator.note("Model: " + StatusText.model(state.model()));
+                narrator.note(phrase("Model: {0}", StatusText.model(state.model())));
             } else if (!model.backend().isEmpty()
                     && !model.effort().equals(state.model().effort())) {
-                narrator.note("Effort: "
-                        + (state.model().effort().isEmpty()
-                                ? "the model decides"
-                                : state.model().effort()));
+                String effort = state.model().effort();
+                narrator.note(
+                        phrase("Effort: {0}", effort.isEmpty() ? phrase("the model decides") : Phrase.plain(effort)));
             } else if (!model.backend().isEmpty() && !mode.equals(state.mode())) {
                 narrator.note(StatusText.mode(state.mode()));
             }

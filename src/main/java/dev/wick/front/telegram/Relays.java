@@ -1,5 +1,7 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.live.RemoteSession;
 import dev.wick.os.file.OutgoingFiles;
 import dev.wick.protocol.Command;
@@ -125,7 +127,7 @@ final class Relays {
             next.ifPresentOrElse(
                     other -> {
                         current = other;
-                        other.voice.say("Messages now go to this session.");
+                        other.voice.say(phrase("Messages now go to this session."));
                     },
                     onNoneLeft);
         }

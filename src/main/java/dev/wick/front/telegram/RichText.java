@@ -2,6 +2,7 @@ package dev.wick.front.telegram;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Untranslated;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,6 +33,7 @@ record RichText(List<Span> spans) {
     }
 
     /** A block of code. A {@code language} that is no plain name is left out. */
+    @Untranslated
     static RichText code(String text, String language) {
         return language.matches("[\\w+#-]{1,20}")
                 ? of(text, "pre", "code class=\"language-" + language + "\"")

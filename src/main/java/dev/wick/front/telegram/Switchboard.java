@@ -2,6 +2,7 @@ package dev.wick.front.telegram;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.front.common.Controls;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Starts, lists and resumes sessions for the chat, in the folders that the settings open to it. */
@@ -51,8 +51,11 @@ record Switchboard(
             if (ends) {
                 relays.drop(old);
             }
-            fresh.voice.say("New session."
-                    + (ends ? "" : " " + old.voice.name() + " goes on; reply to one of its messages to steer it."));
+            fresh.voice.say(Phrase.sentences(
+                    phrase("New session."),
+                    ends
+                            ? Phrase.NONE
+                            : phrase("{0} goes on. To write to it, reply to one of its messages.", old.voice.name())));
         });
     }
 
@@ -60,7 +63,7 @@ record Switchboard(
         attempt(from, () -> {
             Relay relay = open(id);
             turnTo(relay);
-            relay.voice.say("Messages now go to this session.");
+            relay.voice.say(phrase("Messages now go to this session."));
         });
     }
 
@@ -70,7 +73,7 @@ record Switchboard(
             Optional<Relay> followed = relays.find(id).or(() -> watcher.watch(id));
             return followed.isPresent() ? followed : Optional.of(open(id));
         } catch (Sessions.Unavailable e) {
-            relays.current().voice.outbox().say("⚠ Not sent. " + e.getMessage());
+            relays.current().voice.outbox().say(Voice.warning(phrase("Not sent. {0}", e.explanation())));
             return Optional.empty();
         }
     }
@@ -82,17 +85,18 @@ record Switchboard(
                             || relays.find(session.id()).isPresent())
                     .limit(LISTED)
                     .toList();
+            Catalogue language = from.voice.language();
             List<String> lines = new ArrayList<>();
             List<Controls.Choice> choices = new ArrayList<>();
             for (Sessions.Summary session : listed) {
                 String title = (choices.size() + 1) + ". " + session.project() + ": "
-                        + Narrator.excerpt(session.title().todo(), 60);
-                lines.add(Sanitizer.clean(title) + " (" + session.standing().word() + ", "
-                        + Figures.age(System.currentTimeMillis() - session.modified())
-                                .todo() + ") " + session.id());
-                choices.add(new Controls.Choice(Phrase.todo(title), Phrase.NONE, () -> resume(from, session.id())));
+                        + Narrator.excerpt(language.text(session.title()), 60);
+                Phrase state = Phrase.list(List.of(
+                        session.standing().label(), Figures.age(System.currentTimeMillis() - session.modified())));
+                lines.add(Sanitizer.clean(title) + " (" + language.text(state) + ") " + session.id());
+                choices.add(new Controls.Choice(Phrase.plain(title), Phrase.NONE, () -> resume(from, session.id())));
             }
-            lines.add("Tap one to switch to it. /new FOLDER starts another.");
+            lines.add(language.tr("Tap one to switch to it. /new FOLDER starts another."));
             buttons.offer(from.voice, RichText.of(String.join("\n", lines)), choices);
         });
     }
@@ -147,9 +151,10 @@ record Switchboard(
                 return folder;
             }
         }
-        String open = roots().stream().map(setup.environment()::abbreviate).collect(Collectors.joining(", "));
+        Phrase open = Phrase.list(
+                roots().stream().map(setup.environment()::abbreviate).toList());
         throw new Sessions.Unavailable(phrase(
-                "There is no folder {0} in {1}. \"telegram.folders\" in config.json opens others to the chat.",
+                "There is no folder {0} in {1}. To use other folders in the chat, add them to \"telegram.folders\" in config.json.",
                 name, open));
     }
 
@@ -171,7 +176,7 @@ record Switchboard(
         try {
             step.run();
         } catch (Sessions.Unavailable | ConfigException e) {
-            from.voice.outbox().say("⚠ " + e.getMessage());
+            from.voice.outbox().say(Voice.warning(e.explanation()));
         }
     }
 }

@@ -2,6 +2,9 @@ package dev.wick.front.telegram;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Catalogue;
+import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
@@ -30,16 +33,16 @@ public final class TelegramBot implements AutoCloseable {
     private final Switchboard switchboard;
     private final ChatCommands commands;
     private final Reception reception;
-    private final Consumer<String> report;
+    private final Consumer<Phrase> report;
     private final Scope scope = new Scope();
 
     /** {@code sessions} is empty in a mirror, whose session is the screen's. */
-    private TelegramBot(Setup setup, Time time, Optional<Sessions> sessions, Consumer<String> report)
+    private TelegramBot(Setup setup, Time time, Optional<Sessions> sessions, Consumer<Phrase> report)
             throws ConfigException, IOException {
         this.report = report;
         polling = BotApi.open(setup.settings(), setup.environment(), time);
         Ledger ledger = Ledger.open(setup.environment(), setup.settings().botId());
-        outbox = new Outbox(polling.sibling(), report);
+        outbox = new Outbox(polling.sibling(), new ChatLanguages(setup.settings(), ledger), report);
         gate = new Gate(setup.settings().users(), ledger, outbox, report);
         Buttons buttons = new Buttons();
         Questions questions = new Questions(outbox, buttons, time);
@@ -48,14 +51,14 @@ public final class TelegramBot implements AutoCloseable {
         commands = new ChatCommands(switchboard);
         reception = new Reception(polling, gate, outbox, questions, switchboard, commands);
         if (sessions.isEmpty()) {
-            scope.onClose(() -> report.accept("The mirror is off."));
+            scope.onClose(() -> report.accept(phrase("The mirror is off.")));
         }
         scope.add(ledger);
         scope.add(outbox);
         scope.onClose(() -> {
             relays.close();
             if (sessions.isEmpty() && gate.hasUsers()) {
-                outbox.say("This chat no longer mirrors the session.");
+                outbox.say(phrase("This chat no longer mirrors the session."));
             }
         });
         outbox.turnTo(gate.hasUsers() ? gate.firstChat() : 0);
@@ -63,12 +66,12 @@ public final class TelegramBot implements AutoCloseable {
     }
 
     /** A bot that closes the sessions it drives, and refuses what nobody answers. {@code report} reaches the terminal. */
-    public static TelegramBot serving(Setup setup, Sessions sessions, Consumer<String> report)
+    public static TelegramBot serving(Setup setup, Sessions sessions, Consumer<Phrase> report)
             throws ConfigException, IOException {
         return serving(setup, Time.REAL, sessions, report);
     }
 
-    static TelegramBot serving(Setup setup, Time time, Sessions sessions, Consumer<String> report)
+    static TelegramBot serving(Setup setup, Time time, Sessions sessions, Consumer<Phrase> report)
             throws ConfigException, IOException {
         return new TelegramBot(setup, time, Optional.of(sessions), report);
     }
@@ -86,7 +89,7 @@ public final class TelegramBot implements AutoCloseable {
             try (bot) {
                 bot.run(port, setup.workspace());
             } catch (ConfigException e) {
-                notify(port, Event.Noticed.Level.ERROR, String.valueOf(e.getMessage()));
+                notify(port, Event.Noticed.Level.ERROR, e.explanation());
             } finally {
                 onStop.run();
             }
@@ -111,7 +114,7 @@ public final class TelegramBot implements AutoCloseable {
         marks.set(port.sessionId(), mark.get(), true);
         return Optional.of(() -> {
             marks.set(port.sessionId(), mark.get(), false);
-            notify(port, Event.Noticed.Level.INFO, "The mirror is off.");
+            notify(port, Event.Noticed.Level.INFO, phrase("The mirror is off."));
         });
     }
 
@@ -133,7 +136,7 @@ public final class TelegramBot implements AutoCloseable {
         Poller poller = new Poller(polling, report);
         String name = poller.connect();
         if (!polling.isCancelled()) {
-            polling.tryCall("setMyCommands", commands.menu());
+            registerMenus();
             report.accept(gate.invitation(name));
         }
         whileOpen(() -> reception.receive(switchboard.ledger().pending()));
@@ -150,8 +153,18 @@ public final class TelegramBot implements AutoCloseable {
         scope.close();
     }
 
-    static void notify(Port port, Event.Noticed.Level level, String text) {
+    static void notify(Port port, Event.Noticed.Level level, Phrase text) {
         port.send(new Command.Notify(new Event.Noticed(level, phrase("Telegram: {0}", text), true)));
+    }
+
+    /** Telegram keeps a menu for each language, so even with one language set, each is written again. */
+    private void registerMenus() {
+        for (String code : Catalogue.names().keySet()) {
+            Json menu = commands.menu(outbox.languages().forCode(code));
+            // The menu with no code is for all languages that have none of their own.
+            polling.tryCall(
+                    "setMyCommands", code.equals(Catalogue.ENGLISH.code()) ? menu : menu.with("language_code", code));
+        }
     }
 
     private interface Step {

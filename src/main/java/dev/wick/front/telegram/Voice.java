@@ -1,7 +1,11 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Catalogue;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
@@ -33,8 +37,17 @@ record Voice(Outbox outbox, String sessionId, String project) {
         return new Post(outbox.chat(), silent, sessionId);
     }
 
-    void say(String text) {
-        say(RichText.of(Sanitizer.clean(text)));
+    Catalogue language() {
+        return outbox.language();
+    }
+
+    void say(Phrase text) {
+        say(RichText.of(Sanitizer.clean(language().text(text))));
+    }
+
+    /** {@code text} after a warning sign. */
+    static Phrase warning(Phrase text) {
+        return Phrase.join(" ", List.of("⚠", text));
     }
 
     void say(RichText text) {
@@ -62,9 +75,9 @@ record Voice(Outbox outbox, String sessionId, String project) {
             try {
                 upload(chat, fileName, content.read());
             } catch (ApiFailure e) {
-                say("⚠ Cannot send " + fileName + ": " + e.description());
+                say(warning(phrase("Cannot send {0}: {1}", fileName, e.explanation())));
             } catch (IOException e) {
-                say("⚠ Cannot send " + fileName + ": " + IoErrors.describe(e).todo());
+                say(warning(phrase("Cannot send {0}: {1}", fileName, IoErrors.describe(e))));
             }
         });
     }

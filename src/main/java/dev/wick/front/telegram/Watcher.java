@@ -1,5 +1,7 @@
 package dev.wick.front.telegram;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.Scope;
 import dev.wick.base.Threads;
@@ -64,7 +66,7 @@ final class Watcher {
             Set<String> guests = marks.find(mirrorMark).keySet();
             for (Relay relay : relays.all()) {
                 if (relay.role == Relay.Role.GUEST && !guests.contains(relay.voice.sessionId())) {
-                    relay.voice.say("This chat no longer mirrors the session.");
+                    relay.voice.say(phrase("This chat no longer mirrors the session."));
                     relays.drop(relay);
                 } else if (relay.role == Relay.Role.WATCHED && !watching) {
                     relays.drop(relay);
@@ -91,9 +93,9 @@ final class Watcher {
         }
         visit(id, Relay.Role.GUEST).ifPresent(relay -> {
             relays.turnTo(relay);
-            relay.voice.say("This chat now mirrors this session, and messages go to it.");
+            relay.voice.say(phrase("This chat now mirrors this session, and messages go to it."));
             TelegramBot.notify(
-                    relay.port, Event.Noticed.Level.INFO, "The bot that is running now mirrors this session.");
+                    relay.port, Event.Noticed.Level.INFO, phrase("The bot that is running now mirrors this session."));
         });
     }
 

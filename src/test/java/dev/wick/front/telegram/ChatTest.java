@@ -166,7 +166,7 @@ class ChatTest {
                 telegram.message(OWNER, "caption", "b", "document", json("{'file_id': 'unknown'}")),
                 telegram.message(OWNER, "caption", "c", "document", json("{'file_id': 'f'}")),
                 telegram.message(OWNER, "sticker", json("{'file_id': 'f'}")));
-        Stream.of("at most 20 MB", "file is too big", "symbolic link", "had none")
+        Stream.of("at most 20 MB", "file is too big", "symbolic link", "nothing that wick can read")
                 .forEach(telegram::await);
         assertThat(session.heard()).isEmpty();
         assertThat(elsewhere).isEmptyDirectory();

@@ -56,7 +56,8 @@ class MirrorTest {
         telegram.await("Start a new one there");
         stage.stop();
         stage.mirrorStopped.join();
-        assertThat(telegram.await("disconnected before an answer").buttons()).isEmpty();
+        assertThat(telegram.await("disconnected before this was answered").buttons())
+                .isEmpty();
         assertThat(stage.session.answers()).isEmpty();
         assertThat(stage.pauses).doesNotContain(Stage.APPROVAL_TIME);
         assertThat(stage.session.hasEnded()).isFalse();

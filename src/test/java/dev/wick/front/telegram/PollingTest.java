@@ -64,7 +64,7 @@ class PollingTest {
         stage.serve();
         telegram.awaitConfirmation();
         assertThat(stage.session.heard()).containsExactly("recent");
-        assertThat(telegram.await("Not run").text()).contains("24h ago: deploy", "m ago: /new");
+        assertThat(telegram.await("not run").text()).contains("24h ago: deploy", "m ago: /new");
     }
 
     @Test
@@ -74,7 +74,7 @@ class PollingTest {
         stage.scratch.write("../.local/state/wick/telegram/4242.json", "{\"version\": 2}");
         stage.say("second");
         assertThat(stage.session.heard()).containsExactly("first");
-        assertThat(telegram.await("Not run").text()).contains("4242.json", "newer wick");
+        assertThat(telegram.await("not run").text()).contains("4242.json", "newer wick");
         assertThatThrownBy(stage::restart).hasMessageContaining("newer wick");
     }
 

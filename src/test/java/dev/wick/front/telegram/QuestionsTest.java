@@ -21,6 +21,9 @@ import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What answers a question, and above all what does not. */
 class QuestionsTest {
@@ -79,50 +82,67 @@ class QuestionsTest {
         assertThat(stage.session.answers()).containsExactly("q1 ALL");
     }
 
-    @Test
-    void aTypedAnswerMustBeNewerThanTheQuestionAndNothingButTheAnswer() {
-        Json early = telegram.message(OWNER, "text", "Y");
+    @ParameterizedTest
+    @CsvSource({"Y, ｎ", "好。, 不好", "はい, いいえ！"})
+    void aTypedAnswerMustBeNewerThanTheQuestionAndNothingButTheAnswer(String yes, String no) {
+        Json early = telegram.message(OWNER, "text", yes);
         ask("q1", "rm a");
-        stage.deliver(early, telegram.message(OWNER, "text", "y", "forward_origin", json("{'type': 'user'}")));
-        stage.say("yes, but not that");
+        stage.deliver(early, telegram.message(OWNER, "text", yes, "forward_origin", json("{'type': 'user'}")));
+        stage.say(yes + ", but not that");
         telegram.await("Not counted");
         assertThat(stage.session.answers()).isEmpty();
-        assertThat(stage.session.heard()).containsExactly("y", "yes, but not that");
-        stage.say("Y");
+        assertThat(stage.session.heard()).containsExactly(yes, yes + ", but not that");
+
+        stage.say(yes);
         ask("q2", "rm b");
-        stage.say("ｎ");
+        stage.say(no);
         assertThat(stage.session.answers()).containsExactly("q1 YES", "q2 NO");
     }
 
-    @Test
-    void withTwoQuestionsOpenOnlyAReplyToOneCounts() {
+    @ParameterizedTest
+    @ValueSource(strings = {"y", "好。", "はい"})
+    void withNothingToApproveAYesReachesTheModelAsItWasTyped(String yes) {
+        stage.say(yes);
+        stage.session.publish(open("q1", "Which?"));
+        telegram.awaitButtons("Which?");
+        stage.say(yes);
+        assertThat(stage.session.heard()).containsExactly(yes);
+        assertThat(stage.session.got(Command.Respond.class))
+                .containsExactly(new Command.Respond("q1", new Answer(Answer.Choice.YES, yes, Answer.Source.TELEGRAM)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"y", "确认", "はい"})
+    void withTwoQuestionsOpenOnlyAReplyToOneCounts(String yes) {
         ask("q1", "rm a");
         stage.session.publish(approval("q2", "rm b"));
         BotServer.Sent second = telegram.awaitButtons("bash\nrm b");
-        stage.say("y");
+        stage.say(yes);
         assertThat(stage.session.answers()).isEmpty();
-        stage.deliver(telegram.message(OWNER, "text", "y", "reply_to_message", Json.object("message_id", second.id())));
+        stage.deliver(telegram.message(OWNER, "text", yes, "reply_to_message", Json.object("message_id", second.id())));
         assertThat(stage.session.answers()).containsExactly("q2 YES");
     }
 
-    @Test
-    void anAnswerJustAfterAQuestionClosedElsewhereDoesNotFallOnTheNext() {
+    @ParameterizedTest
+    @ValueSource(strings = {"y", "是", "はい！"})
+    void anAnswerJustAfterAQuestionClosedElsewhereDoesNotFallOnTheNext(String yes) {
         stage.clockAheadMillis = 120_000; // so that no message of this test is dated after the closing
         ask("q1", "ls");
         stage.session.publish(new Event.Answered("q1", Answer.of(Answer.Choice.YES)));
         ask("q2", "rm -rf b");
-        stage.say("y");
+        stage.say(yes);
         assertThat(stage.session.answers()).isEmpty();
-        stage.deliver(telegram.message(OWNER, "text", "y", "date", stage.now() / 1000 + 11));
+        stage.deliver(telegram.message(OWNER, "text", yes, "date", stage.now() / 1000 + 11));
         assertThat(stage.session.answers()).containsExactly("q2 YES");
     }
 
-    @Test
-    void anotherUserCannotAnswerWhatTheyWereNotShown() throws Exception {
+    @ParameterizedTest
+    @ValueSource(strings = {"y", "好"})
+    void anotherUserCannotAnswerWhatTheyWereNotShown(String yes) throws Exception {
         stage.users = List.of(OWNER, STRANGER);
         stage.restart();
         BotServer.Sent question = ask("q1", "rm a");
-        stage.deliver(telegram.message(STRANGER, "text", "y"));
+        stage.deliver(telegram.message(STRANGER, "text", yes));
         stage.press(STRANGER, question.buttons().get("Yes"));
         assertThat(stage.session.answers()).isEmpty();
         assertThat(telegram.await("Not counted").chat()).isEqualTo(STRANGER);

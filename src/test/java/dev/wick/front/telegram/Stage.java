@@ -3,6 +3,7 @@ package dev.wick.front.telegram;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
@@ -36,6 +37,8 @@ final class Stage implements AutoCloseable, Time, Sessions {
     Duration approvalTime = APPROVAL_TIME;
     List<Path> folders = List.of();
     String transcribe = "";
+    Catalogue terminalLanguage = Catalogue.ENGLISH;
+    boolean isLanguageSet;
 
     /** Until this is set, the time for an answer never runs out. */
     volatile boolean patienceIsOver;
@@ -48,7 +51,7 @@ final class Stage implements AutoCloseable, Time, Sessions {
     private TelegramBot bot;
 
     void serve() throws ConfigException, IOException {
-        TelegramBot started = TelegramBot.serving(setup(), this, this, reports::add);
+        TelegramBot started = TelegramBot.serving(setup(), this, this, text -> reports.add(text.english()));
         CompletableFuture<String> ended = new CompletableFuture<>();
         StagedSession first = session;
         bot = started;
@@ -174,7 +177,16 @@ final class Stage implements AutoCloseable, Time, Sessions {
 
     private TelegramBot.Setup setup() {
         return new TelegramBot.Setup(
-                new BotSettings(token, HttpUrl.get(telegram.url()), users, approvalTime, false, folders, transcribe),
+                new BotSettings(
+                        token,
+                        HttpUrl.get(telegram.url()),
+                        users,
+                        approvalTime,
+                        false,
+                        folders,
+                        transcribe,
+                        terminalLanguage,
+                        isLanguageSet),
                 scratch.environment(),
                 scratch.work);
     }
