@@ -58,10 +58,7 @@ record Reports(Session session, Agent.Equipment equipment, Requester requester) 
         Event.PrefixSet prefix = conversation.prefix().orElseGet(requester::freshPrefix);
         Shares shares = new Shares(new LinkedHashMap<>());
         shares.add(Report.Content.SYSTEM_PROMPT, "", Tokens.in(prefix.system()));
-        shares.add(
-                Report.Content.TOOL_DEFINITIONS,
-                "",
-                prefix.tools().stream().mapToLong(Tokens::in).sum());
+        shares.add(Report.Content.TOOL_DEFINITIONS, "", Tokens.inTools(prefix.tools()));
         Map<String, String> toolOfCall = new HashMap<>();
         for (Conversation.Item item : conversation.items()) {
             long tokens = Tokens.in(item.message());

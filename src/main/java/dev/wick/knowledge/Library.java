@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -31,6 +32,8 @@ public final class Library {
     private static final int MAX_NAME_BYTES = 200;
     private static final int MAX_NAMES_BYTES = 300;
     private static final List<String> BUILT_IN_ROLES = List.of("planner", "explorer", "worker");
+    /** The built-in ones, which every step asks for. */
+    private static final Map<String, AgentRole> PARSED_ROLES = new ConcurrentHashMap<>();
 
     private final LibraryFiles files;
     private final Predicate<Path> hidden;
@@ -161,7 +164,11 @@ public final class Library {
     public List<AgentRole> roles() {
         Map<String, AgentRole> roles = new LinkedHashMap<>();
         for (String name : BUILT_IN_ROLES) {
-            roles.put(name, AgentRole.of(name, FrontMatter.parse(Resources.text("roles/" + name + ".md")), true));
+            roles.put(
+                    name,
+                    PARSED_ROLES.computeIfAbsent(
+                            name,
+                            key -> AgentRole.of(key, FrontMatter.parse(Resources.text("roles/" + key + ".md")), true)));
         }
         Map<Path, FrontMatter> texts = new LinkedHashMap<>();
         for (Path file : markdownFiles("agents").keySet()) {

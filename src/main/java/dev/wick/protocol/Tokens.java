@@ -1,12 +1,29 @@
 package dev.wick.protocol;
 
+import java.util.List;
+
 /** Estimates token counts where no server has reported them. */
 public final class Tokens {
     public static final int BYTES_PER_TOKEN = 3;
     private static final int PER_IMAGE = 1600;
     private static final int PER_MESSAGE = 30;
 
+    private record Counted(List<ToolSpec> tools, long tokens) {}
+
+    /** Each step asks several times for the same tools, and counting them means writing out their schemas. */
+    private static volatile Counted lastTools = new Counted(List.of(), 0);
+
     private Tokens() {}
+
+    public static long inTools(List<ToolSpec> tools) {
+        Counted counted = lastTools;
+        if (!counted.tools().equals(tools)) {
+            counted = new Counted(
+                    List.copyOf(tools), tools.stream().mapToLong(Tokens::in).sum());
+            lastTools = counted;
+        }
+        return counted.tokens();
+    }
 
     /** UTF-8 bytes over three: about right for CJK, and on the safe side for English and code. */
     public static long in(String text) {

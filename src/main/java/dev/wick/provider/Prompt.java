@@ -9,7 +9,7 @@ import java.util.List;
 public record Prompt(String system, List<ToolSpec> tools, List<Message> messages) {
     public long estimatedTokens() {
         return Tokens.in(system)
-                + tools.stream().mapToLong(Tokens::in).sum()
+                + Tokens.inTools(tools)
                 + messages.stream().mapToLong(Tokens::in).sum();
     }
 }

@@ -174,8 +174,7 @@ public final class Conversation {
     }
 
     public synchronized long prefixTokens() {
-        return prefix().map(set -> Tokens.in(set.system())
-                        + set.tools().stream().mapToLong(Tokens::in).sum())
+        return prefix().map(set -> Tokens.in(set.system()) + Tokens.inTools(set.tools()))
                 .orElse(0L);
     }
 

@@ -149,7 +149,8 @@ record GitState(String head, String index, List<String> stash) {
 
     private static String text(Path file) {
         try {
-            return new String(TextFile.readBytes(file), UTF_8).strip();
+            // Most of these files are missing, and an exception for each would cost every command.
+            return file.toFile().isFile() ? new String(TextFile.readBytes(file), UTF_8).strip() : "";
         } catch (IOException none) {
             return "";
         }

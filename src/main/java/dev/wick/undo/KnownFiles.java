@@ -1,7 +1,6 @@
 package dev.wick.undo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.wick.base.Cancellation;
 import dev.wick.os.file.FileStat;
 import java.io.IOException;
 import java.io.Writer;
@@ -28,6 +27,7 @@ final class KnownFiles {
     private final ObjectStore store;
     private final Map<String, Known> byPath = new HashMap<>();
     private boolean loaded;
+    private boolean hasNews;
 
     KnownFiles(Path file, ObjectStore store) {
         this.file = file;
@@ -45,40 +45,42 @@ final class KnownFiles {
         // A file written in this very tick of the file system's clock could change again and keep its times.
         boolean settled = readAt - stat.changedMillis() > stat.tickMillis();
         byPath.put(path, new Known(path, settled ? stampOf(stat) : 0, version));
+        hasNews = true;
     }
 
     void retainOnly(Set<String> paths) {
-        byPath.keySet().retainAll(paths);
+        hasNews |= byPath.keySet().retainAll(paths);
     }
 
     Set<String> hashes() {
         return byPath.values().stream().map(known -> known.version().content()).collect(Collectors.toSet());
     }
 
-    void load() {
+    /** It stops early if it is cancelled, and the next call then starts again. */
+    void load(Cancellation cancellation) {
         if (loaded) {
             return;
         }
-        loaded = true;
-        try (java.util.Scanner records = new java.util.Scanner(file, UTF_8).useDelimiter("\0")) {
-            if (!records.hasNext() || !records.next().equals(HEADER)) {
-                return;
-            }
+        try {
+            String text = Files.readString(file);
             Predicate<String> stored = store.contents();
-            while (records.hasNext()) {
-                String[] fields = records.next().split(" ", 3);
+            int at = text.startsWith(HEADER + "\0") ? HEADER.length() + 1 : text.length();
+            for (int end = text.indexOf(0, at); end >= 0 && !cancellation.isCancelled(); end = text.indexOf(0, at)) {
+                String[] fields = text.substring(at, end).split(" ", 3);
                 Version version = Version.parse(fields.length == 3 ? fields[1] : "", "");
                 if (stored.test(version.content())) {
                     byPath.putIfAbsent(fields[2], new Known(fields[2], Long.parseLong(fields[0]), version));
                 }
+                at = end + 1;
             }
         } catch (IOException | NumberFormatException unusable) {
             byPath.clear();
         }
+        loaded = !cancellation.isCancelled();
     }
 
     void save() throws IOException {
-        if (!loaded) {
+        if (!loaded || !hasNews) {
             return;
         }
         store.write(file, temporary -> {

@@ -89,7 +89,8 @@ final class Scanner {
             Consumer<Path> beforeListing,
             Cancellation cancellation)
             throws IOException {
-        known.load();
+        known.load(cancellation);
+        Stopped.check(cancellation);
         Walk walk = new Walk(folders, rest, beforeListing, cancellation);
         boolean whole = true;
         for (Path folder : folders) {

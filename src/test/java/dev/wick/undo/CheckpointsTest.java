@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.agent.UndoLog;
 import dev.wick.base.Cancellation;
+import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
+import dev.wick.testing.Await;
 import dev.wick.testing.Scratch;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -126,6 +129,20 @@ class CheckpointsTest {
         rig.agent("echo new >f; touch -r ../stamp f");
         rig.undo();
         assertThat(scratch.read("f")).isEqualTo("old\n");
+    }
+
+    @Test
+    void aLaterRunReadsNoFileThatIsUnchanged() throws IOException {
+        Path file = scratch.write("f", "1\n");
+        FileStat stat = FileStat.of(file);
+        Await.until(() -> System.currentTimeMillis() > stat.changedMillis() + stat.tickMillis(), () -> "the clock");
+        rig.agent("true");
+        rig.reopen();
+        KnownFiles known =
+                new KnownFiles(rig.store.resolve("index"), new ObjectStore(rig.store, ObjectStore.MAX_BYTES));
+        known.load(NEVER);
+
+        assertThat(known.find("f", stat)).isNotNull();
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.wick.os.file;
 
 import dev.wick.os.Environment;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -129,7 +130,10 @@ public final class FileTree {
     public String stampOfRulesAbove(Path top) {
         StringBuilder stamp = new StringBuilder();
         for (IgnoreFile rules : filesAbove(top)) {
-            stamp.append(rules.file()).append('\0').append(textOf(rules.file())).append('\0');
+            stamp.append(rules.file())
+                    .append('\0')
+                    .append(new String(bytesOf(rules.file()), StandardCharsets.ISO_8859_1))
+                    .append('\0');
         }
         return stamp.toString();
     }
@@ -209,7 +213,11 @@ public final class FileTree {
 
     private Path usersExcludes() {
         Path usual = environment.configFolder().resolveSibling("git/ignore");
-        Matcher setting = EXCLUDES_FILE.matcher(textOf(environment.home().resolve(".gitconfig")));
+        byte[] config = bytesOf(environment.home().resolve(".gitconfig"));
+        Matcher setting = EXCLUDES_FILE.matcher(
+                config.length == 0
+                        ? ""
+                        : TextFile.of(config).map(TextFile::text).orElse(""));
         try {
             return setting.find() ? environment.home().resolve(setting.group(1).replaceFirst("^~/", "")) : usual;
         } catch (InvalidPathException damaged) {
@@ -217,11 +225,11 @@ public final class FileTree {
         }
     }
 
-    private static String textOf(Path file) {
+    private static byte[] bytesOf(Path file) {
         try {
-            return file.toFile().isFile() ? TextFile.read(file).text() : "";
+            return file.toFile().isFile() ? TextFile.readBytes(file) : new byte[0];
         } catch (IOException unreadable) {
-            return "";
+            return new byte[0];
         }
     }
 }

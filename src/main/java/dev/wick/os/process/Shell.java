@@ -57,6 +57,11 @@ public final class Shell implements AutoCloseable {
         }
     }
 
+    /** Read at the first command, and only once. */
+    private static final class Prelude {
+        static final String TEXT = Resources.text("git.sh");
+    }
+
     private final Path folder;
     private final Environment environment;
     private final Optional<Sandbox> sandbox;
@@ -176,7 +181,7 @@ public final class Shell implements AutoCloseable {
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true);
         shell.environment().putAll(NON_INTERACTIVE);
-        shell.environment().putAll(Map.of(ProcessTree.TAG_VARIABLE, tag, PRELUDE_VARIABLE, Resources.text("git.sh")));
+        shell.environment().putAll(Map.of(ProcessTree.TAG_VARIABLE, tag, PRELUDE_VARIABLE, Prelude.TEXT));
         // Java closes a child's pipe when the child exits, which would kill a background server with SIGPIPE at its
         // next line of output. Reading through cat keeps the pipe open for as long as anyone writes to it.
         ProcessBuilder relay = environment
