@@ -3,7 +3,6 @@ package dev.wick.undo;
 import dev.wick.base.Cancellation;
 import dev.wick.os.file.FileStat;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,8 +18,10 @@ import java.util.function.BiConsumer;
  */
 final class Sweep {
     private static final int FILES_AT_A_TIME = 100;
-    /** No command starts on a mirror that has gone unchecked for longer. */
-    private static final Duration TRUSTED_FOR = Duration.ofSeconds(30);
+    /** No command starts on a mirror that has gone unchecked for longer. A file's check takes about 1% of its share. */
+    private static final long TRUSTED_MILLIS_PER_FILE = 1;
+
+    private static final long MAX_TRUSTED_MILLIS = 30_000;
 
     /** A command that has ended. It ran {@code from} and {@code to} these times, and its call {@code started} before. */
     record Run(String agent, long started, long from, long to) {
@@ -63,7 +64,8 @@ final class Sweep {
     }
 
     void catchUpIfOverdue(Cancellation cancellation) throws IOException {
-        if (mirror.isWatching() && System.currentTimeMillis() - checkedAt > TRUSTED_FOR.toMillis()) {
+        long trustedFor = Math.min(MAX_TRUSTED_MILLIS, mirror.now().versions().size() * TRUSTED_MILLIS_PER_FILE);
+        if (mirror.isWatching() && System.currentTimeMillis() - checkedAt > trustedFor) {
             beginPass();
             do {
                 Stopped.check(cancellation);

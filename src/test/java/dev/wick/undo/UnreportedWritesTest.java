@@ -108,6 +108,21 @@ class UnreportedWritesTest {
     }
 
     @Test
+    void theUsersWriteThroughAMemoryMapBetweenCommandsStays() throws IOException {
+        rig.agent("touch g");
+        rig.checkpoints.mark("main", "swept");
+        long swept = System.currentTimeMillis();
+        Await.until(() -> System.currentTimeMillis() > swept + 50, () -> "the sweep to grow old");
+        writeThroughMap("f", "own");
+        Checkpoints.Recording recording = rig.begin("program");
+        rig.user("echo agent >>f");
+        recording.finish(NEVER);
+
+        rig.undo();
+        assertThat(scratch.read("f")).isEqualTo("own\n");
+    }
+
+    @Test
     void aRepositoryIsCopiedBeforeItsFirstCommand() throws IOException {
         rig.user("mkdir .git");
         rig.checkpoints.beginTurn();
