@@ -3,12 +3,15 @@ package dev.wick.cli;
 import dev.wick.app.ModelChoice;
 import dev.wick.app.SessionSpec;
 import dev.wick.base.Cancellation;
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Languages;
 import dev.wick.config.SavedFile;
 import dev.wick.config.Settings;
+import dev.wick.front.tui.LanguageScreen;
 import dev.wick.front.tui.SetupScreen;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.os.Environment;
@@ -26,6 +29,20 @@ final class FirstRun {
                         && new Backends(settings, environment)
                                 .defaultName(options.text(Flag.API_BASE, ""))
                                 .isEmpty());
+    }
+
+    /** Asks for the language and saves it, unless the settings or the locale name one. Returns false if the user left. */
+    static boolean settleLanguage(Terminal terminal, Settings settings, Environment environment)
+            throws ConfigException, InterruptedException {
+        if (!Languages.isUnknown(settings, environment)) {
+            return true;
+        }
+        Optional<Catalogue> language = new LanguageScreen(terminal).run();
+        if (language.isPresent()) {
+            SavedFile.choices(environment)
+                    .update(Json.object(Languages.SETTING, language.get().code()));
+        }
+        return language.isPresent();
     }
 
     /** Empty if the user left. */

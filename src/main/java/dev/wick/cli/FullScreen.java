@@ -1,7 +1,11 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.app.LiveSessions;
 import dev.wick.app.Wiring;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
@@ -82,8 +86,9 @@ record FullScreen(Host host, Options options) {
         List<String> ignored =
                 FIXED_AT_START.stream().filter(options::has).map(Flag::longName).toList();
         if (!ignored.isEmpty() && !sessions.isHosting()) {
-            tui.warn("This session was already running, so " + String.join(" and ", ignored)
-                    + " did not apply. /mode, /plan and /add-dir change it.");
+            tui.warn(phrase(
+                    "This session was already running, so {0} did not apply. To change the session, use /mode, /plan or /add-dir.",
+                    Phrase.list(ignored)));
             tui.propose(task);
         } else if (!task.isBlank()) {
             tui.send(task);
@@ -95,6 +100,13 @@ record FullScreen(Host host, Options options) {
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         Environment environment = host.environment();
         Settings settings = loaded;
+        // The language comes first, because the user must be able to read the question about trust.
+        if (!options.has(Flag.DEMO) && FirstRun.isNeeded(options, settings, environment)) {
+            if (!FirstRun.settleLanguage(terminal, settings, environment)) {
+                return ExitStatus.DONE;
+            }
+            settings = flags().loadSettings();
+        }
         if (loaded.untrusted().isPresent()) {
             Answer.Choice choice = new TrustScreen(terminal, loaded.untrusted().get()).run();
             if (choice == Answer.Choice.ABORT) {
@@ -134,8 +146,9 @@ record FullScreen(Host host, Options options) {
             cutShort.ifPresent(tui::offerToPickUp);
         }
         if (!waiting.isEmpty()) {
-            tui.warn("Another session in this folder waits for your answer. /sessions opens it, as does wick attach "
-                    + waiting.get(0) + ".");
+            tui.warn(phrase(
+                    "Another session in this folder waits for your answer. To open it, use /sessions or wick attach {0}.",
+                    waiting.get(0)));
         }
         return show(tui, terminal, sessions, wiring);
     }
@@ -145,8 +158,9 @@ record FullScreen(Host host, Options options) {
         terminal.close();
         if (exit.port().hasEnded()) {
             host.err()
-                    .println("The session has ended."
-                            + (exit.hadDraft() ? " In wick, Up recalls your unsent draft." : ""));
+                    .println(tr(Phrase.sentences(
+                            phrase("The session has ended."),
+                            exit.hadDraft() ? phrase("In wick, Up recalls your unsent draft.") : Phrase.NONE)));
         }
         if (exit.leavesItRunning()) {
             exit.port().detach();
@@ -154,13 +168,13 @@ record FullScreen(Host host, Options options) {
             exit.port().close();
         }
         if (wiring.demoTask().isPresent() && exit.port().hasEnded()) {
-            host.err().println("The demo's files are in " + wiring.store().workspace());
+            host.err().println(tr("The demo's files are in {0}", wiring.store().workspace()));
         } else {
             sessions.farewell(exit.port()).ifPresent(host.err()::println);
         }
         if (sessions.isHosting()) {
             if (!host.device().abandon()) {
-                host.err().println("The prompt comes back when it ends. You can close this terminal.");
+                host.err().println(tr("The prompt comes back when it ends. You can close this terminal."));
             }
             sessions.awaitEnd();
         }

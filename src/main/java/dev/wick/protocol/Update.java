@@ -1,5 +1,8 @@
 package dev.wick.protocol;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import java.util.List;
 
 /** One batch from the bus: entries in order, and the streams open at {@code revision} once the reader has caught up. */
@@ -19,13 +22,14 @@ public record Update(long revision, List<Entry> entries, List<Live> live) {
     }
 
     /** A word or two for what an agent's model is doing. */
-    public String activity(String agent) {
+    public Phrase activity(String agent) {
         String call = liveText(agent, Live.Kind.CALL);
         if (!call.isEmpty()) {
-            return "preparing " + call;
+            return phrase("preparing {0}", call);
         }
-        return !liveText(agent, Live.Kind.REPLY).isEmpty()
-                ? "writing"
-                : !liveText(agent, Live.Kind.THINKING).isEmpty() ? "thinking" : "working";
+        if (!liveText(agent, Live.Kind.REPLY).isEmpty()) {
+            return phrase("writing");
+        }
+        return liveText(agent, Live.Kind.THINKING).isEmpty() ? phrase("working") : phrase("thinking");
     }
 }

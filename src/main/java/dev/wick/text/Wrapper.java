@@ -76,6 +76,7 @@ public final class Wrapper {
             if (edge < text.length() && breaks != Breaks.ANYWHERE) {
                 end = breaks == Breaks.WORDS ? lastBreak(text, start, edge) : lastBreakInCode(text, start, edge);
             }
+            end = beforeClosingMarks(text, start, end);
             lines.add(slicer.slice(start, end));
             start = end;
             while (breaks == Breaks.WORDS && start < text.length() && text.charAt(start) == ' ') {
@@ -83,6 +84,19 @@ public final class Wrapper {
             }
         }
         return lines;
+    }
+
+    /** Even a break inside a word leaves no CJK closing mark at the start of a row: the character before it goes along. */
+    private static int beforeClosingMarks(String text, int start, int end) {
+        int at = end;
+        while (at > start && at < text.length() && isWideClosingMark(text.charAt(at))) {
+            at = text.offsetByCodePoints(at, -1);
+        }
+        return at == start || (at < end && Cells.width(text.codePointAt(at)) == 0) ? end : at;
+    }
+
+    private static boolean isWideClosingMark(char c) {
+        return c >= '、' && NO_LINE_START.indexOf(c) >= 0;
     }
 
     private static int lastBreak(String text, int start, int edge) {

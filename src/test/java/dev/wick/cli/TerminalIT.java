@@ -141,7 +141,9 @@ class TerminalIT {
         scratch.configure("{'backends': {'deepseek': {'apiBase': '" + server.url() + "'}}}");
         server.then(Script.say("HELLO"));
         tmux = new Tmux(scratch, 60, 20, List.of(Tmux.LAUNCHER))
-                .see("set-up")
+                .see("3 zh  简体中文")
+                .press("1")
+                .see("Where does your model run?")
                 .press("2")
                 .see("Paste your DeepSeek")
                 .press("-l", Cli.KEY)
@@ -153,10 +155,13 @@ class TerminalIT {
         assertThat(PosixFilePermissions.toString(
                         Files.getPosixFilePermissions(scratch.home.resolve(".config/wick/credentials.json"))))
                 .isEqualTo("rw-------");
+        assertThat(Files.readString(scratch.home.resolve(".config/wick/choices.json")))
+                .contains("\"language\": \"en\"");
     }
 
     @Test
     void theFirstRunOffersMainlandAddressesBesideTheInternationalOnes() throws IOException {
+        scratch.variables.put("LANG", "en_US.UTF-8");
         scratch.configure("{'backends': {'qwen-cn': {'apiBase': '" + server.url() + "'}}}");
         server.then(Script.say("HELLO"));
         tmux = new Tmux(scratch, 60, 24, List.of(Tmux.LAUNCHER)).see("9 Gemini");
@@ -178,6 +183,7 @@ class TerminalIT {
 
     @Test
     void theFirstRunOffersALocalServersModels() throws IOException {
+        scratch.variables.put("LANG", "en_US.UTF-8");
         server.then(Script.say("HELLO"));
         tmux = new Tmux(scratch, 40, 12, List.of(Tmux.LAUNCHER))
                 .see("set-up")

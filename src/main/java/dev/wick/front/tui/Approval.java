@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.base.Phrase;
 import dev.wick.front.tui.term.Keys;
 import dev.wick.os.device.Receipts;
 import dev.wick.protocol.Answer;
@@ -61,7 +62,7 @@ final class Approval {
     /** For the first frame that showed the present stage. */
     private Receipts.@Nullable Receipt receipt;
 
-    private String whyWithheld = "";
+    private Phrase whyWithheld = Phrase.NONE;
     private boolean interrupted;
     private boolean wholeScreen;
     /** The rules that would be saved, one to a line. */
@@ -120,12 +121,12 @@ final class Approval {
         }
     }
 
-    String whyFocusIsWithheld() {
+    Phrase whyFocusIsWithheld() {
         return whyWithheld;
     }
 
     /** Makes the dialog take the focus only by Tab. */
-    void withholdFocus(String why) {
+    void withholdFocus(Phrase why) {
         whyWithheld = why;
         focus = Focus.WITHHELD;
     }

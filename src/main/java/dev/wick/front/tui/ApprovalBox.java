@@ -1,11 +1,14 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Blocks;
 import dev.wick.front.tui.pane.Dividers;
 import dev.wick.front.tui.pane.KeyLabels;
+import dev.wick.front.tui.pane.KeyLabels.Label;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
@@ -18,12 +21,14 @@ import dev.wick.text.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Draws an {@link Approval}. Its keys are always visible; its body scrolls, and hidden lines are counted. */
 final class ApprovalBox {
     private static final int FRAME_WIDTH = 4;
-    private static final int COUNT_WIDTH = " ↑99 ↓99 more ─".length();
+    /** The count of hidden lines, without its word. */
+    private static final int COUNT_WIDTH = " ↑99 ↓99  ─".length();
+    /** So many keys stay when room runs out. */
+    private static final int ESSENTIAL_KEYS = 4;
 
     private final Approval approval;
     private final Block content;
@@ -67,7 +72,7 @@ final class ApprovalBox {
             lines.add(Line.EMPTY);
         }
         lines.addAll(note);
-        Line below = Line.of(body.linesBelow() > 0 ? "↓" + body.linesBelow() : "end", Role.WARNING);
+        Line below = Line.of(body.linesBelow() > 0 ? "↓" + body.linesBelow() : tr("end"), Role.WARNING);
         lines.add(keys(width - below.width() - 2, now).spread(below, width - 1));
         return lines.subList(lines.size() - rows, lines.size());
     }
@@ -94,7 +99,7 @@ final class ApprovalBox {
         // The count of hidden lines shares the border with the title. A title that is cut there is repeated in the
         // body.
         boolean titleIsCut = Cells.width(position() + title())
-                > inner - 1 - (content.lines(inner).size() > visible ? COUNT_WIDTH : 0);
+                > inner - 1 - (content.lines(inner).size() > visible ? COUNT_WIDTH + Cells.width(tr("more")) : 0);
         if (titleIsCut && !repeatsTitle) {
             showTitleInBody();
         }
@@ -110,7 +115,7 @@ final class ApprovalBox {
             Line hidden = Line.of(
                     !overflows
                             ? ""
-                            : (above > 0 ? "↑" + above + " " : "") + (below > 0 ? "↓" + below + " " : "") + "more",
+                            : (above > 0 ? "↑" + above + " " : "") + (below > 0 ? "↓" + below + " " : "") + tr("more"),
                     Role.WARNING);
             Line heading =
                     noteRows == 0 && !note.isEmpty() ? note.get(0) : Line.of(position() + title(), Role.TEXT.bold());
@@ -144,7 +149,7 @@ final class ApprovalBox {
 
     private LaidOut layOut(int width) {
         if (!shownRules.isEmpty()) {
-            String rules = "Run it, and from now on allow this in this folder?\n" + shownRules;
+            String rules = tr("Run it, and from now on allow this in this folder?") + "\n" + shownRules;
             List<Line> lines = Blocks.preview(Preview.text(rules), width).stream()
                     .map(line -> line.restyled(style -> Role.WARNING.style()))
                     .toList();
@@ -173,88 +178,111 @@ final class ApprovalBox {
     }
 
     private List<Line> note(int width, long now) {
-        if (approval.isFocusWithheld()) {
-            return Wrapper.words(
-                    Line.of(("Press Tab to answer. " + approval.whyFocusIsWithheld()).strip(), Role.WARNING), width);
-        }
-        if (approval.letters().isEmpty()) {
-            return List.of();
-        }
-        if (approval.stage() == Approval.Stage.GIVING_REASON) {
-            return Wrapper.words(Line.of("Tell the model why not, below.", Role.WARNING), width);
-        }
-        if (approval.stage() == Approval.Stage.EDITING_RULE) {
-            return Wrapper.words(Line.of("Edit the rule below. * is any text.", Role.WARNING), width);
-        }
-        if (approval.yieldsToDraft(now)) {
-            return List.of(
-                    Line.of("Keys go to the draft. Tab switches.", Role.WARNING).truncated(width));
-        }
-        return approval.stage() != Approval.Stage.CONFIRMING_ALL
+        Phrase note = note(now);
+        boolean isGrave = approval.stage() == Approval.Stage.CONFIRMING_ALL && !approval.yieldsToDraft(now);
+        return note.isEmpty()
                 ? List.of()
-                : Wrapper.words(
-                        Line.of(
-                                "Run this, and all that follows unless it is dangerous? Shift+Tab or /mode switches that off.",
-                                Role.WARNING.bold()),
-                        width);
+                : Wrapper.words(Line.of(tr(note), isGrave ? Role.WARNING.bold() : Role.WARNING.style()), width);
     }
 
-    private List<String> labels() {
+    private Phrase note(long now) {
+        if (approval.isFocusWithheld()) {
+            return Phrase.sentences(phrase("Press Tab to answer."), approval.whyFocusIsWithheld());
+        }
+        if (approval.letters().isEmpty()) {
+            return Phrase.NONE;
+        }
+        if (approval.stage() == Approval.Stage.GIVING_REASON) {
+            return phrase("Tell the model why not, below.");
+        }
+        if (approval.stage() == Approval.Stage.EDITING_RULE) {
+            return phrase("Edit the rule below. * is any text.");
+        }
+        if (approval.yieldsToDraft(now)) {
+            return phrase("Keys go to the draft. Tab switches.");
+        }
+        return approval.stage() == Approval.Stage.CONFIRMING_ALL
+                ? phrase("Run this, and all that follows unless it is dangerous? Shift+Tab or /mode switches that off.")
+                : Phrase.NONE;
+    }
+
+    private static Label label(String key, Phrase meaning) {
+        return Label.of(key, "", meaning);
+    }
+
+    private List<Label> labels() {
+        Label yes = label("y", phrase("yes"));
+        Label no = label("n", phrase("no"));
+        Label abort = label("a", phrase("abort"));
         if (approval.question().kind() == Question.Kind.PROPOSAL) {
-            return List.of("[y]es", "[n]o", "[a]bort", "[e]dits allowed");
+            return List.of(yes, no, abort, label("e", phrase("edits allowed")));
         }
         return switch (approval.stage()) {
-            case CONFIRMING_ALL -> List.of("[y]es to all", "[n]o, back", "[a]bort");
-            case CONFIRMING_RULE -> List.of("[y]es, save", "[e]dit", "[n]o", "[a]bort");
+            case CONFIRMING_ALL -> List.of(label("y", phrase("yes to all")), label("n", phrase("no, back")), abort);
+            case CONFIRMING_RULE -> List.of(label("y", phrase("yes, save")), label("e", phrase("edit")), no, abort);
             default ->
-                List.of("[y]es", "[n]o", "[a]bort", "[!]all", "[r]eason", "[s]ave rule")
+                List.of(
+                                yes,
+                                no,
+                                abort,
+                                label("!", phrase("all")),
+                                label("r", phrase("reason")),
+                                label("s", phrase("save rule")))
                         .subList(0, approval.letters().length());
         };
     }
 
     private Line keys(int room, long now) {
         if (approval.stage() == Approval.Stage.GIVING_REASON) {
-            return Line.of("Enter refuses · Esc back", Role.TEXT);
+            return Line.of(KeyLabels.hints(phrase("Enter refuses"), phrase("Esc back")), Role.TEXT);
         }
         if (approval.stage() == Approval.Stage.EDITING_RULE) {
-            return Line.of("Enter shows it · Esc back", Role.TEXT);
+            return Line.of(KeyLabels.hints(phrase("Enter shows it"), phrase("Esc back")), Role.TEXT);
         }
         if (approval.letters().isEmpty()) {
             return Line.of(
-                    approval.question().offers().isEmpty() ? "Type your answer" : "Type a number or an answer",
+                    approval.question().offers().isEmpty() ? tr("Type your answer") : tr("Type a number or an answer"),
                     Role.TEXT);
         }
-        List<String> all = labels();
-        // As room runs out, the rarer keys lose their words, then go; then the others lose theirs.
-        List<String> essential = all.subList(0, Math.min(all.size(), 4));
-        List<String> shortened = all.stream()
-                .map(label -> essential.contains(label) ? label : label.substring(0, 3))
+        List<Label> all = labels();
+        List<Label> shown = fitting(all, room);
+        shown.addAll(extras(shown.size() < all.size(), room - KeyLabels.width(shown) - 1));
+        boolean lettersOnly = KeyLabels.width(shown) > room;
+        return KeyLabels.row(shown, label -> {
+            Line line = lettersOnly ? Line.of(label.key(), Role.ACCENT.bold()) : label.line();
+            if (label.key().charAt(0) == approval.chosenLetter()) {
+                return line.restyled(style -> Role.SELECTED.bold());
+            }
+            return approval.hasFocus(now) ? line : line.restyled(style -> Role.MUTED.style());
+        });
+    }
+
+    /** As room runs out, the rarer keys lose their words, then go; then the others lose theirs. */
+    private List<Label> fitting(List<Label> all, int room) {
+        List<Label> essential = all.subList(0, Math.min(all.size(), ESSENTIAL_KEYS));
+        List<Label> shorter = all.stream()
+                .map(label -> essential.contains(label) ? label : label.bare())
                 .toList();
-        List<String> labels = Stream.of(all, shortened, essential)
-                .filter(list ->
-                        String.join(" ", list).length() + (overflows && !list.equals(essential) ? 4 : 0) <= room)
-                .findFirst()
-                .orElseGet(() -> essential.stream()
-                        .map(label -> room < 15 ? label.substring(1, 2) : label.substring(0, 3))
-                        .toList());
-        List<String> withExtras = new ArrayList<>(labels);
+        for (List<Label> labels : List.of(all, shorter)) {
+            if (KeyLabels.width(labels) + (overflows ? 1 + Label.HELP.line().width() : 0) <= room) {
+                return new ArrayList<>(labels);
+            }
+        }
+        return KeyLabels.shortened(essential, room);
+    }
+
+    /** The keys that show more, as far as they fit. */
+    private List<Label> extras(boolean hidesKeys, int room) {
+        List<List<Label>> wishes = List.of();
         if (overflows && approval.stage() == Approval.Stage.CHOOSING) {
-            String extra = Stream.of("[v]iew [?]", "[v] [?]", "[?]")
-                    .filter(more -> String.join(" ", labels).length() + 1 + more.length() <= room)
-                    .findFirst()
-                    .orElse("");
-            withExtras.addAll(extra.isEmpty() ? List.of() : List.of(extra.split(" ", -1)));
-        } else if (labels.size() < all.size() && String.join(" ", labels).length() + 4 <= room) {
-            withExtras.add("[?]");
+            Label view = label("v", phrase("view"));
+            wishes = List.of(List.of(view, Label.HELP), List.of(view.bare(), Label.HELP), List.of(Label.HELP));
+        } else if (hidesKeys) {
+            wishes = List.of(List.of(Label.HELP));
         }
-        Line line = Line.EMPTY;
-        for (String label : withExtras) {
-            int keyEnd = Math.min(3, label.length());
-            boolean chosen = label.charAt(keyEnd / 2) == approval.chosenLetter();
-            Line key = approval.hasFocus(now) ? KeyLabels.of(label) : Line.of(label, Role.MUTED);
-            line = line.plus(line.width() == 0 ? "" : " ", Role.TEXT)
-                    .plus(chosen ? Line.of(label, Role.SELECTED.bold()) : key);
-        }
-        return line;
+        return wishes.stream()
+                .filter(labels -> KeyLabels.width(labels) <= room)
+                .findFirst()
+                .orElse(List.of());
     }
 }

@@ -1,9 +1,10 @@
 package dev.wick.front.tui;
 
-import static dev.wick.base.UserLanguage.tr;
+import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
 import dev.wick.os.device.Termux;
@@ -25,12 +26,14 @@ final class Clipboard {
         List<String> blocks = argument.isEmpty() ? List.of() : Markdown.codeIn(reply);
         int number = argument.matches("#?\\d{1,6}") ? Integer.parseInt(argument.replace("#", "")) : 0;
         if (reply.isEmpty()) {
-            ui.warn("There is no reply to copy yet.");
+            ui.warn(phrase("There is no reply to copy yet."));
         } else if (!argument.isEmpty() && (number < 1 || number > blocks.size())) {
             ui.warn(
                     blocks.isEmpty()
-                            ? "The last reply has no code block. /copy alone copies all of it."
-                            : "Give the number of a code block in the last reply, from 1 to " + blocks.size() + ".");
+                            ? phrase("The last reply has no code block. /copy alone copies all of it.")
+                            : phrase(
+                                    "Give the number of a code block in the last reply, from 1 to {0}.",
+                                    blocks.size()));
         } else {
             copy(ui, argument.isEmpty() ? reply : blocks.get(number - 1));
         }
@@ -61,17 +64,20 @@ final class Clipboard {
         try {
             byProgram = !(fits && termux) && new Desktop(environment).copy(text);
         } catch (IOException e) {
-            ui.warn(tr(IoErrors.describe(e)) + ".");
+            ui.warn(phrase("The text was not copied: {0}.", IoErrors.describe(e)));
             return;
         }
         if (fits && (isScreen || environment.has("STY")) && !byProgram) {
-            ui.inform("Sent through GNU screen to the terminal's clipboard. If it did not arrive, use /export.");
+            ui.inform(
+                    phrase("Sent through GNU screen to the terminal's clipboard. If it did not arrive, use /export."));
         } else if (fits || byProgram) {
-            ui.inform(byProgram ? "Copied." : "Sent to the terminal's clipboard.");
+            ui.inform(byProgram ? phrase("Copied.") : phrase("Sent to the terminal's clipboard."));
         } else {
-            ui.warn("That is " + bytes.length + " bytes, and this terminal's clipboard takes " + limit
-                    + ". Copy one code block with /copy N, or use /export."
-                    + (termux ? " With Termux:API installed, there is no limit." : ""));
+            ui.warn(Phrase.sentences(
+                    phrase(
+                            "That is {0} bytes, and this terminal's clipboard takes {1}. Copy one code block with /copy N, or use /export.",
+                            bytes.length, limit),
+                    termux ? phrase("With Termux:API installed, there is no limit.") : Phrase.NONE));
         }
     }
 }

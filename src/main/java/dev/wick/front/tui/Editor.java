@@ -1,7 +1,9 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Phrase;
 import dev.wick.front.tui.edit.Completion;
 import dev.wick.front.tui.edit.Draft;
 import dev.wick.front.tui.edit.DraftLayout;
@@ -21,7 +23,7 @@ final class Editor implements Approval.Typing {
     private final Draft draft = new Draft();
     private final Recall recall;
     private final Completion completion;
-    private final Consumer<String> complaints;
+    private final Consumer<Phrase> complaints;
     private long lastTypedAt = Long.MIN_VALUE / 2;
     private int width = 80;
 
@@ -29,7 +31,7 @@ final class Editor implements Approval.Typing {
             InputHistory history,
             FileIndex files,
             Supplier<List<Completion.Option>> commands,
-            Consumer<String> complaints) {
+            Consumer<Phrase> complaints) {
         this.recall = new Recall(draft, history);
         this.completion = new Completion(draft, commands, files);
         this.complaints = complaints;
@@ -93,7 +95,8 @@ final class Editor implements Approval.Typing {
         touched(time);
         if (draft.text().length() + text.length() > MAX_CHARS) {
             complaints.accept(
-                    "That paste would make the message longer than 4 million characters, so it was left out. Save it to a file, and name the file.");
+                    phrase(
+                            "Nothing was pasted, because a message can have at most 4 million characters. Save the text to a file, and name the file."));
         } else {
             draft.insert(text);
             if (text.strip().chars().anyMatch(Character::isWhitespace)) {

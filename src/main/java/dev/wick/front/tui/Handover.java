@@ -1,9 +1,11 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.IoErrors;
+import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Stty;
 import dev.wick.os.file.TextFile;
@@ -21,13 +23,14 @@ import sun.misc.SignalHandler;
 /** Hands the terminal to the user's editor or shell, and takes it back. */
 final class Handover {
     /** After a failure it waits, since the full screen would cover the error. Status 130 is the user's own Ctrl+C. */
+    @Untranslated
     private static final String RUN = """
             trap : INT
             printf '$ %s\\n' "$1"
             "$0" -c "$1"
             status=$?
             if [ $status != 0 ] && [ $status != 130 ]; then
-              printf '\\nIt ended with status %s. Press Enter to go back to wick. ' $status
+              printf "\\n$2 " $status
               read -r line
             fi
             exit $status
@@ -38,7 +41,7 @@ final class Handover {
     /** The user's own command, in their own shell. Neither its input nor its output passes through wick. */
     static void run(Ui ui, String command) {
         if (command.isEmpty() || command.contains("\0")) {
-            ui.warn("Write a command after it, as in /run git add -p.");
+            ui.warn(phrase("Write a command after it, as in /run git add -p."));
             return;
         }
         Environment environment = ui.surroundings().environment();
@@ -50,12 +53,19 @@ final class Handover {
             int status = lend(
                     ui,
                     environment
-                            .child(List.of("sh", "-c", RUN, shell, command))
+                            .child(List.of(
+                                    "sh",
+                                    "-c",
+                                    RUN,
+                                    shell,
+                                    command,
+                                    tr("It ended with status {0}. Press Enter to go back to wick.", "%s")))
                             .directory(ui.surroundings().workspace().toFile()));
-            ui.inform(command + " ended with status " + status
-                    + ". Its output stays on the terminal's own screen; !COMMAND shows output here, and to the model.");
+            ui.inform(phrase(
+                    "{0} ended with status {1}. Its output stays on the terminal's own screen; !COMMAND shows output here, and to the model.",
+                    command, status));
         } catch (IOException e) {
-            ui.warn("Cannot run it: " + tr(IoErrors.describe(e)) + ".");
+            ui.warn(phrase("Cannot run it: {0}.", IoErrors.describe(e)));
         }
     }
 
@@ -68,7 +78,7 @@ final class Handover {
                         .filter(name -> environment.program(name).isPresent())
                         .findFirst());
         if (editor.isEmpty()) {
-            ui.warn("There is no editor. Set EDITOR to the one that you use.");
+            ui.warn(phrase("There is no editor. Set EDITOR to the one that you use."));
             return;
         }
         try {
@@ -80,12 +90,13 @@ final class Handover {
             if (status == 0) {
                 ui.editor().draft().set(TextFile.read(file).text().stripTrailing());
             } else {
-                ui.warn(editor.get() + " ended with status " + status
-                        + ", so the draft is unchanged. VISUAL or EDITOR chooses the editor.");
+                ui.warn(phrase(
+                        "{0} ended with status {1}, so the draft is unchanged. VISUAL or EDITOR chooses the editor.",
+                        editor.get(), status));
             }
             Files.delete(file);
         } catch (IOException e) {
-            ui.warn("Cannot edit the draft: " + tr(IoErrors.describe(e)) + ". Check TMPDIR and EDITOR.");
+            ui.warn(phrase("Cannot edit the draft: {0}. Check TMPDIR and EDITOR.", IoErrors.describe(e)));
         }
     }
 
@@ -98,7 +109,7 @@ final class Handover {
         try {
             lend(ui, new ProcessBuilder("sh", "-c", "kill -s TSTP 0"));
         } catch (IOException e) {
-            ui.warn("Cannot suspend: " + tr(IoErrors.describe(e)));
+            ui.warn(phrase("Cannot suspend: {0}.", IoErrors.describe(e)));
         } finally {
             Signal.handle(stop, SignalHandler.SIG_DFL);
         }

@@ -1,7 +1,10 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Phrase;
 import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Pager;
 import dev.wick.text.Cells;
@@ -14,34 +17,35 @@ import java.util.stream.Stream;
 
 /** The help page, made from the tables of commands and keys. */
 final class Help {
-    private record Row(String name, String meaning) {}
+    private record Row(String name, Phrase meaning) {}
 
-    private static final List<Row> TYPING =
-            List.of(new Row("@path", "attach a file or image"), new Row("!command", "run it, and show the model"));
+    private static final List<Row> TYPING = List.of(
+            new Row("@path", phrase("attach a file or image")),
+            new Row("!command", phrase("run it, and show the model")));
 
     private static final List<Row> DIALOG = List.of(
-            new Row("y n a", "yes, no, or abort the turn"),
-            new Row("r", "refuse with a reason"),
-            new Row("s", "save a rule that allows it"),
-            new Row("e", "after s, edit the rule; for a plan, accept it with edits allowed"),
-            new Row("!", "yes to all"),
-            new Row("v", "use the whole screen, or go back"),
-            new Row("PgDn PgUp", "read on; a small screen is then used whole"),
-            new Row("→ ←", "next or previous hunk"),
-            new Row("Home End", "the start or the end"),
-            new Row("Tab", "move between the dialog and the draft"));
+            new Row("y n a", phrase("yes, no, or abort the turn")),
+            new Row("r", phrase("refuse with a reason")),
+            new Row("s", phrase("save a rule that allows it")),
+            new Row("e", phrase("after s, edit the rule; for a plan, accept it with edits allowed")),
+            new Row("!", phrase("yes to all")),
+            new Row("v", phrase("use the whole screen, or go back")),
+            new Row("PgDn PgUp", phrase("scroll; on a small screen, the dialog then fills it")),
+            new Row("→ ←", phrase("next or previous hunk")),
+            new Row("Home End", phrase("the start or the end")),
+            new Row("Tab", phrase("move between the dialog and the draft")));
 
     private static final List<Row> REVIEW = List.of(
-            new Row("y", "keep this hunk"),
-            new Row("n", "take it back"),
-            new Row("a", "keep all of this file"),
-            new Row("d", "take all of this file back"),
-            new Row("c", "comment, for your next message"),
-            new Row("→ j", "next hunk"),
-            new Row("← p k", "previous hunk"),
-            new Row("Space ↓ ↑", "read on in a long hunk"),
-            new Row("Enter", "end here; a dialog asks before anything is taken back"),
-            new Row("Esc", "leave, and change nothing"));
+            new Row("y", phrase("keep this hunk")),
+            new Row("n", phrase("take it back")),
+            new Row("a", phrase("keep all of this file")),
+            new Row("d", phrase("take all of this file back")),
+            new Row("c", phrase("comment, for your next message")),
+            new Row("→ j", phrase("next hunk")),
+            new Row("← p k", phrase("previous hunk")),
+            new Row("Space ↓ ↑", phrase("scroll in a long hunk")),
+            new Row("Enter", phrase("end here; a dialog asks before anything is taken back")),
+            new Row("Esc", phrase("leave, and change nothing")));
 
     private Help() {}
 
@@ -49,22 +53,22 @@ final class Help {
         Stream<Row> builtIn = SlashCommands.ALL.stream()
                 .map(slash -> new Row(("/" + slash.name() + " " + slash.arguments()).strip(), slash.meaning()));
         Stream<Row> prompts = ui.session().promptCommands().stream()
-                .map(prompt -> new Row("/" + prompt.name(), prompt.description()));
+                .map(prompt -> new Row("/" + prompt.name(), Phrase.plain(prompt.description())));
         List<Row> keys = keyRows(ui.surroundings().keys());
         List<Block> tables = new ArrayList<>(List.of(
-                table("Commands", Stream.concat(builtIn, prompts).toList()),
-                table("Keys", keys),
-                table("Typing", TYPING),
-                table("In /review", REVIEW)));
-        tables.add(ui.dialog().isPresent() ? 0 : tables.size(), table("At a dialog", DIALOG));
-        ui.open(Pager.of("help", tables));
+                table(phrase("Commands"), Stream.concat(builtIn, prompts).toList()),
+                table(phrase("Keys"), keys),
+                table(phrase("Typing"), TYPING),
+                table(phrase("In /review"), REVIEW)));
+        tables.add(ui.dialog().isPresent() ? 0 : tables.size(), table(phrase("At a dialog"), DIALOG));
+        ui.open(Pager.of(phrase("help"), tables));
     }
 
     static void showForReview(Ui ui) {
-        ui.open(Pager.of("help", List.of(table("In /review", REVIEW))));
+        ui.open(Pager.of(phrase("help"), List.of(table(phrase("In /review"), REVIEW))));
     }
 
-    private static Block table(String heading, List<Row> rows) {
+    private static Block table(Phrase heading, List<Row> rows) {
         return Block.of(width -> {
             int nameWidth = Math.min(
                     width * 2 / 5,
@@ -73,7 +77,7 @@ final class Help {
                                     .mapToInt(row -> Cells.width(row.name()))
                                     .max()
                                     .orElse(0));
-            List<Line> lines = new ArrayList<>(List.of(Line.of(heading, Role.HEADING.bold())));
+            List<Line> lines = new ArrayList<>(List.of(Line.of(tr(heading), Role.HEADING.bold())));
             for (Row row : rows) {
                 Line name = Line.of(row.name(), Role.CODE);
                 if (name.width() >= nameWidth) {
@@ -81,7 +85,7 @@ final class Help {
                 }
                 lines.addAll(Wrapper.hanging(
                         name.width() >= nameWidth ? Line.spaces(nameWidth) : name.fitted(nameWidth),
-                        Wrapper.words(Line.of(row.meaning(), Role.TEXT), width - nameWidth)));
+                        Wrapper.words(Line.of(tr(row.meaning()), Role.TEXT), width - nameWidth)));
             }
             return lines;
         });
@@ -97,7 +101,7 @@ final class Help {
                         .limit(isChosen ? Long.MAX_VALUE : 2)
                         .map(KeyMap::label)
                         .collect(joining(" "));
-                rows.add(new Row(keys, binding.meaning().isEmpty() ? binding.name() : binding.meaning()));
+                rows.add(new Row(keys, binding.meaning().isEmpty() ? Phrase.plain(binding.name()) : binding.meaning()));
             }
         }
         return rows;

@@ -1,6 +1,10 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
+
 import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.base.Phrase;
+import dev.wick.front.common.InputMethod;
 import dev.wick.front.tui.edit.Draft;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
@@ -10,6 +14,7 @@ import dev.wick.os.device.Termux;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
+import java.io.IOException;
 import java.util.Optional;
 
 /** Decides who gets a key: the dialog, a history search, the draft or a binding. It also holds the actions of keys. */
@@ -21,6 +26,9 @@ final class Input {
     private long time;
     /** When Ctrl+C was pressed, if it was the last key. */
     private long cancelledAt = Long.MIN_VALUE / 2;
+
+    /** Whether the last key was a wide question mark that opened the help. */
+    private boolean helpMayBeText;
 
     Input(Ui ui) {
         this.ui = ui;
@@ -35,6 +43,8 @@ final class Input {
         time = key.getEventTime();
         cancelledAt = isFor("cancel", key) ? cancelledAt : Long.MIN_VALUE / 2;
         ui.warmUp();
+        boolean followsWideMark = helpMayBeText;
+        helpMayBeText = false;
         if (ui.dialog().filter(box -> box.approval().handle(key)).isPresent()) {
             return;
         }
@@ -47,11 +57,16 @@ final class Input {
         if (editor.recall().handle(key)) {
             editor.touched(time);
         } else if (Keys.isTyped(key)
-                && Keys.text(key).equals("?")
+                && InputMethod.withAsciiMark(Keys.text(key)).equals("?")
                 && editor.isIdle()
                 && ui.overlay().isEmpty()) {
             Help.show(ui);
+            helpMayBeText = !Keys.text(key).equals("?");
         } else if (Keys.isText(key)) {
+            if (followsWideMark && !InputMethod.withAsciiMark(Keys.text(key)).matches("(?s)[/!@].*")) {
+                ui.closeOverlays(); // it was the start of a message after all
+                editor.type("？", time);
+            }
             editor.type(Keys.text(key), time);
         } else {
             ui.surroundings().keys().find(key).ifPresent(action -> action.accept(this));
@@ -125,7 +140,7 @@ final class Input {
             editor.draft().killAll();
         }
         ui.send(new Command.Interrupt());
-        ui.flash(ui.surroundings().keys().label("cancel", "Ctrl+C") + " again quits");
+        ui.flash(phrase("{0} again quits", ui.surroundings().keys().label("cancel", "Ctrl+C")));
     }
 
     void deleteOrQuit() {
@@ -199,7 +214,7 @@ final class Input {
         Scroller below = ui.dialog()
                 .flatMap(ApprovalBox::scrollableBody)
                 .orElse(ui.session().transcript().chat());
-        return ui.overlay().orElse(new Pager("", below));
+        return ui.overlay().orElse(new Pager(Phrase.NONE, below));
     }
 
     /** From ask to accept-edits to plan mode, and from there or any other mode to ask. Yes-to-all ends first. */
@@ -222,7 +237,7 @@ final class Input {
         if (editor.isIdle()) {
             editor.draft().set("/find ");
         } else {
-            ui.flash("Send or clear the draft first");
+            ui.flash(phrase("Send or clear the draft first"));
         }
     }
 
@@ -235,7 +250,8 @@ final class Input {
     }
 
     private void submit() {
-        String line = editor.draft().text().stripTrailing();
+        String line =
+                InputMethod.withSlash(editor.draft().text().stripTrailing(), name -> SlashCommands.exists(ui, name));
         boolean oneLine = !line.contains("\n");
         if (oneLine && SlashCommands.looksLikeOne(line)) {
             SlashCommands.run(ui, line);
@@ -243,11 +259,19 @@ final class Input {
         }
         ui.showLatest();
         String text = editor.take();
-        boolean shell = !text.contains("\n") && line.length() > 1 && (line.startsWith("!") || line.startsWith("！"));
-        if (shell) {
-            ui.send(new Command.RunShell(line.substring(1).strip()));
+        String command = InputMethod.withShellMark(line, ui.surroundings().environment());
+        if (!text.contains("\n") && command.length() > 1 && command.startsWith("!")) {
+            ui.send(new Command.RunShell(command.substring(1).strip()));
         } else if (ui.dialog().isEmpty() || !ui.dialog().get().approval().answerInWords(text, time)) {
-            ui.send(new Command.Say(text));
+            ui.send(new Command.Say(withMention(text)));
+        }
+    }
+
+    private String withMention(String text) {
+        try {
+            return InputMethod.withMention(text, ui.surroundings().paths());
+        } catch (IOException folderIsGone) {
+            return text;
         }
     }
 }

@@ -1,10 +1,10 @@
 package dev.wick.front.tui;
 
 import static dev.wick.base.Phrase.phrase;
-import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.config.Spelling;
@@ -51,15 +51,16 @@ public final class KeyMap {
                 String key = keyNamed(word);
                 String other = actionOfKey.put(key, action);
                 if (other != null && !other.equals(action)) {
-                    throw wrong(key + " is given to both \"" + other + "\" and \"" + action
-                            + "\". Choose another key for one of them.");
+                    throw wrong(phrase(
+                            "{0} is given to both \"{1}\" and \"{2}\". Choose another key for one of them.",
+                            key, other, action));
                 }
                 keys.add(key);
             }
         }
         KeyMap map = new KeyMap(chosen);
         if (!chosen.isEmpty() && map.keysOf("send").isEmpty()) {
-            throw wrong("no key is left for \"send\". Give it one, as in \"send\": \"alt+enter\".");
+            throw wrong(phrase("no key is left for \"send\". Give it one, as in \"send\": \"alt+enter\"."));
         }
         return map;
     }
@@ -84,9 +85,9 @@ public final class KeyMap {
                 all.add(new Bindings.Binding(usual.name(), keysOf(usual.name()), usual.meaning(), usual.action())));
         chosen.forEach((action, keys) -> {
             if (Bindings.named(action).isEmpty()) {
-                String meaning = SlashCommands.named(action)
-                        .map(slash -> "/" + action + ": " + slash.meaning())
-                        .orElse(action);
+                Phrase meaning = SlashCommands.named(action)
+                        .map(slash -> Phrase.join(": ", List.of("/" + action, slash.meaning())))
+                        .orElse(Phrase.plain(action));
                 all.add(new Bindings.Binding(
                         action, keys, meaning, input -> SlashCommands.runForKey(input.ui(), action)));
             }
@@ -134,7 +135,7 @@ public final class KeyMap {
         Optional<SlashCommands.Slash> slash = SlashCommands.named(name);
         if (slash.isPresent()) {
             if (!slash.get().arguments().isEmpty() && !slash.get().arguments().startsWith("[")) {
-                throw wrong("/" + name + " needs something after it, so a key cannot run it. Remove it.");
+                throw wrong(phrase("/{0} needs something after it, so a key cannot run it. Remove it.", name));
             }
             return slash.get().name();
         }
@@ -145,8 +146,9 @@ public final class KeyMap {
                         Bindings.ALL.stream().map(Bindings.Binding::name),
                         SlashCommands.ALL.stream().map(SlashCommands.Slash::name))
                 .toList();
-        throw wrong("there is no action \"" + written + "\". " + tr(Spelling.suggest(written, names))
-                + " A prompt command is written with its slash, as in \"/init\".");
+        throw wrong(phrase(
+                "there is no action \"{0}\". {1} A prompt command is written with its slash, as in \"/init\".",
+                written, Spelling.suggest(written, names)));
     }
 
     /** Returns the name that {@link Keys#name} gives the key. */
@@ -161,18 +163,18 @@ public final class KeyMap {
                 + base;
         String sentAs = SENT_AS.get(key.replace("alt+", ""));
         if (sentAs != null) {
-            throw wrong("terminals send " + written + " as " + sentAs + ". Choose another key.");
+            throw wrong(phrase("terminals send {0} as {1}. Choose another key.", written, sentAs));
         }
         boolean isCharacter = key.matches("ctrl\\+(alt\\+)?[a-z\\\\\\]^_]|alt\\+[!-~&&[^\\[\\]]]");
         if (!MODIFIERS.containsAll(given) || !(isCharacter || NAMED_KEYS.contains(base))) {
-            throw wrong("\"" + written
-                    + "\" is not a key that wick can use. Write ctrl+ or alt+ and a letter, as in \"ctrl+v\", or one of "
-                    + String.join(", ", NAMED_KEYS) + ", which may follow ctrl+, alt+ or shift+.");
+            throw wrong(phrase(
+                    "\"{0}\" is not a key that wick can use. Write ctrl+ or alt+ and a letter, as in \"ctrl+v\", or one of {1}, which may follow ctrl+, alt+ or shift+.",
+                    written, Phrase.list(NAMED_KEYS)));
         }
         return key;
     }
 
-    private static ConfigException wrong(String problem) {
+    private static ConfigException wrong(Phrase problem) {
         return new ConfigException(phrase("In the setting \"keys\" of config.json, {0}", problem));
     }
 }

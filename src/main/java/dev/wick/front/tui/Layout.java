@@ -1,10 +1,13 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.TerminalSize;
+import dev.wick.base.Phrase;
 import dev.wick.front.tui.edit.DraftLayout;
 import dev.wick.front.tui.pane.Dividers;
+import dev.wick.front.tui.pane.KeyLabels;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.pane.StatusLine;
@@ -155,11 +158,13 @@ final class Layout {
         String hint = ui.hint(now);
         String search = ui.reading().query();
         if (!hint.isEmpty() || !search.isEmpty()) {
+            Phrase found = width < PHONE_BELOW_COLUMNS ? Phrase.NONE : phrase("find: {0}", search);
             Line text = hint.isEmpty()
-                    ? Line.of(
-                            (width < PHONE_BELOW_COLUMNS ? "" : "find: " + search + " · ") + "Enter next · Esc done",
-                            Role.ACCENT)
+                    ? Line.of(KeyLabels.hints(found, phrase("Enter next"), phrase("Esc done")), Role.ACCENT)
                     : Line.of(hint, Role.WARNING);
+            if (!hint.isEmpty() && width / 3 + 2 + text.width() > width - 2 * margin) {
+                return text; // for a moment, all of the hint matters more than the model's name
+            }
             return new StatusLine(session.state(), ui.othersWaiting())
                     .line(Math.max(width / 3, width - 2 * margin - text.width() - 2), "")
                     .plus(Line.spaces(2))
@@ -167,23 +172,23 @@ final class Layout {
         }
         String zoom = ui.surroundings().keys().label("zoom", "Ctrl+O");
         return new StatusLine(session.state(), ui.othersWaiting())
-                .line(width - 2 * margin, zoom.isEmpty() ? "? help" : zoom + " zoom · ? help");
+                .line(width - 2 * margin, (zoom.isEmpty() ? "" : zoom + " " + tr("zoom") + " · ") + tr("? help"));
     }
 
     private Line promptMarker() {
         if (ui.dialog()
                 .filter(box -> box.approval().stage() == Approval.Stage.GIVING_REASON)
                 .isPresent()) {
-            return Line.of("why? ", Role.WARNING.bold());
+            return Line.of(tr("why?") + " ", Role.WARNING.bold());
         }
         if (ui.dialog()
                 .filter(box -> box.approval().stage() == Approval.Stage.EDITING_RULE)
                 .isPresent()) {
-            return Line.of("rule ", Role.WARNING.bold());
+            return Line.of(tr("rule") + " ", Role.WARNING.bold());
         }
-        Optional<String> asked = ui.overlay().flatMap(Overlay::prompt);
+        Optional<Phrase> asked = ui.overlay().flatMap(Overlay::prompt);
         if (asked.isPresent()) {
-            return Line.of(asked.get() + " › ", Role.ACCENT.bold());
+            return Line.of(tr(asked.get()) + " › ", Role.ACCENT.bold());
         }
         if (!session.state().inTurn() || ui.dialog().isPresent()) {
             return Line.of("› ", ui.dialog().isPresent() ? Role.MUTED.style() : Role.ACCENT.bold());
@@ -198,8 +203,8 @@ final class Layout {
         return !working
                 ? Line.EMPTY
                 : Line.of(
-                        " " + session.activity() + " " + tr(Figures.seconds(now - session.runningSince()))
-                                + (ui.overlay().isEmpty() ? " · Esc stops" : ""),
+                        " " + tr(session.activity()) + " " + tr(Figures.seconds(now - session.runningSince()))
+                                + (ui.overlay().isEmpty() ? " · " + tr("Esc stops") : ""),
                         Role.MUTED);
     }
 
@@ -213,7 +218,8 @@ final class Layout {
                 .mapToObj(i -> {
                     String text =
                             queued.get(i).substring(0, Math.min(queued.get(i).length(), 2 * width));
-                    Line label = Line.of(queued.size() == 1 ? "queued " : "queued " + (i + 1) + " ", Role.WARNING);
+                    Line label =
+                            Line.of((queued.size() == 1 ? tr("queued") : tr("queued {0}", i + 1)) + " ", Role.WARNING);
                     return indented(label.plus(Sanitizer.clean(text), Role.TEXT)
                             .spread(Line.of(i == queued.size() - 1 ? "/unqueue" : "", Role.MUTED), width - 2 * margin));
                 })
@@ -254,11 +260,11 @@ final class Layout {
         int rows = Math.min(6, height / 8);
         if (!session.tools().isEmpty()) {
             stackIndented(session.tools().tail(width - 2, session.tools().hasLiveOutput() ? rows + 2 : rows));
-            stack(List.of(heading("tools", Role.MUTED, width)));
+            stack(List.of(heading(tr("tools"), Role.MUTED, width)));
         }
         if (session.transcript().hasThinking()) {
             stackIndented(session.transcript().thinking().view(width - 2, rows));
-            stack(List.of(heading("thinking", Role.THINKING, width)));
+            stack(List.of(heading(tr("thinking"), Role.THINKING, width)));
         }
     }
 
@@ -275,10 +281,10 @@ final class Layout {
 
     private List<Line> sideColumn(int columns) {
         int thinkingRows = (free() - 2) / 2;
-        List<Line> rows =
-                new ArrayList<>(List.of(Line.of("┌", Role.BORDER).plus(heading("thinking", Role.THINKING, columns))));
+        List<Line> rows = new ArrayList<>(
+                List.of(Line.of("┌", Role.BORDER).plus(heading(tr("thinking"), Role.THINKING, columns))));
         rows.addAll(bordered(session.transcript().thinking().view(columns - 2, thinkingRows), thinkingRows));
-        rows.add(Line.of("├", Role.BORDER).plus(heading("tools", Role.MUTED, columns)));
+        rows.add(Line.of("├", Role.BORDER).plus(heading(tr("tools"), Role.MUTED, columns)));
         rows.addAll(bordered(session.tools().tail(columns - 2, free() - rows.size()), free() - rows.size()));
         return rows;
     }
@@ -289,8 +295,8 @@ final class Layout {
         scrolling = List.copyOf(rows);
         if (!chat.isFollowing() && rows.size() > 1) {
             String below = chat.newLines() == 0
-                    ? "more below"
-                    : chat.newLines() + (chat.newLines() == 1 ? " new line" : " new lines");
+                    ? tr("more below")
+                    : tr(Phrase.count(chat.newLines(), "{0} new line", "{0} new lines"));
             rows.set(rows.size() - 1, indented(Line.of(" ↓ " + below + " ", Role.SELECTED)));
             scrolling = scrolling.subList(0, rows.size() - 1);
         }

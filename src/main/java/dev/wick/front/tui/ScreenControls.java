@@ -1,5 +1,6 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Cancellation;
@@ -46,7 +47,7 @@ record ScreenControls(Ui ui) implements Controls {
 
     @Override
     public void chooseWhenReady(String command, Phrase title, Function<Cancellation, List<Choice>> fetch) {
-        ui.openWhenReady(tr(title), cancellation -> picker(tr(title), fetch.apply(cancellation), 0));
+        ui.openWhenReady(title, cancellation -> picker(title, fetch.apply(cancellation), 0));
     }
 
     @Override
@@ -56,20 +57,20 @@ record ScreenControls(Ui ui) implements Controls {
 
     @Override
     public void warn(Phrase text) {
-        ui.warn(tr(text));
+        ui.warn(text);
     }
 
     @Override
     public void show(Phrase title, Port.Topic topic) {
-        ViewCommands.report(ui, tr(title), topic);
+        ViewCommands.report(ui, title, topic);
     }
 
     @Override
     public void choose(String command, Phrase title, List<Choice> choices, int selected) {
-        ui.open(picker(tr(title), choices, selected));
+        ui.open(picker(title, choices, selected));
     }
 
-    private Picker picker(String title, List<Choice> choices, int selected) {
+    private Picker picker(Phrase title, List<Choice> choices, int selected) {
         int labels = choices.stream()
                 .filter(choice -> !choice.detail().isEmpty())
                 .mapToInt(choice -> Cells.width(tr(choice.label())))
@@ -91,21 +92,19 @@ record ScreenControls(Ui ui) implements Controls {
     @Override
     public void export(String name) {
         try {
-            Workspace workspace = new Workspace(
-                    ui.surroundings().workspace(),
-                    ui.surroundings().environment().home());
+            Workspace workspace = ui.surroundings().paths();
             Path file = workspace.resolve(name.isEmpty() ? Export.fileName(port()) : name);
             if (Files.exists(file)) {
-                ui.warn(workspace.describe(file) + " exists already. Give another name: /export FILE.");
+                ui.warn(phrase("{0} exists already. Give another name: /export FILE.", workspace.describe(file)));
                 return;
             }
             Files.write(
                     file,
                     Export.markdown(port(), UserLanguage.current()).getBytes(StandardCharsets.UTF_8),
                     StandardOpenOption.CREATE_NEW);
-            ui.inform("Wrote " + workspace.describe(file) + ".");
+            ui.inform(phrase("Wrote {0}.", workspace.describe(file)));
         } catch (IOException e) {
-            ui.warn("Cannot export: " + tr(IoErrors.describe(e)) + ". Give another name: /export FILE.");
+            ui.warn(phrase("Cannot export: {0}. Give another name: /export FILE.", IoErrors.describe(e)));
         }
     }
 }

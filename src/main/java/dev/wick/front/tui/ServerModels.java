@@ -1,9 +1,14 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
+
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
+import dev.wick.front.tui.pane.KeyLabels;
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.term.Keys;
 import dev.wick.text.Line;
@@ -18,13 +23,13 @@ import org.jspecify.annotations.Nullable;
 /** The step of the set-up in which the user picks one of a local server's models. A server's only model needs no picking. */
 final class ServerModels {
     /** {@code problem} says why there are no ids. */
-    private record Listing(List<String> ids, String problem) {}
+    private record Listing(List<String> ids, Phrase problem) {}
 
     private final Cancellation cancellation = new Cancellation();
     private final CompletableFuture<Listing> listing = new CompletableFuture<>();
     private final Consumer<String> chosen;
     private @Nullable Picker picker;
-    private String problem = "";
+    private Phrase problem = Phrase.NONE;
 
     /** {@code chosen} gets "" to leave the choice to the server. {@code wake} runs when the server has answered. */
     ServerModels(SetupScreen.Lister lister, String address, Runnable wake, Consumer<String> chosen) {
@@ -32,9 +37,10 @@ final class ServerModels {
         Threads.start("list models", () -> {
             try {
                 listing.complete(new Listing(
-                        lister.modelsAt(address, cancellation), address + " lists no models. Load one in the server."));
+                        lister.modelsAt(address, cancellation),
+                        phrase("{0} lists no models. Load one in the server.", address)));
             } catch (ConfigException e) {
-                listing.complete(new Listing(List.of(), String.valueOf(e.getMessage())));
+                listing.complete(new Listing(List.of(), e.explanation()));
             }
             wake.run();
         });
@@ -52,7 +58,7 @@ final class ServerModels {
             chosen.accept(""); // unnamed, so that wick follows when the server is started with another
         } else {
             picker = Picker.numbered(
-                    "", Picker.items(ids, (id, width) -> Line.of(Sanitizer.clean(id), Role.TEXT), chosen));
+                    Phrase.NONE, Picker.items(ids, (id, width) -> Line.of(Sanitizer.clean(id), Role.TEXT), chosen));
         }
     }
 
@@ -61,14 +67,8 @@ final class ServerModels {
             if (Keys.is(key, "enter") && !problem.isEmpty()) {
                 chosen.accept("");
             }
-        } else if (Keys.isTyped(key)) {
-            picker.letter(Approval.letterOf(key));
-        } else if (Keys.is(key, "enter")) {
-            picker.choose();
-        } else if (Keys.is(key, "down", "wheel-down", "tab")) {
-            picker.move(1);
-        } else if (Keys.is(key, "up", "wheel-up")) {
-            picker.move(-1);
+        } else {
+            SetupPage.steer(picker, key);
         }
     }
 
@@ -77,7 +77,7 @@ final class ServerModels {
     }
 
     String question() {
-        return problem.isEmpty() ? "Which model?" : "No model was found.";
+        return problem.isEmpty() ? tr("Which model?") : tr("No model was found.");
     }
 
     List<Line> lines(int width, int height) {
@@ -85,17 +85,18 @@ final class ServerModels {
             return picker.lines(width, height);
         }
         if (problem.isEmpty()) {
-            return List.of(Line.of("Asking the server…", Role.MUTED));
+            return List.of(Line.of(tr("Asking the server…"), Role.MUTED));
         }
-        return Wrapper.paragraphs(problem, Role.ERROR.style(), width).stream()
+        return Wrapper.paragraphs(tr(problem), Role.ERROR.style(), width).stream()
                 .limit(height)
                 .toList();
     }
 
     String hint() {
         if (picker != null) {
-            return "↑↓ and Enter, or a digit · Esc back";
+            return KeyLabels.hints(phrase("↑↓ and Enter, or a digit"), phrase("Esc back"));
         }
-        return problem.isEmpty() ? "Esc goes back" : "Enter saves it anyway · Esc goes back";
+        return KeyLabels.hints(
+                problem.isEmpty() ? Phrase.NONE : phrase("Enter saves it anyway"), phrase("Esc goes back"));
     }
 }

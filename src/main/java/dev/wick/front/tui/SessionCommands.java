@@ -1,7 +1,10 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
+import dev.wick.base.Untranslated;
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
@@ -20,6 +23,9 @@ import java.util.function.Function;
 
 /** The commands that change the session, or move to another. */
 final class SessionCommands {
+    @Untranslated
+    private static final String PICK_UP = "Go on from where you were stopped.";
+
     interface Opener {
         Port open(Sessions sessions) throws Sessions.Unavailable;
     }
@@ -34,24 +40,24 @@ final class SessionCommands {
     /** Opens a session of any folder. */
     static void open(Ui ui, Path folder, String id) {
         if (ui.session().port().sessionId().equals(id)) {
-            ui.inform("That is this session.");
+            ui.inform(phrase("That is this session."));
             return;
         }
         try {
             Sessions there = ui.surroundings().sessions().in(folder);
             ui.switchTo(there.resume(id), ui.surroundings().in(folder, there));
         } catch (Sessions.Unavailable e) {
-            ui.warn(String.valueOf(e.getMessage()));
+            ui.warn(e.explanation());
         }
     }
 
     static void fork(Ui ui) {
         String original = ui.session().port().sessionId();
         if (ui.session().state().inTurn()) {
-            ui.warn("A turn is running. Wait for it, or stop it with Esc.");
+            ui.warn(phrase("A turn is running. Wait for it, or stop it with Esc."));
         } else if (switchTo(ui, sessions -> sessions.fork(original))) {
             ui.catchUp(Terminal.now());
-            ui.inform("This is a copy. The original is " + original + ".");
+            ui.inform(phrase("This is a copy. The original is {0}.", original));
         }
     }
 
@@ -68,93 +74,92 @@ final class SessionCommands {
             long now = System.currentTimeMillis();
             pick(
                     ui,
-                    "sessions",
+                    phrase("sessions"),
                     ui.surroundings().sessions().list(),
                     0,
                     (session, width) -> Line.of(Sanitizer.clean(tr(session.title())), Role.TEXT)
-                            .spread(
-                                    Line.of(
-                                            session.id()
-                                                            .equals(ui.session()
-                                                                    .port()
-                                                                    .sessionId())
-                                                    ? "this one"
-                                                    : (width < Layout.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ")
-                                                            + tr(
-                                                                    (session.live()
-                                                                            ? session.standing()
-                                                                                    .whileLive()
-                                                                            : Figures.age(now - session.modified()))),
-                                            Role.MUTED),
-                                    width),
+                            .spread(Line.of(note(ui, session, now, width), Role.MUTED), width),
                     session -> open(ui, session.folder(), session.id()));
         }
+    }
+
+    private static String note(Ui ui, Sessions.Summary session, long now, int width) {
+        if (session.id().equals(ui.session().port().sessionId())) {
+            return tr("this one");
+        }
+        Phrase state = session.live() ? session.standing().whileLive() : Figures.age(now - session.modified());
+        return (width < Layout.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ") + tr(state);
     }
 
     static void mirror(Ui ui, String argument) {
         if (argument.matches("|on|off")) {
             ui.mirror(!argument.equals("off"));
         } else {
-            ui.warn("Write /telegram, or /telegram off.");
+            ui.warn(phrase("Write /telegram, or /telegram off."));
         }
     }
 
     /** {@code session} was killed in the middle of a turn. */
     static void offerToPickUp(Ui ui, Sessions.Summary session) {
         ui.open(new Picker(
-                "wick was stopped: " + Sanitizer.clean(tr(session.title())),
+                phrase("wick was stopped: {0}", Sanitizer.clean(tr(session.title()))),
                 Picker.items(
                         List.of(true, false),
-                        (pickUp, width) -> Line.of(pickUp ? "Pick up where it stopped" : "Leave it for now", Role.TEXT),
+                        (pickUp, width) ->
+                                Line.of(pickUp ? tr("Pick up where it stopped") : tr("Leave it for now"), Role.TEXT),
                         pickUp -> {
                             ui.closeOverlay();
                             if (pickUp
                                     && (ui.session().port().sessionId().equals(session.id())
                                             || switchTo(ui, sessions -> sessions.resume(session.id())))) {
-                                ui.say("Go on from where you were stopped.");
+                                ui.say(PICK_UP);
                             }
                         }),
                 0));
     }
 
     static void rewind(Ui ui) {
-        record Scope(String label, boolean conversation, boolean files) {}
+        record Scope(Phrase label, boolean conversation, boolean files) {}
         List<Scope> scopes = List.of(
-                new Scope("conversation and files", true, true),
-                new Scope("conversation only", true, false),
-                new Scope("files only", false, true));
+                new Scope(phrase("conversation and files"), true, true),
+                new Scope(phrase("conversation only"), true, false),
+                new Scope(phrase("files only"), false, true));
         List<Transcript.Mark> messages = ui.session().transcript().messages();
         pick(
                 ui,
-                "rewind to before",
+                phrase("rewind to before"),
                 messages,
                 messages.size() - 1,
                 (message, width) -> Line.of(Sanitizer.clean(message.start()), Role.TEXT),
                 message -> pick(
                         ui,
-                        "rewind what?",
+                        phrase("rewind what?"),
                         scopes,
                         0,
-                        (scope, width) -> Line.of(scope.label(), Role.TEXT),
+                        (scope, width) -> Line.of(tr(scope.label()), Role.TEXT),
                         scope -> ui.send(new Command.Rewind(message.seq(), scope.conversation(), scope.files()))));
     }
 
     static void permissions(Ui ui, String arguments) {
         if (arguments.isEmpty()) {
-            ViewCommands.report(ui, "permissions", Port.Topic.PERMISSIONS);
+            ViewCommands.report(ui, phrase("permissions"), Port.Topic.PERMISSIONS);
         } else {
             sendAfter(
-                    "remove", arguments, Command.RemoveRule::new, ui, "Write /permissions, or /permissions remove N.");
+                    "remove",
+                    arguments,
+                    Command.RemoveRule::new,
+                    ui,
+                    phrase("Write /permissions, or /permissions remove N."));
         }
     }
 
     static void servers(Ui ui, String arguments) {
         if (arguments.isEmpty()) {
-            ViewCommands.report(ui, "MCP servers", Port.Topic.MCP);
+            ViewCommands.report(ui, phrase("MCP servers"), Port.Topic.MCP);
             return;
         }
-        String usage =
-                "Write /mcp alone, or /mcp restart, login or logout with a NAME. To add or remove a server, run wick mcp in a shell.";
+        Phrase usage = phrase(
+                "Write /mcp alone, or /mcp restart, login or logout with a NAME. To add or remove a server, run wick mcp in a shell.");
         if (arguments.startsWith("login")) {
             sendAfter("login", arguments, name -> new Command.SignIn(name, false), ui, usage);
         } else if (arguments.startsWith("logout")) {
@@ -166,20 +171,20 @@ final class SessionCommands {
 
     static void memory(Ui ui, String arguments) {
         if (arguments.isEmpty()) {
-            ViewCommands.report(ui, "memory", Port.Topic.MEMORY);
+            ViewCommands.report(ui, phrase("memory"), Port.Topic.MEMORY);
         } else {
             sendAfter(
                     "forget",
                     arguments,
                     Command.Forget::new,
                     ui,
-                    "Write /memory, or /memory forget KEY. To save a note, ask wick to remember it.");
+                    phrase("Write /memory, or /memory forget KEY. To save a note, ask wick to remember it."));
         }
     }
 
     /** Sends the command for what follows {@code verb}. Arguments of any other form get {@code usage}. */
     private static void sendAfter(
-            String verb, String arguments, Function<String, Command> command, Ui ui, String usage) {
+            String verb, String arguments, Function<String, Command> command, Ui ui, Phrase usage) {
         String[] words = arguments.split("[\\s\u3000]+", 2);
         if (words.length == 2 && words[0].equals(verb)) {
             ui.send(command.apply(words[1]));
@@ -189,7 +194,7 @@ final class SessionCommands {
     }
 
     static <T> void pick(
-            Ui ui, String title, List<T> list, int selected, BiFunction<T, Integer, Line> look, Consumer<T> action) {
+            Ui ui, Phrase title, List<T> list, int selected, BiFunction<T, Integer, Line> look, Consumer<T> action) {
         ui.open(new Picker(
                 title,
                 Picker.items(list, look, item -> {
@@ -204,7 +209,7 @@ final class SessionCommands {
             ui.switchTo(opener.open(ui.surroundings().sessions()), ui.surroundings());
             return true;
         } catch (Sessions.Unavailable e) {
-            ui.warn(String.valueOf(e.getMessage()));
+            ui.warn(e.explanation());
             return false;
         }
     }

@@ -1,5 +1,6 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.front.tui.pane.Picker;
@@ -18,13 +19,13 @@ final class SessionList {
         Sessions sessions = ui.surroundings().sessions();
         String own = ui.session().port().sessionId();
         ui.closeOverlays();
-        ui.openWhenReady("sessions", cancellation -> {
+        ui.openWhenReady(phrase("sessions"), cancellation -> {
             List<Sessions.Summary> others = sessions.everywhere().stream()
                     .filter(each -> !each.id().equals(own))
                     .toList();
             long now = System.currentTimeMillis();
             return Picker.numbered(
-                    "other sessions", Picker.items(others, (each, width) -> row(each, now, width), each -> {
+                    phrase("other sessions"), Picker.items(others, (each, width) -> row(each, now, width), each -> {
                         ui.closeOverlay();
                         SessionCommands.open(ui, each.folder(), each.id());
                     }));
@@ -39,9 +40,9 @@ final class SessionList {
             default -> session.unseen() ? Role.SUCCESS : Role.MUTED;
         };
         boolean isNarrow = width < Layout.PHONE_BELOW_COLUMNS;
-        String age = tr(Figures.age(now - session.modified()));
-        Line state = Line.of(session.standing().word() + (session.unseen() ? "*" : ""), role)
-                .plus(" " + (isNarrow ? age.replace(" ago", "").replace("just ", "") : age), Role.MUTED);
+        long age = now - session.modified();
+        Line state = Line.of(tr(session.standing().label()) + (session.unseen() ? "*" : ""), role)
+                .plus(" " + tr(isNarrow ? Figures.shortAge(age) : Figures.age(age)), Role.MUTED);
         Line folder = Line.of(Sanitizer.clean(session.project()), Role.CODE).truncated(Math.max(6, width / 5));
         return folder.plus(" " + Sanitizer.clean(tr(session.title())), Role.TEXT)
                 .spread(state, width);

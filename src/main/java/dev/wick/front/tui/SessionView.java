@@ -1,5 +1,6 @@
 package dev.wick.front.tui;
 
+import dev.wick.base.Phrase;
 import dev.wick.front.tui.pane.ToolLog;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
@@ -26,7 +27,7 @@ final class SessionView {
 
     private long runningSince;
     private long promptsReadAt;
-    private String activity = "";
+    private Phrase activity = Phrase.NONE;
     private @Nullable List<PromptCommand> promptCommands;
 
     SessionView(Port port) {
@@ -77,7 +78,7 @@ final class SessionView {
         return runningSince;
     }
 
-    String activity() {
+    Phrase activity() {
         return activity;
     }
 

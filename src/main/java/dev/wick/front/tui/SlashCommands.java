@@ -1,7 +1,9 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.config.Spelling;
 import dev.wick.front.common.SharedCommands;
 import dev.wick.front.tui.edit.Completion;
@@ -21,54 +23,68 @@ import java.util.stream.Stream;
 
 /** The slash commands. This table is also the help's and completion's. */
 final class SlashCommands {
-    record Slash(String name, String arguments, String meaning, BiConsumer<Ui, String> action) {}
+    record Slash(String name, String arguments, Phrase meaning, BiConsumer<Ui, String> action) {}
 
     /** One word with no further slash or dot, so that a message may start with a path. */
     private static final Pattern SHAPE = Pattern.compile("/[^\\s/.\u3000]+([\\s\u3000].*)?");
 
     private static final List<Slash> OWN = List.of(
-            plain("help", "commands and keys", Help::show),
+            plain("help", phrase("commands and keys"), Help::show),
             new Slash(
                     "add-dir",
                     "[PATH]",
-                    "add a folder to the workspace",
+                    phrase("add a folder to the workspace"),
                     (ui, path) -> ui.send(
                             new Command.AddFolder(path.replaceFirst("^@", "").replaceFirst("^([\"'])(.*)\\1$", "$2")))),
-            plain("review", "keep or take back each change", ViewCommands::review),
-            plain("sessions", "every folder's sessions; one key opens one", SessionList::open),
-            plain("rewind", "go back to an earlier message", SessionCommands::rewind),
-            new Slash("permissions", "[remove N]", "the rules", SessionCommands::permissions),
-            plain("audit", "who approved each call", ui -> ViewCommands.report(ui, "audit", Port.Topic.AUDIT)),
-            plain("ps", "background processes", ui -> ViewCommands.report(ui, "processes", Port.Topic.PROCESSES)),
-            new Slash("mcp", "[restart|login|logout NAME]", "MCP servers and their state", SessionCommands::servers),
-            plain("unqueue", "take queued messages back", ui -> ui.send(new Command.TakeBack())),
-            plain("new", "start a new session; also /clear", SessionCommands::create),
-            new Slash("resume", "[ID]", "open an earlier session", SessionCommands::resume),
-            plain("fork", "go on in a copy of this session", SessionCommands::fork),
-            plain("context", "what fills the window", ui -> ViewCommands.report(ui, "context", Port.Topic.CONTEXT)),
+            plain("review", phrase("keep or take back each change"), ViewCommands::review),
+            plain("sessions", phrase("the sessions of all folders"), SessionList::open),
+            plain("rewind", phrase("go back to an earlier message"), SessionCommands::rewind),
+            new Slash("permissions", "[remove N]", phrase("the rules for approval"), SessionCommands::permissions),
+            plain(
+                    "audit",
+                    phrase("who approved each call"),
+                    ui -> ViewCommands.report(ui, phrase("audit"), Port.Topic.AUDIT)),
+            plain(
+                    "ps",
+                    phrase("background processes"),
+                    ui -> ViewCommands.report(ui, phrase("processes"), Port.Topic.PROCESSES)),
+            new Slash(
+                    "mcp",
+                    "[restart|login|logout NAME]",
+                    phrase("MCP servers and their state"),
+                    SessionCommands::servers),
+            plain("unqueue", phrase("take queued messages back"), ui -> ui.send(new Command.TakeBack())),
+            plain("new", phrase("start a new session; also /clear"), SessionCommands::create),
+            new Slash("resume", "[ID]", phrase("open an earlier session"), SessionCommands::resume),
+            plain("fork", phrase("go on in a copy of this session"), SessionCommands::fork),
+            plain(
+                    "context",
+                    phrase("what fills the context window"),
+                    ui -> ViewCommands.report(ui, phrase("context"), Port.Topic.CONTEXT)),
             plain(
                     "inspect",
-                    "the last request and raw reply",
-                    ui -> ViewCommands.report(ui, "last request", Port.Topic.LAST_EXCHANGE)),
-            new Slash("memory", "[forget KEY]", "saved notes", SessionCommands::memory),
-            plain("tools", "zoom the tool log, and open a call", ViewCommands::zoomTools),
-            plain("thinking", "zoom the thinking", ViewCommands::zoomThinking),
-            plain("chat", "zoom the conversation", ViewCommands::zoomChat),
-            new Slash("find", "TEXT", "search the conversation", ViewCommands::find),
-            new Slash("copy", "[N]", "copy the last reply, or its code block N", Clipboard::copyReply),
-            plain("editor", "write a message in $EDITOR", Handover::editDraft),
+                    phrase("the last request and raw reply"),
+                    ui -> ViewCommands.report(ui, phrase("last request"), Port.Topic.LAST_EXCHANGE)),
+            new Slash("memory", "[forget KEY]", phrase("saved notes"), SessionCommands::memory),
+            plain("tools", phrase("show the tool log, and open a call"), ViewCommands::zoomTools),
+            plain("thinking", phrase("show all of the thinking"), ViewCommands::zoomThinking),
+            plain("chat", phrase("show only the conversation"), ViewCommands::zoomChat),
+            new Slash("find", "TEXT", phrase("search the conversation"), ViewCommands::find),
+            new Slash("copy", "[N]", phrase("copy the last reply, or its code block N"), Clipboard::copyReply),
+            plain("editor", phrase("write a message in $EDITOR"), Handover::editDraft),
             plain(
                     "history",
-                    "search earlier messages",
+                    phrase("search earlier messages"),
                     ui -> ui.editor().recall().search()),
-            new Slash("theme", "[NAME]", "choose colours", ViewCommands::theme),
-            plain("mouse", "switch the mouse wheel on or off", ViewCommands::toggleMouse),
-            plain("redraw", "redraw the screen", ui -> ui.terminal().redraw()),
-            new Slash("run", "COMMAND", "run it in the real terminal, and come back", Handover::run),
-            plain("suspend", "go to the shell; fg comes back", Handover::suspend),
-            new Slash("telegram", "[off]", "mirror this session in Telegram", SessionCommands::mirror),
-            plain("detach", "leave, and let it go on; wick attach comes back", Ui::detach),
-            plain("quit", "leave, also /exit; wick -c comes back", Ui::quit));
+            new Slash("theme", "[NAME]", phrase("choose colours"), ViewCommands::theme),
+            new Slash("language", "[CODE]", phrase("choose the language"), LanguageCommand::run),
+            plain("mouse", phrase("switch the mouse wheel on or off"), ViewCommands::toggleMouse),
+            plain("redraw", phrase("redraw the screen"), ui -> ui.terminal().redraw()),
+            new Slash("run", "COMMAND", phrase("run it in the real terminal, and come back"), Handover::run),
+            plain("suspend", phrase("go to the shell; return with fg"), Handover::suspend),
+            new Slash("telegram", "[off]", phrase("mirror this session in Telegram"), SessionCommands::mirror),
+            plain("detach", phrase("leave while it goes on; return with wick attach"), Ui::detach),
+            plain("quit", phrase("leave, also /exit; return with wick -c"), Ui::quit));
 
     static final List<Slash> ALL = Stream.of(
                     OWN.stream().limit(4),
@@ -79,7 +95,7 @@ final class SlashCommands {
 
     /** Users may have had prompt commands of these names before wick did. Theirs win, and /wick:NAME is then wick's. */
     private static final Set<String> NEWER =
-            Set.of("think", "btw", "run", "clear", "add-dir", "review", "sessions", "reminders");
+            Set.of("think", "btw", "run", "clear", "add-dir", "review", "sessions", "reminders", "language");
 
     private static final Map<String, String> OTHER_NAMES = Map.of("clear", "new", "exit", "quit");
 
@@ -101,8 +117,16 @@ final class SlashCommands {
             ui.showLatest();
             ui.say(name);
         } else {
-            ui.warn("The setting \"keys\" names " + name + ", and there is no such prompt command. /help lists them.");
+            ui.warn(phrase(
+                    "The setting \"keys\" names {0}, and there is no such prompt command. /help lists them.", name));
         }
+    }
+
+    /** Whether wick or the user has a command of this name. */
+    static boolean exists(Ui ui, String name) {
+        return named(name.replaceFirst("^wick:", "")).isPresent()
+                || PromptCommand.expand("/" + name, ui.session().promptCommands())
+                        .isPresent();
     }
 
     static boolean looksLikeOne(String line) {
@@ -120,12 +144,14 @@ final class SlashCommands {
                 && PromptCommand.expand(line, ui.session().promptCommands()).isEmpty()) {
             List<String> names =
                     options(ui.session()).stream().map(Completion.Option::text).toList();
-            ui.warn("There is no command /" + name + ". " + tr(Spelling.suggest("/" + name, names))
-                    + " To send it as a message, start with a space.");
+            ui.warn(Phrase.sentences(
+                    phrase("There is no command /{0}.", name),
+                    Spelling.suggest("/" + name, names),
+                    phrase("To send it as a message, start with a space.")));
             return;
         }
         if (slash.isPresent() && slash.get().arguments().isEmpty() && words.length > 1) {
-            ui.warn("/" + name + " takes nothing after it. To send this as a message, start with a space.");
+            ui.warn(phrase("/{0} takes nothing after it. To send this as a message, start with a space.", name));
             return;
         }
         ui.editor().take();
@@ -138,11 +164,12 @@ final class SlashCommands {
 
     static List<Completion.Option> options(SessionView session) {
         List<Completion.Option> options = new ArrayList<>();
-        ALL.forEach(slash -> options.add(new Completion.Option("/" + slash.name(), slash.meaning())));
+        ALL.forEach(slash -> options.add(new Completion.Option("/" + slash.name(), tr(slash.meaning()))));
         session.promptCommands()
                 .forEach(prompt -> options.add(new Completion.Option("/" + prompt.name(), prompt.description())));
         new TreeMap<>(OTHER_NAMES)
-                .forEach((other, usual) -> options.add(new Completion.Option("/" + other, "the same as /" + usual)));
+                .forEach((other, usual) ->
+                        options.add(new Completion.Option("/" + other, tr("the same as /{0}", usual))));
         return options;
     }
 
@@ -150,11 +177,11 @@ final class SlashCommands {
         return new Slash(
                 row.name(),
                 row.arguments(),
-                tr(row.meaning()),
+                row.meaning(),
                 (ui, words) -> row.action().accept(new ScreenControls(ui), words));
     }
 
-    private static Slash plain(String name, String meaning, Consumer<Ui> action) {
+    private static Slash plain(String name, Phrase meaning, Consumer<Ui> action) {
         return new Slash(name, "", meaning, (ui, arguments) -> action.accept(ui));
     }
 }

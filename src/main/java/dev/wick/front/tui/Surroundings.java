@@ -3,8 +3,10 @@ package dev.wick.front.tui;
 import dev.wick.config.Settings;
 import dev.wick.front.tui.term.Themes;
 import dev.wick.os.Environment;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Sessions;
+import java.io.IOException;
 import java.nio.file.Path;
 
 /** What the screen needs besides a terminal and a session. */
@@ -16,6 +18,11 @@ public record Surroundings(
         Sessions sessions,
         Secrets secrets,
         KeyMap keys) {
+    /** What the paths that the user types start from. */
+    Workspace paths() throws IOException {
+        return new Workspace(workspace, environment.home());
+    }
+
     /** The screen keeps its own settings when it shows a session of another folder. */
     Surroundings in(Path folder, Sessions itsSessions) {
         return new Surroundings(folder, environment, settings, themes, itsSessions, secrets, keys);

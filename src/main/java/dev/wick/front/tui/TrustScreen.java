@@ -26,7 +26,7 @@ public final class TrustScreen implements Approval.Typing {
         Question question = Question.of(
                 Question.Kind.CONFIRMATION,
                 phrase("Do you trust this project's settings?"),
-                phrase("they can run programs and redirect requests; no goes on without them"),
+                phrase("They can run programs and redirect requests. Answer no to go on without them."),
                 Preview.text(files.describe()));
         this.box = new ApprovalBox(new Approval(question, this, answer -> choice = answer.choice()));
     }

@@ -1,6 +1,7 @@
 package dev.wick.front.tui;
 
 import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Port;
@@ -35,7 +36,7 @@ public final class Tui {
         ui.editor().restore(List.of(text));
     }
 
-    public void warn(String text) {
+    public void warn(Phrase text) {
         ui.catchUp(Terminal.now());
         ui.warn(text);
     }

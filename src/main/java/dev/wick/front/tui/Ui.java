@@ -1,8 +1,10 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.front.tui.edit.FileIndex;
 import dev.wick.front.tui.edit.InputHistory;
@@ -43,7 +45,7 @@ final class Ui {
     private volatile SessionView session;
     private volatile Set<String> waitingSessions = Set.of();
     private @Nullable ApprovalBox dialog;
-    private String hint = "";
+    private Phrase hint = Phrase.NONE;
     private long hintUntil;
     private boolean warmedUp;
     private boolean quit;
@@ -102,7 +104,7 @@ final class Ui {
 
     /** A passing message for the status line, or "". */
     String hint(long now) {
-        return now < hintUntil ? hint : "";
+        return now < hintUntil ? tr(hint) : "";
     }
 
     /** Any thread may call this. */
@@ -139,7 +141,7 @@ final class Ui {
     }
 
     void tick(long now) {
-        String themeProblem = terminal.takeThemeProblem();
+        Phrase themeProblem = terminal.takeThemeProblem();
         if (!themeProblem.isEmpty()) {
             warn(themeProblem);
         }
@@ -161,7 +163,10 @@ final class Ui {
     }
 
     void draw(long now) {
-        String state = dialog != null ? "waiting for you" : session.state().inTurn() ? "working" : "ready";
+        String state = tr(
+                dialog != null
+                        ? phrase("waiting for you")
+                        : session.state().inTurn() ? phrase("working") : phrase("ready"));
         terminal.setTitle("wick: " + state + " - " + surroundings.workspace().getFileName());
         terminal.draw(new Layout(this, terminal.getTerminalSize(), now).frame());
     }
@@ -231,7 +236,7 @@ final class Ui {
         warmedUp = false;
         if (goesOn || !old.hasEnded()) {
             catchUp(Terminal.now());
-            inform("Session " + old.sessionId() + " goes on. /sessions leads back to it.");
+            inform(phrase("Session {0} goes on. To return to it, use /sessions.", old.sessionId()));
         }
     }
 
@@ -240,11 +245,11 @@ final class Ui {
     }
 
     /** Opens the pane that {@code fetch} makes on another thread, so that keys work meanwhile. */
-    void openWhenReady(String title, Function<Cancellation, Overlay> fetch) {
+    void openWhenReady(Phrase title, Function<Cancellation, Overlay> fetch) {
         Cancellation cancellation = new Cancellation();
         CompletableFuture<Overlay> result = new CompletableFuture<>();
         open(new Loading(title, result, cancellation));
-        Threads.start(title, () -> {
+        Threads.start(title.english(), () -> {
             result.complete(fetch.apply(cancellation));
             terminal.wake();
         });
@@ -269,16 +274,16 @@ final class Ui {
         session.transcript().thinking().follow();
     }
 
-    void flash(String text) {
+    void flash(Phrase text) {
         hint = text;
         hintUntil = Terminal.now() + HINT_MILLIS;
     }
 
-    void inform(String text) {
+    void inform(Phrase text) {
         notice(Event.Noticed.Level.INFO, text);
     }
 
-    void warn(String text) {
+    void warn(Phrase text) {
         notice(Event.Noticed.Level.WARNING, text);
     }
 
@@ -304,9 +309,9 @@ final class Ui {
             String id = question.get().id();
             Approval approval = new Approval(question.get(), editor, answer -> send(new Command.Respond(id, answer)));
             if (lastWasAnsweredElsewhere) {
-                approval.withholdFocus("The last question was answered elsewhere.");
+                approval.withholdFocus(phrase("The last question was answered elsewhere."));
             } else if (overlays.stream().anyMatch(Review.class::isInstance)) {
-                approval.withholdFocus("Until then, keys go to the review.");
+                approval.withholdFocus(phrase("Until then, keys go to the review."));
             }
             dialog = new ApprovalBox(approval);
         }
@@ -321,11 +326,11 @@ final class Ui {
             editor.restore(List.of(arrival.draft()));
         }
         if (!arrival.account().isEmpty()) {
-            session.transcript().add(Blocks.notice(Event.Noticed.Level.INFO, tr(arrival.account())));
+            session.transcript().add(Blocks.notice(Event.Noticed.Level.INFO, arrival.account()));
         }
     }
 
-    private void notice(Event.Noticed.Level level, String text) {
+    private void notice(Event.Noticed.Level level, Phrase text) {
         showLatest();
         session.transcript().add(Blocks.notice(level, text));
     }
@@ -345,15 +350,16 @@ final class Ui {
                 event instanceof Event.TurnEnded ended && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED;
         if ((finished || event instanceof Event.Asked)
                 && surroundings.settings().bell()) {
-            alert(finished ? "has finished" : "is waiting for you");
+            String folder = String.valueOf(surroundings.workspace().getFileName());
+            alert(finished ? phrase("{0} has finished", folder) : phrase("{0} is waiting for you", folder));
         }
     }
 
     /** Over SSH the window is often hidden, so the bell comes with a desktop notification. */
-    private void alert(String news) {
+    private void alert(Phrase news) {
         Environment environment = surroundings.environment();
         if (environment.has("SSH_CONNECTION") || environment.has("SSH_TTY")) {
-            terminal.notifyUser(surroundings.workspace().getFileName() + " " + news);
+            terminal.notifyUser(tr(news));
         } else {
             terminal.ring();
         }

@@ -1,6 +1,11 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
+import dev.wick.base.Untranslated;
 import dev.wick.base.UserLanguage;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
@@ -25,20 +30,24 @@ import java.util.List;
 
 /** The commands that change what is shown. */
 final class ViewCommands {
-    private static final String TOOLS = "tools";
-    private static final String THINKING = "thinking";
-    private static final String CHAT = "conversation";
+    private static final Phrase TOOLS = phrase("tools");
+    private static final Phrase THINKING = phrase("thinking");
+    private static final Phrase CHAT = phrase("conversation");
+
+    @Untranslated
+    private static final String SAMPLE_CODE = "if n > 42: say(\"hi\") # note";
 
     private ViewCommands() {}
 
     static void cycleZoom(Ui ui) {
-        String current = ui.overlay().map(Overlay::title).orElse("");
+        Phrase current = ui.overlay().map(Overlay::title).orElse(Phrase.NONE);
         ui.closeOverlays();
-        switch (current) {
-            case "" -> zoomTools(ui);
-            case TOOLS -> zoomThinking(ui);
-            case THINKING -> zoomChat(ui);
-            default -> {}
+        if (current.isEmpty()) {
+            zoomTools(ui);
+        } else if (current.equals(TOOLS)) {
+            zoomThinking(ui);
+        } else if (current.equals(THINKING)) {
+            zoomChat(ui);
         }
     }
 
@@ -73,20 +82,20 @@ final class ViewCommands {
         ui.open(new Pager(CHAT, ui.session().transcript().chat()));
     }
 
-    static void report(Ui ui, String title, Port.Topic topic) {
+    static void report(Ui ui, Phrase title, Port.Topic topic) {
         Port port = ui.session().port();
         ui.openWhenReady(title, cancellation -> paneOf(ui, title, port.report(topic, cancellation)));
     }
 
     static void review(Ui ui) {
         if (ui.session().state().inTurn()) {
-            ui.warn("A turn is running. Review its changes when it has ended, or stop it with Esc.");
+            ui.warn(phrase("A turn is running. Review its changes when it has ended, or stop it with Esc."));
         } else {
-            report(ui, "review", Port.Topic.REVIEW);
+            report(ui, phrase("review"), Port.Topic.REVIEW);
         }
     }
 
-    private static Overlay paneOf(Ui ui, String title, Report report) {
+    private static Overlay paneOf(Ui ui, Phrase title, Report report) {
         if (report instanceof Report.Changes changes && !changes.diff().files().isEmpty()) {
             return new FileList(title, changes.diff(), ui::open);
         }
@@ -124,7 +133,7 @@ final class ViewCommands {
             ui.editor().draft().set("/find ");
         } else if (!ui.reading().search(text)) {
             ui.reading().search("");
-            ui.flash("Not found");
+            ui.flash(phrase("Not found"));
         }
     }
 
@@ -132,7 +141,7 @@ final class ViewCommands {
     static void findNext(Ui ui) {
         if (!ui.reading().findNext()) {
             ui.reading().search(ui.reading().query());
-            ui.flash("Search wrapped");
+            ui.flash(phrase("Back at the first match"));
         }
     }
 
@@ -141,8 +150,9 @@ final class ViewCommands {
         ui.terminal().captureMouse(on);
         ui.inform(
                 on
-                        ? "The mouse wheel scrolls. Hold Shift to select text; in Termux, a tap no longer opens the keyboard."
-                        : "Mouse capture is off.");
+                        ? phrase(
+                                "The mouse wheel scrolls. Hold Shift to select text; in Termux, a tap no longer opens the keyboard.")
+                        : phrase("Mouse capture is off."));
     }
 
     static void theme(Ui ui, String name) {
@@ -153,7 +163,7 @@ final class ViewCommands {
         List<String> names = ui.surroundings().themes().names();
         Theme before = ui.terminal().theme();
         ui.open(new Picker(
-                "theme",
+                phrase("theme"),
                 new Picker.Items() {
                     @Override
                     public int size() {
@@ -173,7 +183,7 @@ final class ViewCommands {
                         try {
                             ui.terminal().setTheme(ui.surroundings().themes().load(names.get(index)));
                         } catch (ConfigException e) {
-                            ui.flash("Broken theme; Enter says why");
+                            ui.flash(phrase("Broken theme; Enter says why"));
                         }
                     }
 
@@ -192,12 +202,12 @@ final class ViewCommands {
     }
 
     private static Line sample() {
-        return Line.of("thinking ", Role.THINKING)
-                .plus("+add ", Role.ADDED)
-                .plus("-cut ", Role.REMOVED)
-                .plus("Heading ", Role.HEADING.bold())
-                .plus("code ", Role.CODE)
-                .plus(Highlighter.of("python").next("if n > 42: say(\"hi\") # note"));
+        return Line.of(tr("thinking") + " ", Role.THINKING)
+                .plus(tr("+add") + " ", Role.ADDED)
+                .plus(tr("-cut") + " ", Role.REMOVED)
+                .plus(tr("Heading") + " ", Role.HEADING.bold())
+                .plus(tr("code") + " ", Role.CODE)
+                .plus(Highlighter.of("python").next(SAMPLE_CODE));
     }
 
     private static void keepTheme(Ui ui, String name) {
@@ -208,9 +218,12 @@ final class ViewCommands {
             boolean overridden = !Settings.load(environment, ui.surroundings().workspace(), false)
                     .text("theme")
                     .equals(name);
-            ui.inform("Theme: " + name + (overridden ? ", until you quit, since config.json sets another." : "."));
+            ui.inform(
+                    overridden
+                            ? phrase("Theme: {0}. It lasts until you quit, because config.json sets another.", name)
+                            : phrase("Theme: {0}.", name));
         } catch (ConfigException e) {
-            ui.warn(String.valueOf(e.getMessage()));
+            ui.warn(e.explanation());
         }
     }
 }

@@ -242,8 +242,10 @@ class ScreenTest {
     @Test
     void helpListsEveryCommandAndKey() {
         String help = desk.resize(100, 100).press("?").screen();
-        SlashCommands.ALL.forEach(slash -> assertThat(help).contains("/" + slash.name(), slash.meaning()));
-        Bindings.ALL.forEach(binding -> assertThat(help).contains(binding.meaning()));
+        SlashCommands.ALL.forEach(slash ->
+                assertThat(help).contains("/" + slash.name(), slash.meaning().english()));
+        Bindings.ALL.forEach(
+                binding -> assertThat(help).contains(binding.meaning().english()));
         assertThat(help).contains("/review");
     }
 

@@ -1,5 +1,6 @@
 package dev.wick.front.tui.edit;
 
+import dev.wick.front.common.InputMethod;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -106,7 +107,7 @@ public final class Completion {
     }
 
     private String wordAtCaret() {
-        String text = draft.text();
+        String text = InputMethod.withAsciiMark(draft.text());
         if (text.startsWith("/")
                 && draft.caret() == text.length()
                 && text.chars().noneMatch(Character::isWhitespace)) {

@@ -1,5 +1,8 @@
 package dev.wick.front.tui.edit;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +20,7 @@ public final class Draft {
     private static final Pattern GRAPHEME = Pattern.compile("\\X");
 
     /** A stretch of the text that shows as one label. */
-    record Fold(int start, int end, String label) {}
+    record Fold(int start, int end, Phrase label) {}
 
     private final List<Fold> folds = new ArrayList<>();
     private String text = "";
@@ -51,8 +54,8 @@ public final class Draft {
                     start,
                     caret,
                     lines > 1
-                            ? "[" + lines + " lines]"
-                            : "[" + addition.codePointCount(0, addition.length()) + " characters]"));
+                            ? phrase("[{0} lines]", lines)
+                            : phrase("[{0} characters]", addition.codePointCount(0, addition.length()))));
         }
     }
 

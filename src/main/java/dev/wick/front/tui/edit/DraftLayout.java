@@ -1,5 +1,7 @@
 package dev.wick.front.tui.edit;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
@@ -102,7 +104,7 @@ public final class DraftLayout {
     private static Line look(Draft draft, int at) {
         Optional<Draft.Fold> fold = draft.foldAt(at);
         if (fold.isPresent()) {
-            return Line.of(fold.get().label(), Role.CODE);
+            return Line.of(tr(fold.get().label()), Role.CODE);
         }
         String grapheme = draft.text().substring(at, draft.after(at));
         Line line = Line.of(grapheme, Role.TEXT);

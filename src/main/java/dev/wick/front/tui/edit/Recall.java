@@ -1,5 +1,7 @@
 package dev.wick.front.tui.edit;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.front.tui.term.Keys;
 import dev.wick.text.Line;
@@ -44,9 +46,9 @@ public final class Recall {
     /** What to show above the draft during a search. */
     public Line searchLine() {
         String text = Objects.requireNonNullElse(query, "");
-        return Line.of("history: ", Role.MUTED)
+        return Line.of(tr("history:") + " ", Role.MUTED)
                 .plus(text, Role.ACCENT)
-                .plus(text.isEmpty() || matches(stepsBack, text) ? "" : "  no match", Role.WARNING);
+                .plus(text.isEmpty() || matches(stepsBack, text) ? "" : "  " + tr("no match"), Role.WARNING);
     }
 
     /** Starts a search, or goes on to the next older match. */

@@ -1,7 +1,9 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.base.UserLanguage;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
@@ -26,12 +28,17 @@ public final class Blocks {
             List<Line> lines = new ArrayList<>(List.of(Line.of("wick", Role.ACCENT.bold())
                     .plus("  " + place, Role.MUTED)
                     .truncated(width)));
-            lines.addAll(Wrapper.words(Line.of("? help · / commands · @ files · ! shell", Role.MUTED), width));
+            lines.addAll(Wrapper.words(
+                    Line.of(
+                            KeyLabels.hints(
+                                    phrase("? help"), phrase("/ commands"), phrase("@ files"), phrase("! shell")),
+                            Role.MUTED),
+                    width));
             return lines;
         });
     }
 
-    public static Block notice(Event.Noticed.Level level, String text) {
+    public static Block notice(Event.Noticed.Level level, Phrase text) {
         return switch (level) {
             case INFO -> marked("· ", Role.MUTED, text);
             case WARNING -> marked("! ", Role.WARNING, text);
@@ -63,20 +70,21 @@ public final class Blocks {
         }
         LaidOut layout = DiffLines.of(diff, width, UserLanguage.current());
         return layout.lines().isEmpty()
-                ? new LaidOut(List.of(Line.of("(an empty file, or no change)", Role.MUTED)), List.of())
+                ? new LaidOut(List.of(Line.of(tr("(an empty file, or no change)"), Role.MUTED)), List.of())
                 : layout;
     }
 
     private static List<Line> plain(Preview preview, int width) {
         if (!(preview instanceof Preview.Command)) {
-            return Sanitizer.escaped(preview.text())
+            return Sanitizer.escaped(preview.text(UserLanguage.current()))
                     .lines()
                     .flatMap(line -> Wrapper.words(Line.of(line, Role.TEXT), width).stream())
                     .toList();
         }
         // A wrapped line is marked, because to a shell it differs from a new one. Nothing is dimmed as a comment.
         List<Line> lines = new ArrayList<>();
-        for (String line : Sanitizer.escaped(preview.text()).lines().toList()) {
+        for (String line :
+                Sanitizer.escaped(preview.text(UserLanguage.current())).lines().toList()) {
             lines.addAll(Wrapper.prefixed(
                     Line.of(lines.isEmpty() ? "$ " : "  ", Role.MUTED),
                     Line.of("↪ ", Role.MUTED),
@@ -91,18 +99,20 @@ public final class Blocks {
         List<Line> lines = new ArrayList<>(Wrapper.paragraphs(
                 String.join("\n", text.lines().limit(USER_LINES).toList()), Role.USER.style(), Math.max(2, width - 2)));
         if (count > USER_LINES) {
-            lines.add(Line.of("… and " + (count - USER_LINES) + " more lines", Role.MUTED));
+            lines.add(Line.of(
+                    "… " + tr(Phrase.count(count - USER_LINES, "{0} more line", "{0} more lines")), Role.MUTED));
         }
         said.attachments()
-                .forEach(file -> lines.add(
-                        Line.of("+ attached " + file.name(), Role.MUTED).truncated(width - 2)));
+                .forEach(file -> lines.add(Line.of("+ " + tr("attached {0}", file.name()), Role.MUTED)
+                        .truncated(width - 2)));
         return Wrapper.hanging(Line.of("› ", Role.ACCENT.bold()), lines);
     }
 
     /** A rule at its side sets it apart from what the model knows. */
     static List<Line> aside(Event.AsideAnswered aside, int width) {
         int inner = Math.max(2, width - 2);
-        List<Line> lines = new ArrayList<>(Wrapper.paragraphs("btw: " + aside.question(), Role.USER.style(), inner));
+        List<Line> lines =
+                new ArrayList<>(Wrapper.paragraphs(tr("btw: {0}", aside.question()), Role.USER.style(), inner));
         lines.addAll(GrowingText.markdown(inner).lines(tr(aside.answer())));
         Line rule = Line.of("│ ", Role.BORDER);
         return Wrapper.prefixed(rule, rule, lines);
@@ -125,8 +135,8 @@ public final class Blocks {
                 .toList();
     }
 
-    private static Block marked(String marker, Role role, String text) {
-        return Block.of(width ->
-                Wrapper.hanging(Line.of(marker, role), Wrapper.paragraphs(text, role.style(), Math.max(2, width - 2))));
+    private static Block marked(String marker, Role role, Phrase text) {
+        return Block.of(width -> Wrapper.hanging(
+                Line.of(marker, role), Wrapper.paragraphs(tr(text), role.style(), Math.max(2, width - 2))));
     }
 }

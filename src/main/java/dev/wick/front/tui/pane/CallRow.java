@@ -2,6 +2,7 @@ package dev.wick.front.tui.pane;
 
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -35,7 +36,7 @@ final class CallRow {
     SubAgentView subAgent;
 
     private @Nullable Status status;
-    private String brief = "";
+    private Phrase brief = Phrase.NONE;
     private long millis;
 
     CallRow(Entry entry, Event.ToolCalled called, int depth, long replySeq) {
@@ -58,7 +59,7 @@ final class CallRow {
     void finish(long seq, Event.ToolFinished finished) {
         finishedSeq = seq;
         status = finished.status();
-        brief = tr(finished.brief());
+        brief = finished.brief();
         millis = finished.millis();
         if (subAgent != null) {
             subAgent.ended(finished);
@@ -75,13 +76,15 @@ final class CallRow {
                     .plus(" " + (status == null ? subAgent.step() : subject), Role.MUTED)
                     .spread(
                             note(
-                                    Figures.tokens(subAgent.tokens()) + (width < BRIEF_FROM_WIDTH ? "" : " tokens"),
+                                    width < BRIEF_FROM_WIDTH
+                                            ? Figures.tokens(subAgent.tokens())
+                                            : tr("{0} tokens", Figures.tokens(subAgent.tokens())),
                                     width < BRIEF_FROM_WIDTH ? "" : time),
                             width);
         }
         String outcome = status == null
-                ? (started ? "running" : "waiting")
-                : status == Status.DONE && width < BRIEF_FROM_WIDTH ? "" : brief;
+                ? (started ? tr("running") : tr("waiting"))
+                : status == Status.DONE && width < BRIEF_FROM_WIDTH ? "" : tr(brief);
         Line tool = start.plus(parallel ? "‖ " : "", Role.ACCENT).plus(name + " ", Role.TEXT);
         Line end = note(outcome, time);
         Line what = Line.of(subject, Role.MUTED);

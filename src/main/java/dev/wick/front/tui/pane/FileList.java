@@ -17,13 +17,13 @@ import java.util.function.Consumer;
 public final class FileList implements Overlay {
     private static final int PEEK_FROM_ROWS = 4;
 
-    private final String title;
+    private final Phrase title;
     private final Preview.Diff diff;
     private final Picker picker;
     private Block peek;
 
     /** {@code diff} has at least one file. */
-    public FileList(String title, Preview.Diff diff, Consumer<Overlay> open) {
+    public FileList(Phrase title, Preview.Diff diff, Consumer<Overlay> open) {
         this.title = title;
         this.diff = diff;
         this.peek = Blocks.diff(only(0));
@@ -48,7 +48,9 @@ public final class FileList implements Overlay {
                     @Override
                     public void chosen(int index) {
                         open.accept(Pager.of(
-                                Sanitizer.escaped(diff.files().get(index).path()), List.of(Blocks.diff(only(index)))));
+                                Phrase.plain(Sanitizer.escaped(
+                                        diff.files().get(index).path())),
+                                List.of(Blocks.diff(only(index)))));
                     }
                 },
                 0);
@@ -60,7 +62,7 @@ public final class FileList implements Overlay {
     }
 
     @Override
-    public String title() {
+    public Phrase title() {
         return title;
     }
 
@@ -107,8 +109,8 @@ public final class FileList implements Overlay {
 
     private static Line row(Preview.File file, int width) {
         String action = switch (file.action()) {
-            case CREATE -> "new ";
-            case REMOVE -> "removed ";
+            case CREATE -> tr("new") + " ";
+            case REMOVE -> tr("removed") + " ";
             case CHANGE, EDIT -> "";
         };
         Line counts = Line.of(action, Role.MUTED).plus(DiffLines.counts(file.added(), file.removed()));

@@ -1,21 +1,24 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Stands in for a pane whose content another thread is fetching. Closing it stops that work. */
-public record Loading(String title, CompletableFuture<Overlay> result, Cancellation cancellation) implements Overlay {
+public record Loading(Phrase title, CompletableFuture<Overlay> result, Cancellation cancellation) implements Overlay {
     @Override
     public String hint() {
-        return "Esc stops it";
+        return tr("Esc stops");
     }
 
     @Override
     public List<Line> lines(int width, int height) {
-        return List.of(Line.of("Loading…", Role.MUTED));
+        return List.of(Line.of(tr("Loading…"), Role.MUTED));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
+import dev.wick.base.Phrase;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import java.util.List;
@@ -7,14 +10,15 @@ import java.util.Optional;
 
 /** A pane that has the whole screen above the prompt. Typing still goes to the draft or the dialog, unless it {@link #takesLetters}. */
 public interface Overlay {
-    String title();
+    Phrase title();
 
     /** The keys that work here, in a few words. */
     String hint();
 
     /** The row above the pane. It is asked for after {@link #lines}. */
     default Line heading(int width) {
-        return Dividers.labelled(Line.of(title(), Role.ACCENT.bold()), Line.of(hint(), Role.MUTED), Role.BORDER, width);
+        return Dividers.labelled(
+                Line.of(tr(title()), Role.ACCENT.bold()), Line.of(hint(), Role.MUTED), Role.BORDER, width);
     }
 
     List<Line> lines(int width, int height);
@@ -40,7 +44,7 @@ public interface Overlay {
     default void letter(char letter) {}
 
     /** What the prompt asks for, if the next message is for this pane and not for the model. */
-    default Optional<String> prompt() {
+    default Optional<Phrase> prompt() {
         return Optional.empty();
     }
 

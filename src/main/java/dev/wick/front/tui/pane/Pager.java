@@ -1,17 +1,20 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
 import dev.wick.text.Line;
 import java.util.List;
 
 /** Text to scroll through. */
-public record Pager(String title, Scroller scroller) implements Overlay {
-    public static Pager of(String title, List<Block> blocks) {
+public record Pager(Phrase title, Scroller scroller) implements Overlay {
+    public static Pager of(Phrase title, List<Block> blocks) {
         return new Pager(title, new Scroller(blocks, false));
     }
 
     @Override
     public String hint() {
-        return scroller.hasStops() ? "↑↓ · ←→ hunk · Esc back" : "↑↓ · Esc back";
+        return "↑↓ · " + KeyLabels.hints(scroller.hasStops() ? phrase("←→ hunk") : Phrase.NONE, phrase("Esc back"));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
+import dev.wick.base.Phrase;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Style;
@@ -23,7 +26,7 @@ public final class Picker implements Overlay {
         default void closed() {}
     }
 
-    private final String title;
+    private final Phrase title;
     private final Items items;
     private int selected;
     private int first;
@@ -31,13 +34,13 @@ public final class Picker implements Overlay {
     private boolean numbered;
 
     /** A digit chooses one of the first nine items at once. */
-    public static Picker numbered(String title, Items items) {
+    public static Picker numbered(Phrase title, Items items) {
         Picker picker = new Picker(title, items, 0);
         picker.numbered = true;
         return picker;
     }
 
-    public Picker(String title, Items items, int selected) {
+    public Picker(Phrase title, Items items, int selected) {
         this.title = title;
         this.items = items;
         this.selected = Math.max(0, selected);
@@ -63,20 +66,24 @@ public final class Picker implements Overlay {
     }
 
     @Override
-    public String title() {
+    public Phrase title() {
         return title;
+    }
+
+    public int size() {
+        return items.size();
     }
 
     @Override
     public String hint() {
-        return numbered ? "1-9 · Enter · Esc" : "↑↓ · Enter · Esc back";
+        return numbered ? "1-9 · Enter · Esc" : "↑↓ · Enter · " + tr("Esc back");
     }
 
     @Override
     public List<Line> lines(int width, int rows) {
         height = rows;
         if (items.size() == 0) {
-            return rows > 0 ? List.of(Line.of("Nothing yet.", Role.MUTED)) : List.of();
+            return rows > 0 ? List.of(Line.of(tr("Nothing yet."), Role.MUTED)) : List.of();
         }
         first = Math.max(0, Math.min(Math.max(Math.min(first, selected), selected - rows + 1), items.size() - rows));
         return IntStream.range(first, Math.min(items.size(), first + rows))

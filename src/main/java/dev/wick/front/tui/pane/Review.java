@@ -1,7 +1,9 @@
 package dev.wick.front.tui.pane;
 
 import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Report;
@@ -28,16 +30,8 @@ public final class Review implements Overlay {
         void help();
     }
 
-    /** From the most needed to the least. */
-    private static final List<String> KEYS = List.of(
-            "[y] keep",
-            "[n] take back",
-            "[c]omment",
-            "[?]",
-            "[a] keep file",
-            "[d] drop file",
-            "[←→] move",
-            "[Enter] done");
+    /** The keys that keep and take back are always shown. */
+    private static final int ESSENTIAL_KEYS = 2;
 
     private static final int OVERVIEW_FROM_ROWS = 8;
     private static final int OVERVIEW_ROWS = 12;
@@ -59,8 +53,8 @@ public final class Review implements Overlay {
     }
 
     @Override
-    public String title() {
-        return "review " + (index + 1) + "/" + verdicts.items().size();
+    public Phrase title() {
+        return phrase("review {0}/{1}", index + 1, verdicts.items().size());
     }
 
     @Override
@@ -75,7 +69,7 @@ public final class Review implements Overlay {
                 ? Line.EMPTY
                 : mark(item.verdict).plus(" ", Role.TEXT);
         Line more = Line.of(body.linesBelow() > 0 ? "↓" + body.linesBelow() : "", Role.WARNING);
-        Line left = state.plus(title(), Role.ACCENT.bold());
+        Line left = state.plus(tr(title()), Role.ACCENT.bold());
         if (item.file != null) {
             left = left.plus(" · ", Role.BORDER);
             int room = width - left.width() - 3 - (more.width() == 0 ? 0 : more.width() + 3);
@@ -92,7 +86,10 @@ public final class Review implements Overlay {
                     .plus(Sanitizer.clean(item().comment), Role.USER)
                     .truncated(width));
         }
-        foot.add(commenting ? Line.of("Enter saves it · Esc back", Role.MUTED) : KeyLabels.fitting(KEYS, width));
+        foot.add(
+                commenting
+                        ? Line.of(KeyLabels.hints(phrase("Enter saves it"), phrase("Esc back")), Role.MUTED)
+                        : KeyLabels.fitting(keys(), ESSENTIAL_KEYS, width));
         List<Line> lines = new ArrayList<>(body.view(width, height - foot.size()));
         int spare = height - foot.size() - lines.size() - 2;
         if (spare >= OVERVIEW_FROM_ROWS && verdicts.byPath().size() > 1) {
@@ -141,8 +138,8 @@ public final class Review implements Overlay {
     }
 
     @Override
-    public Optional<String> prompt() {
-        return commenting ? Optional.of("comment") : Optional.empty();
+    public Optional<Phrase> prompt() {
+        return commenting ? Optional.of(phrase("comment")) : Optional.empty();
     }
 
     @Override
@@ -165,6 +162,22 @@ public final class Review implements Overlay {
         if (!finished && !verdicts.comments().isEmpty()) {
             desk.propose(verdicts.comments());
         }
+    }
+
+    /** From the most needed to the least. */
+    private static List<KeyLabels.Label> keys() {
+        return List.of(
+                key("y", phrase("keep")),
+                key("n", phrase("take back")),
+                key("c", phrase("comment")),
+                key("a", phrase("keep file")),
+                key("d", phrase("take file back")),
+                key("←→", phrase("move")),
+                key("Enter", phrase("finish")));
+    }
+
+    private static KeyLabels.Label key(String key, Phrase meaning) {
+        return KeyLabels.Label.of(key, " ", meaning);
     }
 
     /** The files around this one, with a mark for each hunk, and a blank line. */

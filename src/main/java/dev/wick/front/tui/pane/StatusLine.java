@@ -1,9 +1,12 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Usage;
+import dev.wick.text.Cells;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -19,8 +22,8 @@ public record StatusLine(SessionState state, long othersWaiting) {
         Event.ModelSelected model = state.model();
         boolean unasked = mode.planning() || mode.yesToAll() || mode.mode() == Mode.YOLO;
         Line modeLabel = separated(
-                (mode.planning() ? "plan · " : "")
-                        + (mode.yesToAll() ? "yes-to-all" : mode.mode().label()),
+                (mode.planning() ? tr("plan") + " · " : "")
+                        + (mode.yesToAll() ? tr("yes-to-all") : mode.mode().label()),
                 unasked ? Role.WARNING.bold() : Role.MUTED.style());
         Line name = Line.of(model.model().isEmpty() ? model.backend() : model.model(), Role.TEXT);
         // That nothing is being asked matters more than the end of a long model id.
@@ -29,10 +32,10 @@ public record StatusLine(SessionState state, long othersWaiting) {
                 : name.truncated(width);
         List<Line> parts = new ArrayList<>(List.of(modeLabel));
         if (othersWaiting > 0) {
-            parts.add(separated(othersWaiting + " waiting", Role.WARNING.bold()));
+            parts.add(separated(tr("{0} waiting", othersWaiting), Role.WARNING.bold()));
         }
         if (!model.effort().isEmpty()) {
-            parts.add(separated((width < 60 ? "" : "think ") + model.effort(), Role.MUTED.style()));
+            parts.add(separated(width < 60 ? model.effort() : tr("think") + " " + model.effort(), Role.MUTED.style()));
         }
         figures().forEach(text -> parts.add(separated(text, Role.MUTED.style())));
         for (Line part : parts) {
@@ -41,7 +44,7 @@ public record StatusLine(SessionState state, long othersWaiting) {
             }
             line = line.plus(part);
         }
-        return line.width() + hint.length() + 3 <= width ? line.spread(Line.of(hint, Role.MUTED), width) : line;
+        return line.width() + Cells.width(hint) + 3 <= width ? line.spread(Line.of(hint, Role.MUTED), width) : line;
     }
 
     private List<String> figures() {
@@ -56,7 +59,7 @@ public record StatusLine(SessionState state, long othersWaiting) {
             figures.add("↑" + Figures.tokens(usage.input()) + " ↓" + Figures.tokens(usage.output()));
         }
         if (usage.cacheRead() > 0) {
-            figures.add(100 * usage.cacheRead() / Math.max(1, usage.input()) + "% cached");
+            figures.add(tr("{0}% cached", 100 * usage.cacheRead() / Math.max(1, usage.input())));
         }
         return figures;
     }

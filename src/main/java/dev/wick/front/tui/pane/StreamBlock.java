@@ -1,9 +1,12 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.text.GrowingText;
 import dev.wick.text.Line;
+import dev.wick.text.Role;
+import dev.wick.text.Wrapper;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
@@ -74,7 +77,10 @@ final class StreamBlock implements Block {
 
     private static Block endOf(String text) {
         int start = text.offsetByCodePoints(text.length(), -END_CHARS);
-        return Blocks.prose(
-                "[This text is too long for the screen, so only its end is shown.]\n…" + text.substring(start));
+        String end = text.substring(start);
+        return Block.of(width -> Wrapper.paragraphs(
+                tr("[This text is too long for the screen, so only its end is shown.]") + "\n…" + end,
+                Role.TEXT.style(),
+                width));
     }
 }

@@ -1,5 +1,9 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
+
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -21,7 +25,7 @@ final class SubAgentView {
     private String model = "";
     private long tokens;
     private String call = "";
-    private String activity = "starting";
+    private Phrase activity = phrase("starting");
     private boolean waiting;
 
     SubAgentView(String id, Feed feed) {
@@ -47,7 +51,7 @@ final class SubAgentView {
     }
 
     String step() {
-        return call.isEmpty() ? activity : call;
+        return call.isEmpty() ? tr(activity) : call;
     }
 
     /** It grows as the sub-agent works. */
@@ -63,7 +67,7 @@ final class SubAgentView {
             model = selected.model().isEmpty() ? selected.backend() : selected.model();
         } else if (entry.event() instanceof Event.UserSaid) {
             addStored(() -> feed.event(seq, Event.UserSaid.class)
-                    .map(task -> "Task: " + task.text())
+                    .map(task -> tr("Task: {0}", task.text()))
                     .orElse(""));
         } else if (entry.event() instanceof Event.Replied replied) {
             tokens += replied.usage().tokens();
@@ -97,7 +101,8 @@ final class SubAgentView {
     void ended(Event.ToolFinished result) {
         story.stream("");
         if (result.status() != Event.ToolFinished.Status.DONE) {
-            story.add(Blocks.notice(Event.Noticed.Level.WARNING, result.result().text()));
+            story.add(Blocks.notice(
+                    Event.Noticed.Level.WARNING, Phrase.plain(result.result().text())));
         }
     }
 

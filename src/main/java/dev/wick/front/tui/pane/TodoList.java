@@ -1,5 +1,7 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.protocol.Preview;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -21,7 +23,7 @@ public final class TodoList {
                     statuses.stream().takeWhile(Preview.Status.DONE::equals).count();
         }
         int first = Math.max(0, Math.min(current, items.size() - rows));
-        Line count = Line.of("todo " + list.done() + "/" + items.size(), Role.MUTED);
+        Line count = Line.of(tr("todo {0}/{1}", list.done(), items.size()), Role.MUTED);
         return IntStream.range(first, Math.min(items.size(), first + rows))
                 .mapToObj(i -> look(items.get(i)).spread(i == first ? count : Line.EMPTY, width))
                 .toList();

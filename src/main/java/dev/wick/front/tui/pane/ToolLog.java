@@ -1,8 +1,11 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.Phrase.phrase;
+import static dev.wick.base.UserLanguage.tr;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -169,9 +172,11 @@ public final class ToolLog {
         return rows.get(index).line(width);
     }
 
-    public String title(int index) {
+    public Phrase title(int index) {
         SubAgentView view = rows.get(index).subAgent;
-        return view != null ? view.id() + " on " + view.model() : "call " + (index + 1) + " of " + rows.size();
+        return view != null
+                ? phrase("{0} on {1}", view.id(), view.model())
+                : phrase("call {0} of {1}", index + 1, rows.size());
     }
 
     /** Everything about a call: what the user was shown, what the model sent, and what it was told. */
@@ -188,17 +193,17 @@ public final class ToolLog {
         String output = feed.event(row.finishedSeq, Event.ToolFinished.class)
                 .map(finished -> finished.result().text())
                 .orElse(streams.liveText(row.agent, Live.Kind.OUTPUT));
-        blocks.add(headed("output", Block.of(width -> Blocks.output(output, width))));
+        blocks.add(headed(phrase("output"), Block.of(width -> Blocks.output(output, width))));
         feed.event(row.replySeq, Event.Replied.class).stream()
                 .flatMap(reply -> reply.message().calls().stream())
                 .filter(call -> call.id().equals(row.callId))
-                .forEach(call -> blocks.add(headed("arguments", Blocks.verbatim(readable(call.arguments())))));
+                .forEach(call -> blocks.add(headed(phrase("arguments"), Blocks.verbatim(readable(call.arguments())))));
         return blocks;
     }
 
-    private static Block headed(String heading, Block body) {
+    private static Block headed(Phrase heading, Block body) {
         return Block.of(width -> Stream.concat(
-                        Stream.of(Line.of(heading, Role.HEADING.bold())), body.lines(width).stream())
+                        Stream.of(Line.of(tr(heading), Role.HEADING.bold())), body.lines(width).stream())
                 .toList());
     }
 

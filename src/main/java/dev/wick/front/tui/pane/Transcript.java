@@ -1,7 +1,8 @@
 package dev.wick.front.tui.pane;
 
-import static dev.wick.base.UserLanguage.tr;
+import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -96,7 +97,7 @@ public final class Transcript {
         work.accept(entry);
         if (!entry.isMain()) {
             if (event instanceof Event.Noticed notice) {
-                add(Blocks.notice(notice.level(), entry.agent() + ": " + tr(notice.text())));
+                add(Blocks.notice(notice.level(), Phrase.join(": ", List.of(entry.agent(), notice.text()))));
             }
         } else if (event instanceof Event.Rewound rewound) {
             Mark mark = messages.get(rewound.to());
@@ -107,7 +108,7 @@ public final class Transcript {
             lastReplySeq = 0;
             lastReplyBlock = 0;
         } else if (event instanceof Event.Relayed relayed && relayed.action() == Event.Relayed.Action.NOTIFY) {
-            add(Blocks.notice(Event.Noticed.Level.WARNING, relayed.text()));
+            add(Blocks.notice(Event.Noticed.Level.WARNING, Phrase.plain(relayed.text())));
         } else if (event instanceof Event.UserSaid said) {
             messages.put(
                     seq,
@@ -136,17 +137,19 @@ public final class Transcript {
                 addStored(seq, Event.ContextAdded.class, Blocks::shell);
             } else if (added.source() == Event.ContextAdded.Source.UNDO
                     || added.source() == Event.ContextAdded.Source.HOOK) {
-                add(Blocks.notice(Event.Noticed.Level.INFO, tr(added.label())));
+                add(Blocks.notice(Event.Noticed.Level.INFO, added.label()));
             } else if (added.source() == Event.ContextAdded.Source.INSTRUCTIONS) {
                 add(Blocks.notice(
-                        Event.Noticed.Level.INFO, "The instructions or skills have changed, and the model was told."));
+                        Event.Noticed.Level.INFO,
+                        phrase("The instructions or skills have changed, and the model was told.")));
             }
         } else if (event instanceof Event.Noticed notice) {
-            add(Blocks.notice(notice.level(), tr(notice.text())));
+            add(Blocks.notice(notice.level(), notice.text()));
         } else if (event instanceof Event.AsideAnswered) {
             addStored(seq, Event.AsideAnswered.class, Blocks::aside);
         } else if (event instanceof Event.Compacted compacted) {
-            add(Blocks.notice(Event.Noticed.Level.INFO, "Compacted to about " + compacted.tokensLeft() + " tokens."));
+            add(Blocks.notice(
+                    Event.Noticed.Level.INFO, phrase("Compacted to about {0} tokens.", compacted.tokensLeft())));
         } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {
             add(Blocks.notice(
                     switch (ended.outcome()) {
@@ -154,7 +157,7 @@ public final class Transcript {
                         case LIMIT -> Event.Noticed.Level.WARNING;
                         case DONE, INTERRUPTED -> Event.Noticed.Level.INFO;
                     },
-                    tr(ended.message())));
+                    ended.message()));
         }
     }
 

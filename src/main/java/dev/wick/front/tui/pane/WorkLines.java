@@ -1,5 +1,6 @@
 package dev.wick.front.tui.pane;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Phrase;
@@ -70,7 +71,8 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
         }
         int count = subjectsByTool.values().stream().mapToInt(List::size).sum();
         boolean isCut = line.width() + 2 > width && count > 1;
-        return row(Line.of("· ", Role.MUTED), line, Line.of(isCut ? " " + count + " calls" : "", Role.MUTED), width);
+        return row(
+                Line.of("· ", Role.MUTED), line, Line.of(isCut ? " " + tr("{0} calls", count) : "", Role.MUTED), width);
     }
 
     private static Line listed(Map<String, List<String>> subjectsByTool, UnaryOperator<String> shorten) {
@@ -106,23 +108,23 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
     }
 
     /** What the user answered. A number that picked an option stands for that option. */
-    static String words(Question question, Answer answer) {
+    static Phrase words(Question question, Answer answer) {
         String given = answer.reason().strip();
         for (int i = 0;
                 question.kind() == Question.Kind.OPEN && i < question.offers().size();
                 i++) {
             if (given.equals(String.valueOf(i + 1)) && !question.offers().contains(given)) {
-                return question.offers().get(i);
+                return Phrase.plain(question.offers().get(i));
             }
         }
         if (question.kind() == Question.Kind.OPEN && !given.isEmpty()) {
-            return given;
+            return Phrase.plain(given);
         }
         return switch (answer.choice()) {
-            case YES, ALL, ALWAYS -> "yes";
-            case WITH_EDITS -> "yes, with edits allowed";
-            case NO -> "no";
-            case ABORT -> "no answer";
+            case YES, ALL, ALWAYS -> phrase("yes");
+            case WITH_EDITS -> phrase("yes, with edits allowed");
+            case NO -> phrase("no");
+            case ABORT -> phrase("no answer");
         };
     }
 

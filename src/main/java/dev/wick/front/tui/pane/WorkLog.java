@@ -2,6 +2,7 @@ package dev.wick.front.tui.pane;
 
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -9,6 +10,7 @@ import dev.wick.protocol.Feed;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
+import dev.wick.protocol.Usage;
 import dev.wick.text.Line;
 import dev.wick.text.Wrapper;
 import java.util.ArrayList;
@@ -96,8 +98,10 @@ final class WorkLog {
         } else if (event instanceof Event.ChangesCounted totals) {
             counted = totals;
         } else if (event instanceof Event.TurnEnded && counted != null) {
-            Line line = WorkLines.totals(counted, entry.time() - turn.turnStart(), turn.usage());
-            chat.add(Block.of(width -> Wrapper.words(line, width)));
+            Event.ChangesCounted totals = counted;
+            long millis = entry.time() - turn.turnStart();
+            Usage usage = turn.usage();
+            chat.add(Block.of(width -> Wrapper.words(WorkLines.totals(totals, millis, usage), width)));
         }
     }
 
@@ -128,9 +132,11 @@ final class WorkLog {
                 && call.subject.equals(startOf(question.preview().text()))) {
             call.isToldAlready = true;
         }
-        String text = question.kind() == Question.Kind.OPEN ? question.preview().text() : tr(question.title());
-        String words = WorkLines.words(question, answer);
-        chat.add(Block.tight(width -> WorkLines.question(text, words, width)));
+        Phrase text = question.kind() == Question.Kind.OPEN
+                ? Phrase.plain(question.preview().text())
+                : question.title();
+        Phrase words = WorkLines.words(question, answer);
+        chat.add(Block.tight(width -> WorkLines.question(tr(text), tr(words), width)));
     }
 
     private static String startOf(String text) {

@@ -3,6 +3,7 @@ package dev.wick.front.tui.term;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.os.Environment;
@@ -35,7 +36,7 @@ public final class Terminal extends AnsiScreen {
     /** Not null while the theme waits for the terminal to tell its background. */
     private @Nullable Themes forBackground;
 
-    private String themeProblem = "";
+    private Phrase themeProblem = Phrase.NONE;
 
     public Terminal(Device device, Theme theme) throws IOException {
         super(device);
@@ -67,9 +68,9 @@ public final class Terminal extends AnsiScreen {
     }
 
     /** Why the theme for the background could not be loaded, or "". It is told once. */
-    public String takeThemeProblem() {
-        String problem = themeProblem;
-        themeProblem = "";
+    public Phrase takeThemeProblem() {
+        Phrase problem = themeProblem;
+        themeProblem = Phrase.NONE;
         return problem;
     }
 
@@ -93,7 +94,7 @@ public final class Terminal extends AnsiScreen {
                 setTheme(themes.load(name));
             }
         } catch (ConfigException e) {
-            themeProblem = String.valueOf(e.getMessage());
+            themeProblem = e.explanation();
         }
     }
 

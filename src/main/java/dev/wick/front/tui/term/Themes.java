@@ -6,6 +6,7 @@ import com.googlecode.lanterna.TextCharacter;
 import com.googlecode.lanterna.TextColor;
 import com.googlecode.lanterna.screen.Screen;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.config.JsonFile;
@@ -51,7 +52,7 @@ public record Themes(Path folder, ColorDepth depth) {
         if (!BUILT_IN.contains(name) && !names().contains(name)) {
             throw new ConfigException(phrase(
                     "There is no theme \"{0}\". {1}\nThemes: {2}.",
-                    name, Spelling.suggest(name, names()), String.join(", ", names())));
+                    name, Spelling.suggest(name, names()), Phrase.list(names())));
         }
         JsonFile file = JsonFile.read(folder.resolve(name + ".json"));
         for (String key : file.content().fields().keySet()) {
@@ -64,8 +65,7 @@ public record Themes(Path folder, ColorDepth depth) {
         String base = file.content().get("extends").text(BUILT_IN.contains(name) ? name : DEFAULT);
         if (!BUILT_IN.contains(base)) {
             throw new ConfigException(phrase(
-                    "{0}: \"extends\" must be one of {1}.",
-                    file.locate(List.of("extends")), String.join(", ", BUILT_IN)));
+                    "{0}: \"extends\" must be one of {1}.", file.locate(List.of("extends")), Phrase.list(BUILT_IN)));
         }
         Json styles = Resources.json("themes/" + base + ".json")
                 .get("styles")
