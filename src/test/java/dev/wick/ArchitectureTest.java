@@ -42,7 +42,7 @@ class ArchitectureTest {
         "agent,base protocol os policy config knowledge session undo provider tool mcp",
         "live,base protocol text os config",
         "front.headless,base protocol text os",
-        "front.common,base protocol text",
+        "front.common,base protocol text os",
         "front.acp,base protocol text front.common",
         "front.telegram,base protocol text os config net live front.common",
         "front.phone,base protocol text os",

@@ -129,7 +129,9 @@ final class ApprovalBox {
         }
         inside.forEach(
                 line -> lines.add(Line.of("│ ", border).plus(line.fitted(inner)).plus(" │", border)));
-        Line keys = keys(width - 5, now);
+        // The border gives way before the words of the essential keys do.
+        int needed = KeyLabels.width(essential(labels()));
+        Line keys = keys(needed > width - 5 && needed <= width ? needed : width - 5, now);
         lines.add(
                 keys.width() + 5 > width
                         ? keys
@@ -257,9 +259,13 @@ final class ApprovalBox {
         });
     }
 
+    private static List<Label> essential(List<Label> all) {
+        return all.subList(0, Math.min(all.size(), ESSENTIAL_KEYS));
+    }
+
     /** As room runs out, the rarer keys lose their words, then go; then the others lose theirs. */
     private List<Label> fitting(List<Label> all, int room) {
-        List<Label> essential = all.subList(0, Math.min(all.size(), ESSENTIAL_KEYS));
+        List<Label> essential = essential(all);
         List<Label> shorter = all.stream()
                 .map(label -> essential.contains(label) ? label : label.bare())
                 .toList();

@@ -3,6 +3,7 @@ package dev.wick.front.tui;
 import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.input.KeyStroke;
+import dev.wick.front.tui.pane.KeyLabels;
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Keys;
@@ -34,7 +35,7 @@ record SetupPage(Terminal terminal) {
     /** {@code list} gets a width and a height. */
     Frame list(String question, BiFunction<Integer, Integer, List<Line>> list, String hint) {
         List<Line> rows = heading(question);
-        List<Line> foot = paragraphs(hint, Role.MUTED);
+        List<Line> foot = KeyLabels.wrapped(hint, width());
         int top = rows.size();
         rows.addAll(list.apply(width(), Math.max(1, height() - top - foot.size())));
         int caretRow = IntStream.range(top, rows.size())

@@ -1,9 +1,9 @@
 package dev.wick.front.tui;
 
 import static dev.wick.base.Phrase.phrase;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
 import dev.wick.base.UserLanguage;
@@ -11,6 +11,7 @@ import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
 import dev.wick.front.tui.pane.KeyLabels;
 import dev.wick.front.tui.term.Frame;
+import dev.wick.front.tui.term.Keyboard;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
@@ -75,8 +76,9 @@ class LanguageScreenTest {
         SetupScreen setup = new SetupScreen(
                 desk.ui.terminal(), "~/.config/wick/credentials.json", (address, cancellation) -> List.of());
         String backends = text(setup.frame());
-        setup.handle(new KeyStroke('2', false, false));
+        new Keyboard(desk.ui.terminal().receipts()).feed("2".getBytes(UTF_8), 0).forEach(setup::handle);
         String key = text(setup.frame());
+        assertThat(key).contains("DeepSeek", "credentials.json", "Esc");
 
         String help = desk.press("?").screen();
         String keys = desk.press("\033[F").screen();
@@ -86,7 +88,7 @@ class LanguageScreenTest {
         desk.reports.put(Port.Topic.REVIEW, new Report.Unreviewed(1, diff));
         String review = desk.enter("/wick:review").screen();
         assertThat(review).contains("[y]", "[n]", "[?]");
-        desk.press(ESC);
+        desk.press(ESC).pause(1000);
 
         String dialog = desk.publish(new Event.Asked(dangerous("rm -rf ~/projects")))
                 .pause(1500)
@@ -115,7 +117,7 @@ class LanguageScreenTest {
 
     @Test
     void theCommandSaysWhatWentWrong() {
-        assertThat(desk.resize(120, 12).enter("/language klingon").screen())
+        assertThat(desk.resize(100, 12).enter("/language klingon").screen())
                 .contains("There is no language \"klingon\"", "ja (日本語)");
         desk.scratch.configure("{'language': 'ja'}");
         assertThat(desk.enter("/language en").screen()).contains("until you quit, because config.json");
@@ -157,6 +159,9 @@ class LanguageScreenTest {
         assertThat(KeyLabels.row(KeyLabels.shortened(labels, 24), KeyLabels.Label::line)
                         .text())
                 .isEqualTo("[y]はい [n]いいえ [a]");
+        assertThat(KeyLabels.wrapped("? ヘルプ · @ ファイル · ! シェル", 26))
+                .map(Line::text)
+                .containsExactly("? ヘルプ · @ ファイル", "! シェル");
     }
 
     @Test

@@ -28,11 +28,8 @@ public final class Blocks {
             List<Line> lines = new ArrayList<>(List.of(Line.of("wick", Role.ACCENT.bold())
                     .plus("  " + place, Role.MUTED)
                     .truncated(width)));
-            lines.addAll(Wrapper.words(
-                    Line.of(
-                            KeyLabels.hints(
-                                    phrase("? help"), phrase("/ commands"), phrase("@ files"), phrase("! shell")),
-                            Role.MUTED),
+            lines.addAll(KeyLabels.wrapped(
+                    KeyLabels.hints(phrase("? help"), phrase("/ commands"), phrase("@ files"), phrase("! shell")),
                     width));
             return lines;
         });

@@ -5,6 +5,7 @@ import static dev.wick.base.UserLanguage.tr;
 import dev.wick.base.Phrase;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
+import dev.wick.text.Wrapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -35,6 +36,22 @@ public final class KeyLabels {
     /** As in "Enter saves · Esc back". */
     public static String hints(Phrase... hints) {
         return tr(Phrase.join(" · ", List.of(hints)));
+    }
+
+    /** Breaks what {@link #hints} made between two hints, so that a key stays with its words. */
+    public static List<Line> wrapped(String hints, int width) {
+        List<Line> rows = new ArrayList<>();
+        Line row = Line.EMPTY;
+        for (String hint : hints.split(" · ", -1)) {
+            Line longer = row.plus(row.width() == 0 ? hint : " · " + hint, Role.MUTED);
+            if (longer.width() > width && row.width() > 0) {
+                rows.addAll(Wrapper.words(row, width));
+                longer = Line.of(hint, Role.MUTED);
+            }
+            row = longer;
+        }
+        rows.addAll(Wrapper.words(row, width));
+        return rows;
     }
 
     public static Line row(List<Label> labels, Function<Label, Line> look) {

@@ -3,6 +3,7 @@ package dev.wick.front.tui.pane;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Phrase;
+import dev.wick.text.Cells;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import java.util.List;
@@ -17,8 +18,13 @@ public interface Overlay {
 
     /** The row above the pane. It is asked for after {@link #lines}. */
     default Line heading(int width) {
-        return Dividers.labelled(
-                Line.of(tr(title()), Role.ACCENT.bold()), Line.of(hint(), Role.MUTED), Role.BORDER, width);
+        Line title = Line.of(tr(title()), Role.ACCENT.bold());
+        String hint = hint();
+        // The last key, which leads back, stays the longest.
+        while (title.width() + Cells.width(hint) + 6 > width && hint.contains(" · ")) {
+            hint = hint.substring(hint.indexOf(" · ") + " · ".length());
+        }
+        return Dividers.labelled(title, Line.of(hint, Role.MUTED), Role.BORDER, width);
     }
 
     List<Line> lines(int width, int height);
