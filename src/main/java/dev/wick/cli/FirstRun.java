@@ -5,7 +5,6 @@ import dev.wick.app.SessionSpec;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
-import dev.wick.base.Phrase;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Languages;
@@ -93,7 +92,7 @@ final class FirstRun {
         try {
             return choice.providers().list(choice.backends().resolve(SetupScreen.LOCAL, address), cancellation);
         } catch (ProviderException e) {
-            throw new ConfigException(Phrase.todo(e.getMessage()));
+            throw new ConfigException(e.explanation());
         }
     }
 }

@@ -51,7 +51,7 @@ public final class Export {
             return fenced("", finished.result().text());
         }
         return event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.SHELL
-                ? fenced("console", "$ " + added.label().todo() + "\n" + added.text())
+                ? fenced("console", "$ " + language.text(added.label()) + "\n" + added.text())
                 : "";
     }
 

@@ -19,7 +19,7 @@ final class Bindings {
             bind("send", "enter", phrase("send, or steer a running turn"), Input::enter),
             edit(
                     "new-line",
-                    "ctrl+j alt+enter shift+enter ctrl+enter",
+                    "ctrl+j,alt+enter,shift+enter,ctrl+enter",
                     phrase("new line; also \\ then Enter"),
                     draft -> draft.insert("\n")),
             bind("back", "esc", phrase("go back, or stop the turn"), Input::escape),
@@ -67,13 +67,13 @@ final class Bindings {
                     phrase("redraw"),
                     input -> input.ui().terminal().redraw()),
             bind("suspend", "ctrl+z", phrase("suspend"), input -> Handover.suspend(input.ui())),
-            bind("left", "left ctrl+b", Phrase.NONE, input -> input.sideways(-1)),
-            bind("right", "right ctrl+f", Phrase.NONE, input -> input.sideways(1)),
+            bind("left", "left,ctrl+b", Phrase.NONE, input -> input.sideways(-1)),
+            bind("right", "right,ctrl+f", Phrase.NONE, input -> input.sideways(1)),
             bind("home", "home", phrase("start of the line, then of the last reply"), input -> input.edge(-1)),
             bind("end", "end", phrase("end of the line, then of the conversation"), input -> input.edge(1)),
             edit(
                     "backspace",
-                    "backspace shift+backspace",
+                    "backspace,shift+backspace",
                     Phrase.NONE,
                     draft -> draft.deleteTo(draft.before(draft.caret()))),
             edit("delete", "delete", Phrase.NONE, draft -> draft.deleteTo(draft.after(draft.caret()))),
@@ -81,12 +81,12 @@ final class Bindings {
             edit("line-end", "ctrl+e", phrase("end of the line"), draft -> draft.moveTo(draft.lineEnd())),
             edit(
                     "word-back",
-                    "alt+b alt+left ctrl+left",
+                    "alt+b,alt+left,ctrl+left",
                     phrase("back a word"),
                     draft -> draft.moveTo(draft.wordStart())),
             edit(
                     "word-forward",
-                    "alt+f alt+right ctrl+right",
+                    "alt+f,alt+right,ctrl+right",
                     phrase("forward a word"),
                     draft -> draft.moveTo(draft.wordEnd())),
             edit("cut-to-space", "ctrl+w", phrase("cut back to a space"), draft -> draft.killTo(draft.tokenStart())),
@@ -112,7 +112,7 @@ final class Bindings {
     }
 
     private static Binding bind(String name, String keys, Phrase meaning, Consumer<Input> action) {
-        return new Binding(name, List.of(keys.split(" ", -1)), meaning, action);
+        return new Binding(name, List.of(keys.split(",", -1)), meaning, action);
     }
 
     private static Binding edit(String name, String keys, Phrase meaning, Consumer<Draft> action) {

@@ -55,7 +55,7 @@ public final class SetupScreen {
             new Option("anthropic", Phrase.plain("Claude"), phrase("Anthropic API key")),
             new Option("deepseek", Phrase.plain("DeepSeek"), phrase("API key")),
             new Option("openai", Phrase.plain("OpenAI"), phrase("API key")),
-            new Option(LOCAL, phrase("Local server"), Phrase.plain("Ollama, llama.cpp…")),
+            new Option(LOCAL, phrase("Local server"), phrase("Ollama, llama.cpp…")),
             new Option(DEMO, phrase("Try the demo"), phrase("no key, no network")),
             new Option("qwen", "Qwen", "dashscope-intl.aliyuncs.com"),
             new Option("qwen-cn", phrase("{0} (China)", "Qwen"), Phrase.plain("dashscope.aliyuncs.com")),
