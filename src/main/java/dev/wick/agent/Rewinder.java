@@ -34,8 +34,9 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     }
 
     Event.TurnEnded undo(Cancellation cancellation) {
-        String ifNone = "The agent has changed no file that could be undone. " + Checkpoints.NOT_COVERED.todo();
-        return attempt(() -> offer(checkpoints.undo(cancellation), Phrase.todo(ifNone), cancellation));
+        Phrase ifNone = Phrase.sentences(
+                phrase("The agent has changed no file that could be undone."), Checkpoints.NOT_COVERED);
+        return attempt(() -> offer(checkpoints.undo(cancellation), ifNone, cancellation));
     }
 
     Event.TurnEnded undoPath(String path, Cancellation cancellation) {
@@ -132,7 +133,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         bus.publish(new Event.ContextAdded(
                 Event.ContextAdded.Source.UNDO,
                 outcome.account(),
-                "The user changed the workspace. " + outcome.account().todo() + details));
+                "The user changed the workspace. " + outcome.account().english() + details));
     }
 
     private boolean isAccepted(Reversal reversal, Cancellation cancellation) {

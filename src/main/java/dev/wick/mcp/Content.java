@@ -106,7 +106,7 @@ final class Content {
             Optional<Picture> picture = Picture.of(bytes).filter(found -> images.size() < MAX_IMAGES);
             if (picture.isPresent()) {
                 images.add(picture.get().toImage());
-                text.add("[" + picture.get().describe().todo() + "]");
+                text.add("[" + picture.get().describe().english() + "]");
             } else {
                 text.add(Optional.of(bytes)
                         .filter(content -> type.matches("text/.*|.*(json|xml)"))

@@ -352,8 +352,9 @@ public final class Checkpoints implements AutoCloseable {
         if (steps.stream().noneMatch(Step::mayHaveChangedFiles)) {
             return Optional.empty();
         }
+        String label = timeline.labelOf(steps.get(0));
         return Optional.of(new Request(
-                phrase("Undo \"{0}\"?", timeline.labelOf(steps.get(0))),
+                label.isEmpty() ? phrase("Take this back?") : phrase("Undo \"{0}\"?", label),
                 Cause.UNDO,
                 steps,
                 steps.stream().map(Step::seq).toList()));

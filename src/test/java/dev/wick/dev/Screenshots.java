@@ -57,6 +57,7 @@ public final class Screenshots {
         try (Scratch scratch = new Scratch();
                 ModelServer server = new ModelServer()) {
             scratch.variables.put("COLORTERM", "truecolor");
+            scratch.variables.put("LANG", name.equals("phone") ? "zh_CN.UTF-8" : "en_US.UTF-8");
             scratch.write("parser.py", SOURCE);
             scratch.write(
                     "test.py",
