@@ -84,6 +84,25 @@ class ArchitectureTest {
     }
 
     @Test
+    void whatSeveralScreensAndChatsShareDoesNotUseOneTerminalsLanguage() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(
+                        "..base..",
+                        "..cli..",
+                        "..app..",
+                        "..front.tui..",
+                        "..front.headless..",
+                        "..front.phone..",
+                        "..front.acp..",
+                        "..front.telegram..")
+                .should()
+                .dependOnClassesThat()
+                .haveSimpleName("UserLanguage")
+                .check(CLASSES);
+    }
+
+    @Test
     void onlyTheCommandLineKnowsPicocli() {
         noClasses()
                 .that()

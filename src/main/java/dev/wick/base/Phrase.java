@@ -49,14 +49,6 @@ public record Phrase(Kind kind, String text, List<Phrase> parts) {
         return new Phrase(Kind.PLAIN, text, List.of());
     }
 
-    public static Phrase todo(String text) {
-        return plain(text);
-    }
-
-    public String todo() {
-        return english();
-    }
-
     /** Leaves out the parts that are empty. A part is a phrase, or is shown as it is. */
     public static Phrase join(String separator, Collection<?> parts) {
         return joined(plain(separator), parts);
