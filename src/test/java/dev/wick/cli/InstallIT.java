@@ -1,25 +1,21 @@
 package dev.wick.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.wick.testing.Await;
+import dev.wick.testing.Run;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Tmux;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The tarball, unpacked as a user would, on good and bad Javas. */
@@ -29,8 +25,6 @@ class InstallIT {
 
     private final Scratch scratch = new Scratch();
     private final File cache = scratch.home.resolve(".cache/wick").toFile();
-
-    private record Run(int status, String output) {}
 
     @BeforeEach
     void useThisJava() {
@@ -59,7 +53,7 @@ class InstallIT {
         scratch.variables.put("PATH", links + ":" + System.getenv("PATH"));
         List<String> unpacked = filesIn(prefix);
         assertThat(run("env", "wick", "--version")).isEqualTo(new Run(0, "wick " + VERSION + "\n"));
-        awaitArchive();
+        ArchiveIT.awaitArchives(cache, 1);
         assertThat(run("env", "wick", "--help").output())
                 .contains(Stream.of(Flag.values()).map(Flag::longName).toList());
         assertThat(filesIn(prefix)).isEqualTo(unpacked);
@@ -122,105 +116,26 @@ class InstallIT {
                 .contains("wick.jar is missing", "link to bin/wick");
     }
 
-    @ParameterizedTest
-    @MethodSource("dev.wick.testing.Jdks#installed")
-    void buildsAnArchiveThatJavaAccepts(Path javaHome) throws Exception {
-        scratch.variables.put("JAVA_HOME", javaHome.toString());
-        assertRuns();
-        awaitArchive();
-        assertUsesArchive();
+    @Test
+    void aJavaOfItsOwnThatDoesNotRunIsNamedAsTheCause() throws Exception {
+        Path prefix = unpack("apps");
+        Path java =
+                scratch.write(prefix + "/lib/wick/runtime/bin/java", "#!/bin/sh\necho 'Exec format error'; exit 126");
+        assertThat(java.toFile().setExecutable(true)).isTrue();
+        assertThat(run(prefix.resolve("bin/wick")).output())
+                .contains("came with wick does not run here (Exec format error)");
     }
 
     @Test
-    void runsOnASmallJavaThatHasNoArchiveOfItsOwn() throws Exception {
-        Path runtime = scratch.root.resolve("runtime");
-        String[] arguments = {"--add-modules", "java.base,java.logging,jdk.unsupported", "--output", runtime.toString()
-        };
-        int status = ToolProvider.findFirst("jlink").orElseThrow().run(System.out, System.err, arguments);
-        assumeTrue(status == 0, "this JDK cannot link a runtime");
-        assertThat(filesIn(runtime)).noneMatch(name -> name.endsWith(".jsa"));
-        buildsAnArchiveThatJavaAccepts(runtime);
-    }
-
-    @Test
-    void aBuildThatIsKilledHalfWayIsDoneAgain() throws Exception {
-        useJava("""
-            for word; do
-              case $word in -XX:SharedArchiveFile=*.work/*)
-                [ -e "$HOME/killed" ] || { echo half >"${word#*=}"; kill -9 $PPID; : >"$HOME/killed"; exit; }
-              esac
-            done
-            exec '%s/bin/java' "$@"
-            """.formatted(JAVA_HOME));
-        assertRuns();
-        Await.until(() -> scratch.has("../killed"), () -> "the builder to be killed");
-        assertThat(cache.list()).singleElement().asString().endsWith(".work");
-        String pidFile = cache.listFiles()[0] + "/pid";
-        Await.until(() -> !scratch.isRunning(pidFile), () -> "the builder to end");
-        assertRuns();
-        awaitArchive();
-        assertUsesArchive();
-    }
-
-    @Test
-    void theArchiveIsBuiltEvenIfTheWorkingFolderGoes() throws Exception {
-        assertRuns();
-        Files.delete(scratch.work);
-        assertThat(awaitArchive()).isNotEmptyFile();
-        Files.createDirectory(scratch.work); // cleaning up runs a program there
-    }
-
-    @Test
-    void anArchiveThatWasCutShortIsReplacedAndNoCacheIsNeeded() throws Exception {
-        assertRuns();
-        Path archive = awaitArchive();
-        byte[] whole = Files.readAllBytes(archive);
-        Files.delete(archive);
-        Files.write(archive, Arrays.copyOf(whole, whole.length / 2));
-        assertRuns();
-        Await.until(() -> archive.toFile().length() > whole.length / 2, () -> "a new archive");
-        assertUsesArchive();
-        scratch.variables.put("XDG_CACHE_HOME", scratch.write("a file", "").toString());
-        assertRuns();
-    }
-
-    /** Java refuses an archive with a changed header just as it refuses one that another Java has made. */
-    @Test
-    void anArchiveThatTheJavaBehindAShimRefusesIsReplacedOnce() throws Exception {
-        useJava("exec '" + JAVA_HOME + "/bin/java' \"$@\"");
-        assertRuns();
-        Path archive = awaitArchive();
-        Path size = Path.of(archive + ".size");
-        spoil(archive);
-        assertRuns();
-        assertThat(size).doesNotExist();
-        assertRuns();
-        Await.until(() -> Files.exists(size) && inCache(".work").isEmpty(), () -> "a new archive");
-        assertUsesArchive();
-        spoil(archive);
-        assertRuns();
-        assertThat(size).exists();
-    }
-
-    private static void spoil(Path archive) throws IOException {
-        byte[] bytes = Files.readAllBytes(archive);
-        bytes[0]++;
-        Files.delete(archive);
-        Files.write(archive, bytes);
-    }
-
-    private void assertRuns() throws Exception {
-        assertThat(run(Tmux.LAUNCHER, "--version")).isEqualTo(new Run(0, "wick " + VERSION + "\n"));
-    }
-
-    private void assertUsesArchive() throws Exception {
-        scratch.variables.put("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded");
-        assertThat(run(Tmux.LAUNCHER, "--demo").output()).contains("recording");
-        scratch.variables.remove("_JAVA_OPTIONS");
-        // JDK 17 archives none of wick's classes if their path has a space, so this is one that a JDK's own archive
-        // lacks.
-        assertThat(scratch.read("loaded"))
-                .contains("java.nio.file.attribute.PosixFilePermissions source: shared objects file");
+    void aTraceFromTheShrunkJarNamesWicksClassesMethodsAndLines() throws Exception {
+        // Rehearsal throws when it gets no folder.
+        assertThat(run(
+                                JAVA_HOME + "/bin/java",
+                                "-cp",
+                                Path.of("target/wick.jar").toAbsolutePath(),
+                                "dev.wick.cli.Rehearsal")
+                        .output())
+                .containsPattern("at dev.wick.cli.Rehearsal.main\\(Rehearsal.java:\\d+\\)");
     }
 
     private void assertAsksForJava(String cause) throws Exception {
@@ -233,15 +148,6 @@ class InstallIT {
     private void useJava(String script) {
         scratch.variables.remove("JAVA_HOME");
         scratch.program("java", script);
-    }
-
-    private Path awaitArchive() {
-        Await.until(() -> inCache(".jsa").size() == 1 && inCache(".work").isEmpty(), () -> "the archive");
-        return inCache(".jsa").get(0).toPath();
-    }
-
-    private List<File> inCache(String ending) {
-        return cache.isDirectory() ? List.of(cache.listFiles((folder, name) -> name.endsWith(ending))) : List.of();
     }
 
     private Path unpack(String folder) throws Exception {
@@ -261,13 +167,6 @@ class InstallIT {
     }
 
     private Run run(Object... command) throws Exception {
-        Process process = scratch.environment()
-                .child(Stream.of(command).map(String::valueOf).toList())
-                .directory(scratch.work.toFile())
-                .redirectInput(new File("/dev/null"))
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        return new Run(process.waitFor(), output);
+        return Run.of(scratch, command);
     }
 }
