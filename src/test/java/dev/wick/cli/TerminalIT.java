@@ -156,7 +156,7 @@ class TerminalIT {
                         Files.getPosixFilePermissions(scratch.home.resolve(".config/wick/credentials.json"))))
                 .isEqualTo("rw-------");
         assertThat(Files.readString(scratch.home.resolve(".config/wick/choices.json")))
-                .contains("\"language\": \"en\"");
+                .contains("\"language\" : \"en\"");
     }
 
     @Test
