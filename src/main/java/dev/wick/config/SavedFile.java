@@ -54,8 +54,9 @@ public record SavedFile(Path path) {
                 return changed;
             }
         } catch (IOException e) {
-            throw new ConfigException(
-                    phrase("Cannot save {0}. Check that {1} is writable.", IoErrors.describe(e), path.getParent()));
+            throw new ConfigException(phrase(
+                    "Cannot save {0}. Check that {1} is writable.",
+                    IoErrors.describe(e), String.valueOf(path.getParent())));
         }
     }
 }
