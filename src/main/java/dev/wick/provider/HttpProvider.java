@@ -15,6 +15,7 @@ import dev.wick.net.SseReader;
 import dev.wick.protocol.Part;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Locale;
 import java.util.Optional;
 import okio.Buffer;
 import okio.ByteString;
@@ -234,8 +235,8 @@ final class HttpProvider implements Provider {
         decoder.accept(event);
         if (decoder.size() > ReplySize.MAX_CHARS) {
             throw overLimit(phrase(
-                    "{0} sent over {1} million characters in one reply.",
-                    backend.name(), ReplySize.MAX_CHARS / 1_000_000));
+                    "{0} sent over {1} characters in one reply.",
+                    backend.name(), String.format(Locale.ROOT, "%,d", ReplySize.MAX_CHARS)));
         }
     }
 

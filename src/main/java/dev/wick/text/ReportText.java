@@ -146,7 +146,7 @@ public final class ReportText {
             case MESSAGES -> phrase("your messages");
             case REPLIES -> phrase("replies and calls");
             case THINKING -> phrase("thinking");
-            case RESULTS -> share.tool().isEmpty() ? phrase("tool results") : phrase("{0} results", share.tool());
+            case RESULTS -> share.tool().isEmpty() ? phrase("tool results") : phrase("results of {0}", share.tool());
         };
     }
 

@@ -115,13 +115,13 @@ class AgentTest {
         rig.start("deepseek", Mode.YOLO).send(new Command.Say("go"));
         outcome();
         assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation()), Catalogue.ENGLISH))
-                .containsPattern("bash results +4,\\d{3}");
+                .containsPattern("results of bash +4,\\d{3}");
         rig.agent.send(new Command.Compact("the numbers"));
         outcome();
         assertThat(rig.server.last().toString()).contains("the numbers");
         assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation()), Catalogue.ENGLISH))
                 .contains("summary")
-                .doesNotContain("bash results");
+                .doesNotContain("results of bash");
         assertThat(ReportText.of(rig.agent.report(Port.Topic.COST, new Cancellation()), Catalogue.ENGLISH))
                 .containsPattern("input +300\n")
                 .contains("No price");

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.Main;
 import dev.wick.app.Application;
+import dev.wick.base.Catalogue;
+import dev.wick.base.UserLanguage;
 import dev.wick.testing.FakeDevice;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Scratch;
@@ -76,6 +78,7 @@ final class Cli implements AutoCloseable {
 
     @Override
     public void close() {
+        UserLanguage.set(Catalogue.ENGLISH);
         server.close();
         scratch.close();
     }

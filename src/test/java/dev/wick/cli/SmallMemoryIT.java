@@ -124,7 +124,7 @@ class SmallMemoryIT {
     @Test
     void anEndlessReplyEndsAHeadlessRun() throws Exception {
         replyWithoutEnd("content");
-        assertThat(run(1, "go")).contains("over 4 million characters");
+        assertThat(run(1, "go")).contains("over 4,000,000 characters");
     }
 
     @ParameterizedTest

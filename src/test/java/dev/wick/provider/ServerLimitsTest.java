@@ -123,7 +123,7 @@ class ServerLimitsTest {
         String opening = "data: {'type':'content_block_start','content_block':{'type':'text'}}\n\n";
         String events = ("data: " + event.replace("#", varied(100_000)) + "\n\n").repeat(41);
         endpoint.server.thenRaw((opening + events).replace('\'', '"'));
-        assertThat(endpoint.failure(protocol)).hasMessageContainingAll("over 4 million characters", "--model");
+        assertThat(endpoint.failure(protocol)).hasMessageContainingAll("over 4,000,000 characters", "--model");
         assertThat(endpoint.retries).isEmpty();
     }
 
