@@ -1,6 +1,5 @@
 # Removes the code that wick never reaches, and shortens the names that a trace in crash.log does not need.
 # target/wick.map lists the names that were changed.
--dontoptimize
 # picocli is compiled for Java 5, whose classes the JVM verifies at every start, even from the class-data archive.
 # A newer version gets them stack frames, so they are verified once, when the archive is made.
 -target 17
@@ -19,6 +18,13 @@
 -keepnames class com.googlecode.lanterna.** { *; }
 -repackageclasses lib
 -dontusemixedcaseclassnames
+
+# OkHttp sets up every security provider only to ask whether the first is Conscrypt or the like, which wick never installs.
+# These rules answer for it, and let ProGuard change the code of no other class.
+-optimizations code/simplification/advanced,code/removal/advanced,code/removal/simple,method/propagation/returnvalue
+-keep,allowshrinking,allowobfuscation,includecode class !okhttp3.internal.platform.PlatformRegistry,** { *; }
+-assumevalues class okhttp3.internal.platform.PlatformRegistry { boolean is*Preferred() return false; }
+-assumenosideeffects class okhttp3.internal.platform.PlatformRegistry { boolean is*Preferred(); }
 
 # Optional integrations that the libraries probe for.
 -dontwarn okhttp3.internal.platform.**,okhttp3.internal.graal.**,org.codehaus.mojo.animal_sniffer.**

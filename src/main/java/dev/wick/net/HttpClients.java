@@ -33,7 +33,7 @@ public final class HttpClients {
         return builder.addInterceptor(new Obstacles(proxy.proxy()));
     }
 
-    /** Does the slow part of making the first client, in which the JDK sets up its logging and its security providers. */
+    /** Does the slow part of making the first client, in which the JDK sets up its logging and time zones. */
     public static void load() {
         new OkHttpClient.Builder()
                 .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
