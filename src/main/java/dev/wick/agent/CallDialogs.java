@@ -48,8 +48,7 @@ record CallDialogs(
                 approvals.remember(edited.isEmpty() ? verdict.rules() : edited);
                 return answer;
             }
-            caution =
-                    Phrase.join("; ", List.of(phrase("Nothing was saved or run: {0}", fault.get()), verdict.caution()));
+            caution = Phrase.clauses(List.of(phrase("Nothing was saved or run: {0}", fault.get()), verdict.caution()));
         }
     }
 

@@ -117,7 +117,7 @@ final class Gate {
         Phrase caution = phrase("a hook asks: {0}", hooksSaid.question().get());
         if (given instanceof Verdict.Ask ask && !ask.caution().isEmpty()) {
             return new Verdict.Ask(
-                    Phrase.join("; ", List.of(ask.caution(), caution)),
+                    Phrase.clauses(List.of(ask.caution(), caution)),
                     Phrase.NONE,
                     List.of(),
                     ask.readOnly(),

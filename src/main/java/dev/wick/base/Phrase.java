@@ -59,6 +59,11 @@ public record Phrase(Kind kind, String text, List<Phrase> parts) {
         return joined(phrase(", "), items);
     }
 
+    /** Short statements, with the language's own semicolon between them. */
+    public static Phrase clauses(Collection<Phrase> clauses) {
+        return joined(phrase("; "), clauses);
+    }
+
     /** Whole sentences, one after another. */
     public static Phrase sentences(Phrase... sentences) {
         return join(" ", List.of(sentences));

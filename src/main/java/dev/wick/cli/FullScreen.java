@@ -170,7 +170,7 @@ record FullScreen(Host host, Options options) {
         if (wiring.demoTask().isPresent() && exit.port().hasEnded()) {
             host.err().println(tr("The demo's files are in {0}", wiring.store().workspace()));
         } else {
-            sessions.farewell(exit.port()).ifPresent(host.err()::println);
+            sessions.farewell(exit.port()).ifPresent(farewell -> host.err().println(tr(farewell)));
         }
         if (sessions.isHosting()) {
             if (!host.device().abandon()) {

@@ -47,8 +47,9 @@ final class McpPrompt implements SignIn.Person {
                     pasted.complete(Optional.of(line));
                 }
             } catch (IOException e) {
-                host.report("Cannot read what is pasted (" + tr(IoErrors.describe(e))
-                        + "). Finish in a browser on this machine, or start again.");
+                host.report(tr(
+                        "Cannot read what is pasted ({0}). Finish in a browser on this machine, or start again.",
+                        IoErrors.describe(e)));
             }
         });
         Cancellation.Registration onOver = over.onCancel(() -> pasted.complete(Optional.empty()));

@@ -139,14 +139,14 @@ public final class Library {
                     .replace("${CLAUDE_SKILL_DIR}", skill.folder().toString());
             String template = "Follow this skill, from " + files.workspace.describe(skill.file()) + ":\n\n" + body;
             if (!skill.text().text("user-invocable").equalsIgnoreCase("false")) {
-                commands.put(name, new PromptCommand(name, skill.description(), template));
+                commands.put(name, new PromptCommand(name, Phrase.plain(skill.description()), template));
             }
         });
         commands.put(
                 "init",
                 new PromptCommand(
                         "init",
-                        "write an AGENTS.md for this project",
+                        phrase("write an AGENTS.md for this project"),
                         Resources.text("prompts/init.md").strip()));
         Map<Path, FrontMatter> texts = new LinkedHashMap<>();
         markdownFiles("commands")
@@ -154,7 +154,7 @@ public final class Library {
                         .map(FrontMatter::parse)
                         .ifPresent(text -> {
                             texts.put(file, text);
-                            commands.put(name, new PromptCommand(name, text.description(), text.body()));
+                            commands.put(name, new PromptCommand(name, Phrase.plain(text.description()), text.body()));
                         }));
         nameFieldsNotApplied("commands", texts);
         return List.copyOf(commands.values());

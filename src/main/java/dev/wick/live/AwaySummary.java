@@ -59,7 +59,7 @@ final class AwaySummary {
             case WORKING -> phrase("It is still working.");
             case IDLE -> ending;
         };
-        Phrase deeds = Phrase.join("; ", deeds());
+        Phrase deeds = Phrase.clauses(deeds());
         if (deeds.isEmpty()) {
             return present;
         }

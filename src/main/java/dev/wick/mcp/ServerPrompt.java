@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.PromptCommand;
@@ -24,7 +25,9 @@ record ServerPrompt(String name, Server server, Json listed) {
     /** It stands for itself, since only the server can fill it in. */
     PromptCommand command() {
         return new PromptCommand(
-                name, (usage() + " " + listed.get("description").text()).strip(), "/" + name + " $ARGUMENTS");
+                name,
+                Phrase.plain((usage() + " " + listed.get("description").text()).strip()),
+                "/" + name + " $ARGUMENTS");
     }
 
     Event.UserSaid fetch(String typed, Cancellation cancellation) throws McpException {

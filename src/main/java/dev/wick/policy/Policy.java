@@ -46,7 +46,7 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         }
         if (!call.dangers.isEmpty()) {
             return new Verdict.Ask(
-                    phrase("dangerous: {0}", Phrase.join("; ", call.dangers)),
+                    phrase("dangerous: {0}", Phrase.clauses(call.dangers)),
                     Phrase.NONE,
                     List.of(),
                     call.readOnly,
@@ -68,7 +68,7 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         }
         boolean canRemember = mode != Mode.ASK_ALL && !call.suggestions.contains("");
         return new Verdict.Ask(
-                Phrase.join("; ", call.cautions),
+                Phrase.clauses(call.cautions),
                 flagsAllowing(call),
                 canRemember ? List.copyOf(call.suggestions) : List.of(),
                 call.readOnly,
@@ -124,7 +124,7 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
             return phrase("{0} or {1}", "--allow-http", "--yolo");
         }
         if (allows(Mode.AUTO_EDIT, call)) {
-            return phrase("{0} or {1}", "--accept-edits, --approve-bash", "--yolo");
+            return phrase("{0} or {1}", Phrase.list(List.of("--accept-edits", "--approve-bash")), "--yolo");
         }
         return allows(Mode.ACCEPT_EDITS, call)
                 ? phrase("{0} or {1}", "--accept-edits", "--yolo")

@@ -1,11 +1,12 @@
 package dev.wick.protocol;
 
+import dev.wick.base.Phrase;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A slash command that stands for a prompt. */
-public record PromptCommand(String name, String description, String template) {
+public record PromptCommand(String name, Phrase description, String template) {
     private static final String SPACE = "[\\s\u3000]+";
 
     /** The prompt for {@code line}, if it has the form "/name arguments" and names one of {@code commands}. */

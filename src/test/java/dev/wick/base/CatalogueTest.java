@@ -92,13 +92,19 @@ class CatalogueTest {
     @Test
     void theSearchForBypassesFindsEachKind(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("Sample.java"), """
-                class Sample {
+                import static dev.wick.base.Phrase.phrase;
+                import static dev.wick.base.UserLanguage.tr;
+                import dev.wick.base.*;
+                abstract class Sample {
                     @Untranslated String prompt = "for the model";
-                    void show(String name, boolean on) {
-                        print("plain words");
-                        print(tr("A whole {0}.", "glued value"));
-                        print(phrase("Half " + name));
-                        print(Phrase.count(2, "{0} cat", "{0} cats"));
+                    abstract void show(Object text);
+                    void speak(String name, java.util.Optional<Phrase> notice) {
+                        show("plain words");
+                        show(tr("A whole {0}.", "glued value"));
+                        show(phrase("Half " + name));
+                        Threads.start("a name", () -> show(Phrase.count(2, "{0} cat", "{0} cats")));
+                        show(name + notice.get());
+                        notice.ifPresent(System.err::println);
                     }
                 }
                 """);
@@ -106,8 +112,12 @@ class CatalogueTest {
         sample.read(List.of(file));
         assertThat(sample.patterns).containsOnlyKeys("A whole {0}.", "{0} cat", "{0} cats");
         assertThat(sample.bypasses)
-                .hasSize(3)
                 .map(line -> line.substring(line.lastIndexOf(": ") + 2))
-                .containsExactly("\"plain words\"", "\"glued value\"", "\"Half \" + name");
+                .containsExactly(
+                        "\"plain words\"",
+                        "\"glued value\"",
+                        "\"Half \" + name",
+                        "notice.get()",
+                        "System.err::println");
     }
 }

@@ -6,6 +6,7 @@ import com.sun.source.tree.AnnotationTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.LiteralTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
@@ -14,6 +15,7 @@ import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreeScanner;
+import com.sun.source.util.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,11 +74,19 @@ final class SourceTexts extends TreeScanner<Void, Boolean> {
     void read(List<Path> sources) throws IOException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         try (StandardJavaFileManager files = compiler.getStandardFileManager(null, null, UTF_8)) {
-            JavacTask task = (JavacTask)
-                    compiler.getTask(null, files, null, null, null, files.getJavaFileObjectsFromPaths(sources));
-            for (CompilationUnitTree unit : task.parse()) {
+            JavacTask task = (JavacTask) compiler.getTask(
+                    null,
+                    files,
+                    warning -> {},
+                    List.of("-proc:none"),
+                    null,
+                    files.getJavaFileObjectsFromPaths(sources));
+            Iterable<? extends CompilationUnitTree> units = task.parse();
+            task.analyze();
+            for (CompilationUnitTree unit : units) {
                 file = unit.getSourceFile().getName().replaceFirst(".*dev/wick/", "");
                 scan(unit, !SPEAKS_TO_MODELS.matcher(file).find());
+                new PhrasesAsStrings(Trees.instance(task), found -> bypasses.add(file + ": " + found)).scan(unit, null);
             }
         }
     }
@@ -105,7 +115,9 @@ final class SourceTexts extends TreeScanner<Void, Boolean> {
         for (int i = 0; i < arguments.size(); i++) {
             if (i >= first && i < end) {
                 addPattern(arguments.get(i));
-            } else if (!NOT_FOR_PEOPLE.matcher(name).matches()) {
+            } else if (NOT_FOR_PEOPLE.matcher(name).matches()) {
+                scan(arguments.get(i), forPeople && arguments.get(i) instanceof LambdaExpressionTree);
+            } else {
                 scan(arguments.get(i), forPeople || end > 0 || name.matches("Phrase\\.(plain|join|list|fromData)"));
             }
         }
@@ -138,9 +150,12 @@ final class SourceTexts extends TreeScanner<Void, Boolean> {
 
     @Override
     public Void visitNewClass(NewClassTree made, Boolean forPeople) {
-        return NOT_FOR_PEOPLE.matcher(made.getIdentifier().toString()).matches()
-                ? null
-                : super.visitNewClass(made, forPeople);
+        return super.visitNewClass(
+                made,
+                forPeople
+                        && !NOT_FOR_PEOPLE
+                                .matcher(made.getIdentifier().toString())
+                                .matches());
     }
 
     @Override

@@ -28,7 +28,7 @@ record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected mod
     static Json offer(List<PromptCommand> own) {
         Map<String, Json> byName = new LinkedHashMap<>();
         commands().forEach(row -> byName.put(row.name(), command(row.name(), tr(row.meaning()), row.arguments())));
-        own.forEach(each -> byName.putIfAbsent(each.name(), command(each.name(), each.description(), "…")));
+        own.forEach(each -> byName.putIfAbsent(each.name(), command(each.name(), tr(each.description()), "…")));
         return Json.of(List.copyOf(byName.values()));
     }
 

@@ -2,6 +2,7 @@ package dev.wick.front.headless;
 
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.text.Figures;
@@ -9,6 +10,7 @@ import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
 import java.io.PrintStream;
+import java.util.List;
 
 /** Tells on stderr what is happening. When {@code quiet}, only what went wrong. */
 public final class Progress {
@@ -31,8 +33,9 @@ public final class Progress {
                     .text());
         } else if (event instanceof Event.ToolFinished finished) {
             note((who.isEmpty() ? "  " : who)
-                    + tr(finished.brief())
-                    + (finished.millis() > 0 ? ", " + tr(Figures.duration(finished.millis())) : ""));
+                    + tr(Phrase.list(List.of(
+                            finished.brief(),
+                            finished.millis() > 0 ? Figures.duration(finished.millis()) : Phrase.NONE))));
         } else if (event instanceof Event.Noticed notice) {
             note(who + tr(notice.text()));
         } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {

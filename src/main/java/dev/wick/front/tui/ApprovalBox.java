@@ -129,8 +129,12 @@ final class ApprovalBox {
         }
         inside.forEach(
                 line -> lines.add(Line.of("│ ", border).plus(line.fitted(inner)).plus(" │", border)));
-        // The border gives way before the words of the essential keys do.
+        // The border gives way before the words of the essential keys do, or the key that lists the others.
         int needed = KeyLabels.width(essential(labels()));
+        int withHelp = needed + 1 + Label.HELP.line().width();
+        if (labels().size() > ESSENTIAL_KEYS && withHelp <= width) {
+            needed = withHelp;
+        }
         Line keys = keys(needed > width - 5 && needed <= width ? needed : width - 5, now);
         lines.add(
                 keys.width() + 5 > width

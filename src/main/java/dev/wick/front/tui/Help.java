@@ -53,7 +53,7 @@ final class Help {
         Stream<Row> builtIn = SlashCommands.ALL.stream()
                 .map(slash -> new Row(("/" + slash.name() + " " + slash.arguments()).strip(), slash.meaning()));
         Stream<Row> prompts = ui.session().promptCommands().stream()
-                .map(prompt -> new Row("/" + prompt.name(), Phrase.plain(prompt.description())));
+                .map(prompt -> new Row("/" + prompt.name(), prompt.description()));
         List<Row> keys = keyRows(ui.surroundings().keys());
         List<Block> tables = new ArrayList<>(List.of(
                 table(phrase("Commands"), Stream.concat(builtIn, prompts).toList()),

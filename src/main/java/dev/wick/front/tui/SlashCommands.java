@@ -166,7 +166,7 @@ final class SlashCommands {
         List<Completion.Option> options = new ArrayList<>();
         ALL.forEach(slash -> options.add(new Completion.Option("/" + slash.name(), tr(slash.meaning()))));
         session.promptCommands()
-                .forEach(prompt -> options.add(new Completion.Option("/" + prompt.name(), prompt.description())));
+                .forEach(prompt -> options.add(new Completion.Option("/" + prompt.name(), tr(prompt.description()))));
         new TreeMap<>(OTHER_NAMES)
                 .forEach((other, usual) ->
                         options.add(new Completion.Option("/" + other, tr("the same as /{0}", usual))));

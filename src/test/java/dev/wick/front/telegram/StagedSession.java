@@ -90,7 +90,7 @@ final class StagedSession implements Port {
 
     @Override
     public List<PromptCommand> promptCommands() {
-        return List.of(new PromptCommand("review", "", "Review $ARGUMENTS closely."));
+        return List.of(new PromptCommand("review", Phrase.NONE, "Review $ARGUMENTS closely."));
     }
 
     @Override

@@ -218,7 +218,7 @@ final class Desk implements Port, AutoCloseable {
 
     @Override
     public List<PromptCommand> promptCommands() {
-        return List.of(new PromptCommand("review", "review it", "Review $ARGUMENTS"));
+        return List.of(new PromptCommand("review", Phrase.plain("review it"), "Review $ARGUMENTS"));
     }
 
     @Override
