@@ -49,7 +49,8 @@
     <delete dir="target/jdk"/>
     <zip destfile="target/wick.jar" level="9" filesonly="true" zip64Mode="never">
       <zipfileset src="target/wick-libraries.jar"/>
-      <zipfileset src="target/wick-shrunk.jar" includes="dev/wick/**"/>
+      <!-- Prelinker has put the JSON tables into a class. -->
+      <zipfileset src="target/wick-shrunk.jar" includes="dev/wick/**" excludes="**/*.json"/>
     </zip>
   </target>
 

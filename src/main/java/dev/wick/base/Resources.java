@@ -24,6 +24,7 @@ public final class Resources {
         }
     }
 
+    /** Not for the JSON tables, which the shipped jar holds in this class instead of in files. */
     static boolean exists(String name) {
         return Resources.class.getResource("/dev/wick/" + name) != null;
     }

@@ -134,7 +134,7 @@ class SmallMemoryIT {
         replyWithoutEnd(field);
         server.then(Script.say("STILL HERE"));
         try (Tmux tmux = Tmux.wick(scratch, server, 120, 40)) {
-            tmux.say("go").see("4 million").say("again").see("STILL HERE");
+            tmux.say("go").see("4,000,000").say("again").see("STILL HERE");
         }
     }
 }
