@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A session's policy: the flags, the configured rules, and the rules that the user has had remembered. */
@@ -61,11 +60,9 @@ public final class Permissions {
         return now.with(mode, now.yesToAll(), now.planning()).judge(tool, effects, places);
     }
 
-    /** The files and folders that a call names, as far as the policy can read its command line. */
-    Set<Path> pathsNamedBy(String tool, List<Effect> effects) {
-        return policy().pathsNamedBy(tool, effects, places).stream()
-                .map(Path::of)
-                .collect(Collectors.toSet());
+    /** The real paths that a call names, as far as the policy can read its command line. They need not exist. */
+    Set<String> pathsNamedBy(PreparedCall call) {
+        return policy().pathsNamedBy(call.name(), call.prepared().effects(), places);
     }
 
     Path realPath(String path) {

@@ -26,12 +26,14 @@ import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.ToolException;
 import dev.wick.undo.Checkpoints;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
@@ -233,9 +235,10 @@ final class ToolRunner {
         if (refusal.isPresent()) {
             return finish(call.id(), refusal.get(), 0);
         }
+        Set<String> named = permissions.pathsNamedBy(call);
         Checkpoints.Recording recording = cancellation.isCancelled() || gate.isReadOnly()
                 ? Checkpoints.Recording.NONE
-                : checkpoint(call, cancellation);
+                : checkpoint(call, named, cancellation);
         Checks.Baseline baseline = toolbox.checks().before(editedBy(call), cancellation);
         if (cancellation.isCancelled()) {
             return finish(call.id(), NOT_RUN, 0);
@@ -253,7 +256,7 @@ final class ToolRunner {
         String errors = output.status() == Status.DONE ? toolbox.secrets().mask(baseline.newErrors(cancellation)) : "";
         recording.finish(cancellation);
         toolbox.hooks().stopIfTold(after, cancellation);
-        instructions.touch(permissions.pathsNamedBy(call.name(), call.prepared().effects()));
+        instructions.touch(existing(named));
         String remarks = PreparedCall.inBrackets(call.notes())
                 + errors
                 + remarksOf(gate.hooksSaid().and(after));
@@ -265,17 +268,24 @@ final class ToolRunner {
         return said.isEmpty() ? "" : "\nThe user's hook says: " + said;
     }
 
-    private Checkpoints.Recording checkpoint(PreparedCall call, Cancellation cancellation) {
+    private Checkpoints.Recording checkpoint(PreparedCall call, Set<String> named, Cancellation cancellation) {
         return switch (call.prepared().recording()) {
             case NOTHING -> Checkpoints.Recording.NONE;
             case WORKSPACE -> {
-                Checkpoints.Command command = new Checkpoints.Command(
-                        String.join("\n", call.targetsOf(Effect.Kind.RUN)),
-                        permissions.pathsNamedBy(call.name(), call.prepared().effects()));
+                Checkpoints.Command command =
+                        new Checkpoints.Command(String.join("\n", call.targetsOf(Effect.Kind.RUN)), existing(named));
                 yield toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
             }
             case NAMED_FILES -> toolbox.checkpoints().beforeWriting(channel.agent(), editedBy(call), cancellation);
         };
+    }
+
+    private static List<Path> existing(Set<String> paths) {
+        return paths.stream()
+                .map(File::new)
+                .filter(file -> file.isAbsolute() && file.exists())
+                .map(File::toPath)
+                .toList();
     }
 
     private List<Path> editedBy(PreparedCall call) {

@@ -35,7 +35,7 @@ final class Assessment {
     final Set<Phrase> dangers = new LinkedHashSet<>();
 
     final Set<Phrase> cautions = new LinkedHashSet<>();
-    /** The real paths that exist and that it reads or writes. */
+    /** The real paths that it reads or writes, whether or not they exist. */
     final Set<String> named = new HashSet<>();
 
     Optional<Rule> deniedBy = Optional.empty();
@@ -94,9 +94,7 @@ final class Assessment {
 
     /** Applies the deny and ask rules, and the guard on disks and on the files that start programs. */
     void restrict(String kind, Places.Place place) {
-        if (place.exists()) {
-            named.add(place.real());
-        }
+        named.add(place.real());
         List<String> paths = List.of(place.real(), place.spelled());
         restrict(rule -> paths.stream().anyMatch(rule.pathsInAnyCase(kind, places)));
         if (kind.equals(Rule.WRITE)) {

@@ -75,7 +75,7 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
                 false);
     }
 
-    /** The real paths that exist and that a call names. */
+    /** The real paths that a call names. Some may not exist, or be no valid path. */
     public Set<String> pathsNamedBy(String tool, List<Effect> effects, Places places) {
         return new Assessment(tool, effects, rules, places).named;
     }
