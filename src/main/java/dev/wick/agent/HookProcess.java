@@ -61,12 +61,15 @@ final class HookProcess implements AutoCloseable {
                         + "; export WICK_PROJECT_DIR=\"$PWD\" CLAUDE_PROJECT_DIR=\"$PWD\"\n";
                 Shell.Result result = shell.run(setUp + command, limit, cancellation, latest -> {});
                 String said = start(errors);
-                if (result.status() == 0 || result.status() == BLOCKS || cancellation.isCancelled()) {
+                if (result.status() == 0 && event.equals("PreToolUse") && hasBrokenDecision(result.output())) {
+                    failure = phrase("it printed a decision, but its output is not one JSON object");
+                } else if (result.status() == 0 || result.status() == BLOCKS || cancellation.isCancelled()) {
                     return result.status() == BLOCKS ? HookAnswer.objecting(said) : answerIn(result.output());
+                } else if (result.ending() == Shell.Ending.TIMED_OUT) {
+                    failure = phrase("it took over {0} s", limit.toSeconds());
+                } else {
+                    failure = Phrase.list(List.of(phrase("status {0}", result.status()), said));
                 }
-                failure = result.ending() == Shell.Ending.TIMED_OUT
-                        ? phrase("it took over {0} s", limit.toSeconds())
-                        : Phrase.list(List.of(phrase("status {0}", result.status()), said));
             } finally {
                 SafeFiles.deleteTree(folder);
             }
@@ -82,6 +85,11 @@ final class HookProcess implements AutoCloseable {
     @Override
     public void close() {
         shell.close();
+    }
+
+    private static boolean hasBrokenDecision(String output) {
+        return (output.contains("\"permissionDecision\"") || output.contains("\"decision\""))
+                && !Json.parseOrAbsent(output).isObject();
     }
 
     private HookAnswer answerIn(String output) {

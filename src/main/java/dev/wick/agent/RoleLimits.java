@@ -8,6 +8,7 @@ import dev.wick.policy.Verdict;
 import dev.wick.protocol.Mode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * How the roles of an agent, and of those above it, tighten the session's policy.
@@ -15,9 +16,10 @@ import java.util.List;
  * @param readOnly whether any call that would change something is refused
  * @param modes a call that would ask in one of these asks
  * @param neverAsks whether a call that would ask is refused
+ * @param roles whose forbidden tools are left out
  */
-record RoleLimits(boolean readOnly, List<Mode> modes, boolean neverAsks) {
-    static final RoleLimits NONE = new RoleLimits(false, List.of(), false);
+record RoleLimits(boolean readOnly, List<Mode> modes, boolean neverAsks, List<AgentRole> roles) {
+    static final RoleLimits NONE = new RoleLimits(false, List.of(), false, List.of());
 
     RoleLimits and(AgentRole role) {
         List<Mode> all = new ArrayList<>(modes);
@@ -27,7 +29,12 @@ record RoleLimits(boolean readOnly, List<Mode> modes, boolean neverAsks) {
         return new RoleLimits(
                 readOnly || role.readOnly(),
                 all,
-                neverAsks || role.permissionMode().get("neverAsks").asBoolean(false));
+                neverAsks || role.permissionMode().get("neverAsks").asBoolean(false),
+                Stream.concat(roles.stream(), Stream.of(role)).toList());
+    }
+
+    boolean forbids(String tool) {
+        return roles.stream().anyMatch(role -> role.forbids(tool));
     }
 
     Verdict judge(PreparedCall call, Permissions permissions) {

@@ -82,8 +82,9 @@ final class SubAgents {
         session.channel().publish(models.selected());
         AgentProfile profile = new AgentProfile(
                 () -> toolsFor(id, depth, models, limits).stream()
-                        .filter(tool ->
-                                role.mayUse(tool.spec().name()) && !(role.readOnly() && tool instanceof SpawnSubAgent))
+                        .filter(tool -> role.mayUse(tool.spec().name())
+                                && !limits.forbids(tool.spec().name())
+                                && !(role.readOnly() && tool instanceof SpawnSubAgent))
                         .toList(),
                 () -> "\n\n" + Resources.text("prompts/sub-agent.md") + role.brief() + equipment.overview(),
                 limits);

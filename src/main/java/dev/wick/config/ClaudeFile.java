@@ -75,6 +75,9 @@ final class ClaudeFile {
         if (Rule.parse(rule.text()).isEmpty()) {
             return skip(rule.toString());
         }
+        if (rule.text().strip().matches(TABLE.get("rulesNotApplied").text())) {
+            return skip(rule.text());
+        }
         String tool = rule.text().strip().replaceFirst("(?s)\\W.*", "");
         if (tool.matches("[A-Z]\\w*") && ToolNames.toolCalled(tool).equals(tool)) {
             skipped.add(rule.text()); // wick has no such tool, but the rule stays in case a script has that name
@@ -100,8 +103,14 @@ final class ClaudeFile {
             if (!group.get("hooks").isArray()) {
                 return skip(name);
             }
+            if (!group.get("matcher").or(Json.of("")).isText()) {
+                return skip(name + " (matcher: " + group.get("matcher") + ")");
+            }
             if (!canMatch(name, matcher)) {
                 return skip(name + " (matcher: " + matcher + ")");
+            }
+            if (name.contains("ToolUse") && missesItsTool(matcher)) {
+                skipped.add(name + " (matcher: " + matcher + ")"); // the hook stays, for any other tool that it names
             }
             Json hooks = eachItem(group.get("hooks"), hook -> hook(name, hook));
             return isEmpty(hooks) ? Json.ABSENT : Json.object("matcher", matcher, "hooks", hooks);
@@ -116,6 +125,16 @@ final class ClaudeFile {
         } catch (PatternSyntaxException e) {
             return false;
         }
+    }
+
+    /** Whether a matcher names a tool and yet never takes it, as "bash", "Bash(git push:*)" and {@code tool == "Bash"} do. */
+    private static boolean missesItsTool(String matcher) {
+        List<String> names = List.of(matcher.replaceFirst("(?s)\\(.*", "").split("[|, ]+", -1));
+        return matcher.contains("==")
+                || names.stream()
+                        .map(name -> ToolNames.aliasesOf(ToolNames.toolCalled(name)))
+                        .anyMatch(aliases -> !aliases.isEmpty()
+                                && aliases.stream().noneMatch(alias -> ClaudeCode.matches(matcher, alias)));
     }
 
     private Json hook(String event, Json hook) {

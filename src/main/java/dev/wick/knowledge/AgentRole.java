@@ -41,6 +41,8 @@ public record AgentRole(
         boolean readOnly =
                 file.isOn("readonly") || permissionMode.get("readOnly").asBoolean(false);
         List<String> tools = toolsIn(file.list("tools"));
+        boolean wantsNone = file.text("tools").matches("\\[\\s*]");
+        List<String> forbidden = wantsNone ? List.of("*") : file.list("disallowedTools");
         return new AgentRole(
                 fields.getOrDefault("name", fileName).strip().replaceAll("\\s+", "-"),
                 HeadAndTail.cut(file.description(), Library.MAX_DESCRIPTION_BYTES),
@@ -50,7 +52,7 @@ public record AgentRole(
                 readOnly,
                 permissionMode,
                 tools.isEmpty() && readOnly ? READING_TOOLS : tools,
-                toolsIn(file.list("disallowedTools").stream()
+                toolsIn(forbidden.stream()
                         .map(tool -> tool.replaceFirst("(?s)\\(.*", ""))
                         .toList()),
                 file.body());
@@ -64,10 +66,14 @@ public record AgentRole(
                 .toList();
     }
 
-    public boolean mayUse(String tool) {
-        if (Stream.of(List.of(tool), ToolNames.doneBy(tool), ToolNames.aliasesOf(tool))
+    public boolean forbids(String tool) {
+        return Stream.of(List.of(tool), ToolNames.doneBy(tool), ToolNames.aliasesOf(tool))
                 .flatMap(List::stream)
-                .anyMatch(name -> isAmong(forbidden, name))) {
+                .anyMatch(name -> isAmong(forbidden, name));
+    }
+
+    public boolean mayUse(String tool) {
+        if (forbids(tool)) {
             return false;
         }
         if (!ToolNames.doneBy(tool).isEmpty() && ToolNames.doneBy(tool).stream().allMatch(this::mayUse)) {

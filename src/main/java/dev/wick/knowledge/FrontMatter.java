@@ -32,7 +32,8 @@ record FrontMatter(Map<String, String> fields, String body) {
         }
         Map<String, List<String>> linesByField = new HashMap<>();
         List<String> valueLines = new ArrayList<>();
-        for (String line : lines.subList(1, end)) {
+        for (String line :
+                String.join("\n", lines.subList(1, end)).stripIndent().lines().toList()) {
             Matcher field = FIELD.matcher(line);
             if (field.matches()) {
                 valueLines = new ArrayList<>(List.of(field.group(3).strip()));
@@ -45,6 +46,15 @@ record FrontMatter(Map<String, String> fields, String body) {
         linesByField.forEach((name, written) -> fields.put(name, valueOf(written)));
         return new FrontMatter(
                 fields, String.join("\n", lines.subList(end + 1, lines.size())).strip());
+    }
+
+    /** Whether the block was begun and never ended, so that its fields were taken for the body. */
+    boolean isUnclosed() {
+        List<String> start = body.lines().limit(2).map(String::strip).toList();
+        return fields.isEmpty()
+                && start.size() == 2
+                && start.get(0).equals("---")
+                && FIELD.matcher(start.get(1)).matches();
     }
 
     /** The field, or else the body's first line. */

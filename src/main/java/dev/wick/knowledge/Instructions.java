@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One reading of the instruction files: those for every conversation, and those for some files only. */
 public final class Instructions {
@@ -26,7 +26,6 @@ public final class Instructions {
     private static final int MAX_CHARS_FOR_IMPORTS = 200_000;
     private static final int MAX_TOTAL_CHARS = 400_000;
     private static final Pattern IMPORT = Pattern.compile("(?<!\\S)@([\\p{L}\\p{N}_~./+-]{0,400}[\\p{L}\\p{N}_])");
-    private static final Pattern MARKDOWN = Pattern.compile("(?is).*?\\.(?:md|mdc|markdown)(?![\\w/.-])");
 
     /**
      * Instructions that apply to some files only.
@@ -40,14 +39,14 @@ public final class Instructions {
     private record PathRule(Path file, Path folder, List<String> patterns) {}
 
     private final LibraryFiles files;
-    private final Predicate<Path> hidden;
+
     private final Map<Path, String> texts = new LinkedHashMap<>();
     private final List<PathRule> pathRules = new ArrayList<>();
 
     /** Reads the user's files, then those of each folder from the repository's root down to the workspace. */
-    Instructions(LibraryFiles files, Predicate<Path> hidden) {
+    Instructions(LibraryFiles files) {
         this.files = files;
-        this.hidden = hidden;
+
         for (Path folder : files.userFolders()) {
             addMainFile(folder);
         }
@@ -55,6 +54,7 @@ public final class Instructions {
         int usersOwn = texts.size();
         for (Path folder : files.projectFolders()) {
             addFolder(folder);
+            nameSettingsAbove(folder);
         }
         if (texts.size() == usersOwn) {
             nameUnreadFiles();
@@ -87,7 +87,7 @@ public final class Instructions {
         Set<Path> general = Set.copyOf(texts.keySet());
         reading.run();
         texts.forEach((file, text) -> {
-            if (!general.contains(file) && !isHidden(file)) {
+            if (!general.contains(file) && !files.isHidden(file)) {
                 String name = files.workspace.describe(file);
                 found.add(new Local(name, "Follow these instructions for " + scope + ", from " + name + ":\n" + text));
             }
@@ -198,9 +198,10 @@ public final class Instructions {
         }
         texts.put(file, text);
         Matcher imports = IMPORT.matcher(text.replaceAll("(?s)```.*?```|`[^`\n]*`", ""));
-        while (MARKDOWN.matcher(file.toString()).matches()
+        while (LibraryFiles.MARKDOWN.matcher(file.toString()).matches()
                 && imports.find()) { // in source code, @ means something else
-            Matcher markdown = MARKDOWN.matcher(imports.group(1)); // Chinese and Japanese put no space after the name
+            Matcher markdown =
+                    LibraryFiles.MARKDOWN.matcher(imports.group(1)); // Chinese and Japanese put no space after the name
             String name = markdown.lookingAt() ? markdown.group() : imports.group(1);
             Path other = (name.startsWith("~/")
                             ? files.environment.home().resolve(name.substring(2))
@@ -219,9 +220,7 @@ public final class Instructions {
         if (!trusted && !real.startsWith(project)) {
             files.warn(
                     phrase("wick does not import {0}, which is outside the project. Pass --trust to import it.", file));
-        } else if (!trusted
-                && !MARKDOWN.matcher(real.toString()).matches()
-                && ("/" + project.relativize(real)).contains("/.")) {
+        } else if (!trusted && files.mayHoldSecrets(real)) {
             files.warn(phrase(
                     "wick does not import {0}, which is a hidden file and may hold secrets. Pass --trust to import it.",
                     file));
@@ -230,21 +229,29 @@ public final class Instructions {
                     "wick does not import {0}, because imports go only {1} files deep, and up to {2} characters in all.",
                     file, MAX_IMPORT_DEPTH, MAX_CHARS_FOR_IMPORTS));
         } else {
-            return !isHidden(file);
+            return !files.isHidden(file);
         }
         return false;
     }
 
-    private boolean isHidden(Path file) {
-        boolean isHidden = hidden.test(file) || hidden.test(LibraryFiles.real(file));
-        if (isHidden) {
-            files.warn(phrase("The model does not get {0}, because a Read rule covers it.", file));
-        }
-        return isHidden;
-    }
-
     private int length() {
         return texts.values().stream().mapToInt(String::length).sum();
+    }
+
+    /** A session in a subfolder gets the repository's instructions, so the user would take its rules to apply too. */
+    private void nameSettingsAbove(Path folder) {
+        if (folder.equals(files.workspace.root()) || folder.equals(files.environment.home())) {
+            return;
+        }
+        List<String> found = Stream.of(
+                        ".claude/settings.json", ".claude/settings.local.json", ".mcp.json", ".wick/config.json")
+                .filter(name -> Files.isRegularFile(folder.resolve(name)))
+                .toList();
+        if (!found.isEmpty()) {
+            files.warn(phrase(
+                    "These settings in {0} do not apply in a subfolder: {1}. To use their rules, hooks and servers, start wick in that folder.",
+                    folder, Phrase.list(found)));
+        }
     }
 
     private void nameUnreadFiles() {

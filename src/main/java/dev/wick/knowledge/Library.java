@@ -36,7 +36,7 @@ public final class Library {
     private static final Map<String, AgentRole> PARSED_ROLES = new ConcurrentHashMap<>();
 
     private final LibraryFiles files;
-    private final Predicate<Path> hidden;
+
     /** The real paths of the skills that the model was last told of, and of their folders. */
     private volatile List<Path> listedSkills = List.of();
 
@@ -47,17 +47,16 @@ public final class Library {
             boolean trusted,
             Predicate<Path> hidden,
             Consumer<Phrase> warnings) {
-        this.files = new LibraryFiles(workspace, environment, trusted, warnings);
-        this.hidden = hidden;
+        this.files = new LibraryFiles(workspace, environment, trusted, hidden, warnings);
     }
 
     String instructions() {
-        return new Instructions(files, hidden).text();
+        return new Instructions(files).text();
     }
 
     /** What applies to these real paths besides the general instructions. */
     public List<Instructions.Local> instructionsFor(Collection<Path> paths) {
-        return new Instructions(files, hidden).forPaths(paths);
+        return new Instructions(files).forPaths(paths);
     }
 
     /** A line for each skill, with the path that the model reads when it needs the rest. */
@@ -96,8 +95,7 @@ public final class Library {
         for (Path folder : Stream.concat(Stream.of(environment().configFolder().resolve("skills")), shared)
                 .flatMap(files::children)
                 .toList()) {
-            files.read(folder.resolve("SKILL.md"))
-                    .map(FrontMatter::parse)
+            files.readFields(folder.resolve("SKILL.md"))
                     .ifPresent(text -> skills.put(
                             text.fields().getOrDefault("name", String.valueOf(folder.getFileName())),
                             new Skill(folder, text)));
@@ -173,7 +171,7 @@ public final class Library {
         Map<Path, FrontMatter> texts = new LinkedHashMap<>();
         for (Path file : markdownFiles("agents").keySet()) {
             if (!LibraryFiles.stem(file).matches("(?i)readme([._-].*)?") || isNamedRole(file)) {
-                files.read(file).ifPresent(text -> texts.put(file, FrontMatter.parse(text)));
+                files.readFields(file).ifPresent(text -> texts.put(file, text));
             }
         }
         texts.forEach((file, text) -> {

@@ -3,10 +3,12 @@ package dev.wick.knowledge;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.IoErrors;
+import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
+import dev.wick.protocol.ClaudeCode;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,25 +24,36 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads the user's and the project's Markdown files within bounds, and says once what it leaves out. */
 final class LibraryFiles {
     static final int MAX_FILE_BYTES = 100_000;
+    /** A name up to the end of its Markdown ending. */
+    static final Pattern MARKDOWN = Pattern.compile("(?is).*?\\.(?:md|mdc|markdown)(?![\\w/.-])");
+
     private static final int MAX_FOLDER_ENTRIES = 1000;
     private static final int MAX_FOLDER_DEPTH = 3;
 
     final Workspace workspace;
     final Environment environment;
     private final boolean trusted;
+    private final Predicate<Path> hidden;
     private final Consumer<Phrase> warnings;
     private final Set<Phrase> warned = ConcurrentHashMap.newKeySet();
     private final Set<Path> read = ConcurrentHashMap.newKeySet();
 
-    LibraryFiles(Workspace workspace, Environment environment, boolean trusted, Consumer<Phrase> warnings) {
+    LibraryFiles(
+            Workspace workspace,
+            Environment environment,
+            boolean trusted,
+            Predicate<Path> hidden,
+            Consumer<Phrase> warnings) {
         this.workspace = workspace;
         this.environment = environment;
         this.trusted = trusted;
+        this.hidden = hidden;
         this.warnings = warnings;
     }
 
@@ -114,7 +127,7 @@ final class LibraryFiles {
 
     /** Empty for a file that is missing, blank or left out. */
     Optional<String> read(Path file) {
-        if (!Files.isRegularFile(file) || leadsOut(file)) {
+        if (!Files.isRegularFile(file) || leadsOut(file) || leadsToSecrets(file)) {
             return Optional.empty();
         }
         try {
@@ -131,6 +144,50 @@ final class LibraryFiles {
             warn(phrase("wick skips a file that it cannot read: {0}. Save it as readable text.", IoErrors.describe(e)));
             return Optional.empty();
         }
+    }
+
+    /** Empty also for a file whose front matter has no end, because the restrictions in it would be lost. */
+    Optional<FrontMatter> readFields(Path file) {
+        Optional<FrontMatter> text = read(file).map(FrontMatter::parse);
+        if (text.isPresent() && text.get().isUnclosed()) {
+            warn(phrase(
+                    "wick skips {0}, because its front matter has no end. Add a line with {1} after the fields.",
+                    file, "---"));
+            return Optional.empty();
+        }
+        return text;
+    }
+
+    /** Whether a Read rule covers a file. If so, the user is told. */
+    boolean isHidden(Path file) {
+        boolean isHidden = hidden.test(file) || hidden.test(real(file));
+        if (isHidden) {
+            warn(phrase("The model does not get {0}, because a Read rule covers it.", file));
+        }
+        return isHidden;
+    }
+
+    /** Whether a real path is a hidden file of the project, such as .env, and holds no instructions. */
+    boolean mayHoldSecrets(Path real) {
+        Path project = projectFolders().get(0);
+        return real.startsWith(project)
+                && ("/" + project.relativize(real)).contains("/.")
+                && !MARKDOWN.matcher(real.toString()).matches()
+                && ClaudeCode.table("unreadInstructions").items(Json::text).stream()
+                        .noneMatch(real::endsWith);
+    }
+
+    /** A link must not send the model a file that an import could not. If it would, the user is told. */
+    private boolean leadsToSecrets(Path file) {
+        if (!Files.isSymbolicLink(file)) {
+            return false;
+        }
+        if (!isTrusted(file) && mayHoldSecrets(real(file))) {
+            warn(phrase(
+                    "wick skips {0}, a link to a hidden file that may hold secrets. Pass --trust to follow it.", file));
+            return true;
+        }
+        return isHidden(real(file));
     }
 
     /** Whether an untrusted project links to something outside it. If so, the user is told. */

@@ -42,7 +42,7 @@ final class CommandAssessment {
         boolean ruledWhole = assessment.allows(rule -> rule.subject().equals(Rule.RUN)
                 && (rule.coversAll() || rule.pattern().equals(text)));
         Set<Assessment.Need> before = Set.copyOf(assessment.needs);
-        assessment.restrict(rule -> rule.coversCommand(text));
+        assessment.restrict(rule -> rule.restrictsCommand(text));
         for (int at = 0; at < line.parts().size(); at++) {
             if (line.startsChain(at)) {
                 folders.startChain();
@@ -79,8 +79,8 @@ final class CommandAssessment {
     private void add(Invocation part) {
         List<Expanded> commands = expansionsOf(part);
         assessment.restrict(rule -> !part.words().isEmpty()
-                && (rule.coversCommand(part.text())
-                        || commands.stream().anyMatch(each -> rule.coversCommand(each.text()))));
+                && (rule.restrictsCommand(part.text())
+                        || commands.stream().anyMatch(each -> rule.restrictsCommand(each.text()))));
         Predicate<Rule> covers = rule -> !part.words().isEmpty()
                 && part.words().get(0).isLiteral()
                 && part.hasPlainEnvironment()

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -67,6 +66,17 @@ public record Rule(String text, String subject, String pattern) {
         return subject.equals(RUN) && (coversAll() || patterns().anyMatch(each -> commandMatches(each, command)));
     }
 
+    /** For a rule that denies or asks: ":*" may also stand inside the pattern, or be meant as written, as in "test:*" for "test:unit". */
+    boolean restrictsCommand(String command) {
+        if (!subject.equals(RUN) || !pattern.contains(":*")) {
+            return coversCommand(command);
+        }
+        return patterns()
+                .flatMap(each ->
+                        Stream.of(each, each + "*", each.replace("=:*", "=*").replace(":*", " *")))
+                .anyMatch(each -> commandMatches(each, command));
+    }
+
     private static boolean commandMatches(String pattern, String command) {
         String glob = Glob.quote(pattern.replaceFirst(":\\*$", " *")).replace("\\*", "*");
         return Glob.nameMatches(glob, command) || (glob.endsWith(" *") && Glob.nameMatches(glob, command + " "));
@@ -86,28 +96,57 @@ public record Rule(String text, String subject, String pattern) {
 
     /** For a rule that denies or asks: it also covers the other spellings that the file system takes for a path. */
     Predicate<String> pathsInAnyCase(String kind, Places places) {
-        Predicate<String> folded = paths(kind, places, places.folders(), Rule::folded);
-        return paths(kind, places, places.folders(), UnaryOperator.identity())
-                .or(path -> folded.test(folded(path)) && places.ignoresCase(path));
+        if (!subject.equals(kind) || pattern.isEmpty()) {
+            return path -> subject.equals(kind);
+        }
+        List<String> globs = globs(patterns().flatMap(Rule::asInAShell), places, places.folders())
+                .flatMap(glob -> otherReadings(glob, places))
+                .distinct()
+                .toList();
+        Predicate<String> folded = anyOf(globs.stream().map(Rule::folded));
+        return anyOf(globs.stream()).or(path -> folded.test(folded(path)) && places.ignoresCase(path));
     }
 
     /** For a rule that allows. One that names a path, such as src/**, does not spread to the folders that were added. */
     boolean coversPath(String kind, String path, Places places) {
         List<String> roots = pattern.contains("/") ? List.of(places.root()) : places.folders();
-        return paths(kind, places, roots, UnaryOperator.identity()).test(path);
+        return subject.equals(kind)
+                && (pattern.isEmpty() || anyOf(globs(patterns(), places, roots)).test(path));
     }
 
-    private Predicate<String> paths(String kind, Places places, List<String> roots, UnaryOperator<String> spelling) {
-        if (!subject.equals(kind) || pattern.isEmpty()) {
-            return path -> subject.equals(kind);
-        }
-        List<Glob> globs = patterns()
-                .flatMap(each ->
+    private static Stream<String> globs(Stream<String> patterns, Places places, List<String> roots) {
+        return patterns.flatMap(each ->
                         roots.stream().flatMap(root -> absolute(each.replaceFirst("(?<=.)/+$", ""), root, places)))
-                .map(glob -> spelling.apply(glob.replaceFirst("/\\*\\*$", "")))
-                .flatMap(glob -> Stream.of(new Glob(glob), new Glob(glob + "/**")))
+                .map(glob -> glob.replaceFirst("/\\*\\*$", ""));
+    }
+
+    /** Also reads braces and $HOME. A rule that allows does not, since wick may have made it from a folder's real name. */
+    private static Stream<String> asInAShell(String glob) {
+        if (!glob.contains("{") && !glob.startsWith("$")) {
+            return Stream.of(glob);
+        }
+        String fromHome = glob.replaceFirst("^\\$(HOME|\\{HOME})/", "~/");
+        return Stream.concat(Stream.of(glob), Glob.alternatives(fromHome).orElse(List.of()).stream());
+    }
+
+    /** Brackets may be part of a name, as in app/[id], and a path from outside the workspace may go through a link. */
+    private static Stream<String> otherReadings(String glob, Places places) {
+        Stream<String> readings = Stream.of(glob, glob.replace("\\[", "[").replace("[", "\\["));
+        if (glob.startsWith(places.root() + "/")) {
+            return readings;
+        }
+        String fixed = glob.replaceFirst("(?s)/[^/]*[*?\\[\\\\].*", "");
+        return fixed.isEmpty()
+                ? readings
+                : Stream.concat(
+                        readings, Stream.of(Glob.quote(places.find(fixed).real()) + glob.substring(fixed.length())));
+    }
+
+    /** A glob for a folder covers all that is in it. */
+    private static Predicate<String> anyOf(Stream<String> globs) {
+        List<Glob> all = globs.flatMap(glob -> Stream.of(new Glob(glob), new Glob(glob + "/**")))
                 .toList();
-        return path -> globs.stream().anyMatch(each -> each.matches(path));
+        return path -> all.stream().anyMatch(each -> each.matches(path));
     }
 
     /** As in .gitignore: a bare name matches at any depth, and a path starts at the workspace. */
@@ -115,6 +154,11 @@ public record Rule(String text, String subject, String pattern) {
         String root = Glob.quote(folder.equals("/") ? "" : folder);
         if (glob.startsWith("~/")) {
             return Stream.of(Glob.quote(places.home()) + glob.substring(1));
+        }
+        if (glob.startsWith("../")) {
+            String parent = folder.substring(0, Math.max(1, folder.lastIndexOf('/')));
+            String rest = glob.substring("../".length());
+            return absolute(rest.startsWith("../") ? rest : "./" + rest, parent, places);
         }
         if (glob.startsWith("/")) {
             return glob.startsWith("//") ? Stream.of(glob.substring(1)) : Stream.of(glob, root + glob);
