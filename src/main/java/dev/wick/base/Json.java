@@ -58,6 +58,11 @@ public final class Json {
         return JsonText.read(text, JsonText.BY_PEOPLE, JsonText.MAX_TOKENS);
     }
 
+    /** The first key of which {@link #parseRelaxed} keeps only the last value. */
+    public static Optional<String> repeatedKey(String text) {
+        return JsonText.repeatedKey(text);
+    }
+
     public static Json parseOrAbsent(String text) {
         try {
             return parse(text);

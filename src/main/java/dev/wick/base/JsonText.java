@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Reads and writes {@link Json} with Jackson's streaming layer, which starts much faster than databind. */
 final class JsonText {
@@ -149,6 +150,23 @@ final class JsonText {
             generator.writeEndArray();
         } else {
             generator.writeObject(json.value());
+        }
+    }
+
+    /** The first key that an object has twice. {@code text} must be one that {@link #read} takes from people. */
+    static Optional<String> repeatedKey(String text) {
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            BY_PEOPLE.forEach(feature -> parser.enable(feature.mappedFeature()));
+            parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
+            try {
+                parser.nextToken();
+                parser.skipChildren();
+                return Optional.empty();
+            } catch (JsonProcessingException repeated) {
+                return Optional.ofNullable(parser.currentName());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

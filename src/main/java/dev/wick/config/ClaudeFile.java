@@ -32,6 +32,10 @@ final class ClaudeFile {
     static JsonFile read(Path path, Consumer<Phrase> warnings) {
         try {
             JsonFile file = JsonFile.read(path);
+            Json.repeatedKey(file.text())
+                    .ifPresent(key -> warnings.accept(phrase(
+                            "{0} has the key \"{1}\" twice, and only the last one applies. Join them into one.",
+                            path, HeadAndTail.cut(key, MAX_LIST_BYTES))));
             ClaudeFile reader = new ClaudeFile();
             Json kept = reader.each(file.content(), "", reader::setting);
             if (!reader.skipped.isEmpty()) {

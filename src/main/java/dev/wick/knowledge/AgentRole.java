@@ -44,7 +44,7 @@ public record AgentRole(
         boolean wantsNone = file.text("tools").matches("\\[\\s*]");
         List<String> forbidden = wantsNone ? List.of("*") : file.list("disallowedTools");
         return new AgentRole(
-                fields.getOrDefault("name", fileName).strip().replaceAll("\\s+", "-"),
+                file.name(fileName),
                 HeadAndTail.cut(file.description(), Library.MAX_DESCRIPTION_BYTES),
                 fields.getOrDefault("model", ""),
                 mayChooseBackend,

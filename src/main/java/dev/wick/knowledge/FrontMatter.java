@@ -57,6 +57,11 @@ record FrontMatter(Map<String, String> fields, String body) {
                 && FIELD.matcher(start.get(1)).matches();
     }
 
+    /** One word, so that it can be typed as a command. */
+    String name(String otherwise) {
+        return (text("name").isBlank() ? otherwise : text("name")).strip().replaceAll("\\s+", "-");
+    }
+
     /** The field, or else the body's first line. */
     String description() {
         String given = fields.getOrDefault("description", "");

@@ -96,9 +96,8 @@ public final class Library {
                 .flatMap(files::children)
                 .toList()) {
             files.readFields(folder.resolve("SKILL.md"))
-                    .ifPresent(text -> skills.put(
-                            text.fields().getOrDefault("name", String.valueOf(folder.getFileName())),
-                            new Skill(folder, text)));
+                    .ifPresent(text ->
+                            skills.put(text.name(String.valueOf(folder.getFileName())), new Skill(folder, text)));
         }
         Map<Path, FrontMatter> texts = new LinkedHashMap<>();
         skills.values().forEach(skill -> texts.put(skill.file(), skill.text()));

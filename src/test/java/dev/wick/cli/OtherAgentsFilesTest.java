@@ -257,4 +257,13 @@ class OtherAgentsFilesTest {
         cli.deepseek("go");
         assertThat(cli.server.request(1).get("model").text()).isEqualTo(asked);
     }
+
+    @ParameterizedTest
+    @CsvSource({"'',/ship", "Ship It,/Ship-It"})
+    void aSkillCanBeCalledWhateverItsNameFieldHolds(String name, String command) {
+        scratch.write(".claude/skills/ship/SKILL.md", "---\nname: " + name + "\ndescription: d\n---\nTAG FIRST\n");
+        cli.server.then(Script.say("done"));
+        cli.deepseek(command);
+        assertThat(prompt()).contains("TAG FIRST");
+    }
 }

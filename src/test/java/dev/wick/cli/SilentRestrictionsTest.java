@@ -183,4 +183,13 @@ class SilentRestrictionsTest {
                 .containsOnlyOnce("allowed-tools");
         assertThat(ModelServer.toolsIn(cli.server.request(1))).isEmpty();
     }
+
+    @Test
+    void aRepeatedKeyIsNamed() {
+        scratch.write(
+                ".claude/settings.json",
+                "// mine\n{\"permissions\": {\"deny\": [\"Bash\"], \"ask\": [], \"deny\": [],}}");
+        cli.server.then(Script.say("done"));
+        assertThat(cli.deepseek("go").err()).containsOnlyOnce("the key \"deny\" twice");
+    }
 }

@@ -150,9 +150,21 @@ final class SlashCommands {
                     phrase("To send it as a message, start with a space.")));
             return;
         }
+        Phrase hides = slash.isPresent()
+                        && PromptCommand.find(line, ui.session().promptCommands())
+                                .isPresent()
+                ? phrase("wick's own /{0} hides your command or skill of that name. To use yours, rename it.", name)
+                : Phrase.NONE;
         if (slash.isPresent() && slash.get().arguments().isEmpty() && words.length > 1) {
-            ui.warn(phrase("/{0} takes nothing after it. To send this as a message, start with a space.", name));
+            ui.warn(
+                    hides.isEmpty()
+                            ? phrase(
+                                    "/{0} takes nothing after it. To send this as a message, start with a space.", name)
+                            : hides);
             return;
+        }
+        if (!hides.isEmpty()) {
+            ui.warn(hides);
         }
         ui.editor().take();
         if (!name.equals("find")) {

@@ -45,6 +45,8 @@ import java.util.stream.Stream;
 final class Desk implements Port, AutoCloseable {
     final Scratch scratch = new Scratch();
     final EventBus bus = new EventBus(new Journal(scratch.home.resolve("log.jsonl"), scratch.work));
+    final List<PromptCommand> prompts =
+            new ArrayList<>(List.of(new PromptCommand("review", Phrase.plain("review it"), "Review $ARGUMENTS")));
     final List<Command> commands = new ArrayList<>();
     final FakeDevice device = new FakeDevice();
     final Ui ui;
@@ -218,7 +220,7 @@ final class Desk implements Port, AutoCloseable {
 
     @Override
     public List<PromptCommand> promptCommands() {
-        return List.of(new PromptCommand("review", Phrase.plain("review it"), "Review $ARGUMENTS"));
+        return List.copyOf(prompts);
     }
 
     @Override
