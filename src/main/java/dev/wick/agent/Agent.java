@@ -205,7 +205,10 @@ public final class Agent implements Port {
 
     @Override
     public State state() {
-        return approvals.isAsking() ? State.WAITING : jobs.isWorking() ? State.WORKING : State.IDLE;
+        if (approvals.isAsking()) {
+            return State.WAITING;
+        }
+        return jobs.isWorking() ? State.WORKING : State.IDLE;
     }
 
     @Override

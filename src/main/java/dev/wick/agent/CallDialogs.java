@@ -84,8 +84,8 @@ record CallDialogs(
                         false,
                         call),
                 cancellation);
-        return Optional.of(answer.reason().strip())
-                .filter(words -> answer.choice() == Answer.Choice.YES && !words.isEmpty());
+        String words = answer.reason().strip();
+        return answer.choice() == Answer.Choice.YES && !words.isEmpty() ? Optional.of(words) : Optional.empty();
     }
 
     @Override

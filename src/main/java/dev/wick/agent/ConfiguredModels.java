@@ -219,9 +219,10 @@ public final class ConfiguredModels implements Models {
     /** Model ids may hold colons too, as in "qwen3:8b", so only a backend's name counts as a prefix. */
     private Choice parse(String name) throws ConfigException {
         String[] parts = name.split(":", 2);
-        return backends.names().contains(parts[0])
-                ? choice(backend(parts[0]), parts.length > 1 ? parts[1] : "")
-                : choice(current.backend(), name);
+        if (!backends.names().contains(parts[0])) {
+            return choice(current.backend(), name);
+        }
+        return choice(backend(parts[0]), parts.length > 1 ? parts[1] : "");
     }
 
     private Backend backend(String name) throws ConfigException {

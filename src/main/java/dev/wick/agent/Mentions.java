@@ -120,7 +120,8 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
         try {
             Path real = workspace.resolve(name);
             Path spelled = workspace.root().resolve(name).normalize();
-            return Optional.of(hidden.test(spelled) ? spelled : real).filter(Files::exists);
+            Path path = hidden.test(spelled) ? spelled : real;
+            return Files.exists(path) ? Optional.of(path) : Optional.empty();
         } catch (IOException notAPath) {
             return Optional.empty();
         }

@@ -341,16 +341,13 @@ final class Requester {
         Set<String> taken = new HashSet<>();
         List<Part> unique = new ArrayList<>();
         for (Part part : parts) {
-            boolean clashes = part instanceof Part.Call call
-                    && (call.id().isEmpty() || conversation.hasCall(call.id()) || !taken.add(call.id()));
-            unique.add(
-                    clashes && part instanceof Part.Call call
-                            ? new Part.Call(
-                                    "wick_" + channel.bus().lastSeq() + "_" + unique.size(),
-                                    call.name(),
-                                    call.arguments(),
-                                    call.payload())
-                            : part);
+            if (part instanceof Part.Call call
+                    && (call.id().isEmpty() || conversation.hasCall(call.id()) || !taken.add(call.id()))) {
+                String id = "wick_" + channel.bus().lastSeq() + "_" + unique.size();
+                unique.add(new Part.Call(id, call.name(), call.arguments(), call.payload()));
+            } else {
+                unique.add(part);
+            }
         }
         return unique;
     }

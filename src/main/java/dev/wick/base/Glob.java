@@ -121,7 +121,8 @@ public final class Glob {
         int start = 0;
         for (int at = 0; at < pattern.length(); ) {
             char c = pattern.charAt(at);
-            int next = c == '[' ? readClass(pattern, at + 1, 0).end() : at + (c == '\\' ? 2 : 1);
+            int length = c == '\\' ? 2 : 1;
+            int next = c == '[' ? readClass(pattern, at + 1, 0).end() : at + length;
             if (c == '/' || pattern.startsWith("\\/", at)) {
                 String name = pattern.substring(start, at);
                 // Before an escaped slash, git takes the stars for at least one folder.

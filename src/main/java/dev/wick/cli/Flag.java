@@ -10,7 +10,6 @@ import java.util.stream.Stream;
  * The options. {@code value} names what one takes: "" for nothing, and in brackets if it may be left out. Each can be repeated, and
  * {@link Options} gives either its last value or all of them.
  */
-@SuppressWarnings("ImmutableEnumChecker") // a phrase never changes
 enum Flag {
     BACKEND(
             Section.MODEL,

@@ -42,6 +42,9 @@ final class PipedInput {
                         .orElseThrow(() -> new ConfigException(phrase(
                                 "Standard input is not text. Save it to a file, and name the file in the task.")))
                         .text();
-        return text.isBlank() ? task : task.isBlank() ? text : task + "\n\n" + text;
+        if (text.isBlank()) {
+            return task;
+        }
+        return task.isBlank() ? text : task + "\n\n" + text;
     }
 }

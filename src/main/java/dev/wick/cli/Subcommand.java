@@ -12,7 +12,6 @@ import picocli.CommandLine;
 
 /** The words that run something other than a task. {@link Wick} runs them. */
 @Untranslated // what users type; the meanings are phrases
-@SuppressWarnings("ImmutableEnumChecker") // a phrase never changes
 enum Subcommand {
     SESSIONS("sessions", "", "0", phrase("list this folder's sessions")),
     ATTACH("attach", "[ID]", "0..1", phrase("show a session that is still running")),

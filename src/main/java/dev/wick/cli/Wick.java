@@ -75,12 +75,12 @@ public final class Wick {
         if (!opensScreen()) {
             host.device().release(); // the launcher may have prepared the terminal for the full screen
         }
-        if (options.has(Flag.HELP) || options.has(Flag.VERSION)) {
-            host.out()
-                    .println(
-                            options.has(Flag.HELP)
-                                    ? HelpText.usage(UserLanguage.current())
-                                    : "wick " + HelpText.version());
+        if (options.has(Flag.HELP)) {
+            host.out().println(HelpText.usage(UserLanguage.current()));
+            return ExitStatus.DONE;
+        }
+        if (options.has(Flag.VERSION)) {
+            host.out().println("wick " + HelpText.version());
             return ExitStatus.DONE;
         }
         if (options.command().isPresent()) {

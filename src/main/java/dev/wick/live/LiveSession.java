@@ -338,19 +338,23 @@ public final class LiveSession implements AutoCloseable {
             left = progress;
             parts.onClose(gone::countDown);
             parts.onClose(this::updateMarks);
-            Optional.ofNullable(keeper).ifPresent(thread -> parts.onClose(thread::interrupt));
-            Optional.ofNullable(server).ifPresent(parts::add);
-            Optional.ofNullable(mirror)
-                    .ifPresent(running ->
-                            parts.onClose(() -> running.stop.getNow(() -> {}).run()));
+            if (keeper != null) {
+                parts.onClose(keeper::interrupt);
+            }
+            if (server != null) {
+                parts.add(server);
+            }
+            Mirror running = mirror;
+            if (running != null) {
+                parts.onClose(() -> running.stop.getNow(() -> {}).run());
+            }
             parts.add(agent);
         }
         try (parts) {
             boolean saved = site.isSaved().test(id());
-            new SavedDraft(
-                            site.secrets().mask(draftAt(left, Long.MAX_VALUE)),
-                            saved && !allSeen ? left.seen() : SavedDraft.ALL_SEEN)
-                    .leave(site.logFolder(), saved ? id() : SavedDraft.UNSAVED);
+            String draft = site.secrets().mask(draftAt(left, Long.MAX_VALUE));
+            long seen = saved && !allSeen ? left.seen() : SavedDraft.ALL_SEEN;
+            new SavedDraft(draft, seen).leave(site.logFolder(), saved ? id() : SavedDraft.UNSAVED);
         }
     }
 

@@ -137,16 +137,16 @@ public record Sockets(Environment environment) {
         } catch (IOException silent) {
             // It is suspended, or has just ended.
         }
-        Optional<Json> known =
-                Optional.of(status).filter(reply -> reply.get("version").asLong(0) == Link.VERSION);
-        return !file.exists()
-                ? Optional.empty()
-                : Optional.of(new Found(
-                        idOf(name),
-                        file.toPath(),
-                        pid,
-                        known.map(reply -> reply.get("state").asEnum(Port.State.IDLE)),
-                        known.map(reply -> Path.of(reply.get("workspace").text()))));
+        if (!file.exists()) {
+            return Optional.empty();
+        }
+        Optional<Json> known = status.get("version").asLong(0) == Link.VERSION ? Optional.of(status) : Optional.empty();
+        return Optional.of(new Found(
+                idOf(name),
+                file.toPath(),
+                pid,
+                known.map(reply -> reply.get("state").asEnum(Port.State.IDLE)),
+                known.map(reply -> Path.of(reply.get("workspace").text()))));
     }
 
     /** A path too long to be an address is reached through a short-lived link in the temporary folder. */

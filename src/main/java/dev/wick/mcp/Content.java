@@ -103,15 +103,13 @@ final class Content {
     private void addBytes(String base64, String type) {
         try {
             byte[] bytes = Base64.getMimeDecoder().decode(base64);
-            Optional<Picture> picture = Picture.of(bytes).filter(found -> images.size() < MAX_IMAGES);
-            if (picture.isPresent()) {
+            Optional<Picture> picture = Picture.of(bytes);
+            if (picture.isPresent() && images.size() < MAX_IMAGES) {
                 images.add(picture.get().toImage());
                 text.add("[" + picture.get().describe().english() + "]");
             } else {
-                text.add(Optional.of(bytes)
-                        .filter(content -> type.matches("text/.*|.*(json|xml)"))
-                        .flatMap(TextFile::of)
-                        .map(TextFile::text)
+                Optional<TextFile> file = type.matches("text/.*|.*(json|xml)") ? TextFile.of(bytes) : Optional.empty();
+                text.add(file.map(TextFile::text)
                         .orElse("[" + bytes.length + " bytes of " + type + ", which cannot be shown]"));
             }
         } catch (ToolException tooLarge) {

@@ -115,9 +115,7 @@ record Elicitation(String server, Prepared.Person person) {
                 && number.asDouble(0) <= field.get("maximum").asDouble(Double.POSITIVE_INFINITY);
         return switch (field.get("type").text()) {
             case "boolean" ->
-                answer.matches("(?i)y|yes|true")
-                        ? Json.of(true)
-                        : answer.matches("(?i)n|no|false") ? Json.of(false) : Json.ABSENT;
+                answer.matches("(?i)y|yes|true|n|no|false") ? Json.of(answer.matches("(?i)y|yes|true")) : Json.ABSENT;
             case "integer" -> inRange && number.asDouble(0) % 1 == 0 ? number : Json.ABSENT;
             case "number" -> inRange ? number : Json.ABSENT;
             default -> Json.of(answer);
@@ -147,8 +145,9 @@ record Elicitation(String server, Prepared.Person person) {
     }
 
     private static String words(Json value) {
-        return value.isBoolean()
-                ? (value.asBoolean(false) ? "yes" : "no")
-                : value.isArray() ? String.join(", ", value.items(Elicitation::words)) : value.text(value.toString());
+        if (value.isBoolean()) {
+            return value.asBoolean(false) ? "yes" : "no";
+        }
+        return value.isArray() ? String.join(", ", value.items(Elicitation::words)) : value.text(value.toString());
     }
 }

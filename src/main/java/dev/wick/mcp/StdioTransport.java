@@ -47,15 +47,7 @@ final class StdioTransport implements Transport {
         try {
             Path folder = workspace.resolve(withHome(entry.folder(), inherited));
             String command = withHome(entry.argv().get(0), inherited);
-            Path file = (command.contains("/")
-                            ? Optional.of(folder.resolve(command)).filter(Files::isExecutable)
-                            : environment.program(command))
-                    .orElseThrow(() -> new McpException(
-                            command.contains(" ")
-                                    ? phrase("There is no program \"{0}\". Put its arguments in \"args\".", command)
-                                    : phrase(
-                                            "There is no program \"{0}\". Install it, or give its full path.",
-                                            command)));
+            Path file = find(command, folder, environment).orElseThrow(() -> noProgram(command));
             List<String> argv = new ArrayList<>(entry.argv());
             argv.set(0, file.toString());
             program = new PipedProgram(environment, argv, folder);
@@ -139,5 +131,20 @@ final class StdioTransport implements Transport {
             // What it logged is kept.
         }
         logEnded.cancel();
+    }
+
+    private static Optional<Path> find(String command, Path folder, Environment environment) {
+        if (!command.contains("/")) {
+            return environment.program(command);
+        }
+        Path file = folder.resolve(command);
+        return Files.isExecutable(file) ? Optional.of(file) : Optional.empty();
+    }
+
+    private static McpException noProgram(String command) {
+        return new McpException(
+                command.contains(" ")
+                        ? phrase("There is no program \"{0}\". Put its arguments in \"args\".", command)
+                        : phrase("There is no program \"{0}\". Install it, or give its full path.", command));
     }
 }

@@ -45,8 +45,9 @@ public final class Proxies {
             if (!socks && !uri.getScheme().equalsIgnoreCase("http")) {
                 throw new IllegalArgumentException("unsupported scheme");
             }
-            InetSocketAddress server = InetSocketAddress.createUnresolved(
-                    uri.getHost(), uri.getPort() > 0 ? uri.getPort() : socks ? 1080 : 80);
+            int usualPort = socks ? 1080 : 80;
+            InetSocketAddress server =
+                    InetSocketAddress.createUnresolved(uri.getHost(), uri.getPort() > 0 ? uri.getPort() : usualPort);
             return new Choice(
                     new Proxy(socks ? Proxy.Type.SOCKS : Proxy.Type.HTTP, server),
                     Objects.requireNonNullElse(uri.getUserInfo(), ""));

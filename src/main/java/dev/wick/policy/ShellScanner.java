@@ -167,7 +167,11 @@ final class ShellScanner {
             }
             if (!quotedPart(new StringBuilder()) && !expansion(new StringBuilder())) {
                 char c = text.charAt(at++);
-                level += c == open ? 1 : c == close ? -1 : 0;
+                if (c == open) {
+                    level++;
+                } else if (c == close) {
+                    level--;
+                }
             }
         }
         limits.leaveLevel();

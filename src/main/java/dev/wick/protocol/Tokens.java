@@ -30,7 +30,11 @@ public final class Tokens {
         long bytes = 0;
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            bytes += c < 0x80 ? 1 : c < 0x800 || Character.isSurrogate(c) ? 2 : 3;
+            if (c < 0x80) {
+                bytes++;
+            } else {
+                bytes += c < 0x800 || Character.isSurrogate(c) ? 2 : 3;
+            }
         }
         return (bytes + BYTES_PER_TOKEN - 1) / BYTES_PER_TOKEN;
     }

@@ -1,5 +1,6 @@
 package dev.wick.protocol;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +27,10 @@ public record Usage(
 
     /** The sum; its dollars cover the requests whose price is known. */
     public Usage plus(Usage other) {
-        Double sum =
-                dollars == null ? other.dollars : Double.valueOf(dollars + (other.dollars == null ? 0 : other.dollars));
+        Double sum = other.dollars;
+        if (dollars != null) {
+            sum = dollars + Objects.requireNonNullElse(other.dollars, 0.0);
+        }
         return new Usage(
                 input + other.input,
                 cacheRead + other.cacheRead,

@@ -104,11 +104,10 @@ public final class History {
                     id, "The result of this call was lost; its outcome is unknown.", List.of(), true);
         }
         boolean hide = !reader.seesImages() && !result.images().isEmpty();
-        return new Message.ToolResult(
-                id,
-                hide ? result.text() + "\n" + NO_IMAGES : result.text(),
-                hide ? List.of() : result.images(),
-                result.failed());
+        if (hide) {
+            return new Message.ToolResult(id, result.text() + "\n" + NO_IMAGES, List.of(), result.failed());
+        }
+        return new Message.ToolResult(id, result.text(), result.images(), result.failed());
     }
 
     /** Kimi's ids, for one, hold characters that others refuse. The stand-in is the same in every request. */

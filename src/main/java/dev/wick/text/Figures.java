@@ -42,12 +42,17 @@ public final class Figures {
     }
 
     public static String dollars(double amount) {
-        return amount > 0 && amount < 0.0001
-                ? "<$0.0001"
-                : "$"
-                        + BigDecimal.valueOf(amount)
-                                .setScale(amount < 0.001 ? 4 : amount < 1 ? 3 : 2, RoundingMode.HALF_UP)
-                                .toPlainString();
+        if (amount > 0 && amount < 0.0001) {
+            return "<$0.0001";
+        }
+        int decimals = 2;
+        if (amount < 0.001) {
+            decimals = 4;
+        } else if (amount < 1) {
+            decimals = 3;
+        }
+        BigDecimal rounded = BigDecimal.valueOf(amount).setScale(decimals, RoundingMode.HALF_UP);
+        return "$" + rounded.toPlainString();
     }
 
     /** How long ago, in its largest unit. */

@@ -31,11 +31,7 @@ public final class Highlighter {
 
     public Line next(String line) {
         if (isDiff) {
-            return Line.of(
-                    line,
-                    line.startsWith("+")
-                            ? Role.ADDED
-                            : line.startsWith("-") ? Role.REMOVED : line.startsWith("@@") ? Role.MUTED : Role.TEXT);
+            return Line.of(line, roleInDiff(line));
         }
         if (language == null || line.length() > LONGEST_LINE) {
             return Line.of(line, Role.TEXT);
@@ -72,12 +68,21 @@ public final class Highlighter {
             end++;
         }
         String word = line.substring(at, Math.max(end, at + 1));
-        return new Line.Span(
-                word,
-                (Character.isDigit(word.charAt(0))
-                                ? Role.NUMBER
-                                : syntax.keywords().contains(word) ? Role.KEYWORD : Role.TEXT)
-                        .style());
+        if (Character.isDigit(word.charAt(0))) {
+            return new Line.Span(word, Role.NUMBER.style());
+        }
+        Role role = syntax.keywords().contains(word) ? Role.KEYWORD : Role.TEXT;
+        return new Line.Span(word, role.style());
+    }
+
+    private static Role roleInDiff(String line) {
+        if (line.startsWith("+")) {
+            return Role.ADDED;
+        }
+        if (line.startsWith("-")) {
+            return Role.REMOVED;
+        }
+        return line.startsWith("@@") ? Role.MUTED : Role.TEXT;
     }
 
     /** From {@code start} to the closer, which is looked for from {@code from}, or to the end of the line. */

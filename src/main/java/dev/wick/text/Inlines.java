@@ -76,11 +76,18 @@ public final class Inlines {
             addChildren(node, style);
             spans.add(new Line.Span(delimited.getClosingDelimiter(), style));
         } else {
-            int attribute = node instanceof StrongEmphasis
-                    ? Style.BOLD
-                    : node instanceof Emphasis ? Style.ITALIC : node instanceof Strikethrough ? Style.STRIKE : 0;
-            addChildren(node, style.with(attribute));
+            addChildren(node, style.with(attributeOf(node)));
         }
+    }
+
+    private static int attributeOf(Node node) {
+        if (node instanceof StrongEmphasis) {
+            return Style.BOLD;
+        }
+        if (node instanceof Emphasis) {
+            return Style.ITALIC;
+        }
+        return node instanceof Strikethrough ? Style.STRIKE : 0;
     }
 
     /** To CommonMark, {@code __init__.py} and {@code 2*3*4} hold emphasis. From a coding agent they do not. */

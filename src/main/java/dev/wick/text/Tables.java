@@ -77,10 +77,7 @@ public final class Tables {
             for (int x = 0; x < widths.length; x++) {
                 Line content = y < wrapped.get(x).size() ? wrapped.get(x).get(y) : Line.EMPTY;
                 int spare = widths[x] - content.width();
-                TableCell.Alignment alignment = cells.get(x).alignment();
-                int indent = alignment == TableCell.Alignment.RIGHT
-                        ? spare
-                        : alignment == TableCell.Alignment.CENTER ? spare / 2 : 0;
+                int indent = indent(cells.get(x).alignment(), spare);
                 line = line.plus(x == 0 ? "" : " │ ", Role.BORDER)
                         .plus(Line.spaces(indent).plus(content).fitted(widths[x]));
             }
@@ -103,5 +100,12 @@ public final class Tables {
             lines.addAll(width < 4 ? item : Wrapper.hanging(Line.of("• ", Role.ACCENT), item));
         }
         return lines;
+    }
+
+    private static int indent(TableCell.@Nullable Alignment alignment, int spare) {
+        if (alignment == TableCell.Alignment.RIGHT) {
+            return spare;
+        }
+        return alignment == TableCell.Alignment.CENTER ? spare / 2 : 0;
     }
 }

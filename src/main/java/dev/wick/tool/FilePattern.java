@@ -13,13 +13,13 @@ public final class FilePattern {
     /** "" matches every file. */
     public FilePattern(String pattern) throws ToolException {
         negated = pattern.startsWith("!");
-        String list =
-                pattern.isEmpty() ? "*" : pattern.substring(negated ? 1 : 0).replaceFirst("^\\./", "");
-        globs =
-                alternatives(list.contains(",") && !list.contains("{") ? "{" + list.replace(", ", ",") + "}" : list)
-                        .stream()
-                        .map(glob -> new Glob(glob.contains("/") ? glob : "**/" + glob))
-                        .toList();
+        String list = pattern.isEmpty() ? "*" : pattern.replaceFirst("^!?(\\./)?", "");
+        if (list.contains(",") && !list.contains("{")) {
+            list = "{" + list.replace(", ", ",") + "}";
+        }
+        globs = alternatives(list).stream()
+                .map(glob -> new Glob(glob.contains("/") ? glob : "**/" + glob))
+                .toList();
     }
 
     /** Takes one file's path from each of the folders that the pattern may start at. */

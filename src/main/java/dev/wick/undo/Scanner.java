@@ -224,11 +224,11 @@ final class Scanner {
         if (!path.startsWith(root)) {
             return path.toString();
         }
-        return path.equals(root)
-                ? ""
-                : path.toString()
-                        .substring(
-                                root.getNameCount() == 0 ? 1 : root.toString().length() + 1);
+        if (path.equals(root)) {
+            return "";
+        }
+        int start = root.getNameCount() == 0 ? 1 : root.toString().length() + 1;
+        return path.toString().substring(start);
     }
 
     private final class Walk implements FileTree.Visitor {

@@ -108,10 +108,8 @@ final class Narrator {
     /** Brings the chat up to date, with the reply that is still streaming. */
     void show(String streaming) {
         boolean isSilent = awaitsModel && running.isEmpty();
-        sheet.show(
-                !streaming.isBlank()
-                        ? ChatMarkdown.render(streaming)
-                        : italic(isSilent ? phrase("Working…") : Phrase.NONE));
+        Phrase filler = isSilent ? phrase("Working…") : Phrase.NONE;
+        sheet.show(streaming.isBlank() ? italic(filler) : ChatMarkdown.render(streaming));
     }
 
     /** What follows goes into a new message, below whatever has been said since this one. */

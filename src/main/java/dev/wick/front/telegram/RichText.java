@@ -96,6 +96,9 @@ record RichText(List<Span> spans) {
         int half = start + PAGE_CHARS / 2;
         String candidates = text.substring(half, edge);
         int gap = candidates.lastIndexOf(candidates.contains("\n") ? '\n' : ' ');
-        return gap >= 0 ? half + gap + 1 : Character.isLowSurrogate(text.charAt(edge)) ? edge - 1 : edge;
+        if (gap >= 0) {
+            return half + gap + 1;
+        }
+        return Character.isLowSurrogate(text.charAt(edge)) ? edge - 1 : edge;
     }
 }

@@ -112,11 +112,7 @@ final class ApprovalBox {
 
         List<Line> lines = new ArrayList<>();
         if (maxRows > 1) {
-            Line hidden = Line.of(
-                    !overflows
-                            ? ""
-                            : (above > 0 ? "↑" + above + " " : "") + (below > 0 ? "↓" + below + " " : "") + tr("more"),
-                    Role.WARNING);
+            Line hidden = Line.of(overflows ? hiddenRows(above, below) : "", Role.WARNING);
             Line heading =
                     noteRows == 0 && !note.isEmpty() ? note.get(0) : Line.of(position() + title(), Role.TEXT.bold());
             lines.add(Line.of("╭", border)
@@ -183,12 +179,19 @@ final class ApprovalBox {
                 lines, preview.stops().stream().map(stop -> stop + above).toList());
     }
 
+    private static String hiddenRows(int above, int below) {
+        String up = above > 0 ? "↑" + above + " " : "";
+        String down = below > 0 ? "↓" + below + " " : "";
+        return up + down + tr("more");
+    }
+
     private List<Line> note(int width, long now) {
         Phrase note = note(now);
+        if (note.isEmpty()) {
+            return List.of();
+        }
         boolean isGrave = approval.stage() == Approval.Stage.CONFIRMING_ALL && !approval.yieldsToDraft(now);
-        return note.isEmpty()
-                ? List.of()
-                : Wrapper.words(Line.of(tr(note), isGrave ? Role.WARNING.bold() : Role.WARNING.style()), width);
+        return Wrapper.words(Line.of(tr(note), isGrave ? Role.WARNING.bold() : Role.WARNING.style()), width);
     }
 
     private Phrase note(long now) {

@@ -149,9 +149,10 @@ final class Layout {
     }
 
     private int dialogRows() {
-        return ui.overlay().isPresent()
-                ? Math.max(Math.min(free(), 3), height / 4)
-                : free() - (height >= RULE_FROM_ROWS ? height / 5 : 0);
+        if (ui.overlay().isPresent()) {
+            return Math.max(Math.min(free(), 3), height / 4);
+        }
+        return free() - (height >= RULE_FROM_ROWS ? height / 5 : 0);
     }
 
     private Line status() {
@@ -199,13 +200,12 @@ final class Layout {
     }
 
     private Line placeholder() {
-        boolean working = session.state().inTurn() && ui.dialog().isEmpty();
-        return !working
-                ? Line.EMPTY
-                : Line.of(
-                        " " + tr(session.activity()) + " " + tr(Figures.seconds(now - session.runningSince()))
-                                + (ui.overlay().isEmpty() ? " · " + tr("Esc stops") : ""),
-                        Role.MUTED);
+        if (!session.state().inTurn() || ui.dialog().isPresent()) {
+            return Line.EMPTY;
+        }
+        String time = tr(Figures.seconds(now - session.runningSince()));
+        String advice = ui.overlay().isEmpty() ? " · " + tr("Esc stops") : "";
+        return Line.of(" " + tr(session.activity()) + " " + time + advice, Role.MUTED);
     }
 
     private List<Line> queued() {

@@ -56,9 +56,9 @@ public final class TrustScreen implements Approval.Typing {
         } else if (Keys.is(key, "esc", "ctrl+c", "ctrl+d")) {
             choice = Answer.Choice.ABORT;
         } else {
-            box.scrollableBody()
-                    .ifPresent(body -> body.scroll((Keys.name(key).endsWith("up") ? -1 : 1)
-                            * (Keys.name(key).startsWith("pg") ? body.pageSize() : 1)));
+            int direction = Keys.name(key).endsWith("up") ? -1 : 1;
+            boolean byPage = Keys.name(key).startsWith("pg");
+            box.scrollableBody().ifPresent(body -> body.scroll(byPage ? direction * body.pageSize() : direction));
         }
     }
 

@@ -154,21 +154,26 @@ final class Ui {
 
     /** When the screen will next change by itself; {@link Long#MAX_VALUE} when it is idle. */
     long deadline(long now) {
-        long next = dialog != null
-                ? dialog.approval().deadline(now)
-                : session.state().inTurn()
-                        ? now + TICK_MILLIS - (now - session.runningSince()) % TICK_MILLIS
-                        : Long.MAX_VALUE;
+        long next = Long.MAX_VALUE;
+        if (dialog != null) {
+            next = dialog.approval().deadline(now);
+        } else if (session.state().inTurn()) {
+            next = now + TICK_MILLIS - (now - session.runningSince()) % TICK_MILLIS;
+        }
         return now < hintUntil ? Math.min(next, hintUntil) : next;
     }
 
     void draw(long now) {
-        String state = tr(
-                dialog != null
-                        ? phrase("waiting for you")
-                        : session.state().inTurn() ? phrase("working") : phrase("ready"));
-        terminal.setTitle("wick: " + state + " - " + surroundings.workspace().getFileName());
+        terminal.setTitle(
+                "wick: " + stateInTitle() + " - " + surroundings.workspace().getFileName());
         terminal.draw(new Layout(this, terminal.getTerminalSize(), now).frame());
+    }
+
+    private String stateInTitle() {
+        if (dialog != null) {
+            return tr("waiting for you");
+        }
+        return session.state().inTurn() ? tr("working") : tr("ready");
     }
 
     void drawn(long now) {

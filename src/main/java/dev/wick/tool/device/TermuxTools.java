@@ -19,6 +19,7 @@ import dev.wick.tool.file.Picture;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The phone's hardware, through Termux:API. */
@@ -114,9 +115,13 @@ public final class TermuxTools {
             throw arguments.wrong("language", "a code such as ja or zh-CN");
         }
         String[] parts = language.split("[-_]", 2);
-        List<String> options = language.isEmpty()
-                ? List.of()
-                : parts.length == 1 ? List.of("-l", parts[0]) : List.of("-l", parts[0], "-n", parts[1]);
+        List<String> options = new ArrayList<>();
+        if (!language.isEmpty()) {
+            options.addAll(List.of("-l", parts[0]));
+        }
+        if (parts.length > 1) {
+            options.addAll(List.of("-n", parts[1]));
+        }
         return new Prepared("", List.of(), Preview.text(text), context -> {
             termux.run(
                     "tts-speak",

@@ -128,15 +128,7 @@ public record Bash(Shell shell) implements Tool {
     private static Output ending(Shell.Result result, Duration timeout) {
         String output = result.output().isBlank() ? "" : result.output().stripTrailing() + "\n";
         return switch (result.ending()) {
-            case EXITED ->
-                new Output(
-                                result.status() == 0 ? Status.DONE : Status.FAILED,
-                                output,
-                                List.of(),
-                                result.status() == 0
-                                        ? Output.lines(output.lines().count())
-                                        : phrase("exit {0}", result.status()))
-                        .withFooter("[exit status " + result.status() + "]");
+            case EXITED -> exited(result.status(), output);
             case TIMED_OUT ->
                 new Output(
                         Status.FAILED,
@@ -151,5 +143,16 @@ public record Bash(Shell shell) implements Tool {
                         List.of(),
                         phrase("interrupted"));
         };
+    }
+
+    private static Output exited(int status, String output) {
+        Output result = status == 0
+                ? new Output(
+                        Status.DONE,
+                        output,
+                        List.of(),
+                        Output.lines(output.lines().count()))
+                : new Output(Status.FAILED, output, List.of(), phrase("exit {0}", status));
+        return result.withFooter("[exit status " + status + "]");
     }
 }

@@ -155,27 +155,27 @@ record Fetch(Environment environment, boolean raw, long offset, Prepared.Context
 
     private Output report(Response response) throws IOException, ToolException {
         byte[] bytes = response.body().byteStream().readNBytes(MAX_BYTES);
-        MediaType type = response.body().contentType();
-        Charset charset = type == null ? null : type.charset();
-        boolean page = !raw && type != null && type.subtype().contains("html");
-        String text = page
-                ? ReadablePage.of(bytes, charset, response.request().url().toString())
-                : charset != null
-                        ? new String(bytes, charset)
-                        : TextFile.of(bytes)
-                                .map(TextFile::text)
-                                .orElse("(" + bytes.length + " bytes of " + type + ", not text)");
+        String text = textOf(bytes, response);
         String head = "HTTP " + response.code() + " " + response.request().url() + "\n"
                 + (raw ? response.headers().toString() : "")
                 + (bytes.length == MAX_BYTES ? "[Only the first " + (MAX_BYTES >> 20) + " MB were read.]\n" : "");
-        return new Output(
-                response.code() < 400 ? Status.DONE : Status.FAILED,
-                head + "\n"
-                        + (raw
-                                ? text
-                                : part(context.secrets().mask(text), context.maxBytes() - head.getBytes(UTF_8).length)),
-                List.of(),
-                Phrase.plain("HTTP " + response.code()));
+        if (!raw) {
+            text = part(context.secrets().mask(text), context.maxBytes() - head.getBytes(UTF_8).length);
+        }
+        Status status = response.code() < 400 ? Status.DONE : Status.FAILED;
+        return new Output(status, head + "\n" + text, List.of(), Phrase.plain("HTTP " + response.code()));
+    }
+
+    private String textOf(byte[] bytes, Response response) throws IOException {
+        MediaType type = response.body().contentType();
+        Charset charset = type == null ? null : type.charset();
+        if (!raw && type != null && type.subtype().contains("html")) {
+            return ReadablePage.of(bytes, charset, response.request().url().toString());
+        }
+        if (charset != null) {
+            return new String(bytes, charset);
+        }
+        return TextFile.of(bytes).map(TextFile::text).orElse("(" + bytes.length + " bytes of " + type + ", not text)");
     }
 
     /** As much from the offset on as fits in {@code room} bytes. It ends with a whole line, unless that line is very long. */

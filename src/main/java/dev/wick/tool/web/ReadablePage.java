@@ -74,22 +74,31 @@ public final class ReadablePage implements NodeFilter {
             return FilterResult.SKIP_ENTIRELY;
         }
         if (node instanceof TextNode words) {
-            boolean atLineStart = text.isEmpty() || Character.isWhitespace(text.charAt(text.length() - 1));
-            text.append(
-                    inCode > 0
-                            ? words.getWholeText()
-                            : atLineStart ? words.text().stripLeading() : words.text());
+            text.append(inCode > 0 ? words.getWholeText() : flowing(words));
         } else if (node instanceof Element element) {
             breakAround(element);
             String tag = element.normalName();
             inCode += tag.equals("pre") ? 1 : 0;
             linkStart = tag.equals("a") ? text.length() : linkStart;
-            text.append(
-                    tag.matches("h[1-6]")
-                            ? "#".repeat(tag.charAt(1) - '0') + " "
-                            : tag.equals("li") ? "- " : tag.equals("pre") ? "```\n" : tag.matches("t[dh]") ? "| " : "");
+            text.append(markFor(tag));
         }
         return FilterResult.CONTINUE;
+    }
+
+    private String flowing(TextNode words) {
+        boolean atLineStart = text.isEmpty() || Character.isWhitespace(text.charAt(text.length() - 1));
+        return atLineStart ? words.text().stripLeading() : words.text();
+    }
+
+    /** What starts such an element in Markdown. */
+    private static String markFor(String tag) {
+        return switch (tag) {
+            case "h1", "h2", "h3", "h4", "h5", "h6" -> "#".repeat(tag.charAt(1) - '0') + " ";
+            case "li" -> "- ";
+            case "pre" -> "```\n";
+            case "td", "th" -> "| ";
+            default -> "";
+        };
     }
 
     @Override

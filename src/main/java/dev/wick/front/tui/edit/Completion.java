@@ -124,14 +124,16 @@ public final class Completion {
                     .sorted(Comparator.comparing(option -> !option.text().equals(word)))
                     .toList();
         }
-        return word.isEmpty()
-                ? List.of()
-                : files.matching(word.substring(1), MAX_PATHS).stream()
-                        .map(path -> new Option(
-                                path.contains(" ") || path.contains("\u3000") || path.contains("@")
-                                        ? "@\"" + path + "\""
-                                        : "@" + path,
-                                ""))
-                        .toList();
+        if (word.isEmpty()) {
+            return List.of();
+        }
+        return files.matching(word.substring(1), MAX_PATHS).stream()
+                .map(path -> new Option(mention(path), ""))
+                .toList();
+    }
+
+    private static String mention(String path) {
+        boolean needsQuotes = path.contains(" ") || path.contains("\u3000") || path.contains("@");
+        return needsQuotes ? "@\"" + path + "\"" : "@" + path;
     }
 }

@@ -66,9 +66,11 @@ public final class Recall {
             return false;
         }
         if (Keys.isText(key) || Keys.is(key, "backspace")) {
-            query = Keys.isText(key)
-                    ? query + Keys.text(key)
-                    : query.substring(0, query.isEmpty() ? 0 : query.offsetByCodePoints(query.length(), -1));
+            if (Keys.isText(key)) {
+                query += Keys.text(key);
+            } else if (!query.isEmpty()) {
+                query = query.substring(0, query.offsetByCodePoints(query.length(), -1));
+            }
             find(1);
             return true;
         }

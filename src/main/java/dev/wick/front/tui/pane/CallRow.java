@@ -70,27 +70,27 @@ final class CallRow {
         Line start = Line.of(depth == 0 ? "" : "  ".repeat(depth - 1) + "└ ", Role.BORDER)
                 .plus(mark());
         String time = started && status != null ? tr(Figures.duration(millis)) : "";
+        boolean isNarrow = width < BRIEF_FROM_WIDTH;
         if (subAgent != null) {
+            String tokens = Figures.tokens(subAgent.tokens());
             return start.plus(subAgent.id(), Role.TEXT)
                     .plus(" " + subAgent.model(), Role.ACCENT)
                     .plus(" " + (status == null ? subAgent.step() : subject), Role.MUTED)
-                    .spread(
-                            note(
-                                    width < BRIEF_FROM_WIDTH
-                                            ? Figures.tokens(subAgent.tokens())
-                                            : tr("{0} tokens", Figures.tokens(subAgent.tokens())),
-                                    width < BRIEF_FROM_WIDTH ? "" : time),
-                            width);
+                    .spread(isNarrow ? note(tokens, "") : note(tr("{0} tokens", tokens), time), width);
         }
-        String outcome = status == null
-                ? (started ? tr("running") : tr("waiting"))
-                : status == Status.DONE && width < BRIEF_FROM_WIDTH ? "" : tr(brief);
         Line tool = start.plus(parallel ? "‖ " : "", Role.ACCENT).plus(name + " ", Role.TEXT);
-        Line end = note(outcome, time);
+        Line end = note(status == Status.DONE && isNarrow ? "" : outcome(), time);
         Line what = Line.of(subject, Role.MUTED);
         boolean isPath = !isCommand && subject.contains("/") && !subject.contains(":") && !subject.contains(" ");
         return tool.plus(isPath ? what.truncatedAtStart(width - tool.width() - end.width() - 1) : what)
                 .spread(end, width);
+    }
+
+    private String outcome() {
+        if (status != null) {
+            return tr(brief);
+        }
+        return started ? tr("running") : tr("waiting");
     }
 
     private Line note(String outcome, String time) {
@@ -99,8 +99,10 @@ final class CallRow {
     }
 
     private Line mark() {
-        return status == null
-                ? Line.of(started && (subAgent == null || !subAgent.isWaiting()) ? "● " : "? ", Role.ACCENT)
-                : WorkLines.mark(status);
+        if (status != null) {
+            return WorkLines.mark(status);
+        }
+        boolean isRunning = started && (subAgent == null || !subAgent.isWaiting());
+        return Line.of(isRunning ? "● " : "? ", Role.ACCENT);
     }
 }

@@ -88,7 +88,8 @@ public final class Picker implements Overlay {
         first = Math.max(0, Math.min(Math.max(Math.min(first, selected), selected - rows + 1), items.size() - rows));
         return IntStream.range(first, Math.min(items.size(), first + rows))
                 .mapToObj(i -> {
-                    Line number = Line.of(!numbered ? "" : i < 9 ? (i + 1) + " " : "  ", Role.ACCENT.bold());
+                    String digit = i < 9 ? (i + 1) + " " : "  ";
+                    Line number = Line.of(numbered ? digit : "", Role.ACCENT.bold());
                     Line line = number.plus(items.line(i, width - 2 - number.width()))
                             .truncated(width - 2);
                     return i == selected

@@ -160,7 +160,8 @@ public final class Scroller {
     /** Shows the next match, and returns false if there is none. */
     public boolean findNext() {
         int direction = followsEnd ? -1 : 1;
-        Place from = match != null ? match : direction < 0 ? new Place(blocks.size(), 0) : new Place(0, -1);
+        Place edge = followsEnd ? new Place(blocks.size(), 0) : new Place(0, -1);
+        Place from = match != null ? match : edge;
         for (int block = Math.min(from.block(), blocks.size() - 1);
                 !query.isEmpty() && block >= 0 && block < blocks.size();
                 block += direction) {

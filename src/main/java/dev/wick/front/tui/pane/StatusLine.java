@@ -21,10 +21,9 @@ public record StatusLine(SessionState state, long othersWaiting) {
         Event.ModeChanged mode = state.mode();
         Event.ModelSelected model = state.model();
         boolean unasked = mode.planning() || mode.yesToAll() || mode.mode() == Mode.YOLO;
-        Line modeLabel = separated(
-                (mode.planning() ? tr("plan") + " · " : "")
-                        + (mode.yesToAll() ? tr("yes-to-all") : mode.mode().label()),
-                unasked ? Role.WARNING.bold() : Role.MUTED.style());
+        String plan = mode.planning() ? tr("plan") + " · " : "";
+        String approvals = mode.yesToAll() ? tr("yes-to-all") : mode.mode().label();
+        Line modeLabel = separated(plan + approvals, unasked ? Role.WARNING.bold() : Role.MUTED.style());
         Line name = Line.of(model.model().isEmpty() ? model.backend() : model.model(), Role.TEXT);
         // That nothing is being asked matters more than the end of a long model id.
         Line line = unasked && width > 2 * modeLabel.width()
