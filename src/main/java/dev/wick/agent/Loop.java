@@ -62,7 +62,7 @@ record Loop(
 
     private Event.TurnEnded steps(Supervisor supervisor, Cancellation cancellation)
             throws ProviderException, IOException {
-        requester.updateInstructions();
+        requester.briefing().updateInstructions();
         Repeats repeats = new Repeats();
         int retries = 0;
         for (boolean first = true; ; first = false) {
@@ -70,7 +70,7 @@ record Loop(
                 return new Event.TurnEnded(Outcome.FAILED, phrase("The message was not sent."));
             }
             instructions.tell(requester.roomForResults());
-            requester.announcePlanning(approvals.policy().planning());
+            requester.briefing().announcePlanning(approvals.policy().planning());
             Optional<Phrase> limit = limits.admitRequest();
             if (limit.isPresent()) {
                 return new Event.TurnEnded(Outcome.LIMIT, limit.get());

@@ -55,7 +55,7 @@ record Reports(Session session, Agent.Equipment equipment, Requester requester) 
     }
 
     private Report context(Conversation conversation) {
-        Event.PrefixSet prefix = conversation.prefix().orElseGet(requester::freshPrefix);
+        Event.PrefixSet prefix = conversation.prefix().orElseGet(requester.briefing()::freshPrefix);
         Shares shares = new Shares(new LinkedHashMap<>());
         shares.add(Report.Content.SYSTEM_PROMPT, "", Tokens.in(prefix.system()));
         shares.add(Report.Content.TOOL_DEFINITIONS, "", Tokens.inTools(prefix.tools()));

@@ -5,17 +5,14 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
-import dev.wick.base.Resources;
 import dev.wick.config.ModelInfo;
 import dev.wick.knowledge.SystemPrompt;
-import dev.wick.mcp.McpServers;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
-import dev.wick.protocol.ToolSpec;
 import dev.wick.protocol.Usage;
 import dev.wick.provider.Prompt;
 import dev.wick.provider.Provider;
@@ -24,7 +21,6 @@ import dev.wick.provider.Reply;
 import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
-import dev.wick.tool.shell.Bash;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gets the model's next reply into the log, and changes what the server objects to until it takes the request. */
@@ -48,14 +43,12 @@ final class Requester {
     private final Channel channel;
     private final Conversation conversation;
     private final Models models;
-    private final SystemPrompt systemPrompt;
-    private final AgentProfile profile;
+    private final Briefing briefing;
     private final Limits limits;
     private final Compactor compactor;
     private final Map<Provider, Refusals> refusalsOf = new HashMap<>();
     private final Set<Phrase> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
-    private List<ToolSpec> lastOffered = List.of();
     /** Lowered when a server's window turns out to be smaller than the model table says. */
     private long stepTokens = Long.MAX_VALUE;
 
@@ -63,63 +56,13 @@ final class Requester {
         this.channel = session.channel();
         this.conversation = session.conversation();
         this.models = models;
-        this.systemPrompt = systemPrompt;
-        this.profile = profile;
+        this.briefing = new Briefing(session, systemPrompt, profile);
         this.limits = limits;
         this.compactor = new Compactor(session, models, limits);
     }
 
-    /** Tells a conversation of changed instructions in a message, since its prefix must stay. */
-    void updateInstructions() {
-        if (conversation.prefix().isEmpty()) {
-            return;
-        }
-        String instructions = systemPrompt.instructions();
-        if (!conversation.follows(instructions)) {
-            channel.publish(new Event.ContextAdded(
-                    Event.ContextAdded.Source.INSTRUCTIONS, phrase("instructions"), instructions));
-        }
-    }
-
-    void announcePlanning(boolean on) {
-        if (on != conversation.knowsOfPlanning()
-                && !profile.limits().readOnly()) { // a read-only role has a task of its own
-            channel.publish(new Event.ContextAdded(
-                    Event.ContextAdded.Source.PLANNING,
-                    Phrase.plain(on ? "on" : "off"),
-                    on ? Resources.text("prompts/plan.md").strip() : "Plan mode is off. You may change files again."));
-        }
-    }
-
-    Event.PrefixSet freshPrefix() {
-        return new Event.PrefixSet(systemPrompt.text() + profile.brief().get(), profile.specs());
-    }
-
-    /**
-     * Starts the conversation's prefix. It changes, at the cost of the cache, only for a new tool, a change among a
-     * server's tools, or a sandbox that has come or gone.
-     */
-    private void offerTools() {
-        List<ToolSpec> offered = profile.specs();
-        Optional<List<ToolSpec>> known = conversation.prefix().map(Event.PrefixSet::tools);
-        if (known.isEmpty()
-                || Bash.isSandboxedIn(known.get()) != Bash.isSandboxedIn(offered)
-                || (!offered.equals(lastOffered) && !coveredBy(identities(known.get()), identities(offered)))) {
-            channel.publish(freshPrefix());
-        }
-        lastOffered = offered;
-    }
-
-    private static boolean coveredBy(Set<Object> known, Set<Object> offered) {
-        return known.containsAll(offered)
-                && known.stream().allMatch(tool -> tool instanceof String || offered.contains(tool));
-    }
-
-    /** A built-in tool is known by its name, so that rewording it in a new release leaves old conversations as they are. */
-    private static Set<Object> identities(List<ToolSpec> tools) {
-        return tools.stream()
-                .<Object>map(tool -> tool.name().startsWith(McpServers.TOOL_PREFIX) ? tool : tool.name())
-                .collect(Collectors.toSet());
+    Briefing briefing() {
+        return briefing;
     }
 
     /** Publishes the selected model, if the log does not have it yet. */
@@ -142,7 +85,7 @@ final class Requester {
             stepTokens = Math.min(stepTokens, goal.tokens());
         }
         if (result != Compactor.Result.NOTHING_TO_DO) {
-            channel.publish(freshPrefix()); // the cache is lost anyway, so this is the moment to bring it up to date
+            briefing.renewPrefix(); // the cache is lost anyway, so this is the moment to bring it up to date
         }
         return result != Compactor.Result.NOTHING_TO_DO;
     }
@@ -168,7 +111,7 @@ final class Requester {
         Provider provider = models.main(cancellation);
         provider.measure(cancellation);
         announceModel();
-        offerTools();
+        briefing.offerTools();
         Refusals refusals = refusalsOf.computeIfAbsent(provider, key -> new Refusals(provider, limits));
         makeRoom(provider, cancellation);
         boolean mayGuess = true;
@@ -253,7 +196,7 @@ final class Requester {
         Optional<Phrase> notice = refusals.learn(refusal, prompt, cancellation);
         notice.ifPresent(this::warnOnce);
         if (notice.isPresent() && refusal.kind() == ProviderException.Kind.STALE_REASONING) {
-            channel.publish(freshPrefix());
+            briefing.renewPrefix();
         }
         return notice.isPresent();
     }
@@ -267,10 +210,9 @@ final class Requester {
     }
 
     private Phrase windowAdvice(Provider provider) {
-        boolean hasMcpTools = lastOffered.stream().anyMatch(tool -> tool.name().startsWith(McpServers.TOOL_PREFIX));
         return Phrase.sentences(
                 provider.windowAdvice(),
-                hasMcpTools ? phrase("Switching off MCP servers also makes room.") : Phrase.NONE);
+                briefing.offersMcpTools() ? phrase("Switching off MCP servers also makes room.") : Phrase.NONE);
     }
 
     private Event.Replied record(Provider provider, long estimate, Reply reply) throws ProviderException {

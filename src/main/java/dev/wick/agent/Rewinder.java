@@ -91,7 +91,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         if (!rewind.conversation() || message.isEmpty()) {
             return offer(files, phrase("The agent has changed no file since then."), cancellation);
         }
-        Phrase account = phrase("The files are as they were.");
+        Phrase summary = phrase("The files are as they were.");
         if (files.isPresent()) {
             if (!isAccepted(files.get(), cancellation)) {
                 return ended(UNCHANGED);
@@ -101,11 +101,11 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
                 tell(outcome, "");
                 return new Event.TurnEnded(Outcome.FAILED, phrase("The conversation was not rewound."));
             }
-            account = outcome.account();
+            summary = outcome.summary();
         }
         bus.publish(new Event.Rewound(rewind.seq()));
         bus.publish(new Event.QueueChanged(List.of(), List.of(message.get().text())));
-        return ended(phrase("Rewound, with your message back in the draft. {0}", account));
+        return ended(phrase("Rewound, with your message back in the draft. {0}", summary));
     }
 
     private Event.TurnEnded offer(Optional<Reversal> reversal, Phrase ifNone, Cancellation cancellation)
@@ -132,8 +132,8 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     private void tell(Checkpoints.Outcome outcome, String details) {
         bus.publish(new Event.ContextAdded(
                 Event.ContextAdded.Source.UNDO,
-                outcome.account(),
-                "The user changed the workspace. " + outcome.account().english() + details));
+                outcome.summary(),
+                "The user changed the workspace. " + outcome.summary().english() + details));
     }
 
     private boolean isAccepted(Reversal reversal, Cancellation cancellation) {

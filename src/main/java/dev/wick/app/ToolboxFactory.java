@@ -158,7 +158,7 @@ public record ToolboxFactory(
         try {
             return engine.url(backends, session.conversation().addresses());
         } catch (ConfigException e) {
-            throw new ToolException(String.valueOf(e.getMessage()));
+            throw new ToolException(e.getMessage());
         }
     }
 

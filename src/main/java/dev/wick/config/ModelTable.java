@@ -2,7 +2,6 @@ package dev.wick.config;
 
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
-import java.util.List;
 import java.util.Locale;
 
 /** Looks models up in {@code models.json} and the settings. Any id is accepted. */
@@ -36,13 +35,6 @@ public final class ModelTable {
     /** Whether {@code id} is one of the vendors' models that wick knows, or of such a family. */
     public boolean isListed(String id) {
         return !id.contains("/") && builtInEntry(id).isPresent();
-    }
-
-    /** The listed ids that start with {@code prefix}. */
-    public List<String> idsStartingWith(String prefix) {
-        return builtIn.fields().keySet().stream()
-                .filter(id -> id.startsWith(prefix) && !id.endsWith("*"))
-                .toList();
     }
 
     private ModelInfo.Source sourceOf(String field, String id, Json entry) {

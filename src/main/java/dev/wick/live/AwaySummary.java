@@ -29,9 +29,9 @@ final class AwaySummary {
 
     /** Tells of the events after {@code seq}; it is empty if there is nothing to tell. */
     static Phrase of(Feed feed, long seq, Port.State state, long now) {
-        AwaySummary account = new AwaySummary();
-        feed.forEachAfter(seq, account::accept);
-        return account.text(state, now);
+        AwaySummary summary = new AwaySummary();
+        feed.forEachAfter(seq, summary::accept);
+        return summary.text(state, now);
     }
 
     private void accept(Entry entry) {

@@ -67,11 +67,7 @@ public sealed interface Event {
      *
      * @param recorded whether it may change files, which are being watched for undo
      */
-    record ToolStarted(String callId, Phrase approvedBy, boolean parallel, boolean recorded) implements Event {
-        public ToolStarted(String callId, Phrase approvedBy, boolean parallel) {
-            this(callId, approvedBy, parallel, false);
-        }
-    }
+    record ToolStarted(String callId, Phrase approvedBy, boolean parallel, boolean recorded) implements Event {}
 
     /** A point inside a turn that undo stops at. The start of each turn is one without this event. */
     record Checkpointed(String label) implements Event {}
@@ -100,7 +96,12 @@ public sealed interface Event {
          */
         public record Details(
                 long started, boolean exact, boolean cutShort, List<FileSource> sources, List<Phrase> warnings) {
-            public static final Details NONE = new Details(0, false, false, List.of(), List.of());
+            public static final Details NONE = ofCommand(0, List.of(), List.of());
+
+            /** For changes that a scan found after a command had ended. */
+            public static Details ofCommand(long started, List<FileSource> sources, List<Phrase> warnings) {
+                return new Details(started, false, false, sources, warnings);
+            }
         }
 
         /** A call ran, and nobody knows what it changed. */

@@ -46,10 +46,6 @@ public record Question(
         return new Question(given, kind, title, caution, allowedBy, preview, offers, dangerous, call);
     }
 
-    public Question offering(List<String> given) {
-        return new Question(id, kind, title, caution, allowedBy, preview, given, dangerous, call);
-    }
-
     public boolean takesWords() {
         return kind == Kind.OPEN || kind == Kind.PROPOSAL;
     }

@@ -7,7 +7,6 @@ import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -24,6 +23,11 @@ public interface Sessions {
      */
     record Summary(
             String id, Phrase title, Path folder, long modified, Standing standing, boolean live, boolean unseen) {
+        /** As its log has it, with no word on whether a process has it open. */
+        public static Summary stored(String id, Phrase title, Path folder, long modified, Standing standing) {
+            return new Summary(id, title, folder, modified, standing, false, false);
+        }
+
         public String project() {
             return String.valueOf(folder.getNameCount() == 0 ? folder : folder.getFileName());
         }
@@ -38,11 +42,6 @@ public interface Sessions {
         DONE,
         FAILED,
         INTERRUPTED;
-
-        /** For programs. */
-        public String word() {
-            return name().toLowerCase(Locale.ROOT);
-        }
 
         public Phrase label() {
             return switch (this) {

@@ -47,20 +47,16 @@ record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking)
 
         String limitName =
                 model.id().startsWith("gpt-") && dialect == Dialect.STANDARD ? "max_completion_tokens" : "max_tokens";
-        return Json.object(
-                        "model",
-                        model.id(),
-                        "stream",
-                        true,
-                        "stream_options",
-                        Json.object("include_usage", true),
-                        limitName,
-                        limit > 0 ? limit : null)
-                .overlaidBy(thinking.filter(wanted -> model.thinking() != ModelInfo.Control.NONE)
-                        .map(this::thinkingFields)
-                        .orElse(Json.ABSENT))
-                .overlaidBy(prompt.tools().isEmpty() ? Json.ABSENT : trait("withTools"))
-                .with("tools", prompt.tools().isEmpty() ? null : tools, "messages", withCacheMarkers(messages(prompt)));
+        Json request = Json.object(
+                        "model", model.id(), "stream", true, "stream_options", Json.object("include_usage", true))
+                .with(limitName, limit > 0 ? limit : null);
+        if (thinking.isPresent() && model.thinking() != ModelInfo.Control.NONE) {
+            request = request.overlaidBy(thinkingFields(thinking.get()));
+        }
+        if (!prompt.tools().isEmpty()) {
+            request = request.overlaidBy(trait("withTools")).with("tools", tools);
+        }
+        return request.with("messages", withCacheMarkers(messages(prompt)));
     }
 
     /** A tool as both of OpenAI's APIs describe it. */
@@ -163,25 +159,15 @@ record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking)
         }
         boolean unsigned = isFrom(Dialect.GEMINI, "gemini")
                 && reply.calls().stream().noneMatch(call -> call.payload().isPresent());
-        return message.with(
-                "tool_calls",
-                reply.calls().isEmpty()
-                        ? null
-                        : Json.array(
-                                reply.calls(),
-                                call -> Json.object(
-                                                "id",
-                                                call.id(),
-                                                "type",
-                                                "function",
-                                                "function",
-                                                Json.object(
-                                                        "name",
-                                                        call.name(),
-                                                        "arguments",
-                                                        call.replayableArguments()
-                                                                .toString()))
-                                        .overlaidBy(unsigned ? FOREIGN_CALL : call.payload())));
+        Json calls =
+                Json.array(reply.calls(), call -> toolCall(call).overlaidBy(unsigned ? FOREIGN_CALL : call.payload()));
+        return message.with("tool_calls", reply.calls().isEmpty() ? null : calls);
+    }
+
+    private static Json toolCall(Part.Call call) {
+        Json function = Json.object(
+                "name", call.name(), "arguments", call.replayableArguments().toString());
+        return Json.object("id", call.id(), "type", "function", "function", function);
     }
 
     /** These refuse an assistant message without {@code reasoning_content}, though it may be empty. */

@@ -196,8 +196,7 @@ final class HttpProvider implements Provider {
             }
         } catch (JsonException e) {
             throw e.isOverLimit()
-                    ? overLimit(phrase(
-                            "{0} sent JSON beyond the limits: {1}.", backend.name(), String.valueOf(e.getMessage())))
+                    ? overLimit(phrase("{0} sent JSON beyond the limits: {1}.", backend.name(), e.getMessage()))
                     : new ProviderException(
                             ProviderException.Kind.TRANSIENT, phrase("{0} sent a damaged stream", backend.name()));
         } catch (IOException e) {

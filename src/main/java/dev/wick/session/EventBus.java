@@ -170,11 +170,6 @@ public final class EventBus implements Feed, AutoCloseable {
         return journal.file();
     }
 
-    /** The main agent's side of this bus. */
-    public Channel main() {
-        return new Channel(this, Entry.MAIN_AGENT);
-    }
-
     public boolean isClosed() {
         return closed;
     }

@@ -128,8 +128,7 @@ public record SessionStore(Path root, Path workspace) {
     /** A log that was moved here belongs to this workspace, whatever its header says. */
     private Sessions.Summary summary(File log) {
         Sessions.Summary stored = StoredSessions.summary(log);
-        return new Sessions.Summary(
-                stored.id(), stored.title(), workspace, stored.modified(), stored.standing(), false, false);
+        return Sessions.Summary.stored(stored.id(), stored.title(), workspace, stored.modified(), stored.standing());
     }
 
     private Path newFile() {

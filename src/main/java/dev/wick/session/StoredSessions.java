@@ -89,8 +89,8 @@ public record StoredSessions(Path root) {
                     case INTERRUPTED -> Sessions.Standing.INTERRUPTED;
                 })
                 .orElse(Sessions.Standing.INTERRUPTED);
-        return new Sessions.Summary(
-                idOf(log), title, Path.of(folder.replace('\0', '?')), log.lastModified(), standing, false, false);
+        return Sessions.Summary.stored(
+                idOf(log), title, Path.of(folder.replace('\0', '?')), log.lastModified(), standing);
     }
 
     /** Empty if the log ends inside a turn. Nothing long is logged between turns, so only the end is read. */

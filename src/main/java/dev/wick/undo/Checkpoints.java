@@ -46,8 +46,8 @@ public final class Checkpoints implements AutoCloseable {
     /** A command line, or "" for a tool that may change anything, and the real paths that it names. */
     public record Command(String line, Collection<Path> named) {}
 
-    /** {@code account} says what was done, for the user and the model. */
-    public record Outcome(boolean whole, Phrase account) {}
+    /** {@code summary} says what was done, for the user and the model. */
+    public record Outcome(boolean whole, Phrase summary) {}
 
     private interface Reading<T> {
         T of(Timeline timeline) throws IOException;
@@ -130,13 +130,7 @@ public final class Checkpoints implements AutoCloseable {
     public Optional<Reversal> undo(Cancellation cancellation) throws IOException {
         return plan(
                 cancellation,
-                timeline -> timeline.unfinished(Cause.REDO)
-                        .map(part -> new Request(
-                                phrase("Take back the redo that stopped half-way?"),
-                                Cause.UNDO,
-                                List.of(part),
-                                List.of()))
-                        .or(() -> undoing(timeline, timeline.latest())));
+                timeline -> halfDone(timeline, Cause.REDO).or(() -> undoing(timeline, timeline.latest())));
     }
 
     /** What an agent has changed in this turn, since its latest checkpoint. */
@@ -150,20 +144,7 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     public Optional<Reversal> redo(Cancellation cancellation) throws IOException {
-        return plan(
-                cancellation,
-                timeline -> timeline.unfinished(Cause.UNDO)
-                        .map(part -> new Request(
-                                phrase("Take back the undo that stopped half-way?"),
-                                Cause.REDO,
-                                List.of(part),
-                                List.of()))
-                        .or(() -> timeline.latestUndo()
-                                .map(undo -> new Request(
-                                        phrase("Redo what was undone?"),
-                                        Cause.REDO,
-                                        List.of(undo.step()),
-                                        undo.moved()))));
+        return plan(cancellation, timeline -> halfDone(timeline, Cause.UNDO).or(() -> redoing(timeline)));
     }
 
     /** If it fails, no file has been changed. Cancelling it stops it between two files. */
@@ -358,5 +339,19 @@ public final class Checkpoints implements AutoCloseable {
                 Cause.UNDO,
                 steps,
                 steps.stream().map(Step::seq).toList()));
+    }
+
+    private static Optional<Request> redoing(Timeline timeline) {
+        Phrase title = phrase("Redo what was undone?");
+        return timeline.latestUndo().map(undo -> new Request(title, Cause.REDO, List.of(undo.step()), undo.moved()));
+    }
+
+    /** Takes back an undo or redo that stopped before its end. */
+    private static Optional<Request> halfDone(Timeline timeline, Cause stopped) {
+        Phrase title = stopped == Cause.REDO
+                ? phrase("Take back the redo that stopped half-way?")
+                : phrase("Take back the undo that stopped half-way?");
+        Cause opposite = stopped == Cause.REDO ? Cause.UNDO : Cause.REDO;
+        return timeline.unfinished(stopped).map(part -> new Request(title, opposite, List.of(part), List.of()));
     }
 }

@@ -124,10 +124,7 @@ final class Recorder {
             if (changes.isEmpty()) {
                 found.removeIf(source -> source.fate() == FileSource.Fate.KEPT);
             }
-            return event(
-                    changes,
-                    before.missedUntil(after),
-                    new Details(started, false, false, found, List.copyOf(warnings)));
+            return event(changes, before.missedUntil(after), Details.ofCommand(started, found, List.copyOf(warnings)));
         };
     }
 
@@ -177,8 +174,7 @@ final class Recorder {
     private void recordLate(Sweep.Run run, List<Change> changes) {
         changes.forEach(change -> store.touch(change.before().content()));
         remember(changes);
-        log.publish(
-                run.agent(), event(changes, List.of(), new Details(run.started(), false, false, List.of(), List.of())));
+        log.publish(run.agent(), event(changes, List.of(), Details.ofCommand(run.started(), List.of(), List.of())));
     }
 
     private Meanwhile begin() {

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) {
     private static final int MAX_WARNINGS = 30;
 
-    /** {@code account} is for the user and the model. */
+    /** {@code summary} is for the user and the model. */
     record Result(List<Change> done, Checkpoints.Outcome outcome) {}
 
     Reversal preview(Reversal.Request request, Cancellation cancellation) throws IOException {

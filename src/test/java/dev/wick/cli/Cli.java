@@ -9,6 +9,7 @@ import dev.wick.base.UserLanguage;
 import dev.wick.testing.FakeDevice;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Scratch;
+import dev.wick.testing.Script;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
@@ -81,5 +82,12 @@ final class Cli implements AutoCloseable {
         UserLanguage.set(Catalogue.ENGLISH);
         server.close();
         scratch.close();
+    }
+
+    /** Runs a turn in which the model takes these steps, and returns the results of its calls. */
+    List<String> results(String flag, Script... steps) {
+        server.then(steps).then(Script.say("ok"));
+        deepseek(flag, "go");
+        return server.results();
     }
 }

@@ -58,14 +58,7 @@ class HeadlessTest {
         cli.input = "\uFEFF日志\r\n".getBytes(StandardCharsets.UTF_16LE);
         cli.server.then(Script.say("ok"));
         cli.deepseek("explain", "this");
-        assertThat(cli.server
-                        .last()
-                        .get("messages")
-                        .items()
-                        .get(1)
-                        .get("content")
-                        .text())
-                .isEqualTo("explain this\n\n日志\n");
+        assertThat(cli.server.task()).isEqualTo("explain this\n\n日志\n");
     }
 
     @Test

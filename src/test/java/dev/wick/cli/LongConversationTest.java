@@ -212,14 +212,7 @@ class LongConversationTest {
                         "LOCAL RULE",
                         "ship (.claude/skills/ship/SKILL.md): Ships the release")
                 .doesNotContain("SHADOWED", "SKILL BODY");
-        assertThat(cli.server
-                        .last()
-                        .get("messages")
-                        .items()
-                        .get(1)
-                        .get("content")
-                        .text())
-                .isEqualTo("Review $1 \\x now");
+        assertThat(cli.server.task()).isEqualTo("Review $1 \\x now");
         assertThat(cli.server.results()).containsExactly("- editor: vim");
         cli.deepseek("--no-memory", "go");
         assertThat(cli.server.last().toString()).doesNotContain("vim", "save_memory");

@@ -32,12 +32,6 @@ class LongResultsTest {
         cli.close();
     }
 
-    private List<String> results(String flag, Script... steps) {
-        cli.server.then(steps).then(Script.say("ok"));
-        cli.deepseek(flag, "go");
-        return cli.server.results();
-    }
-
     private static Path fileIn(String result) {
         return Path.of(result.replaceFirst("(?s)[^/]*(/\\S+\\.log).*", "$1"));
     }
@@ -45,8 +39,8 @@ class LongResultsTest {
     @Test
     void cutOutputIsKeptMaskedAndPrivateAndIsReadWithoutApproval() throws IOException {
         scratch.write("key", Cli.KEY + " NEEDLE\0\n");
-        String cut =
-                results("--yolo", Script.bash("seq 40000; cat key; seq 40000")).get(0);
+        String cut = cli.results("--yolo", Script.bash("seq 40000; cat key; seq 40000"))
+                .get(0);
         Path file = fileIn(cut);
         assertThat(cut).doesNotContain("NEEDLE").endsWith("40000\n[exit status 0]");
         assertThat(Files.readString(file)).doesNotContain(Cli.KEY).hasLineCount(80_001);
@@ -54,7 +48,7 @@ class LongResultsTest {
                 .isEqualTo("rw-------");
 
         Path foreign = new KeptOutput(scratch.environment(), scratch.root).keep("of another workspace");
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--no-memory",
                 Script.call("grep_files", "pattern", "NEEDLE", "path", file.toString())
                         .andCall("read_file", "path", file.toString(), "offset", 40_001, "limit", 1)
@@ -72,7 +66,7 @@ class LongResultsTest {
                         .setLastModified(
                                 System.currentTimeMillis() - Duration.ofDays(8).toMillis()))
                 .isTrue();
-        Path file = fileIn(results("--yolo", Script.bash("echo FIRST; yes | head -c 20000000; echo LAST"))
+        Path file = fileIn(cli.results("--yolo", Script.bash("echo FIRST; yes | head -c 20000000; echo LAST"))
                 .get(0));
         assertThat(Files.readString(file))
                 .startsWith("FIRST")
@@ -88,7 +82,7 @@ class LongResultsTest {
 
     @Test
     void aWaitEndsWithTheProcessOrWithItsTime() throws IOException {
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--yolo",
                 Script.call(
                         "process_start",
@@ -115,7 +109,7 @@ class LongResultsTest {
                         .setHeader("Content-Type", "text/plain; charset=utf-8")
                         .body(page)
                         .build());
-                String result = results(
+                String result = cli.results(
                                 "--allow-http",
                                 Script.call("http_get", "url", "http://127.0.0.1:" + web.getPort(), "offset", offset))
                         .get(0);
@@ -134,7 +128,7 @@ class LongResultsTest {
     void grepGivesContextAsGrepDoesOrOnlyNames() {
         scratch.write("a", "1\nHit\nhit\n4\n5\n6\nhit\n");
         scratch.write("b", "hit\n2\n");
-        assertThat(results(
+        assertThat(cli.results(
                         "--no-memory",
                         Script.call("grep_files", "pattern", "HIT", "context", 1, "ignore_case", true)
                                 .andCall("grep_files", "pattern", "hit", "files_only", true)))
@@ -144,7 +138,7 @@ class LongResultsTest {
     @Test
     void aLoneCdGetsAHintAndAVanishedWorkspaceIsNamed() {
         scratch.write("env", "");
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--yolo",
                 Script.bash("cd . && source ./env"),
                 Script.bash("cd . && ls"),

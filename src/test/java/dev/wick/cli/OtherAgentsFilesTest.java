@@ -69,15 +69,7 @@ class OtherAgentsFilesTest {
         scratch.write(".claude/commands/git/go.md", template);
         cli.server.then(Script.say("done"));
         cli.deepseek("/git:go " + Objects.requireNonNullElse(arguments, ""));
-        assertThat(cli.server
-                        .last()
-                        .get("messages")
-                        .items()
-                        .get(1)
-                        .get("content")
-                        .text()
-                        .replace('\n', ' '))
-                .isEqualTo(prompt);
+        assertThat(cli.server.task().replace('\n', ' ')).isEqualTo(prompt);
     }
 
     @Test
@@ -98,7 +90,7 @@ class OtherAgentsFilesTest {
     }
 
     private String prompt() {
-        return cli.server.last().get("messages").items().get(1).get("content").text();
+        return cli.server.task();
     }
 
     private static Script spawn(String role) {

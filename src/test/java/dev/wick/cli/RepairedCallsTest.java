@@ -28,17 +28,11 @@ class RepairedCallsTest {
         cli.close();
     }
 
-    private List<String> results(String flag, Script... steps) {
-        cli.server.then(steps).then(Script.say("ok"));
-        cli.deepseek(flag, "go");
-        return cli.server.results();
-    }
-
     @Test
     void aDenyRuleHoldsWhateverNameOrFormThePathComesIn() {
         scratch.configure("{'permissions': {'deny': ['Read(vault/**)', 'Bash(touch *)']}}");
         scratch.write("vault/key file", "HIDDEN");
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--yolo",
                 Script.call("Read", "file_path", "vault/key file")
                         .andCall("read_file", "arguments", Json.object("path", List.of("vault/key file")))
@@ -52,7 +46,7 @@ class RepairedCallsTest {
     void noHintNamesAHiddenFile() {
         scratch.configure("{'permissions': {'deny': ['Read(secret.txt)']}}");
         scratch.write("secret.txt", "HIDDEN");
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--yolo",
                 Script.call("read_file", "path", "secrets.txt")
                         .andCall("read_file", "path", "ｓecret.txt")
@@ -65,7 +59,7 @@ class RepairedCallsTest {
     @Test
     void aMissingFileGetsTheNearestName() {
         scratch.write("src/util/parser.py", "");
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--yolo",
                 Script.call("read_file", "path", "src/utils/Parsr.py")
                         .andCall("read_file", "path", "/app/parser.py")
@@ -77,14 +71,14 @@ class RepairedCallsTest {
     void aMaskIsRefusedInLooseJsonToo() {
         String sent =
                 "{\"path\": \"f\", \"content\": \"a\n[masked DEEPSEEK_API_KEY]\"}".replace("DEEPSEEK", "ANTHROPIC");
-        assertThat(results("--yolo", Script.say("").andRawCall("write_file", sent))
+        assertThat(cli.results("--yolo", Script.say("").andRawCall("write_file", sent))
                         .get(0))
                 .contains("stands for a secret");
     }
 
     @Test
     void theModelSeesItsLooseArgumentsAgainAsJson() {
-        results("--yolo", Script.say("").andRawCall("write_file", "{\"path\": \"f\", \"content\": \"a\nb\"}"));
+        cli.results("--yolo", Script.say("").andRawCall("write_file", "{\"path\": \"f\", \"content\": \"a\nb\"}"));
         Json replayed = cli.server
                 .last()
                 .get("messages")
@@ -105,7 +99,7 @@ class RepairedCallsTest {
                 "{'hooks': {'PreToolUse': [{'matcher': 'Edit|Write', 'hooks': [{'command': 'cat >>../seen'}]}]}}");
         scratch.write("a", "one\n");
         scratch.write("c’d", "x y\n");
-        results(
+        cli.results(
                 "--yolo",
                 PATCH_IN_SHELL,
                 Script.call(
@@ -134,7 +128,7 @@ class RepairedCallsTest {
     void whatStopsAnEditOfOneFileStopsTheWholePatch(String settings) {
         scratch.configure(settings);
         scratch.write("a", "one\n");
-        assertThat(results("--yolo", PATCH_IN_SHELL).get(0)).contains("did not run");
+        assertThat(cli.results("--yolo", PATCH_IN_SHELL).get(0)).contains("did not run");
         assertThat(scratch.read("a")).isEqualTo("one\n");
     }
 
@@ -143,7 +137,7 @@ class RepairedCallsTest {
     void aPatchInTheShellIsAllowedAsAnEditAndNotAsACommand(String rule, String content) {
         scratch.configure("{'permissions': {'allow': ['" + rule + "']}}");
         scratch.write("a", "one\n");
-        results("--no-memory", PATCH_IN_SHELL);
+        cli.results("--no-memory", PATCH_IN_SHELL);
         assertThat(scratch.read("a")).isEqualTo(content + "\n");
     }
 
@@ -151,7 +145,7 @@ class RepairedCallsTest {
     void undoTakesBackAllOfAPatchWithoutAQuestion() {
         scratch.write("a", "one\n");
         scratch.write("gone", "kept\n");
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--yolo",
                 Script.call("apply_patch", "input", PATCH.replace("*** End", "*** Delete File: gone\n*** End")),
                 Script.call("undo"));
@@ -163,7 +157,7 @@ class RepairedCallsTest {
     @Test
     void aPatchThatIsOnlyQuotedOrHasCommandsAfterItIsNotApplied() {
         scratch.write("a", "one\n");
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--yolo",
                 Script.bash("cat >notes <<'EOF'\n" + PATCH + "\nEOF"),
                 Script.bash("apply_patch <<'EOF'\n" + PATCH + "\nEOF\ntouch made"));
@@ -175,7 +169,7 @@ class RepairedCallsTest {
     @Test
     void aWorkdirHoldsForEveryPartOfTheLine() {
         scratch.write("-sub dir/f", "");
-        List<String> results = results(
+        List<String> results = cli.results(
                 "--yolo",
                 Script.call("bash", "command", "true & wait; cat <<EOF >here\nx\nEOF", "workdir", "-sub dir"),
                 Script.call("bash", "command", "touch made", "workdir", "-sub dri"));
@@ -190,7 +184,7 @@ class RepairedCallsTest {
         Files.createSymbolicLink(
                 scratch.work.resolve("vault"),
                 scratch.write("../store/key", "HIDDEN").getParent());
-        assertThat(results(
+        assertThat(cli.results(
                         "--yolo",
                         Script.call("read_file", "path", "vault/ｋey")
                                 .andCall("bash", "command", "cat key", "workdir", "vault")))

@@ -147,7 +147,7 @@ public final class Benchmarks {
                     Stream.of(
                                     new Event.Replied(new Message.Assistant("", parts), Stop.COMPLETE, Usage.NONE, 0),
                                     new Event.ToolCalled(id, "bash", "make", Preview.text("make")),
-                                    new Event.ToolStarted(id, Phrase.plain("you"), false),
+                                    new Event.ToolStarted(id, Phrase.plain("you"), false, false),
                                     new Event.ToolFinished(
                                             new Message.ToolResult(
                                                     id, "a line of output\n".repeat(60), List.of(), false),

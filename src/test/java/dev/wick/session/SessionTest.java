@@ -159,7 +159,7 @@ public class SessionTest {
             List<Event> published = new ArrayList<>(List.of(new Event.TurnStarted()));
             IntStream.range(0, 100).forEach(i -> published.add(Event.info(Phrase.plain(i + "字".repeat(20_000)))));
             published.forEach(bus::publish);
-            bus.main().appendLive(Live.Kind.REPLY, "streaming");
+            new Channel(bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, "streaming");
             List<Event> read = new ArrayList<>();
             while (read.size() < published.size()) {
                 Update update = bus.read(read.size());

@@ -170,6 +170,11 @@ public final class ModelServer implements AutoCloseable {
         return request(count() - 1);
     }
 
+    /** The user's first message in the last request, which must be a Chat Completions one. */
+    public String task() {
+        return last().get("messages").items().get(1).get("content").text();
+    }
+
     /** The tool results in the last request, which must be a Chat Completions one. */
     public List<String> results() {
         return last().get("messages").items().stream()

@@ -96,7 +96,7 @@ final class UndoRig implements AutoCloseable {
     }
 
     String apply(Reversal reversal) throws IOException {
-        return checkpoints.apply(reversal, Entry.MAIN_AGENT, NEVER).account().english();
+        return checkpoints.apply(reversal, Entry.MAIN_AGENT, NEVER).summary().english();
     }
 
     /** Leaves the files and the log as a wick does that is killed after {@code count} of a reversal's changes. */

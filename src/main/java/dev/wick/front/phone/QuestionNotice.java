@@ -16,7 +16,12 @@ import java.util.List;
  *
  * @param body may hold text from the model, with control and direction characters written as escapes
  */
-record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
+record QuestionNotice(String body, Buttons buttons) {
+    enum Buttons {
+        NONE,
+        NO,
+        YES_AND_NO
+    }
     /** What an opened notification shows on a small phone. */
     private static final int MAX_ROWS = 8;
 
@@ -34,20 +39,28 @@ record QuestionNotice(String body, boolean offersYes, boolean offersNo) {
                         .append(' ')
                         .append(oneLine(question.offers().get(i)));
             }
-            return new QuestionNotice(cut(body.toString()), false, false);
+            return new QuestionNotice(cut(body.toString()), Buttons.NONE);
         }
         String caution = question.caution().isEmpty() ? "" : "\n" + oneLine(tr(question.caution()));
         String whole = heading + caution + "\n" + subject(question);
         if (question.kind() == Question.Kind.PROPOSAL) {
-            return new QuestionNotice(cut(heading + "\n" + tr("Open Termux to read the plan.")), false, true);
+            return new QuestionNotice(cut(heading + "\n" + tr("Open Termux to read the plan.")), Buttons.NO);
         }
         if (question.dangerous() || !cut(whole).equals(whole)) {
             String why = question.dangerous()
                     ? tr("This is dangerous. Open Termux to approve it.")
                     : tr("This is too long to show here. Open Termux to approve it.");
-            return new QuestionNotice(cut(heading + "\n" + why + "\n" + subject(question)), false, true);
+            return new QuestionNotice(cut(heading + "\n" + why + "\n" + subject(question)), Buttons.NO);
         }
-        return new QuestionNotice(whole, true, true);
+        return new QuestionNotice(whole, Buttons.YES_AND_NO);
+    }
+
+    boolean offersYes() {
+        return buttons == Buttons.YES_AND_NO;
+    }
+
+    boolean offersNo() {
+        return buttons != Buttons.NONE;
     }
 
     /** Only letters, digits and a few harmless marks, since a label is an argument of a shell script. */

@@ -15,7 +15,6 @@ import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.pane.Review;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
-import dev.wick.os.Environment;
 import dev.wick.os.file.FileTree;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -351,23 +350,7 @@ final class Ui {
                 terminal.notifyUser(relayed.text());
             }
         }
-        boolean finished =
-                event instanceof Event.TurnEnded ended && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED;
-        if ((finished || event instanceof Event.Asked)
-                && surroundings.settings().bell()) {
-            String folder = String.valueOf(surroundings.workspace().getFileName());
-            alert(finished ? phrase("{0} has finished", folder) : phrase("{0} is waiting for you", folder));
-        }
-    }
-
-    /** Over SSH the window is often hidden, so the bell comes with a desktop notification. */
-    private void alert(Phrase news) {
-        Environment environment = surroundings.environment();
-        if (environment.has("SSH_CONNECTION") || environment.has("SSH_TTY")) {
-            terminal.notifyUser(tr(news));
-        } else {
-            terminal.ring();
-        }
+        Alerts.on(event, terminal, surroundings);
     }
 
     private static SessionView viewOf(Port port, Surroundings surroundings) {

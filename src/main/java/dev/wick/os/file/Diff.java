@@ -10,10 +10,6 @@ public record Diff(List<Hunk> hunks, int added, int removed, int hiddenLines) {
     /** Replaces whole lines. The offsets count characters: two in the old text, then two in the new. */
     public record Edit(int start, int end, int newStart, int newEnd) {}
 
-    public static Diff between(String before, String after) {
-        return between(before, after, PREVIEW_BYTES);
-    }
-
     /** Past {@code maxBytes}, lines are only counted. {@code added} and {@code removed} count all of them. */
     public static Diff between(String before, String after, int maxBytes) {
         return new Hunks(before, after, maxBytes).write(edits(before, after));

@@ -70,9 +70,9 @@ public final class UndoTools {
             return new Prepared(Output.count(reversal.paths().size(), "file"), effects, reversal.preview(), context -> {
                         Checkpoints.Outcome outcome = checkpoints.apply(reversal, agent, context.cancellation());
                         if (!outcome.whole()) {
-                            throw new ToolException(outcome.account().english());
+                            throw new ToolException(outcome.summary().english());
                         }
-                        return Output.done(outcome.account().english(), phrase("undone"));
+                        return Output.done(outcome.summary().english(), phrase("undone"));
                     })
                     .recordedAs(Prepared.Recording.NOTHING);
         }

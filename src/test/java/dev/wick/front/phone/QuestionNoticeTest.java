@@ -31,11 +31,13 @@ class QuestionNoticeTest {
     @Test
     void yesStandsBesideAllThatItAllows() {
         assertThat(about("touch a\u202Eb\033[2J", false))
-                .isEqualTo(new QuestionNotice("shop: bash\n" + Sanitizer.escaped("touch a\u202Eb\033[2J"), true, true));
+                .isEqualTo(new QuestionNotice(
+                        "shop: bash\n" + Sanitizer.escaped("touch a\u202Eb\033[2J"),
+                        QuestionNotice.Buttons.YES_AND_NO));
         Preview diff = Previews.edit(new Hunk(1, 2, 1, 2, List.of(" same", "-old", "+new")));
         assertThat(QuestionNotice.of(
                         "shop", Question.of(Question.Kind.APPROVAL, Phrase.plain("edit_file a"), Phrase.NONE, diff)))
-                .isEqualTo(new QuestionNotice("shop: edit_file a\n-old\n+new", true, true));
+                .isEqualTo(new QuestionNotice("shop: edit_file a\n-old\n+new", QuestionNotice.Buttons.YES_AND_NO));
     }
 
     @Test

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
@@ -52,7 +53,7 @@ class ChatTest {
         stage.say("go");
         session.publish(new Event.UserSaid("go", List.of()));
         long id = telegram.await("Working…").id();
-        session.bus.main().appendLive(Live.Kind.REPLY, "Let me **lo");
+        new Channel(session.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, "Let me **lo");
         telegram.await("Let me **lo");
         session.reply("Let me **look**.");
         session.publish(new Event.ToolCalled("c1", "bash", "ls <dir>", Preview.text("")));
@@ -86,7 +87,7 @@ class ChatTest {
     @Test
     void aLongReplyIsSplitAndARetriedStreamTakesItsSurplusBack() {
         String code = "if (a < b && c) { 你好😀 }\n".repeat(400);
-        session.bus.main().appendLive(Live.Kind.REPLY, "```java\n" + code + "END");
+        new Channel(session.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, "```java\n" + code + "END");
         telegram.await("END");
         assertThat(String.join("", telegram.texts())).isEqualTo(code + "END");
         assertThat(telegram.messages())

@@ -17,6 +17,7 @@ import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
+import dev.wick.testing.WithOffers;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -220,10 +221,11 @@ class QuestionsTest {
     }
 
     private static Event open(String id, String text) {
-        return new Event.Asked(
+        return new Event.Asked(WithOffers.of(
                 Question.of(Question.Kind.OPEN, Phrase.plain("question"), Phrase.NONE, Preview.text(text))
-                        .withId(id)
-                        .offering(List.of("red", "blue")));
+                        .withId(id),
+                "red",
+                "blue"));
     }
 
     private BotServer.Sent ask(String id, String command) {

@@ -11,6 +11,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
+import dev.wick.testing.WithOffers;
 import dev.wick.text.Role;
 import java.util.List;
 import java.util.Random;
@@ -24,10 +25,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ApprovalTest {
     private static final Preview COMMAND = new Preview.Command("touch m");
 
-    private static final Question WHICH = Question.of(
-                    Question.Kind.OPEN, Phrase.plain("question"), Phrase.NONE, Preview.text("Which?"))
-            .withId("q")
-            .offering(List.of("red"));
+    private static final Question WHICH = WithOffers.of(
+            Question.of(Question.Kind.OPEN, Phrase.plain("question"), Phrase.NONE, Preview.text("Which?"))
+                    .withId("q"),
+            "red");
 
     private final Desk desk = new Desk(80, 24).ask("bash", COMMAND);
 
@@ -106,10 +107,10 @@ class ApprovalTest {
     @Test
     void aRuleIsShownBeforeItIsSaved() {
         try (Desk fresh = new Desk(40, 12)) {
-            fresh.publish(
-                    new Event.Asked(Question.of(Question.Kind.APPROVAL, Phrase.plain("bash"), Phrase.NONE, COMMAND)
-                            .withId("q")
-                            .offering(List.of("Bash(touch *)"))));
+            fresh.publish(new Event.Asked(WithOffers.of(
+                    Question.of(Question.Kind.APPROVAL, Phrase.plain("bash"), Phrase.NONE, COMMAND)
+                            .withId("q"),
+                    "Bash(touch *)")));
             assertThat(fresh.pause(400).screen()).contains("[!]all [r] [s]");
             assertThat(fresh.press("s").pause(200).screen()).contains("Bash(touch *)");
             assertThat(fresh.commands).isEmpty();
@@ -218,9 +219,10 @@ class ApprovalTest {
     private static Desk editingARule() {
         Desk fresh = new Desk(40, 12);
         fresh.type("draft")
-                .publish(new Event.Asked(Question.of(Question.Kind.APPROVAL, Phrase.plain("bash"), Phrase.NONE, COMMAND)
-                        .withId("q")
-                        .offering(List.of("Bash(touch *)"))));
+                .publish(new Event.Asked(WithOffers.of(
+                        Question.of(Question.Kind.APPROVAL, Phrase.plain("bash"), Phrase.NONE, COMMAND)
+                                .withId("q"),
+                        "Bash(touch *)")));
         return fresh.pause(400)
                 .press("\t", "s")
                 .pause(200)

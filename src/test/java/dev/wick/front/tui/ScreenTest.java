@@ -9,6 +9,7 @@ import dev.wick.base.Phrase;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Live;
@@ -16,6 +17,7 @@ import dev.wick.protocol.Message;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.session.Channel;
 import dev.wick.testing.Previews;
 import dev.wick.testing.Snapshots;
 import java.io.IOException;
@@ -50,7 +52,7 @@ class ScreenTest {
                         name,
                         subject,
                         name.equals("bash") ? new Preview.Command(subject) : Preview.text(subject)),
-                new Event.ToolStarted(subject, Phrase.plain("you"), false),
+                new Event.ToolStarted(subject, Phrase.plain("you"), false, false),
                 new Event.ToolFinished(
                         new Message.ToolResult(subject, output, List.of(), false),
                         status,
@@ -125,14 +127,14 @@ class ScreenTest {
         String text = IntStream.range(0, 200)
                 .mapToObj(i -> "- row" + i + " has enough words to wrap when narrow\n")
                 .collect(joining());
-        desk.bus.main().appendLive(Live.Kind.REPLY, text);
+        new Channel(desk.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, text);
         String top = desk.publish()
                 .press(PAGE_UP, PAGE_UP)
                 .screen()
                 .lines()
                 .findFirst()
                 .orElseThrow();
-        desk.bus.main().appendLive(Live.Kind.REPLY, "- more\n".repeat(7));
+        new Channel(desk.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, "- more\n".repeat(7));
         assertThat(desk.screen()).startsWith(top).contains("↓ 7 new lines");
         assertThat(desk.reply("", text + "- more\n".repeat(7)).resize(24, 12).screen())
                 .startsWith(top.substring(0, 10));
@@ -181,10 +183,10 @@ class ScreenTest {
     @Test
     void aFailedAttemptLeavesTheScreen() {
         desk.publish(new Event.TurnStarted());
-        desk.bus.main().appendLive(Live.Kind.REPLY, "HALF");
-        desk.bus.main().appendLive(Live.Kind.THINKING, "MUSING");
+        new Channel(desk.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, "HALF");
+        new Channel(desk.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.THINKING, "MUSING");
         assertThat(desk.screen()).contains("HALF", "MUSING");
-        desk.bus.main().clearLive();
+        new Channel(desk.bus, Entry.MAIN_AGENT).clearLive();
         assertThat(desk.publish(Event.warning(Phrase.plain("Retry 1 of 5"))).screen())
                 .contains("Retry 1")
                 .doesNotContain("HALF", "MUSING");

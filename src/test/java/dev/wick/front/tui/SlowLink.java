@@ -6,7 +6,9 @@ import com.googlecode.lanterna.TerminalSize;
 import dev.wick.base.Threads;
 import dev.wick.front.tui.term.Device;
 import dev.wick.front.tui.term.Terminal;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Live;
+import dev.wick.session.Channel;
 import dev.wick.testing.Await;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -31,11 +33,12 @@ public final class SlowLink implements Device {
             AtomicLong streamedAt = new AtomicLong();
             Threads.start("model", () -> {
                 for (int at = 0; at < reply.length(); at += 4) {
-                    desk.bus.main().appendLive(Live.Kind.REPLY, reply.substring(at, Math.min(reply.length(), at + 4)));
+                    new Channel(desk.bus, Entry.MAIN_AGENT)
+                            .appendLive(Live.Kind.REPLY, reply.substring(at, Math.min(reply.length(), at + 4)));
                     Await.pause(5);
                 }
                 streamedAt.set(Terminal.now());
-                desk.bus.main().appendLive(Live.Kind.REPLY, END);
+                new Channel(desk.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, END);
             });
             new Tui(terminal, desk.ui.surroundings(), desk).run();
             return "%d frames; the end shows %d ms late".formatted(link.frames, link.endShownAt - streamedAt.get());

@@ -30,7 +30,7 @@ class SubAgentScreenTest {
     private Channel spawn(String id, String task) {
         desk.publish(
                 new Event.ToolCalled(id, "spawn_sub_agent", "explorer: " + task, Preview.text(task)),
-                new Event.ToolStarted(id, Phrase.plain("read-only"), true));
+                new Event.ToolStarted(id, Phrase.plain("read-only"), true, false));
         Channel agent = new Channel(desk.bus, id);
         agent.publish(new Event.AgentStarted(Entry.MAIN_AGENT, id));
         agent.publish(new Event.ModelSelected("box", "", "small", 1000));
@@ -78,7 +78,8 @@ class SubAgentScreenTest {
                             .withId(id)));
         }
         assertThat(desk.screen()).contains("? worker-1", "? worker-2", "1/2 worker-1: bash");
-        new Channel(desk.bus, "worker-1").publish(new Event.ToolStarted("cworker-1", Phrase.plain("you"), false));
+        new Channel(desk.bus, "worker-1")
+                .publish(new Event.ToolStarted("cworker-1", Phrase.plain("you"), false, false));
         assertThat(desk.publish(new Event.Answered("worker-1", Answer.of(Answer.Choice.YES)))
                         .screen())
                 .contains("● worker-1", "─ worker-2: bash");

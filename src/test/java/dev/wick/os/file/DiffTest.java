@@ -41,7 +41,7 @@ class DiffTest {
                                     delta.getSource().getLines().stream(), delta.getTarget().getLines().stream()))
                             .mapToInt(line -> line.isEmpty() ? 0 : 1)
                             .sum();
-            Diff diff = Diff.between(before, after);
+            Diff diff = Diff.between(before, after, Diff.PREVIEW_BYTES);
             assertThat(diff.added() + diff.removed()).isEqualTo(fewest);
         }
     }
@@ -50,7 +50,7 @@ class DiffTest {
     void findsScatteredChangesAcrossManyWindows() {
         String before = numbers(700_000);
         String after = before.replace("77\n", "77\nmore\n");
-        Diff diff = Diff.between(before, after);
+        Diff diff = Diff.between(before, after, Diff.PREVIEW_BYTES);
         assertThat(List.of(diff.added(), diff.removed())).isEqualTo(List.of(7000, 0));
         assertThat(applied(before, after)).isEqualTo(after);
     }
@@ -99,6 +99,6 @@ class DiffTest {
     }
 
     private static String unified(String before, String after) {
-        return Hunk.unified(Diff.between(before, after).hunks());
+        return Hunk.unified(Diff.between(before, after, Diff.PREVIEW_BYTES).hunks());
     }
 }
