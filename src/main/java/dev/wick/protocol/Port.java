@@ -30,7 +30,7 @@ public interface Port extends AutoCloseable {
         WAITING
     }
 
-    /** What a screen starts with: the draft that the last one left, and what has happened since. Either may be "". */
+    /** What a screen starts with: the draft that the last one left, and what has happened since. Either may be empty. */
     record Arrival(String draft, Phrase account) {}
 
     String sessionId();

@@ -99,10 +99,10 @@ public sealed interface Preview {
     /**
      * One file's change.
      *
-     * @param detail what else changes, such as its mode, or ""
+     * @param detail what else changes, such as its mode, or empty
      * @param added counts all added lines, as {@code removed} does, even those that are not shown
      * @param hiddenLines how many lines of the diff come after {@code hunks}, and did not fit
-     * @param note why it has no hunks, or ""
+     * @param note why it has no hunks, or empty
      */
     record File(
             Action action,

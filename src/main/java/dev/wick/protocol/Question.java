@@ -6,8 +6,8 @@ import java.util.List;
 /**
  * Something that only the user can decide.
  *
- * @param caution why it deserves a second look, or ""
- * @param allowedBy what would have let it pass unasked, or ""
+ * @param caution why it deserves a second look, or empty
+ * @param allowedBy what would have let it pass unasked, or empty
  * @param offers for an approval, the allow rules that "always" would remember; for an open question, answers to pick from
  * @param dangerous whether it is about a call that asks in every mode
  */

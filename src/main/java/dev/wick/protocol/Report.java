@@ -43,8 +43,8 @@ public sealed interface Report {
      * A call, or a question that belongs to none, and how it was decided.
      *
      * @param tool "" for a question, whose title is the subject
-     * @param approvedBy "" unless it ran
-     * @param whyNotRun "" unless it ended without running
+     * @param approvedBy empty unless it ran
+     * @param whyNotRun empty unless it ended without running
      */
     record Decision(
             long time,
@@ -61,7 +61,7 @@ public sealed interface Report {
      * The models that a session can switch to.
      *
      * @param names what {@link Command.SelectModel} would take, starting with the present model
-     * @param failure why the present model's server gave no list, or ""
+     * @param failure why the present model's server gave no list, or empty
      */
     record Models(List<String> names, Phrase failure) implements Report {}
 
@@ -71,7 +71,7 @@ public sealed interface Report {
 
     record Servers(List<Server> servers) implements Report {}
 
-    /** {@code failure} is "" unless it has failed, and {@code revision} is "" until it is ready. */
+    /** {@code failure} is empty unless it has failed, and {@code revision} is "" until it is ready. */
     record Server(String name, Phrase failure, String revision, int tools, int prompts, String log) {}
 
     record Changes(Preview.Diff diff) implements Report {}

@@ -22,7 +22,6 @@ import java.util.stream.Stream;
 
 /** The keys in force: those of {@link Bindings}, as the setting "keys" changes them. Without that setting it loads no table. */
 public final class KeyMap {
-    public static final KeyMap USUAL = new KeyMap(Map.of());
 
     private static final List<String> MODIFIERS = List.of("ctrl", "alt", "shift");
     private static final List<String> NAMED_KEYS = List.of(

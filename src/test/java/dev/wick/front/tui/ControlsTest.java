@@ -167,7 +167,7 @@ class ControlsTest {
     @ParameterizedTest
     @CsvSource({"1.pts,'',screen", "1.pts,/tmp/tmux,screen", "'','',screen.xterm-256color"})
     void inGnuScreenACopyGoesInShortPieces(String screen, String tmux, String term) {
-        reopen(KeyMap.USUAL, Map.of("STY", screen, "TMUX", tmux, "TERM", term, "SSH_TTY", "/dev/pts/1"));
+        reopen(Desk.usualKeys(), Map.of("STY", screen, "TMUX", tmux, "TERM", term, "SSH_TTY", "/dev/pts/1"));
         String text = "word ".repeat(300) + "end";
         String output = desk.reply("", text).enter("/copy").output();
         List<String> pieces = Pattern.compile("\033P(.*?)\033\\\\")

@@ -59,7 +59,15 @@ final class Desk implements Port, AutoCloseable {
     private long now = 1_000_000;
 
     Desk(int columns, int rows) {
-        this(columns, rows, KeyMap.USUAL, Map.of());
+        this(columns, rows, usualKeys(), Map.of());
+    }
+
+    static KeyMap usualKeys() {
+        try {
+            return KeyMap.of(new Settings(Json.ABSENT, List.of()));
+        } catch (ConfigException e) {
+            throw new AssertionError(e);
+        }
     }
 
     Desk(int columns, int rows, KeyMap keys, Map<String, String> variables) {

@@ -67,7 +67,7 @@ public final class Terminal extends AnsiScreen {
         }
     }
 
-    /** Why the theme for the background could not be loaded, or "". It is told once. */
+    /** Why the theme for the background could not be loaded, or empty. It is told once. */
     public Phrase takeThemeProblem() {
         Phrase problem = themeProblem;
         themeProblem = Phrase.NONE;
