@@ -3,7 +3,10 @@ package dev.wick.cli;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Phrase;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -138,6 +141,19 @@ enum Flag {
         return Stream.of(values())
                 .filter(flag -> flag.section.command.equals(command))
                 .toList();
+    }
+
+    /** The general ones whose name starts an argument. Short names can be joined, as in -pc, so all of those count. */
+    static List<Flag> writtenIn(List<String> arguments) {
+        Set<String> given = new HashSet<>();
+        arguments.forEach(argument -> given.add(argument.split("=", 2)[0]));
+        List<Flag> flags = new ArrayList<>();
+        for (Flag flag : values()) {
+            if (flag.section.command.isEmpty() && (flag.names.contains(" ") || given.contains(flag.longName()))) {
+                flags.add(flag);
+            }
+        }
+        return flags;
     }
 
     Phrase heading() {

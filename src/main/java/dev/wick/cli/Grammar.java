@@ -137,8 +137,14 @@ final class Grammar {
                 .hidden(true);
     }
 
+    /** Each option takes time to build, so picocli first gets only those that can be among the arguments. */
     private static Options asTask(List<String> arguments) throws ConfigException {
-        ParseResult result = model(List.of(), Grammar::option).parseArgs(arguments.toArray(new String[0]));
+        String[] words = arguments.toArray(new String[0]);
+        ParseResult result =
+                command(Flag.writtenIn(arguments), Grammar::option, words()).parseArgs(words);
+        if (!result.errors().isEmpty()) { // the advice may name any option
+            result = model(List.of(), Grammar::option).parseArgs(words);
+        }
         requireNoErrors(result);
         return new Options(Optional.empty(), valuesIn(result), wordsIn(result));
     }

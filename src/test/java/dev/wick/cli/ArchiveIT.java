@@ -152,10 +152,13 @@ class ArchiveIT {
         scratch.variables.put("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded");
         assertThat(Run.of(scratch, launcher, "--demo").output()).contains("recording");
         scratch.variables.remove("_JAVA_OPTIONS");
-        // JDK 17 archives none of wick's classes if their path has a space, so this is one that a JDK's own archive
+        // JDK 17 archives none of wick's classes if their path has a space, so these are two that a JDK's own archive
         // lacks.
+        // The second comes after the start, so with an AOT cache it is in the second file.
         assertThat(scratch.read("loaded"))
-                .contains("java.nio.file.attribute.PosixFilePermissions source: shared objects file");
+                .contains(
+                        "java.nio.file.attribute.PosixFilePermissions source: shared objects file",
+                        "java.lang.ProcessBuilder source: shared objects file");
     }
 
     /** Puts a Java on PATH that claims this version, and tries one branch of a shell's "case" on each argument. */

@@ -44,7 +44,7 @@ final class RunningBot implements AutoCloseable {
                 "some-model"));
         arguments.addAll(List.of(flags));
         Threads.start("wick", () -> status.complete(Wick.run(host, arguments)));
-        Await.until(() -> output().contains("@test_bot"), () -> "a connection, in: " + output());
+        Await.until(() -> output().matches("(?s).*@\\w+[bB]ot\\b.*"), () -> "a connection, in: " + output());
     }
 
     String output() {

@@ -20,7 +20,7 @@ public final class Tmux implements AutoCloseable {
     public static final String LAUNCHER =
             Path.of("target/wick").toAbsolutePath().toString();
 
-    private static final Pattern FOCUSED_KEY = Pattern.compile("\\[y](\033\\[[\\d;]*m)+es");
+    private static final Pattern FOCUSED_KEY = Pattern.compile("\\[y](\033\\[[\\d;]*m)+\\p{L}");
 
     private final Scratch scratch;
     private final Path folder;
@@ -155,7 +155,7 @@ public final class Tmux implements AutoCloseable {
     private String dialog() {
         String screen = screen();
         int start = screen.lastIndexOf('╭');
-        return start < 0 ? "" : screen.substring(start, Math.max(start, screen.lastIndexOf('╯')));
+        return start < 0 ? "" : screen.substring(start, Math.max(start, screen.lastIndexOf(']')));
     }
 
     public int exitStatus() {

@@ -65,8 +65,16 @@ final class AnsiWriter {
     }
 
     /** Writes the cells of row {@code y} that differ. A wide character covers the cell on its right. */
+    @SuppressWarnings("ReferenceEquality") // most rows hold the very same cells, and this is the quickest test for that
     void updateRow(ScreenBuffer shown, ScreenBuffer wanted, int y) {
         int columns = wanted.getSize().getColumns();
+        int untouched = 0;
+        while (untouched < columns && wanted.getCharacterAt(untouched, y) == shown.getCharacterAt(untouched, y)) {
+            untouched++;
+        }
+        if (untouched == columns) {
+            return;
+        }
         doubt = 0;
         boolean wasCovered = false;
         boolean isCovered = false;
