@@ -13,7 +13,7 @@ import java.util.function.LongSupplier;
  */
 final class BatchedInput extends FilterInputStream {
     /** Less than one frame of the screen, so that nobody sees the delay. */
-    static final Duration PAUSE = Duration.ofMillis(80);
+    static final Duration PAUSE = Duration.ofMillis(100);
 
     /** A short reply is read as it comes, since a pause would delay its end and save little. */
     static final int FREE_WAITS = 20;

@@ -11,7 +11,7 @@ import java.util.List;
 /** The full screen's loop: read events, draw, wait, take keys. It draws only when something has happened. */
 public final class Tui {
     /** Streamed text is drawn at most this often; keys are drawn at once. */
-    private static final long FRAME_MILLIS = 125;
+    private static final long FRAME_MILLIS = 150;
 
     private static final long SLOWEST_FRAME_MILLIS = 500;
 
