@@ -22,9 +22,10 @@ import dev.wick.testing.GuardedMcp;
 import dev.wick.text.ReportText;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PipedInputStream;
-import java.io.PipedOutputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -49,7 +50,9 @@ class McpSignInTest {
     private final class Login {
         final ByteArrayOutputStream out = new ByteArrayOutputStream();
         final ByteArrayOutputStream err = new ByteArrayOutputStream();
-        final PipedOutputStream keyboard = new PipedOutputStream();
+        // Each line is read on a new thread, and a PipedInputStream breaks once its last reader has ended.
+        final Pipe pipe = Pipe.open();
+        final OutputStream keyboard = Channels.newOutputStream(pipe.sink());
         final CompletableFuture<Integer> status;
         final String address;
         final String redirect;
@@ -58,7 +61,7 @@ class McpSignInTest {
             Host host = new Host(
                     Application.of(cli.scratch.environment(), System.err::println),
                     cli.scratch.work,
-                    new PipedInputStream(keyboard),
+                    Channels.newInputStream(pipe.source()),
                     new PrintStream(out, true, UTF_8),
                     new PrintStream(err, true, UTF_8),
                     false,
