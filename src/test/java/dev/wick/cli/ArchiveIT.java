@@ -134,6 +134,7 @@ class ArchiveIT {
         Files.write(archive, Arrays.copyOf(whole, whole.length / 2));
         assertRuns();
         Await.until(() -> archive.toFile().length() > whole.length / 2, () -> "a new archive");
+        awaitArchive(); // an AOT cache has a second file, which is written later
         assertUsesArchive();
         scratch.variables.put("XDG_CACHE_HOME", scratch.write("a file", "").toString());
         assertRuns();
@@ -152,13 +153,12 @@ class ArchiveIT {
         scratch.variables.put("_JAVA_OPTIONS", "-Xlog:class+load:file=loaded");
         assertThat(Run.of(scratch, launcher, "--demo").output()).contains("recording");
         scratch.variables.remove("_JAVA_OPTIONS");
-        // JDK 17 archives none of wick's classes if their path has a space, so these are two that a JDK's own archive
-        // lacks.
-        // The second comes after the start, so with an AOT cache it is in the second file.
+        // JDK 17 archives none of wick's classes if their path has a space, so these two are from the JDK.
+        // A JDK's own archive lacks the first. A tool call loads the second, so an AOT cache has it in its second file.
         assertThat(scratch.read("loaded"))
                 .contains(
                         "java.nio.file.attribute.PosixFilePermissions source: shared objects file",
-                        "java.lang.ProcessBuilder source: shared objects file");
+                        "sun.security.provider.SHA2$SHA256 source: shared objects file");
     }
 
     /** Puts a Java on PATH that claims this version, and tries one branch of a shell's "case" on each argument. */
