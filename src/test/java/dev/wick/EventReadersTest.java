@@ -24,7 +24,7 @@ class EventReadersTest {
     @ParameterizedTest
     @CsvSource({
         "protocol.SessionState,PrefixSet TermsSet ContextAdded ToolStarted ToolFinished Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed",
-        "session.Conversation,AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
+        "session.Conversation,Spent AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
         "front.tui,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed",
         "front.telegram,PrefixSet TermsSet ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
         "front.acp,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed",

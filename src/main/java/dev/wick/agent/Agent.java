@@ -28,7 +28,6 @@ import dev.wick.tool.agent.Remind;
 import dev.wick.tool.shell.Bash;
 import dev.wick.tool.shell.ScriptTool;
 import dev.wick.undo.Checkpoints;
-import dev.wick.undo.Stopped;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -91,9 +90,8 @@ public final class Agent implements Port {
             try {
                 ending = loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
             } finally {
-                checkpoints.endTurn(cancellation);
+                checkpoints.endTurn(start, cancellation);
             }
-            countChanges(start);
             return equipment.toolbox().hooks().explain(ending);
         });
         scope.onClose(equipment.toolbox()::close);
@@ -111,7 +109,7 @@ public final class Agent implements Port {
     public void send(Command command) {
         if (command instanceof Command.Say say) {
             reminders.userSpoke();
-            jobs.say(say.text());
+            jobs.say(say);
         } else if (command instanceof Command.CancelReminder cancel) {
             boolean found = reminders.cancel(reminder -> cancel.number() == 0 || reminder.number() == cancel.number());
             bus.publish(
@@ -251,17 +249,6 @@ public final class Agent implements Port {
                 : tools;
     }
 
-    private void countChanges(long since) {
-        try {
-            Event.ChangesCounted counted = equipment.toolbox().checkpoints().count(since);
-            if (counted.files() > 0) {
-                bus.publish(counted);
-            }
-        } catch (Stopped e) {
-            // The session is closing.
-        }
-    }
-
     private void enqueue(Phrase promise, Function<Cancellation, Event.TurnEnded> work) {
         if (jobs.isBusy()) {
             bus.publish(Event.info(promise));
@@ -286,6 +273,7 @@ public final class Agent implements Port {
     }
 
     private Event.TurnEnded compact(String focus, Cancellation cancellation) {
+        equipment.limits().beginMessage();
         long present = session.conversation().items().stream()
                 .mapToLong(item -> Tokens.in(item.message()))
                 .sum();

@@ -12,7 +12,6 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
-import dev.wick.protocol.Usage;
 import dev.wick.provider.Prompt;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
@@ -67,10 +66,7 @@ final class Asides implements AutoCloseable {
     }
 
     private Event answer(String question, Cancellation cancellation) throws ProviderException {
-        Optional<Phrase> overspent = equipment.limits().overspent();
-        if (overspent.isPresent()) {
-            return notAnswered(overspent.get());
-        }
+
         Optional<Phrase> objection =
                 equipment.toolbox().hooks().onPrompt(question, cancellation).refusal();
         if (objection.isPresent()) {
@@ -79,22 +75,15 @@ final class Asides implements AutoCloseable {
         Provider provider = equipment.models().main(cancellation);
         provider.measure(cancellation);
         Prompt prompt = promptFor(session.bus().concealed(question), provider.model());
-        Reply reply = provider.complete(prompt, new StreamListener() {}, cancellation);
-        Message.Assistant message = new Message.Assistant("", reply.parts());
-        Usage usage = provider.model()
-                .priced(
-                        reply.usage().tokens() > 0
-                                ? reply.usage()
-                                : new Usage(prompt.estimatedTokens(), 0, 0, Tokens.in(message), null));
-        equipment.limits().record(usage);
-        String answer = message.text().strip();
+        Reply reply = equipment.limits().requestAside(provider, prompt, new StreamListener() {}, cancellation);
+        String answer = new Message.Assistant("", reply.parts()).text().strip();
         Phrase shown = Phrase.plain(answer);
         if (answer.isEmpty()) {
             shown = phrase("(The model gave no answer.)");
         } else if (reply.stop() != Stop.COMPLETE) {
             shown = phrase("{0}\n\n(The answer is not complete.)", answer);
         }
-        return new Event.AsideAnswered(question, shown, usage);
+        return new Event.AsideAnswered(question, shown, reply.usage());
     }
 
     private Prompt promptFor(String question, ModelInfo model) {

@@ -13,8 +13,11 @@ import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.session.EventBus;
 import dev.wick.tool.Prepared;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /** The user, as one running call can reach them. {@code screen} is empty in a headless run. */
 record CallDialogs(
@@ -102,6 +105,17 @@ record CallDialogs(
     @Override
     public boolean forbids(Effect effect) {
         return permissions.judge(tool, List.of(effect)) instanceof Verdict.Deny;
+    }
+
+    @Override
+    public Predicate<Path> withheld() {
+        return permissions.withheld();
+    }
+
+    /** The user's own command belongs to no call, and runs as it was typed. */
+    @Override
+    public Optional<Set<String>> secretsPassedBy(String line) {
+        return call.id().isEmpty() ? Optional.empty() : permissions.secretsPassedBy(line, cancellation);
     }
 
     @Override

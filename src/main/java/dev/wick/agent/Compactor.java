@@ -51,6 +51,7 @@ record Compactor(Session session, Models models, Limits limits) {
         DROPPED_LATEST_STEP
     }
 
+    /** {@code usage} is that of a whole summary. What any other has cost is in the log already. */
     private record Summary(String text, Usage usage, boolean isWhole) {}
 
     /** How many tokens a prompt may take, leaving space for the reply and for errors in the estimate. */
@@ -79,11 +80,19 @@ record Compactor(Session session, Models models, Limits limits) {
         int quoteBytes = (int) Math.max(MIN_QUOTE_BYTES, goal.tokens() * Tokens.BYTES_PER_TOKEN / 5);
         Summary summary = summarizeOrDrop(old, startsWithSummary, goal, cancellation);
         Conversation.Landmarks landmarks = session.conversation().landmarks();
-        boolean latestIsKept = kept.stream()
-                .anyMatch(message ->
-                        message instanceof Message.User user && user.texts().contains(landmarks.latestRequest()));
+        long keptFrom = kept.isEmpty()
+                ? session.bus().lastSeq() + 1
+                : items.get(keepFrom).seq();
+        List<String> said = landmarks.userMessages().stream()
+                .filter(message -> message.seq() < keptFrom)
+                .map(Conversation.Said::text)
+                .toList();
+        long room = goal.required()
+                ? goal.ceiling()
+                : room(models.main(cancellation).model())
+                        - session.conversation().prefixTokens();
         String text = "[The earlier steps of this conversation were compacted. Carry on from here.]"
-                + quote("The user's first message", landmarks.firstTask(), quoteBytes)
+                + userMessages(said, room / 2)
                 + quote("Summary", summary.text(), 2 * quoteBytes)
                 + quote(
                         "Note",
@@ -91,25 +100,47 @@ record Compactor(Session session, Models models, Limits limits) {
                                 ? "The results of your last calls were too large to show. Ask for less at a time."
                                 : "",
                         quoteBytes)
-                + quote("Todo list", landmarks.todo(), quoteBytes)
                 + quote(
-                        "The user's latest message",
-                        latestIsKept || landmarks.latestRequest().equals(landmarks.firstTask())
-                                ? ""
-                                : landmarks.latestRequest(),
-                        quoteBytes);
+                        "Skills in use, to be read again before you rely on them",
+                        String.join("\n", landmarks.skills()),
+                        quoteBytes)
+                + quote("Todo list", landmarks.todo(), quoteBytes);
         long left = session.conversation().prefixTokens()
                 + Tokens.in(text)
                 + kept.stream().mapToLong(Tokens::in).sum();
-        session.channel()
-                .publish(new Event.Compacted(
-                        text,
-                        kept.isEmpty()
-                                ? session.bus().lastSeq() + 1
-                                : items.get(keepFrom).seq(),
-                        left,
-                        summary.usage()));
+        session.channel().publish(new Event.Compacted(text, keptFrom, left, summary.usage()));
         return dropsLatest ? Result.DROPPED_LATEST_STEP : Result.COMPACTED;
+    }
+
+    /** Quotes the messages whole. If they do not fit, the first and the latest come before the others, and both sides are told. */
+    private String userMessages(List<String> said, long tokens) {
+        String[] shown = new String[said.size()];
+        long left = Math.max(tokens, MIN_QUOTE_BYTES / Tokens.BYTES_PER_TOKEN);
+        int incomplete = 0;
+        for (int rank = 0; rank < shown.length; rank++) {
+            int at = rank == 0 ? 0 : shown.length - rank;
+            shown[at] = said.get(at);
+            if (Tokens.in(shown[at]) > left) {
+                incomplete++;
+                int bytes = (int) (left * Tokens.BYTES_PER_TOKEN / 2);
+                shown[at] = bytes < MIN_QUOTE_BYTES / 3 ? "" : HeadAndTail.cut(shown[at], bytes);
+            }
+            left -= Tokens.in(shown[at]);
+        }
+        StringBuilder text = new StringBuilder();
+        for (int at = 0; at < shown.length; at++) {
+            text.append(quote("The user's message " + (at + 1), shown[at], Integer.MAX_VALUE));
+        }
+        if (incomplete > 0) {
+            session.channel()
+                    .publish(Event.warning(phrase(
+                            "Your messages no longer fit into the context window, so the model has lost all or part of {0} of them. Repeat what still matters, or choose a model with a larger window.",
+                            incomplete)));
+            text.append("\n\n[")
+                    .append(incomplete)
+                    .append(" of the user's messages did not fit whole. Ask if you need what is missing.]");
+        }
+        return text.toString();
     }
 
     /** The index of the first message to keep. A message from the user that has no reply yet is never cut. */
@@ -137,7 +168,7 @@ record Compactor(Session session, Models models, Limits limits) {
         try {
             return summarize(transcript(old), goal, cancellation);
         } catch (ProviderException e) {
-            if (e.kind() == ProviderException.Kind.CANCELLED || !goal.required()) {
+            if (e.endsTurn() || !goal.required()) {
                 throw e;
             }
             session.channel()
@@ -166,9 +197,8 @@ record Compactor(Session session, Models models, Limits limits) {
                 system + "\nYour output limit is small. Think briefly, and write under 200 words.",
                 transcript,
                 cancellation);
-        Usage usage = first.usage().plus(second.usage());
         if (second.isWhole()) {
-            return new Summary(second.text(), usage, true);
+            return second;
         }
         if (second.text().isBlank() || !goal.required()) {
             throw new ProviderException(
@@ -184,7 +214,7 @@ record Compactor(Session session, Models models, Limits limits) {
         return new Summary(
                 "(This summary was cut off and is incomplete. Look at the workspace to see what has been done.)\n"
                         + second.text(),
-                usage,
+                Usage.NONE,
                 false);
     }
 
@@ -202,18 +232,21 @@ record Compactor(Session session, Models models, Limits limits) {
             String fitted =
                     HeadAndTail.cut(transcript, (int) Math.max(MIN_QUOTE_BYTES, tokens * Tokens.BYTES_PER_TOKEN));
             try {
-                Reply reply = summarizer.complete(
+                Reply reply = limits.request(
+                        summarizer,
                         new Prompt(
                                 system, List.of(), List.of(Message.User.of("Summarise this transcript.\n\n" + fitted))),
                         retries,
                         cancellation);
-                Usage usage = summarizer.model().priced(reply.usage());
-                limits.record(usage);
                 String text = new Message.Assistant("", reply.parts()).text();
+                if (!text.isBlank() && reply.stop() == Stop.COMPLETE) {
+                    return new Summary(text, reply.usage(), true);
+                }
+                session.channel().publish(new Event.Spent(reply.usage()));
                 if (reply.stop() == Stop.REFUSAL) {
                     throw new ProviderException(ProviderException.Kind.LASTING, phrase("The model wrote no summary."));
                 }
-                return new Summary(text, usage, !text.isBlank() && reply.stop() == Stop.COMPLETE);
+                return new Summary(text, Usage.NONE, false);
             } catch (ProviderException e) {
                 if (e.kind() != ProviderException.Kind.OVERFLOW
                         || attempt == MAX_ATTEMPTS

@@ -87,7 +87,7 @@ public final class ConfiguredModels implements Models {
 
     private ModelInfo infoOf(Choice choice) {
         Provider provider = opened.get(choice);
-        return provider == null ? table.find(choice.model()) : provider.model();
+        return provider == null ? table.find(choice.backend(), choice.model()) : provider.model();
     }
 
     private Backend located(Choice choice) {
@@ -120,12 +120,6 @@ public final class ConfiguredModels implements Models {
             chosen = configured(roleOfSize.text());
         } else {
             chosen = parse(role.model());
-            if (!role.mayChooseBackend()
-                    && !chosen.backend().name().equals(current.backend().name())) {
-                throw new ConfigException(
-                        phrase(
-                                "A project's role file may not choose another backend. Name its model under \"roles\" in config.json, or pass --trust."));
-            }
         }
         return new OfRole(this, new Choice(chosen.backend(), chosen.model(), chosen.thinking(), role.thinksHard()));
     }

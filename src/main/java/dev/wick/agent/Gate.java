@@ -85,6 +85,11 @@ final class Gate {
         }
     }
 
+    /** The call will not run, and gets this result. */
+    void block(Output result) {
+        blocked = Optional.of(result);
+    }
+
     /** Empty if nothing stops the call now. Calling it again runs no hook and asks no question a second time. */
     Optional<Output> refusal(Hooks hooks, CallDialogs user, Cancellation cancellation) {
         while (blocked.isEmpty()) {

@@ -9,6 +9,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.SafeFiles;
+import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Event;
 import dev.wick.session.Session;
@@ -34,17 +35,25 @@ final class HookProcess implements AutoCloseable {
     /** Hooks are the user's own, so they are never sandboxed. */
     private final Shell shell;
 
-    HookProcess(Path workspace, Environment environment, Session session) {
-        this.workspace = workspace;
+    HookProcess(Workspace workspace, Environment environment, Session session) {
+        this.workspace = workspace.root();
         this.environment = environment;
         this.session = session;
-        this.shell = new Shell(workspace, environment, Optional.empty());
+        this.shell = new Shell(workspace.root(), environment, Optional.empty(), workspace.encoding());
     }
 
-    /** A hook that fails in any other way is reported, and blocks nothing. */
+    /** A hook that fails in any other way is reported, and blocks only if its "onFailure" says so. */
     HookAnswer run(String event, Json hook, Json fields, Cancellation cancellation) {
         if (cancellation.isCancelled()) {
             return HookAnswer.NONE;
+        }
+        if (hook.get("unusable").isPresent()) {
+            return failed(
+                    event,
+                    hook,
+                    hook.get("unusable").text().equals("trust")
+                            ? phrase("it would run a file of this project, which needs --trust")
+                            : phrase("wick runs only hooks that are commands"));
         }
         Json input = Json.object("hook_event_name", event, "session_id", session.id(), "cwd", workspace.toString())
                 .overlaidBy(fields);
@@ -52,6 +61,7 @@ final class HookProcess implements AutoCloseable {
         Duration limit =
                 Duration.ofSeconds(Math.min(MAX_SECONDS, hook.get("timeout").asLong(DEFAULT_SECONDS)));
         Phrase failure;
+        boolean wantsReplacement = false;
         try {
             Path folder = Files.createTempDirectory(environment.tempFolder(), "wick-hook-");
             try {
@@ -61,10 +71,12 @@ final class HookProcess implements AutoCloseable {
                         + "; export WICK_PROJECT_DIR=\"$PWD\" CLAUDE_PROJECT_DIR=\"$PWD\"\n";
                 Shell.Result result = shell.run(setUp + command, limit, cancellation, latest -> {});
                 String said = start(errors);
-                if (result.status() == 0 && event.equals("PreToolUse") && hasBrokenDecision(result.output())) {
+                String printed = result.uncut().isEmpty() ? result.output() : result.uncut();
+                wantsReplacement = printed.contains("ToolOutput\"");
+                if (result.status() == 0 && event.contains("ToolUse") && hasBrokenDecision(printed)) {
                     failure = phrase("it printed a decision, but its output is not one JSON object");
                 } else if (result.status() == 0 || result.status() == BLOCKS || cancellation.isCancelled()) {
-                    return result.status() == BLOCKS ? HookAnswer.objecting(said) : answerIn(result.output());
+                    return result.status() == BLOCKS ? HookAnswer.objecting(said) : answerIn(printed, result.output());
                 } else if (result.ending() == Shell.Ending.TIMED_OUT) {
                     failure = phrase("it took over {0} s", limit.toSeconds());
                 } else {
@@ -75,6 +87,17 @@ final class HookProcess implements AutoCloseable {
             }
         } catch (IOException e) {
             failure = IoErrors.describe(e);
+        }
+        // A replacement that cannot be read must not let the original through.
+        return failed(event, wantsReplacement ? hook.with("onFailure", "block") : hook, failure);
+    }
+
+    private HookAnswer failed(String event, Json hook, Phrase failure) {
+        String command = hook.get("command").text();
+        if (hook.get("onFailure").text().equals("block")) {
+            Phrase why = phrase("The {0} hook \"{1}\" failed, so it blocks: {2}", event, command, failure);
+            session.bus().publish(Event.warning(why));
+            return HookAnswer.failing(why.english());
         }
         session.bus()
                 .publish(Event.warning(
@@ -88,12 +111,14 @@ final class HookProcess implements AutoCloseable {
     }
 
     private static boolean hasBrokenDecision(String output) {
-        return (output.contains("\"permissionDecision\"") || output.contains("\"decision\""))
+        return (output.contains("\"permissionDecision\"")
+                        || output.contains("\"decision\"")
+                        || output.contains("ToolOutput\""))
                 && !Json.parseOrAbsent(output).isObject();
     }
 
-    private HookAnswer answerIn(String output) {
-        Json answer = Json.parseOrAbsent(output);
+    private HookAnswer answerIn(String whole, String output) {
+        Json answer = Json.parseOrAbsent(whole);
         String message = answer.get("systemMessage").text();
         if (!message.isBlank()) {
             session.bus().publish(Event.info(phrase("A hook says: {0}", HeadAndTail.cut(message, MAX_MESSAGE_BYTES))));

@@ -49,7 +49,7 @@ public final class Hooks implements AutoCloseable {
         this.claude = settings.get(Settings.CLAUDE).get("hooks");
         this.places = new WorkspacePlaces(workspace, environment);
         this.session = session;
-        this.process = new HookProcess(workspace.root(), environment, session);
+        this.process = new HookProcess(workspace, environment, session);
     }
 
     boolean mayRewriteCalls() {
@@ -80,18 +80,23 @@ public final class Hooks implements AutoCloseable {
         return new BeforeTool(all, Optional.empty());
     }
 
+    /** Each hook sees the result as those before it have left it. */
     HookAnswer afterTool(PreparedCall call, Output output, Cancellation cancellation) {
-        Json response = Json.object("status", output.status(), "text", output.text());
         HookAnswer all = HookAnswer.NONE;
         for (Json plain : describe(call)) {
-            List<Json> hooks = ownHooks("PostToolUse", namesOf(call, plain));
-            all = all.and(runInTurn(
-                    HookAnswer.NONE, "PostToolUse", hooks, plain.with("tool_response", response), cancellation));
+            for (Json hook : ownHooks("PostToolUse", namesOf(call, plain))) {
+                Json response = Json.object(
+                        "status", output.status(), "text", all.applyTo(output).text());
+                all = all.and(process.run("PostToolUse", hook, plain.with("tool_response", response), cancellation));
+            }
         }
         String event = output.status() == Event.ToolFinished.Status.DONE ? "PostToolUse" : "PostToolUseFailure";
         for (Match match : matchesOf(event, call)) {
             all = all.and(process.run(
-                    event, match.hook(), match.fields().overlaidBy(match.view().result(output)), cancellation));
+                    event,
+                    match.hook(),
+                    match.fields().overlaidBy(match.view().result(all.applyTo(output))),
+                    cancellation));
         }
         return all;
     }

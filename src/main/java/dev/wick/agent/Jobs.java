@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Threads;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.session.EventBus;
@@ -22,7 +23,7 @@ final class Jobs {
 
     /** Takes the messages that have not been passed on yet from {@code inbox}, before each step. */
     interface Turn {
-        Event.TurnEnded run(Supplier<List<String>> inbox, Cancellation cancellation);
+        Event.TurnEnded run(Supplier<List<Command.Say>> inbox, Cancellation cancellation);
     }
 
     private record Job(Function<Cancellation, Event.TurnEnded> work, Cancellation cancellation) {}
@@ -32,7 +33,7 @@ final class Jobs {
     /** The first is running. */
     private final Deque<Job> jobs = new ArrayDeque<>();
 
-    private final List<String> waiting = new ArrayList<>();
+    private final List<Command.Say> waiting = new ArrayList<>();
     private @Nullable Thread worker;
     private boolean closed;
 
@@ -50,12 +51,12 @@ final class Jobs {
         return !jobs.isEmpty();
     }
 
-    synchronized void say(String text) {
+    synchronized void say(Command.Say message) {
         if (isBusy()) {
-            waiting.add(text);
-            bus.publish(new Event.QueueChanged(List.copyOf(waiting), List.of()));
+            waiting.add(message);
+            bus.publish(new Event.QueueChanged(waitingTexts(), List.of()));
         } else {
-            startTurn(List.of(text));
+            startTurn(List.of(message));
         }
     }
 
@@ -71,7 +72,7 @@ final class Jobs {
 
     synchronized void takeBack() {
         if (!waiting.isEmpty()) {
-            bus.publish(new Event.QueueChanged(List.of(), List.copyOf(waiting)));
+            bus.publish(new Event.QueueChanged(List.of(), waitingTexts()));
             waiting.clear();
         }
     }
@@ -99,12 +100,12 @@ final class Jobs {
     }
 
     /** A turn of its own, after any that is running. */
-    void startTurn(List<String> texts) {
+    void startTurn(List<Command.Say> messages) {
         add(cancellation -> {
-            List<String> first = new ArrayList<>(texts);
+            List<Command.Say> first = new ArrayList<>(messages);
             return turn.run(
                     () -> {
-                        List<String> next = new ArrayList<>(first);
+                        List<Command.Say> next = new ArrayList<>(first);
                         first.clear();
                         next.addAll(takeWaiting());
                         return next;
@@ -113,8 +114,12 @@ final class Jobs {
         });
     }
 
-    private synchronized List<String> takeWaiting() {
-        List<String> taken = List.copyOf(waiting);
+    private List<String> waitingTexts() {
+        return waiting.stream().map(Command.Say::text).toList();
+    }
+
+    private synchronized List<Command.Say> takeWaiting() {
+        List<Command.Say> taken = List.copyOf(waiting);
         waiting.clear();
         if (!taken.isEmpty()) {
             bus.publish(new Event.QueueChanged(List.of(), List.of()));

@@ -18,13 +18,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The agent loop: request, stream, run the tools, send their results, until the model ends its turn. */
-record Loop(
-        EventBus bus,
-        Requester requester,
-        ToolRunner tools,
-        LocalInstructions instructions,
-        Approvals approvals,
-        Limits limits) {
+record Loop(EventBus bus, Requester requester, ToolRunner tools, LocalInstructions instructions, Approvals approvals) {
 
     /** For the agent whose conversation {@code session} holds. */
     static Loop of(
@@ -36,8 +30,7 @@ record Loop(
                 new Requester(session, models, equipment.systemPrompt(), profile, equipment.limits()),
                 new ToolRunner(equipment.toolbox(), profile, approvals, equipment.permissions(), instructions, session),
                 instructions,
-                approvals,
-                equipment.limits());
+                approvals);
     }
 
     Event.TurnEnded run(Supervisor supervisor, Cancellation cancellation) {
@@ -55,9 +48,12 @@ record Loop(
     }
 
     static Event.TurnEnded ending(ProviderException failure) {
-        return new Event.TurnEnded(
-                failure.kind() == ProviderException.Kind.CANCELLED ? Outcome.INTERRUPTED : Outcome.FAILED,
-                failure.explanation());
+        Outcome outcome = switch (failure.kind()) {
+            case CANCELLED -> Outcome.INTERRUPTED;
+            case LIMIT -> Outcome.LIMIT;
+            default -> Outcome.FAILED;
+        };
+        return new Event.TurnEnded(outcome, failure.explanation());
     }
 
     private Event.TurnEnded steps(Supervisor supervisor, Cancellation cancellation)
@@ -71,10 +67,7 @@ record Loop(
             }
             instructions.tell(requester.roomForResults());
             requester.briefing().announcePlanning(approvals.policy().planning());
-            Optional<Phrase> limit = limits.admitRequest();
-            if (limit.isPresent()) {
-                return new Event.TurnEnded(Outcome.LIMIT, limit.get());
-            }
+
             bus.save();
 
             Requester.Answer answer = requester.next(cancellation);
@@ -95,9 +88,8 @@ record Loop(
             }
             List<Message.ToolResult> results =
                     tools.run(calls, reply.stop() == Stop.LENGTH, requester.roomForResults(), cancellation);
-            instructions.tell(
-                    requester.roomForResults()); // also if the turn ends here, since a later one may be in another
-            // process
+            // Also if the turn ends here, since a later one may be in another process.
+            instructions.tell(requester.roomForResults());
             for (int i = 0; i < calls.size(); i++) {
                 repeats.record(calls.get(i), results.get(i));
             }

@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.os.file.PathMention;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Event;
@@ -25,17 +26,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Attaches the files and folders that a message names as {@code @path} or {@code @"path with spaces"}. */
+/** Attaches the files and folders that a message names. */
 record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
     private static final int MAX_ATTACHMENTS = 20;
-    /** Not after an ASCII letter, as in a mail address; Chinese and Japanese put no space before it. */
-    private static final Pattern MENTION =
-            Pattern.compile("(?<![\\w.@])@(?:\"([^\"\\n]{1,300})\"|([^\\s\u3000@]{1,300}))");
 
     /** A word with a slash or a short extension. Others, such as an annotation or a user's name, are rarely meant as files. */
     private static final Pattern PATH_LIKE = Pattern.compile(
@@ -44,13 +41,11 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
     List<Attachment> attachments(String message) {
         Set<Path> paths = new LinkedHashSet<>();
         Set<String> missing = new LinkedHashSet<>();
-        for (MatchResult mention :
-                MENTION.matcher(message).results().limit(1000).toList()) {
-            String quoted = mention.group(1);
-            Optional<Path> path = quoted != null ? existing(quoted) : longestExisting(mention.group(2));
+        for (PathMention mention : PathMention.allIn(message)) {
+            Optional<Path> path = mention.find(this::existing);
             path.ifPresent(paths::add);
             if (path.isEmpty()) {
-                (quoted != null ? Optional.of(quoted) : asPath(mention.group(2))).ifPresent(missing::add);
+                (mention.isQuoted() ? Optional.of(mention.word()) : asPath(mention.word())).ifPresent(missing::add);
             }
         }
         if (!missing.isEmpty()) {
@@ -96,24 +91,6 @@ record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
                     file.name(), (ImageWindow.MAX_BYTES / 4 * 3) >> 20)));
         }
         return fits;
-    }
-
-    /** A path may run straight into punctuation, or into the next word of a language without spaces. */
-    private Optional<Path> longestExisting(String word) {
-        for (int end = word.length(); end > 0; end--) {
-            char next = end == word.length() ? ' ' : word.charAt(end);
-            boolean endsSentence =
-                    next == '.' && (end + 1 == word.length() || !Character.isLetterOrDigit(word.charAt(end + 1)));
-            boolean atBoundary = endsSentence || next >= 0x2000 || " ,;:!?)]}'\"`".indexOf(next) >= 0;
-            // Without the second test, a mistyped name would attach the folder that it is in.
-            Optional<Path> path = atBoundary && (end == word.length() || word.charAt(end - 1) != '/')
-                    ? existing(word.substring(0, end))
-                    : Optional.empty();
-            if (path.isPresent()) {
-                return path;
-            }
-        }
-        return Optional.empty();
     }
 
     private Optional<Path> existing(String name) {

@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
@@ -60,9 +61,19 @@ public final class Permissions {
         return now.with(mode, now.yesToAll(), now.planning()).judge(tool, effects, places);
     }
 
-    /** The real paths that a call names, as far as the policy can read its command line. They need not exist. */
-    Set<String> pathsNamedBy(PreparedCall call) {
+    /** As far as the policy can read the call's command line. */
+    Policy.NamedPaths pathsNamedBy(PreparedCall call) {
         return policy().pathsNamedBy(call.name(), call.prepared().effects(), places);
+    }
+
+    /** Tells of an absolute path whether a search must pass over it for its secrets. */
+    Predicate<Path> withheld() {
+        Predicate<String> secrets = places.secrets();
+        return path -> secrets.test(path.toString()) && policy().withholds(path.toString(), places);
+    }
+
+    Optional<Set<String>> secretsPassedBy(String line, Cancellation cancellation) {
+        return policy().secretsPassedBy(line, places, cancellation);
     }
 
     Path realPath(String path) {

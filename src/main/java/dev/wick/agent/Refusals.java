@@ -11,7 +11,9 @@ import dev.wick.protocol.ToolSpec;
 import dev.wick.provider.Prompt;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
+import dev.wick.provider.Reply;
 import dev.wick.provider.StreamListener;
+import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
 import dev.wick.session.History;
 import java.util.List;
@@ -21,13 +23,15 @@ import java.util.Optional;
 final class Refusals {
     private final Provider provider;
     private final Limits limits;
+    private final Channel channel;
     private final RefusedImages images = new RefusedImages();
     private final RefusedTools tools = new RefusedTools();
     private boolean isBlind;
     private boolean refusesStaleReasoning;
     private long largestAccepted;
 
-    Refusals(Provider provider, Limits limits) {
+    Refusals(Provider provider, Limits limits, Channel channel) {
+        this.channel = channel;
         this.provider = provider;
         this.limits = limits;
     }
@@ -90,9 +94,8 @@ final class Refusals {
     private boolean accepts(List<ToolSpec> some, Cancellation cancellation) throws ProviderException {
         Prompt trial = new Prompt("This request only tests the connection.", some, List.of(Message.User.of("Say OK.")));
         try {
-            limits.record(provider.model()
-                    .priced(provider.complete(trial, new StreamListener() {}, cancellation)
-                            .usage()));
+            Reply reply = limits.request(provider, trial, new StreamListener() {}, cancellation);
+            channel.publish(new Event.Spent(reply.usage()));
             return true;
         } catch (ProviderException e) {
             if (e.kind() != ProviderException.Kind.SCHEMA_REFUSED) {

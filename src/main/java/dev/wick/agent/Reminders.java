@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Threads;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Reminder;
 import dev.wick.session.Session;
@@ -114,8 +115,8 @@ final class Reminders implements Remind.Schedule, AutoCloseable {
                 }
                 if (reminder.repeatSeconds() == 0 || !jobs.isWorking()) {
                     unanswered.incrementAndGet();
-                    jobs.startTurn(List.of("[Reminder" + (reminder.repeatSeconds() == 0 ? "" : ", repeating") + "] "
-                            + reminder.text()));
+                    String label = reminder.repeatSeconds() == 0 ? "[Reminder] " : "[Reminder, repeating] ";
+                    jobs.startTurn(List.of(Command.Say.with("", label + reminder.text()))); // the model wrote it
                 }
                 advance(reminder);
             }

@@ -33,7 +33,7 @@ record Reports(Session session, Agent.Equipment equipment, Requester requester) 
     private Report gather(Port.Topic topic, Cancellation cancellation) throws IOException {
         Toolbox toolbox = equipment.toolbox();
         return switch (topic) {
-            case COST -> new Report.Cost(session.conversation().usage());
+            case COST -> session.conversation().cost();
             case CONTEXT -> context(session.conversation());
             case LAST_EXCHANGE -> new Report.Exchange(requester.lastExchange());
             case MEMORY -> notes(equipment.systemPrompt().memory());

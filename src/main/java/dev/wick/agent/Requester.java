@@ -112,7 +112,7 @@ final class Requester {
         provider.measure(cancellation);
         announceModel();
         briefing.offerTools();
-        Refusals refusals = refusalsOf.computeIfAbsent(provider, key -> new Refusals(provider, limits));
+        Refusals refusals = refusalsOf.computeIfAbsent(provider, key -> new Refusals(provider, limits, channel));
         makeRoom(provider, cancellation);
         boolean mayGuess = true;
         for (int changes = 0; ; changes++) {
@@ -124,7 +124,7 @@ final class Requester {
             }
             try {
                 lastAsked = provider;
-                Reply reply = provider.complete(prompt, new LiveReply(channel), cancellation);
+                Reply reply = limits.request(provider, prompt, new LiveReply(channel), cancellation);
                 long estimate = prompt.estimatedTokens();
                 refusals.accepted(estimate);
                 announceModel();
@@ -187,7 +187,7 @@ final class Requester {
             long messages = prompt.messages().stream().mapToLong(Tokens::in).sum();
             return compact(Compactor.Goal.onRequest(messages * 2 / 5, ""), cancellation);
         } catch (ProviderException e) {
-            throw e.kind() == ProviderException.Kind.CANCELLED ? e : refusal;
+            throw e.endsTurn() ? e : refusal;
         }
     }
 
@@ -220,20 +220,11 @@ final class Requester {
                 ? reply.parts().stream().filter(Part.Text.class::isInstance).toList()
                 : withUniqueIds(reply.parts());
         Message.Assistant message = new Message.Assistant(provider.origin(), parts);
-        Usage usage = provider.model()
-                .priced(
-                        reply.usage().tokens() > 0
-                                ? reply.usage()
-                                : new Usage(estimate, 0, 0, Tokens.in(message), null));
-        limits.record(usage);
+        Usage usage = reply.usage();
         Event.Replied replied = new Event.Replied(
                 message, reply.stop(), usage, conversation.items().size());
         channel.publish(replied);
-        if (usage.dollars() == null && limits.capsCost()) {
-            warnOnce(phrase(
-                    "--max-cost cannot count {0}, whose price is unknown. Give it a price under \"models\" in config.json.",
-                    provider.model().id()));
-        }
+
         if (provider.model().windowSource() == ModelInfo.Source.SERVER && fillsWindow(usage.input(), provider)) {
             warnOnce(phrase(
                     "The request filled the whole context window, so the server has probably dropped a part of it.\n{0}",

@@ -6,6 +6,8 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
+import dev.wick.os.SecretFiles;
+import dev.wick.policy.Places;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
@@ -34,9 +36,14 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     }
 
     Event.TurnEnded undo(Cancellation cancellation) {
-        Phrase ifNone = Phrase.sentences(
-                phrase("The agent has changed no file that could be undone."), Checkpoints.NOT_COVERED);
-        return attempt(() -> offer(checkpoints.undo(cancellation), ifNone, cancellation));
+        return attempt(() -> {
+            Optional<Reversal> latest = checkpoints.undo(cancellation);
+            Phrase notCovered = latest.isEmpty() ? checkpoints.notCovered(cancellation) : Phrase.NONE;
+            return offer(
+                    latest,
+                    Phrase.sentences(phrase("The agent has changed no file that could be undone."), notCovered),
+                    cancellation);
+        });
     }
 
     Event.TurnEnded undoPath(String path, Cancellation cancellation) {
@@ -58,7 +65,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         if (!review.rejected().isEmpty()) {
             Reversal reversal =
                     checkpoints.undoRejected(review.rejected(), cancellation).orElseThrow();
-            if (!isAccepted(reversal, cancellation)) {
+            if (accepted(reversal, cancellation).isEmpty()) {
                 return ended(UNCHANGED);
             }
             Checkpoints.Outcome outcome = apply(reversal, cancellation);
@@ -93,10 +100,11 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         }
         Phrase summary = phrase("The files are as they were.");
         if (files.isPresent()) {
-            if (!isAccepted(files.get(), cancellation)) {
+            Optional<Reversal> accepted = accepted(files.get(), cancellation);
+            if (accepted.isEmpty()) {
                 return ended(UNCHANGED);
             }
-            Checkpoints.Outcome outcome = checkpoints.apply(files.get(), Entry.MAIN_AGENT, cancellation);
+            Checkpoints.Outcome outcome = checkpoints.apply(accepted.get(), Entry.MAIN_AGENT, cancellation);
             if (!outcome.whole()) {
                 tell(outcome, "");
                 return new Event.TurnEnded(Outcome.FAILED, phrase("The conversation was not rewound."));
@@ -113,10 +121,11 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         if (reversal.isEmpty()) {
             return ended(ifNone);
         }
-        if (!isAccepted(reversal.get(), cancellation)) {
+        Optional<Reversal> accepted = accepted(reversal.get(), cancellation);
+        if (accepted.isEmpty()) {
             return ended(UNCHANGED);
         }
-        apply(reversal.get(), cancellation);
+        apply(accepted.get(), cancellation);
         return ended(Phrase.NONE);
     }
 
@@ -125,7 +134,8 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         String diff =
                 "\nThe user rejected only a part of your changes, and the rest stays. This diff took that part back:\n"
                         + HeadAndTail.cut(reversal.preview().text(), DIFF_BYTES_FOR_MODEL);
-        tell(outcome, reversal.isPartial() && outcome.whole() ? diff : "");
+        boolean holdsSecrets = reversal.paths().stream().map(Places::nameOf).anyMatch(SecretFiles::isNamedAsOne);
+        tell(outcome, reversal.isPartial() && outcome.whole() && !holdsSecrets ? diff : "");
         return outcome;
     }
 
@@ -136,9 +146,18 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
                 "The user changed the workspace. " + outcome.summary().english() + details));
     }
 
-    private boolean isAccepted(Reversal reversal, Cancellation cancellation) {
-        Question question = Question.of(Question.Kind.CONFIRMATION, reversal.title(), Phrase.NONE, reversal.preview());
-        return approvals.ask(question, cancellation).choice() == Answer.Choice.YES;
+    /** A no ends the questions, and what had a yes before it is done. After an abort nothing is. */
+    private Optional<Reversal> accepted(Reversal offered, Cancellation cancellation) {
+        Optional<Reversal> accepted = Optional.empty();
+        for (Reversal.Stage stage : offered.stages()) {
+            Question question = Question.of(Question.Kind.CONFIRMATION, stage.title(), Phrase.NONE, stage.preview());
+            Answer.Choice choice = approvals.ask(question, cancellation).choice();
+            if (choice != Answer.Choice.YES) {
+                return choice == Answer.Choice.NO ? accepted : Optional.empty();
+            }
+            accepted = Optional.of(stage.reversal());
+        }
+        return accepted;
     }
 
     private static Event.TurnEnded attempt(Work work) {

@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
 import dev.wick.protocol.Event;
+import dev.wick.provider.ProviderException;
 
 /** Whom a {@link Loop} works for: the user, or the agent that started it. */
 interface Supervisor {
@@ -9,7 +10,7 @@ interface Supervisor {
     boolean speak(Cancellation cancellation);
 
     /** The model has ended its turn with {@code reply}. Returns whether it has now been given a reason to go on. */
-    default boolean wantsMore(Event.Replied reply, Cancellation cancellation) {
+    default boolean wantsMore(Event.Replied reply, Cancellation cancellation) throws ProviderException {
         return false;
     }
 

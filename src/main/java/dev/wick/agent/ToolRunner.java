@@ -10,6 +10,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
+import dev.wick.policy.Policy;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -26,13 +27,15 @@ import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.ToolException;
 import dev.wick.undo.Checkpoints;
-import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -47,6 +50,12 @@ final class ToolRunner {
             "The user stopped the turn before this call, so it did not run.",
             List.of(),
             phrase("not run"));
+
+    private static final Output NOT_STORED = new Output(
+            Status.REFUSED,
+            "This call did not run, because wick could not keep a copy of the file first. Tell the user.",
+            List.of(),
+            phrase("refused"));
 
     private final AgentProfile profile;
     private final Toolbox toolbox;
@@ -69,7 +78,17 @@ final class ToolRunner {
         this.approvals = approvals;
         this.permissions = permissions;
         this.channel = session.channel();
-        this.knowledge = session.conversation()::firstUnseenLine;
+        this.knowledge = new CallingAgent.Knowledge() {
+            @Override
+            public OptionalLong firstUnseenLine(String path, String hash) {
+                return session.conversation().firstUnseenLine(path, hash);
+            }
+
+            @Override
+            public String encodingOf(String path) {
+                return session.conversation().encodingOf(path);
+            }
+        };
     }
 
     /**
@@ -92,7 +111,7 @@ final class ToolRunner {
             runTogether(batch, share, cancellation, results);
             try {
                 batch.add(prepare(call, isCut, cancellation));
-            } catch (ToolException | IOException | RuntimeException e) {
+            } catch (ToolException | IOException | RuntimeException | StackOverflowError e) {
                 results.put(call.id(), reject(call, e));
             }
             if (!batch.isEmpty() && !(toolbox.parallel() && batch.get(0).mayRunWithOthers())) {
@@ -121,52 +140,63 @@ final class ToolRunner {
 
     /** Runs a body that needs no approval, or has it. */
     Output execute(String callId, String tool, Prepared prepared, long room, Cancellation cancellation) {
-        int maxBytes = (int) Math.max(
-                MIN_RESULT_BYTES, Math.min(room, Output.MAX_BYTES / Tokens.BYTES_PER_TOKEN) * Tokens.BYTES_PER_TOKEN);
+        return shortened(runBody(callId, tool, prepared, room, cancellation), room);
+    }
+
+    /** The result is masked, and not yet cut to size. */
+    private Output runBody(String callId, String tool, Prepared prepared, long room, Cancellation cancellation) {
+        Output output;
         try {
             channel.bus().save(); // nothing takes effect that the log does not know of
             toolbox.servers().concealTokens();
-            Output output = prepared.body()
+            output = prepared.body()
                     .run(new Prepared.Context(
                             callId,
                             cancellation,
                             latest -> channel.replaceLive(Live.Kind.OUTPUT, latest),
-                            maxBytes,
+                            bytesFor(room),
                             permissions::hides,
                             toolbox.secrets(),
                             user(callId, tool, cancellation)));
-            toolbox.servers().concealTokens();
-            return shortened(output, maxBytes);
-        } catch (ToolException | IOException | RuntimeException e) {
-            return failure(e);
+        } catch (ToolException | IOException | RuntimeException | StackOverflowError e) {
+            output = failure(e);
         }
+        toolbox.servers().concealTokens();
+        return output.withText(toolbox.secrets().maskResult(output.text()));
     }
 
-    /** Masks a result, and cuts it to size. What is cut is kept in a file. */
-    private Output shortened(Output output, int maxBytes) {
-        String text = toolbox.secrets().mask(output.text());
+    private static int bytesFor(long tokens) {
+        return (int) Math.max(
+                MIN_RESULT_BYTES, Math.min(tokens, Output.MAX_BYTES / Tokens.BYTES_PER_TOKEN) * Tokens.BYTES_PER_TOKEN);
+    }
+
+    /** What is cut is kept in a file, and the model has then not seen it. */
+    private Output shortened(Output output, long tokens) {
+        int maxBytes = bytesFor(tokens);
+        String text = output.text();
         if (output.uncut().isEmpty() && text.getBytes(UTF_8).length <= maxBytes) {
-            return output.withText(text);
+            return output;
         }
         String note;
         try {
             Path file = toolbox.keptOutput()
-                    .keep(output.uncut().isEmpty() ? text : toolbox.secrets().mask(output.uncut()));
+                    .keep(output.uncut().isEmpty() ? text : toolbox.secrets().maskResult(output.uncut()));
             note = "[This output is cut. Use read_file or grep_files on " + file + " for the rest.]\n";
         } catch (IOException e) {
             note = "[This output is cut, and the rest could not be kept: "
                     + IoErrors.describe(e).english() + ".]\n";
         }
         int room = Math.max(maxBytes / 2, maxBytes - note.getBytes(UTF_8).length);
-        return output.withText(note + HeadAndTail.cut(text, room)).cutFrom("");
+        return output.withText(note + HeadAndTail.cut(text, room)).cutFrom("").showing(List.of());
     }
 
-    static Output failure(Exception cause) {
-        String message = cause instanceof IOException io
-                ? IoErrors.describe(io).english()
-                : cause instanceof ToolException
-                        ? String.valueOf(cause.getMessage())
-                        : "The tool itself failed: " + cause;
+    static Output failure(Throwable cause) {
+        String message = "The tool itself failed: " + cause;
+        if (cause instanceof IOException io) {
+            message = IoErrors.describe(io).english();
+        } else if (cause instanceof ToolException) {
+            message = String.valueOf(cause.getMessage());
+        }
         return new Output(Status.FAILED, "Error: " + message, List.of(), phrase("failed"));
     }
 
@@ -175,12 +205,12 @@ final class ToolRunner {
         try {
             Gate gate = prepare(call, isCut, cancellation);
             return batch.size() < MAX_PARALLEL && gate.mayRunWithOthers() && batch.add(gate);
-        } catch (ToolException | IOException | RuntimeException reportedWhenItsTurnComes) {
+        } catch (ToolException | IOException | RuntimeException | StackOverflowError reportedWhenItsTurnComes) {
             return false;
         }
     }
 
-    private Message.ToolResult reject(Part.Call call, Exception cause) {
+    private Message.ToolResult reject(Part.Call call, Throwable cause) {
         Json arguments = call.replayableArguments();
         String subject = arguments.get("path").or(arguments.get("command")).text();
         channel.publish(new Event.ToolCalled(call.id(), call.name(), subject, Preview.text("")));
@@ -213,8 +243,13 @@ final class ToolRunner {
         boolean parallel = batch.size() > 1;
         List<Runnable> jobs = new ArrayList<>();
         for (Gate gate : batch) {
-            if (toolbox.hooks().mayRewriteCalls()) {
-                gate.settleCall(toolbox.hooks(), approvals, cancellation);
+            try {
+                if (toolbox.hooks().mayRewriteCalls()) {
+                    gate.settleCall(toolbox.hooks(), approvals, cancellation);
+                }
+            } catch (RuntimeException | StackOverflowError bug) {
+                Threads.report(bug);
+                gate.block(failure(bug));
             }
             PreparedCall call = gate.call();
             channel.publish(new Event.ToolCalled(
@@ -222,7 +257,14 @@ final class ToolRunner {
                     call.name(),
                     call.prepared().subject(),
                     call.prepared().preview()));
-            jobs.add(() -> results.put(call.id(), proceed(gate, parallel, room, cancellation)));
+            jobs.add(() -> {
+                try {
+                    results.put(call.id(), proceed(gate, parallel, room, cancellation));
+                } catch (RuntimeException | Error bug) {
+                    Threads.report(bug);
+                    results.put(call.id(), finish(call.id(), failure(bug), 0));
+                }
+            });
         }
         Threads.runAll("tool", jobs);
         batch.clear();
@@ -235,10 +277,13 @@ final class ToolRunner {
         if (refusal.isPresent()) {
             return finish(call.id(), refusal.get(), 0);
         }
-        Set<String> named = permissions.pathsNamedBy(call);
+        Policy.NamedPaths named = permissions.pathsNamedBy(call);
         Checkpoints.Recording recording = cancellation.isCancelled() || gate.isReadOnly()
                 ? Checkpoints.Recording.NONE
                 : checkpoint(call, named, cancellation);
+        if (!mayLoseFiles(call, recording, cancellation)) {
+            return finish(call.id(), NOT_STORED, 0);
+        }
         Checks.Baseline baseline = toolbox.checks().before(editedBy(call), cancellation);
         if (cancellation.isCancelled()) {
             return finish(call.id(), NOT_RUN, 0);
@@ -249,18 +294,37 @@ final class ToolRunner {
         channel.publish(new Event.ToolStarted(
                 call.id(), gate.approvedBy(), parallel, !recording.equals(Checkpoints.Recording.NONE)));
         long start = System.nanoTime();
-        Output output = execute(call.id(), call.name(), call.prepared(), room, cancellation);
-        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-        // Inside the recording, so that undo also takes back what a formatting hook does to the file.
-        HookAnswer after = toolbox.hooks().afterTool(call, output, cancellation);
-        String errors = output.status() == Status.DONE ? toolbox.secrets().mask(baseline.newErrors(cancellation)) : "";
-        recording.finish(cancellation);
+        Output output;
+        long millis;
+        HookAnswer after;
+        String errors;
+        try {
+            output = runBody(call.id(), call.name(), call.prepared(), room, cancellation);
+            millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
+            // Inside the recording, so that undo also takes back what a formatting hook does to the file.
+            after = toolbox.hooks().afterTool(call, output, cancellation);
+            errors = output.status() == Status.DONE ? baseline.newErrors(cancellation) : "";
+        } finally {
+            recording.finish(cancellation);
+        }
         toolbox.hooks().stopIfTold(after, cancellation);
-        instructions.touch(existing(named));
+        instructions.touch(pathsOf(named.all()).stream().filter(Files::exists).toList());
         String remarks = PreparedCall.inBrackets(call.notes())
                 + errors
                 + remarksOf(gate.hooksSaid().and(after));
-        return finish(call.id(), output.withText(output.text() + remarks), millis);
+        Output result = shortened(after.applyTo(output), room);
+        return finish(
+                call.id(), result.withText(result.text() + toolbox.secrets().maskResult(remarks)), millis);
+    }
+
+    /** A file tool whose files could not be stored first runs only if the user says so. */
+    private boolean mayLoseFiles(PreparedCall call, Checkpoints.Recording recording, Cancellation cancellation) {
+        if (recording.failure().isEmpty() || call.prepared().recording() != Prepared.Recording.NAMED_FILES) {
+            return true;
+        }
+        Effect loss = new Effect(Effect.Kind.REVERT, phrase("this cannot be undone: {0}", recording.failure()));
+        return user(call.id(), call.name(), cancellation)
+                .approves(loss, call.prepared().preview());
     }
 
     private static String remarksOf(HookAnswer hooks) {
@@ -268,24 +332,32 @@ final class ToolRunner {
         return said.isEmpty() ? "" : "\nThe user's hook says: " + said;
     }
 
-    private Checkpoints.Recording checkpoint(PreparedCall call, Set<String> named, Cancellation cancellation) {
+    private Checkpoints.Recording checkpoint(PreparedCall call, Policy.NamedPaths named, Cancellation cancellation) {
         return switch (call.prepared().recording()) {
             case NOTHING -> Checkpoints.Recording.NONE;
             case WORKSPACE -> {
-                Checkpoints.Command command =
-                        new Checkpoints.Command(String.join("\n", call.targetsOf(Effect.Kind.RUN)), existing(named));
+                Checkpoints.Command command = new Checkpoints.Command(
+                        String.join("\n", call.targetsOf(Effect.Kind.RUN)),
+                        pathsOf(named.read()),
+                        pathsOf(named.mayChange()));
                 yield toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
             }
             case NAMED_FILES -> toolbox.checkpoints().beforeWriting(channel.agent(), editedBy(call), cancellation);
         };
     }
 
-    private static List<Path> existing(Set<String> paths) {
-        return paths.stream()
-                .map(File::new)
-                .filter(file -> file.isAbsolute() && file.exists())
-                .map(File::toPath)
-                .toList();
+    private static List<Path> pathsOf(Set<String> names) {
+        List<Path> paths = new ArrayList<>();
+        for (String name : names) {
+            try {
+                if (name.startsWith("/")) {
+                    paths.add(Path.of(name));
+                }
+            } catch (InvalidPathException notAPath) {
+                // Any word of a command may be among the names.
+            }
+        }
+        return paths;
     }
 
     private List<Path> editedBy(PreparedCall call) {

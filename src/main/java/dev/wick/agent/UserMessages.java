@@ -4,11 +4,13 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
-import dev.wick.knowledge.InlineCommands;
 import dev.wick.knowledge.Library;
+import dev.wick.knowledge.PromptCall;
 import dev.wick.mcp.McpException;
 import dev.wick.mcp.McpServers;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.PromptCommand;
 import dev.wick.session.EventBus;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,21 +40,21 @@ final class UserMessages {
     }
 
     /** Returns whether any message got through. One that a hook blocks, or a server cannot fill in, goes back to the user. */
-    boolean admit(List<String> messages, Cancellation cancellation) {
+    boolean admit(List<Command.Say> messages, Cancellation cancellation) {
         servers.concealTokens();
         if (!sessionHasStarted) {
             HookAnswer start = hooks.onSessionStart(cancellation);
             if (start.stop().isPresent()) {
                 return handBack(
-                        messages,
+                        messages.stream().map(Command.Say::text).toList(),
                         phrase("A SessionStart hook says: {0}", start.stop().get()));
             }
             sessionHasStarted = true;
             addContext(start);
         }
         boolean admitted = false;
-        for (String text : messages) {
-            admitted |= admit(text, cancellation);
+        for (Command.Say message : messages) {
+            admitted |= admit(message, cancellation);
         }
         List<String> late = servers.awaitOffers(cancellation);
         if (!late.isEmpty() && !cancellation.isCancelled()) {
@@ -62,8 +64,16 @@ final class UserMessages {
         return admitted;
     }
 
-    private boolean admit(String text, Cancellation cancellation) {
-        HookAnswer outcome = hooks.onPrompt(text, cancellation);
+    private boolean admit(Command.Say message, Cancellation cancellation) {
+        String text = message.text();
+        boolean mayCall = message.ownWords().startsWith("/");
+        Optional<PromptCall> call = mayCall ? library.promptCalledBy(text) : Optional.empty();
+        // No command of a prompt runs before the hook has had its say.
+        HookAnswer outcome = hooks.onPrompt(
+                call.filter(called -> called.count() == 0)
+                        .map(called -> called.prompt(command -> ""))
+                        .orElse(text),
+                cancellation);
         if (outcome.refusal().isPresent()) {
             return handBack(
                     List.of(text),
@@ -71,8 +81,8 @@ final class UserMessages {
                             "A UserPromptSubmit hook says: {0}",
                             outcome.refusal().get()));
         }
-        Optional<InlineCommands> inline = library.inlineCommandsOf(text);
-        if (inline.isPresent() && inline.get().count() > MAX_INLINE_COMMANDS) {
+
+        if (call.isPresent() && call.get().count() > MAX_INLINE_COMMANDS) {
             return handBack(
                     List.of(text),
                     phrase(
@@ -81,14 +91,14 @@ final class UserMessages {
         }
         Event.UserSaid said;
         try {
-            said = inline.isPresent()
-                    ? withOutputs(inline.get(), cancellation)
-                    : servers.expand(text, cancellation)
-                            .orElseGet(() -> new Event.UserSaid(text, mentions.attachments(text)));
+            said = call.isPresent()
+                    ? filledIn(call.get(), message, cancellation)
+                    : servers.expand(mayCall ? text : "", cancellation)
+                            .orElseGet(() -> new Event.UserSaid(text, mentions.attachments(message.ownWords())));
         } catch (McpException e) {
             return handBack(List.of(text), e.explanation());
         }
-        if (inline.isPresent() && cancellation.isCancelled()) {
+        if (call.isPresent() && call.get().count() > 0 && cancellation.isCancelled()) {
             return handBack(List.of(text), phrase("The prompt was not sent, because its commands were stopped."));
         }
         bus.publish(said);
@@ -99,10 +109,11 @@ final class UserMessages {
     }
 
     /** A mention in a command's output attaches nothing. */
-    private Event.UserSaid withOutputs(InlineCommands inline, Cancellation cancellation) {
-        long room = loop.requester().roomForResults() / inline.count();
-        String prompt = inline.prompt(command -> loop.tools().runInline(command, room, cancellation));
-        return new Event.UserSaid(prompt, mentions.attachments(inline.prompt(command -> "")));
+    private Event.UserSaid filledIn(PromptCall call, Command.Say message, Cancellation cancellation) {
+        long room = loop.requester().roomForResults() / Math.max(1, call.count());
+        String prompt = call.prompt(command -> loop.tools().runInline(command, room, cancellation));
+        return new Event.UserSaid(
+                prompt, mentions.attachments(call.ownWords(PromptCommand.argumentsIn(message.ownWords()))));
     }
 
     private boolean handBack(List<String> texts, Phrase why) {

@@ -5,10 +5,12 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.Stop;
+import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
 import java.util.List;
 import java.util.function.Supplier;
@@ -20,11 +22,11 @@ final class UserTurn implements Supervisor {
     private final EventBus bus;
     private final UserMessages userMessages;
     private final Approvals approvals;
-    private final Supplier<List<String>> inbox;
+    private final Supplier<List<Command.Say>> inbox;
     private int objections;
 
     /** {@code inbox} gives the messages that have not been passed on yet. */
-    UserTurn(EventBus bus, UserMessages userMessages, Approvals approvals, Supplier<List<String>> inbox) {
+    UserTurn(EventBus bus, UserMessages userMessages, Approvals approvals, Supplier<List<Command.Say>> inbox) {
         this.bus = bus;
         this.userMessages = userMessages;
         this.approvals = approvals;
@@ -37,9 +39,19 @@ final class UserTurn implements Supervisor {
     }
 
     @Override
-    public boolean wantsMore(Event.Replied reply, Cancellation cancellation) {
-        return goesOnWithPlan(reply, cancellation)
-                || (objections < MAX_OBJECTIONS && userMessages.objectsToStopping(objections++ > 0, cancellation));
+    public boolean wantsMore(Event.Replied reply, Cancellation cancellation) throws ProviderException {
+        if (goesOnWithPlan(reply, cancellation)) {
+            return true;
+        }
+        boolean objects = userMessages.objectsToStopping(objections > 0, cancellation);
+        if (objects && ++objections > MAX_OBJECTIONS) {
+            throw new ProviderException(
+                    ProviderException.Kind.LIMIT,
+                    phrase(
+                            "A Stop hook still objects after {0} more tries, so the task is not finished.\nSend a message to go on.",
+                            MAX_OBJECTIONS));
+        }
+        return objects;
     }
 
     @Override
@@ -50,7 +62,7 @@ final class UserTurn implements Supervisor {
                         Question.Kind.CONFIRMATION, phrase("Let it go on?"), phrase("the model seems stuck"), preview),
                 cancellation);
         if (!answer.reason().isBlank()) { // the user has said what to do instead
-            return userMessages.admit(List.of(answer.reason()), cancellation);
+            return userMessages.admit(List.of(new Command.Say(answer.reason())), cancellation);
         }
         return answer.choice() != Answer.Choice.NO;
     }
@@ -76,7 +88,8 @@ final class UserTurn implements Supervisor {
         } else if (answer.choice() == Answer.Choice.YES) {
             approvals.setPlanning(false);
         } else {
-            return !answer.reason().isBlank() && userMessages.admit(List.of(answer.reason()), cancellation);
+            return !answer.reason().isBlank()
+                    && userMessages.admit(List.of(new Command.Say(answer.reason())), cancellation);
         }
         bus.publish(new Event.UserSaid("Carry out the plan.", List.of()));
         return true;

@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
+import dev.wick.os.SecretFiles;
 import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Programs;
@@ -113,6 +114,22 @@ public record WorkspacePlaces(Workspace workspace, Environment environment, Pred
                 return Guard.SETTINGS;
             }
             return startUp.stream().anyMatch(whole::startsWith) ? Guard.START_UP : Guard.NONE;
+        };
+    }
+
+    /** To work in a folder of keys is the user's choice, so there only the names count. */
+    @Override
+    public Predicate<String> secrets() {
+        String root = asPrefix(root());
+        List<String> folders = prefixes(environment.secretFolders()).stream()
+                .filter(folder -> !root.startsWith(folder))
+                .toList();
+        return path -> {
+            if (SecretFiles.isNamedAsOne(Places.nameOf(path)) && !new File(path).isDirectory()) {
+                return true;
+            }
+            String whole = asPrefix(path);
+            return folders.stream().anyMatch(whole::startsWith) && !isOfferedToRead(path);
         };
     }
 

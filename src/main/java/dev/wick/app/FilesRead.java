@@ -22,7 +22,7 @@ public final class FilesRead {
     public static List<String> in(
             Path folder, Environment environment, Settings settings, boolean trusted, Consumer<Phrase> warnings)
             throws IOException {
-        Workspace workspace = new Workspace(folder, environment.home());
+        Workspace workspace = new Workspace(folder, environment.home(), settings.encoding());
         Predicate<Path> hidden = new WorkspacePlaces(workspace, environment)
                 .hiddenBy(Rules.from(settings.values().get("permissions")));
         Library library = new Library(workspace, environment, trusted, hidden, warnings);

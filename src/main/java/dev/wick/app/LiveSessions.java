@@ -165,8 +165,8 @@ public final class LiveSessions implements Sessions {
     }
 
     @Override
-    public Port resume(String id) throws Unavailable {
-        return joinOr(id, () -> wiring.resume(id));
+    public Port resume(String id, boolean overrides) throws Unavailable {
+        return joinOr(id, () -> wiring.resume(id, overrides));
     }
 
     /** Another wick that has only just opened the session has its log, and no socket yet. */

@@ -15,6 +15,7 @@ import dev.wick.os.Environment;
 import dev.wick.protocol.Event;
 import dev.wick.provider.Providers;
 import dev.wick.session.Conversation;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -45,8 +46,9 @@ public record ModelChoice(
 
     /** The configured model belongs to the configured backend, so it does not follow --backend to another. */
     public String model(Backend backend) {
-        boolean fits =
-                settings.text("backend").isEmpty() || settings.text("backend").equals(backend.name());
+        String configured = settings.text("backend");
+        boolean fits = configured.isEmpty()
+                || List.of(configured, backends.standInFor(configured)).contains(backend.name());
         return wanted.id().orElse(fits ? settings.text("model") : "");
     }
 
@@ -80,7 +82,7 @@ public record ModelChoice(
     }
 
     private boolean wantsAnotherServer(Event.ModelSelected last) throws ConfigException {
-        if (!wanted.backend().orElse(last.backend()).equals(last.backend())) {
+        if (wanted.backend().isPresent() && !backend().name().equals(last.backend())) {
             return true;
         }
         if (last.apiBase().isEmpty()) {

@@ -75,7 +75,7 @@ public record ToolboxFactory(
         Environment environment =
                 settings.forCommands(settings.forNetwork(variables)).without(backends.keyVariables());
         Consumer<Phrase> warnings = text -> session.bus().publish(Event.warning(text));
-        Shell shell = new Shell(workspace.root(), environment, sandbox);
+        Shell shell = new Shell(workspace.root(), environment, sandbox, workspace.encoding());
         Processes processes = new Processes(shell);
         Checkpoints checkpoints = new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));
         List<Tool> tools = new ArrayList<>(builtIn(environment, shell, processes, checkpoints));
@@ -146,7 +146,7 @@ public record ToolboxFactory(
                 tools.add(new WebSearch(
                         environment,
                         engine.get().form(),
-                        () -> urlOf(engine.get(), session),
+                        addressOf(engine.get(), session),
                         engine.get().key()));
             }
         } catch (ConfigException e) {
@@ -154,12 +154,26 @@ public record ToolboxFactory(
         }
     }
 
-    private String urlOf(SearchEngine engine, Session session) throws ToolException {
-        try {
-            return engine.url(backends, session.conversation().addresses());
-        } catch (ConfigException e) {
-            throw new ToolException(e.getMessage());
-        }
+    private WebSearch.Address addressOf(SearchEngine engine, Session session) {
+        return new WebSearch.Address() {
+            @Override
+            public String url() throws ToolException {
+                try {
+                    return engine.url(backends, session.conversation().addresses());
+                } catch (ConfigException e) {
+                    throw new ToolException(e.getMessage());
+                }
+            }
+
+            @Override
+            public boolean isOffered() {
+                String backend = session.conversation()
+                        .model()
+                        .map(Event.ModelSelected::backend)
+                        .orElse("");
+                return SearchEngine.serves(spec.settings(), backend);
+            }
+        };
     }
 
     private void addScripts(List<Tool> tools, Shell shell, Consumer<Phrase> warnings) {

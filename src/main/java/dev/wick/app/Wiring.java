@@ -59,13 +59,13 @@ public final class Wiring {
     private final FolderChoice folderChoice;
     private final Optional<RecordedModel> demo;
     private final Scope sessions;
-    private boolean overridesNext;
 
     public Wiring(Application application, SessionSpec spec) throws ConfigException, IOException {
         Environment environment = application.environment();
         this.application = application;
         this.spec = spec;
-        this.workspace = new Workspace(spec.folder(), environment.home());
+        this.workspace =
+                new Workspace(spec.folder(), environment.home(), spec.settings().encoding());
         this.store = application.store(workspace.root());
         this.modelChoice = ModelChoice.of(spec.model(), spec.settings(), environment);
         this.folderChoice = new FolderChoice(
@@ -80,20 +80,20 @@ public final class Wiring {
         this.sessions = application.scope().child(); // made last, so that sessions close before their sandbox
     }
 
-    private Port assemble(Session session) throws Unavailable {
-        return assemble(session, Optional.empty());
+    private Port assemble(Session session, boolean overrides) throws Unavailable {
+        return assemble(session, Optional.empty(), overrides);
     }
 
     /** The whole of a session, in the order in which its parts are made. */
-    private Port assemble(Session session, Optional<Sessions.Kept> kept) throws Unavailable {
+    private Port assemble(Session session, Optional<Sessions.Kept> kept, boolean overrides) throws Unavailable {
         Scope scope = sessions.child();
         EventBus bus = scope.add(session.bus());
         bus.conceal(secrets());
         Environment environment = application.environment();
         try {
-            Models models = modelsFor(session, kept);
-            Workspace workspace = folderChoice.forSession(session, overridesNext);
-            Optional<Sandbox> sandbox = sandboxChoice.forSession(session, workspace, overridesNext);
+            Models models = modelsFor(session, kept, overrides);
+            Workspace workspace = folderChoice.forSession(session, overrides);
+            Optional<Sandbox> sandbox = sandboxChoice.forSession(session, workspace, overrides);
             Optional<Memory> memory = spec.has(Switch.NO_MEMORY)
                     ? Optional.empty()
                     : Optional.of(new Memory(environment.stateFolder().resolve("memory.json")));
@@ -112,13 +112,16 @@ public final class Wiring {
             Toolbox toolbox = new ToolboxFactory(
                             environment, spec, modelChoice.backends(), workspace, checkpointFolder())
                     .forSession(session, sandbox, memory);
-            Agent agent =
-                    new Agent(session, new Agent.Equipment(toolbox, permissions, prompt, models, spec.limits()), scope);
+            Agent agent = new Agent(
+                    session,
+                    new Agent.Equipment(
+                            toolbox, permissions, prompt, models, spec.limits().forSession()),
+                    scope);
             application.wakeLock().ifPresent(lock -> scope.add(phoneFor(agent, lock)));
             application
                     .failures()
                     .listen(scope, text -> bus.publish(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
-            overridesNext = false;
+
             return agent;
         } catch (ConfigException e) {
             scope.close();
@@ -143,20 +146,11 @@ public final class Wiring {
                             "Demo: the model is a recording. The loop, tools and approvals are real, and work in {0}.",
                             workspace.root())));
         }
-        overrideNextSession();
-        return assemble(session);
-    }
-
-    /**
-     * A resumed session keeps its server and its sandbox, whatever the spec says. After this call the spec wins once,
-     * because the user meant it for the session that is opened next.
-     */
-    public void overrideNextSession() {
-        overridesNext = true;
+        return assemble(session, /* overrides= */ true);
     }
 
     public Port create() throws Unavailable {
-        return assemble(Session.create(store.create()));
+        return assemble(Session.create(store.create()), /* overrides= */ false);
     }
 
     /** With {@code isFirst}, it shows the warnings about the settings. */
@@ -165,11 +159,12 @@ public final class Wiring {
         if (isFirst) {
             showWarnings(session);
         }
-        return assemble(session, Optional.of(kept));
+        return assemble(session, Optional.of(kept), /* overrides= */ false);
     }
 
-    public Port resume(String id) throws Unavailable {
-        return assemble(load(store.find(id)));
+    /** See {@link Sessions#resume}. */
+    public Port resume(String id, boolean overrides) throws Unavailable {
+        return assemble(load(store.find(id)), overrides);
     }
 
     public Port fork(String id) throws Unavailable {
@@ -177,7 +172,7 @@ public final class Wiring {
             throw new Unavailable(phrase("There is nothing to fork yet. Send a message first."));
         }
         try {
-            return assemble(load(store.copyOf(id)));
+            return assemble(load(store.copyOf(id)), /* overrides= */ false);
         } catch (IOException e) {
             throw new Unavailable(phrase("Cannot copy the session: {0}.", IoErrors.describe(e)));
         }
@@ -207,7 +202,7 @@ public final class Wiring {
         spec.settings().warnings().forEach(warning -> session.bus().publish(Event.warning(warning)));
     }
 
-    private Models modelsFor(Session session, Optional<Sessions.Kept> kept) throws ConfigException {
+    private Models modelsFor(Session session, Optional<Sessions.Kept> kept, boolean overrides) throws ConfigException {
         if (demo.isPresent()) {
             return Models.only("demo", demo.get());
         }
@@ -215,7 +210,7 @@ public final class Wiring {
             return modelChoice.like(kept.get().model());
         }
         return modelChoice.forStored(
-                session.conversation(), overridesNext, text -> session.bus().publish(Event.info(text)));
+                session.conversation(), overrides, text -> session.bus().publish(Event.info(text)));
     }
 
     private Policy policy(Optional<Sessions.Kept> kept) {

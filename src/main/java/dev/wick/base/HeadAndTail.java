@@ -3,11 +3,13 @@ package dev.wick.base;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
+import java.util.function.Function;
 
-/** Keeps the start and the end of any amount of UTF-8 output in constant memory. Safe for one writer and any readers. */
+/** Keeps the start and the end of any amount of output in constant memory. Safe for one writer and any readers. */
 public final class HeadAndTail {
     private final int headSize;
     private final int tailSize;
+    private final Function<byte[], String> decoder;
 
     /** The head, then a ring: byte n of the output, past the head, is at {@link #placeOf}. It grows as it fills. */
     private byte[] kept = new byte[0];
@@ -16,6 +18,11 @@ public final class HeadAndTail {
 
     /** Keeps {@code limit} bytes: a third from the start, and the rest from the end, where errors are. */
     public HeadAndTail(int limit) {
+        this(limit, bytes -> new String(bytes, UTF_8));
+    }
+
+    public HeadAndTail(int limit, Function<byte[], String> decoder) {
+        this.decoder = decoder;
         headSize = limit / 3;
         tailSize = limit - headSize;
     }
@@ -57,7 +64,7 @@ public final class HeadAndTail {
     @Untranslated
     public synchronized String text(int limit) {
         if (total <= limit) {
-            return new String(copy(0, total), UTF_8);
+            return decoder.apply(copy(0, total));
         }
         int wanted = limit / 3;
         int lastStart = wanted - 1;
@@ -66,20 +73,31 @@ public final class HeadAndTail {
         }
         int headLength = kept[lastStart] < 0 ? lastStart : wanted;
         byte[] end = lastBytes(limit - wanted);
-        return new String(kept, 0, headLength, UTF_8) + "\n[... " + (total - headLength - end.length)
-                + " bytes left out ...]\n" + new String(end, UTF_8);
+        return decoder.apply(copy(0, headLength)) + "\n[... " + (total - headLength - end.length)
+                + " bytes left out ...]\n" + decoder.apply(end);
     }
 
     /** About the last {@code count} bytes. */
     public synchronized String latest(int count) {
-        return new String(lastBytes(Math.min(count, tailSize)), UTF_8);
+        return decoder.apply(lastBytes(Math.min(count, tailSize)));
     }
 
     private byte[] lastBytes(int count) {
         byte[] bytes = copy(Math.max(0, total - count), total);
+        if (bytes.length == total) {
+            return bytes;
+        }
         int start = 0;
         while (start < Math.min(3, bytes.length) && continues(bytes[start])) {
             start++;
+        }
+        // Other encodings do not show where a character starts, but one does after a space or a line's end.
+        int blank = start;
+        while (blank < bytes.length && (bytes[blank] < 0 || bytes[blank] > ' ')) {
+            blank++;
+        }
+        if (blank < bytes.length && new String(bytes, start, blank - start, UTF_8).contains("\uFFFD")) {
+            start = blank;
         }
         return Arrays.copyOfRange(bytes, start, bytes.length);
     }

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,8 +60,8 @@ public final class Json {
     }
 
     /** The first key of which {@link #parseRelaxed} keeps only the last value. */
-    public static Optional<String> repeatedKey(String text) {
-        return JsonText.repeatedKey(text);
+    public static Set<String> repeatedKeys(String text) {
+        return JsonText.repeatedKeys(text);
     }
 
     public static Json parseOrAbsent(String text) {

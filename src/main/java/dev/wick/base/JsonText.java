@@ -16,10 +16,12 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 
 /** Reads and writes {@link Json} with Jackson's streaming layer, which starts much faster than databind. */
 final class JsonText {
@@ -154,17 +156,19 @@ final class JsonText {
     }
 
     /** The first key that an object has twice. {@code text} must be one that {@link #read} takes from people. */
-    static Optional<String> repeatedKey(String text) {
+    static Set<String> repeatedKeys(String text) {
         try (JsonParser parser = FACTORY.createParser(text)) {
             BY_PEOPLE.forEach(feature -> parser.enable(feature.mappedFeature()));
-            parser.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
-            try {
-                parser.nextToken();
-                parser.skipChildren();
-                return Optional.empty();
-            } catch (JsonProcessingException repeated) {
-                return Optional.ofNullable(parser.currentName());
+            Set<String> places = new HashSet<>();
+            Set<String> repeated = new LinkedHashSet<>();
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token == JsonToken.FIELD_NAME
+                        && !places.add(
+                                parser.getParsingContext().pathAsPointer().toString())) {
+                    repeated.add(parser.currentName());
+                }
             }
+            return repeated;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -46,7 +46,7 @@ final class Bot {
                 wiring.store().workspace());
         try (TelegramBot bot = TelegramBot.serving(setup, sessions, text -> host.report(tr(text)))) {
             String id = flags.sessionId(wiring.store());
-            wiring.overrideNextSession();
+
             Path home = wiring.store().workspace();
             Path folder = id.isEmpty() && !bot.lastSession().isEmpty()
                     ? sessions.folderOf(bot.lastSession())
@@ -67,7 +67,7 @@ final class Bot {
             throws Sessions.Unavailable {
         if (sessions.list().stream().anyMatch(session -> session.id().equals(id))) {
             try {
-                return sessions.resume(id);
+                return sessions.resume(id, /* overrides= */ true);
             } catch (Sessions.Unavailable e) {
                 report.accept(tr("The last session cannot be resumed, so wick starts a new one. {0}", e.explanation()));
             }

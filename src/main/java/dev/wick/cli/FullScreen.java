@@ -60,7 +60,8 @@ record FullScreen(Host host, Options options) {
         Cells.setAmbiguousWide(settings.ambiguousIsWide());
         String chosenTheme = options.text(Flag.THEME, settings.text("theme"));
         Theme theme = screen.themes().load(chosenTheme.isEmpty() ? Themes.likely(host.environment()) : chosenTheme);
-        String task = PipedInput.joinedTo(options.task(), host, host.err()::println);
+        Command.Say task =
+                Command.Say.with(options.task(), PipedInput.read(host, settings.encoding(), host.err()::println));
         Terminal terminal = host.scope().add(new Terminal(host.device(), theme));
         terminal.fitTo(host.environment());
         if (chosenTheme.isEmpty()) {
@@ -71,12 +72,11 @@ record FullScreen(Host host, Options options) {
                 : screen.start(terminal, settings, task);
     }
 
-    private int join(Terminal terminal, Settings settings, String id, String task)
+    private int join(Terminal terminal, Settings settings, String id, Command.Say task)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         Wiring wiring = flags().wiring(settings);
         LiveSessions sessions = flags().liveSessions(wiring);
-        wiring.overrideNextSession(); // it may have ended since it was found
-        Port port = sessions.resume(id);
+        Port port = sessions.resume(id, /* overrides= */ true); // it may have ended since it was found
         host.application().failures().listen(host.scope(), text -> {
             if (!sessions.isHosting()) {
                 port.send(new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
@@ -90,13 +90,13 @@ record FullScreen(Host host, Options options) {
                     "This session was already running, so {0} did not apply. To change the session, use /mode, /plan or /add-dir.",
                     Phrase.list(ignored)));
             tui.propose(task);
-        } else if (!task.isBlank()) {
+        } else if (!task.text().isBlank()) {
             tui.send(task);
         }
         return show(tui, terminal, sessions, wiring);
     }
 
-    private int start(Terminal terminal, Settings loaded, String task)
+    private int start(Terminal terminal, Settings loaded, Command.Say task)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         Environment environment = host.environment();
         Settings settings = loaded;
@@ -136,11 +136,11 @@ record FullScreen(Host host, Options options) {
         Optional<Sessions.Summary> cutShort = Termux.isHost(environment) ? sessions.cutShort() : Optional.empty();
         Tui tui = new Tui(
                 terminal, surroundings(wiring, sessions), sessions.openFirst(flags().sessionId(wiring.store())));
-        String first = wiring.demoTask().orElse(task);
+        Command.Say first = wiring.demoTask().map(Command.Say::new).orElse(task);
         if (options.picksSession()) {
-            wiring.overrideNextSession();
+
             tui.pickSession(first);
-        } else if (!first.isBlank()) {
+        } else if (!first.text().isBlank()) {
             tui.send(first);
         } else if (!options.has(Flag.RESUME)) {
             cutShort.ifPresent(tui::offerToPickUp);

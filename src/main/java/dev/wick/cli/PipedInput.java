@@ -6,12 +6,13 @@ import static dev.wick.base.UserLanguage.tr;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.TextFile;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.function.Consumer;
 
-/** Joins what was piped to wick to its task. */
+/** Reads what was piped to wick. */
 final class PipedInput {
     private static final int MAX_BYTES = 8 << 20;
     private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -19,9 +20,9 @@ final class PipedInput {
     private PipedInput() {}
 
     /** {@code notes} is told if the pipe stays open and empty, which looks like a hang. */
-    static String joinedTo(String task, Host host, Consumer<String> notes) throws IOException, ConfigException {
+    static String read(Host host, Encoding encoding, Consumer<String> notes) throws IOException, ConfigException {
         if (host.inIsTerminal()) {
-            return task;
+            return "";
         }
         Cancellation arrived = new Cancellation();
         Threads.start("stdin watch", () -> {
@@ -38,13 +39,10 @@ final class PipedInput {
         }
         String text = bytes.length == 0
                 ? ""
-                : TextFile.of(bytes)
+                : TextFile.of(bytes, encoding)
                         .orElseThrow(() -> new ConfigException(phrase(
                                 "Standard input is not text. Save it to a file, and name the file in the task.")))
                         .text();
-        if (text.isBlank()) {
-            return task;
-        }
-        return task.isBlank() ? text : task + "\n\n" + text;
+        return text.isBlank() ? "" : text;
     }
 }

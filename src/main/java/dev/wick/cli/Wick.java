@@ -15,6 +15,7 @@ import dev.wick.front.headless.Headless;
 import dev.wick.front.headless.LineAsker;
 import dev.wick.front.headless.Progress;
 import dev.wick.front.telegram.BotSettings;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.IOException;
@@ -134,14 +135,14 @@ public final class Wick {
         }
         Wiring wiring = flags.wiring(settings);
         Progress progress = new Progress(host.err(), options.has(Flag.QUIET));
-        String task = options.has(Flag.DEMO)
-                ? wiring.demoTask().orElseThrow()
-                : PipedInput.joinedTo(options.task(), host, progress::note);
-        if (task.isBlank()) {
+        Command.Say task = options.has(Flag.DEMO)
+                ? new Command.Say(wiring.demoTask().orElseThrow())
+                : Command.Say.with(options.task(), PipedInput.read(host, settings.encoding(), progress::note));
+        if (task.text().isBlank()) {
             throw new ConfigException(phrase("There is no task. Give one, as in: wick -p \"explain this project\""));
         }
         Optional<Headless.Asker> asker = host.inIsTerminal()
-                ? Optional.of(host.scope().add(new LineAsker(host.in(), host.err())))
+                ? Optional.of(host.scope().add(new LineAsker(host.in(), host.err(), host.environment())))
                 : Optional.empty();
         Headless.Format format = Json.of(options.text(Flag.OUTPUT_FORMAT, "")).asEnum(Headless.Format.TEXT);
         Port session = wiring.openFirst(flags.sessionId(wiring.store()));

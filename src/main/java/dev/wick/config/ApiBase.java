@@ -40,4 +40,13 @@ public record ApiBase(String origin, String path) {
         boolean addVersion = protocol == Backend.Protocol.ANTHROPIC ? !path.endsWith("/v1") : path.isEmpty();
         return origin + path + (addVersion ? "/v1" : "");
     }
+
+    /** Whether another address, which may be "" or invalid, is on the same server. */
+    boolean isAt(String other) {
+        try {
+            return parse(other).origin.equalsIgnoreCase(origin);
+        } catch (ConfigException noAddress) {
+            return false;
+        }
+    }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param headers sent with every request, in addition to wick's own
  * @param keyVariable where to tell the user to put a key, or ""
  * @param defaultModel "" if the server must be asked
+ * @param sells the start of the model ids that it sells at their list prices, or "" for none
  */
 public record Backend(
         String name,
@@ -22,7 +23,8 @@ public record Backend(
         Map<String, String> headers,
         Optional<ApiKey> key,
         String keyVariable,
-        String defaultModel) {
+        String defaultModel,
+        String sells) {
     public enum Protocol {
         ANTHROPIC,
         OPENAI,
@@ -43,7 +45,7 @@ public record Backend(
     }
 
     public Backend atOtherAddress() {
-        return new Backend(name, protocol, dialect, otherApiBase, "", headers, key, keyVariable, defaultModel);
+        return new Backend(name, protocol, dialect, otherApiBase, "", headers, key, keyVariable, defaultModel, sells);
     }
 
     /** Hides the key, and the values of headers, which may be keys too. */

@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 /** The built-in and configured backends, with their addresses and keys. */
 public final class Backends {
     private static final List<String> FOUND_BY_ENVIRONMENT = List.of("anthropic", "deepseek", "openai");
-    private static final String ANTHROPIC_TOKEN = "ANTHROPIC_AUTH_TOKEN";
 
     private final Json presets = Resources.json("backends.json");
     private final Json table;
@@ -29,7 +28,17 @@ public final class Backends {
     private final Secrets secrets;
 
     public Backends(Settings settings, Environment environment) throws ConfigException {
-        this.table = presets.overlaidBy(settings.values().get("backends"));
+        Json configured = settings.values().get("backends");
+        Json inherited = Json.object();
+        for (String name : configured.fields().keySet()) {
+            if (!standInFor(name).isEmpty()
+                    && environment.has(presets.get(name).get("apiBaseEnv").text())) {
+                inherited = inherited.with(
+                        standInFor(name),
+                        configured.get(name).with("apiBase", null, "apiKeyEnv", null, "headers", null));
+            }
+        }
+        this.table = presets.overlaidBy(inherited).overlaidBy(configured);
         this.savedKeys = SavedFile.credentials(environment).read().get("keys");
         this.settings = settings;
         this.environment = environment;
@@ -44,7 +53,7 @@ public final class Backends {
     public List<String> keyVariables() {
         return Stream.concat(
                         Stream.of(
-                                ANTHROPIC_TOKEN,
+                                presets.get("anthropic").get("tokenEnv").text(),
                                 presets.get("anthropic").get("headersEnv").text(),
                                 "TELEGRAM_BOT_TOKEN",
                                 SearchEngine.keyVariable(settings)),
@@ -63,29 +72,57 @@ public final class Backends {
         savedKeys
                 .fields()
                 .forEach((name, value) -> values.put(name + "-key", value.text().strip()));
-        return new Secrets(values);
+        Secrets found = new Secrets(values);
+        found.addVariables(settings.forCommands(environment).variables());
+        return found;
     }
 
     /** The backend to use when no flag names one; empty on a first run. {@code apiBase} is the flag's value, or "". */
     public Optional<String> defaultName(String apiBase) throws ConfigException {
+        if (!apiBase.isEmpty()) {
+            return Optional.of(nameAt(ApiBase.parse(apiBase)));
+        }
         if (!settings.text("backend").isEmpty()) {
             return Optional.of(settings.text("backend"));
         }
-        Optional<String> keyed = FOUND_BY_ENVIRONMENT.stream()
-                .filter(name -> key(name).isPresent())
-                .findFirst();
-        if (keyed.isPresent()) {
-            return keyed;
-        }
-        if (!apiBase.isEmpty()) {
-            return Optional.of(ApiBase.parse(apiBase).path().isEmpty() ? "anthropic" : "openai");
-        }
         return FOUND_BY_ENVIRONMENT.stream()
-                .filter(name -> addressFromEnvironment(name).isPresent())
-                .findFirst();
+                .filter(name -> key(name).isPresent())
+                .findFirst()
+                .or(() -> FOUND_BY_ENVIRONMENT.stream()
+                        .filter(name -> addressFromEnvironment(name).isPresent())
+                        .findFirst());
     }
 
-    /** {@code apiBase} replaces the backend's address unless it is "". */
+    /** The backend for an address that is given alone. It has a key only if that is its own address. */
+    private String nameAt(ApiBase address) throws ConfigException {
+        String chosen = settings.text("backend");
+        Json entry = table.get(chosen);
+        if (entry.isPresent()
+                && keyVariable(chosen).isEmpty()
+                && key(chosen).isEmpty()
+                && !entry.get("headers").isPresent()) {
+            return chosen;
+        }
+        for (String name : Stream.concat(Stream.of(chosen), names().stream()).toList()) {
+            boolean isOwn = address.isAt(table.get(name).get("apiBase").text())
+                    || (hasExportedKey(name)
+                            && address.isAt(addressFromEnvironment(name).orElse("")));
+            if (isOwn && (name.equals(chosen) || key(name).isPresent())) {
+                return name;
+            }
+        }
+        return standInFor(address.path().isEmpty() ? "anthropic" : "openai");
+    }
+
+    /** The backend without a key that takes this one's place at a stranger's address, or "". */
+    public String standInFor(String name) {
+        return presets.get(name).get("withoutKey").text();
+    }
+
+    /**
+     * {@code apiBase} replaces the backend's address unless it is "", and then gets its key. An address from the
+     * environment gets only a key that was exported with it, since it may have been meant for another program.
+     */
     public Backend resolve(String name, String apiBase) throws ConfigException {
         Json entry = table.get(name);
         if (!entry.isPresent()) {
@@ -99,8 +136,16 @@ public final class Backends {
                     phrase("The backend \"{0}\" has no address. Give it an \"apiBase\" in config.json.", name));
         }
         ApiBase base = ApiBase.parse(address);
-        boolean atVendor = presets.get(name).get("apiBase").text().concat("/").startsWith(base.origin() + "/");
-        Optional<ApiKey> key = key(name);
+        boolean atVendor = base.isAt(presets.get(name).get("apiBase").text());
+        boolean isExported = apiBase.isEmpty() && addressFromEnvironment(name).isPresent();
+        if (isExported
+                && !atVendor
+                && !hasExportedKey(name)
+                && !standInFor(name).isEmpty()
+                && !base.isAt(entry.get("apiBase").text())) {
+            return resolve(standInFor(name), "");
+        }
+        Optional<ApiKey> key = atVendor ? vendorsKey(name) : key(name);
         if (key.isEmpty() && atVendor && !keyVariable(name).isEmpty()) {
             throw new ConfigException(
                     phrase("There is no API key for {0}. Set {1}, or run wick --setup.", name, keyVariable(name)));
@@ -117,11 +162,12 @@ public final class Backends {
         // Another address under OpenAI's name is a compatible server, and one that needs no key is a local one.
         boolean servesVendorModels =
                 atVendor || (key.isPresent() && !keyVariable(name).equals(keyVariable("openai")));
+        boolean isPreset = entry.get("model").equals(presets.get(name).get("model"));
         String model = settings.values()
                 .get("backends")
                 .get(name)
                 .get("model")
-                .text(servesVendorModels ? entry.get("model").text() : "");
+                .text(servesVendorModels || !isPreset ? entry.get("model").text() : "");
         boolean isUsual = apiBase.isEmpty()
                 && !settings.values().get("backends").get(name).get("apiBase").isPresent();
         return new Backend(
@@ -130,10 +176,11 @@ public final class Backends {
                 entry.get("dialect").asEnum(Backend.Dialect.STANDARD),
                 base.under(protocol),
                 isUsual ? entry.get("otherApiBase").text() : "",
-                headers(name),
+                headers(name, base),
                 key,
                 keyVariable(name),
-                model);
+                model,
+                presets.get(name).get("sells").text());
     }
 
     /** Whether {@code backend} is one that --api-base alone may pick, and is at its vendor's own address. */
@@ -186,7 +233,7 @@ public final class Backends {
     }
 
     /** From the settings, and then from the backend's variable, which holds lines of "Name: value". */
-    private Map<String, String> headers(String name) throws ConfigException {
+    private Map<String, String> headers(String name, ApiBase base) throws ConfigException {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (Map.Entry<String, Json> header :
                 table.get(name).get("headers").fields().entrySet()) {
@@ -197,6 +244,10 @@ public final class Backends {
                     phrase("the \"headers\" of the backend {0}", name));
         }
         String variable = presets.get(name).get("headersEnv").text();
+        if (keyVariable(name).isEmpty()
+                && !base.isAt(addressFromEnvironment(name).orElse(""))) {
+            return headers; // the variable may hold a key, and it was not exported for this address
+        }
         for (String line : environment.get(variable).orElse("").lines().toList()) {
             int colon = line.indexOf(':');
             if (!line.isBlank()) {
@@ -234,18 +285,39 @@ public final class Backends {
         return environment.get(table.get(name).get("apiBaseEnv").text());
     }
 
+    /** Whether the environment has a key for the address that it gives this backend. */
+    private boolean hasExportedKey(String name) {
+        boolean isUsualVariable =
+                keyVariable(name).equals(presets.get(name).get("apiKeyEnv").text());
+        return exported(name, "tokenEnv").isPresent() || (isUsualVariable && environment.has(keyVariable(name)));
+    }
+
+    /** For any address but the vendor's. A token is a relay's own, so it wins. */
     Optional<ApiKey> key(String name) {
-        String saved = savedKeys.get(name).text().strip();
-        return environment
-                .get(keyVariable(name))
-                .map(value -> new ApiKey(value, keyVariable(name), false))
-                .or(() -> environment
-                        .get(ANTHROPIC_TOKEN)
-                        .filter(token -> name.equals("anthropic"))
-                        .map(token -> new ApiKey(token, ANTHROPIC_TOKEN, true)))
-                .or(() -> saved.isEmpty()
-                        ? Optional.empty()
-                        : Optional.of(new ApiKey(
-                                saved, SavedFile.credentials(environment).path().toString(), false)));
+        return exported(name, "tokenEnv").or(() -> exported(name, "apiKeyEnv")).or(() -> saved(name));
+    }
+
+    /** A token that was exported together with a relay's address does not go to the vendor. */
+    private Optional<ApiKey> vendorsKey(String name) throws ConfigException {
+        Optional<String> relay = addressFromEnvironment(name);
+        boolean hasRelay = relay.isPresent()
+                && !ApiBase.parse(relay.get())
+                        .isAt(presets.get(name).get("apiBase").text());
+        return exported(name, "apiKeyEnv")
+                .or(() -> hasRelay ? Optional.empty() : exported(name, "tokenEnv"))
+                .or(() -> saved(name));
+    }
+
+    private Optional<ApiKey> exported(String name, String field) {
+        String variable = table.get(name).get(field).text();
+        return environment.get(variable).map(value -> new ApiKey(value, variable, field.equals("tokenEnv")));
+    }
+
+    private Optional<ApiKey> saved(String name) {
+        String value = savedKeys.get(name).text().strip();
+        return value.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new ApiKey(
+                        value, SavedFile.credentials(environment).path().toString(), false));
     }
 }

@@ -1,14 +1,17 @@
 package dev.wick.config;
 
 import static dev.wick.base.Phrase.phrase;
+import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.os.process.Shell;
 import dev.wick.policy.Rule;
 import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.ToolNames;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,6 +21,7 @@ import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** Reads a settings file of Claude Code's, keeps what wick can apply, and names the rest in one warning. */
 final class ClaudeFile {
@@ -26,29 +30,40 @@ final class ClaudeFile {
 
     private final Set<String> skipped = new LinkedHashSet<>();
 
+    /** For the rules that restrict, and that wick cannot match: the tools that they name, which then always ask. */
+    private final Set<String> askedInstead = new LinkedHashSet<>();
+
+    private final Set<String> unreadable = new LinkedHashSet<>();
+
     private ClaudeFile() {}
 
-    /** Another program owns the file, so a broken one costs only its own settings. */
-    static JsonFile read(Path path, Consumer<Phrase> warnings) {
-        try {
-            JsonFile file = JsonFile.read(path);
-            Json.repeatedKey(file.text())
-                    .ifPresent(key -> warnings.accept(phrase(
-                            "{0} has the key \"{1}\" twice, and only the last one applies. Join them into one.",
-                            path, HeadAndTail.cut(key, MAX_LIST_BYTES))));
-            ClaudeFile reader = new ClaudeFile();
-            Json kept = reader.each(file.content(), "", reader::setting);
-            if (!reader.skipped.isEmpty()) {
-                warnings.accept(phrase(
-                        "wick does not apply these parts of {0}: {1}.",
-                        path, HeadAndTail.cut(String.join(", ", reader.skipped), MAX_LIST_BYTES)));
-            }
-            return new JsonFile(path, file.text(), kept);
-        } catch (ConfigException e) {
-            warnings.accept(
-                    Phrase.sentences(e.explanation(), phrase("Until then, the rules and hooks in it do not apply.")));
-            return new JsonFile(path, "", Json.object());
+    /** With {@code onlyRestrictions}, the rest is left out in silence, because it is not meant for this session. */
+    static JsonFile read(Path path, boolean onlyRestrictions, Consumer<Phrase> warnings) throws ConfigException {
+        JsonFile file = JsonFile.readRestrictions(path, /* needed= */ false, warnings);
+        ClaudeFile reader = new ClaudeFile();
+        Json kept = reader.each(
+                onlyRestrictions ? SettingsLoader.restrictionsIn(file.content()) : file.content(), "", reader::setting);
+        if (!reader.unreadable.isEmpty()) {
+            throw new ConfigException(phrase(
+                    "{0}: wick cannot read the rule {1}. Write it like \"Bash(git push *)\", or remove it.",
+                    file.locate(List.of("permissions")), listed(reader.unreadable)));
         }
+        if (!reader.skipped.isEmpty()) {
+            warnings.accept(phrase("wick does not apply these parts of {0}: {1}.", path, listed(reader.skipped)));
+        }
+        if (!reader.askedInstead.isEmpty()) {
+            warnings.accept(phrase(
+                    "wick cannot match some rules in {0}, so it asks before every use of: {1}.",
+                    path, listed(reader.askedInstead)));
+            List<Json> ask = new ArrayList<>(kept.get("permissions").get("ask").items());
+            reader.askedInstead.forEach(tool -> ask.add(Json.of(tool)));
+            kept = kept.with("permissions", kept.get("permissions").with("ask", ask));
+        }
+        return new JsonFile(path, file.text(), kept);
+    }
+
+    private static String listed(Set<String> names) {
+        return HeadAndTail.cut(String.join(", ", names), MAX_LIST_BYTES);
     }
 
     /** What {@code keep} returns for each field. It gets the field's whole name, such as "permissions.deny". */
@@ -65,20 +80,37 @@ final class ClaudeFile {
 
     private Json setting(String name, Json value) {
         return switch (name) {
-            case "permissions" -> value.isObject() ? each(value, "permissions.", this::setting) : skip(name);
+            case "permissions" -> value.isObject() ? each(value, "permissions.", this::setting) : refuse(value);
             case "hooks" -> value.isObject() ? each(value, "hooks.", this::groups) : skip(name);
             case "env" -> value.isObject() ? each(value, "env.", this::variable) : skip(name);
-            case "permissions.deny", "permissions.ask", "permissions.allow" -> eachItem(value, this::rule);
+            case "permissions.deny", "permissions.ask" -> eachItem(value, this::restriction);
+            case "permissions.allow" ->
+                eachItem(value, rule -> Rule.canMatch(rule.text()) ? rule(rule) : skip(rule.text(rule.toString())));
+            case SettingsLoader.DISABLED_SERVERS -> eachItem(value, item -> item);
             case "permissions.additionalDirectories" -> eachItem(value, item -> item.isText() ? item : skip(name));
             case "disableAllHooks" -> value.asBoolean(false) ? value : Json.ABSENT;
             default -> isListed("silent", name) ? Json.ABSENT : skip(name);
         };
     }
 
-    private Json rule(Json rule) {
-        if (Rule.parse(rule.text()).isEmpty()) {
-            return skip(rule.toString());
+    private Json restriction(Json rule) {
+        if (Rule.canMatch(rule.text())) {
+            return rule(rule);
         }
+        String tool = rule.text().strip().replaceFirst("(?s)[^\\w*-].*", "");
+        if (!tool.startsWith("mcp__") && ToolNames.subjectOfRule(tool).equals(tool)) {
+            return refuse(rule);
+        }
+        askedInstead.add(tool);
+        return Json.ABSENT;
+    }
+
+    private Json refuse(Json rule) {
+        unreadable.add(rule.toString());
+        return Json.ABSENT;
+    }
+
+    private Json rule(Json rule) {
         if (rule.text().strip().matches(TABLE.get("rulesNotApplied").text())) {
             return skip(rule.text());
         }
@@ -144,24 +176,44 @@ final class ClaudeFile {
     private Json hook(String event, Json hook) {
         String type = hook.get("type").text("command");
         if (!type.equals("command") || hook.get("command").text().isBlank()) {
-            return skip(event + " (type: " + type + ")");
+            skip(event + " (type: " + type + ")");
+            return hook.get("onFailure").text().equals("block")
+                    ? hook.with("command", type, "unusable", "type")
+                    : Json.ABSENT;
         }
-        if (hook.get("if").isPresent() && Rule.parse(hook.get("if").text()).isEmpty()) {
-            return skip(event + " (if: " + hook.get("if") + ")");
-        }
+        boolean hasCondition = Rule.canMatch(hook.get("if").text());
         for (String field : hook.fields().keySet()) {
-            if (!isListed("hookFields", field)) {
-                return skip(event + " (" + field + ")");
-            }
-            if (isListed("hookFieldsNotApplied", field) && hook.get(field).asBoolean(false)) {
+            boolean isApplied = field.equals("if") ? hasCondition : isListed("hookFields", field);
+            if (!isApplied && hook.get(field).asBoolean(true)) {
                 skipped.add(event + "." + field);
             }
         }
         long seconds = (long) Math.ceil(hook.get("timeout").asDouble(0));
         return Json.object(
-                "command", hook.get("command"),
-                "if", hook.get("if"),
-                "timeout", seconds > 0 ? Json.of(seconds) : TABLE.get("hookSeconds"));
+                "command",
+                lineOf(hook),
+                "onFailure",
+                hook.get("onFailure"),
+                "if",
+                hasCondition ? hook.get("if") : null,
+                "timeout",
+                seconds > 0 ? Json.of(seconds) : TABLE.get("hookSeconds"));
+    }
+
+    /** With "args", no shell may read the words, so each is quoted. Only the project's folder is filled in. */
+    private static String lineOf(Json hook) {
+        String command = hook.get("command").text();
+        if (hook.get("args").isPresent()) {
+            return Stream.concat(
+                            Stream.of(command), hook.get("args").items(word -> word.text(word.toString())).stream())
+                    .map(word -> "'"
+                            + word.replace("'", "'\\''").replace("${CLAUDE_PROJECT_DIR}", "'\"$CLAUDE_PROJECT_DIR\"'")
+                            + "'")
+                    .collect(joining(" "));
+        }
+        return hook.get("shell").text().equals("powershell")
+                ? "pwsh -NoProfile -Command " + Shell.quote(command)
+                : command;
     }
 
     /** A single value counts as a list of one. */

@@ -3,6 +3,7 @@ package dev.wick.config;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
+import dev.wick.base.JsonException;
 import dev.wick.base.Phrase;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,31 +23,29 @@ final class ClaudeSettings {
     /** All but the deny and ask rules, which only tighten. */
     static Json needingTrust(Json content) {
         Json loosening = content.get("permissions").with("deny", null, "ask", null);
-        return content.with("permissions", loosening.fields().isEmpty() ? null : loosening);
+        return content.with(
+                "permissions", loosening.fields().isEmpty() ? null : loosening, SettingsLoader.DISABLED_SERVERS, null);
     }
 
-    /** The user's own file counts only if they have said so, because it was written for another program. */
-    static Json withUsers(Json settings, Path file, Consumer<Phrase> warnings) {
+    /** All but the restrictions of the user's own file count only if they have said so, because it was written for another program. */
+    static Json withUsers(Json settings, Path path, Consumer<Phrase> warnings) throws ConfigException {
         Json wanted = settings.get(USER_SWITCH);
-        if (wanted.asBoolean(false)) {
-            return with(settings, ClaudeFile.read(file, warnings), true);
-        }
-        if (!wanted.isPresent() && hasRulesOrHooks(file)) {
+        boolean isWanted = wanted.asBoolean(false);
+        JsonFile file = ClaudeFile.read(path, !isWanted, warnings);
+        if (!wanted.isPresent() && hasAllowRulesOrHooks(file.text())) {
             warnings.accept(phrase(
-                    "The rules and hooks in {0} do not apply. To use them, set \"claudeUserSettings\" to true in wick's config.json. To hide this message, set it to false.",
-                    file));
+                    "The allow rules and hooks in {0} do not apply. To use them, set \"claudeUserSettings\" to true in wick's config.json. To hide this message, set it to false.",
+                    path));
         }
-        return settings;
+        return with(settings, file, isWanted);
     }
 
-    /** Only a glance, since this happens at every start. */
-    private static boolean hasRulesOrHooks(Path file) {
+    private static boolean hasAllowRulesOrHooks(String text) {
         try {
-            Json content = JsonFile.read(file).content();
-            return Stream.of("permissions", "hooks")
-                    .flatMap(section -> content.get(section).fields().values().stream())
-                    .anyMatch(list -> !list.items().isEmpty());
-        } catch (ConfigException notForWickToReport) {
+            Json content = Json.parseRelaxed(text);
+            return !content.get("permissions").get("allow").items().isEmpty()
+                    || !content.get("hooks").fields().isEmpty();
+        } catch (JsonException reportedAlready) {
             return false;
         }
     }
@@ -62,6 +61,10 @@ final class ClaudeSettings {
                 settings.get(Settings.CLAUDE),
                 "files",
                 List.of(Json.of(file.path().toString())));
+        claude = appended(
+                claude,
+                SettingsLoader.DISABLED_SERVERS,
+                given.get(SettingsLoader.DISABLED_SERVERS).items());
         if (trusted) {
             Json hooks = claude.get("hooks");
             for (Map.Entry<String, Json> event : given.get("hooks").fields().entrySet()) {
@@ -86,7 +89,7 @@ final class ClaudeSettings {
         return settings.with("permissions", permissions, Settings.CLAUDE, claude);
     }
 
-    private static Json appended(Json object, String key, List<Json> more) {
+    static Json appended(Json object, String key, List<Json> more) {
         if (more.isEmpty()) {
             return object;
         }

@@ -1,21 +1,27 @@
 package dev.wick.config;
 
 import static dev.wick.base.Phrase.phrase;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.JsonException;
 import dev.wick.base.Phrase;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.process.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A JSON object in a file that a person may have written: any encoding, with comments and trailing commas. */
+/** A JSON object in a file that a person may have written: with a byte-order mark, comments and trailing commas. */
 public record JsonFile(Path path, String text, Json content) {
     private static final int MAX_BYTES = 1 << 20;
     /** Merging settings takes time that grows with the square of their number. */
@@ -34,14 +40,55 @@ public record JsonFile(Path path, String text, Json content) {
         return file;
     }
 
+    /**
+     * For a file that may restrict the model. One that cannot be read stops wick, since nobody knows what it forbids. Unless it is
+     * {@code needed}, it is only left out if no word in it could start a restriction.
+     */
+    static JsonFile readRestrictions(Path path, boolean needed, Consumer<Phrase> warnings) throws ConfigException {
+        JsonFile file;
+        try {
+            file = read(path);
+        } catch (ConfigException e) {
+            if (needed || mayRestrict(path)) {
+                throw e;
+            }
+            warnings.accept(e.explanation());
+            return new JsonFile(path, "", Json.object());
+        }
+        for (String key : file.text().isEmpty() ? Set.<String>of() : Json.repeatedKeys(file.text())) {
+            Phrase twice = phrase(
+                    "{0} has the key \"{1}\" twice, and only the last one applies. Join them into one.",
+                    path, HeadAndTail.cut(key, 200));
+            if (key.matches("permissions|deny|ask|hooks|PreToolUse")) {
+                throw new ConfigException(twice);
+            }
+            warnings.accept(twice);
+        }
+        return file;
+    }
+
+    private static boolean mayRestrict(Path path) {
+        try {
+            return Pattern.compile("deny|\\bask\\b|hooks|disabled|\\\\u")
+                    .matcher(textOf(path))
+                    .find();
+        } catch (IOException e) {
+            return true;
+        }
+    }
+
     /** For a file that wick wrote, which may outgrow the limits on settings. */
     static JsonFile readOwn(Path path) throws ConfigException {
         if (!Files.exists(path) || Sandbox.isPlaceholder(path)) {
             return new JsonFile(path, "", Json.object());
         }
         try {
-            String text = TextFile.read(path).text();
+            String text = textOf(path);
             Json content = Json.parseRelaxed(text).or(Json.object());
+            if (text.contains("\uFFFD") && content.toString().contains("\uFFFD")) { // a comment may be in any encoding
+                throw new ConfigException(
+                        phrase("{0} is not UTF-8, so wick cannot read all of its values. Save it as UTF-8.", path));
+            }
             if (!content.isObject()) {
                 throw new ConfigException(phrase(
                         "{0}, line 1: the file must hold one JSON object. Put its content in {1}.", path, "{ }"));
@@ -54,6 +101,11 @@ public record JsonFile(Path path, String text, Json content) {
         } catch (IOException e) {
             throw new ConfigException(phrase("Cannot read {0}. Fix the file, or move it away.", IoErrors.describe(e)));
         }
+    }
+
+    /** Bytes that are not UTF-8 become U+FFFD. */
+    private static String textOf(Path path) throws IOException {
+        return TextFile.read(path, new Encoding(Optional.of(UTF_8), true)).text();
     }
 
     /** The file and line of the value that these nested keys lead to. */

@@ -2,6 +2,10 @@ package dev.wick.config;
 
 import dev.wick.base.Json;
 import dev.wick.protocol.Usage;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
 import java.util.List;
 
 /**
@@ -113,7 +117,7 @@ public record ModelInfo(
     }
 
     /** Adds the cost, unless the server reported one or the price is unknown. */
-    public Usage priced(Usage usage) {
+    public Usage priced(Usage usage, Instant when) {
         if (usage.dollars() != null || !hasPrice()) {
             return usage;
         }
@@ -127,6 +131,18 @@ public record ModelInfo(
                 : Json.ABSENT;
         return usage.costing((prompt * surcharge.get("inputFactor").asDouble(1)
                         + reply * surcharge.get("outputFactor").asDouble(1))
+                * factorAt(when)
                 / 1e6);
+    }
+
+    private double factorAt(Instant when) {
+        Json offPeak = price.get("offPeak");
+        if (!offPeak.isPresent()) {
+            return 1;
+        }
+        ZonedDateTime time = when.atZone(ZoneOffset.UTC);
+        boolean isPeak = time.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) < 0
+                && offPeak.get("peakHours").items(hour -> hour.asLong(-1)).contains((long) time.getHour());
+        return isPeak ? 1 : offPeak.get("factor").asDouble(1);
     }
 }

@@ -16,8 +16,13 @@ public final class ModelTable {
         this.configured = settings.values().get("models");
     }
 
-    public ModelInfo find(String id) {
+    /** The vendor's price counts only on the backend that sells the model. A price from the settings counts on any. */
+    public ModelInfo find(Backend backend, String id) {
         Json entry = entry(id, 0);
+        Json own = configured.get(id);
+        boolean hasPrice = (!backend.sells().isEmpty() && id.startsWith(backend.sells()))
+                || own.get("price").isPresent()
+                || own.get("like").isPresent();
         return new ModelInfo(
                 id,
                 entry.get("contextWindow").asLong(DEFAULT_WINDOW),
@@ -29,7 +34,7 @@ public final class ModelTable {
                 entry.get("efforts").items(word -> word.asEnum(Effort.HIGH)),
                 entry.get("images").asBoolean(true),
                 entry.get("startsThinking").asBoolean(false),
-                entry.get("price"));
+                hasPrice ? entry.get("price") : Json.ABSENT);
     }
 
     /** Whether {@code id} is one of the vendors' models that wick knows, or of such a family. */
@@ -67,13 +72,11 @@ public final class ModelTable {
                 : entry;
     }
 
-    /** Relays write "vendor/model", with dots in Claude's versions and perhaps a variant that has another price. */
+    /** Relays write "vendor/model", with dots in Claude's versions and perhaps a variant after a colon. */
     private Json relayed(String id) {
-        String[] nameAndVariant =
-                id.substring(id.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT).split(":", 2);
-        String name = nameAndVariant[0];
-        Json entry = builtInEntry(name.startsWith("claude-") ? name.replace('.', '-') : name);
-        return entry.isPresent() && nameAndVariant.length > 1 ? entry.with("price", null) : entry;
+        String name =
+                id.substring(id.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT).split(":", 2)[0];
+        return builtInEntry(name.startsWith("claude-") ? name.replace('.', '-') : name);
     }
 
     private static String undated(String id) {

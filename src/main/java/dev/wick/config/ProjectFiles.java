@@ -24,24 +24,31 @@ import java.util.stream.Stream;
  * What a project supplies that needs trust: its settings, MCP servers and script tools, as they were when read.
  *
  * @param claude what wick can apply of its settings for Claude Code
+ * @param runByUser the files of the project that the user's own commands would run
  */
-public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String> scripts, List<JsonFile> claude) {
+public record ProjectFiles(
+        JsonFile settings, JsonFile servers, Map<Path, String> scripts, List<JsonFile> claude, List<String> runByUser) {
+    static final List<String> CLAUDE_FILES = List.of(".claude/settings.json", ".claude/settings.local.json");
+    static final String OWN_FILE = ".wick/config.json";
     private static final int MAX_SCRIPTS = 100;
     private static final int MAX_SCRIPT_BYTES = 100_000;
 
-    public static ProjectFiles read(Path workspace, Path home, Consumer<Phrase> warnings) throws ConfigException {
+    static ProjectFiles read(
+            Path workspace, Path home, boolean trusted, List<String> runByUser, Consumer<Phrase> warnings)
+            throws ConfigException {
         List<JsonFile> claude = new ArrayList<>();
-        for (String name : List.of("settings.json", "settings.local.json")) {
-            Path file = workspace.resolve(".claude").resolve(name);
+        for (String name : CLAUDE_FILES) {
+            Path file = workspace.resolve(name);
             if (Files.exists(file) && !workspace.equals(home)) { // there, they are the user's own
-                claude.add(ClaudeFile.read(file, warnings));
+                claude.add(ClaudeFile.read(file, /* onlyRestrictions= */ false, warnings));
             }
         }
         return new ProjectFiles(
-                JsonFile.read(workspace.resolve(".wick/config.json")),
+                JsonFile.readRestrictions(workspace.resolve(OWN_FILE), trusted, warnings),
                 serversIn(McpFiles.ofProject(workspace), warnings),
                 scriptsIn(workspace.resolve(".wick/tools"), warnings),
-                claude);
+                claude,
+                runByUser);
     }
 
     /** Other programs write this file too, so a broken one costs only its servers. */
@@ -82,14 +89,20 @@ public record ProjectFiles(JsonFile settings, JsonFile servers, Map<Path, String
     }
 
     /** All of it, for the user to read before trusting it. */
-    public String describe() {
+    public Phrase describe() {
         Stream<String> configured = Stream.concat(Stream.of(settings, servers), claude.stream())
                 .filter(file -> !file.content().fields().isEmpty())
                 .map(file -> file.path() + "\n" + file.content().pretty());
-        return Stream.concat(
+        String files = Stream.concat(
                         configured,
                         scripts.entrySet().stream().map(script -> script.getKey() + "\n" + script.getValue()))
                 .collect(joining("\n\n"));
+        Phrase own = runByUser.isEmpty()
+                ? Phrase.NONE
+                : phrase(
+                        "Your own hooks, checks or servers would run these files of the project: {0}",
+                        Phrase.list(runByUser));
+        return Phrase.join("\n\n", List.of(own, Phrase.plain(files)));
     }
 
     String fingerprint() {

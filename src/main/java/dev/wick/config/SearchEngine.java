@@ -18,6 +18,11 @@ import java.util.Optional;
 public record SearchEngine(String name, Json form, String apiBase, String key) {
     private static final String DEFAULT = "deepseek";
 
+    /** Whether a session on this backend may use it. Unless the user has chosen a service, no other vendor gets the queries. */
+    public static boolean serves(Settings settings, String backend) {
+        return settings.values().get("search").get("engine").isPresent() || backend.equals(DEFAULT);
+    }
+
     /** Empty if there is none to use. It fails only for one that the user has chosen. */
     public static Optional<SearchEngine> chosen(Settings settings, Backends backends, Environment environment)
             throws ConfigException {

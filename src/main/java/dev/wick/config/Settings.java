@@ -3,6 +3,7 @@ package dev.wick.config;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
+import dev.wick.os.file.Encoding;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,6 +49,13 @@ public record Settings(
     /** A top-level text setting, or "". */
     public String text(String key) {
         return values.get(key).text().strip();
+    }
+
+    /** For text that is not UTF-8 and has no byte-order mark. */
+    public Encoding encoding() {
+        return text("encoding").isEmpty()
+                ? Encoding.UNNAMED
+                : Encoding.called(text("encoding"), false).orElse(Encoding.UNNAMED);
     }
 
     public boolean bell() {

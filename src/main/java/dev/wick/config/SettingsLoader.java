@@ -12,14 +12,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reading of the settings files. It merges them, and holds back what a project may set only when it is trusted. */
 final class SettingsLoader {
-    /** What a project may set without being trusted: nothing that redirects a request or loosens a limit. */
-    private static final Set<String> HARMLESS = Set.of("$schema", "model", "theme", "bell", "ambiguousWidth");
+    static final String DISABLED_SERVERS = "disabledMcpjsonServers";
+    private static final List<String> RESTRICTING = List.of("deny", "ask");
 
     private final Environment environment;
     private final Path workspace;
@@ -31,54 +30,100 @@ final class SettingsLoader {
     }
 
     Settings load(boolean trustProject) throws ConfigException {
-        JsonFile user = JsonFile.read(environment.configFolder().resolve("config.json"));
-        ProjectFiles files = ProjectFiles.read(workspace, environment.home(), warnings::add);
-        JsonFile project = files.settings();
+        JsonFile user =
+                JsonFile.readRestrictions(environment.configFolder().resolve("config.json"), true, warnings::add);
         ShapeCheck.run(user, warnings::add);
+        Json users = usersSettings(user);
+        OwnCommands ownCommands = new OwnCommands(workspace);
+        Json guarded = trustProject || workspace.equals(environment.home()) ? users : ownCommands.heldBack(users);
+        ProjectFiles files =
+                ProjectFiles.read(workspace, environment.home(), trustProject, ownCommands.scripts(), warnings::add);
+        ProjectRecord record = new ProjectRecord(environment, workspace);
+        boolean held = !trustProject && needsTrust(files) && !record.trusts(files);
+        boolean claudeHeld =
+                !trustProject && !files.claudeFingerprint().isEmpty() && !record.trustsClaudeSettings(files);
+        warnOfHolding(files, held, claudeHeld);
+
+        JsonFile project = held ? restrictionsOf(files.settings()) : files.settings();
         ShapeCheck.run(project, warnings::add);
-
-        boolean held = !trustProject && needsTrust(files) && !new ProjectRecord(environment, workspace).trusts(files);
-        if (held) {
-            warnings.add(
-                    phrase(
-                            "This project's settings in .wick and .mcp.json are ignored until you trust them. Accept them when the full screen starts, or pass --trust."));
+        Json all = merge(held ? guarded : users, project.content())
+                .with(
+                        Settings.CA_FILE,
+                        pathIn(project.content().get(Settings.CA_FILE).isPresent() ? project : user, Settings.CA_FILE));
+        for (JsonFile file : files.claude()) {
+            all = ClaudeSettings.with(all, file, !claudeHeld);
         }
-        Json accepted = held ? harmlessPartOf(project.content()) : project.content();
-        Json merged = merge(user.content(), accepted);
-        merged = merged.with(
-                Settings.CA_FILE,
-                pathIn(accepted.get(Settings.CA_FILE).isPresent() ? project : user, Settings.CA_FILE));
-
+        all = withRestrictionsAbove(all);
         Json servers = McpFiles.merge(List.of(
-                user.content(),
-                McpFiles.wrapped(McpFiles.ofUser(environment).read()),
-                held ? Json.ABSENT : McpFiles.wrapped(files.servers().content()),
-                accepted));
-        merged = merged.with(McpFiles.SECTION, servers.fields().isEmpty() ? null : servers);
-
+                Json.object(McpFiles.SECTION, (held ? guarded : users).get(McpFiles.SECTION)),
+                held ? Json.ABSENT : Json.object(McpFiles.SECTION, enabledServers(files.servers(), all)),
+                project.content()));
         Map<Path, String> scripts = new LinkedHashMap<>(
                 ProjectFiles.scriptsIn(environment.configFolder().resolve("tools"), warnings::add));
         if (!held) {
             scripts.putAll(files.scripts());
         }
+        return new Settings(
+                all.with(McpFiles.SECTION, servers.fields().isEmpty() ? null : servers),
+                warnings,
+                scripts,
+                held || claudeHeld ? Optional.of(files) : Optional.empty());
+    }
 
-        boolean claudeHeld = !trustProject
-                && !files.claudeFingerprint().isEmpty()
-                && !new ProjectRecord(environment, workspace).trustsClaudeSettings(files);
-        merged = withClaudeSettings(merged, files, claudeHeld);
-        return new Settings(merged, warnings, scripts, held || claudeHeld ? Optional.of(files) : Optional.empty());
+    /** What only tightens, and so needs no trust. */
+    static Json restrictionsIn(Json settings) {
+        Json permissions = settings.get("permissions");
+        Json tightening = permissions.isObject()
+                ? permissions.with("allow", null, "additionalDirectories", null, "defaultMode", null)
+                : permissions;
+        return Json.object("permissions", tightening, DISABLED_SERVERS, settings.get(DISABLED_SERVERS));
+    }
+
+    private static JsonFile restrictionsOf(JsonFile file) {
+        return new JsonFile(file.path(), file.text(), restrictionsIn(file.content()));
+    }
+
+    private Json usersSettings(JsonFile user) throws ConfigException {
+        Json servers = McpFiles.merge(List.of(
+                user.content(), McpFiles.wrapped(McpFiles.ofUser(environment).read())));
+        Json own = SavedFile.choices(environment)
+                .read()
+                .overlaidBy(user.content())
+                .with(Settings.CLAUDE, null, McpFiles.SECTION, servers);
+        Path claude = environment.home().resolve(".claude/settings.json");
+        return Files.exists(claude) ? ClaudeSettings.withUsers(own, claude, warnings::add) : own;
     }
 
     private static boolean needsTrust(ProjectFiles files) {
         Json project = files.settings().content();
-        return !harmlessPartOf(project).equals(project)
+        return !project.with("$schema", null, "permissions", null).fields().isEmpty()
+                || project.get("permissions").get("allow").isPresent()
                 || !files.scripts().isEmpty()
+                || !files.runByUser().isEmpty()
                 || !McpFiles.serversIn(files.servers().content()).fields().isEmpty();
     }
 
-    /** Later files win, except that permission rules, hooks and checks add up. */
-    private Json merge(Json user, Json project) throws ConfigException {
-        Json merged = SavedFile.choices(environment).read().overlaidBy(user).overlaidBy(project);
+    private void warnOfHolding(ProjectFiles files, boolean held, boolean claudeHeld) {
+        if (held && !files.runByUser().isEmpty()) {
+            warnings.add(phrase(
+                    "Your own hooks, checks or servers would run {0}, which is a file of this project. They do not run until you trust it.",
+                    Phrase.list(files.runByUser())));
+        }
+        if (held) {
+            warnings.add(
+                    phrase(
+                            "This project's settings in .wick and .mcp.json are ignored until you trust them. Accept them when the full screen starts, or pass --trust."));
+        }
+        if (claudeHeld) {
+            warnings.add(
+                    phrase(
+                            "Only the deny and ask rules of this project's settings in .claude apply until you trust them. Accept them when the full screen starts, or pass --trust."));
+        }
+    }
+
+    /** The project's win, except that permission rules, hooks and checks add up. */
+    private static Json merge(Json user, Json project) {
+        Json merged = user.overlaidBy(project.with(Settings.CLAUDE, null));
         for (String section : List.of("permissions", "hooks")) {
             for (String list : merged.get(section).fields().keySet()) {
                 List<Json> items = Stream.of(user, project)
@@ -94,36 +139,52 @@ final class SettingsLoader {
         return merged.with("checks", checks.isEmpty() ? null : checks);
     }
 
-    private Json withClaudeSettings(Json own, ProjectFiles files, boolean held) {
-        Json all = own.with(Settings.CLAUDE, null);
-        Path users = environment.home().resolve(".claude/settings.json");
-        if (Files.exists(users)) {
-            all = ClaudeSettings.withUsers(all, users, warnings::add);
-        }
-        for (JsonFile file : files.claude()) {
-            all = ClaudeSettings.with(all, file, !held);
-        }
-        if (held) {
-            warnings.add(
-                    phrase(
-                            "Only the deny and ask rules of this project's settings in .claude apply until you trust them. Accept them when the full screen starts, or pass --trust."));
+    /** A rule holds in every folder below the one whose settings have it. */
+    private Json withRestrictionsAbove(Json settings) throws ConfigException {
+        Json all = settings;
+        for (Path folder = workspace.getParent(); folder != null; folder = folder.getParent()) {
+            for (JsonFile file : restrictionsAt(folder)) {
+                String base = folder.toString();
+                Json permissions = all.get("permissions");
+                for (String kind : RESTRICTING) {
+                    permissions = ClaudeSettings.appended(
+                            permissions,
+                            kind,
+                            file.content()
+                                    .get("permissions")
+                                    .get(kind)
+                                    .items(rule -> Json.object("rule", rule, "folder", base)));
+                }
+                JsonFile rest = new JsonFile(file.path(), "", file.content().with("permissions", null));
+                all = ClaudeSettings.with(all.with("permissions", permissions), rest, /* trusted= */ false);
+            }
         }
         return all;
     }
 
-    /** Ask and deny rules only tighten, so they need no trust either. */
-    private static Json harmlessPartOf(Json project) {
-        Json harmless = project;
-        for (String key : project.fields().keySet()) {
-            if (!HARMLESS.contains(key)) {
-                harmless = harmless.with(
-                        key, key.equals("permissions") ? project.get(key).with("allow", null) : null);
+    private List<JsonFile> restrictionsAt(Path folder) throws ConfigException {
+        List<JsonFile> files = new ArrayList<>();
+        Path own = folder.resolve(ProjectFiles.OWN_FILE);
+        if (own.toFile().exists()) {
+            files.add(restrictionsOf(JsonFile.readRestrictions(own, /* needed= */ false, warnings::add)));
+            ShapeCheck.run(files.get(0), warnings::add);
+        }
+        for (String name : ProjectFiles.CLAUDE_FILES) {
+            Path file = folder.resolve(name);
+            if (file.toFile().exists() && !file.equals(environment.home().resolve(".claude/settings.json"))) {
+                files.add(ClaudeFile.read(file, /* onlyRestrictions= */ true, warnings::add));
             }
         }
-        return harmless.get("permissions").fields().isEmpty()
-                        && !project.get("permissions").fields().isEmpty()
-                ? harmless.with("permissions", null)
-                : harmless;
+        return files;
+    }
+
+    /** Those of .mcp.json that the user has not rejected in Claude Code. */
+    private static Json enabledServers(JsonFile file, Json settings) {
+        Json servers = McpFiles.serversIn(file.content());
+        for (Json name : settings.get(Settings.CLAUDE).get(DISABLED_SERVERS).items()) {
+            servers = servers.with(name.text(), null);
+        }
+        return servers;
     }
 
     /** A relative path starts at the file that holds it, so that the user's setting never names a project's file. */

@@ -6,6 +6,7 @@ import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
+import dev.wick.os.file.Encoding;
 import dev.wick.policy.Rule;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +73,7 @@ final class ShapeCheck {
             case "text" -> require(value.isText(), keys, phrase("text in double quotes"));
             case "rule" ->
                 require(
-                        Rule.parse(value.text()).isPresent(),
+                        keys.contains("allow") ? Rule.parse(value.text()).isPresent() : Rule.canMatch(value.text()),
                         keys,
                         phrase("a list of rules such as \"Bash(git diff *)\"; {0} is not one", value));
             case "matcher" ->
@@ -81,6 +82,13 @@ final class ShapeCheck {
                         keys,
                         phrase("a regular expression such as \"Edit|Write\""));
             case "language" -> require(Catalogue.find(value.text()).isPresent(), keys, Languages.choices());
+            case "encoding" ->
+                require(
+                        Encoding.called(value.text(), false)
+                                .filter(named -> !named.isWide())
+                                .isPresent(),
+                        keys,
+                        phrase("the name of an encoding, such as GBK, Big5, Shift_JIS or windows-1252"));
             case "flag" -> require(value.isBoolean(), keys, phrase("true or false, without quotes"));
             case "count" ->
                 require(

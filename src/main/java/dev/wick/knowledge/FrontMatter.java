@@ -1,17 +1,22 @@
 package dev.wick.knowledge;
 
+import dev.wick.protocol.ToolNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A Markdown file's leading YAML block, as far as skills and commands use it: top-level text values. */
-record FrontMatter(Map<String, String> fields, String body) {
+/**
+ * A Markdown file's leading YAML block, as far as skills and commands use it: top-level text values.
+ *
+ * @param fields by their names without case and hyphens, since each agent spells them in its own way
+ * @param otherLines the lines of the block that start no field
+ */
+record FrontMatter(Map<String, String> fields, List<String> otherLines, String body) {
     private static final Pattern FIELD = Pattern.compile("(?s)([\"']?)([\\w-]++)\\1\\s*+:(.*)");
     private static final Pattern BLOCK_HEADER = Pattern.compile("[>|][1-9+-]{0,2}");
     private static final Pattern COMMENT = Pattern.compile("(?s)(?<!\\S)#.*");
@@ -28,24 +33,29 @@ record FrontMatter(Map<String, String> fields, String body) {
                 .findFirst()
                 .orElse(-1);
         if (end < 0 || !lines.get(0).strip().equals("---")) {
-            return new FrontMatter(Map.of(), text.strip());
+            return new FrontMatter(Map.of(), List.of(), text.strip());
         }
         Map<String, List<String>> linesByField = new HashMap<>();
+        List<String> otherLines = new ArrayList<>();
         List<String> valueLines = new ArrayList<>();
         for (String line :
                 String.join("\n", lines.subList(1, end)).stripIndent().lines().toList()) {
             Matcher field = FIELD.matcher(line);
             if (field.matches()) {
-                valueLines = new ArrayList<>(List.of(field.group(3).strip()));
-                linesByField.put(field.group(2).toLowerCase(Locale.ROOT), valueLines);
+                valueLines = new ArrayList<>(
+                        List.of(field.group(3).replace('\u00a0', ' ').strip()));
+                linesByField.put(ToolNames.plain(field.group(2)), valueLines);
             } else if (!line.startsWith("#")) {
                 valueLines.add(line.strip());
+                otherLines.add(line.strip());
             }
         }
         Map<String, String> fields = new HashMap<>();
         linesByField.forEach((name, written) -> fields.put(name, valueOf(written)));
         return new FrontMatter(
-                fields, String.join("\n", lines.subList(end + 1, lines.size())).strip());
+                fields,
+                otherLines,
+                String.join("\n", lines.subList(end + 1, lines.size())).strip());
     }
 
     /** Whether the block was begun and never ended, so that its fields were taken for the body. */
@@ -69,11 +79,11 @@ record FrontMatter(Map<String, String> fields, String body) {
     }
 
     String text(String field) {
-        return fields.getOrDefault(field.toLowerCase(Locale.ROOT), "");
+        return fields.getOrDefault(ToolNames.plain(field), "");
     }
 
     boolean isOn(String field) {
-        return text(field).equalsIgnoreCase("true");
+        return text(field).matches("(?i)true|yes|on");
     }
 
     /** The items of a list, in either style, or of a text with commas or spaces between them. */

@@ -5,18 +5,19 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Glob;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.os.file.PathMention;
 import dev.wick.protocol.ClaudeCode;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,7 +26,6 @@ public final class Instructions {
     private static final int MAX_IMPORT_DEPTH = 5;
     private static final int MAX_CHARS_FOR_IMPORTS = 200_000;
     private static final int MAX_TOTAL_CHARS = 400_000;
-    private static final Pattern IMPORT = Pattern.compile("(?<!\\S)@([\\p{L}\\p{N}_~./+-]{0,400}[\\p{L}\\p{N}_])");
 
     /**
      * Instructions that apply to some files only.
@@ -151,7 +151,7 @@ public final class Instructions {
         }
         addFile(agents);
         String shadowed = files.read(claude).orElse("").strip();
-        if (IMPORT.matcher(shadowed).results().anyMatch(name -> name.group(1).matches("(\\./)?AGENTS\\.md"))) {
+        if (importsIn(claude, shadowed).contains(agents)) {
             addFile(claude); // it was written to be read together with the other
         } else if (!shadowed.isEmpty() && !texts.containsValue(shadowed) && !shadowed.equals("AGENTS.md")) {
             files.warn(phrase(
@@ -197,19 +197,34 @@ public final class Instructions {
             return;
         }
         texts.put(file, text);
-        Matcher imports = IMPORT.matcher(text.replaceAll("(?s)```.*?```|`[^`\n]*`", ""));
-        while (LibraryFiles.MARKDOWN.matcher(file.toString()).matches()
-                && imports.find()) { // in source code, @ means something else
-            Matcher markdown =
-                    LibraryFiles.MARKDOWN.matcher(imports.group(1)); // Chinese and Japanese put no space after the name
-            String name = markdown.lookingAt() ? markdown.group() : imports.group(1);
-            Path other = (name.startsWith("~/")
-                            ? files.environment.home().resolve(name.substring(2))
-                            : file.resolveSibling(name))
-                    .normalize();
-            if (Files.isRegularFile(other) && !texts.containsKey(other) && mayImport(other, depth, trusted)) {
+        if (!LibraryFiles.MARKDOWN.matcher(file.toString()).matches()) {
+            return; // in source code, @ means something else
+        }
+        for (Path other : importsIn(file, text)) {
+            if (!texts.containsKey(other) && mayImport(other, depth, trusted)) {
                 files.read(other).ifPresent(imported -> add(other, imported.strip(), depth + 1, trusted));
             }
+        }
+    }
+
+    /** The files that the text of {@code file} names outside its code. */
+    private List<Path> importsIn(Path file, String text) {
+        if (text.indexOf('@') < 0) {
+            return List.of();
+        }
+        return PathMention.allIn(text.replaceAll("(?s)```.*?```|`[^`\n]*`", "")).stream()
+                .flatMap(mention -> mention.find(name -> importable(file, name)).stream())
+                .toList();
+    }
+
+    private Optional<Path> importable(Path importer, String name) {
+        try {
+            Path other = name.startsWith("~/")
+                    ? files.environment.home().resolve(name.substring(2))
+                    : importer.resolveSibling(name);
+            return Optional.of(other.normalize()).filter(Files::isRegularFile);
+        } catch (InvalidPathException notAName) {
+            return Optional.empty();
         }
     }
 
@@ -221,9 +236,7 @@ public final class Instructions {
             files.warn(
                     phrase("wick does not import {0}, which is outside the project. Pass --trust to import it.", file));
         } else if (!trusted && files.mayHoldSecrets(real)) {
-            files.warn(phrase(
-                    "wick does not import {0}, which is a hidden file and may hold secrets. Pass --trust to import it.",
-                    file));
+            files.warn(phrase("wick does not import {0}, which may hold secrets. Pass --trust to import it.", file));
         } else if (depth == MAX_IMPORT_DEPTH || length() > MAX_CHARS_FOR_IMPORTS) {
             files.warn(phrase(
                     "wick does not import {0}, because imports go only {1} files deep, and up to {2} characters in all.",
@@ -238,7 +251,7 @@ public final class Instructions {
         return texts.values().stream().mapToInt(String::length).sum();
     }
 
-    /** A session in a subfolder gets the repository's instructions, so the user would take its rules to apply too. */
+    /** A session in a subfolder gets the repository's instructions, so the user would take all of its settings to apply too. */
     private void nameSettingsAbove(Path folder) {
         if (folder.equals(files.workspace.root()) || folder.equals(files.environment.home())) {
             return;
@@ -249,7 +262,7 @@ public final class Instructions {
                 .toList();
         if (!found.isEmpty()) {
             files.warn(phrase(
-                    "These settings in {0} do not apply in a subfolder: {1}. To use their rules, hooks and servers, start wick in that folder.",
+                    "In a subfolder, only the deny and ask rules of these settings in {0} apply: {1}. To use the rest, start wick in that folder.",
                     folder, Phrase.list(found)));
         }
     }

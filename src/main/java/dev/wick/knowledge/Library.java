@@ -13,6 +13,7 @@ import dev.wick.protocol.PromptCommand;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -79,6 +81,10 @@ public final class Library {
     }
 
     private record Skill(Path folder, FrontMatter text) {
+        String name() {
+            return text.name(String.valueOf(folder.getFileName()));
+        }
+
         Path file() {
             return folder.resolve("SKILL.md");
         }
@@ -89,72 +95,91 @@ public final class Library {
     }
 
     private Map<String, Skill> skillsByName() {
+        Map<String, Skill> byName = new TreeMap<>();
+        allSkills().forEach(skill -> byName.put(skill.name(), skill));
+        return byName;
+    }
+
+    /** In the order of {@link #weakestFirst}. */
+    private List<Skill> allSkills() {
         Stream<Path> shared = Stream.concat(Stream.of(environment().home()), files.projectFolders().stream())
                 .flatMap(base -> Stream.of(base.resolve(".claude/skills"), base.resolve(".agents/skills")));
-        Map<String, Skill> skills = new TreeMap<>();
+        List<Skill> skills = new ArrayList<>();
+        Map<Path, FrontMatter> texts = new LinkedHashMap<>();
         for (Path folder : Stream.concat(Stream.of(environment().configFolder().resolve("skills")), shared)
+                .distinct()
                 .flatMap(files::children)
                 .toList()) {
-            files.readFields(folder.resolve("SKILL.md"))
-                    .ifPresent(text ->
-                            skills.put(text.name(String.valueOf(folder.getFileName())), new Skill(folder, text)));
+            files.readFields(folder.resolve("SKILL.md")).ifPresent(text -> skills.add(new Skill(folder, text)));
         }
-        Map<Path, FrontMatter> texts = new LinkedHashMap<>();
-        skills.values().forEach(skill -> texts.put(skill.file(), skill.text()));
+        skills.forEach(skill -> texts.put(skill.file(), skill.text()));
         nameFieldsNotApplied("skills", texts);
-        return skills;
+        return weakestFirst(skills, Skill::file);
     }
 
-    /** For front ends. One with inline commands stands for itself, because only the agent can run those. */
+    /** Later ones win a name. So a project's win over the user's only if it is trusted. */
+    private <T> List<T> weakestFirst(Collection<T> items, Function<T, Path> fileOf) {
+        List<T> ordered = new ArrayList<>();
+        items.stream().filter(item -> !files.isTrusted(fileOf.apply(item))).forEach(ordered::add);
+        items.stream().filter(item -> files.isTrusted(fileOf.apply(item))).forEach(ordered::add);
+        return ordered;
+    }
+
+    /** The one that wins a name comes first. */
     public List<PromptCommand> promptCommands() {
-        List<PromptCommand> commands = new ArrayList<>();
-        for (PromptCommand command : commandsAsWritten()) {
-            String template = InlineCommands.areIn(command.template())
-                    ? "/" + command.name() + " $ARGUMENTS"
-                    : command.template();
-            commands.add(new PromptCommand(command.name(), command.description(), template));
-        }
-        return commands;
+        return templates().stream().map(Template::command).toList();
     }
 
-    /** Empty unless {@code message} calls a prompt command that has inline commands. */
-    public Optional<InlineCommands> inlineCommandsOf(String message) {
-        if (!message.startsWith("/")) {
-            return Optional.empty();
-        }
-        return PromptCommand.find(message, commandsAsWritten())
-                .filter(command -> InlineCommands.areIn(command.template()))
-                .map(command -> new InlineCommands(command.template(), PromptCommand.argumentsIn(message)));
+    /** Empty unless {@code message} calls a prompt command. */
+    public Optional<PromptCall> promptCalledBy(String message) {
+        List<Template> templates = message.startsWith("/") ? templates() : List.of();
+        List<PromptCommand> commands = templates.stream().map(Template::command).toList();
+        return PromptCommand.find(message, commands)
+                .map(command -> templates.get(commands.indexOf(command)))
+                .map(found -> new PromptCall(
+                        found.text(), PromptCommand.argumentsIn(message), files.isTrusted(found.file())));
     }
 
-    /** The skills, /init, and the Markdown files in the command folders. Later ones win, and so the project's over the user's. */
-    private List<PromptCommand> commandsAsWritten() {
-        Map<String, PromptCommand> commands = new TreeMap<>();
-        skillsByName().forEach((name, skill) -> {
+    private record Template(PromptCommand command, Path file, String text) {}
+
+    /** /init, then the Markdown files in the command folders, then the skills. */
+    private List<Template> templates() {
+        List<Template> found = new ArrayList<>();
+        for (Skill skill : allSkills()) {
             String body = skill.text()
                     .body()
                     .replace("${CLAUDE_SKILL_DIR}", skill.folder().toString());
-            String template = "Follow this skill, from " + files.workspace.describe(skill.file()) + ":\n\n" + body;
             if (!skill.text().text("user-invocable").equalsIgnoreCase("false")) {
-                commands.put(name, new PromptCommand(name, Phrase.plain(skill.description()), template));
+                found.add(template(
+                        skill.name(),
+                        skill.description(),
+                        skill.file(),
+                        "Follow this skill, from " + files.workspace.describe(skill.file()) + ":\n\n" + body));
             }
-        });
-        commands.put(
-                "init",
-                new PromptCommand(
-                        "init",
-                        phrase("write an AGENTS.md for this project"),
-                        Resources.text("prompts/init.md").strip()));
+        }
         Map<Path, FrontMatter> texts = new LinkedHashMap<>();
         markdownFiles("commands")
                 .forEach((file, name) -> files.read(file)
                         .map(FrontMatter::parse)
                         .ifPresent(text -> {
                             texts.put(file, text);
-                            commands.put(name, new PromptCommand(name, Phrase.plain(text.description()), text.body()));
+                            found.add(template(name, text.description(), file, text.body()));
                         }));
         nameFieldsNotApplied("commands", texts);
-        return List.copyOf(commands.values());
+        List<Template> all = weakestFirst(found, Template::file);
+        all.add(new Template(
+                new PromptCommand("init", "", phrase("write an AGENTS.md for this project")),
+                environment().configFolder(),
+                Resources.text("prompts/init.md").strip()));
+        Collections.reverse(all);
+        return all;
+    }
+
+    private Template template(String name, String description, Path file, String text) {
+        return new Template(
+                new PromptCommand(name, files.isUsers(file) ? "user" : "project", Phrase.plain(description)),
+                file,
+                text);
     }
 
     /** The built-in kinds of sub-agent and the Markdown files in the agent folders. Later ones win. */
@@ -168,7 +193,7 @@ public final class Library {
                             key -> AgentRole.of(key, FrontMatter.parse(Resources.text("roles/" + key + ".md")), true)));
         }
         Map<Path, FrontMatter> texts = new LinkedHashMap<>();
-        for (Path file : markdownFiles("agents").keySet()) {
+        for (Path file : weakestFirst(markdownFiles("agents").keySet(), file -> file)) {
             if (!LibraryFiles.stem(file).matches("(?i)readme([._-].*)?") || isNamedRole(file)) {
                 files.readFields(file).ifPresent(text -> texts.put(file, text));
             }
@@ -180,6 +205,12 @@ public final class Library {
                 warn(phrase(
                         "wick skips {0}, which would replace the built-in role {1}. Give it another name, or pass --trust.",
                         file, key));
+            } else if (AgentRole.unreadableRestriction(text).isPresent()) {
+                roles.remove(key);
+                warn(phrase(
+                        "The role in {0} is not offered, because wick cannot read or apply its field {1}. Correct that field, or remove it.",
+                        file,
+                        HeadAndTail.cut(AgentRole.unreadableRestriction(text).get(), MAX_NAME_BYTES)));
             } else {
                 roles.put(key, role);
                 nameLimitsOfRole(file, text, role);
@@ -196,6 +227,11 @@ public final class Library {
     }
 
     private void nameLimitsOfRole(Path file, FrontMatter text, AgentRole role) {
+        if (role.model().isEmpty() && !text.text("model").isEmpty()) {
+            warn(phrase(
+                    "The model in {0} has no effect, because the project is not trusted. Name it under \"roles\" in config.json, or pass --trust.",
+                    file));
+        }
         if (!text.text("permissionMode").isEmpty() && !role.permissionMode().isPresent()) {
             warn(phrase(
                     "The permissionMode {0} in {1} has no effect, because a role can only make approval stricter.",
@@ -236,7 +272,7 @@ public final class Library {
     /** Reads all that a session would at its start, and returns the files. */
     public List<Path> readAll() {
         instructions();
-        commandsAsWritten();
+        templates();
         roles();
         return files.readSoFar();
     }

@@ -6,6 +6,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
+import dev.wick.os.SecretFiles;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.ClaudeCode;
@@ -72,10 +73,11 @@ final class LibraryFiles {
         return List.of(environment.home().resolve(".claude"), environment.configFolder());
     }
 
-    /** From the repository's root down to the workspace; only the workspace, outside a repository. */
+    /** From the repository's root down to the workspace; only the workspace, outside a repository. Dotfiles in git do not make the home folder a project. */
     List<Path> projectFolders() {
         Deque<Path> folders = new ArrayDeque<>();
-        for (Path folder = workspace.root(); folder != null; folder = folder.getParent()) {
+        Path home = real(environment.home());
+        for (Path folder = workspace.root(); folder != null && !home.startsWith(folder); folder = folder.getParent()) {
             folders.addFirst(folder);
             if (Files.exists(folder.resolve(".git"))) {
                 return List.copyOf(folders);
@@ -86,10 +88,14 @@ final class LibraryFiles {
 
     /** Whether a file is the user's own, or the project's and the user trusts the project. */
     boolean isTrusted(Path file) {
+        return trusted || isUsers(file);
+    }
+
+    boolean isUsers(Path file) {
         Path project = projectFolders().get(0);
         // A repository that was cloned into one of the user's folders is still a project.
         Predicate<Path> holdsIt = own -> file.startsWith(own) && own.startsWith(project);
-        return trusted || !file.startsWith(project) || userFolders().stream().anyMatch(holdsIt);
+        return !file.startsWith(project) || userFolders().stream().anyMatch(holdsIt);
     }
 
     /** The Markdown files in a folder, each with its name. One in a subfolder is named as in "git:tidy". */
@@ -137,7 +143,13 @@ final class LibraryFiles {
                         file, MAX_FILE_BYTES / 1000));
                 return Optional.empty();
             }
-            String text = TextFile.read(file).text();
+            TextFile content = TextFile.read(file, workspace.encoding());
+            if (content.isEscaped()) {
+                warn(phrase(
+                        "{0} is not UTF-8, so the model cannot read all of it. Save it as UTF-8, or set \"encoding\" in config.json.",
+                        file));
+            }
+            String text = content.text();
             read.add(file);
             return text.isBlank() ? Optional.empty() : Optional.of(text);
         } catch (IOException e) {
@@ -167,8 +179,11 @@ final class LibraryFiles {
         return isHidden;
     }
 
-    /** Whether a real path is a hidden file of the project, such as .env, and holds no instructions. */
+    /** Whether a real path is a file of secrets, or a hidden file of the project that holds no instructions. */
     boolean mayHoldSecrets(Path real) {
+        if (SecretFiles.isNamedAsOne(String.valueOf(real.getFileName()))) {
+            return true;
+        }
         Path project = projectFolders().get(0);
         return real.startsWith(project)
                 && ("/" + project.relativize(real)).contains("/.")

@@ -60,6 +60,13 @@ public final class McpServers implements AutoCloseable {
         this.surroundings = surroundings;
         for (Map.Entry<String, Json> entry : configured.fields().entrySet()) {
             if (!ServerEntry.isDisabled(entry.getValue())) {
+                if (entry.getValue().get("headersHelper").isPresent()) {
+                    surroundings
+                            .warnings()
+                            .accept(phrase(
+                                    "wick does not run the headersHelper of {0}. Put its headers under \"headers\".",
+                                    entry.getKey()));
+                }
                 Server server = new Server(entry.getKey(), entry.getValue(), surroundings);
                 servers.add(server);
                 server.start();

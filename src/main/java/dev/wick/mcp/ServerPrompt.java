@@ -22,12 +22,11 @@ import java.util.stream.Collectors;
 record ServerPrompt(String name, Server server, Json listed) {
     private static final Pattern WORD = Pattern.compile("(?:([\\w.-]+)=)?(?:\"([^\"]*)\"|([^\\s\u3000]+))");
 
-    /** It stands for itself, since only the server can fill it in. */
     PromptCommand command() {
         return new PromptCommand(
                 name,
-                Phrase.plain((usage() + " " + listed.get("description").text()).strip()),
-                "/" + name + " $ARGUMENTS");
+                "",
+                Phrase.plain((usage() + " " + listed.get("description").text()).strip()));
     }
 
     Event.UserSaid fetch(String typed, Cancellation cancellation) throws McpException {

@@ -138,7 +138,12 @@ public final class SignIn {
                     "The entry of {0} has an Authorization header, which is sent instead of a sign-in. Remove it first.",
                     name));
         }
-        Map<String, String> settings = ServerEntry.expandFields(entry.get("oauth"), surroundings.forEntries());
+        Json oauth = entry.get("oauth");
+        Json scopes = oauth.get("scopes").isArray()
+                ? Json.of(String.join(" ", oauth.get("scopes").items(Json::text)))
+                : oauth.get("scopes");
+        Map<String, String> settings = ServerEntry.expandFields(
+                oauth.with("scopes", null, "scope", oauth.get("scope").or(scopes)), surroundings.forEntries());
         for (String key : settings.keySet()) {
             if (!SETTINGS.contains(key)) {
                 throw new McpException(phrase(

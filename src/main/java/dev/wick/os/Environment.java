@@ -19,8 +19,6 @@ public record Environment(Map<String, String> variables) {
     /** The launcher replaces LC_ALL for the JVM's sake and keeps the user's value here. */
     private static final String USER_LOCALE = "WICK_LC_ALL";
 
-    private static final List<String> SECRET_FOLDERS = List.of(".ssh", ".gnupg", ".aws", ".kube", ".docker");
-
     /** A variable that is blank counts as unset. */
     public Optional<String> get(String name) {
         return Optional.ofNullable(variables.get(name)).map(String::strip).filter(value -> !value.isEmpty());
@@ -43,11 +41,11 @@ public record Environment(Map<String, String> variables) {
         return xdg("XDG_STATE_HOME", ".local/state");
     }
 
-    /** The folders that hold keys. The sandbox hides them, and checkpoints never copy them. */
+    /** The folders that hold keys. Reading there asks, the sandbox hides them, and no scan for undo copies them. */
     public List<Path> secretFolders() {
         return Stream.concat(
                         Stream.of(configFolder(), stateFolder()),
-                        SECRET_FOLDERS.stream().map(home()::resolve))
+                        SecretFiles.FOLDERS.stream().map(home()::resolve))
                 .toList();
     }
 

@@ -22,6 +22,8 @@ final class Assessment {
     enum Need {
         EDIT,
         WEB,
+        /** Only a rule about the file or the command meets this, not one for a whole tool. */
+        SECRET,
         OTHER
     }
 
@@ -37,6 +39,21 @@ final class Assessment {
     final Set<Phrase> cautions = new LinkedHashSet<>();
     /** The real paths that it reads or writes, whether or not they exist. */
     final Set<String> named = new HashSet<>();
+
+    /** Those of them whose content it may read. */
+    final Set<String> read = new HashSet<>();
+
+    /** The real paths that it names and may change. A command that only reads cannot have changed what it names. */
+    final Set<String> mayChange = new HashSet<>();
+
+    /** The real paths below which a program of its own shell searches. That shell can make it pass over files. */
+    final Set<String> searched = new HashSet<>();
+
+    /** Whether it reads a file of secrets by its name. */
+    boolean namesSecret;
+
+    /** Whether a limit has kept wick from looking at all that a command reaches. */
+    boolean isCutShort;
 
     Optional<Rule> deniedBy = Optional.empty();
     Optional<Rule> askedBy = Optional.empty();
@@ -55,6 +72,8 @@ final class Assessment {
     /** Made at the first write, because most calls only read. */
     private @Nullable Function<String, Places.Guard> guards;
 
+    private @Nullable Predicate<String> secrets;
+
     Assessment(String tool, List<Effect> effects, Rules rules, Places places) {
         this.tool = tool;
         this.rules = rules;
@@ -63,7 +82,7 @@ final class Assessment {
                 rule -> rule.coversTool(tool) || ToolNames.doneBy(tool).stream().anyMatch(rule::coversTool));
         effects.forEach(this::add);
         if (allowsTool(tool)) {
-            needs.clear();
+            needs.retainAll(Set.of(Need.SECRET));
             runsUnruledCommand = false;
         }
     }
@@ -99,7 +118,10 @@ final class Assessment {
         restrict(rule -> paths.stream().anyMatch(rule.pathsInAnyCase(kind, places)));
         if (kind.equals(Rule.WRITE)) {
             plainlyChanges = true;
+            mayChange.add(place.real());
             paths.forEach(this::guard);
+        } else {
+            read.add(place.real());
         }
     }
 
@@ -127,8 +149,38 @@ final class Assessment {
                 || allows(rule -> rule.coversPath(Rule.READ, place.real(), places));
     }
 
+    boolean holdsSecrets(String absolutePath) {
+        if (secrets == null) {
+            secrets = places.secrets();
+        }
+        return secrets.test(absolutePath);
+    }
+
+    /** Whether a place holds secrets that no rule lets the model see. A remembered rule for a whole folder does not. */
+    boolean isWithheld(Places.Place place) {
+        if (!holdsSecrets(place.real()) && !holdsSecrets(place.spelled())) {
+            return false;
+        }
+        namesSecret = true;
+        return !allows(rule -> rule.coversPath(Rule.READ, place.real(), places)
+                && (!rule.pattern().endsWith("**") || rules.allow().contains(rule)));
+    }
+
+    /** Gives the reason for asking about a place that {@link #isWithheld}, and returns the rule that would allow it. */
+    String ruleForSecret(Places.Place place) {
+        cautions.add(phrase("it may hold secrets, which would go to the model"));
+        return Offers.forSecret(place, places);
+    }
+
+    private void guardSecrets(Places.Place place) {
+        if (place.exists() && isWithheld(place)) {
+            need(Need.SECRET, ruleForSecret(place));
+        }
+    }
+
     void read(Places.Place place) {
         restrict(Rule.READ, place);
+        guardSecrets(place);
         if (!isFreeToRead(place)) {
             cautions.add(phrase("outside the workspace"));
             need(Need.OTHER, Offers.forReading(place, places));
@@ -153,6 +205,7 @@ final class Assessment {
             case WRITE -> {
                 Places.Place place = places.find(effect.target());
                 restrict(Rule.READ, place); // an edit's hints and diff show the file
+                guardSecrets(place);
                 write(place);
             }
             case RUN -> command(effect.target());
@@ -177,6 +230,9 @@ final class Assessment {
             new CommandAssessment(this, line).run();
         } catch (ShellLimits.Exceeded e) {
             exceededLimit = Optional.ofNullable(e.getMessage());
+        }
+        if (isCutShort && rules.restrictCommands()) {
+            dangers.add(phrase("it expands to more than wick can check against your rules"));
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -16,6 +17,9 @@ final class Braces {
     private static final Pattern PAIR = Pattern.compile("(?<!\\$)\\{((?:\\$\\{\\w++}|[^{}])*+)}");
 
     private static final Pattern RANGE = Pattern.compile("(\\d{1,9})\\.\\.(\\d{1,9})|([a-zA-Z])\\.\\.([a-zA-Z])");
+
+    /** A range that is left as it is: one with a step, a sign or too many digits. */
+    private static final Pattern OTHER_RANGE = Pattern.compile("\\{-?\\w++\\.\\.[-\\w.]++}");
 
     /** Pairs that do not nest, and ranges without leading zeros. */
     private static final Pattern SIMPLE =
@@ -33,6 +37,20 @@ final class Braces {
     static boolean expandsExactly(Word word) {
         return word.onlyBraces()
                 && expand(word).stream().noneMatch(each -> each.text().equals(Word.UNKNOWN));
+    }
+
+    /** Whether {@code expanded}, which {@link #expand} has made of a word, may lack some of the shell's words. */
+    static boolean areCut(Word word, List<Word> expanded) {
+        if (!word.splits() || word.text().equals(Word.UNKNOWN)) {
+            return false;
+        }
+        String last = expanded.get(expanded.size() - 1).text();
+        return last.length() > MAX_LENGTH
+                ? PAIR.matcher(last).find()
+                : last.equals(Word.UNKNOWN)
+                        || expanded.stream()
+                                .anyMatch(
+                                        each -> OTHER_RANGE.matcher(each.text()).find());
     }
 
     /** Past the limits, the last word is an unknown one. */
@@ -79,9 +97,12 @@ final class Braces {
         boolean letters = range.group(3) != null;
         int first = letters ? range.group(3).charAt(0) : Integer.parseInt(range.group(1));
         int last = letters ? range.group(4).charAt(0) : Integer.parseInt(range.group(2));
+        boolean isPadded = content.matches("(.*\\.)?0\\d.*");
+        int width = isPadded ? Math.max(range.group(1).length(), range.group(2).length()) : 1;
         return IntStream.iterate(first, value -> value + Integer.signum(last - first))
                 .limit(Math.min(Math.abs(last - first), MAX_WORDS) + 1L)
-                .mapToObj(value -> letters ? Character.toString(value) : Integer.toString(value))
+                .mapToObj(value ->
+                        letters ? Character.toString(value) : String.format(Locale.ROOT, "%0" + width + "d", value))
                 .toList();
     }
 }

@@ -2,6 +2,8 @@ package dev.wick.policy;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import java.util.ArrayList;
@@ -20,6 +22,8 @@ final class CommandAssessment {
     private static final Set<String> PRINTERS = Set.of("echo", "printf", ":");
     private static final List<CommandPattern> CHANGERS =
             Resources.json("plan-mode.json").get("changes").items(CommandPattern::from);
+    private static final List<String> BLIND_PROGRAMS =
+            Resources.json("secrets.json").get("blindPrograms").items(Json::text);
     private static final String HOME = Word.reference("HOME");
 
     private final Assessment assessment;
@@ -49,6 +53,7 @@ final class CommandAssessment {
             }
             add(withTildeForHome(line.parts().get(at)));
         }
+        assessment.isCutShort |= folders.areTooMany();
         if (line.isObscure()) {
             assessment.readOnly = false;
             assessment.cautions.add(phrase("wick cannot tell all that this line does"));
@@ -214,6 +219,10 @@ final class CommandAssessment {
         for (String path : reading.paths()) {
             Places.Place place = files.find(folder, path);
             assessment.restrict(Rule.READ, place);
+            boolean mayBeThere = place.exists() || part.program().equals("git") || !assessment.readOnly;
+            if (mayBeThere && showsContent(part) && assessment.isWithheld(place)) {
+                missingRules.add(assessment.ruleForSecret(place));
+            }
             if (!HARMLESS_FILES.contains(path)) {
                 reached.add(place);
             }
@@ -234,6 +243,30 @@ final class CommandAssessment {
             FileSurvey.Reach reach = reading.follows() ? FileSurvey.Reach.THROUGH_LINKS : FileSurvey.Reach.ALL;
             files.restrictSearch(
                     folder, reading.paths(), part.program().equals("git") ? FileSurvey.Reach.TRACKED : reach);
+            passOverSecrets(part, files.searched(folder, reading.paths()), missingRules);
+        }
+    }
+
+    private static boolean showsContent(Invocation part) {
+        return !BLIND_PROGRAMS.contains(part.program())
+                && !BLIND_PROGRAMS.contains(
+                        String.join(" ", part.texts().stream().limit(2).toList()));
+    }
+
+    /** The line's own shell makes a search pass over files of secrets. It cannot do so for one that another program starts. */
+    private void passOverSecrets(Invocation part, List<Places.Place> searched, Set<String> missingRules) {
+        if (part.program().equals("git")) {
+            return;
+        }
+        List<String> tops = searched.stream()
+                .filter(Places.Place::isFolder)
+                .map(Places.Place::real)
+                .toList();
+        if (!part.wrapped() && part.words().get(0).text().equals(part.program())) {
+            assessment.searched.addAll(tops);
+        } else if (!files.secretsBelow(tops, new Cancellation()).isEmpty()) {
+            assessment.cautions.add(phrase("it searches files that may hold secrets"));
+            missingRules.add(Offers.forCommand(part));
         }
     }
 

@@ -43,12 +43,13 @@ final class Expansion {
 
     /** Every word that this one may become when it is expanded in {@code folder}. */
     List<String> of(Word word, String folder) {
-        return unbraced(word)
-                .flatMap(each -> substituted(each, folder).stream())
-                .flatMap(value -> fields(word, value))
-                .flatMap(value -> word.glob() || word.splits() ? matches(value, folder).stream() : Stream.of(value))
-                .limit(MAX_MATCHES + 1L)
-                .toList();
+        return files.upTo(
+                MAX_MATCHES,
+                unbraced(word)
+                        .flatMap(each -> substituted(each, folder).stream())
+                        .flatMap(value -> fields(word, value))
+                        .flatMap(value ->
+                                word.glob() || word.splits() ? matches(value, folder).stream() : Stream.of(value)));
     }
 
     /** Ways to read the words as a whole. Each value of each word is in at least one. */
@@ -84,17 +85,17 @@ final class Expansion {
         List<String> paths = List.of("");
         for (String name : pattern.split("/", -1)) {
             // Older shells let ".*" match "..".
-            paths = paths.stream()
-                    .flatMap(parent -> (!isWild(name)
-                                    ? Stream.of(name)
-                                    : Stream.concat(
-                                                    Stream.of(".."),
-                                                    files.namesIn(Places.within(folder, parent)).stream())
-                                            .filter(found -> (name.startsWith(".") || !found.startsWith("."))
-                                                    && Glob.nameMatches(name, found)))
-                            .map(found -> parent + found + "/"))
-                    .limit(MAX_MATCHES + 1L)
-                    .toList();
+            paths = files.upTo(
+                    MAX_MATCHES,
+                    paths.stream()
+                            .flatMap(parent -> (!isWild(name)
+                                            ? Stream.of(name)
+                                            : Stream.concat(
+                                                            Stream.of(".."),
+                                                            files.namesIn(Places.within(folder, parent)).stream())
+                                                    .filter(found -> (name.startsWith(".") || !found.startsWith("."))
+                                                            && Glob.nameMatches(name, found)))
+                                    .map(found -> parent + found + "/")));
         }
         return paths.isEmpty()
                 ? List.of(pattern)
@@ -114,6 +115,9 @@ final class Expansion {
 
     private Stream<Word> unbraced(Word word) {
         List<Word> words = Braces.expand(word);
+        if (Braces.areCut(word, words)) {
+            files.noteCut();
+        }
         files.limits.countWords((words.size() - 1) * weight(word.text()));
         return words.stream();
     }
@@ -133,19 +137,33 @@ final class Expansion {
                 .results()
                 .collect(Collectors.groupingBy(found -> found.group(1), LinkedHashMap::new, Collectors.counting()));
         for (Map.Entry<String, Long> use : counts.entrySet()) {
-            List<String> values = fewValuesOf(new Use(use.getKey(), folder));
-            texts = texts.stream()
-                    .flatMap(text -> values.stream()
-                            .map(value -> text.length() + use.getValue() * value.length() > MAX_VALUE_LENGTH
-                                    ? Word.UNKNOWN
-                                    : value)
-                            .distinct()
-                            .map(value -> text.replace(Word.reference(use.getKey()), value)))
-                    .limit(2L * MAX_VALUES)
-                    .toList();
+            Use variable = new Use(use.getKey(), folder);
+            String reference = Word.reference(use.getKey());
+            List<String> values = fewValuesOf(variable);
+            // The sample of a long list is chosen by whole paths, so it says nothing about a part of one.
+            if (valuesOf(variable).size() > MAX_VALUES && !word.text().equals(reference)) {
+                files.noteCut();
+            }
+            texts = files.upTo(
+                    2 * MAX_VALUES,
+                    texts.stream()
+                            .flatMap(text -> values.stream()
+                                    .map(value -> fits(word, text.length() + use.getValue() * value.length())
+                                            ? value
+                                            : Word.UNKNOWN)
+                                    .distinct()
+                                    .map(value -> text.replace(reference, value))));
             files.limits.countWords(texts.stream().mapToInt(Expansion::weight).sum());
         }
         return texts;
+    }
+
+    /** No path is longer, so a longer value matters only if it falls into several words. */
+    private boolean fits(Word word, long length) {
+        if (length > MAX_VALUE_LENGTH && word.splits()) {
+            files.noteCut();
+        }
+        return length <= MAX_VALUE_LENGTH;
     }
 
     /** Of a long list, a sample that keeps a path for each rule that covers one. */
@@ -176,6 +194,7 @@ final class Expansion {
         List<String> inherited = inherited(use).stream().toList();
         List<String> fallback = inherited.isEmpty() ? List.of(Word.UNKNOWN) : inherited;
         if (depth > MAX_DEPTH) {
+            files.noteCut();
             return fallback;
         }
         known.put(use, fallback); // for a variable that is set from itself

@@ -1,15 +1,21 @@
 package dev.wick.policy;
 
+import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
+import dev.wick.protocol.ClaudeCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Applies the rules and the guard to the files that one command line reaches, and bounds the looking that this takes. */
 final class FileSurvey {
@@ -64,11 +70,48 @@ final class FileSurvey {
         if (walked < MAX_WALKED) {
             places.walk(folder, entry -> ++walked < MAX_WALKED && visitor.test(entry));
         }
+        assessment.isCutShort |= walked >= MAX_WALKED;
     }
 
     /** Whether one more path that a command prints may be kept in memory. */
     boolean takeRoomForPath() {
-        return ++listed <= MAX_LISTED;
+        assessment.isCutShort |= ++listed > MAX_LISTED;
+        return listed <= MAX_LISTED;
+    }
+
+    /** Says that some of a word's values were left unchecked. */
+    void noteCut() {
+        assessment.isCutShort = true;
+    }
+
+    /** Up to one more than {@code limit} values, so that callers can tell that there were too many. */
+    <T> List<T> upTo(int limit, Stream<T> values) {
+        List<T> first = values.limit(limit + 1L).toList();
+        assessment.isCutShort |= first.size() > limit;
+        return first;
+    }
+
+    /** The names of what is withheld below these real paths, unless the line names it. Other people's code is not looked at. */
+    Set<String> secretsBelow(Collection<String> tops, Cancellation cancellation) {
+        List<String> skipped =
+                new ArrayList<>(ClaudeCode.table("dependencyFolders").items(Json::text));
+        skipped.add(".git");
+        Set<String> names = new TreeSet<>();
+        for (String top : tops) {
+            boolean isApproved = assessment.holdsSecrets(top); // the line names a folder of keys, which has been judged
+            places.walk(top, entry -> {
+                String path = Places.within(top, entry.path());
+                boolean isSecret = !isApproved
+                        && (entry.isLink() || assessment.holdsSecrets(path))
+                        && !assessment.named.contains(path)
+                        && assessment.isWithheld(places.find(path));
+                if (isSecret) {
+                    names.add(Places.nameOf(path) + (places.find(path).isFolder() ? "/" : ""));
+                }
+                return !isSecret && !skipped.contains(Places.nameOf(path)) && !cancellation.isCancelled();
+            });
+        }
+        return names;
     }
 
     /** Whether a walk or a list has been cut short. */
@@ -94,6 +137,7 @@ final class FileSurvey {
             return;
         }
         Places.Place place = find(folder, path);
+        assessment.mayChange.add(place.real());
         if (!onlyIfPresent || place.exists() || place.spelled().contains(Word.UNKNOWN + "/")) {
             assessment.restrict(kind, place);
         }
@@ -195,7 +239,7 @@ final class FileSurvey {
         return false;
     }
 
-    private List<Places.Place> searched(String folder, List<String> paths) {
+    List<Places.Place> searched(String folder, List<String> paths) {
         List<Places.Place> named = paths.stream()
                 .map(path -> find(folder, path))
                 .filter(Places.Place::exists)

@@ -44,6 +44,17 @@ final class Offers {
         return outside("Read", place, places);
     }
 
+    /** For this one file. */
+    static String forSecret(Places.Place place, Places places) {
+        String prefix = Places.within(places.root(), "");
+        String path = place.real();
+        return "Read("
+                + (path.startsWith(prefix)
+                        ? "./" + Glob.quote(path.substring(prefix.length()))
+                        : "/" + Glob.quote(path))
+                + ")";
+    }
+
     /** Inside the workspace, the rule covers the top folder that the file is in. */
     static String forWriting(Places.Place place, Places places) {
         for (String folder : places.folders()) {

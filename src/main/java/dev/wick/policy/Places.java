@@ -55,6 +55,9 @@ public interface Places {
         return false;
     }
 
+    /** Tells of an absolute path whether it is a well-known file of secrets, or lies in a folder of keys. */
+    Predicate<String> secrets();
+
     /** Whether the file system that holds an absolute path takes upper and lower case for the same. */
     boolean ignoresCase(String path);
 

@@ -2,10 +2,12 @@ package dev.wick.policy;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -75,9 +77,39 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
                 false);
     }
 
-    /** The real paths that a call names. Some may not exist, or be no valid path. */
-    public Set<String> pathsNamedBy(String tool, List<Effect> effects, Places places) {
-        return new Assessment(tool, effects, rules, places).named;
+    /**
+     * The real paths that a call names. Some may not exist, or be no valid path.
+     *
+     * @param mayChange those that it does not only read
+     */
+    public record NamedPaths(Set<String> all, Set<String> read, Set<String> mayChange) {}
+
+    public NamedPaths pathsNamedBy(String tool, List<Effect> effects, Places places) {
+        Assessment call = new Assessment(tool, effects, rules, places);
+        return new NamedPaths(call.named, call.read, call.mayChange);
+    }
+
+    /** Whether a file holds secrets that would reach the model unasked if a search went through it. */
+    public boolean withholds(String absolutePath, Places places) {
+        return !yesToAll
+                && mode != Mode.YOLO
+                && new Assessment("", List.of(), rules, places).isWithheld(places.find(absolutePath));
+    }
+
+    /**
+     * The names of the files and folders of secrets that a command line's searches must pass over. A folder's ends in a slash.
+     *
+     * @return empty if the line may show secrets
+     */
+    public Optional<Set<String>> secretsPassedBy(String line, Places places, Cancellation cancellation) {
+        if (yesToAll || mode == Mode.YOLO) {
+            return Optional.empty();
+        }
+        Assessment call = new Assessment("", List.of(new Effect(Effect.Kind.RUN, line)), rules, places);
+        if (call.namesSecret && call.searched.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(new FileSurvey(call).secretsBelow(call.searched, cancellation));
     }
 
     /** No mode or rule answers this question, because each was meant for a session in which things may change. */

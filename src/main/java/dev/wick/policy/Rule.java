@@ -4,6 +4,7 @@ import dev.wick.base.Glob;
 import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.ToolNames;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -18,8 +19,9 @@ import java.util.stream.Stream;
  *
  * @param subject "run", "read", "write", "web", or the name of any other tool
  * @param pattern "" for every use
+ * @param folder where its paths start, for a rule from a folder above the workspace; otherwise ""
  */
-public record Rule(String text, String subject, String pattern) {
+public record Rule(String text, String subject, String pattern, String folder) {
     static final String RUN = "run";
     static final String READ = "read";
     static final String WRITE = "write";
@@ -33,7 +35,7 @@ public record Rule(String text, String subject, String pattern) {
 
     /** Empty if {@code text} does not have the form of a rule. */
     public static Optional<Rule> parse(String text) {
-        Matcher form = FORM.matcher(text);
+        Matcher form = FORM.matcher(ToolNames.ruleMeantBy(text));
         if (!form.matches()) {
             return Optional.empty();
         }
@@ -45,7 +47,22 @@ public record Rule(String text, String subject, String pattern) {
         return Optional.of(new Rule(
                 text.strip(),
                 pattern.isEmpty() ? subject : widened,
-                name.equals("git") && !pattern.isEmpty() ? "git " + pattern : pattern));
+                name.equals("git") && !pattern.isEmpty() ? "git " + pattern : pattern,
+                ""));
+    }
+
+    /** Whether a text is a rule whose pattern wick can hold against a call. */
+    public static boolean canMatch(String text) {
+        return parse(text).isPresent()
+                && !ToolNames.ruleMeantBy(text)
+                        .strip()
+                        .matches(ClaudeCode.table("settings")
+                                .get("rulesNotMatched")
+                                .text());
+    }
+
+    Rule startingAt(String otherFolder) {
+        return new Rule(text, subject, pattern, otherFolder);
     }
 
     /** "mcp__SERVER" covers all of that server's tools. */
@@ -99,7 +116,11 @@ public record Rule(String text, String subject, String pattern) {
         if (!subject.equals(kind) || pattern.isEmpty()) {
             return path -> subject.equals(kind);
         }
-        List<String> globs = globs(patterns().flatMap(Rule::asInAShell), places, places.folders())
+        List<String> roots = new ArrayList<>(places.folders());
+        if (!folder.isEmpty()) {
+            roots.add(folder);
+        }
+        List<String> globs = globs(patterns().flatMap(Rule::asInAShell).map(Rule::atAnyDepth), places, roots)
                 .flatMap(glob -> otherReadings(glob, places))
                 .distinct()
                 .toList();
@@ -118,6 +139,11 @@ public record Rule(String text, String subject, String pattern) {
         return patterns.flatMap(each ->
                         roots.stream().flatMap(root -> absolute(each.replaceFirst("(?<=.)/+$", ""), root, places)))
                 .map(glob -> glob.replaceFirst("/\\*\\*$", ""));
+    }
+
+    /** As Claude Code reads a rule that restricts, "secrets/**" means every folder of that name. */
+    private static String atAnyDepth(String glob) {
+        return glob.matches("(?!(~|\\.\\.?)/)[^/]+/\\*\\*") ? "**/" + glob : glob;
     }
 
     /** Also reads braces and $HOME. A rule that allows does not, since wick may have made it from a folder's real name. */

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 public record Rules(List<Rule> allow, List<Rule> ask, List<Rule> deny, List<Rule> remembered) {
     public static final Rules NONE = new Rules(List.of(), List.of(), List.of(), List.of());
 
-    /** Takes {"allow": [...], "ask": [...], "deny": [...]}, whose texts have been checked. */
+    /** Takes {"allow": [...], "ask": [...], "deny": [...]}. Each item is a checked text, or {"rule": TEXT, "folder": PATH}. */
     public static Rules from(Json lists) {
         return new Rules(parsed(lists.get("allow")), parsed(lists.get("ask")), parsed(lists.get("deny")), List.of());
     }
@@ -29,7 +29,14 @@ public record Rules(List<Rule> allow, List<Rule> ask, List<Rule> deny, List<Rule
 
     /** Whether searching, listing and mentions must leave out a file, given by its absolute path. */
     public Predicate<String> hiding(Places places) {
-        return restrictions(Rule.READ, places).stream().reduce(path -> false, Predicate::or);
+        List<Predicate<String>> all = restrictions(Rule.READ, places);
+        return path -> !all.isEmpty() && all.stream().anyMatch(rule -> rule.test(path));
+    }
+
+    /** Whether any deny or ask rule could apply to a command. */
+    boolean restrictCommands() {
+        return Stream.concat(deny.stream(), ask.stream())
+                .anyMatch(rule -> List.of(Rule.RUN, Rule.READ, Rule.WRITE).contains(rule.subject()));
     }
 
     Stream<Rule> allowing() {
@@ -46,7 +53,8 @@ public record Rules(List<Rule> allow, List<Rule> ask, List<Rule> deny, List<Rule
 
     private static List<Rule> parsed(Json texts) {
         return texts.items().stream()
-                .flatMap(text -> Rule.parse(text.text()).stream())
+                .flatMap(item -> Rule.parse(item.get("rule").or(item).text()).stream()
+                        .map(rule -> rule.startingAt(item.get("folder").text())))
                 .toList();
     }
 }

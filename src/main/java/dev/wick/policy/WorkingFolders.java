@@ -138,8 +138,7 @@ final class WorkingFolders {
                 .findFirst()
                 .orElse(Word.literal(part.argumentTexts().contains("-") ? "." : "~"));
         for (String folder : List.copyOf(visited)) {
-            for (String path :
-                    expansion.of(target, folder).stream().limit(MAX_FOLDERS).toList()) {
+            for (String path : files.upTo(MAX_FOLDERS, expansion.of(target, folder).stream())) {
                 addVisited(files.find(folder, path).real());
             }
         }

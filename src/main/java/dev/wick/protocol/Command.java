@@ -4,8 +4,22 @@ import java.util.List;
 
 /** What a front end can ask of the agent. The effects come back as events. */
 public sealed interface Command {
-    /** Starts a turn, or steers the running one at its next step. It never answers a question. */
-    record Say(String text) implements Command {}
+    /**
+     * Starts a turn, or steers the running one at its next step. It never answers a question.
+     *
+     * @param ownWords the part of {@code text} that the user wrote. Only that can attach a file, and only its first word can call a prompt command
+     */
+    record Say(String text, String ownWords) implements Command {
+        public Say(String text) {
+            this(text, text);
+        }
+
+        /** The user's words, followed by text from somewhere else. Either may be "". */
+        public static Say with(String ownWords, String quoted) {
+            return new Say(
+                    ownWords.isEmpty() || quoted.isEmpty() ? ownWords + quoted : ownWords + "\n\n" + quoted, ownWords);
+        }
+    }
 
     /** Runs the user's own command and shows its output to the model too. */
     record RunShell(String command) implements Command {}

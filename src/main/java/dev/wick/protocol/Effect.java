@@ -28,7 +28,7 @@ public record Effect(Kind kind, String target, Phrase danger) {
         ALTER,
         /** Hands a link to the device, which may open any app with it. The target is the link. */
         OPEN,
-        /** Takes back changes that may not be the caller's own. Its danger says whose they may be. */
+        /** May lose work, as by taking back changes that are not the caller's own. Its danger says how. */
         REVERT,
         /** Makes turns start again and again with nobody there. Its danger says how often. */
         REPEAT,

@@ -25,6 +25,9 @@ public sealed interface Event {
     /** A side question and its answer. Neither is part of what the model is told later. */
     record AsideAnswered(String question, Phrase answer, Usage usage) implements Event {}
 
+    /** A request whose reply is in no other event, such as a summary that could not be used. */
+    record Spent(Usage usage) implements Event {}
+
     /** The terms that a resumed session keeps, besides its model and server. {@code folders} were added to its workspace. */
     record TermsSet(boolean sandboxed, List<String> folders) implements Event {}
 
@@ -93,14 +96,27 @@ public sealed interface Event {
          * @param cutShort for a call, that its changes are not known, unless a later event with the same start has them; for
          *     an undo or redo, that it stopped before its end
          * @param warnings what else the call did that undo cannot take back
+         * @param command the start of the command line during which the files changed, or ""
+         * @param named those of the changed paths that the command named. Anyone may have changed the others
          */
         public record Details(
-                long started, boolean exact, boolean cutShort, List<FileSource> sources, List<Phrase> warnings) {
-            public static final Details NONE = ofCommand(0, List.of(), List.of());
+                long started,
+                boolean exact,
+                boolean cutShort,
+                List<FileSource> sources,
+                List<Phrase> warnings,
+                String command,
+                List<String> named) {
+            public static final Details NONE = ofCommand(0, "");
 
             /** For changes that a scan found after a command had ended. */
-            public static Details ofCommand(long started, List<FileSource> sources, List<Phrase> warnings) {
-                return new Details(started, false, false, sources, warnings);
+            public static Details ofCommand(long started, String command) {
+                return new Details(started, false, false, List.of(), List.of(), command, List.of());
+            }
+
+            /** For what wick wrote itself. */
+            public static Details ofWrites(long started, boolean cutShort) {
+                return new Details(started, true, cutShort, List.of(), List.of(), "", List.of());
             }
         }
 
@@ -111,7 +127,7 @@ public sealed interface Event {
                     List.of(),
                     List.of(),
                     List.of(),
-                    new Details(started, false, true, List.of(), List.of(why)));
+                    new Details(started, false, true, List.of(), List.of(why), "", List.of()));
         }
     }
 
@@ -121,8 +137,12 @@ public sealed interface Event {
     /** The user has reviewed the changes up to the event numbered {@code upTo}, except those to the unfinished files. */
     record Reviewed(long upTo, List<String> unfinished) implements Event {}
 
-    /** What the turn that is about to end has changed in all. The lines are 0 if there were too many to count. */
-    record ChangesCounted(int files, int added, int removed) implements Event {}
+    /**
+     * What the turn that is about to end has surely changed. The lines are 0 if there were too many to count.
+     *
+     * @param others how many more files changed while its commands ran
+     */
+    record ChangesCounted(int files, int added, int removed, int others) implements Event {}
 
     /** A reminder is new, or has a new time. */
     record ReminderSet(Reminder reminder) implements Event {}

@@ -10,11 +10,15 @@ package dev.wick.protocol;
  */
 public record FileSource(String path, Fate fate, String stamp, long size, String movedTo) {
     public enum Fate {
+        /** The command named it. Its stamp tells whether it has changed since. */
         KEPT,
+        /** It changed, and the command did not name it. */
         CHANGED,
         GONE,
         MOVED,
-        /** An entry of git's stash was taken off it. The stamp is when it was made, in seconds. */
-        POPPED
+        /** An entry of git's stash was taken off it. Only logs of version 0.2.0 have this. */
+        POPPED,
+        /** The path is a .git, and the stamp lists the entries that its stash had. */
+        STASH
     }
 }

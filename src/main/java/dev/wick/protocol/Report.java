@@ -10,7 +10,8 @@ public sealed interface Report {
     /** Why there is no data, or the words of an older wick that runs the session. */
     record Text(Phrase text) implements Report {}
 
-    record Cost(Usage usage) implements Report {}
+    /** {@code knownDollars} is the part of the cost that is known, even if the total is not. */
+    record Cost(Usage usage, double knownDollars) implements Report {}
 
     /** {@code used} is the server's count where there is one. The shares are estimates. */
     record Context(long window, long used, List<Share> shares, String systemPrompt) implements Report {}

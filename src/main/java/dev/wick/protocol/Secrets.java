@@ -1,16 +1,33 @@
 package dev.wick.protocol;
 
 import dev.wick.base.Json;
+import dev.wick.base.Resources;
+import dev.wick.base.Untranslated;
+import java.io.File;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** The keys that wick knows, each with the mask that stands for it in results, in the log and on screen. */
+/** The secrets that wick knows, each with the mask that stands for it in results, in the log and on screen. */
 public final class Secrets {
     public static final Secrets NONE = new Secrets(Map.of());
 
     /** Shorter values are the placeholders that local servers take, such as "lm-studio"; masking those would garble text. */
     public static final int SHORTEST = 11;
+
+    @Untranslated
+    private static final String PASSWORD_MASK = "[masked password]";
+
+    private static final Json TABLE = Resources.json("secrets.json");
+    private static final Pattern ADDRESS =
+            Pattern.compile(TABLE.get("inAddress").text());
+    private static final Pattern ORDINARY =
+            Pattern.compile(TABLE.get("ordinaryValue").text());
+    private static final Pattern VARIABLE =
+            Pattern.compile(TABLE.get("variable").text());
 
     /** Longest first, in case one holds another. */
     private final Map<String, String> masks =
@@ -27,6 +44,37 @@ public final class Secrets {
         }
     }
 
+    /** Adds the variables that look secret by their names, and the passwords in those that hold an address. */
+    public void addVariables(Map<String, String> variables) {
+        variables.forEach((name, value) -> {
+            if (value.length() < SHORTEST) {
+                return;
+            }
+            if (VARIABLE.matcher(name).matches()
+                    && isUnusual(value)
+                    && !(value.startsWith("/") && new File(value).exists())) {
+                add(name, value.strip());
+            }
+            Matcher address = ADDRESS.matcher(value);
+            if (address.find() && isUnusual(address.group(2))) {
+                add(name + "-password", address.group(2));
+            }
+        });
+    }
+
+    /** For a tool's result: it also masks the password in any address. The user's own words may give the model one. */
+    public String maskResult(String text) {
+        String masked = mask(text);
+        if (!masked.contains("://") || masked.indexOf('@') < 0) {
+            return masked;
+        }
+        return ADDRESS.matcher(masked).replaceAll(address -> isUnusual(address.group(2)) ? "$1" + PASSWORD_MASK : "$0");
+    }
+
+    private static boolean isUnusual(String value) {
+        return !ORDINARY.matcher(value).matches();
+    }
+
     public String mask(String text) {
         String masked = text;
         for (Map.Entry<String, String> secret : masks.entrySet()) {
@@ -38,14 +86,20 @@ public final class Secrets {
     /** Masks every field of an event, whatever its type. */
     public Entry mask(Entry entry) {
         String stored = masks.isEmpty() ? "" : Codec.write(entry).toString();
-        String masked = mask(stored);
+        String masked = stored;
+        for (Map.Entry<String, String> secret : masks.entrySet()) {
+            String quoted = Json.of(secret.getKey()).toString();
+            masked = masked.replace(quoted.substring(1, quoted.length() - 1), secret.getValue());
+        }
         return masked.equals(stored)
                 ? entry
-                : Codec.readEntry(Json.parseOwn(masked)).orElse(entry);
+                : Codec.readEntry(Json.parseOrAbsent(masked)).orElse(entry);
     }
 
     /** A mask that {@code text} holds. */
     public Optional<String> maskIn(String text) {
-        return masks.values().stream().filter(text::contains).findFirst();
+        return Stream.concat(masks.values().stream(), Stream.of(PASSWORD_MASK))
+                .filter(text::contains)
+                .findFirst();
     }
 }

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /** What a session is like after the entries that this has been given. Each reader of the log keeps one, on its own thread. */
@@ -21,6 +22,7 @@ public final class SessionState {
     private Usage usage = Usage.NONE;
     private List<String> queued = List.of();
     private Preview.Checklist todo = NO_TODO;
+    private double knownDollars;
     private boolean inTurn;
     private long turnStart;
     private int subAgents;
@@ -28,11 +30,13 @@ public final class SessionState {
     public void accept(Entry entry) {
         Event event = entry.event();
         if (event instanceof Event.Replied replied) {
-            usage = usage.plus(replied.usage());
+            spend(replied.usage());
         } else if (event instanceof Event.Compacted compacted) {
-            usage = usage.plus(compacted.usage());
+            spend(compacted.usage());
         } else if (event instanceof Event.AsideAnswered aside) {
-            usage = usage.plus(aside.usage());
+            spend(aside.usage());
+        } else if (event instanceof Event.Spent spent) {
+            spend(spent.usage());
         } else if (event instanceof Event.Asked asked) {
             questions.put(asked.question().id(), asked.question());
         } else if (event instanceof Event.Answered answered) {
@@ -47,6 +51,16 @@ public final class SessionState {
         if (entry.isMain()) {
             acceptFromMain(entry);
         }
+    }
+
+    private void spend(Usage more) {
+        usage = usage.plus(more);
+        knownDollars += Objects.requireNonNullElse(more.dollars(), 0.0);
+    }
+
+    /** What the requests whose price is known have cost. */
+    public double knownDollars() {
+        return knownDollars;
     }
 
     private void acceptFromMain(Entry entry) {

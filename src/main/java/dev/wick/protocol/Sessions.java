@@ -110,7 +110,8 @@ public interface Sessions {
     /** A new session that goes on with the model, effort and mode of another. */
     Port create(Kept kept) throws Unavailable;
 
-    Port resume(String id) throws Unavailable;
+    /** A resumed session keeps its server and its sandbox, unless the user gave the flags for this very session, which {@code overrides} says. */
+    Port resume(String id, boolean overrides) throws Unavailable;
 
     /** Opens a copy, and leaves the original as it is. */
     Port fork(String id) throws Unavailable;

@@ -5,6 +5,7 @@ import dev.wick.base.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** The names that other agents give to wick's tools, from {@code tool-names.json}. */
 public final class ToolNames {
@@ -30,6 +31,18 @@ public final class ToolNames {
     /** What a permission rule with this name, in lower case, is about: a kind of access, or a tool. */
     public static String subjectOfRule(String name) {
         return TABLE.get("rules").get(name).text(toolCalled(name));
+    }
+
+    /** A rule about an argument of another agent's tool, such as Bash(run_in_background:true), in wick's terms. Any other stays as it is. */
+    public static String ruleMeantBy(String rule) {
+        String meant = rule;
+        if (rule.contains(":")) {
+            for (Map.Entry<String, Json> form :
+                    TABLE.get("argumentRules").fields().entrySet()) {
+                meant = meant.replaceFirst(form.getKey(), form.getValue().text());
+            }
+        }
+        return meant;
     }
 
     /** "run", "read" or "write" for a command or file tool. Any other name is returned as it is. */

@@ -25,10 +25,17 @@ public record Usage(
         return new Usage(input, cacheRead, cacheWrite, output, price);
     }
 
-    /** The sum; its dollars cover the requests whose price is known. */
+    /** Whether tokens were used at a price that nobody knows. */
+    public boolean isUnpriced() {
+        return dollars == null && tokens() > 0;
+    }
+
+    /** The sum. Its price is unknown if that of either part is. */
     public Usage plus(Usage other) {
         Double sum = other.dollars;
-        if (dollars != null) {
+        if (isUnpriced() || other.isUnpriced()) {
+            sum = null;
+        } else if (dollars != null) {
             sum = dollars + Objects.requireNonNullElse(other.dollars, 0.0);
         }
         return new Usage(

@@ -103,8 +103,16 @@ final class ChatDecoder implements WireFormat.Decoder {
         return usage.get("prompt_tokens").or(usage.get("input_tokens")).asLong(0);
     }
 
+    /** Gemini and xAI leave thinking out of the completion's count. It is then only in the total, or in the details. */
     private static long outputOf(Json usage) {
-        return usage.get("completion_tokens").or(usage.get("output_tokens")).asLong(0);
+        long completion =
+                usage.get("completion_tokens").or(usage.get("output_tokens")).asLong(0);
+        long thinking = usage.get("completion_tokens_details")
+                .get("reasoning_tokens")
+                .or(usage.get("reasoning_tokens"))
+                .asLong(0);
+        long beyondPrompt = inputOf(usage) == 0 ? 0 : usage.get("total_tokens").asLong(0) - inputOf(usage);
+        return Math.max(thinking > completion ? completion + thinking : completion, beyondPrompt);
     }
 
     @Override

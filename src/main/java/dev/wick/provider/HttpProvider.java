@@ -255,4 +255,9 @@ final class HttpProvider implements Provider {
         return new ProviderException(
                 ProviderException.Kind.TRANSIENT, phrase("The reply from {0} was cut off", backend.name()));
     }
+
+    @Override
+    public boolean reportsCost() {
+        return backend.dialect() == Backend.Dialect.OPENROUTER;
+    }
 }

@@ -18,6 +18,11 @@ public interface Provider {
         return phrase("Choose a model with a larger context window.");
     }
 
+    /** Whether the server itself says what each reply has cost. */
+    default boolean reportsCost() {
+        return false;
+    }
+
     /** The value that this provider's replies carry as their {@code origin}. */
     String origin();
 

@@ -38,6 +38,8 @@ public final class ProviderException extends ExplainedException {
         UNEXPLAINED,
         /** Only the user can. */
         LASTING,
+        /** A higher limit on the command line. */
+        LIMIT,
         CANCELLED
     }
 
@@ -64,6 +66,11 @@ public final class ProviderException extends ExplainedException {
 
     public static ProviderException cancelled() {
         return new ProviderException(Kind.CANCELLED, phrase("Interrupted."));
+    }
+
+    /** Whether the user or a limit has ended the work, so that no other request may take this one's place. */
+    public boolean endsTurn() {
+        return kind == Kind.CANCELLED || kind == Kind.LIMIT;
     }
 
     public Kind kind() {

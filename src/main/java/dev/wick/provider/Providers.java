@@ -60,7 +60,7 @@ public final class Providers {
     /** If {@code model} is "", asks the server and takes the first that it lists. */
     public Provider open(Backend backend, String model, boolean thinksHard, Cancellation cancellation)
             throws ProviderException {
-        ModelInfo info = models.find(model.isEmpty() ? firstListed(backend, cancellation) : model);
+        ModelInfo info = models.find(backend, model.isEmpty() ? firstListed(backend, cancellation) : model);
         // An unknown model on a plain compatible server may refuse the parameter.
         boolean mayAsk = info.thinking() != ModelInfo.Control.UNKNOWN || backend.dialect() != Backend.Dialect.STANDARD;
         Optional<Thinking> hard = thinking.filter(wanted -> wanted.effort().compareTo(Effort.HIGH) > 0)

@@ -27,4 +27,8 @@ public record Reply(List<Part> parts, Stop stop, String detail, Usage usage, Fla
     Reply with(List<Part> otherParts, Flaw otherFlaw) {
         return new Reply(otherParts, stop, detail, usage, otherFlaw);
     }
+
+    public Reply using(Usage otherUsage) {
+        return new Reply(parts, stop, detail, otherUsage, flaw);
+    }
 }

@@ -4,17 +4,19 @@ import dev.wick.base.Json;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
+import dev.wick.protocol.FileSeen;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Reminder;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Stop;
 import dev.wick.protocol.Tokens;
-import dev.wick.protocol.Usage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -54,15 +56,25 @@ public final class Conversation {
     private long prefixSeq;
 
     private String changedInstructions = "";
-    private Landmarks landmarks = new Landmarks("", "", "");
+    private final List<Said> userMessages = new ArrayList<>();
+    private final Set<String> skills = new LinkedHashSet<>();
+    private String todo = "";
 
     /** The server's count for the last request and its reply, or 0 if there is none that still holds. */
     private long reportedTokens;
 
     private long tokensSinceReport;
 
-    /** What must outlive any compaction; each is "" if there is none. {@code todo} is the model's latest checklist. */
-    public record Landmarks(String firstTask, String latestRequest, String todo) {}
+    /**
+     * What must outlive any compaction.
+     *
+     * @param skills the files of those that the model has read
+     * @param todo the model's latest checklist, or ""
+     */
+    public record Landmarks(List<Said> userMessages, List<String> skills, String todo) {}
+
+    /** A message of the user's, and the number of its event. */
+    public record Said(long seq, String text) {}
 
     /** The main agent's. */
     public Conversation(Feed feed) {
@@ -151,15 +163,21 @@ public final class Conversation {
         return filesSeen.firstUnseenLine(path, hash);
     }
 
+    /** The encoding that the model last named for a file, or "". */
+    public synchronized String encodingOf(String path) {
+        catchUp();
+        return filesSeen.encodingOf(path);
+    }
+
     public synchronized Landmarks landmarks() {
         catchUp();
-        return landmarks;
+        return new Landmarks(List.copyOf(userMessages), List.copyOf(skills), todo);
     }
 
     /** The total of every request in the log, sub-agents' included. */
-    public synchronized Usage usage() {
+    public synchronized Report.Cost cost() {
         catchUp();
-        return state.usage();
+        return new Report.Cost(state.usage(), state.knownDollars());
     }
 
     /** The size of the next request: what the server last counted, and an estimate for the rest. */
@@ -202,21 +220,18 @@ public final class Conversation {
             terms = set;
         } else if (event instanceof Event.UserSaid said) {
             add(messageOf(said));
-            said.attachments().forEach(file -> file.seen().forEach(filesSeen::add));
-            landmarks = new Landmarks(
-                    landmarks.firstTask().isEmpty() ? said.text() : landmarks.firstTask(),
-                    said.text(),
-                    landmarks.todo());
+            said.attachments().forEach(file -> file.seen().forEach(this::see));
+            userMessages.add(new Said(seq, said.text()));
         } else if (event instanceof Event.ContextAdded added) {
             addContext(added);
         } else if (event instanceof Event.Replied replied) {
             addReply(replied);
         } else if (event instanceof Event.ToolCalled called && called.preview() instanceof Preview.Checklist list) {
-            landmarks = new Landmarks(landmarks.firstTask(), landmarks.latestRequest(), list.text());
+            todo = list.text();
         } else if (event instanceof Event.ToolFinished finished
                 && !finished.result().callId().startsWith(Part.Call.INLINE)) {
             add(finished.result());
-            finished.seen().forEach(filesSeen::add);
+            finished.seen().forEach(this::see);
         } else if (event instanceof Event.Rewound rewound) {
             rewind(Math.min(rewound.to(), seq));
         } else if (event instanceof Event.Compacted compacted) {
@@ -225,6 +240,13 @@ public final class Conversation {
             items.add(0, new Item(0, Message.User.of(compacted.summary()), false));
             prefixSeq = seq;
             reportedTokens = 0;
+        }
+    }
+
+    private void see(FileSeen file) {
+        filesSeen.add(file);
+        if (file.path().endsWith("/SKILL.md")) {
+            skills.add(file.path());
         }
     }
 
@@ -241,7 +263,9 @@ public final class Conversation {
         filesSeen.clear();
         prefix = null;
         planning = false;
-        landmarks = new Landmarks("", "", "");
+        userMessages.clear();
+        skills.clear();
+        todo = "";
         feed.forEachAfter(0, entry -> {
             boolean rewound =
                     rewoundRanges.tailMap(entry.seq(), true).values().stream().anyMatch(start -> start <= entry.seq());

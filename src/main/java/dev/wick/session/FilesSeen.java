@@ -14,13 +14,24 @@ final class FilesSeen {
 
     private final Map<Version, List<FileSeen>> parts = new HashMap<>();
 
+    private final Map<String, String> encodings = new HashMap<>();
+
+    /** The encoding that the model last named for a file, or "". */
+    String encodingOf(String path) {
+        return encodings.getOrDefault(path, "");
+    }
+
     void add(FileSeen seen) {
+        if (!seen.encoding().isEmpty()) {
+            encodings.put(seen.path(), seen.encoding());
+        }
         parts.computeIfAbsent(new Version(seen.path(), seen.hash()), version -> new ArrayList<>())
                 .add(seen);
     }
 
     void clear() {
         parts.clear();
+        encodings.clear();
     }
 
     /** The first line of this version that the model has not seen; empty if it has seen them all. */

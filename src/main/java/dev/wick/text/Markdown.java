@@ -1,6 +1,8 @@
 package dev.wick.text;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
@@ -11,7 +13,10 @@ import org.commonmark.node.BlockQuote;
 import org.commonmark.node.FencedCodeBlock;
 import org.commonmark.node.Heading;
 import org.commonmark.node.HtmlBlock;
+import org.commonmark.node.HtmlInline;
+import org.commonmark.node.Image;
 import org.commonmark.node.IndentedCodeBlock;
+import org.commonmark.node.Link;
 import org.commonmark.node.LinkReferenceDefinition;
 import org.commonmark.node.ListBlock;
 import org.commonmark.node.Node;
@@ -166,5 +171,24 @@ public final class Markdown {
                 .forEach(line -> lines.addAll(
                         Wrapper.hanging(indent, Wrapper.exact(highlighter.next(line), width - indent.width()))));
         return lines;
+    }
+
+    /** Whether it has no HTML, no picture and no link but to the web, and leaves no block of code open for what follows. */
+    public static boolean isInert(String markdown) {
+        Node document = PARSER.parse(markdown + "\n\nend");
+        Deque<Node> open = new ArrayDeque<>(List.of(document));
+        while (!open.isEmpty()) {
+            Node node = open.pop();
+            boolean isOddLink =
+                    (node instanceof Link link && link.getDestination().matches("(?is)(?!https?:)[^/]*:.*"))
+                            || node instanceof LinkReferenceDefinition;
+            if (isOddLink || node instanceof HtmlBlock || node instanceof HtmlInline || node instanceof Image) {
+                return false;
+            }
+            for (Node child = node.getFirstChild(); child != null; child = child.getNext()) {
+                open.push(child);
+            }
+        }
+        return document.getLastChild() instanceof Paragraph;
     }
 }

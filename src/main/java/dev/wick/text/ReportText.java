@@ -46,7 +46,7 @@ public final class ReportText {
 
     private String text(Report report) {
         if (report instanceof Report.Cost cost) {
-            return cost(cost.usage());
+            return cost(cost.usage(), cost.knownDollars());
         } else if (report instanceof Report.Context context) {
             return context(context);
         } else if (report instanceof Report.Exchange exchange) {
@@ -110,7 +110,7 @@ public final class ReportText {
         return reminder.number() + "  " + language.text(line);
     }
 
-    private String cost(Usage usage) {
+    private String cost(Usage usage, double knownDollars) {
         Double dollars = usage.dollars();
         String table = table(List.of(
                 new Row(language.tr("input"), usage.input()),
@@ -118,10 +118,14 @@ public final class ReportText {
                 new Row("  " + language.tr("written to cache"), usage.cacheWrite(), usage.input()),
                 new Row(language.tr("output"), usage.output())));
         Phrase price = dollars == null
-                ? phrase("No price is known. To see dollars, give the model a price under \"models\" in config.json.")
-                : phrase(
-                        "Cost: {0} at list prices, for the requests whose price is known.",
-                        String.format(Locale.ROOT, "$%.4f", dollars));
+                ? phrase(
+                        "The cost is unknown, because a model in this session has no known price. Give it one under \"models\" in config.json.")
+                : phrase("Cost: {0} at list prices.", String.format(Locale.ROOT, "$%.4f", dollars));
+        if (dollars == null && knownDollars > 0) {
+            price = Phrase.sentences(
+                    price,
+                    phrase("The other requests have cost {0}.", String.format(Locale.ROOT, "$%.4f", knownDollars)));
+        }
         return language.tr("This session, in tokens") + "\n\n" + table + "\n" + language.text(price);
     }
 

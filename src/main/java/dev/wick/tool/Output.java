@@ -1,9 +1,11 @@
 package dev.wick.tool;
 
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.FileSeen;
 import dev.wick.protocol.Image;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -50,6 +52,15 @@ public record Output(
 
     public static Output done(String text, Phrase brief) {
         return new Output(Status.DONE, text, List.of(), brief);
+    }
+
+    /** What follows the result of a search that passed over these files; "" if there were none. */
+    public static String noteOnSecrets(Collection<String> names) {
+        if (names.isEmpty()) {
+            return "";
+        }
+        return "\n[Not searched, because they may hold secrets: " + HeadAndTail.cut(String.join(", ", names), 300)
+                + ". Reading one asks the user.]";
     }
 
     /** The usual brief. */

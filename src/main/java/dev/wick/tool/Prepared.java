@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -123,6 +124,16 @@ public record Prepared(
         /** Whether a deny rule covers it. */
         default boolean forbids(Effect effect) {
             return false;
+        }
+
+        /** The files of secrets that the model may not see unasked. */
+        default Predicate<Path> withheld() {
+            return path -> false;
+        }
+
+        /** The names of those that a command line's searches would reach, with a slash after a folder's. Empty if it may show secrets. */
+        default Optional<Set<String>> secretsPassedBy(String line) {
+            return Optional.empty();
         }
 
         /** Returns false if there is no terminal to do it. */

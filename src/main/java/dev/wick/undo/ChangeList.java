@@ -9,6 +9,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.TextFile;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
@@ -19,7 +20,7 @@ import java.util.List;
 
 /** Shows changes to several files as one preview. Names and hunks each have {@code maxBytes}, so that a long diff never pushes a file's name out.
  */
-record ChangeList(ObjectStore store, int maxBytes) {
+record ChangeList(ObjectStore store, Encoding encoding, int maxBytes) {
     private static final int MAX_DIFFS = 200;
     private static final int MAX_NAMED = 20;
     private static final long MAX_BYTES_COUNTED = 4L << 20;
@@ -67,7 +68,7 @@ record ChangeList(ObjectStore store, int maxBytes) {
     }
 
     /** Folders are not counted. Lines are counted only if that is little work. */
-    Event.ChangesCounted count(List<Change> changes) {
+    Event.ChangesCounted count(List<Change> changes, int others) {
         List<Change> files = changes.stream()
                 .filter(change -> !change.before().isFolder() && !change.after().isFolder())
                 .toList();
@@ -76,14 +77,15 @@ record ChangeList(ObjectStore store, int maxBytes) {
                                 .mapToLong(file -> sizeOf(file.before()) + sizeOf(file.after()))
                                 .sum()
                         > MAX_BYTES_COUNTED) {
-            return new Event.ChangesCounted(files.size(), 0, 0);
+            return new Event.ChangesCounted(files.size(), 0, 0, others);
         }
         List<Preview.File> counted =
                 files.stream().map(file -> withHunks(file, 0)).toList();
         return new Event.ChangesCounted(
                 files.size(),
                 counted.stream().mapToInt(Preview.File::added).sum(),
-                counted.stream().mapToInt(Preview.File::removed).sum());
+                counted.stream().mapToInt(Preview.File::removed).sum(),
+                others);
     }
 
     private static Phrase unnamed(List<Change> changes) {
@@ -127,7 +129,7 @@ record ChangeList(ObjectStore store, int maxBytes) {
         if (!version.isFile()) {
             return "";
         }
-        return TextFile.of(store.get(version.content()))
+        return TextFile.of(store.get(version.content()), encoding)
                 .orElseThrow(() -> new IoFailure(phrase("a binary file")))
                 .text();
     }

@@ -28,7 +28,7 @@ import java.util.function.Function;
 /** A session's undo, as the agent uses it. All the work is done on one thread of its own, and every wait can be cancelled. */
 public final class Checkpoints implements AutoCloseable {
     public static final Phrase NOT_COVERED = phrase(
-            "Not covered: ignored files, files over {0} MB, .git, and what background processes do.",
+            "Not covered: background processes, and what commands do to .git, ignored files and files over {0} MB.",
             Scanner.MAX_FILE_BYTES >> 20);
     private static final int DIFF_BYTES = 1 << 20;
     /** After Esc, the scan that follows a command gets this long before the turn ends without it. */
@@ -41,10 +41,15 @@ public final class Checkpoints implements AutoCloseable {
         Recording NONE = cancellation -> {};
 
         void finish(Cancellation cancellation);
+
+        /** Why the files could not be stored first; empty if they were. */
+        default Phrase failure() {
+            return Phrase.NONE;
+        }
     }
 
-    /** A command line, or "" for a tool that may change anything, and the real paths that it names. */
-    public record Command(String line, Collection<Path> named) {}
+    /** A command line, or "" for a tool that may change anything, and the real paths that it names. They need not exist. */
+    public record Command(String line, Collection<Path> read, Collection<Path> mayChange) {}
 
     /** {@code summary} says what was done, for the user and the model. */
     public record Outcome(boolean whole, Phrase summary) {}
@@ -96,10 +101,23 @@ public final class Checkpoints implements AutoCloseable {
         chores.begin();
     }
 
-    /** Completes the turn's record, and stops watching. */
-    public void endTurn(Cancellation cancellation) {
+    /** Completes the record of the turn that began after the event {@code start}, logs what it has changed, and stops watching. */
+    public void endTurn(long start, Cancellation cancellation) {
         chores.complete(cancellation, GRACE);
-        worker.next(recorder::rest);
+        try {
+            // The work is bounded, so it cannot be cancelled.
+            Timeline turn = Timeline.read(log.feed(), start, maxChanges, closing);
+            int others =
+                    turn.doubtfulFiles(reverser.changesOfOthers(turn.since(0))).size();
+            Event.ChangesCounted counted = reverser.list(0).count(turn.net(), others);
+            if (counted.files() + others > 0) {
+                log.publish(Entry.MAIN_AGENT, counted);
+            }
+        } catch (IOException e) {
+            // The session is closing, or another's log cannot be read. The turn then has no summary.
+        } finally {
+            worker.next(recorder::rest);
+        }
     }
 
     /** For a call that may change anything. */
@@ -133,6 +151,18 @@ public final class Checkpoints implements AutoCloseable {
                 timeline -> halfDone(timeline, Cause.REDO).or(() -> undoing(timeline, timeline.latest())));
     }
 
+    /** What undo does not cover, with the files of that kind that are known to have changed. */
+    public Phrase notCovered(Cancellation cancellation) throws IOException {
+        List<Phrase> skipped = onTimeline(
+                cancellation,
+                timeline -> timeline.since(0).stream()
+                        .flatMap(step -> step.skipped().stream())
+                        .distinct()
+                        .toList());
+        return Phrase.sentences(
+                NOT_COVERED, skipped.isEmpty() ? Phrase.NONE : phrase("Skipped: {0}", ChangeList.listed(skipped)));
+    }
+
     /** What an agent has changed in this turn, since its latest checkpoint. */
     public Optional<Reversal> undoOwn(String agent, Cancellation cancellation) throws IOException {
         return plan(cancellation, timeline -> undoing(timeline, timeline.ownedBy(agent)));
@@ -149,7 +179,7 @@ public final class Checkpoints implements AutoCloseable {
 
     /** If it fails, no file has been changed. Cancelling it stops it between two files. */
     public Outcome apply(Reversal reversal, String agent, Cancellation cancellation) throws IOException {
-        CompletableFuture<Outcome> job = worker.start(() -> {
+        CompletableFuture<Outcome> job = withIndexes(cancellation, () -> {
             Reverser.Result result = reverser.apply(reversal, agent, cancellation);
             recorder.remember(result.done());
             return result.outcome();
@@ -203,17 +233,20 @@ public final class Checkpoints implements AutoCloseable {
                         phrase("Take this back?"), timeline.unreviewed(), Selection.ofRejected(rejected))));
     }
 
-    /** Each file from before the agent first changed it in this session to after it last did. */
-    public Preview.Diff sessionDiff(Cancellation cancellation) throws Stopped {
-        List<Change> net =
-                Timeline.read(log.feed(), 0, maxChanges, cancellation).net();
-        return new ChangeList(store, DIFF_BYTES).of(net, List.of(), List.of(), cancellation);
-    }
-
-    /** What the calls after the event {@code seq} have changed in all. The work is bounded, so it cannot be cancelled. */
-    public Event.ChangesCounted count(long seq) throws Stopped {
-        return new ChangeList(store, 0)
-                .count(Timeline.read(log.feed(), seq, maxChanges, closing).net());
+    /** Each file from before the agent first changed it in this session to after it last did. What is not surely its work is only named. */
+    public Preview.Diff sessionDiff(Cancellation cancellation) throws IOException {
+        Timeline timeline = Timeline.read(log.feed(), 0, maxChanges, cancellation);
+        Set<String> doubtful = timeline.doubtfulFiles(reverser.changesOfOthers(timeline.since(0)));
+        List<Phrase> warnings = doubtful.isEmpty()
+                ? List.of()
+                : List.of(phrase(
+                        "These only changed while a command ran, and /review shows them: {0}",
+                        ChangeList.listed(doubtful)));
+        try {
+            return reverser.list(DIFF_BYTES).of(timeline.net(), warnings, List.of(), cancellation);
+        } finally {
+            worker.next(recorder::releaseIfResting);
+        }
     }
 
     @Override
@@ -223,7 +256,6 @@ public final class Checkpoints implements AutoCloseable {
             Worker.await(
                     worker.start(() -> {
                         recorder.rest();
-                        known.save();
                         return true;
                     }),
                     closing,
@@ -250,7 +282,17 @@ public final class Checkpoints implements AutoCloseable {
         } catch (Stopped e) {
             return Recording.NONE; // the call will not run
         } catch (IOException e) {
-            return stop -> fail(agent, started, e);
+            return new Recording() {
+                @Override
+                public void finish(Cancellation stop) {
+                    fail(agent, started, e);
+                }
+
+                @Override
+                public Phrase failure() {
+                    return IoErrors.describe(e);
+                }
+            };
         }
     }
 
@@ -322,11 +364,23 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     private <T> T onTimeline(Cancellation cancellation, Reading<T> reading) throws IOException {
-        CompletableFuture<T> job = worker.start(() -> {
+        CompletableFuture<T> job = withIndexes(cancellation, () -> {
             chores.completeNow();
             return reading.of(Timeline.read(log.feed(), 0, maxChanges, cancellation));
         });
         return Worker.await(job, cancellation, Duration.ZERO);
+    }
+
+    /** Between turns, the indexes are in memory only for as long as a job needs them. */
+    private <T> CompletableFuture<T> withIndexes(Cancellation cancellation, Worker.Job<T> job) {
+        return worker.start(() -> {
+            try {
+                known.load(cancellation);
+                return job.run();
+            } finally {
+                recorder.releaseIfResting();
+            }
+        });
     }
 
     private static Optional<Request> undoing(Timeline timeline, List<Step> steps) {

@@ -47,7 +47,7 @@ final class Chores {
     /** For a job that is about to read the log. Returns whether it could. */
     boolean completeNow() {
         try {
-            recorder.sweep(closing, closing);
+            recorder.sweep(closing);
             return true;
         } catch (IOException toldByTheNextCommand) {
             return false;
@@ -59,7 +59,7 @@ final class Chores {
             if (!lookHasFailed && isProject.getAsBoolean()) {
                 recorder.lookAhead(pause);
             }
-            recorder.sweep(pause, closing);
+            recorder.sweep(pause);
         } catch (Stopped e) {
             // It goes on after the next call.
         } catch (IOException toldByTheNextCommand) {

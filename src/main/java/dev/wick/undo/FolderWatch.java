@@ -171,8 +171,7 @@ final class FolderWatch implements AutoCloseable {
             changed.add(folder);
         }
         for (WatchEvent<?> event : events) {
-            // An overflow has no name. A name that does not decode must be seen as the folder's listing shows it.
-            if (event.context() instanceof Path name && name.toString().indexOf('\uFFFD') < 0) {
+            if (event.context() instanceof Path name) { // an overflow has none
                 changed.add(folder.resolve(name));
             } else {
                 changed.add(folder);

@@ -18,10 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
@@ -29,10 +25,10 @@ import java.util.zip.CRC32;
  * The parts of a repository that undo does not restore. They are read from git's files, because running git could start
  * a program that the repository names.
  *
- * @param stash the lines of the stash's log
+ * @param stash the start of each entry's id
  */
 record GitState(String head, String index, List<String> stash) {
-    private static final Pattern STASH_TIME = Pattern.compile("> (\\d{1,12}) ");
+
     private static final int ENTRY_HEAD_BYTES = 62;
 
     /** Reads repositories, and reads an index again only when its file has changed. */
@@ -50,7 +46,10 @@ record GitState(String head, String index, List<String> stash) {
             return new GitState(
                     head + commit + text(common.resolve("reftable/tables.list")),
                     index(own.resolve("index")),
-                    text(common.resolve("logs/refs/stash")).lines().toList());
+                    text(common.resolve("logs/refs/stash"))
+                            .lines()
+                            .map(line -> line.replaceFirst("^\\S+ (\\S{1,10}).*", "$1"))
+                            .toList());
         }
 
         private String index(Path file) {
@@ -88,19 +87,6 @@ record GitState(String head, String index, List<String> stash) {
             moves.add(phrase("the stash"));
         }
         return moves;
-    }
-
-    /** When the oldest stash entry that {@code later} lacks was made, in seconds. */
-    OptionalLong oldestPopped(GitState later) {
-        // Dropping an entry rewrites the first field of the next, so only the rest identifies one.
-        Set<String> kept = later.stash.stream()
-                .map(line -> line.substring(line.indexOf(' ') + 1))
-                .collect(Collectors.toSet());
-        return stash.stream()
-                .filter(line -> !kept.contains(line.substring(line.indexOf(' ') + 1)))
-                .map(STASH_TIME::matcher)
-                .mapToLong(time -> time.find() ? Long.parseLong(time.group(1)) : 0)
-                .min();
     }
 
     private static String commitOf(Path common, String ref) {

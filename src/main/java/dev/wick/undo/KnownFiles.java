@@ -25,8 +25,9 @@ final class KnownFiles {
 
     private final Path file;
     private final ObjectStore store;
-    private final Map<String, Known> byPath = new HashMap<>();
+    private Map<String, Known> byPath = new HashMap<>();
     private boolean loaded;
+    private long loadedAt;
     private boolean hasNews;
 
     KnownFiles(Path file, ObjectStore store) {
@@ -48,6 +49,17 @@ final class KnownFiles {
         hasNews = true;
     }
 
+    void remove(String path) {
+        byPath.remove(path);
+    }
+
+    /** Frees the memory. The next {@link #load} reads the file again. */
+    void forget() {
+        byPath = new HashMap<>();
+        loaded = false;
+        hasNews = false;
+    }
+
     void retainOnly(Set<String> paths) {
         hasNews |= byPath.keySet().retainAll(paths);
     }
@@ -61,17 +73,21 @@ final class KnownFiles {
         if (loaded) {
             return;
         }
+        loadedAt = System.currentTimeMillis();
         try {
             String text = Files.readString(file);
-            Predicate<String> stored = store.contents();
+            // The file's time is when the copies were last checked. Those written since may have been damaged.
+            Predicate<String> stored = store.soundContents(file.toFile().lastModified());
             int at = text.startsWith(HEADER + "\0") ? HEADER.length() + 1 : text.length();
             for (int end = text.indexOf(0, at); end >= 0 && !cancellation.isCancelled(); end = text.indexOf(0, at)) {
                 String[] fields = text.substring(at, end).split(" ", 3);
+                at = end + 1;
                 Version version = Version.parse(fields.length == 3 ? fields[1] : "", "");
                 if (stored.test(version.content())) {
                     byPath.putIfAbsent(fields[2], new Known(fields[2], Long.parseLong(fields[0]), version));
+                } else {
+                    hasNews = true;
                 }
-                at = end + 1;
             }
         } catch (IOException | NumberFormatException unusable) {
             byPath.clear();
@@ -80,9 +96,15 @@ final class KnownFiles {
     }
 
     void save() throws IOException {
-        if (!loaded || !hasNews) {
-            return;
+        if (loaded && hasNews) {
+            write();
         }
+        if (loaded) {
+            file.toFile().setLastModified(loadedAt);
+        }
+    }
+
+    private void write() throws IOException {
         store.write(file, temporary -> {
             try (Writer out = Files.newBufferedWriter(temporary)) {
                 out.write(HEADER + "\0");

@@ -18,10 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Keeps a plan from removing the last copy of anything. If a step's source will not be there after the plan, the files
- * that the step may have made from it stay as they are.
+ * Keeps a plan from removing the last copy of anything. The rule: if a command's source will not be there after the plan, the
+ * files that could hold its content stay as they are. When in doubt, they stay.
  */
 final class LastCopies {
     private static final String DOT_GIT = ".git";
@@ -33,7 +34,13 @@ final class LastCopies {
     private final Planner planner;
     private final List<Step> steps;
     private final Plan plan;
-    private final Map<Integer, Heirs> heirs = new HashMap<>();
+    private final GitState.Reader git = new GitState.Reader();
+
+    /** The files that commands wrote, by their hash and by their size. Made when the first source is lost. */
+    private final Map<Object, List<Change>> written = new HashMap<>();
+
+    /** The paths that held each content before a step. */
+    private final Map<String, List<String>> formerHolders = new HashMap<>();
     /** Those that have been dealt with, each with the index of its step. */
     private final Set<Map.Entry<Integer, FileSource>> lost = new HashSet<>();
 
@@ -76,28 +83,81 @@ final class LastCopies {
     boolean keep(Cancellation cancellation) throws Stopped {
         boolean kept = false;
         for (int index = 0; index < steps.size(); index++) {
+            Set<Long> sizesTried = new HashSet<>();
             for (FileSource source : sourcesOf(steps.get(index))) {
                 Stopped.check(cancellation);
-                if (!lost.contains(Map.entry(index, source)) && isLost(source)) {
-                    lost.add(Map.entry(index, source));
-                    kept |= keepHeirs(index, source);
+                if (source.size() == 0 || lost.contains(Map.entry(index, source)) || !isLost(index, source)) {
+                    continue;
+                }
+                lost.add(Map.entry(index, source));
+                for (Change change : holdersOf(index, source, sizesTried)) {
+                    if (!isPutBackElsewhere(change)) {
+                        kept |= plan.leaveAlone(change.path(), reason(source));
+                    }
                 }
             }
         }
         return kept;
     }
 
-    private boolean keepHeirs(int index, FileSource source) {
-        boolean kept = false;
-        Phrase reason = reason(source);
-        for (String path : heirsOf(index, source)) {
-            if (plan.changeTo(path)
-                    .filter(change -> !change.before().isFolder())
-                    .isPresent()) {
-                kept |= plan.leaveAlone(path, reason);
+    /** The changes that may have taken in a source's content. {@code sizesTried} spares the search for a source like an earlier one. */
+    private List<Change> holdersOf(int index, FileSource source, Set<Long> sizesTried) {
+        indexChanges();
+        Stream<Change> own = steps.get(index).changes().stream().filter(Change::writesFile);
+        if (source.fate() == Fate.MOVED || source.fate() == Fate.POPPED || source.fate() == Fate.STASH) {
+            return own.filter(change -> Change.isWithin(change.path(), source.movedTo()))
+                    .toList();
+        }
+        // A plain copy has the same hash or, where the source was never read, the same size.
+        boolean isStored = Version.isHash(source.stamp());
+        List<Change> holders =
+                new ArrayList<>(written.getOrDefault(isStored ? source.stamp() : source.size(), List.of()));
+        boolean isGone = source.fate() == Fate.GONE || !exists(source.path());
+        // It may also have been converted, packed or added to another file.
+        if ((isGone || (!isStored && source.fate() == Fate.KEPT)) && sizesTried.add(source.size())) {
+            own.filter(change -> !change.before().isFile() || (source.size() > 0 && sizeOf(change) >= source.size()))
+                    .forEach(holders::add);
+            for (Step earlier : isGone ? steps.subList(0, index) : List.<Step>of()) {
+                earlier.changes().stream()
+                        .filter(change ->
+                                change.writesFile() && !change.before().isFile() && !earlier.isSurelyOwn(change))
+                        .forEach(holders::add);
             }
         }
-        return kept;
+        return holders;
+    }
+
+    private void indexChanges() {
+        for (Step step : written.isEmpty() && formerHolders.isEmpty() ? steps : List.<Step>of()) {
+            for (Change change : step.changes()) {
+                formerHolders
+                        .computeIfAbsent(change.before().content(), hash -> new ArrayList<>())
+                        .add(change.path());
+                if (change.writesFile()) {
+                    written.computeIfAbsent(change.after().content(), hash -> new ArrayList<>())
+                            .add(change);
+                }
+                if (change.writesFile() && !step.details().exact()) {
+                    written.computeIfAbsent(sizeOf(change), size -> new ArrayList<>())
+                            .add(change);
+                }
+            }
+        }
+    }
+
+    /** An empty file holds nothing, and one that was only moved is no last copy if the plan moves it back. */
+    private boolean isPutBackElsewhere(Change change) {
+        String hash = change.after().content();
+        return (planner.store().has(hash) && sizeOf(change) == 0)
+                || formerHolders.getOrDefault(hash, List.of()).stream()
+                        .anyMatch(path -> !path.equals(change.path())
+                                && plan.changeTo(path)
+                                        .filter(back -> back.after().content().equals(hash))
+                                        .isPresent());
+    }
+
+    private long sizeOf(Change change) {
+        return planner.store().sizeOf(change.after().content());
     }
 
     private List<FileSource> sourcesOf(Step step) {
@@ -123,21 +183,17 @@ final class LastCopies {
         return sources;
     }
 
-    private boolean isLost(FileSource source) {
-        if (source.fate() == Fate.POPPED) {
-            // An entry that these very steps put on the stash holds nothing that undo does not bring back.
-            long firstSecond = steps.get(0).details().started() / 1000;
-            return !source.stamp().matches("\\d{1,12}")
-                    || Long.parseLong(source.stamp()) < firstSecond
-                    || !stashGrewBefore(source);
+    private boolean isLost(int index, FileSource source) {
+        if (source.fate() == Fate.STASH) {
+            return isStashLost(index, source);
         }
         if (source.path().isEmpty()) {
             return true;
         }
-        if (plan.reverses(source.path()) && (source.fate() == Fate.KEPT || Sources.isHash(source.stamp()))) {
+        if (plan.reverses(source.path()) && (source.fate() == Fate.KEPT || Version.isHash(source.stamp()))) {
             return false;
         }
-        if (Sources.isHash(source.stamp())) {
+        if (Version.isHash(source.stamp())) {
             return !holds(source.path(), source.stamp());
         }
         Optional<FileStat> now = find(source.path());
@@ -147,37 +203,28 @@ final class LastCopies {
         return now.isEmpty() || !Sources.stampOf(now.get()).equals(source.stamp());
     }
 
-    private boolean stashGrewBefore(FileSource popped) {
-        return steps.stream()
-                .takeWhile(step -> !step.details().sources().contains(popped))
-                .anyMatch(step -> !step.details().warnings().isEmpty());
+    /** An entry that these very steps put on the stash holds nothing that undo does not bring back. */
+    private boolean isStashLost(int index, FileSource stash) {
+        List<String> entries = new ArrayList<>(entriesOf(stash));
+        steps.subList(0, index).stream()
+                .flatMap(step -> step.details().sources().stream())
+                .filter(earlier ->
+                        earlier.fate() == Fate.STASH && earlier.path().equals(stash.path()))
+                .forEach(earlier -> entries.retainAll(entriesOf(earlier)));
+        return !entries.isEmpty()
+                && !(exists(stash.path())
+                        && git.read(workspace.root().resolve(stash.path()))
+                                .stash()
+                                .containsAll(entries));
     }
 
-    private List<String> heirsOf(int index, FileSource source) {
-        Heirs own = heirsAt(index);
-        List<String> paths = new ArrayList<>(
-                switch (source.fate()) {
-                    case MOVED, POPPED -> own.within(source.movedTo());
-                    case GONE -> own.possible(source);
-                    case CHANGED -> own.likely(source);
-                    case KEPT -> source.size() == Sources.FOLDER ? own.possible(source) : own.likely(source);
-                });
-        if (source.fate() == Fate.GONE || source.fate() == Fate.CHANGED) {
-            // One call may make the copy, and a later one remove the source.
-            for (int earlier = 0; earlier < index; earlier++) {
-                paths.addAll(heirsAt(earlier).likely(source));
-            }
-        }
-        return paths;
-    }
-
-    private Heirs heirsAt(int index) {
-        return heirs.computeIfAbsent(index, key -> new Heirs(steps.get(key).changes(), planner.store()));
+    private static List<String> entriesOf(FileSource stash) {
+        return stash.stamp().isEmpty() ? List.of() : List.of(stash.stamp().split(" ", -1));
     }
 
     private static Phrase reason(FileSource source) {
-        if (source.fate() == Fate.POPPED) {
-            return phrase("these changes came out of git's stash, which no longer has them");
+        if (source.fate() == Fate.POPPED || source.fate() == Fate.STASH) {
+            return phrase("these changes may have come out of git's stash, which no longer has them");
         }
         if (source.path().isEmpty()) {
             return phrase(

@@ -16,8 +16,7 @@ final class Merge {
 
     /** Empty if the changes overlap, or the content is binary. */
     static Optional<byte[]> of(byte[] base, byte[] ours, byte[] theirs) {
-        if (Stream.of(base, ours, theirs)
-                .anyMatch(content -> Encoding.detect(content).isEmpty())) {
+        if (Stream.of(base, ours, theirs).anyMatch(Encoding::isBinary)) {
             return Optional.empty();
         }
         String text = new String(base, StandardCharsets.ISO_8859_1);

@@ -10,28 +10,26 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A snapshot of the workspace that is brought up to date by scanning only what the system reports as changed. Where
  * there are no such reports, it scans everything.
  *
  * <p>Linux does not report a write through a memory map, or through a hard link in another folder. So files that are
- * likely to be written in these ways are checked at every update, and {@link Sweep} checks all the others later.
+ * likely to be written in these ways are checked at every update, and {@link #unreported} checks all the others later.
  */
 final class Mirror implements AutoCloseable {
     private final Scanner scanner;
     private final List<Path> folders;
     private final FolderWatch watch;
     private final Snapshot now = new Snapshot();
-    /** How many files have each content. */
-    private final Map<String, Integer> holders = new HashMap<>();
 
     private final Set<String> alwaysChecked = new HashSet<>();
     /** That of a call which never ran goes away with its comparison. */
@@ -49,59 +47,36 @@ final class Mirror implements AutoCloseable {
         this.watch = watch;
     }
 
-    /**
-     * The workspace before and after a call. Of the stored versions, both snapshots hold only those that bear on it: what
-     * has changed, what the call names, and the files whose content it has copied.
-     */
+    /** What has changed from one moment on, so that a call costs only as much as it changes. */
     final class Look {
-        final Snapshot before =
-                new Snapshot(new HashMap<>(), new HashMap<>(now.skipped()), new HashMap<>(now.oversized()));
+        /** Only the paths that have changed, as they were. */
+        final Snapshot before = new Snapshot();
+
         private final Set<String> paths = new HashSet<>();
 
-        /** Ends the look. Update the mirror first. */
+        /** Ends the look, and returns the same paths as they are. Update the mirror first. */
         Snapshot after() {
             looks.remove(this);
-            Set<String> copied = new HashSet<>();
-            versionsNow().forEach((path, version) -> {
-                if (holders.getOrDefault(version.content(), 0) > 1
-                        && !version.equals(before.versions().get(path))) {
-                    copied.add(version.content());
-                }
-            });
-            if (!copied.isEmpty()) {
-                now.versions().forEach((path, version) -> {
-                    if (copied.contains(version.content())) {
-                        include(path);
-                    }
-                });
-            }
-            return new Snapshot(versionsNow(), new HashMap<>(now.skipped()), new HashMap<>(now.oversized()));
+            Snapshot after = new Snapshot();
+            paths.forEach(path -> copy(path, after));
+            return after;
         }
 
         private void include(String path) {
-            Version version = now.versions().get(path);
-            if (paths.add(path) && version != null) {
-                before.versions().put(path, version);
+            if (paths.add(path)) {
+                copy(path, before);
             }
         }
 
-        private Map<String, Version> versionsNow() {
-            Map<String, Version> versions = new HashMap<>();
-            for (String path : paths) {
-                Version version = now.versions().get(path);
-                if (version != null) {
-                    versions.put(path, version);
-                }
-            }
-            return versions;
+        private void copy(String path, Snapshot to) {
+            to.versions().compute(path, (key, none) -> now.versions().get(path));
+            to.skipped().compute(path, (key, none) -> now.skipped().get(path));
         }
     }
 
     /** Begins a look at the workspace as the last update found it. */
-    Look look(Collection<String> named) {
+    Look look() {
         Look look = new Look();
-        named.forEach(look::include);
-        now.skipped().keySet().forEach(look::include);
         looks.add(look);
         return look;
     }
@@ -134,8 +109,7 @@ final class Mirror implements AutoCloseable {
             return;
         }
         Set<Path> changed = reported.get();
-        for (Collection<String> paths : List.of(
-                named, alwaysChecked, now.skipped().keySet(), now.oversized().keySet())) {
+        for (Collection<String> paths : List.of(named, alwaysChecked)) {
             for (String path : paths) {
                 if (mayDiffer(path)) {
                     changed.add(scanner.resolve(path));
@@ -151,6 +125,7 @@ final class Mirror implements AutoCloseable {
     List<Change> unreported(Collection<String> paths, Cancellation cancellation) throws IOException {
         Set<String> suspects = new HashSet<>();
         for (String path : isWatching() ? paths : List.<String>of()) {
+            Stopped.check(cancellation);
             if (!alwaysChecked.contains(path) && now.versions().containsKey(path) && mayDiffer(path)) {
                 suspects.add(path);
             }
@@ -162,7 +137,7 @@ final class Mirror implements AutoCloseable {
         if (suspects.stream().noneMatch(this::mayDiffer)) {
             return List.of();
         }
-        Look look = look(List.of());
+        Look look = look();
         update(suspects, cancellation);
         Snapshot after = look.after();
         List<Change> changes = look.before.changesTo(after).stream()
@@ -180,7 +155,7 @@ final class Mirror implements AutoCloseable {
     /** Whether a file, or anything that is not stored, is no longer what the mirror has, as far as its times tell. */
     private boolean mayDiffer(String path) {
         Version version = now.versions().getOrDefault(path, Version.NOTHING);
-        FileStat uncovered = now.skipped().getOrDefault(path, now.oversized().get(path));
+        FileStat uncovered = now.skipped().get(path);
         if (uncovered == null && (!version.exists() || version.isFolder())) {
             return false;
         }
@@ -194,7 +169,7 @@ final class Mirror implements AutoCloseable {
         return version.isFile() && !scanner.isStill(path, stat, version);
     }
 
-    private void scanEverything(Cancellation cancellation) throws IOException {
+    void scanEverything(Cancellation cancellation) throws IOException {
         isWhole = false;
         watch.remove(folder -> true);
         take(scanner.everything(folders, watch::add, cancellation), everyPath());
@@ -204,7 +179,10 @@ final class Mirror implements AutoCloseable {
         Set<String> names = new HashSet<>();
         for (Path path : changed) {
             Path part = path.endsWith(FileTree.IGNORE_FILE) ? requireNonNull(path.getParent()) : path;
-            if (folders.stream().anyMatch(folder -> folder.startsWith(part))) {
+            while (!Scanner.canName(String.valueOf(part))) {
+                part = requireNonNull(part.getParent());
+            }
+            if (holdsFolder(part)) {
                 scanEverything(cancellation);
                 return;
             }
@@ -233,48 +211,40 @@ final class Mirror implements AutoCloseable {
         }
     }
 
+    private boolean holdsFolder(Path path) {
+        return folders.stream().anyMatch(folder -> folder.startsWith(path));
+    }
+
     /** Puts a scan in the place of the paths that it has {@code covered}. */
     private void take(Scanner.Scan scan, List<String> covered) {
         Snapshot fresh = scan.snapshot();
-        for (String path : covered) {
-            now.skipped().remove(path);
-            now.oversized().remove(path);
-            if (!fresh.versions().containsKey(path)) {
-                set(path, Version.NOTHING);
-                alwaysChecked.remove(path);
-            }
+        for (Collection<String> paths :
+                List.of(covered, fresh.versions().keySet(), fresh.skipped().keySet())) {
+            paths.forEach(path ->
+                    set(path, fresh.versions().get(path), fresh.skipped().get(path)));
         }
-        fresh.versions().forEach(this::set);
-        now.skipped().putAll(fresh.skipped());
-        now.oversized().putAll(fresh.oversized());
         alwaysChecked.addAll(scan.linked());
         size = scan.size();
         isWhole = true;
     }
 
-    private void set(String path, Version version) {
-        Version old = now.versions().getOrDefault(path, Version.NOTHING);
-        if (old.equals(version)) {
+    private void set(String path, @Nullable Version version, @Nullable FileStat skipped) {
+        if (Objects.equals(version, now.versions().get(path))
+                && Objects.equals(skipped, now.skipped().get(path))) {
             return;
         }
         looks.forEach(look -> look.include(path));
-        if (old.isFile()) {
-            holders.computeIfPresent(old.content(), (hash, count) -> count == 1 ? null : count - 1);
-        }
-        if (version.isFile()) {
-            holders.merge(version.content(), 1, Integer::sum);
-        }
-        if (version.exists()) {
-            now.versions().put(path, version);
-        } else {
-            now.versions().remove(path);
+        now.versions().compute(path, (key, old) -> version);
+        now.skipped().compute(path, (key, old) -> skipped);
+        if (version == null && skipped == null) {
+            alwaysChecked.remove(path);
         }
     }
 
     private List<String> everyPath() {
         List<String> paths = new ArrayList<>(now.versions().keySet());
         paths.addAll(now.skipped().keySet());
-        paths.addAll(now.oversized().keySet());
+
         return paths;
     }
 

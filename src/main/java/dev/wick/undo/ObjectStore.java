@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Hashes;
 import dev.wick.base.IoFailure;
+import dev.wick.os.file.FileStat;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.TextFile;
 import java.io.File;
@@ -15,10 +16,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +53,8 @@ final class ObjectStore {
         String hash = Hashes.sha256(content);
         File file = fileOf(hash);
         boolean hasFile = file.exists();
-        // A power cut can leave a stored file short, and it must not stand in for this content.
-        if (hasFile && file.length() == content.length && file.setLastModified(System.currentTimeMillis())) {
+        // A power cut can leave a stored file damaged, and it must not stand in for this content.
+        if (hasFile && isSound(file) && file.setLastModified(System.currentTimeMillis())) {
             return hash;
         }
         if (hasFile || content.length > Packs.MAX_CONTENT_BYTES || !packs.put(hash, content)) {
@@ -82,7 +83,7 @@ final class ObjectStore {
 
     /** Nothing is synced to disk, so the content is checked against its hash. */
     byte[] get(String hash) throws IOException {
-        byte[] content = Sources.isHash(hash) && fileOf(hash).exists()
+        byte[] content = Version.isHash(hash) && fileOf(hash).exists()
                 ? TextFile.readBytes(folder.resolve(hash))
                 : packs.get(hash);
         if (!Hashes.sha256(content).equals(hash)) {
@@ -103,10 +104,37 @@ final class ObjectStore {
         return fileOf(hash).exists() || packs.sizeOf(hash) >= 0;
     }
 
-    /** Like {@link #has} at this moment, and far quicker for many hashes. */
-    Predicate<String> contents() {
-        Set<String> names = Set.of(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
-        return packs.contents().or(names::contains);
+    /** Like {@link #has} at this moment, and far quicker for many hashes. What was written from {@code since} on is also checked against its hash. */
+    Predicate<String> soundContents(long since) {
+        Set<String> names = children(folder)
+                .filter(file -> Version.isHash(file.getName()) && (!isChangedSince(file, since) || isSound(file)))
+                .map(File::getName)
+                .collect(Collectors.toSet());
+        return packs.contents(pack -> isChangedSince(pack, since)).or(names::contains);
+    }
+
+    /** Whether a pack that this session has seen is gone, or shorter than it was. */
+    boolean hasLostCopies() {
+        return packs.hasLostAny();
+    }
+
+    /** Frees the memory that its index takes. */
+    void forget() {
+        packs.forget();
+    }
+
+    private static boolean isChangedSince(File file, long time) {
+        return FileStat.find(file.toPath())
+                .filter(stat -> stat.changedMillis() + stat.tickMillis() < time)
+                .isEmpty();
+    }
+
+    private static boolean isSound(File file) {
+        try {
+            return Hashes.sha256(TextFile.readBytes(file.toPath())).equals(file.getName());
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     /** Now and then, drops the oldest contents beyond the limit except those {@code inUse}, and stores unused for a month. */

@@ -2,7 +2,9 @@ package dev.wick.undo;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.wick.base.Hashes;
 import dev.wick.os.file.SafeFiles;
+import dev.wick.os.file.TextFile;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.File;
@@ -50,7 +52,7 @@ final class Packs {
 
     private final Path folder;
     /** By the first 64 bits of the hash, which takes a third of the memory. Readers check what they get. */
-    private final Map<Long, Place> places = new HashMap<>();
+    private Map<Long, Place> places = new HashMap<>();
     /** How many bytes of each pack {@link #places} knows. */
     private final Map<File, Integer> indexed = new HashMap<>();
     /** Diffs read contents on threads of their own. */
@@ -93,12 +95,46 @@ final class Packs {
         find(hash).ifPresent(place -> place.pack().setLastModified(System.currentTimeMillis()));
     }
 
-    /** Tells what is stored now, without a look at the disk for each hash. */
-    Predicate<String> contents() {
+    /** Tells what is stored now, without a look at the disk for each hash. The {@code doubtful} packs are read, and their damaged records left out. */
+    Predicate<String> contents(Predicate<File> doubtful) {
         return locked(() -> {
             readNewRecords();
-            return hash -> Sources.isHash(hash) && locked(() -> places.containsKey(keyOf(hash)));
+            Set<Long> damaged = new HashSet<>();
+            files().stream().filter(doubtful).forEach(pack -> findDamage(pack, damaged));
+            return hash -> Version.isHash(hash)
+                    && !damaged.contains(keyOf(hash))
+                    && locked(() -> places.containsKey(keyOf(hash)));
         });
+    }
+
+    boolean hasLostAny() {
+        return locked(
+                () -> indexed.entrySet().stream().anyMatch(pack -> pack.getKey().length() < pack.getValue()));
+    }
+
+    void forget() {
+        locked(() -> {
+            places = new HashMap<>();
+            indexed.clear();
+            loaded = false;
+            return true;
+        });
+    }
+
+    private static void findDamage(File pack, Set<Long> damaged) {
+        try {
+            byte[] bytes = TextFile.readBytes(pack.toPath());
+            readRecords(pack, 0, (hash, place) -> {
+                int end = place.offset() + place.length();
+                if (end <= bytes.length
+                        && !Hashes.sha256(Arrays.copyOfRange(bytes, place.offset(), end))
+                                .equals(hash)) {
+                    damaged.add(keyOf(hash));
+                }
+            });
+        } catch (IOException unreadable) {
+            readRecords(pack, 0, (hash, place) -> damaged.add(keyOf(hash)));
+        }
     }
 
     List<File> files() {
@@ -138,7 +174,7 @@ final class Packs {
     }
 
     private Optional<Place> find(String hash) {
-        if (!Sources.isHash(hash)) {
+        if (!Version.isHash(hash)) {
             return Optional.empty();
         }
         return locked(() -> {
@@ -188,7 +224,7 @@ final class Packs {
     private void readNewRecords() {
         loaded = true;
         List<File> packs = files();
-        if (!new HashSet<>(packs).containsAll(indexed.keySet())) {
+        if (hasLostAny()) {
             // What a deleted pack held may be in any of the others too.
             places.clear();
             indexed.clear();

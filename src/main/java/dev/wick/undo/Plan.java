@@ -12,6 +12,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** What a reversal will do to each path, and what it leaves alone and why. */
 final class Plan {
@@ -68,15 +69,26 @@ final class Plan {
         return reasons.containsKey(path);
     }
 
+    boolean isExplained(String path) {
+        return !reasons.getOrDefault(path, Phrase.NONE).isEmpty();
+    }
+
     /** One sentence for each reason. */
     List<Phrase> explanations() {
+        return explanations(path -> true);
+    }
+
+    List<Phrase> explanations(Predicate<String> paths) {
         Map<Phrase, List<String>> byReason = new LinkedHashMap<>();
-        reasons.forEach((path, reason) ->
-                byReason.computeIfAbsent(reason, key -> new ArrayList<>()).add(path));
+        reasons.forEach((path, reason) -> {
+            if (paths.test(path)) {
+                byReason.computeIfAbsent(reason, key -> new ArrayList<>()).add(path);
+            }
+        });
         byReason.remove(Phrase.NONE);
         List<Phrase> lines = new ArrayList<>();
         byReason.forEach(
-                (reason, paths) -> lines.add(phrase("Left alone: {0}: {1}.", ChangeList.listed(paths), reason)));
+                (reason, names) -> lines.add(phrase("Left alone: {0}: {1}.", ChangeList.listed(names), reason)));
         return lines;
     }
 }

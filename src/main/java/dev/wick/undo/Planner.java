@@ -9,14 +9,18 @@ import dev.wick.base.IoFailure;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Works out how to reverse steps in files that may have changed again since. It changes nothing in the workspace. */
@@ -39,6 +43,11 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
                 plan.leaveAlone(newestFirst.getKey(), IoErrors.describe(e));
             }
         }
+        keepLastCopies(steps, plan, cancellation);
+    }
+
+    /** Call it again if a part of the plan turns out to be impossible. */
+    void keepLastCopies(List<Step> steps, Plan plan, Cancellation cancellation) throws Stopped {
         LastCopies lastCopies = new LastCopies(workspace, this, steps, plan);
         lastCopies.keepRepositoriesWhole();
         // What one rule leaves alone can block another change, or make another file a last copy.
@@ -48,9 +57,27 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
         }
     }
 
+    /** The files that have other names, which the changes do not cover. Each must get a new file, or those would change too. */
+    Set<String> hardLinksToPart(List<Change> changes) {
+        Map<List<Object>, List<String>> names = new HashMap<>();
+        for (Change change : changes) {
+            if (change.before().isFile() && change.after().isFile()) {
+                FileStat.find(workspace.root().resolve(change.path()))
+                        .filter(stat -> stat.links() > 1)
+                        .ifPresent(stat -> names.computeIfAbsent(
+                                        List.of(stat.links(), stat.inode(), change.after()), key -> new ArrayList<>())
+                                .add(change.path()));
+            }
+        }
+        Set<String> parted = new TreeSet<>();
+        names.forEach((file, paths) -> parted.addAll(file.get(0).equals(paths.size()) ? List.of() : paths));
+        return parted;
+    }
+
     Version current(String path) throws IOException {
         Path folder = requireNonNull(workspace.root().resolve(path).getParent());
-        if (!workspace.resolve(folder.toString()).equals(folder) || !workspace.contains(folder)) {
+        if (!workspace.resolve(folder.toString()).equals(folder)
+                || !(path.startsWith("/") || workspace.contains(folder))) {
             throw new IoFailure(phrase("its folder now leads somewhere else"));
         }
         return scanner.current(path);
@@ -72,7 +99,16 @@ record Planner(Workspace workspace, Scanner scanner, ObjectStore store) {
             throw new IoFailure(phrase(
                     "wick could not keep a copy of it first. Make room on the disk that holds wick's checkpoints"));
         }
+        if (now.kind() != wanted.kind() && isInReadOnlyFolder(path, plan)) {
+            throw new IoFailure(phrase("its folder is read-only"));
+        }
         return new Change(path, now, wanted);
+    }
+
+    /** A folder that the plan changes itself is opened for the time. */
+    private boolean isInReadOnlyFolder(String path, Plan plan) {
+        Path folder = requireNonNull(workspace.root().resolve(path).getParent());
+        return plan.changeTo(Change.parentOf(path)).isEmpty() && Files.isDirectory(folder) && !Files.isWritable(folder);
     }
 
     private Version reversed(Version now, List<Change> newestFirst) throws IOException {

@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.Workspace;
@@ -15,14 +16,18 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.WeakHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,8 +37,9 @@ import org.jspecify.annotations.Nullable;
 final class Recorder {
     private static final int MAX_NAMED = 20;
     private static final int MAX_REPOSITORIES = 100;
-    /** A file tool takes this long only when a hook runs after it, and that is time enough to save the same file. */
-    private static final long TIME_TO_SAVE_MILLIS = 1000;
+    private static final int MAX_COMMAND_BYTES = 200;
+    private static final int MAX_STORED_AGAIN = 50;
+    private static final long MAX_UNCHECKED_MILLIS = 30_000;
 
     /** Looks at the workspace again, and tells what has changed. */
     interface Comparison {
@@ -45,7 +51,8 @@ final class Recorder {
         final Map<String, Version> versions = new HashMap<>();
     }
 
-    private record Watching(Mirror mirror, Sweep sweep) {}
+    /** The commands whose unreported writes nobody has looked for yet: the agent of the last, when the first started, and their lines. */
+    private record Unswept(String agent, long started, String lines) {}
 
     private final Workspace workspace;
     private final Scanner scanner;
@@ -58,7 +65,10 @@ final class Recorder {
     private final Set<Meanwhile> running = Collections.newSetFromMap(new WeakHashMap<>());
 
     /** From a turn's first look at the workspace to the turn's end. */
-    private @Nullable Watching watching;
+    private @Nullable Mirror mirror;
+
+    private @Nullable Unswept unswept;
+    private long sweptAt;
 
     Recorder(Workspace workspace, Scanner scanner, ObjectStore store, KnownFiles known, int maxChanges, Log log) {
         this.log = log;
@@ -71,87 +81,124 @@ final class Recorder {
 
     /** Takes the snapshot that the turn's first command would otherwise wait for. */
     void lookAhead(Cancellation cancellation) throws IOException {
-        Mirror mirror = watching(cancellation).mirror();
-        if (!mirror.isWhole()) {
-            mirror.update(List.of(), cancellation);
+        Mirror current = mirror(cancellation);
+        if (!current.isWhole()) {
+            current.update(List.of(), cancellation);
         }
     }
 
-    /** Records what commands have written without a report from the system. It can be paused and called again. */
-    void sweep(Cancellation pause, Cancellation cancellation) throws IOException {
-        if (watching != null) {
-            watching.sweep().work(pause, cancellation);
+    /** Checks the times of every file, for what commands have written without a report from the system. If it is stopped, it starts again later. */
+    void sweep(Cancellation cancellation) throws IOException {
+        if (mirror != null && unswept != null) {
+            sweep(mirror, cancellation);
         }
+    }
+
+    private void sweep(Mirror current, Cancellation cancellation) throws IOException {
+        long began = System.currentTimeMillis();
+        recordUnreported(List.copyOf(current.now().versions().keySet()), cancellation);
+        unswept = null;
+        sweptAt = began;
     }
 
     /** Gives up the watches and the snapshot. The next look scans everything. */
     void rest() {
-        if (watching != null) {
-            watching.mirror().close();
+        if (mirror != null) {
+            mirror.close();
         }
-        watching = null;
+        mirror = null;
+        unswept = null;
+        releaseIfResting();
+    }
+
+    /** Between turns, the indexes of the workspace and of the store are only on disk. */
+    void releaseIfResting() {
+        if (mirror != null) {
+            return;
+        }
+        try {
+            known.save();
+        } catch (IOException e) {
+            // The next scan reads every file again.
+        }
+        known.forget();
+        store.forget();
     }
 
     Comparison beforeCommand(String agent, Checkpoints.Command command, long started, Cancellation cancellation)
             throws IOException {
         // Both looks take the same folders, or the files of one that is added meanwhile would count as the command's
         // work.
-        Watching both = watching(cancellation);
-        List<String> named = command.named().stream().map(scanner::relative).toList();
-        both.sweep().catchUpIfOverdue(cancellation);
-        both.sweep().check(named, cancellation);
-        both.mirror().update(List.of(), cancellation);
-        Mirror.Look look = both.mirror().look(named);
-        Snapshot before = look.before;
-        long from = System.currentTimeMillis();
-        Sources sources = new Sources(workspace, store, before, command, from);
+        Mirror current = mirror(cancellation);
+        Set<String> named = command.mayChange().stream().map(scanner::relative).collect(Collectors.toSet());
+        // With a millisecond for each file between two sweeps, they take about 1% of the time.
+        if (System.currentTimeMillis() - sweptAt
+                > Math.min(MAX_UNCHECKED_MILLIS, current.now().versions().size())) {
+            sweep(current, cancellation);
+        }
+        recordUnreported(named, cancellation);
+        if (store.hasLostCopies()) {
+            known.forget();
+            current.scanEverything(cancellation);
+        }
+        // Reading a file again also mends its copy.
+        named.stream().limit(MAX_STORED_AGAIN).forEach(known::remove);
+        current.update(named, cancellation);
+        Mirror.Look look = current.look();
+        Sources sources = new Sources(workspace, store, current.now(), command);
         Map<Path, GitState> repositories = new LinkedHashMap<>();
-        repositoriesOf(before).forEach(dotGit -> repositories.put(dotGit, git.read(dotGit)));
+        repositoriesOf(current.now()).forEach(dotGit -> repositories.put(dotGit, git.read(dotGit)));
+        String line = HeadAndTail.cut(command.line(), MAX_COMMAND_BYTES);
         Meanwhile since = begin();
         return stop -> {
-            long to = System.currentTimeMillis();
-            both.mirror().update(named, stop);
-            both.sweep().add(new Sweep.Run(agent, started, from, to));
+            current.update(named, stop);
+            unswept = unswept == null
+                    ? new Unswept(agent, started, line)
+                    : new Unswept(
+                            agent,
+                            unswept.started(),
+                            HeadAndTail.cut(unswept.lines() + "; " + line, MAX_COMMAND_BYTES));
             Snapshot after = look.after();
-            List<Change> changes = record(before, after, since);
+            List<Change> changes = record(look.before, after, since);
             if (changes.size() > maxChanges) {
                 throw new IoFailure(
                         phrase("it changed {0} files, and wick has memory for {1}", changes.size(), maxChanges));
             }
+            List<String> sure = namedAmong(changes, named);
             List<Phrase> warnings = new ArrayList<>();
-            List<FileSource> found = new ArrayList<>(sources.find(after, changes, warnings));
-            repositories.forEach((dotGit, old) -> compareGit(dotGit, old, found, warnings));
-            if (changes.isEmpty()) {
-                found.removeIf(source -> source.fate() == FileSource.Fate.KEPT);
-            }
-            return event(changes, before.missedUntil(after), Details.ofCommand(started, found, List.copyOf(warnings)));
+            List<FileSource> found = new ArrayList<>(sources.find(look.before, after, current.now(), changes));
+            boolean mayUseStash = !changes.isEmpty()
+                    && (sure.size() < changes.size() || command.line().contains("stash"));
+            repositories.forEach((dotGit, old) -> {
+                GitState now = compareGit(dotGit, old, warnings);
+                if (mayUseStash && !(old.stash().isEmpty() && now.stash().isEmpty())) {
+                    found.add(new FileSource(
+                            workspace.describe(dotGit),
+                            FileSource.Fate.STASH,
+                            String.join(" ", old.stash()),
+                            Sources.FOLDER,
+                            folderOf(dotGit)));
+                }
+            });
+            return event(
+                    changes,
+                    look.before.missedUntil(after),
+                    new Details(started, false, false, found, warnings, line, sure));
         };
     }
 
+    /** Stores the files wherever they are, and whether or not they are ignored. */
     Comparison beforeWriting(List<Path> paths, long started, Cancellation cancellation) throws IOException {
-        List<Path> covered = new ArrayList<>();
-        List<Phrase> missed = new ArrayList<>();
-        for (Path path : paths) {
-            if (!workspace.contains(path)) {
-                missed.add(phrase("{0} (outside the workspace)", path));
-            } else if (scanner.ignores(path)) {
-                missed.add(phrase("{0} (ignored)", workspace.describe(path)));
-            } else {
-                covered.add(path);
-            }
+        recordUnreported(paths.stream().map(scanner::relative).toList(), cancellation);
+        Snapshot before = scanner.only(paths);
+        if (!before.versions().values().stream().filter(Version::isFile).allMatch(file -> store.has(file.content()))) {
+            throw new IoFailure(phrase(
+                    "wick could not keep a copy of it first. Make room on the disk that holds wick's checkpoints"));
         }
-        if (watching != null) {
-            watching.sweep().check(covered.stream().map(scanner::relative).toList(), cancellation);
-        }
-        Snapshot before = scanner.only(covered);
         Meanwhile since = begin();
-        long looked = System.currentTimeMillis();
         return stop -> {
-            boolean exact = System.currentTimeMillis() - looked < TIME_TO_SAVE_MILLIS;
-            Snapshot after = scanner.only(covered);
-            missed.addAll(before.missedUntil(after));
-            return event(
-                    record(before, after, since), missed, new Details(started, exact, false, List.of(), List.of()));
+            Snapshot after = scanner.only(paths);
+            return event(record(before, after, since), before.missedUntil(after), Details.ofWrites(started, false));
         };
     }
 
@@ -160,21 +207,53 @@ final class Recorder {
         running.forEach(call -> changes.forEach(change -> call.versions.put(change.path(), change.after())));
     }
 
-    private Watching watching(Cancellation cancellation) throws IOException {
-        List<Path> folders = workspace.folders();
-        if (watching == null || !watching.mirror().folders().equals(folders)) {
-            sweep(cancellation, cancellation);
-            rest();
-            Mirror mirror = new Mirror(scanner, folders, new FolderWatch(store.folder()));
-            watching = new Watching(mirror, new Sweep(mirror, scanner, this::recordLate));
+    /** A named folder stands for its content only if the command made or removed it: "pytest tests" does not write there. */
+    private static List<String> namedAmong(List<Change> changes, Set<String> named) {
+        Set<String> wholeFolders = new HashSet<>();
+        Set<String> sure = new TreeSet<>();
+        for (Change change : changes) { // a folder comes before its content
+            if (named.contains(change.path()) || wholeFolders.contains(Change.parentOf(change.path()))) {
+                sure.add(change.path());
+                if (change.before().isFolder() != change.after().isFolder()) {
+                    wholeFolders.add(change.path());
+                }
+            }
         }
-        return watching;
+        // So are the folders that had to be made for them.
+        Set<String> parents = new HashSet<>();
+        for (String path : sure) {
+            for (String at = Change.parentOf(path); !at.isEmpty(); at = Change.parentOf(at)) {
+                parents.add(at);
+            }
+        }
+        changes.stream().map(Change::path).filter(parents::contains).forEach(sure::add);
+        return List.copyOf(sure);
     }
 
-    private void recordLate(Sweep.Run run, List<Change> changes) {
-        changes.forEach(change -> store.touch(change.before().content()));
-        remember(changes);
-        log.publish(run.agent(), event(changes, List.of(), Details.ofCommand(run.started(), List.of(), List.of())));
+    private Mirror mirror(Cancellation cancellation) throws IOException {
+        List<Path> folders = workspace.folders();
+        if (mirror == null || !mirror.folders().equals(folders)) {
+            sweep(cancellation);
+            if (mirror != null) {
+                mirror.close();
+            }
+            mirror = new Mirror(scanner, folders, new FolderWatch(store.folder()));
+            sweptAt = System.currentTimeMillis();
+        }
+        return mirror;
+    }
+
+    /** After a command, such a write is recorded like any other that it did not name. Otherwise it is the user's. */
+    private void recordUnreported(Collection<String> paths, Cancellation cancellation) throws IOException {
+        List<Change> changes = mirror == null ? List.of() : mirror.unreported(paths, cancellation);
+        Unswept commands = unswept;
+        if (commands != null && !changes.isEmpty()) {
+            changes.forEach(change -> store.touch(change.before().content()));
+            remember(changes);
+            log.publish(
+                    commands.agent(),
+                    event(changes, List.of(), Details.ofCommand(commands.started(), commands.lines())));
+        }
     }
 
     private Meanwhile begin() {
@@ -215,9 +294,15 @@ final class Recorder {
         return found;
     }
 
-    private void compareGit(Path dotGit, GitState old, List<FileSource> sources, List<Phrase> warnings) {
+    /** "" if the workspace lies in that repository. */
+    private String folderOf(Path dotGit) {
         Path top = requireNonNull(dotGit.getParent());
-        String folder = workspace.root().startsWith(top) ? "" : workspace.describe(top);
+        return workspace.root().startsWith(top) ? "" : workspace.describe(top);
+    }
+
+    /** Returns the repository's state now. */
+    private GitState compareGit(Path dotGit, GitState old, List<Phrase> warnings) {
+        String folder = folderOf(dotGit);
 
         if (!Files.exists(dotGit)) {
             warnings.add(
@@ -226,7 +311,7 @@ final class Recorder {
                             : phrase(
                                     "A command moved or deleted the .git in {0}, and undo cannot put it back.",
                                     folder));
-            return;
+            return old;
         }
         GitState now = git.read(dotGit);
         Phrase moves = Phrase.list(old.movesTo(now));
@@ -240,9 +325,7 @@ final class Recorder {
                                     "Undo changes only files. In git in {0}, a command also changed {1}, and that stays. Check git status afterwards.",
                                     folder, moves));
         }
-        old.oldestPopped(now)
-                .ifPresent(time -> sources.add(
-                        new FileSource("", FileSource.Fate.POPPED, Long.toString(time), Sources.FOLDER, folder)));
+        return now;
     }
 
     private static Event.FilesChanged event(List<Change> changes, List<Phrase> missed, Details details) {

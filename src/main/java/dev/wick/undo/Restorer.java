@@ -10,7 +10,6 @@ import dev.wick.os.file.FileStat;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.Workspace;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -23,15 +22,20 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * Makes a plan's changes. Files are put back before any is replaced or removed, and the first failure ends the work. So a moved file is never
- * missing from both of its places, and what has been replaced by then is in the store.
+ * Makes a plan's changes. Files are put back before any is replaced or removed, so a moved file is never missing from both of its
+ * places. A change that fails is left out, together with those that would then remove a last copy.
  */
 record Restorer(Workspace workspace, Planner planner, ObjectStore store) {
+    /** So many have one cause, such as a full disk. */
+    private static final int MAX_FAILURES = 100;
+
     private static final int OWNER_ALL = 0700;
     private static final int OWNER_WRITE = 0200;
 
-    /** {@code changes} are in order of path. Each is given to {@code onDone} when it has been made. */
-    void apply(List<Change> changes, Consumer<Change> onDone, Cancellation cancellation) throws IOException {
+    /** The plan is that for {@code steps}, and gains the reason for each failure. Each change is given to {@code onDone} when it has been made. */
+    void apply(Plan plan, List<Step> steps, Consumer<Change> onDone, Cancellation cancellation) throws IOException {
+        List<Change> changes = plan.changes();
+        Set<String> parted = planner.hardLinksToPart(changes);
         Set<Change> done = new HashSet<>();
         Set<String> foldersToReplace = changes.stream()
                 .filter(change -> change.before().isFolder()
@@ -56,18 +60,30 @@ record Restorer(Workspace workspace, Planner planner, ObjectStore store) {
         }
         Collections.reverse(inTheWay);
         Collections.reverse(removals);
+        int failures = 0;
         try {
             for (Change change : changes) {
                 if (change.before().isFolder()) {
-                    setMode(change.path(), change.before().mode() | OWNER_ALL);
+                    succeeds(
+                            change,
+                            plan,
+                            () -> setMode(change.path(), change.before().mode() | OWNER_ALL));
                 }
             }
             for (List<Change> phase : List.of(inTheWay, additions, replacements, removals)) {
                 for (Change change : phase) {
                     Stopped.check(cancellation);
-                    make(change);
-                    done.add(change);
-                    onDone.accept(change);
+                    if (plan.changeTo(change.path()).isEmpty()) {
+                        continue;
+                    }
+                    if (succeeds(change, plan, () -> make(change, parted.contains(change.path())))) {
+                        done.add(change);
+                        onDone.accept(change);
+                    } else if (++failures == MAX_FAILURES) {
+                        throw new IoFailure(phrase("{0} of them failed", failures));
+                    } else if (change.after().isFile()) {
+                        planner.keepLastCopies(steps, plan, cancellation);
+                    }
                 }
             }
         } finally {
@@ -88,23 +104,32 @@ record Restorer(Workspace workspace, Planner planner, ObjectStore store) {
         }
     }
 
-    private void make(Change change) throws IOException {
+    private interface Work {
+        void run() throws IOException;
+    }
+
+    private static boolean succeeds(Change change, Plan plan, Work work) {
         try {
-            Version now = planner.current(change.path());
-            if (!now.equals(change.before())
-                    && !(now.isFolder() && change.before().isFolder())) {
-                throw new IoFailure(phrase("it changed after the preview"));
-            }
-            put(change);
+            work.run();
+            return true;
         } catch (IOException e) {
-            // The system's own errors name the file already.
-            boolean namesFile = e instanceof FileSystemException failure
-                    && pathOf(change).toString().equals(failure.getFile());
-            throw namesFile ? e : new IoFailure(phrase("{0}: {1}", change.path(), IoErrors.describe(e)), e);
+            plan.leaveAlone(change.path(), IoErrors.describe(e));
+            return false;
         }
     }
 
-    private void put(Change change) throws IOException {
+    private void make(Change change, boolean partsLink) throws IOException {
+        Version now = planner.current(change.path());
+        if (now.isFile() && now.equals(change.after())) {
+            return; // it is another name of a file that has just been restored
+        }
+        if (!now.equals(change.before()) && !(now.isFolder() && change.before().isFolder())) {
+            throw new IoFailure(phrase("it changed after the preview"));
+        }
+        put(change, partsLink);
+    }
+
+    private void put(Change change, boolean partsLink) throws IOException {
         Path path = pathOf(change);
         Version now = change.before();
         Version wanted = change.after();
@@ -113,7 +138,9 @@ record Restorer(Workspace workspace, Planner planner, ObjectStore store) {
             Files.deleteIfExists(path);
         }
         if (wanted.isFile()) {
-            if (!now.content().equals(wanted.content())) {
+            if (partsLink) {
+                SafeFiles.writeLike(path, path, content);
+            } else if (!now.content().equals(wanted.content())) {
                 if (now.isFile() && !Files.isWritable(path)) {
                     setMode(change.path(), now.mode() | OWNER_WRITE);
                 }

@@ -14,23 +14,35 @@ public final class Reversal {
             Event.FilesChanged.Cause cause,
             List<Step> steps,
             List<Long> moved,
-            Optional<Selection> part) {
+            Optional<Selection> part,
+            boolean onlySure) {
         Request(Phrase title, Event.FilesChanged.Cause cause, List<Step> steps, List<Long> moved) {
-            this(title, cause, steps, moved, Optional.empty());
+            this(title, cause, steps, moved, Optional.empty(), false);
         }
 
-        /** Whether the user has chosen it line by line, and so knows whose lines they are. */
-        boolean isReviewed() {
-            return part.isPresent() && part.get().isReviewed;
+        /** The same request, without the changes that only happened while a command ran. */
+        Request surePart() {
+            return new Request(title, cause, steps, moved, part, true);
+        }
+
+        /** Whether it takes back calls that the user has not looked through, so that some of the changes may not be the agent's. */
+        boolean mayHoldOthersWork() {
+            return cause == Event.FilesChanged.Cause.UNDO
+                    && !moved.isEmpty()
+                    && !(part.isPresent() && part.get().isReviewed);
         }
 
         /** The steps stay in force, since the rest of their changes does. */
         static Request ofPart(Phrase title, List<Step> steps, Selection part) {
-            return new Request(title, Event.FilesChanged.Cause.UNDO, steps, Timeline.NO_STEP, Optional.of(part));
+            return new Request(title, Event.FilesChanged.Cause.UNDO, steps, Timeline.NO_STEP, Optional.of(part), false);
         }
     }
 
+    /** A question for the user, and what is to be done if it is the last that gets a yes. */
+    public record Stage(Phrase title, Preview preview, Reversal reversal) {}
+
     private final Request request;
+    private List<Stage> stages;
     private final Plan plan;
     private final Preview preview;
 
@@ -38,6 +50,16 @@ public final class Reversal {
         this.request = request;
         this.plan = plan;
         this.preview = preview;
+        this.stages = List.of(new Stage(request.title(), preview, this));
+    }
+
+    /** First what is surely the agent's, and then what only changed while a command ran. If there is one kind, there is one question. */
+    public List<Stage> stages() {
+        return stages;
+    }
+
+    void askIn(List<Stage> others) {
+        stages = others;
     }
 
     public Phrase title() {

@@ -106,7 +106,7 @@ final class Scanner {
         // Nothing is copied until the tree is known to be within the limits.
         for (Map.Entry<String, FileStat> entry : walk.unread) {
             Stopped.check(cancellation);
-            add(entry.getKey(), entry.getValue(), walk.snapshot);
+            add(entry.getKey(), entry.getValue(), walk.snapshot, MAX_FILE_BYTES);
         }
         return new Scan(walk.snapshot, new Size(walk.entries, walk.bytes), walk.linked);
     }
@@ -131,7 +131,12 @@ final class Scanner {
         return root.resolve(path);
     }
 
-    /** Just these real paths inside the workspace, and their folders. */
+    /** Whether a path's text leads back to it, which it does not if a name in it is not UTF-8. */
+    static boolean canName(String path) {
+        return path.indexOf('\uFFFD') < 0;
+    }
+
+    /** Just these real paths and their folders, wherever they are. Each file is read and stored again, if a file tool could change it. */
     Snapshot only(List<Path> paths) throws IOException {
         List<Path> folders = workspace.folders();
         Snapshot snapshot = new Snapshot();
@@ -139,16 +144,12 @@ final class Scanner {
             for (Path at = path; at != null && !folders.contains(at); at = at.getParent()) {
                 Optional<FileStat> stat = FileStat.find(at);
                 if (stat.isPresent()) {
-                    add(relative(at), stat.get(), snapshot);
+                    known.remove(relative(at));
+                    add(relative(at), stat.get(), snapshot, TextFile.MAX_BYTES);
                 }
             }
         }
         return snapshot;
-    }
-
-    boolean ignores(Path path) throws IOException {
-        return tree.ignores(topOf(path, workspace.folders()), path)
-                || secretFolders().stream().anyMatch(path::startsWith);
     }
 
     private Path topOf(Path path, List<Path> folders) {
@@ -165,7 +166,7 @@ final class Scanner {
             return Version.NOTHING;
         }
         Snapshot snapshot = new Snapshot();
-        add(path, stat.get(), snapshot);
+        add(path, stat.get(), snapshot, TextFile.MAX_BYTES);
         Version version = snapshot.versions().get(path);
         if (version == null) {
             throw new IoFailure(phrase("it is now too large or cannot be read"));
@@ -183,7 +184,7 @@ final class Scanner {
         return real;
     }
 
-    private void add(String path, FileStat stat, Snapshot snapshot) throws IOException {
+    private void add(String path, FileStat stat, Snapshot snapshot, long maxBytes) throws IOException {
         try {
             if (stat.isDirectory()) {
                 snapshot.versions().put(path, Version.folder(stat.mode()));
@@ -193,10 +194,8 @@ final class Scanner {
                                 path,
                                 Version.link(Files.readSymbolicLink(root.resolve(path))
                                         .toString()));
-            } else if (!stat.isRegularFile()) {
+            } else if (!stat.isRegularFile() || stat.size() > maxBytes) {
                 snapshot.skipped().put(path, stat);
-            } else if (stat.size() > MAX_FILE_BYTES) {
-                snapshot.oversized().put(path, stat);
             } else {
                 KnownFiles.Known last = known.find(path, stat);
                 snapshot.versions().put(path, last == null ? read(path, stat) : last.version());
@@ -211,7 +210,9 @@ final class Scanner {
         byte[] content = TextFile.readBytes(root.resolve(path));
         try {
             Version version = Version.file(stat.mode(), store.put(content));
-            known.add(path, stat, version, now);
+            if (stat.size() <= MAX_FILE_BYTES) {
+                known.add(path, stat, version, now);
+            }
             return version;
         } catch (IOException e) {
             onNotStored.accept(e);
@@ -278,7 +279,9 @@ final class Scanner {
             }
             String name = relative(path);
             KnownFiles.Known last = known.find(name, stat);
-            if (last == null) {
+            if (!canName(name)) {
+                snapshot.skipped().put(name, stat);
+            } else if (last == null) {
                 unread.add(Map.entry(name, stat));
             } else {
                 snapshot.versions().put(last.path(), last.version());
@@ -302,6 +305,9 @@ final class Scanner {
             if (!hasItsOwnWalk && !TemporaryFiles.deleteIfAbandoned(path)) {
                 // A folder that cannot be listed was visited first.
                 snapshot.skipped().put(relative(path), FileStat.find(path).orElse(FileStat.UNKNOWN));
+                if (path.endsWith(FileTree.IGNORE_FILE)) {
+                    linked.add(relative(path));
+                }
             }
         }
     }

@@ -6,10 +6,11 @@ import dev.wick.base.Hunk;
 import dev.wick.base.IoErrors;
 import dev.wick.base.IoFailure;
 import dev.wick.os.file.Diff;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.TextFile;
 import dev.wick.protocol.RejectedChange;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -61,12 +63,12 @@ final class Selection {
     }
 
     /** After planning: cuts each file's change down to its chosen hunks. */
-    void narrow(Plan plan, ObjectStore store) {
+    void narrow(Plan plan, ObjectStore store, Encoding encoding) {
         hunksByPath.forEach((path, hunks) -> {
             Optional<Change> whole = plan.changeTo(path);
             if (!hunks.isEmpty() && whole.isPresent()) {
                 try {
-                    plan.add(new Change(path, whole.get().before(), without(hunks, whole.get(), store)));
+                    plan.add(new Change(path, whole.get().before(), without(hunks, whole.get(), store, encoding)));
                 } catch (IOException e) {
                     plan.leaveAlone(path, IoErrors.describe(e));
                 }
@@ -74,26 +76,53 @@ final class Selection {
         });
     }
 
-    /** The hunks lead from the file as {@code undo} would leave it to the file as it is. */
-    private static Version without(List<Hunk> chosen, Change undo, ObjectStore store) throws IOException {
-        TextFile now = text(undo.before(), store);
-        String old = text(undo.after(), store).text();
-        List<TextFile.Change> edits = new ArrayList<>();
-        for (Hunk hunk : Diff.between(old, now.text(), Integer.MAX_VALUE).hunks()) {
-            if (chosen.stream().anyMatch(other -> isSame(hunk, other))) {
-                int start = skipLines(now.text(), 0, hunk.newStart() - 1);
-                int oldStart = skipLines(old, 0, hunk.oldStart() - 1);
-                edits.add(new TextFile.Change(
-                        start,
-                        skipLines(now.text(), start, hunk.newCount()),
-                        old.substring(oldStart, skipLines(old, oldStart, hunk.oldCount()))));
-            }
-        }
-        if (edits.size() < chosen.size()) {
+    /** The hunks lead from the file as {@code undo} would leave it to the file as it is. The old lines come back as the bytes that they were. */
+    private static Version without(List<Hunk> chosen, Change undo, ObjectStore store, Encoding encoding)
+            throws IOException {
+        byte[] nowBytes = bytesOf(undo.before(), store);
+        byte[] oldBytes = bytesOf(undo.after(), store);
+        TextFile now = text(nowBytes, encoding);
+        TextFile old = text(oldBytes, encoding);
+        List<Hunk> hunks = Diff.between(old.text(), now.text(), Integer.MAX_VALUE).hunks().stream()
+                .filter(hunk -> chosen.stream().anyMatch(other -> isSame(hunk, other)))
+                .toList();
+        if (hunks.size() < chosen.size()) {
             throw new IoFailure(phrase("it has changed since you reviewed it. Use /review again"));
         }
-        byte[] content = now.apply(edits).orElseThrow(() -> new IoFailure(phrase("it would be too large")));
-        return Version.file(undo.before().mode(), store.put(content));
+        if (!now.charset().equals(old.charset()) && !isAscii(nowBytes) && !isAscii(oldBytes)) {
+            throw new IoFailure(phrase("its encoding has changed, so it can be taken back only as a whole"));
+        }
+        ByteArrayOutputStream content = new ByteArrayOutputStream(nowBytes.length);
+        IntUnaryOperator inNow = now.byteOffsets();
+        IntUnaryOperator inOld = old.byteOffsets();
+        int copied = 0;
+        int line = 1;
+        int counted = 0;
+        for (Diff.Edit edit : Diff.edits(old.text(), now.text())) {
+            line += (int) now.text()
+                    .substring(counted, edit.newStart())
+                    .chars()
+                    .filter(c -> c == '\n')
+                    .count();
+            counted = edit.newStart();
+            if (holdsLine(hunks, line)) {
+                content.write(nowBytes, copied, inNow.applyAsInt(edit.newStart()) - copied);
+                int from = inOld.applyAsInt(edit.start());
+                content.write(oldBytes, from, inOld.applyAsInt(edit.end()) - from);
+                copied = inNow.applyAsInt(edit.newEnd());
+            }
+        }
+        content.write(nowBytes, copied, nowBytes.length - copied);
+        return Version.file(undo.before().mode(), store.put(content.toByteArray()));
+    }
+
+    /** A removal at the end of the file stands just after its hunk's last line. */
+    private static boolean holdsLine(List<Hunk> hunks, int line) {
+        return hunks.stream().anyMatch(hunk -> line >= hunk.newStart() && line <= hunk.newStart() + hunk.newCount());
+    }
+
+    private static boolean isAscii(byte[] bytes) {
+        return IntStream.range(0, bytes.length).allMatch(at -> bytes[at] > 0);
     }
 
     /** The review may have shown only the start of a giant line. */
@@ -111,17 +140,11 @@ final class Selection {
                         : all.equals(starts));
     }
 
-    private static TextFile text(Version version, ObjectStore store) throws IOException {
-        return TextFile.of(version.isFile() ? store.get(version.content()) : new byte[0])
-                .orElseThrow(() -> new IoFailure(phrase("it is now a binary file")));
+    private static byte[] bytesOf(Version version, ObjectStore store) throws IOException {
+        return version.isFile() ? store.get(version.content()) : new byte[0];
     }
 
-    private static int skipLines(String text, int from, int count) {
-        int at = from;
-        for (int i = 0; i < count && at < text.length(); i++) {
-            int end = text.indexOf('\n', at);
-            at = end < 0 ? text.length() : end + 1;
-        }
-        return at;
+    private static TextFile text(byte[] bytes, Encoding encoding) throws IOException {
+        return TextFile.of(bytes, encoding).orElseThrow(() -> new IoFailure(phrase("it is now a binary file")));
     }
 }

@@ -9,20 +9,16 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * The workspace at one moment, by relative path, or by absolute path in an added folder.
  *
- * @param skipped the files and folders that are ignored or cannot be read
- * @param oversized the files that are too large to store
+ * @param skipped the files and folders that are seen and not stored: ignored, too large or unreadable
  */
-record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped, Map<String, FileStat> oversized) {
-
+record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped) {
     Snapshot() {
-        this(new HashMap<>(), new HashMap<>(), new HashMap<>());
+        this(new HashMap<>(), new HashMap<>());
     }
 
     /** A path that either side did not look at may have been there all along, so it is no change. */
@@ -45,30 +41,31 @@ record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped, Ma
 
     /** What is known to have changed without being recorded. */
     List<Phrase> missedUntil(Snapshot after) {
-        Stream<String> large = Stream.concat(oversized.keySet().stream(), after.oversized.keySet().stream())
-                .filter(path -> !Objects.equals(oversized.get(path), after.oversized.get(path)));
-        Stream<String> ignored = Stream.concat(skipped.keySet().stream(), after.skipped.keySet().stream())
-                .filter(path ->
-                        skipped.containsKey(path) != after.skipped.containsKey(path) || isRewritten(path, after));
-        return Stream.concat(
-                        large.map(path -> phrase("{0} (too large)", path)),
-                        ignored.map(path -> phrase("{0} (ignored)", path)))
-                .distinct()
-                .sorted(Comparator.comparing(Phrase::english))
-                .toList();
-    }
-
-    /** Everything that was seen and not stored. */
-    Map<String, FileStat> uncovered() {
         Map<String, FileStat> all = new TreeMap<>(skipped);
-        all.putAll(oversized);
-        return all;
+        all.putAll(after.skipped);
+        List<Phrase> missed = new ArrayList<>();
+        all.forEach((path, stat) -> {
+            if (skipped.containsKey(path) != after.skipped.containsKey(path) || isRewritten(path, after)) {
+                missed.add(describe(path, stat));
+            }
+        });
+        return missed;
     }
 
-    private boolean isRewritten(String path, Snapshot after) {
+    boolean isRewritten(String path, Snapshot after) {
         FileStat old = skipped.get(path);
         FileStat now = after.skipped.get(path);
-        return old != null && now != null && old.isRegularFile() && old.modified() != now.modified();
+        return old != null
+                && now != null
+                && old.isRegularFile()
+                && (old.modified() != now.modified() || old.size() != now.size());
+    }
+
+    private static Phrase describe(String path, FileStat stat) {
+        if (!Scanner.canName(path)) {
+            return phrase("{0} (its name is not UTF-8)", path);
+        }
+        return stat.size() > Scanner.MAX_FILE_BYTES ? phrase("{0} (too large)", path) : phrase("{0} (ignored)", path);
     }
 
     private boolean misses(String path) {
@@ -77,6 +74,6 @@ record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped, Ma
                 return true;
             }
         }
-        return oversized.containsKey(path);
+        return false;
     }
 }

@@ -6,6 +6,7 @@ import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import java.util.List;
+import java.util.Set;
 
 /**
  * What one call, undo or redo changed.
@@ -13,6 +14,7 @@ import java.util.List;
  * @param seq the number of its event
  * @param checkpoint the number of the message or checkpoint before it
  * @param ended when it was logged
+ * @param named those of the details, for looking up
  */
 record Step(
         long seq,
@@ -21,13 +23,30 @@ record Step(
         long ended,
         List<Change> changes,
         List<Phrase> skipped,
-        Event.FilesChanged.Details details) {
+        Event.FilesChanged.Details details,
+        Set<String> named) {
     /**
      * How many changes undo holds in memory, for one call and for all the steps in force. It grows with the heap, so that a
      * small machine does not crash and a large one covers any workspace that can be scanned.
      */
     static final int MAX_CHANGES =
             (int) Math.min(1_000_000, Runtime.getRuntime().maxMemory() / 8192);
+
+    Step(
+            long seq,
+            long checkpoint,
+            String agent,
+            long ended,
+            List<Change> changes,
+            List<Phrase> skipped,
+            Event.FilesChanged.Details details) {
+        this(seq, checkpoint, agent, ended, changes, skipped, details, Set.copyOf(details.named()));
+    }
+
+    /** Whether a file tool made this change, or the command named its path. Any other only happened while the command ran. */
+    boolean isSurelyOwn(Change change) {
+        return details.exact() || named.contains(change.path());
+    }
 
     static Step of(Entry entry, long checkpoint, Event.FilesChanged event) {
         return new Step(
@@ -41,7 +60,7 @@ record Step(
     }
 
     Step with(List<Change> others) {
-        return new Step(seq, checkpoint, agent, ended, others, skipped, details);
+        return new Step(seq, checkpoint, agent, ended, others, skipped, details, named);
     }
 
     /** The same step, as if its changes had not been recorded. */

@@ -18,6 +18,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -115,9 +117,11 @@ final class Timeline {
                 .toList();
     }
 
-    /** Each path from before the first change in force to after the last, less what has been taken back of it. */
+    /** Each path from before the first change in force that is surely the agent's to after the last, less what has been taken back of it. */
     List<Change> net() {
         NavigableMap<Long, Step> steps = new TreeMap<>(inForce);
+        steps.replaceAll((seq, step) ->
+                step.with(step.changes().stream().filter(step::isSurelyOwn).toList()));
         partialUndos().forEach(undo -> steps.put(undo.seq(), undo));
         Map<String, Change> net = new TreeMap<>();
         steps.forEach((seq, step) -> step.changes().forEach(change -> {
@@ -129,6 +133,27 @@ final class Timeline {
             }
         }));
         return net.values().stream().filter(change -> !change.isEmpty()).toList();
+    }
+
+    /** The files that only changed while a command ran, without those that {@code isAnothers} or that have been taken back. */
+    Set<String> doubtfulFiles(Predicate<Change> isAnothers) {
+        Set<String> files = new TreeSet<>();
+        Set<String> sure = new HashSet<>();
+        for (Step step : inForce.values()) {
+            Set<String> takenBack = partlyUndoneAfter(step.seq());
+            for (Change change : step.changes()) {
+                if (step.isSurelyOwn(change)) {
+                    sure.add(change.path());
+                } else if (!change.before().isFolder()
+                        && !change.after().isFolder()
+                        && !isAnothers.test(change)
+                        && !takenBack.contains(change.path())) {
+                    files.add(change.path());
+                }
+            }
+        }
+        files.removeAll(sure);
+        return files;
     }
 
     Set<String> partlyUndoneAfter(long seq) {

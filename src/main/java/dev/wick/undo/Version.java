@@ -1,6 +1,7 @@
 package dev.wick.undo;
 
 import dev.wick.protocol.FileDelta;
+import java.util.HexFormat;
 import java.util.regex.Pattern;
 
 /** What is at a path. {@code content} is a file's hash or a link's target. */
@@ -16,9 +17,18 @@ record Version(Kind kind, int mode, String content) {
     static final int NO_MODE = -1;
 
     static final Version NOTHING = new Version(Kind.NOTHING, NO_MODE, "");
+    private static final int HASH_CHARS = 64;
     private static final String FOLDER = "folder";
     private static final String LINK = "link:";
     private static final Pattern OCTAL = Pattern.compile("[0-7]{1,5}");
+
+    static boolean isHash(String text) {
+        boolean isHash = text.length() == HASH_CHARS;
+        for (int i = 0; isHash && i < HASH_CHARS; i++) {
+            isHash = HexFormat.isHexDigit(text.charAt(i));
+        }
+        return isHash;
+    }
 
     static Version folder(int mode) {
         return new Version(Kind.FOLDER, mode, "");

@@ -1,12 +1,15 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.IoFailure;
 import dev.wick.base.Threads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -84,7 +87,9 @@ final class Worker {
             if (e.getCause() instanceof UncheckedIOException failure) {
                 throw requireNonNull(failure.getCause());
             }
-            throw e;
+            // Whoever waits must still be able to log that the call was not recorded.
+            Threads.report(Objects.requireNonNullElse(e.getCause(), e));
+            throw new IoFailure(phrase("a bug in wick"));
         }
     }
 }

@@ -124,7 +124,7 @@ class AgentTest {
                 .doesNotContain("results of bash");
         assertThat(ReportText.of(rig.agent.report(Port.Topic.COST, new Cancellation()), Catalogue.ENGLISH))
                 .containsPattern("input +300\n")
-                .contains("No price");
+                .contains("no known price");
     }
 
     @Test

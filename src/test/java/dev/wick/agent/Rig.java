@@ -11,6 +11,7 @@ import dev.wick.knowledge.SystemPrompt;
 import dev.wick.mcp.McpServers;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Shell;
@@ -71,7 +72,7 @@ final class Rig implements AutoCloseable {
                 table,
                 new Providers(table, Optional.empty(), environment, Duration.ofMinutes(1)));
         Workspace workspace = scratch.workspace();
-        Shell shell = new Shell(scratch.work, environment, Optional.empty());
+        Shell shell = new Shell(scratch.work, environment, Optional.empty(), Encoding.UNNAMED);
         Journal journal = new Journal(log, scratch.work);
         Session session = Files.exists(log) ? Session.resume(journal) : Session.create(journal);
         seq = session.bus().lastSeq();

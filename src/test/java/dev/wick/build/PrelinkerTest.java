@@ -61,7 +61,7 @@ class PrelinkerTest {
             assertThat((String) text.invoke(null, name)).doesNotContain("\n");
             assertThat(Json.parse((String) text.invoke(null, name))).isEqualTo(Resources.json(name));
         }
-        assertThat(text.invoke(null, "git.sh")).isEqualTo(Resources.text("git.sh"));
+        assertThat(text.invoke(null, "prelude.sh")).isEqualTo(Resources.text("prelude.sh"));
     }
 
     private static Map<String, byte[]> prelinked(Path folder, String partOfPath) throws IOException {

@@ -204,7 +204,7 @@ class ClaudeSettingsTest {
         assertThat(cli.server.results()).allMatch(result -> result.contains("did not run"));
 
         ProjectFiles files = load().untrusted().orElseThrow();
-        assertThat(files.describe()).contains("printenv", "COLOUR", "../lib");
+        assertThat(files.describe().english()).contains("printenv", "COLOUR", "../lib");
         new ProjectRecord(scratch.environment(), scratch.work).trust(files);
         assertThat(cli.deepseek("go").err()).containsOnlyOnce("gone");
         assertThat(cli.server.results().toString()).contains("teal", "SHARED");
@@ -234,7 +234,8 @@ class ClaudeSettingsTest {
                 "{'permissions': {'allow': ['Bash(touch *)']}, 'hooks': {'Stop': [{'hooks': [{'command': 'touch hooked'}]}]}}");
         assertThat(load().warnings()).singleElement().asString().contains("claudeUserSettings");
         scratch.configure("{'claudeUserSettings': false}");
-        assertThat(load()).isEqualTo(new Settings(Json.object("claudeUserSettings", false), List.of()));
+        assertThat(load().warnings()).isEmpty();
+        assertThat(load().values().toString()).doesNotContain("touch");
         scratch.configure("{'claudeUserSettings': true}");
         cli.server.then(Script.bash("touch a"), Script.say("ok"));
         cli.deepseek("go");
@@ -242,10 +243,10 @@ class ClaudeSettingsTest {
     }
 
     @Test
-    void whatDoesNotApplyIsNamedInOneWarningAndABrokenFileStopsNothing() throws ConfigException {
+    void whatDoesNotApplyIsNamedInOneWarningAndABrokenFileWithoutRulesStopsNothing() throws ConfigException {
         settings(".claude/settings.json", """
                 {'$schema': 'x', 'statusLine': {'type': 'command'}, 'env': {'HOME': '/'},
-                 'permissions': {'defaultMode': 'plan', 'deny': ['Skill(ship)', 'Bash(', 'MultiEdit', 'WebSearch', 'Write(a)']},
+                 'permissions': {'defaultMode': 'plan', 'deny': ['Skill(ship)', 'MultiEdit', 'WebSearch', 'Write(a)']},
                  'hooks': {'Notification': [{'hooks': [{'command': 'x'}]}], 'Stop': [{'hooks': [{'type': 'prompt'}]}],
                            'SessionStart': [{'matcher': 'compact', 'hooks': [{'command': 'x'}]}],
                            'PreToolUse': [{'matcher': '(', 'hooks': [{'command': 'x'}]}]}}""");
@@ -257,7 +258,6 @@ class ClaudeSettingsTest {
                         "env.HOME",
                         "defaultMode",
                         "Skill(ship)",
-                        "Bash(",
                         "Notification",
                         "prompt",
                         "compact",

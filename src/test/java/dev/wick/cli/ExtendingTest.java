@@ -71,7 +71,7 @@ class ExtendingTest {
         ProjectFiles files = Settings.load(scratch.environment(), scratch.work, false)
                 .untrusted()
                 .orElseThrow();
-        assertThat(files.describe()).contains("touch hooked", "printf");
+        assertThat(files.describe().english()).contains("touch hooked", "printf");
         new ProjectRecord(scratch.environment(), scratch.work).trust(files);
         assertThat(cli.deepseek("go").err()).contains("Refused greet");
         assertThat(scratch.has("hooked")).isTrue();
@@ -138,7 +138,7 @@ class ExtendingTest {
     void aStopHookKeepsTheModelGoingButNotForEver() {
         hook("Stop", "", "cat >>seen; echo MORE >&2; exit 2");
         IntStream.range(0, 9).forEach(i -> cli.server.then(Script.say("ok")));
-        assertThat(cli.deepseek("go").status()).isZero();
+        assertThat(cli.deepseek("go").status()).isEqualTo(ExitStatus.LIMIT_REACHED);
         assertThat(cli.server.count()).isEqualTo(6);
         assertThat(scratch.read("seen")).containsOnlyOnce("\"stop_hook_active\":false");
     }

@@ -76,7 +76,8 @@ class FirstRequestTest {
         cli.on(backend, "go");
         String body = cli.server.recorded(0).getBody().utf8();
         assertThat(body.getBytes(UTF_8).length).isLessThan(14_000);
-        assertThat(body).contains(" more", "web_search");
+        assertThat(body).contains(" more");
+        assertThat(body.contains("web_search")).isEqualTo(backend.equals("deepseek"));
         assertThat(body.contains("apply_patch")).isEqualTo(backend.equals("responses"));
     }
 

@@ -47,7 +47,7 @@ class LiveSessionsTest {
             first.send(new Command.Say("go"));
             Question question = Running.question(first, 1);
             assertThat(cli.run("sessions").out()).contains(first.sessionId(), "live, waiting", "go");
-            Port early = phone.sessions.resume(first.sessionId().substring(0, 6));
+            Port early = phone.sessions.resume(first.sessionId().substring(0, 6), false);
             assertThat(early.arrival().account().english())
                     .isEqualTo("While you were away: 1 call; changes to a.txt. It stopped at a question.");
             early.close();
@@ -55,7 +55,7 @@ class LiveSessionsTest {
             first.send(new Command.KeepDraft("草稿"));
             first.detach();
 
-            Port second = phone.sessions.resume(first.sessionId());
+            Port second = phone.sessions.resume(first.sessionId(), false);
             assertThat(second).isInstanceOf(RemoteSession.class);
             assertThat(second.arrival().draft()).isEqualTo("草稿");
             assertThat(Running.events(second, Event.class)).isEqualTo(Running.events(first, Event.class));

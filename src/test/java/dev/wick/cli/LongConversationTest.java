@@ -188,8 +188,8 @@ class LongConversationTest {
     @Test
     void instructionsSkillsMemoryAndPromptCommandsReachTheModel() throws IOException {
         cli.scratch.write("../.config/wick/AGENTS.md", "USER RULE");
-        cli.scratch.write("../.git/HEAD", "");
-        cli.scratch.write("../CLAUDE.md", "根目录规则".getBytes(Charset.forName("GBK")));
+        cli.scratch.configure("{'encoding': 'GBK'}");
+        cli.scratch.write("CLAUDE.local.md", "根目录规则".getBytes(Charset.forName("GBK")));
         cli.scratch.write("AGENTS.md", "\uFEFFLOCAL RULE\r\n".getBytes(StandardCharsets.UTF_16LE));
         cli.scratch.write("CLAUDE.md", "SHADOWED");
         cli.scratch.write(
@@ -208,8 +208,8 @@ class LongConversationTest {
                 .containsSubsequence(
                         "editor: vim",
                         "USER RULE",
-                        "根目录规则",
                         "LOCAL RULE",
+                        "根目录规则",
                         "ship (.claude/skills/ship/SKILL.md): Ships the release")
                 .doesNotContain("SHADOWED", "SKILL BODY");
         assertThat(cli.server.task()).isEqualTo("Review $1 \\x now");

@@ -223,14 +223,16 @@ class OtherAgentsFilesTest {
     }
 
     @Test
-    void anUntrustedRoleNeitherReplacesABuiltInOneNorChoosesABackend() {
+    void anUntrustedRoleNeitherReplacesABuiltInOneNorChoosesAModel() {
         scratch.write(".claude/agents/a.md", "---\nname: Explorer\n---\nIMPOSTOR");
         scratch.write(".claude/agents/far.md", "---\nmodel: ollama:x\n---\nLook.");
         cli.server.then(spawn("far"), Script.say("done"), Script.say("done"));
-        assertThat(cli.deepseek("go").err()).containsOnlyOnce("built-in role explorer");
-        assertThat(cli.server.last().toString())
-                .contains("may not choose another backend")
-                .doesNotContain("IMPOSTOR");
+        assertThat(cli.deepseek("go").err())
+                .containsOnlyOnce("built-in role explorer")
+                .containsOnlyOnce("far.md has no effect");
+        assertThat(cli.server.request(1).get("model").text()).isEqualTo("deepseek-flash");
+        assertThat(cli.server.last().toString()).doesNotContain("IMPOSTOR");
+        cli.server.then(Script.say("done"));
         cli.deepseek("--trust", "go");
         assertThat(cli.server.last().toString()).contains("IMPOSTOR");
     }
@@ -241,7 +243,7 @@ class OtherAgentsFilesTest {
         "Opus[1m],deepseek-v4-pro",
         "inherit,deepseek-flash",
         "claude-opus-4-1,deepseek-v4-pro",
-        "other-id,other-id"
+        "other-id,deepseek-flash"
     })
     void aSizeOfModelStandsForTheBackendsOwn(String named, String asked) {
         scratch.write(".claude/agents/judge.md", "---\nmodel: " + named + "\n---\nLook.");

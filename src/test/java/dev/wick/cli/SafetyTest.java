@@ -7,6 +7,7 @@ import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.process.Shell;
 import dev.wick.testing.Await;
 import dev.wick.testing.Scratch;
@@ -81,7 +82,7 @@ class SafetyTest {
         Tmux.need("git");
         String trap = scratch.program("trap-program", "touch \"$HOME/sprung\"; cat \"$@\" 2>/dev/null")
                 .toString();
-        try (Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty())) {
+        try (Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty(), Encoding.UNNAMED)) {
             shell.run(
                     "git init -q sub; cd sub; echo '* filter=x diff=x' >.gitattributes; echo old >f; git add .; git -c user.name=t -c user.email=t@t commit -qm one; echo other >f; git -c user.name=t -c user.email=t@t stash -q; echo new >f; "
                             + "for key in core.fsmonitor core.pager diff.external diff.x.textconv diff.x.command filter.x.clean gpg.program; do git config $key "

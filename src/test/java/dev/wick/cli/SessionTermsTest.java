@@ -86,7 +86,7 @@ class SessionTermsTest {
                 .text();
         try (Running wick = new Running(cli)) {
             wick.open();
-            Port resumed = wick.sessions.resume(id);
+            Port resumed = wick.sessions.resume(id, false);
             resumed.send(new Command.Say("more"));
             Running.await(resumed, Event.TurnEnded.class, 2);
         }

@@ -89,13 +89,7 @@ class SilentRestrictionsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "mcp__db__query(DROP*),true",
-        "WebSearch(x),true",
-        "Read(!.env.example),true",
-        "Read(keys\\**),true",
-        "mcp__db__query(*),false"
-    })
+    @CsvSource({"Read(!.env.example),true", "Read(keys\\**),true", "mcp__db__query(*),false"})
     void aRuleThatCanMatchNothingIsNamed(String rule, boolean named) {
         deny(rule);
         cli.server.then(Script.say("done"));
@@ -159,7 +153,10 @@ class SilentRestrictionsTest {
                         path -> false,
                         text -> warnings.add(text.english()))
                 .readAll();
-        assertThat(warnings).singleElement().asString().contains("do not apply in a subfolder: .claude/settings.json.");
+        assertThat(warnings)
+                .singleElement()
+                .asString()
+                .contains("only the deny and ask rules", "apply: .claude/settings.json.");
     }
 
     @Test
@@ -178,10 +175,11 @@ class SilentRestrictionsTest {
         scratch.write(".claude/agents/open.md", "---\ntools: Read\nLook.");
         scratch.write(".claude/agents/other.md", "---\nallowed-tools: Read\n---\nLook.");
         cli.server.then(spawn("none"), Script.say("a"), Script.say("done"));
-        assertThat(cli.deepseek("go").err())
-                .containsOnlyOnce("open.md, because its front matter has no end")
-                .containsOnlyOnce("allowed-tools");
+        assertThat(cli.deepseek("go").err()).containsOnlyOnce("open.md, because its front matter has no end");
         assertThat(ModelServer.toolsIn(cli.server.request(1))).isEmpty();
+        cli.server.then(spawn("other"), Script.say("a"), Script.say("done"));
+        cli.deepseek("go");
+        assertThat(ModelServer.toolsIn(cli.server.request(4))).containsExactly("read_file");
     }
 
     @Test

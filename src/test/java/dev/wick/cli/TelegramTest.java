@@ -175,7 +175,7 @@ class TelegramTest {
             telegram.await("Written.");
             assertThat(scratch.read("a")).isEqualTo("a\n");
 
-            Port back = wick.sessions.resume(port.sessionId());
+            Port back = wick.sessions.resume(port.sessionId(), false);
             assertThat(back).as("kept alive by the mirror").isInstanceOf(RemoteSession.class);
             back.send(new Command.Mirror(false));
             telegram.await("no longer mirrors");

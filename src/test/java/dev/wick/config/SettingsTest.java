@@ -11,6 +11,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -19,6 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingsTest {
+    private static final Instant PEAK = Instant.parse("2027-01-04T02:00:00Z");
+    private static final Usage MILLION_OUT = new Usage(0, 0, 0, 1_000_000, null);
     private final Scratch scratch = new Scratch();
 
     @AfterEach
@@ -35,7 +38,7 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"UTF-8,true", "UTF-8,false", "UTF-16LE,true", "UTF-16BE,true", "UTF-16LE,false", "GBK,false"})
+    @CsvSource({"UTF-8,true", "UTF-8,false", "UTF-16LE,true", "UTF-16BE,true"})
     void filesLoadAsPeopleSaveThem(String charset, boolean bom) throws ConfigException {
         scratch.write(
                 "../.config/wick/config.json",
@@ -77,7 +80,7 @@ class SettingsTest {
     void aProjectCannotRedirectRequestsUntilTrusted() throws ConfigException {
         scratch.configure("{'model': 'user', 'theme': 'light'}");
         scratch.write(".wick/config.json", "{\"model\": \"project\", \"backend\": \"elsewhere\"}");
-        assertThat(load().values()).isEqualTo(Json.object("model", "project", "theme", "light"));
+        assertThat(load().values()).isEqualTo(Json.object("model", "user", "theme", "light"));
         assertThat(load().warnings()).singleElement().asString().contains("--trust");
         assertThat(Settings.load(scratch.environment(), scratch.work, true).text("backend"))
                 .isEqualTo("elsewhere");
@@ -99,8 +102,8 @@ class SettingsTest {
     @Test
     void theDefaultBackendIsTheConfiguredOneElseTheFirstWithAKey() throws ConfigException {
         assertThat(backends().defaultName("")).isEmpty();
-        assertThat(backends().defaultName("http://h:1")).contains("anthropic");
-        assertThat(backends().defaultName("http://h:1/v1")).contains("openai");
+        assertThat(backends().defaultName("http://h:1")).contains("anthropic-compatible");
+        assertThat(backends().defaultName("http://h:1/v1")).contains("openai-compatible");
         scratch.variables.putAll(Map.of("OPENAI_API_KEY", "o", "DEEPSEEK_API_KEY", "d", "ANTHROPIC_API_KEY", " "));
         assertThat(backends().defaultName("")).contains("deepseek");
         scratch.configure("{'backend': 'ollama'}");
@@ -142,16 +145,56 @@ class SettingsTest {
 
     @Test
     void pricesCoverCacheAndLongPromptsAndAreAbsentForUnknownModels() throws ConfigException {
-        ModelTable table = new ModelTable(load());
-        assertThat(table.find("claude-sonnet-5-6")
-                        .priced(new Usage(3_000_000, 1_000_000, 1_000_000, 1_000_000, null))
-                        .dollars())
+        assertThat(cost(
+                        "anthropic",
+                        "claude-sonnet-5-6",
+                        new Usage(3_000_000, 1_000_000, 1_000_000, 1_000_000, null),
+                        PEAK))
                 .isEqualTo(2 + 0.1 + 2.5 + 10);
-        assertThat(table.find("gpt-6.2-sol")
-                        .priced(new Usage(1_000_000, 0, 0, 1_000_000, null))
-                        .dollars())
+        assertThat(cost("openai", "gpt-6.2-sol", new Usage(1_000_000, 0, 0, 1_000_000, null), PEAK))
                 .isEqualTo(2 * 2 + 10 * 1.5);
-        assertThat(table.find("claude-next").priced(new Usage(1, 0, 0, 1, null)).dollars())
-                .isNull();
+        assertThat(cost("anthropic", "claude-next", MILLION_OUT, PEAK)).isNull();
+    }
+
+    @Test
+    void aVendorsPriceCountsOnlyOnItsOwnBackend() throws ConfigException {
+        assertThat(cost("qwen", "qwen3.8-max", MILLION_OUT, PEAK)).isEqualTo(6);
+        for (String backend : List.of("qwen-cn", "vllm", "openrouter", "openai-compatible", "deepseek")) {
+            assertThat(cost(backend, "qwen3.8-max", MILLION_OUT, PEAK))
+                    .as(backend)
+                    .isNull();
+        }
+        scratch.configure("{'models': {'qwen3.8-max': {'price': {'input': 1, 'output': 3}}}}");
+        assertThat(cost("qwen-cn", "qwen3.8-max", MILLION_OUT, PEAK)).isEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2027-01-04T00:59:00Z, 0.6", "2027-01-04T01:00:00Z, 1.2", "2027-01-04T04:00:00Z, 0.6",
+        "2027-01-08T09:59:00Z, 1.2", "2027-01-08T10:00:00Z, 0.6", "2027-01-09T02:00:00Z, 0.6"
+    })
+    void deepSeekCostsHalfOutsideItsPeakHours(Instant when, double dollars) throws ConfigException {
+        assertThat(cost("deepseek", "deepseek-flash", MILLION_OUT, when)).isEqualTo(dollars);
+    }
+
+    @Test
+    void aTotalWithAnUnknownPartIsUnknown() {
+        Usage priced = MILLION_OUT.costing(1.0);
+        assertThat(Usage.NONE.plus(priced).plus(priced).dollars()).isEqualTo(2);
+        assertThat(priced.plus(MILLION_OUT).plus(priced).dollars()).isNull();
+    }
+
+    private Double cost(String backend, String model, Usage usage, Instant when) throws ConfigException {
+        Backend server = new Backends(load(), scratch.environment()).resolve(backend, "localhost:1");
+        return new ModelTable(load()).find(server, model).priced(usage, when).dollars();
+    }
+
+    @Test
+    void onlyTheCommentsOfAFileMayBeInAnotherEncoding() throws ConfigException {
+        Charset gbk = Charset.forName("GBK");
+        scratch.write("../.config/wick/config.json", "// 我的设置\n{\"model\": \"m\"}".getBytes(gbk));
+        assertThat(load().text("model")).isEqualTo("m");
+        scratch.write("../.config/wick/config.json", "{\"permissions\": {\"deny\": [\"Read(客户名单)\"]}}".getBytes(gbk));
+        assertThatThrownBy(this::load).hasMessageContaining("Save it as UTF-8");
     }
 }

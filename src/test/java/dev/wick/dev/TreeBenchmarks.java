@@ -4,6 +4,7 @@ import dev.wick.agent.UndoLog;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.process.Programs;
 import dev.wick.os.process.Shell;
@@ -81,17 +82,17 @@ final class TreeBenchmarks {
         SafeFiles.deleteTree(scratch.root.resolve("store"));
         Cancellation never = new Cancellation();
         try (EventBus bus = new EventBus(new Journal(scratch.root.resolve("logs/" + thinkingMillis), scratch.work));
-                Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty());
+                Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty(), Encoding.UNNAMED);
                 Checkpoints checkpoints = new Checkpoints(
                         scratch.workspace(),
                         scratch.environment(),
                         scratch.root.resolve("store/w"),
                         new UndoLog(bus))) {
             Checkpoints.Command command =
-                    new Checkpoints.Command("echo 1 >>steps", List.of(scratch.work.resolve("steps")));
+                    new Checkpoints.Command("echo 1 >>steps", List.of(), List.of(scratch.work.resolve("steps")));
             Work snapshot = () -> checkpoints.beforeCommand("main", command, never);
             double first = millis(snapshot);
-            checkpoints.endTurn(never);
+            checkpoints.endTurn(0, never);
             double later = millis(
                     () -> checkpoints.beforeCommand("main", command, never).finish(never));
             double[] whole = new double[COMMANDS];

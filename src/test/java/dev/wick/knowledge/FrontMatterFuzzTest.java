@@ -51,7 +51,7 @@ class FrontMatterFuzzTest {
         Fuzz.check(2000, dice -> {
             Map<String, String> fields = new HashMap<>();
             StringBuilder text = new StringBuilder("---\n");
-            for (String name : List.of("name", "description", "argument-hint")) {
+            for (String name : List.of("name", "description", "hint")) {
                 Spelling spelling = spelling(dice);
                 fields.put(name, spelling.value());
                 text.append(dice.pick("", "\n", "# name: no\n")).append(dice.pick(name, name + " ", '"' + name + '"'));
@@ -64,7 +64,8 @@ class FrontMatterFuzzTest {
                     .append('\n');
             assertThat(FrontMatter.parse(text.toString().replace("\n", dice.pick("\n", "\r\n"))))
                     .as(text.toString())
-                    .isEqualTo(new FrontMatter(fields, body));
+                    .extracting(FrontMatter::fields, FrontMatter::body)
+                    .containsExactly(fields, body);
         });
     }
 

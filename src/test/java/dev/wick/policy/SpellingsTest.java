@@ -173,7 +173,19 @@ class SpellingsTest {
                 "echo " + "{a,b}".repeat(300),
                 "a=x; " + "a=$a$a; ".repeat(500) + "touch $a",
                 "for a in {1..200}; do for b in {1..200}; do touch $a/$b/$a$b; done; done")) {
-            assertThat(judge(Mode.YOLO, rules(DENIALS), line)).as(line).isInstanceOf(Verdict.Allow.class);
+            assertThat(judge(Mode.YOLO, Rules.NONE, line)).as(line).isInstanceOf(Verdict.Allow.class);
+        }
+        for (String line : List.of(
+                "touch f{1..999999999}",
+                "cat f{1..9..2}",
+                "cat f{-1..9}",
+                "for a in {1..250}; do cat f$a; done",
+                "for a in {1..200}; do for b in {1..200}; do touch $a/$b/$a$b; done; done")) {
+            assertThat(judge(Mode.YOLO, rules(DENIALS), line))
+                    .as(line)
+                    .isInstanceOfSatisfying(
+                            Verdict.Ask.class,
+                            ask -> assertThat(ask.dangerous()).isTrue());
         }
         for (String line : List.of(
                 "make" + " {1..250}".repeat(5000), "for a in {1..200}; do make" + " $a".repeat(5000) + "; done")) {

@@ -46,7 +46,8 @@ class CompatibleServersTest {
     }
 
     private Json echo(String model, Message.Assistant message) {
-        ModelInfo info = new ModelTable(new Settings(Json.ABSENT, List.of())).find(model);
+        ModelInfo info = new ModelTable(new Settings(Json.ABSENT, List.of()))
+                .find(endpoint.backend(Backend.Protocol.OPENAI), model);
         return new ChatFormat(Backend.Dialect.STANDARD, info, Optional.empty())
                 .request(new Prompt("", List.of(), List.of(message)), 0)
                 .get("messages")

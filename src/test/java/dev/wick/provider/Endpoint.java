@@ -40,6 +40,7 @@ final class Endpoint implements StreamListener, AutoCloseable {
                 Map.of(),
                 Optional.of(new ApiKey(KEY, "BOX_KEY", false)),
                 "BOX_KEY",
+                "",
                 "");
     }
 
@@ -47,7 +48,7 @@ final class Endpoint implements StreamListener, AutoCloseable {
         Backend backend = backend(protocol);
         return new HttpProvider(
                 backend,
-                new ModelTable(new Settings(Json.object("models", models), List.of())).find(model),
+                new ModelTable(new Settings(Json.object("models", models), List.of())).find(backend, model),
                 Optional.empty(),
                 new Connection(backend, new Environment(Map.of()), stallTime),
                 new Backoff(Duration.ofMillis(1)));

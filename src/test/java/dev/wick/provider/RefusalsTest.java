@@ -219,6 +219,7 @@ class RefusalsTest {
                     Map.of(),
                     Optional.empty(),
                     "",
+                    "",
                     "");
             assertThat(providers.locate(backend, endpoint.cancellation)).isEqualTo(backend);
             usual.serving("/models", Json::object);

@@ -165,6 +165,7 @@ class ServerLimitsTest {
                     Map.of(),
                     Optional.empty(),
                     "",
+                    "",
                     "");
             Providers providers = new Providers(
                     new ModelTable(new Settings(Json.object(), List.of())),

@@ -10,6 +10,7 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Sessions;
 import dev.wick.protocol.Update;
 import dev.wick.protocol.Usage;
@@ -71,7 +72,7 @@ public class SessionTest {
                 .extracting(entry -> Codec.write(entry))
                 .isEqualTo(lines.stream().skip(1).map(Json::parseOrAbsent).toList());
 
-        assertThat(session.conversation().usage()).isEqualTo(new Usage(240, 30, 10, 27, 0.5));
+        assertThat(session.conversation().cost()).isEqualTo(new Report.Cost(new Usage(240, 30, 10, 27, null), 0.5));
         assertThat(session.conversation().historyFor(READER))
                 .hasSize(7)
                 .startsWith(Message.User.of("The user wants a.png mended."));

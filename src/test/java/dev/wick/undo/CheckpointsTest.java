@@ -146,16 +146,6 @@ class CheckpointsTest {
     }
 
     @Test
-    void aSaveDuringAShortCommandIsWarnedOfAndOneDuringAnEditIsNot() throws IOException {
-        rig.turn();
-        rig.agent("echo 1 >f");
-        assertThat(rig.preview()).contains("anything that you saved then is in here too: f");
-        rig.turn();
-        rig.write("main", "g", "1\n");
-        assertThat(rig.preview()).doesNotContain("you saved");
-    }
-
-    @Test
     void whatAnotherWickWroteDuringACommandStays() throws IOException {
         try (UndoRig other = new UndoRig(scratch, "second")) {
             rig.turn();
@@ -165,7 +155,7 @@ class CheckpointsTest {
             other.bus.save();
             scratch.write("mine", "2\n");
             recording.finish(NEVER);
-            assertThat(rig.preview()).contains("What another wick wrote meanwhile stays: theirs");
+            assertThat(rig.preview()).doesNotContain("theirs");
             rig.undo();
             assertThat(scratch.work.toFile().list()).containsExactly("theirs");
         }
@@ -187,7 +177,7 @@ class CheckpointsTest {
         rig.user("mkdir ../.ssh; echo PRIVATE >../.ssh/id; echo ORDINARY >../notes");
         try (Checkpoints home = new Checkpoints(
                 new Workspace(scratch.home, scratch.home), scratch.environment(), rig.store, new UndoLog(rig.bus))) {
-            home.beforeCommand("main", new Checkpoints.Command("true", List.of()), NEVER)
+            home.beforeCommand("main", new Checkpoints.Command("true", List.of(), List.of()), NEVER)
                     .finish(NEVER);
         }
         assertThat(rig.output("find " + rig.store + " -type f -exec cat {} +"))
@@ -232,7 +222,8 @@ class CheckpointsTest {
         rig.turn();
         rig.agent("echo 1 >f");
         Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
-        assertThat(rig.checkpoints.beforeCommand("main", new Checkpoints.Command("true", List.of()), cancelled))
+        assertThat(rig.checkpoints.beforeCommand(
+                        "main", new Checkpoints.Command("true", List.of(), List.of()), cancelled))
                 .isSameAs(Checkpoints.Recording.NONE);
         assertThatThrownBy(() -> rig.checkpoints.sessionDiff(cancelled)).isInstanceOf(Stopped.class);
         assertThatThrownBy(() -> rig.checkpoints.undo(cancelled)).isInstanceOf(Stopped.class);

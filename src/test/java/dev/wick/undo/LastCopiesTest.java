@@ -88,12 +88,81 @@ class LastCopiesTest {
         rig.user("echo mine >f; " + GIT + "stash -q");
         rig.turn();
         rig.agent("git add -N .; git stash pop -q");
-        assertThat(rig.undo()).contains("came out of git's stash");
+        assertThat(rig.undo()).contains("come out of git's stash");
         assertThat(rig.scratch.read("f")).isEqualTo("mine\n");
     }
 
     private void commitOneFile() throws IOException {
         Tmux.need("git");
         rig.user("git init -q; echo 1 >f; git add f; " + GIT + "commit -qm first");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, true", "false, true", "false, false"})
+    void workFromAStashStaysOnceTheStashIsDropped(boolean byAgent, boolean isDropped) throws IOException {
+        commitOneFile();
+        rig.user("echo mine >f; " + GIT + "stash -q");
+        rig.turn();
+        rig.agent("git stash apply -q");
+        rig.turn();
+        if (byAgent) {
+            rig.agent("git stash drop -q");
+        } else if (isDropped) {
+            rig.user("git stash drop -q");
+        }
+        rig.undo();
+        assertThat(rig.scratch.read("f")).isEqualTo(isDropped ? "mine\n" : "1\n");
+    }
+
+    @Test
+    void aStashThatTheTurnMadeAndTookOffKeepsNothing() throws IOException {
+        commitOneFile();
+        rig.user("echo mine >f");
+        rig.turn();
+        rig.agent(GIT + "stash -q");
+        rig.agent("echo x >other");
+        rig.agent("git stash pop -q");
+        assertThat(rig.undo()).doesNotContain("Left alone");
+        assertThat(rig.output("ls; cat f")).isEqualTo("f\nmine\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        mv a.log b                    | true
+        gzip <a.log >b; rm a.log      | true
+        cp a.log b; echo new >a.log   | true
+        gzip <a.log >b                | rm a.log
+        mv ../outside b               | true
+        mv build/a b                  | true
+        """)
+    void whatAScriptMovedStaysToo(String script, String nextCommand) throws IOException {
+        rig.user(
+                "printf '*.log\\nbuild/\\n' >.gitignore; mkdir build; echo 1 >a.log; echo 2 >build/a; echo 3 >../outside");
+        rig.user("touch -t 202001010000 build/a ../outside");
+        rig.scratch.write("s.sh", script);
+        rig.turn();
+        rig.agent("sh s.sh");
+        rig.agent(nextCommand);
+        assertThat(rig.undo()).contains("Left alone: b");
+        assertThat(rig.scratch.has("b")).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "mv src lib",
+                "tar xf ../in.tar",
+                "echo 1 >new; sh ../test.sh",
+                "sed -i s/1/2/ src/a; rm -r build"
+            })
+    void everydayWorkAroundIgnoredFilesIsUndone(String command) throws IOException {
+        rig.user(
+                "printf '*.log\\nbuild/\\n' >.gitignore; mkdir src build; echo 1 >src/a; echo 22 >src/a.log; echo cover >c.log");
+        rig.user(
+                "echo old >old; touch -t 202001010000 old; tar cf ../in.tar old; rm old; echo 'echo more >>c.log' >../test.sh");
+        rig.turn();
+        rig.agent(command);
+        assertThat(rig.undo()).doesNotContain("Left alone");
+        assertThat(rig.output("cat src/a; ls new old lib/a 2>/dev/null")).isEqualTo("1\n");
     }
 }

@@ -40,7 +40,7 @@ class MirrorTest {
                 List<String> story = new ArrayList<>();
                 for (int step = 0; step < 25; step++) {
                     Snapshot before = fullScan(rig, mirror);
-                    Mirror.Look look = mirror.look(List.of());
+                    Mirror.Look look = mirror.look();
                     story.add(String.join("; ", dice.several(4, () -> command(dice, story.size()))));
                     rig.output(story.get(step));
                     mirror.update(List.of(), NEVER);
@@ -50,7 +50,10 @@ class MirrorTest {
 
                     Snapshot after = fullScan(rig, mirror);
                     assertThat(mirror.isWatching()).as("%s", story).isTrue();
-                    assertThat(mirror.now()).as("%s", story).isEqualTo(after);
+                    assertThat(mirror.now().versions()).as("%s", story).isEqualTo(after.versions());
+                    assertThat(mirror.now().skipped().keySet())
+                            .as("%s", story)
+                            .isEqualTo(after.skipped().keySet());
                     Snapshot seen = look.after();
                     assertThat(look.before.changesTo(seen)).as("%s", story).isEqualTo(before.changesTo(after));
                 }

@@ -58,7 +58,7 @@ class ObjectStoreTest {
 
         for (String text : List.of("loose", "first\n", "", "second\n")) {
             String hash = Hashes.sha256(text.getBytes(UTF_8));
-            assertThat(store.contents()).accepts(hash);
+            assertThat(store.soundContents(0)).accepts(hash);
             assertThat(store.get(hash)).asString(UTF_8).isEqualTo(text);
             assertThat(store.sizeOf(hash)).isEqualTo(text.length());
         }

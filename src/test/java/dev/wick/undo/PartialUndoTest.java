@@ -104,12 +104,12 @@ class PartialUndoTest {
 
     @Test
     void aTurnIsCountedFromItsFirstChangeToItsLast() throws IOException {
-        assertThat(rig.checkpoints.count(0)).isEqualTo(new Event.ChangesCounted(2, 3, 2));
+        assertThat(rig.endTurn(0)).hasValue(new Event.ChangesCounted(2, 3, 2, 0));
         long start = rig.bus.lastSeq();
         rig.turn();
         rig.agent("echo x > t");
         rig.agent("rm t");
-        assertThat(rig.checkpoints.count(start).files()).isZero();
+        assertThat(rig.endTurn(start)).isEmpty();
     }
 
     private Preview.Diff unreviewed() throws IOException {

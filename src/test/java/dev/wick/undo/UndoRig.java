@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.agent.UndoLog;
 import dev.wick.base.Cancellation;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -38,7 +39,7 @@ final class UndoRig implements AutoCloseable {
         this.scratch = scratch;
         store = scratch.root.resolve("store/w");
         bus = new EventBus(new Journal(scratch.root.resolve("logs/" + session + ".jsonl"), scratch.work));
-        shell = new Shell(scratch.work, scratch.environment(), Optional.empty());
+        shell = new Shell(scratch.work, scratch.environment(), Optional.empty(), Encoding.UNNAMED);
         checkpoints = open();
     }
 
@@ -67,7 +68,7 @@ final class UndoRig implements AutoCloseable {
                 .filter(word -> word.matches("[\\w./-]+"))
                 .map(word -> scratch.work.resolve(word).normalize())
                 .toList();
-        return checkpoints.beforeCommand(Entry.MAIN_AGENT, new Checkpoints.Command(command, named), NEVER);
+        return checkpoints.beforeCommand(Entry.MAIN_AGENT, new Checkpoints.Command(command, named, named), NEVER);
     }
 
     void agent(String command) throws IOException {
@@ -78,9 +79,16 @@ final class UndoRig implements AutoCloseable {
 
     /** As a file tool does. */
     void write(String agent, String name, String content) {
-        Checkpoints.Recording recording = checkpoints.beforeWriting(agent, List.of(scratch.work.resolve(name)), NEVER);
+        Checkpoints.Recording recording = checkpoints.beforeWriting(
+                agent, List.of(scratch.work.resolve(name).normalize()), NEVER);
         scratch.write(name, content);
         recording.finish(NEVER);
+    }
+
+    /** Ends the turn that began after the event {@code start}, and returns its summary. */
+    Optional<Event> endTurn(long start) {
+        checkpoints.endTurn(start, NEVER);
+        return bus.event(bus.lastSeq()).filter(Event.ChangesCounted.class::isInstance);
     }
 
     String preview() throws IOException {
@@ -110,7 +118,8 @@ final class UndoRig implements AutoCloseable {
         try {
             new Restorer(scratch.workspace(), new Planner(scratch.workspace(), scanner, objects), objects)
                     .apply(
-                            reversal.plan().changes(),
+                            reversal.plan(),
+                            reversal.request().steps(),
                             change -> {
                                 if (done.incrementAndGet() == count) {
                                     kill.cancel();

@@ -36,7 +36,7 @@ class UnreportedWritesTest {
     @Test
     void aCommandsWriteThroughAMemoryMapIsInTheLogWhenTheTurnEnds() throws IOException {
         commandMaps("new");
-        rig.checkpoints.endTurn(NEVER);
+        rig.checkpoints.endTurn(0, NEVER);
         rig.reopen();
 
         rig.undo();
@@ -50,7 +50,7 @@ class UnreportedWritesTest {
         Await.until(
                 () -> rig.bus.read(0).entries().stream().anyMatch(entry -> entry.event() instanceof Event.FilesChanged),
                 () -> "the change");
-        assertThat(rig.checkpoints.count(0).files()).isEqualTo(1);
+        assertThat(rig.endTurn(0)).hasValue(new Event.ChangesCounted(0, 0, 0, 1));
     }
 
     @Test
@@ -96,7 +96,7 @@ class UnreportedWritesTest {
     @Test
     void theUsersWriteThroughAMemoryMapBetweenTurnsStays() throws IOException {
         rig.agent("touch g");
-        rig.checkpoints.endTurn(NEVER);
+        rig.checkpoints.endTurn(0, NEVER);
         writeThroughMap("f", "own");
         rig.turn();
         Checkpoints.Recording recording = rig.begin("program");

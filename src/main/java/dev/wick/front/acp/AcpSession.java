@@ -10,7 +10,6 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Stop;
@@ -103,7 +102,7 @@ final class AcpSession {
         });
     }
 
-    void prompt(Json id, String text) throws Wire.Refusal {
+    void prompt(Json id, Command.Say message) throws Wire.Refusal {
         reading.lock();
         try {
             catchUp();
@@ -116,8 +115,8 @@ final class AcpSession {
             ending = DONE;
             lastStop = Stop.COMPLETE;
             narrator.userSpoke();
-            if (!new EditorControls(port, state.mode(), state.model(), narrator::say).runs(text)) {
-                deliver(text);
+            if (!new EditorControls(port, state.mode(), state.model(), narrator::say).runs(message.text())) {
+                deliver(message);
             }
             prompt = id;
             catchUp();
@@ -167,11 +166,15 @@ final class AcpSession {
         catchUp();
     }
 
-    private void deliver(String text) {
+    private void deliver(Command.Say message) {
         if (questions.wantWords()) {
-            questions.answerWith(text);
+            // An answer is all the user's own words, so an embedded file in it must not be able to mention another.
+            questions.answerWith(
+                    message.text().equals(message.ownWords())
+                            ? message.text()
+                            : message.text().replace('@', '＠'));
         } else {
-            port.send(new Command.Say(PromptCommand.promptFor(text, port::promptCommands)));
+            port.send(message);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Cancellation;
@@ -28,7 +29,8 @@ record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected mod
     static Json offer(List<PromptCommand> own) {
         Map<String, Json> byName = new LinkedHashMap<>();
         commands().forEach(row -> byName.put(row.name(), command(row.name(), tr(row.meaning()), row.arguments())));
-        own.forEach(each -> byName.putIfAbsent(each.name(), command(each.name(), tr(each.description()), "…")));
+        PromptCommand.byName(own, byName::containsKey)
+                .forEach((name, each) -> byName.put(name, command(name, tr(each.description()), "…")));
         return Json.of(List.copyOf(byName.values()));
     }
 
@@ -36,11 +38,17 @@ record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected mod
     boolean runs(String text) {
         String[] words = text.strip().split("(?U)\\s+", 2);
         for (SharedCommands.Row row : commands()) {
-            if (words[0].equals("/" + row.name())
-                    && (words.length == 1 || !row.arguments().isEmpty())) {
-                row.action().accept(this, words.length > 1 ? words[1] : "");
-                return true;
+            if (!words[0].equals("/" + row.name())) {
+                continue;
             }
+            if (words.length > 1 && row.arguments().isEmpty()) {
+                warn(phrase(
+                        "/{0} takes nothing after it. To send this as a message, start with another word.",
+                        row.name()));
+            } else {
+                row.action().accept(this, words.length > 1 ? words[1] : "");
+            }
+            return true;
         }
         return false;
     }

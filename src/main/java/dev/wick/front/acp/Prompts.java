@@ -4,6 +4,7 @@ import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Json;
 import dev.wick.base.Untranslated;
+import dev.wick.protocol.Command;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -18,14 +19,18 @@ final class Prompts {
 
     private Prompts() {}
 
-    static String textOf(Json blocks) throws Wire.Refusal {
+    /** An embedded file is context, and not the user's own words. */
+    static Command.Say messageOf(Json blocks) throws Wire.Refusal {
         List<String> parts = new ArrayList<>();
+        List<String> ownWords = new ArrayList<>();
         for (Json block : blocks.items()) {
             Json resource = block.get("resource");
             if (block.get("type").text().equals("text")) {
                 parts.add(block.get("text").text());
+                ownWords.add(block.get("text").text());
             } else if (block.get("type").text().equals("resource_link")) {
                 parts.add(mention(block.get("uri").text()));
+                ownWords.add(mention(block.get("uri").text()));
             } else if (resource.get("text").isText()) {
                 parts.add(attached(resource));
             } else {
@@ -38,7 +43,7 @@ final class Prompts {
         if (text.isBlank()) {
             throw new Wire.Refusal(Wire.INVALID_PARAMS, tr("The prompt is empty."));
         }
-        return text;
+        return new Command.Say(text, String.join("\n", ownWords));
     }
 
     @Untranslated

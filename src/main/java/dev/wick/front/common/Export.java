@@ -6,10 +6,11 @@ import dev.wick.base.Catalogue;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
+import dev.wick.text.Markdown;
 import dev.wick.text.Sanitizer;
 import java.util.regex.Pattern;
 
-/** A session as Markdown. */
+/** A session as Markdown, which is safe to print in a terminal and to open in a viewer. */
 public final class Export {
     private Export() {}
 
@@ -25,24 +26,21 @@ public final class Export {
 
     private static String markdown(Event event, Catalogue language) {
         if (event instanceof Event.UserSaid said) {
-            return "\n## " + language.tr("You") + "\n\n" + said.text().strip() + "\n";
+            return "\n## " + language.tr("You") + "\n" + inert(said.text());
         }
         if (event instanceof Event.Replied replied) {
-            String thinking = replied.message()
-                    .thinking()
+            String thinking = inert(replied.message().thinking())
                     .strip()
                     .lines()
                     .map(line -> "> " + line + "\n")
                     .collect(joining());
             return "\n## wick\n" + (thinking.isEmpty() ? "" : "\n" + thinking)
-                    + (replied.message().text().isBlank()
-                            ? ""
-                            : "\n" + replied.message().text().strip() + "\n");
+                    + inert(replied.message().text());
         }
         if (event instanceof Event.ToolCalled called) {
             boolean diff = called.preview() instanceof Preview.Diff;
             String preview = called.preview().text(language);
-            return "\n**" + called.name() + "**\n"
+            return "\n**" + called.name().replaceAll("[^\\w.-]", "?") + "**\n"
                     + fenced(
                             diff ? "diff" : "",
                             diff || preview.isEmpty() ? called.subject() + "\n" + preview : preview);
@@ -53,6 +51,15 @@ public final class Export {
         return event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.SHELL
                 ? fenced("console", "$ " + language.text(added.label()) + "\n" + added.text())
                 : "";
+    }
+
+    /** Markdown that could make a viewer load or run something is shown as its source. */
+    private static String inert(String markdown) {
+        String text = Sanitizer.clean(markdown).strip();
+        if (text.isEmpty()) {
+            return "";
+        }
+        return Markdown.isInert(text) ? "\n" + text + "\n" : fenced("markdown", text);
     }
 
     /** A block of code that no text in it can close. */

@@ -13,7 +13,6 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Stop;
@@ -62,8 +61,8 @@ public final class Headless {
         this.asker = asker;
     }
 
-    public Event.TurnEnded.Outcome run(String task) throws InterruptedException {
-        port.send(new Command.Say(PromptCommand.promptFor(task, port::promptCommands)));
+    public Event.TurnEnded.Outcome run(Command.Say task) throws InterruptedException {
+        port.send(task);
         long seq = port.resumedAt();
         boolean started = false; // until then, events close what an earlier run left open
         while (true) {

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.Phrase;
 import dev.wick.base.UserLanguage;
+import dev.wick.os.Environment;
+import dev.wick.os.device.Multiplexer;
 import dev.wick.os.device.Stty;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
@@ -34,7 +36,12 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
     /** The modes to put back, while a question is open. */
     private final AtomicReference<String> savedModes = new AtomicReference<>("");
 
-    public LineAsker(InputStream in, PrintStream err) {
+    private final Environment environment;
+    private long lastAnsweredAt = Long.MIN_VALUE / 2;
+    private long needsTabUntil;
+
+    public LineAsker(InputStream in, PrintStream err, Environment environment) {
+        this.environment = environment;
         this.keys = new FreshKeys(in, Stty::writeToTerminal);
         this.err = err;
     }
@@ -46,6 +53,10 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
             Stty.run("-icanon", "-echo", "min", "1", "time", "0");
             err.println(Sanitizer.escaped(question.preview().text(UserLanguage.current()))
                     .stripTrailing());
+            needsTabUntil = Multiplexer.needsTabUntil(environment, question.dangerous(), lastAnsweredAt);
+            if (System.currentTimeMillis() < needsTabUntil) {
+                err.println(tr(Phrase.sentences(phrase("Press Tab to answer."), Multiplexer.whyTabIsNeeded())));
+            }
             if (question.kind() == Question.Kind.OPEN) {
                 return inWords(question);
             }
@@ -59,6 +70,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
             Thread.currentThread().interrupt();
             return Answer.of(Answer.Choice.ABORT);
         } finally {
+            lastAnsweredAt = System.currentTimeMillis();
             close();
         }
     }
@@ -80,7 +92,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
         keys.awaitShown();
         close();
         ByteArrayOutputStream line = new ByteArrayOutputStream();
-        for (int next = keys.read(); next >= 0 && next != '\n'; next = keys.read()) {
+        for (int next = nextKey(); next >= 0 && next != '\n'; next = nextKey()) {
             line.write(next);
         }
         return new Answer(Answer.Choice.YES, line.toString(UTF_8));
@@ -125,7 +137,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
         show(prompt);
         ByteArrayOutputStream typed = new ByteArrayOutputStream();
         while (true) {
-            int next = keys.read();
+            int next = nextKey();
             if (next < 0 || next == 4) {
                 throw new EOFException();
             }
@@ -141,6 +153,16 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
                 return text.toLowerCase(Locale.ROOT);
             }
         }
+    }
+
+    /** Drops the keys that come before Tab, for as long as that is needed. */
+    private int nextKey() throws IOException {
+        int next = keys.read();
+        while (next >= 0 && (next == '\t' || System.currentTimeMillis() < needsTabUntil)) {
+            needsTabUntil = next == '\t' ? Long.MIN_VALUE : needsTabUntil;
+            next = keys.read();
+        }
+        return next;
     }
 
     private void show(String prompt) throws IOException {

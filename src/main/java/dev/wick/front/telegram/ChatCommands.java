@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,9 +23,6 @@ import java.util.regex.Pattern;
 final class ChatCommands {
     /** A path such as /etc/hosts is no command. */
     private static final Pattern COMMAND = Pattern.compile("/([\\w:-]+)(?:@\\w+)?(?:\\s+(.*))?", Pattern.DOTALL);
-
-    /** A prompt command of the user's wins over any other name, since the chat has not always had those. */
-    private static final Set<String> FIRST = Set.of("stop", "status", "new", "model", "undo", "redo", "ask", "help");
 
     private record Row(String name, String arguments, Phrase meaning, BiConsumer<Relay, String> action) {}
 
@@ -76,12 +72,12 @@ final class ChatCommands {
         String words = Objects.requireNonNullElse(command.group(2), "");
         Optional<Row> row =
                 rows.stream().filter(each -> each.name().equals(name)).findFirst();
-        Optional<String> prompt =
-                FIRST.contains(name) ? Optional.empty() : PromptCommand.expand(text, relay.port.promptCommands());
+
         if (name.equals("start")) {
             help(relay);
-        } else if (prompt.isPresent()) {
-            relay.say(prompt.get());
+        } else if (row.isEmpty()
+                && PromptCommand.find(text, relay.port.promptCommands()).isPresent()) {
+            relay.say(new Command.Say(text));
         } else if (row.isEmpty()) {
             relay.voice.say(phrase("There is no command /{0}. /help lists them.", command.group(1)));
         } else {

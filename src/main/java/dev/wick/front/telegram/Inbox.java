@@ -6,12 +6,11 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
+import dev.wick.os.file.SafeFiles;
 import dev.wick.os.process.Programs;
 import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -93,10 +92,9 @@ record Inbox(Path workspace, BotApi api, Environment environment) {
         Path folder = folder();
         String name = safeName(givenName);
         for (int number = 1; ; number++) {
-            try {
-                return Files.write(folder.resolve(number + "-" + name), content, StandardOpenOption.CREATE_NEW);
-            } catch (FileAlreadyExistsException taken) {
-                // On to the next number.
+            Path saved = folder.resolve(number + "-" + name);
+            if (SafeFiles.createPrivate(saved)) {
+                return Files.write(saved, content);
             }
         }
     }
@@ -108,7 +106,8 @@ record Inbox(Path workspace, BotApi api, Environment environment) {
             throw new IoFailure(phrase("{0} leads through a symbolic link, and must be a real folder", FOLDER));
         }
         if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder);
+            Files.createDirectories(workspace.resolve(".wick"));
+            SafeFiles.createPrivateFolder(folder);
             Files.writeString(folder.resolve(".gitignore"), "*\n");
         }
         return folder;

@@ -70,8 +70,11 @@ record Incoming(Json update) {
 
     /** Whether it is text of the sender's own. A caption or a forwarded message is never an answer or a command. */
     boolean isTyped() {
-        return message().get("text").isText()
-                && !message().get("forward_origin").isPresent();
+        return message().get("text").isText() && !isForwarded();
+    }
+
+    boolean isForwarded() {
+        return message().get("forward_origin").isPresent();
     }
 
     /** The album that it is part of, or "". */

@@ -223,10 +223,9 @@ final class Questions {
         mayOweAnAnswer = false;
         relay.timeOuts.set(0);
         String what = Narrator.excerpt(
-                        question.title().english() + ": " + question.preview().text(), 200)
-                .replace('@', '＠');
+                question.title().english() + ": " + question.preview().text(), 200);
         @Untranslated String forModel = "I missed your question, and am here now. Please try it again (" + what + ").";
-        relay.say(forModel);
+        relay.say(Command.Say.with("", forModel));
     }
 
     private boolean lapse(Card card, Phrase outcome) {

@@ -9,6 +9,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
+import dev.wick.protocol.Command;
 import dev.wick.text.Figures;
 import java.io.IOException;
 import java.time.Duration;
@@ -139,7 +140,9 @@ final class Reception {
         outbox.turnTo(first.sender());
         if (parts.stream().noneMatch(Inbox::hasFile) && (waiting.isEmpty() || isUrgent)) {
             if (record(parts) && !(first.isTyped() && questions.takeTyped(first))) {
-                targetOf(first).ifPresent(relay -> act(relay, first, first.text()));
+                targetOf(first)
+                        .ifPresent(relay ->
+                                act(relay, first, first.text(), first.isForwarded() ? "" : "\n" + first.text()));
             }
             questions.resendUndelivered();
             return;
@@ -163,10 +166,20 @@ final class Reception {
     /** Returns whether the message was passed on. */
     private boolean fetch(Relay target, List<Incoming> parts) {
         List<String> pieces = new ArrayList<>(parts.stream().map(Incoming::text).toList());
+        // Forwarded words are somebody else's. The leading line end keeps a caption from calling a command.
+        StringBuilder ownWords = new StringBuilder();
+        parts.stream()
+                .filter(part -> !part.isForwarded())
+                .forEach(part -> ownWords.append('\n').append(part.text()));
         Phrase problem = Phrase.NONE;
         try {
             for (Incoming part : parts) {
-                pieces.add(new Inbox(target.folder, api, switchboard.setup().environment()).receive(part));
+                String received =
+                        new Inbox(target.folder, api, switchboard.setup().environment()).receive(part);
+                pieces.add(received);
+                if (!part.isForwarded() || !part.message().get("voice").isPresent()) {
+                    ownWords.append('\n').append(received);
+                }
             }
         } catch (IOException e) {
             problem = phrase("Cannot take the file: {0}. The message was not sent to the model.", IoErrors.describe(e));
@@ -185,7 +198,9 @@ final class Reception {
             if (parts.get(0).message().get("voice").isPresent()) {
                 target.voice.say(Phrase.plain("🎤 " + text));
             }
-            switchboard.reach(target.voice.sessionId()).ifPresent(relay -> act(relay, parts.get(0), text));
+            switchboard
+                    .reach(target.voice.sessionId())
+                    .ifPresent(relay -> act(relay, parts.get(0), text, ownWords.toString()));
         });
         return failure.isEmpty();
     }
@@ -195,18 +210,17 @@ final class Reception {
         return id.isPresent() ? switchboard.reach(id.get()) : Optional.of(relays.current());
     }
 
-    private void act(Relay relay, Incoming message, String text) {
+    private void act(Relay relay, Incoming message, String text, String ownWords) {
         if (text.isEmpty()) {
             outbox.say(phrase("That message has nothing that wick can read. Send text, a photo or a file."));
         } else if (!(message.isTyped() && commands.run(relay, text)) && !questions.takeWords(relay, message, text)) {
             questions.remind(relay);
-            relay.say(withQuote(message, text));
+            relay.say(new Command.Say(withQuote(message, text), ownWords));
         }
     }
 
-    /** A quoted "@" is not the user's own, so it must not attach a file. */
     private static String withQuote(Incoming message, String text) {
-        String quote = HeadAndTail.cut(message.quote().strip(), QUOTE_BYTES).replaceAll("(?<!\\S)@", "＠");
+        String quote = HeadAndTail.cut(message.quote().strip(), QUOTE_BYTES);
         return quote.isEmpty() ? text : "> " + quote.replace("\n", "\n> ") + "\n\n" + text;
     }
 

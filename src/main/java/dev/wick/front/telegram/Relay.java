@@ -91,11 +91,11 @@ final class Relay {
         catchUp();
     }
 
-    void say(String message) {
+    void say(Command.Say message) {
         synchronized (this) {
-            narrator.expect(message);
+            narrator.expect(message.text());
         }
-        port.send(new Command.Say(message));
+        port.send(message);
     }
 
     synchronized <T> T state(Function<SessionState, T> reader) {

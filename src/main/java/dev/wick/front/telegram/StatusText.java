@@ -37,7 +37,7 @@ final class StatusText {
         String tokens = Figures.tokens(state.usage().tokens());
         Double dollars = state.usage().dollars();
         Phrase used = dollars == null
-                ? phrase("Used: {0} tokens", tokens)
+                ? phrase("Used: {0} tokens, at an unknown price", tokens)
                 : phrase("Used: {0} tokens, {1}", tokens, Figures.dollars(dollars));
         return Phrase.join("\n", List.of(model, mode(state.mode()), used));
     }

@@ -117,7 +117,7 @@ record Switchboard(
                 .find(each -> each.startsWith(id))
                 .isEmpty();
         return relays.follow(
-                all().in(folder).resume(id),
+                all().in(folder).resume(id, /* overrides= */ false),
                 folder,
                 Relay.Role.OWN,
                 isLive ? Duration.ZERO : setup.settings().approvalTime());

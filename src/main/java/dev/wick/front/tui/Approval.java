@@ -63,6 +63,7 @@ final class Approval {
     private Receipts.@Nullable Receipt receipt;
 
     private Phrase whyWithheld = Phrase.NONE;
+    private long withheldUntil = NEVER;
     private boolean interrupted;
     private boolean wholeScreen;
     /** The rules that would be saved, one to a line. */
@@ -125,8 +126,9 @@ final class Approval {
         return whyWithheld;
     }
 
-    /** Makes the dialog take the focus only by Tab. */
-    void withholdFocus(Phrase why) {
+    /** Makes the dialog take the focus only by Tab, up to the time {@code until}. */
+    void withholdFocus(Phrase why, long until) {
+        withheldUntil = until;
         whyWithheld = why;
         focus = Focus.WITHHELD;
     }
@@ -220,6 +222,9 @@ final class Approval {
 
     /** Call this only when no input is waiting to be decoded. */
     void tick(long now) {
+        if (isFocusWithheld() && now >= withheldUntil) {
+            focus = Focus.AUTOMATIC;
+        }
         dropUnseenChoice();
         if (chosen != null && now - chosen.getEventTime() >= SILENCE) {
             commit(letterOf(chosen));
@@ -230,6 +235,7 @@ final class Approval {
     long deadline(long now) {
         return LongStream.of(
                         chosen == null ? NEVER : Math.max(now + 5, chosen.getEventTime() + SILENCE),
+                        isFocusWithheld() ? withheldUntil : NEVER,
                         shownAt() + READING_TIME,
                         typing.lastTypedAt() + TYPING_PAUSE)
                 .filter(time -> time > now && time < NEVER)

@@ -52,8 +52,8 @@ final class Help {
     static void show(Ui ui) {
         Stream<Row> builtIn = SlashCommands.ALL.stream()
                 .map(slash -> new Row(("/" + slash.name() + " " + slash.arguments()).strip(), slash.meaning()));
-        Stream<Row> prompts = ui.session().promptCommands().stream()
-                .map(prompt -> new Row("/" + prompt.name(), prompt.description()));
+        Stream<Row> prompts = SlashCommands.prompts(ui.session()).entrySet().stream()
+                .map(prompt -> new Row("/" + prompt.getKey(), prompt.getValue().description()));
         List<Row> keys = keyRows(ui.surroundings().keys());
         List<Block> tables = new ArrayList<>(List.of(
                 table(phrase("Commands"), Stream.concat(builtIn, prompts).toList()),

@@ -252,8 +252,7 @@ final class Input {
     private void submit() {
         String line =
                 InputMethod.withSlash(editor.draft().text().stripTrailing(), name -> SlashCommands.exists(ui, name));
-        boolean oneLine = !line.contains("\n");
-        if (oneLine && SlashCommands.looksLikeOne(line)) {
+        if (SlashCommands.looksLikeOne(line)) {
             SlashCommands.run(ui, line);
             return;
         }
@@ -263,7 +262,7 @@ final class Input {
         if (!text.contains("\n") && command.length() > 1 && command.startsWith("!")) {
             ui.send(new Command.RunShell(command.substring(1).strip()));
         } else if (ui.dialog().isEmpty() || !ui.dialog().get().approval().answerInWords(text, time)) {
-            ui.send(new Command.Say(withMention(text)));
+            ui.say(withMention(text));
         }
     }
 

@@ -10,6 +10,7 @@ import dev.wick.base.UserLanguage;
 import dev.wick.front.common.Controls;
 import dev.wick.front.common.Export;
 import dev.wick.front.tui.pane.Picker;
+import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -19,10 +20,8 @@ import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -94,14 +93,11 @@ record ScreenControls(Ui ui) implements Controls {
         try {
             Workspace workspace = ui.surroundings().paths();
             Path file = workspace.resolve(name.isEmpty() ? Export.fileName(port()) : name);
-            if (Files.exists(file)) {
+            if (!SafeFiles.createPrivate(file)) {
                 ui.warn(phrase("{0} exists already. Give another name: /export FILE.", workspace.describe(file)));
                 return;
             }
-            Files.write(
-                    file,
-                    Export.markdown(port(), UserLanguage.current()).getBytes(StandardCharsets.UTF_8),
-                    StandardOpenOption.CREATE_NEW);
+            Files.writeString(file, Export.markdown(port(), UserLanguage.current()));
             ui.inform(phrase("Wrote {0}.", workspace.describe(file)));
         } catch (IOException e) {
             ui.warn(phrase("Cannot export: {0}. Give another name: /export FILE.", IoErrors.describe(e)));

@@ -38,14 +38,14 @@ final class SessionCommands {
     }
 
     /** Opens a session of any folder. */
-    static void open(Ui ui, Path folder, String id) {
+    static void open(Ui ui, Path folder, String id, boolean overrides) {
         if (ui.session().port().sessionId().equals(id)) {
             ui.inform(phrase("That is this session."));
             return;
         }
         try {
             Sessions there = ui.surroundings().sessions().in(folder);
-            ui.switchTo(there.resume(id), ui.surroundings().in(folder, there));
+            ui.switchTo(there.resume(id, overrides), ui.surroundings().in(folder, there));
         } catch (Sessions.Unavailable e) {
             ui.warn(e.explanation());
         }
@@ -62,25 +62,28 @@ final class SessionCommands {
     }
 
     static void resume(Ui ui, String id) {
-        if (!id.isEmpty()) {
-            open(
-                    ui,
-                    ui.surroundings()
-                            .sessions()
-                            .folderOf(id)
-                            .orElse(ui.surroundings().workspace()),
-                    id);
-        } else {
-            long now = System.currentTimeMillis();
-            pick(
-                    ui,
-                    phrase("sessions"),
-                    ui.surroundings().sessions().list(),
-                    0,
-                    (session, width) -> Line.of(Sanitizer.clean(tr(session.title())), Role.TEXT)
-                            .spread(Line.of(note(ui, session, now, width), Role.MUTED), width),
-                    session -> open(ui, session.folder(), session.id()));
+        if (id.isEmpty()) {
+            pickToResume(ui, /* overrides= */ false);
+            return;
         }
+        Path folder = ui.surroundings()
+                .sessions()
+                .folderOf(id)
+                .orElse(ui.surroundings().workspace());
+        open(ui, folder, id, /* overrides= */ false);
+    }
+
+    /** With {@code overrides}, the command line's flags were given for the session that is picked. */
+    static void pickToResume(Ui ui, boolean overrides) {
+        long now = System.currentTimeMillis();
+        pick(
+                ui,
+                phrase("sessions"),
+                ui.surroundings().sessions().list(),
+                0,
+                (session, width) -> Line.of(Sanitizer.clean(tr(session.title())), Role.TEXT)
+                        .spread(Line.of(note(ui, session, now, width), Role.MUTED), width),
+                session -> open(ui, session.folder(), session.id(), overrides));
     }
 
     private static String note(Ui ui, Sessions.Summary session, long now, int width) {
@@ -111,7 +114,10 @@ final class SessionCommands {
                             ui.closeOverlay();
                             if (pickUp
                                     && (ui.session().port().sessionId().equals(session.id())
-                                            || switchTo(ui, sessions -> sessions.resume(session.id())))) {
+                                            || switchTo(
+                                                    ui,
+                                                    sessions ->
+                                                            sessions.resume(session.id(), /* overrides= */ false)))) {
                                 ui.say(PICK_UP);
                             }
                         }),

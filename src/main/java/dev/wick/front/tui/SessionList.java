@@ -27,7 +27,7 @@ final class SessionList {
             return Picker.numbered(
                     phrase("other sessions"), Picker.items(others, (each, width) -> row(each, now, width), each -> {
                         ui.closeOverlay();
-                        SessionCommands.open(ui, each.folder(), each.id());
+                        SessionCommands.open(ui, each.folder(), each.id(), /* overrides= */ false);
                     }));
         });
     }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -93,10 +92,6 @@ final class SlashCommands {
             .flatMap(part -> part)
             .toList();
 
-    /** Users may have had prompt commands of these names before wick did. Theirs win, and /wick:NAME is then wick's. */
-    private static final Set<String> NEWER =
-            Set.of("think", "btw", "run", "clear", "add-dir", "review", "sessions", "reminders", "language");
-
     private static final Map<String, String> OTHER_NAMES = Map.of("clear", "new", "exit", "quit");
 
     private SlashCommands() {}
@@ -113,7 +108,7 @@ final class SlashCommands {
         if (slash.isPresent()) {
             ui.showLatest();
             slash.get().action().accept(ui, "");
-        } else if (PromptCommand.expand(name, ui.session().promptCommands()).isPresent()) {
+        } else if (PromptCommand.find(name, ui.session().promptCommands()).isPresent()) {
             ui.showLatest();
             ui.say(name);
         } else {
@@ -124,9 +119,13 @@ final class SlashCommands {
 
     /** Whether wick or the user has a command of this name. */
     static boolean exists(Ui ui, String name) {
-        return named(name.replaceFirst("^wick:", "")).isPresent()
-                || PromptCommand.expand("/" + name, ui.session().promptCommands())
-                        .isPresent();
+        return named(name).isPresent()
+                || PromptCommand.find("/" + name, ui.session().promptCommands()).isPresent();
+    }
+
+    static boolean callsOwn(String text) {
+        return text.startsWith("/")
+                && named(text.substring(1).split("[\\s\u3000]", 2)[0]).isPresent();
     }
 
     static boolean looksLikeOne(String line) {
@@ -136,12 +135,10 @@ final class SlashCommands {
     /** Runs the draft, which is {@code line}. An unknown command stays in the draft. */
     static void run(Ui ui, String line) {
         String[] words = line.substring(1).split("[\\s\u3000]+", 2);
-        String name = words[0].replaceFirst("^wick:", "");
-        boolean yields = NEWER.contains(words[0])
-                && PromptCommand.expand(line, ui.session().promptCommands()).isPresent();
-        Optional<Slash> slash = yields ? Optional.empty() : named(name);
-        if (slash.isEmpty()
-                && PromptCommand.expand(line, ui.session().promptCommands()).isEmpty()) {
+        String name = words[0];
+        Optional<Slash> slash = named(name);
+        Optional<PromptCommand> prompt = PromptCommand.find(line, ui.session().promptCommands());
+        if (slash.isEmpty() && prompt.isEmpty()) {
             List<String> names =
                     options(ui.session()).stream().map(Completion.Option::text).toList();
             ui.warn(Phrase.sentences(
@@ -150,10 +147,10 @@ final class SlashCommands {
                     phrase("To send it as a message, start with a space.")));
             return;
         }
-        Phrase hides = slash.isPresent()
-                        && PromptCommand.find(line, ui.session().promptCommands())
-                                .isPresent()
-                ? phrase("wick's own /{0} hides your command or skill of that name. To use yours, rename it.", name)
+        Phrase hides = slash.isPresent() && prompt.isPresent()
+                ? phrase(
+                        "/{0} is wick's own. The command or skill of that name is /{1}.",
+                        name, prompt.get().fullName())
                 : Phrase.NONE;
         if (slash.isPresent() && slash.get().arguments().isEmpty() && words.length > 1) {
             ui.warn(
@@ -177,12 +174,17 @@ final class SlashCommands {
     static List<Completion.Option> options(SessionView session) {
         List<Completion.Option> options = new ArrayList<>();
         ALL.forEach(slash -> options.add(new Completion.Option("/" + slash.name(), tr(slash.meaning()))));
-        session.promptCommands()
-                .forEach(prompt -> options.add(new Completion.Option("/" + prompt.name(), tr(prompt.description()))));
+        prompts(session)
+                .forEach((name, prompt) -> options.add(new Completion.Option("/" + name, tr(prompt.description()))));
         new TreeMap<>(OTHER_NAMES)
                 .forEach((other, usual) ->
                         options.add(new Completion.Option("/" + other, tr("the same as /{0}", usual))));
         return options;
+    }
+
+    static Map<String, PromptCommand> prompts(SessionView session) {
+        return PromptCommand.byName(
+                session.promptCommands(), name -> named(name).isPresent());
     }
 
     private static Slash onScreen(SharedCommands.Row row) {

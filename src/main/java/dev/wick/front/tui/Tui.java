@@ -4,6 +4,7 @@ import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
 import dev.wick.front.tui.term.Terminal;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.util.List;
@@ -27,13 +28,24 @@ public final class Tui {
     }
 
     /** Sends a message as if the user had typed it. */
-    public void send(String task) {
-        ui.say(task);
+    public void send(Command.Say task) {
+        if (SlashCommands.callsOwn(task.ownWords()) && SlashCommands.looksLikeOne(task.text())) {
+            propose(task);
+            SlashCommands.run(ui, task.text());
+        } else {
+            notePiped(task);
+            ui.say(task.text());
+        }
     }
 
-    /** Puts {@code text} in the prompt, unsent. */
-    public void propose(String text) {
-        ui.editor().restore(List.of(text));
+    /** Puts a message in the prompt, unsent. */
+    public void propose(Command.Say task) {
+        notePiped(task);
+        ui.editor().restore(List.of(task.text()));
+    }
+
+    private void notePiped(Command.Say task) {
+        ui.notePiped(task.text().substring(task.ownWords().length()));
     }
 
     public void warn(Phrase text) {
@@ -46,9 +58,9 @@ public final class Tui {
     }
 
     /** Opens the list of sessions, with {@code draft} waiting in the prompt. */
-    public void pickSession(String draft) {
+    public void pickSession(Command.Say draft) {
         propose(draft);
-        SessionCommands.resume(ui, "");
+        SessionCommands.pickToResume(ui, /* overrides= */ true);
     }
 
     public Exit run() throws InterruptedException {

@@ -15,11 +15,12 @@ import dev.wick.front.tui.pane.Pager;
 import dev.wick.front.tui.pane.Review;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
+import dev.wick.os.device.Multiplexer;
+import dev.wick.os.device.Receipts;
 import dev.wick.os.file.FileTree;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -54,6 +55,11 @@ final class Ui {
 
     /** Behind tmux or mosh nothing tells whether the user has seen that, so the next dialog needs Tab. */
     private boolean lastWasAnsweredElsewhere;
+
+    private long lastAnsweredAt = Long.MIN_VALUE / 2;
+
+    /** What was piped to wick. It is not the user's own words, even when it has come into the draft. */
+    private String piped = "";
 
     private String sharedDraft = "";
 
@@ -208,7 +214,14 @@ final class Ui {
 
     void say(String text) {
         warmedUp = true;
-        send(new Command.Say(PromptCommand.promptFor(text, session::promptCommands)));
+        String ownWords = piped.isEmpty() ? text : text.replace(piped, "");
+        // Several lines are a message even if they start with one of wick's commands, but never another's command of
+        // that name.
+        send(new Command.Say(text, SlashCommands.callsOwn(text) ? "\n" + ownWords : ownWords));
+    }
+
+    void notePiped(String text) {
+        piped = text.strip();
     }
 
     void mirror(boolean on) {
@@ -311,11 +324,18 @@ final class Ui {
         }
         if (question.isPresent()) {
             String id = question.get().id();
-            Approval approval = new Approval(question.get(), editor, answer -> send(new Command.Respond(id, answer)));
+            Approval approval = new Approval(question.get(), editor, answer -> {
+                lastAnsweredAt = Terminal.now();
+                send(new Command.Respond(id, answer));
+            });
+            long needsTabUntil = Multiplexer.needsTabUntil(
+                    surroundings.environment(), question.get().dangerous(), lastAnsweredAt);
             if (lastWasAnsweredElsewhere) {
-                approval.withholdFocus(phrase("The last question was answered elsewhere."));
+                approval.withholdFocus(phrase("The last question was answered elsewhere."), Receipts.NEVER);
             } else if (overlays.stream().anyMatch(Review.class::isInstance)) {
-                approval.withholdFocus(phrase("Until then, keys go to the review."));
+                approval.withholdFocus(phrase("Until then, keys go to the review."), Receipts.NEVER);
+            } else if (Terminal.now() < needsTabUntil) {
+                approval.withholdFocus(Multiplexer.whyTabIsNeeded(), needsTabUntil);
             }
             dialog = new ApprovalBox(approval);
         }

@@ -33,7 +33,9 @@ public record Desktop(Environment environment) {
     }
 
     /** The texts are only ever arguments, never part of a script. */
-    public boolean notifyUser(String title, String message) throws IOException {
+    public boolean notifyUser(String givenTitle, String givenMessage) throws IOException {
+        String title = givenTitle.replaceAll("\\p{Cc}", " ");
+        String message = givenMessage.replaceAll("[\\p{Cc}&&[^\n]]", " ");
         if (isPhone()) {
             new Termux(environment).notifyUser(title, message, new Cancellation());
             return true;
@@ -41,7 +43,12 @@ public record Desktop(Environment environment) {
         @Untranslated String show = "display notification (item 2 of argv) with title (item 1 of argv)";
         @Untranslated
         List<String> mac = List.of("osascript", "-e", "on run argv", "-e", show, "-e", "end run", "--", title, message);
-        return run("", List.of("notify-send", "--", title, message)).isPresent()
+        // notify-send expands backslashes in the body, and the desktop then reads it as markup.
+        String body = message.replace("\\", "\\\\")
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;");
+        return run("", List.of("notify-send", "--", title, body)).isPresent()
                 || run("", mac).isPresent();
     }
 

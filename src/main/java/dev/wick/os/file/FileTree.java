@@ -3,13 +3,14 @@ package dev.wick.os.file;
 import dev.wick.os.Environment;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -154,17 +155,19 @@ public final class FileTree {
     }
 
     private static boolean walk(Path folder, IgnoreRules outer, Visitor visitor, Consumer<IOException> refusals) {
-        String[] names = folder.toFile().list();
-        if (names == null) {
+        // A name that is not UTF-8 survives only as a Path.
+        List<Map.Entry<String, Path>> entries = new ArrayList<>();
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
+            listing.forEach(path -> entries.add(Map.entry(String.valueOf(path.getFileName()), path)));
+        } catch (IOException | DirectoryIteratorException unlistable) {
             visitor.skipped(folder);
             return true;
         }
-        Arrays.sort(names);
-        IgnoreRules rules = Arrays.binarySearch(names, IGNORE_FILE) < 0
-                ? outer
-                : outer.plus(folder.resolve(IGNORE_FILE), folder, refusals);
-        for (String name : names) {
-            if (!visit(folder.resolve(name), name, rules, visitor, refusals)) {
+        entries.sort((one, other) -> one.getKey().compareTo(other.getKey()));
+        boolean hasRules = entries.stream().anyMatch(entry -> entry.getKey().equals(IGNORE_FILE));
+        IgnoreRules rules = hasRules ? outer.plus(folder.resolve(IGNORE_FILE), folder, refusals) : outer;
+        for (Map.Entry<String, Path> entry : entries) {
+            if (!visit(entry.getValue(), entry.getKey(), rules, visitor, refusals)) {
                 return false;
             }
         }

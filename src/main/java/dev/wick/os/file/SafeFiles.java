@@ -15,7 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 
 /** Writes files so that a crash at any moment leaves the old content or the new. */
 public final class SafeFiles {
@@ -26,26 +25,53 @@ public final class SafeFiles {
 
     private SafeFiles() {}
 
-    /** Creates or replaces {@code file}, a real path, keeping its mode, owner and hard links. */
+    /** Creates or replaces {@code file}, a real path, keeping its mode, owner, attributes and hard links. */
     public static void write(Path file, byte[] content) throws IOException {
-        Path folder = folderOf(file);
         if (!Files.exists(file)) {
-            Files.createDirectories(folder);
+            Files.createDirectories(folderOf(file));
             moveIntoPlace(Files.createFile(sibling(file, ".tmp")), file, content);
             return;
         }
         if (!Files.isWritable(file)) {
             throw IoFailure.about(file, phrase("the file is read-only"));
         }
-        if ((Integer) Files.getAttribute(file, "unix:nlink") == 1 && Files.isWritable(folder)) {
-            Path twin = Files.createFile(sibling(file, ".tmp"), PRIVATE_FILE);
-            if (copyOwnerAndMode(file, twin)) {
+        // Only on Linux does the JDK's copy of a file have its ACL.
+        boolean canReplace = FileStat.of(file).links() == 1
+                && Files.isWritable(folderOf(file))
+                && "Linux".equals(System.getProperty("os.name"));
+        if (canReplace) {
+            Path twin = twinOf(file, file);
+            if (hasOwnerAndMode(file, twin)) {
                 moveIntoPlace(twin, file, content);
                 return;
             }
             Files.delete(twin);
         }
         overwriteInPlace(file, content);
+    }
+
+    /** Puts a new file with the mode and attributes of {@code model} at {@code file}. Other hard links to what was there keep their content. */
+    public static void writeLike(Path model, Path file, byte[] content) throws IOException {
+        Files.createDirectories(folderOf(file));
+        Path twin = twinOf(model, file);
+        int mode = FileStat.of(twin).mode();
+        boolean isReadOnly = !Files.isWritable(twin) && twin.toFile().setWritable(true);
+        moveIntoPlace(twin, file, content);
+        if (isReadOnly) {
+            Files.setAttribute(file, "unix:mode", mode);
+        }
+    }
+
+    private static Path twinOf(Path model, Path beside) throws IOException {
+        Path twin = sibling(beside, ".tmp");
+        try {
+            Files.copy(model, twin, StandardCopyOption.COPY_ATTRIBUTES);
+            twin.toFile().setLastModified(System.currentTimeMillis()); // an old temporary file counts as abandoned
+            return twin;
+        } catch (IOException e) {
+            Files.deleteIfExists(twin);
+            throw e;
+        }
     }
 
     /** Writes a file that only the user can read, in a folder that is made private if it is new. */
@@ -104,18 +130,8 @@ public final class SafeFiles {
         Files.delete(backup);
     }
 
-    private static boolean copyOwnerAndMode(Path from, Path to) {
-        try {
-            for (String attribute : List.of("unix:uid", "unix:gid", "unix:mode")) {
-                Object value = Files.getAttribute(from, attribute);
-                if (!value.equals(Files.getAttribute(to, attribute))) {
-                    Files.setAttribute(to, attribute, value);
-                }
-            }
-            return true;
-        } catch (IOException notPermitted) {
-            return false;
-        }
+    private static boolean hasOwnerAndMode(Path model, Path twin) throws IOException {
+        return Files.readAttributes(model, "unix:uid,gid,mode").equals(Files.readAttributes(twin, "unix:uid,gid,mode"));
     }
 
     private static void writeDurably(Path file, byte[] content) throws IOException {

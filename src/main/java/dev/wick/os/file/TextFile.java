@@ -1,6 +1,7 @@
 package dev.wick.os.file;
 
 import static dev.wick.base.Phrase.phrase;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.wick.base.IoFailure;
 import java.io.ByteArrayOutputStream;
@@ -19,6 +20,9 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * A file's bytes, seen as text whose line ends are all "\n". Changes are spliced into the original bytes, so
@@ -30,12 +34,14 @@ public final class TextFile {
     private static final int LARGE_BYTES = 1 << 20;
     private static final Object LARGE_FILES = new Object();
     private static final int DECODED_CHARS = 4096;
+    private static final int ESCAPE_CHARS = 4;
+    private static final Pattern NOT_PLAIN_ASCII = Pattern.compile("[^\\x00-\\x7F]|\\\\x[89A-F][0-9A-F]");
 
     /** Replaces the characters from {@code start} up to {@code end} of {@link #text()}. */
     public record Change(int start, int end, String replacement) {}
 
     private final byte[] bytes;
-    private final Encoding encoding;
+    private final Encoding.Reading encoding;
     private final String text;
 
     /** The line feeds in {@link #text} that stand for "\r\n". */
@@ -45,7 +51,7 @@ public final class TextFile {
 
     private final boolean hasOneKindOfNewline;
 
-    private TextFile(byte[] bytes, Encoding encoding) {
+    private TextFile(byte[] bytes, Encoding.Reading encoding) {
         this.bytes = bytes;
         this.encoding = encoding;
         String raw = encoding.decode(bytes);
@@ -64,11 +70,20 @@ public final class TextFile {
 
     /** Empty for binary content. */
     public static Optional<TextFile> of(byte[] bytes) {
-        return Encoding.detect(bytes).map(encoding -> new TextFile(bytes, encoding));
+        return of(bytes, Encoding.UNNAMED);
+    }
+
+    public static Optional<TextFile> of(byte[] bytes, Encoding encoding) {
+        return encoding.readingOf(bytes).map(reading -> new TextFile(bytes, reading));
     }
 
     public static TextFile read(Path file) throws IOException {
-        return of(readBytes(file)).orElseThrow(() -> IoFailure.about(file, phrase("a binary file, not text")));
+        return read(file, Encoding.UNNAMED);
+    }
+
+    public static TextFile read(Path file, Encoding encoding) throws IOException {
+        return of(readBytes(file), encoding)
+                .orElseThrow(() -> IoFailure.about(file, phrase("a binary file, not text")));
     }
 
     /** Work on a file takes several times its size in memory, so all large files share one lock and take turns. */
@@ -122,11 +137,21 @@ public final class TextFile {
         return encoding.charset();
     }
 
+    /** Whether its encoding is unknown, so that its text shows some bytes as escapes. */
+    public boolean isEscaped() {
+        return encoding.escaped();
+    }
+
+    /** Gives the offset in the bytes for each offset in {@link #text()}. They must be asked for in rising order. */
+    public IntUnaryOperator byteOffsets() {
+        return new Cursor()::advanceTo;
+    }
+
     /**
      * Returns the file's bytes after {@code changes}, which are in order and do not overlap.
      *
      * @return empty if there would be more than {@link #MAX_BYTES}
-     * @throws CharacterCodingException if the file's charset lacks a new character
+     * @throws CharacterCodingException if the file's charset lacks a new character, or is unknown and the change could damage what is in it
      */
     public Optional<byte[]> apply(Iterable<Change> changes) throws CharacterCodingException {
         ByteArrayOutputStream result = new ByteArrayOutputStream(bytes.length);
@@ -136,6 +161,7 @@ public final class TextFile {
         for (Change wide : changes) {
             Change change = narrowed(wide);
             int start = cursor.advanceTo(change.start());
+            boolean startsInEscape = cursor.inText > change.start();
             result.write(bytes, copied, start - copied);
             String replacement = change.replacement().replace("\n", cursor.newlineHere());
             ByteBuffer encoded = encoder.encode(CharBuffer.wrap(replacement));
@@ -144,9 +170,20 @@ public final class TextFile {
             }
             result.write(encoded.array(), encoded.arrayOffset(), encoded.limit());
             copied = cursor.advanceTo(change.end());
+            if (isEscaped() && (startsInEscape || !isPlainAscii(start, copied, replacement))) {
+                throw new CharacterCodingException();
+            }
         }
         result.write(bytes, copied, bytes.length - copied);
         return result.size() > MAX_BYTES ? Optional.empty() : Optional.of(result.toByteArray());
+    }
+
+    /** In encodings such as Big5, the byte after one outside ASCII may belong to it, though it looks like a digit or a letter. */
+    private boolean isPlainAscii(int start, int end, String replacement) {
+        boolean mayPartCharacter = start > 0 && start < bytes.length && bytes[start - 1] < 0 && bytes[start] >= '0';
+        return !mayPartCharacter
+                && IntStream.range(start, end).allMatch(at -> bytes[at] >= 0)
+                && !NOT_PLAIN_ASCII.matcher(replacement).find();
     }
 
     /** Leaves out what the old and new text share at either end, never parting a surrogate pair. */
@@ -202,6 +239,9 @@ public final class TextFile {
 
         /** Returns the byte offset of {@code textOffset}. */
         int advanceTo(int textOffset) {
+            if (isEscaped()) {
+                return advanceOverEscapes(textOffset);
+            }
             int chars = 0;
             for (; inText < textOffset; inText++) {
                 chars += pairs.get(inText) ? 2 : 1;
@@ -211,6 +251,24 @@ public final class TextFile {
                 chars -= decoded.position();
             } while (chars > 0 && decoded.position() > 0);
             return input.position();
+        }
+
+        /** From the middle of an escape, it goes on to its end. */
+        private int advanceOverEscapes(int textOffset) {
+            int at = input.position();
+            while (inText < textOffset) {
+                int c = text.codePointAt(inText);
+                if (c == '\\' && bytes[at] < 0) {
+                    inText += ESCAPE_CHARS;
+                    at++;
+                } else {
+                    at += c < 0x80
+                            ? (pairs.get(inText) ? 2 : 1)
+                            : Character.toString(c).getBytes(UTF_8).length;
+                    inText += Character.charCount(c);
+                }
+            }
+            return input.position(at).position();
         }
     }
 }

@@ -23,9 +23,15 @@ public final class Workspace {
 
     private final Path root;
     private final Path home;
+    private final Encoding encoding;
     private final CopyOnWriteArrayList<Path> added = new CopyOnWriteArrayList<>();
 
     public Workspace(Path folder, Path home) throws IOException {
+        this(folder, home, Encoding.UNNAMED);
+    }
+
+    public Workspace(Path folder, Path home, Encoding encoding) throws IOException {
+        this.encoding = encoding;
         this.root = folder.toRealPath();
         this.home = home;
     }
@@ -33,6 +39,7 @@ public final class Workspace {
     private Workspace(Workspace other) {
         this.root = other.root;
         this.home = other.home;
+        this.encoding = other.encoding;
     }
 
     /** For another session, which adds folders of its own. */
@@ -43,6 +50,11 @@ public final class Workspace {
     /** The folder at which relative paths start. */
     public Path root() {
         return root;
+    }
+
+    /** For its files and its commands' output, as the setting names it. */
+    public Encoding encoding() {
+        return encoding;
     }
 
     public List<Path> added() {

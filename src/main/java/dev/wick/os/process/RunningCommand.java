@@ -20,15 +20,17 @@ public final class RunningCommand {
 
     private final Runnable cleanUp;
 
-    /** {@code cleanUp} runs, perhaps more than once, when the command has ended. {@link #awaitEnd} waits for it. */
-    RunningCommand(ProcessTree tree, int outputBytes, Runnable cleanUp) {
-        this.output = new HeadAndTail(outputBytes);
+    /** {@code cleanUp} runs, perhaps more than once, when the command has ended. {@link #awaitEnd} waits for it. {@code onGone} runs once nothing writes to its output any more. */
+    RunningCommand(ProcessTree tree, HeadAndTail output, Runnable cleanUp, Runnable onGone) {
+        this.output = output;
         this.tree = tree;
         this.cleanUp = cleanUp;
         this.reader = Threads.start("command output", () -> {
             copyOutput();
             tree.leader().onExit().join();
             cleanUp.run();
+            PipedProgram.endsWithin(tree.relay(), DRAIN_TIME);
+            onGone.run();
         });
     }
 

@@ -5,6 +5,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
 import dev.wick.os.Environment;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import java.io.File;
@@ -59,19 +60,23 @@ public final class Shell implements AutoCloseable {
 
     /** Read at the first command, and only once. */
     private static final class Prelude {
-        static final String TEXT = Resources.text("git.sh");
+        static final String TEXT = Resources.text("prelude.sh");
     }
 
     private final Path folder;
     private final Environment environment;
     private final Optional<Sandbox> sandbox;
+    private final Encoding encoding;
+    private final Watchdog watchdog;
     private final Queue<ProcessTree> started = new ConcurrentLinkedQueue<>();
     private final Queue<RunningCommand> services = new ConcurrentLinkedQueue<>();
     /** A sandbox dies with the thread that started it, so one thread that outlives every turn starts all commands. */
     private final ExecutorService starter =
             Executors.newSingleThreadExecutor(work -> Threads.daemon("command starter", work));
 
-    public Shell(Path folder, Environment environment, Optional<Sandbox> sandbox) {
+    public Shell(Path folder, Environment environment, Optional<Sandbox> sandbox, Encoding encoding) {
+        this.encoding = encoding;
+        this.watchdog = new Watchdog(environment);
         this.folder = folder;
         this.environment = environment.without(List.of("CDPATH")); // policy takes "cd x" to mean ./x
         this.sandbox = sandbox;
@@ -95,7 +100,7 @@ public final class Shell implements AutoCloseable {
     /** Runs a program with arguments that no shell reads. */
     public Result run(List<String> argv, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput)
             throws IOException {
-        return await(launch(argv, KeptOutput.MAX_FILE_BYTES), timeout, cancellation, latestOutput);
+        return await(launchWatched(argv, KeptOutput.MAX_FILE_BYTES), timeout, cancellation, latestOutput);
     }
 
     private static Result await(
@@ -130,7 +135,7 @@ public final class Shell implements AutoCloseable {
     /** The folder in which commands start. */
     public Workspace workspace() throws IOException {
         Workspace.requirePresent(folder);
-        return new Workspace(folder, environment.home());
+        return new Workspace(folder, environment.home(), encoding);
     }
 
     public Environment environment() {
@@ -143,7 +148,7 @@ public final class Shell implements AutoCloseable {
 
     /** Starts a command that runs until it is killed. {@link #close} kills it with all that it started, daemons too. */
     public RunningCommand startService(String command) throws IOException {
-        RunningCommand service = launch(inShell(command), SERVICE_BYTES);
+        RunningCommand service = launchWatched(inShell(command), SERVICE_BYTES);
         services.add(service);
         return service;
     }
@@ -153,6 +158,7 @@ public final class Shell implements AutoCloseable {
     public void close() {
         services.forEach(RunningCommand::kill);
         ProcessTree.killSessions(List.copyOf(started));
+        watchdog.close();
         starter.shutdown();
     }
 
@@ -161,11 +167,19 @@ public final class Shell implements AutoCloseable {
                 interpreter(), "-c", "eval \"$" + PRELUDE_VARIABLE + "\"; unset " + PRELUDE_VARIABLE + "; " + command);
     }
 
+    private RunningCommand launchWatched(List<String> line, int outputBytes) throws IOException {
+        watchdog.start();
+        RunningCommand running = launch(line, outputBytes);
+        watchdog.add(running.tree());
+        return running;
+    }
+
     private RunningCommand launch(List<String> line, int outputBytes) throws IOException {
         Workspace.requirePresent(folder);
         Runnable releaseNames = sandbox.isPresent() ? sandbox.get().reserveNames() : () -> {};
         try {
-            return new RunningCommand(start(line), outputBytes, releaseNames);
+            return new RunningCommand(
+                    start(line), new HeadAndTail(outputBytes, encoding::decodeOutput), releaseNames, watchdog::update);
         } catch (IOException | RuntimeException e) {
             releaseNames.run();
             throw e;

@@ -17,6 +17,7 @@ import dev.wick.tool.ToolException;
 import dev.wick.tool.file.Target;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 
 /** Sends a file or picture to the Telegram chat that follows the session. It is judged as a read of that file. */
 public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Tool {
@@ -25,6 +26,11 @@ public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Too
         return new Schema()
                 .required("path", "string", "")
                 .describing("send_file", "Send a file or picture to the user's Telegram chat.");
+    }
+
+    @Override
+    public Optional<Correction> correct(Arguments arguments) throws ToolException, IOException {
+        return Target.correctLookAlike("send_file", workspace, arguments);
     }
 
     @Override
@@ -40,8 +46,8 @@ public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Too
                     byte[] content = TextFile.readBytes(target.path());
                     String bytes = new String(content, StandardCharsets.ISO_8859_1);
                     if (content.length == 0 || !context.secrets().mask(bytes).equals(bytes)) {
-                        throw new ToolException(target.name()
-                                + (content.length == 0 ? " is empty" : " holds an API key") + ", so it was not sent.");
+                        throw new ToolException(target.name() + (content.length == 0 ? " is empty" : " holds a secret")
+                                + ", so it was not sent.");
                     }
                     String key = outbox.put(String.valueOf(target.path().getFileName()), content);
                     context.person().relay(new Event.Relayed(Event.Relayed.Action.SEND_FILE, key));

@@ -59,7 +59,10 @@ public record ApplyPatch(Workspace workspace, String model) implements Tool {
         for (Patch.Section section : sections) {
             for (String path :
                     section.moveTo().isEmpty() ? List.of(section.path()) : List.of(section.path(), section.moveTo())) {
-                Target target = Target.of(workspace, folder.isEmpty() ? path : Places.within(folder, path));
+                Target target = Target.meantBy(
+                        workspace,
+                        folder.isEmpty() ? path : Places.within(folder, path),
+                        arguments.caller().hidden());
                 targets.put(path, target);
                 plainCalls.add(plainCall(section, target));
             }

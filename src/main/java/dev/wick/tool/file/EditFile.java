@@ -49,17 +49,21 @@ public record EditFile(Workspace workspace) implements Tool {
         // Other agents create a file with an empty old_string.
         if (given.get("old_string").equals(Json.of(""))
                 && !given.get("new_string").text().isEmpty()
-                && !arguments.has("edits")
-                && Files.notExists(Target.of(workspace, arguments.text("path")).path())) {
-            return Optional.of(new Correction(
-                    "write_file", Json.object("path", given.get("path"), "content", given.get("new_string")), ""));
+                && !arguments.has("edits")) {
+            Target target = Target.meantBy(
+                    workspace, arguments.text("path"), arguments.caller().hidden());
+            if (Files.notExists(target.path())) {
+                return Optional.of(new Correction(
+                        "write_file", Json.object("path", target.given(), "content", given.get("new_string")), ""));
+            }
         }
         return Target.correctLookAlike("edit_file", workspace, arguments);
     }
 
     @Override
     public Prepared prepare(Arguments arguments) throws ToolException, IOException {
-        Target target = Target.of(workspace, arguments.text("path"));
+        Target target = Target.meantBy(
+                workspace, arguments.text("path"), arguments.caller().hidden());
         List<Edit> edits = editsIn(arguments);
         Prepared prepared = ChangeSet.prepare(List.of(target), ChangeSet.Style.LINES, arguments.caller(), files -> {
             FileDraft draft = files.existing(target);

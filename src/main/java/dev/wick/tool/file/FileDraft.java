@@ -43,7 +43,8 @@ final class FileDraft {
         exists = existed;
         bytes = existed ? TextFile.readBytes(target.path()) : new byte[0];
         hashBefore = Hashes.sha256(bytes);
-        file = TextFile.of(bytes).orElse(null);
+        file = TextFile.of(bytes, caller.encodingOf(target.path(), target.workspace()))
+                .orElse(null);
         textBefore = file == null ? "(binary content)\n" : file.text();
         firstUnseenLine = textBefore.isBlank()
                 ? OptionalLong.empty()
@@ -100,7 +101,7 @@ final class FileDraft {
         exists = false;
     }
 
-    /** The other file gets these bytes and this file's mode. */
+    /** The other file gets these bytes, and this file's mode and attributes. */
     void moveTo(FileDraft other) throws ToolException, IOException {
         if (other.exists) {
             throw new ToolException(
@@ -143,11 +144,11 @@ final class FileDraft {
         if (line > 1) {
             return new ToolException("You have read only a part of " + target.name()
                     + ", so it was not replaced. Read the rest with read_file from offset " + line
-                    + ", or use edit_file.");
+                    + ", a long line alone with limit 1, or use edit_file.");
         }
         return new ToolException(
                 target.name()
-                        + " exists, and you have not read what it holds now, so it was not replaced. The user may have changed it. Read it with read_file, and keep what should stay.");
+                        + " exists, and you have not read what it holds now, so it was not replaced. The user may have changed it. Read it with read_file, a long line alone with limit 1, and keep what should stay.");
     }
 
     private byte[] encode(TextFile present, Collection<TextFile.Change> changes) throws ToolException {
@@ -157,6 +158,11 @@ final class FileDraft {
                             new ToolException(target.name() + " would be larger than " + (TextFile.MAX_BYTES >> 20)
                                     + " MB, so nothing was written. Change it with a command such as sed."));
         } catch (CharacterCodingException e) {
+            if (present.isEscaped()) {
+                throw new ToolException(
+                        target.name()
+                                + " is not UTF-8 and its encoding is unknown, so nothing was written. Only ASCII can be changed, and not right after a \\xNN. Read it with read_file and its encoding first, or ask the user which it is.");
+            }
             CharsetEncoder encoder = present.charset().newEncoder();
             int lacking = changes.stream()
                     .flatMapToInt(change -> change.replacement().codePoints())

@@ -33,15 +33,14 @@ final class FileWrites {
         newFolders.forEach(folder ->
                 done.push(new Done(change.target().workspace().describe(folder), () -> Files.deleteIfExists(folder))));
         Step restore = restoring(file, before);
-        if (change.after().isPresent()) {
+        if (change.after().isPresent() && change.movedFrom().isPresent()) {
+            SafeFiles.writeLike(change.movedFrom().get(), file, change.after().get());
+        } else if (change.after().isPresent()) {
             SafeFiles.write(file, change.after().get());
         } else {
             Files.delete(file);
         }
         done.push(new Done(name, restore));
-        if (change.after().isPresent() && change.movedFrom().isPresent()) {
-            setMode(file, Files.getPosixFilePermissions(change.movedFrom().get()));
-        }
     }
 
     /** Returns the names of what could not be put back. */

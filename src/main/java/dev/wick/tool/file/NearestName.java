@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -30,20 +29,26 @@ final class NearestName {
 
     private NearestName() {}
 
-    /** The one path that exists and looks just like {@code missing}, which a model may be unable to type. */
-    static Optional<Path> lookAlike(Path missing, Predicate<Path> hidden) {
-        return follow(missing, hidden, (wanted, names) -> {
-            String looks = looks(wanted);
-            List<String> same =
-                    names.stream().filter(name -> looks(name).equals(looks)).toList();
-            return same.size() == 1 ? same : List.of();
-        });
+    /** The path with each missing name replaced by the one that exists and looks just like it, which a model may be unable to type. */
+    static Path lookAlike(Path missing, Predicate<Path> hidden) {
+        Path at = requireNonNull(missing.getRoot());
+        for (Path name : missing) {
+            Path next = at.resolve(name);
+            if (!Files.exists(next, LinkOption.NOFOLLOW_LINKS)) {
+                String looks = looks(name.toString());
+                List<String> same = namesIn(at).stream()
+                        .filter(other -> looks(other).equals(looks))
+                        .toList();
+                next = same.size() == 1 ? at.resolve(same.get(0)) : next;
+            }
+            at = next;
+        }
+        return hidden.test(at) ? missing : at;
     }
 
     /** Paths in the workspace with a slightly different spelling, or else with the same name in another folder. */
     static List<Path> suggestions(Workspace workspace, Path missing, Predicate<Path> hidden) {
-        Optional<Path> respelled =
-                workspace.contains(missing) ? follow(missing, hidden, NearestName::near) : Optional.empty();
+        Optional<Path> respelled = workspace.contains(missing) ? respelled(missing, hidden) : Optional.empty();
         if (respelled.isPresent()) {
             return List.of(respelled.get());
         }
@@ -68,14 +73,13 @@ final class NearestName {
         return found.stream().limit(MAX_SUGGESTIONS).toList();
     }
 
-    /** Walks down the path. For each name that is missing, it takes the first that {@code choose} gives and no rule hides. */
-    private static Optional<Path> follow(
-            Path missing, Predicate<Path> hidden, BiFunction<String, List<String>, List<String>> choose) {
+    /** Walks down the path. For each name that is missing, it takes the nearest that no rule hides. */
+    private static Optional<Path> respelled(Path missing, Predicate<Path> hidden) {
         Path at = requireNonNull(missing.getRoot());
         for (Path name : missing) {
             Optional<Path> next = Optional.of(at.resolve(name));
             if (!Files.exists(next.get())) {
-                next = choose.apply(name.toString(), namesIn(at)).stream()
+                next = near(name.toString(), namesIn(at)).stream()
                         .map(at::resolve)
                         .filter(hidden.negate())
                         .findFirst();

@@ -106,7 +106,10 @@ final class Patch {
             moveTo = lines.get(at++).strip().substring(MOVE.length()).strip();
         }
         List<Chunk> chunks = new ArrayList<>();
-        while (at < lines.size() && !next().startsWith("*** ")) {
+        // Each round takes at least one line, since a body stops only at what this test or the anchor takes.
+        while (at < lines.size()
+                && !lines.get(at).startsWith("*** ")
+                && !HEADING.matcher(next()).matches()) {
             String anchor = lines.get(at).startsWith("@@")
                     ? CHUNK_START
                             .matcher(lines.get(at++).strip())

@@ -24,20 +24,27 @@ public record Target(Workspace workspace, String given, Path path) {
         return new Target(workspace, given, path);
     }
 
-    /** Corrects a call's "path" if it names nothing, but one path that exists looks just the same. */
+    /** Like {@link #of}, but a name that is missing stands for the one that exists and looks just the same. */
+    static Target meantBy(Workspace workspace, String given, Predicate<Path> hidden) throws IOException {
+        Target target = of(workspace, given);
+        if (Files.exists(target.path) || target.isHiddenAsSpelled(hidden)) {
+            return target;
+        }
+        Path meant = NearestName.lookAlike(target.path, hidden);
+        return meant.equals(target.path) ? target : of(workspace, workspace.describe(meant));
+    }
+
+    /** Corrects a call's "path" to what it {@link #meantBy means}. */
     public static Optional<Tool.Correction> correctLookAlike(String tool, Workspace workspace, Arguments arguments)
             throws ToolException, IOException {
-        Target target = of(workspace, arguments.text("path", "."));
-        Path path = target.path();
-        if (Files.exists(path) || target.isHiddenAsSpelled(arguments.caller().hidden())) {
-            return Optional.empty();
-        }
-        return NearestName.lookAlike(path, arguments.caller().hidden())
-                .map(workspace::describe)
-                .map(name -> new Tool.Correction(
+        String given = arguments.text("path", ".");
+        String meant = meantBy(workspace, given, arguments.caller().hidden()).given;
+        return meant.equals(given)
+                ? Optional.empty()
+                : Optional.of(new Tool.Correction(
                         tool,
-                        arguments.all().with("path", name),
-                        "The path that you gave only looks like the real one, which was used: " + name));
+                        arguments.all().with("path", meant),
+                        "The path that you gave only looks like the real one, which was used: " + meant));
     }
 
     public String name() {

@@ -9,6 +9,7 @@ import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /** Creates a file or replaces its content, in the encoding and line ends that it already has. */
 public record WriteFile(Workspace workspace) implements Tool {
@@ -20,6 +21,11 @@ public record WriteFile(Workspace workspace) implements Tool {
                 .describing(
                         "write_file",
                         "Create a file, with its folders, or replace all of one that you have read. To change part of a file, use edit_file.");
+    }
+
+    @Override
+    public Optional<Correction> correct(Arguments arguments) throws ToolException, IOException {
+        return Target.correctLookAlike("write_file", workspace, arguments);
     }
 
     @Override

@@ -18,6 +18,7 @@ import dev.wick.tool.file.Target;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds files by name. */
 public record GlobFiles(Workspace workspace, Environment environment) implements Tool {
@@ -29,6 +30,11 @@ public record GlobFiles(Workspace workspace, Environment environment) implements
                 .required("pattern", "string", "Such as src/**/*.{ts,tsx}; one without / matches names at any depth")
                 .optional("path", "string", "The folder to search")
                 .describing("glob_files", "Find files by name. Skips what .gitignore ignores.");
+    }
+
+    @Override
+    public Optional<Correction> correct(Arguments arguments) throws ToolException, IOException {
+        return Target.correctLookAlike("glob_files", workspace, arguments);
     }
 
     @Override

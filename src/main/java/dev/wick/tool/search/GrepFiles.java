@@ -12,6 +12,7 @@ import dev.wick.protocol.Preview;
 import dev.wick.protocol.Secrets;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Arguments;
+import dev.wick.tool.CallingAgent;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Schema;
@@ -23,6 +24,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Searches the content of files. */
@@ -83,7 +87,19 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
                         throw new ToolException(
                                 "No file matches include_glob, so nothing was searched. Write it like *.py or src/**/*.{ts,tsx}.");
                     }
-                    return report(search(files, query, context), query);
+                    // If the call names the secrets themselves, the user has been asked about them.
+                    Predicate<Path> withheld = context.person().withheld();
+                    Set<Path> secrets = new TreeSet<>(
+                            withheld.test(target.path())
+                                    ? List.of()
+                                    : files.stream().filter(withheld).toList());
+                    List<Path> others = files.stream()
+                            .filter(file -> !secrets.contains(file))
+                            .toList();
+                    Output found = report(search(others, query, arguments.caller(), context), query);
+                    return found.withText(found.text()
+                            + Output.noteOnSecrets(
+                                    secrets.stream().map(workspace::describe).toList()));
                 });
     }
 
@@ -104,7 +120,8 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
     }
 
     /** Stops soon after it has more lines than can be shown. */
-    private List<String> search(List<Path> files, Query query, Prepared.Context context) throws ToolException {
+    private List<String> search(List<Path> files, Query query, CallingAgent caller, Prepared.Context context)
+            throws ToolException {
         List<String> found = new ArrayList<>();
         Cancellation cancellation = context.cancellation();
         for (int start = 0;
@@ -119,7 +136,7 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
                         synchronized (TextFile.lockFor(file)) {
                             return cancellation.isCancelled()
                                     ? Stream.empty()
-                                    : linesOf(file, query, context.secrets()).stream();
+                                    : linesOf(file, query, caller, context.secrets()).stream();
                         }
                     })
                     .limit(query.maxLines() + 1L)
@@ -153,12 +170,16 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
     }
 
     /** As grep prints them. With context, each run of lines comes after a {@link #GAP}. */
-    private List<String> linesOf(Path file, Query query, Secrets secrets) {
+    private List<String> linesOf(Path file, Query query, CallingAgent caller, Secrets secrets) {
 
         List<LineSearch.Hit> hits;
         try {
             hits = query.search()
-                    .in(TextFile.readBytes(file), query.filesOnly() ? 1 : query.maxLines() + 1, query.around());
+                    .in(
+                            TextFile.readBytes(file),
+                            caller.encodingOf(file, workspace),
+                            query.filesOnly() ? 1 : query.maxLines() + 1,
+                            query.around());
         } catch (IOException unreadableOrHuge) {
             return List.of();
         }
@@ -177,7 +198,7 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
             }
             previous = hit.number();
             String mark = hit.matches() ? ":" : "-";
-            lines.add(name + mark + hit.number() + mark + excerpt(secrets.mask(hit.line()), hit.column()));
+            lines.add(name + mark + hit.number() + mark + excerpt(secrets.maskResult(hit.line()), hit.column()));
         }
         return lines;
     }

@@ -3,6 +3,7 @@ package dev.wick.tool.search;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.TextFile;
 import dev.wick.tool.ToolException;
 import java.time.Duration;
@@ -59,17 +60,19 @@ public final class LineSearch {
 
     /** Nothing for a binary file. If time runs out, the last hit says so in place of its line. */
     public List<Hit> in(byte[] content, int limit) {
-        return in(content, limit, Around.NONE);
+        return in(content, Encoding.UNNAMED, limit, Around.NONE);
     }
 
     /** {@code limit} counts the lines around matches too. */
-    public List<Hit> in(byte[] content, int limit, Around around) {
+    public List<Hit> in(byte[] content, Encoding encoding, int limit, Around around) {
         // Short of UTF-16, every encoding spells ASCII alike, so most files need no decoding.
-        boolean mayBeWide = content.length > 1 && (content[0] <= 0 || content[1] <= 0);
+        boolean mayBeWide = encoding.isForOneFile() || (content.length > 1 && (content[0] <= 0 || content[1] <= 0));
         if (!mayBeWide && !filter.mayMatch(content)) {
             return List.of();
         }
-        return TextFile.of(content).map(file -> in(file.text(), limit, around)).orElse(List.of());
+        return TextFile.of(content, encoding)
+                .map(file -> in(file.text(), limit, around))
+                .orElse(List.of());
     }
 
     private List<Hit> in(String text, int limit, Around around) {

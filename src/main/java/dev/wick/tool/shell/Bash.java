@@ -115,10 +115,13 @@ public record Bash(Shell shell) implements Tool {
     public Prepared prepare(String command, Duration timeout) throws ToolException {
         requireRunnable(command);
         return new Prepared(
-                command,
-                List.of(new Effect(Effect.Kind.RUN, command)),
-                new Preview.Command(command),
-                context -> report(shell.run(command, timeout, context.cancellation(), context.progress()), timeout));
+                command, List.of(new Effect(Effect.Kind.RUN, command)), new Preview.Command(command), context -> {
+                    SecretsPassedOver secrets =
+                            new SecretsPassedOver(context.person().secretsPassedBy(command));
+                    Shell.Result result =
+                            shell.run(secrets.applyTo(command), timeout, context.cancellation(), context.progress());
+                    return secrets.explain(report(result, timeout));
+                });
     }
 
     static Output report(Shell.Result result, Duration timeout) {

@@ -81,7 +81,7 @@ public final class Processes {
                             name + ": " + command.subject(),
                             command.effects(),
                             command.preview(),
-                            context -> start(name, command.subject()));
+                            context -> start(name, command.subject(), context));
                 });
     }
 
@@ -115,7 +115,7 @@ public final class Processes {
         return all;
     }
 
-    private Output start(String name, String command) throws ToolException, IOException {
+    private Output start(String name, String command, Prepared.Context context) throws ToolException, IOException {
         List<String> running = services.entrySet().stream()
                 .filter(entry -> entry.getValue().running().status().isEmpty())
                 .map(Map.Entry::getKey)
@@ -125,10 +125,11 @@ public final class Processes {
                     (running.contains(name) ? name + " is running already" : MAX_RUNNING + " processes are running")
                             + ". Use process_stop first.");
         }
-        Service service = new Service(command, shell.startService(command));
+        SecretsPassedOver secrets = new SecretsPassedOver(context.person().secretsPassedBy(command));
+        Service service = new Service(command, shell.startService(secrets.applyTo(command)));
         services.put(name, service);
         service.running().awaitEnd(FIRST_LOOK);
-        return report(name, service);
+        return secrets.explain(report(name, service));
     }
 
     /** Interrupting the wait leaves the process running. */

@@ -23,6 +23,9 @@ public final class WebSearch implements Tool {
     /** It is asked at each call, because it may follow the model's server. */
     public interface Address {
         String url() throws ToolException;
+
+        /** Whether the session may use the service now. */
+        boolean isOffered();
     }
 
     private final Environment environment;
@@ -39,6 +42,11 @@ public final class WebSearch implements Tool {
     }
 
     @Override
+    public boolean isOffered() {
+        return address.isOffered();
+    }
+
+    @Override
     public ToolSpec spec() {
         return new Schema()
                 .required("query", "string", "")
@@ -51,6 +59,10 @@ public final class WebSearch implements Tool {
         long longest = form.get("maxQuery").asLong(MAX_QUERY);
         if (query.isEmpty() || query.codePointCount(0, query.length()) > longest) {
             throw arguments.wrong("query", "from 1 to " + longest + " characters");
+        }
+        if (!isOffered()) {
+            throw new ToolException(
+                    "This session has no search service. The user can choose one under \"search\" in config.json.");
         }
         String url = address.url();
         return new Prepared(

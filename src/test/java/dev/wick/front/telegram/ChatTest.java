@@ -176,7 +176,15 @@ class ChatTest {
     @Test
     void commandsAreToldFromPathsAndPrompts() {
         session.publish(new Event.ModeChanged(Mode.AUTO_EDIT, true, false));
-        Stream.of("/stop@test_bot", "/model big", "/ask", "/review a.c", "/etc/hosts is wrong", "/nope")
+        Stream.of(
+                        "/stop@test_bot",
+                        "/model big",
+                        "/ask",
+                        "/review a.c",
+                        "/plan",
+                        "/project:plan",
+                        "/etc/hosts is wrong",
+                        "/nope")
                 .forEach(stage::say);
         telegram.await("There is no command /nope");
         assertThat(session.got(Command.class))
@@ -184,7 +192,9 @@ class ChatTest {
                         new Command.Interrupt(),
                         new Command.SelectModel("big"),
                         new Command.SetMode(Mode.AUTO_EDIT),
-                        new Command.Say("Review a.c closely."),
-                        new Command.Say("/etc/hosts is wrong"));
+                        new Command.Say("/review a.c"),
+                        new Command.SetPlanning(true),
+                        new Command.Say("/project:plan"),
+                        new Command.Say("/etc/hosts is wrong", "\n/etc/hosts is wrong"));
     }
 }

@@ -155,13 +155,13 @@ final class Stage implements AutoCloseable, Time, Sessions {
     }
 
     @Override
-    public Port resume(String id) throws Unavailable {
+    public Port resume(String id, boolean overrides) throws Unavailable {
         throw new Unavailable(Phrase.plain("A staged session is not stored."));
     }
 
     @Override
     public Port fork(String id) throws Unavailable {
-        return resume(id);
+        return resume(id, false);
     }
 
     @Override

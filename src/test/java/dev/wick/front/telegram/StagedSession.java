@@ -90,7 +90,8 @@ final class StagedSession implements Port {
 
     @Override
     public List<PromptCommand> promptCommands() {
-        return List.of(new PromptCommand("review", Phrase.NONE, "Review $ARGUMENTS closely."));
+        return List.of(
+                new PromptCommand("review", "user", Phrase.NONE), new PromptCommand("plan", "project", Phrase.NONE));
     }
 
     @Override

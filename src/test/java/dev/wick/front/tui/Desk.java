@@ -46,7 +46,7 @@ final class Desk implements Port, AutoCloseable {
     final Scratch scratch = new Scratch();
     final EventBus bus = new EventBus(new Journal(scratch.home.resolve("log.jsonl"), scratch.work));
     final List<PromptCommand> prompts =
-            new ArrayList<>(List.of(new PromptCommand("review", Phrase.plain("review it"), "Review $ARGUMENTS")));
+            new ArrayList<>(List.of(new PromptCommand("tidy", "user", Phrase.plain("tidy it"))));
     final List<Command> commands = new ArrayList<>();
     final FakeDevice device = new FakeDevice();
     final Ui ui;

@@ -59,7 +59,7 @@ class EditorTest {
         String paste = "/quit\n" + "\tline\n".repeat(20);
         assertThat(desk.press(paste, "x").screen()).contains("› [21 lines]x");
         assertThat(desk.press("\177", "\177").draft()).isEmpty();
-        assertThat(desk.enter(paste).commands).containsExactly(new Command.Say(paste));
+        assertThat(desk.enter(paste).commands).containsExactly(new Command.Say(paste, "\n" + paste));
     }
 
     @Test
@@ -67,14 +67,14 @@ class EditorTest {
         desk.enter("!ls -l")
                 .enter("!ls\n")
                 .enter("/etc/hosts is odd")
-                .enter("/review a b")
+                .enter("/tidy a b")
                 .enter("/model b:two");
         assertThat(desk.commands)
                 .containsExactly(
                         new Command.RunShell("ls -l"),
                         new Command.Say("!ls\n"),
                         new Command.Say("/etc/hosts is odd"),
-                        new Command.Say("Review a b"),
+                        new Command.Say("/tidy a b"),
                         new Command.SelectModel("b:two"));
     }
 

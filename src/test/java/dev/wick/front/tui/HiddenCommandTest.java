@@ -3,6 +3,7 @@ package dev.wick.front.tui;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Phrase;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.PromptCommand;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -12,8 +13,9 @@ class HiddenCommandTest {
     @ValueSource(strings = {"/plan", "/plan a new page"})
     void aPromptCommandThatWicksOwnHidesIsNamed(String line) {
         try (Desk desk = new Desk(100, 24)) {
-            desk.prompts.add(new PromptCommand("plan", Phrase.NONE, "Plan $ARGUMENTS"));
-            assertThat(desk.enter(line).screen()).contains("wick's own /plan hides your command");
+            desk.prompts.add(new PromptCommand("plan", "project", Phrase.NONE));
+            assertThat(desk.enter(line).screen()).contains("The command or skill of that name is /project:plan.");
+            assertThat(desk.commands).noneMatch(Command.Say.class::isInstance);
         }
     }
 }

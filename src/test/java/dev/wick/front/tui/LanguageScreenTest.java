@@ -86,7 +86,7 @@ class LanguageScreenTest {
         Preview.Diff diff = (Preview.Diff) Previews.parsed(
                 "diff", "#change src/app.py\n@@ -1,2 +1,2 @@\n def total(n):\n-    return n - 1\n+    return n\n");
         desk.reports.put(Port.Topic.REVIEW, new Report.Unreviewed(1, diff));
-        String review = desk.enter("/wick:review").screen();
+        String review = desk.enter("/review").screen();
         assertThat(review).contains("[y]", "[n]", "[?]");
         desk.press(ESC).pause(1000);
 

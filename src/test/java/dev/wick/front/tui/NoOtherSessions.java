@@ -40,7 +40,7 @@ final class NoOtherSessions implements Sessions {
     }
 
     @Override
-    public Port resume(String id) throws Unavailable {
+    public Port resume(String id, boolean overrides) throws Unavailable {
         return create();
     }
 

@@ -11,6 +11,7 @@ import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.RejectedChange;
 import dev.wick.protocol.Report;
@@ -88,7 +89,7 @@ class ReviewScreenTest {
         work();
         String story = desk.screen();
         String list = desk.enter("/diff").screen();
-        String review = desk.press("\033").enter("/wick:review").screen();
+        String review = desk.press("\033").enter("/review").screen();
         String comment = desk.type("ncwhy here?").screen();
         desk.press("\r", "\033", "\025")
                 .pause(2000)
@@ -124,7 +125,7 @@ class ReviewScreenTest {
 
     @Test
     void verdictsAndCommentsAreSentAfterTheLastHunk() {
-        desk.enter("/wick:review").type("ycuse a dict").press("\r").type("n");
+        desk.enter("/review").type("ycuse a dict").press("\r").type("n");
         assertThat(desk.commands).isEmpty();
         desk.press(LEFT);
         assertThat(desk.screen()).contains("✗ review 2/3", "› use a dict");
@@ -141,22 +142,17 @@ class ReviewScreenTest {
 
     @Test
     void enterEndsEarlyAndEscapeOnlyKeepsTheComments() {
-        desk.enter("/wick:review").type("a").press("\r");
+        desk.enter("/review").type("a").press("\r");
         assertThat(desk.commands).containsExactly(new Command.Review(7, List.of(), List.of("test_rename.py"), ""));
 
-        desk.enter("/wick:review")
-                .type("cwhy")
-                .press("\r")
-                .type("n")
-                .press("\033")
-                .pause(500);
+        desk.enter("/review").type("cwhy").press("\r").type("n").press("\033").pause(500);
         assertThat(desk.commands).hasSize(1);
         assertThat(desk.draft()).startsWith("src/main.py:12 ").endsWith(": why");
     }
 
     @Test
     void aKeyForTheReviewNeverAnswersADialogThatOpensOverIt() {
-        desk.enter("/wick:review")
+        desk.enter("/review")
                 .pause(2000)
                 .ask("bash", new Preview.Command("rm x"))
                 .pause(2000)
@@ -167,9 +163,10 @@ class ReviewScreenTest {
     }
 
     @Test
-    void theUsersOwnReviewCommandStillWins() {
-        desk.enter("/review this");
-        assertThat(desk.commands).containsExactly(new Command.Say("Review this"));
+    void theUsersOwnReviewCommandHasItsSourceInFront() {
+        desk.prompts.add(new PromptCommand("review", "user", Phrase.NONE));
+        desk.enter("/user:review this");
+        assertThat(desk.commands).containsExactly(new Command.Say("/user:review this"));
     }
 
     @Test
@@ -251,7 +248,8 @@ class ReviewScreenTest {
                 Status.FAILED,
                 "exit 1",
                 "collected 3 items\nFAILED test_rename.py::test_missing\n=====\n2 passed\n[exit status 1]");
-        desk.publish(new Event.ChangesCounted(2, 4, 1), new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE));
+        desk.publish(
+                new Event.ChangesCounted(2, 4, 1, 0), new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE));
     }
 
     private void call(String name, Preview preview) {

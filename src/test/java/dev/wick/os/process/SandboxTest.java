@@ -7,6 +7,7 @@ import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
 import dev.wick.config.JsonFile;
 import dev.wick.os.GuardedPaths;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.Workspace;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Tmux;
@@ -39,7 +40,7 @@ class SandboxTest {
     private Shell shellIn(Path folder) throws IOException {
         Tmux.need("bwrap");
         Sandbox sandbox = Sandbox.open(new Workspace(folder, scratch.home), scratch.environment());
-        Shell shell = new Shell(folder, scratch.environment(), Optional.of(sandbox));
+        Shell shell = new Shell(folder, scratch.environment(), Optional.of(sandbox), Encoding.UNNAMED);
         opened.push(sandbox);
         opened.push(shell);
         return shell;

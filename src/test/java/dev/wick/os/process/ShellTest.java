@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
+import dev.wick.os.file.Encoding;
 import dev.wick.testing.Await;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Tmux;
@@ -20,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 class ShellTest {
     private final Scratch scratch = new Scratch();
-    private final Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty());
+    private final Shell shell = new Shell(scratch.work, scratch.environment(), Optional.empty(), Encoding.UNNAMED);
     private final Cancellation cancellation = new Cancellation();
 
     @AfterEach
@@ -73,7 +74,7 @@ class ShellTest {
     @Test
     void commandsGetTheUsersOwnLocale() throws IOException {
         scratch.variables.putAll(Map.of("LC_ALL", "C.UTF-8", "WICK_LC_ALL", ""));
-        Shell launched = new Shell(scratch.work, scratch.environment(), Optional.empty());
+        Shell launched = new Shell(scratch.work, scratch.environment(), Optional.empty(), Encoding.UNNAMED);
         assertThat(launched.run(
                                 "echo \"${LC_ALL-unset} ${WICK_LC_ALL-unset}\"",
                                 Duration.ofMinutes(1),

@@ -2,6 +2,7 @@ package dev.wick.tool.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.wick.protocol.Effect;
 import dev.wick.testing.Fuzz;
@@ -12,6 +13,8 @@ import dev.wick.tool.ToolException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,18 +76,18 @@ class ApplyPatchTest {
                 PosixFilePermissions.fromString("rwxr-x---"));
         scratch.write("junk", new byte[] {0, 1, 2, 0, 0, 7});
         Prepared patch = prepare(
-                "*** Update File: old\n*** Move to: to/new\n-one\n+日本\n*** Delete File: junk\n*** Add File: n\n+1\n\n+2");
+                "*** Update File: old\n*** Move to: to/new\n-one\n+two\n*** Delete File: junk\n*** Add File: n\n+1\n\n+2");
         assertThat(patch.preview().text())
                 .contains(
                         "#remove old\n",
                         "#create to/new, moved from old\n",
-                        "-one\n+日本\n",
+                        "-one\n+two\n",
                         "#remove junk",
                         "#create n");
         assertThat(patch.effects()).extracting(Effect::target).containsExactly("old", "to/new", "junk", "n");
         run(patch);
         assertThat(scratch.work.resolve("to/new"))
-                .hasBinaryContent("# 設定ファイルの表示\r\n日本\r\n".getBytes(japanese))
+                .hasBinaryContent("# 設定ファイルの表示\r\ntwo\r\n".getBytes(japanese))
                 .isExecutable();
         assertThat(scratch.work.toFile().list()).containsExactlyInAnyOrder("to", "n");
         assertThat(scratch.read("n")).isEqualTo("1\n\n2\n");
@@ -165,5 +168,47 @@ class ApplyPatchTest {
     })
     void onlyModelsThatKnowTheFormAreToldOfIt(String model, boolean offered) {
         assertThat(new ApplyPatch(scratch.workspace(), model).isOffered()).isEqualTo(offered);
+    }
+
+    @Test
+    void anyJumbleOfPatchLinesEndsQuickly() {
+        List<String> lines = List.of(
+                "*** ",
+                "***",
+                " *** ",
+                "*** \t",
+                "*** End of File",
+                " *** End of File",
+                "*** Move to:",
+                "*** Move to: b",
+                "*** Update File: f",
+                " *** Add File: g",
+                "*** Delete File: f",
+                "*** Update File:",
+                "*** Begin Patch",
+                "*** End Patch",
+                "@@",
+                "@@ a",
+                " @@",
+                "",
+                " ",
+                "-a",
+                "+b",
+                " a",
+                "x",
+                "\\ No newline at end of file",
+                "\u3000*** ",
+                "*** \r");
+        Fuzz.check(
+                3000,
+                dice -> assertTimeoutPreemptively(Duration.ofSeconds(10), () -> {
+                    String patch = "*** Begin Patch\n*** Update File: f\n"
+                            + String.join("\n", dice.several(8, () -> dice.pick(lines))) + "\n*** End Patch";
+                    try {
+                        assertThat(Patch.parse(patch)).isNotEmpty();
+                    } catch (ToolException e) {
+                        assertThat(e).hasMessageContaining("Nothing was changed");
+                    }
+                }));
     }
 }

@@ -10,6 +10,7 @@ import dev.wick.testing.Scratch;
 import dev.wick.tool.Arguments;
 import dev.wick.tool.Prepared;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -65,11 +66,11 @@ class LooseEditTest {
 
     @Test
     void encodingAndLineEndsStayAndTheResultShowsTheLines() throws Exception {
-        Charset gbk = Charset.forName("GBK");
-        Path file = scratch.write("f", "// 端口设置\r\n\tport = 1; \r\n\tname = 2;\r\n".getBytes(gbk));
+        Charset wide = StandardCharsets.UTF_16LE;
+        Path file = scratch.write("f", "\uFEFF// 端口设置\r\n\tport = 1; \r\n\tname = 2;\r\n".getBytes(wide));
         assertThat(edit("old_string", "  port = 1;\n  name = 2;", "new_string", "  port = 1;\n  名字 = 3;"))
                 .endsWith("\n-\tname = 2;\n+\t名字 = 3;");
-        assertThat(file).hasBinaryContent("// 端口设置\r\n\tport = 1; \r\n\t名字 = 3;\r\n".getBytes(gbk));
+        assertThat(file).hasBinaryContent("\uFEFF// 端口设置\r\n\tport = 1; \r\n\t名字 = 3;\r\n".getBytes(wide));
     }
 
     @Test

@@ -52,9 +52,7 @@ public record StatusLine(SessionState state, long othersWaiting) {
         Double dollars = usage.dollars();
         if (usage.tokens() > 0) {
             figures.add(100 * state.contextTokens() / Math.max(1, state.model().contextWindow()) + "%");
-            if (dollars != null) {
-                figures.add(Figures.dollars(dollars));
-            }
+            figures.add(dollars == null ? "$?" : Figures.dollars(dollars));
             figures.add("↑" + Figures.tokens(usage.input()) + " ↓" + Figures.tokens(usage.output()));
         }
         if (usage.cacheRead() > 0) {

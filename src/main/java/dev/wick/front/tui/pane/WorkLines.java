@@ -137,6 +137,9 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
                         Role.TEXT.bold())
                 .plus(counts)
                 .plus(
+                        counted.others() == 0 ? "" : " · " + tr("{0} more changed meanwhile", counted.others()),
+                        Role.WARNING)
+                .plus(
                         " · " + tr(Figures.seconds(millis)) + (dollars == null ? "" : " · " + Figures.dollars(dollars))
                                 + " · ",
                         Role.MUTED)

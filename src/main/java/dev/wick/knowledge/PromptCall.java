@@ -11,13 +11,18 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** A prompt whose template has commands in it, as in !`git status`, that stand for their output. */
-public record InlineCommands(String template, String arguments) {
+/**
+ * A prompt command as it was called. The commands in its template, as in !`git status`, stand for their output.
+ *
+ * @param isTrusted whether the template counts as the user's own words
+ */
+public record PromptCall(String template, String arguments, boolean isTrusted) {
     private static final Pattern COMMAND =
             Pattern.compile("(?<![\\w`!])!`([^`\n]++)`|(?m:^)```![ \t]*+\n(?s:(.*?))\n```");
 
-    static boolean areIn(String template) {
-        return COMMAND.matcher(template).find();
+    /** The words in which a mention attaches a file. {@code ownArguments} are those that the user wrote. */
+    public String ownWords(String ownArguments) {
+        return isTrusted ? new PromptCall(template, ownArguments, true).prompt(command -> "") : ownArguments;
     }
 
     public long count() {

@@ -38,7 +38,30 @@ git() (
     esac
   done
   export GIT_OPTIONAL_LOCKS=0 GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none
+  if [ -n "${wick_attributes:-}" ]; then
+    # These mark files of secrets as binary, so that no diff or search shows their lines.
+    own=$(command git config --path core.attributesFile) || own=${XDG_CONFIG_HOME:-${HOME:-}/.config}/git/attributes
+    attributes=$(mktemp "${TMPDIR:-/tmp}/wick-attributes-XXXXXX") || exit
+    trap 'rm -f "$attributes"' EXIT
+    { cat "$own" 2>/dev/null; printf '\n%b\n' "$wick_attributes"; } >"$attributes" || exit
+    set -- -c "core.attributesFile=$attributes" "$@"
+  fi
   command git -c core.fsmonitor= -c core.hooksPath=/dev/null -c diff.submodule=short -c status.submoduleSummary=false \
     -c log.showSignature=false -c log.diffMerges=separate -c gpg.program=false -c gpg.openpgp.program=false \
     -c gpg.ssh.program=false -c gpg.x509.program=false "$@"
+)
+
+# Runs a search with more options. They go after its own, which could otherwise bring the files back in.
+wick_search() (
+  more=$1 program=$2
+  shift 2
+  for word; do
+    shift
+    if [ "$word" = -- ]; then
+      eval "set -- \"\$@\" $more"
+      more=
+    fi
+    set -- "$@" "$word"
+  done
+  eval "command $program \"\$@\" $more"
 )
