@@ -64,7 +64,7 @@
     <copy file="target/wick.jar" todir="${tree}/share/wick"/>
     <copy file="target/manuals/wick.1" todir="${tree}/share/man/man1"/>
     <copy file="target/manuals/wick.bash" tofile="${tree}/share/bash-completion/completions/wick"/>
-    <copy todir="${tree}/share/doc/wick"><fileset dir="." includes="README*.md,LICENSE,docs/**"/></copy>
+    <copy todir="${tree}/share/doc/wick"><fileset dir="." includes="README*.md,CHANGELOG.md,LICENSE,docs/**"/></copy>
     <unzip src="target/wick.jar" dest="${tree}/share/doc/wick/licenses">
       <patternset includes="META-INF/**" excludes="**/MANIFEST.MF,META-INF/wick/**,**/*.class"/>
       <globmapper from="META-INF/*" to="*"/>

@@ -141,6 +141,7 @@ public final class RecordCodec {
             case "boolean" -> json.asBoolean(fallback.asBoolean(false));
             case "long", "java.lang.Long" -> json.asLong(fallback.asLong(0));
             case "int" -> (int) json.asLong(fallback.asLong(0));
+            case "double" -> json.asDouble(0);
             case "java.lang.Double" -> json.isNumber() ? json.asDouble(0) : null;
             default -> kind == Json.class ? json : readObject(upgrade.apply(kind, json), kind);
         };

@@ -112,6 +112,9 @@ final class LastCopies {
         boolean isStored = Version.isHash(source.stamp());
         List<Change> holders =
                 new ArrayList<>(written.getOrDefault(isStored ? source.stamp() : source.size(), List.of()));
+        if (isStored && holders.stream().anyMatch(copy -> holds(copy.path(), source.stamp()))) {
+            return holders;
+        }
         boolean isGone = source.fate() == Fate.GONE || !exists(source.path());
         // It may also have been converted, packed or added to another file.
         if ((isGone || (!isStored && source.fate() == Fate.KEPT)) && sizesTried.add(source.size())) {

@@ -24,6 +24,8 @@ import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The questions that are not plain approvals. */
 class DecisionsTest {
@@ -249,5 +251,22 @@ class DecisionsTest {
         assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation()), Catalogue.ENGLISH))
                 .contains("Bash(touch a*)")
                 .doesNotContain("mkdir", "Bash(touch *)");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"YES", "NO"})
+    void undoAsksSeparatelyAboutWhatOnlyChangedWhileACommandRan(Choice second) throws Exception {
+        rig.scratch.write("../make.sh", "echo x >unnamed");
+        rig.server.then(Script.bash("echo x >named; sh ../make.sh"), Script.say("ok"));
+        rig.start("deepseek", Mode.YOLO);
+        endOf(new Command.Say("go"));
+        rig.agent.send(new Command.Undo());
+        rig.answer(Choice.YES);
+        Question next = rig.next(Event.Asked.class).question();
+        assertThat(next.preview().text()).contains("unnamed", "sh ../make.sh");
+        rig.agent.send(new Command.Respond(next.id(), Answer.of(second)));
+        rig.next(Event.TurnEnded.class);
+        assertThat(rig.scratch.has("named")).isFalse();
+        assertThat(rig.scratch.has("unnamed")).isEqualTo(second == Choice.NO);
     }
 }

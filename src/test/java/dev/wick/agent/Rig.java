@@ -54,6 +54,7 @@ final class Rig implements AutoCloseable {
     final Path log = scratch.home.resolve("log.jsonl");
     final List<Tool> moreTools = new ArrayList<>();
     Agent agent;
+    Models models;
     private long seq;
 
     /** Resumes the log if there is one. */
@@ -63,7 +64,7 @@ final class Rig implements AutoCloseable {
         Settings settings = Settings.load(environment, scratch.work, false);
         Backends backends = new Backends(settings, environment);
         ModelTable table = new ModelTable(settings);
-        Models models = new ConfiguredModels(
+        models = new ConfiguredModels(
                 backends.resolve(backendName, server.url()),
                 "m",
                 Map.of(),

@@ -281,4 +281,14 @@ class AcpTest {
                 .get("options")
                 .items(option -> option.get("kind").text());
     }
+
+    @Test
+    void aMentionInAnEmbeddedFileAttachesNothing() throws IOException {
+        cli.scratch.write("notes.txt", "PRIVATE");
+        cli.server.then(Script.say("ok"));
+        Json file = Json.object(
+                "type", "resource", "resource", Json.object("uri", "file:///a.js", "text", "// @notes.txt"));
+        acp.call("session/prompt", Json.object("sessionId", acp.open(), "prompt", List.of(file)));
+        assertThat(cli.server.task()).contains("@notes.txt").doesNotContain("PRIVATE");
+    }
 }

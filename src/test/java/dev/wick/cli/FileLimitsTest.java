@@ -51,9 +51,9 @@ class FileLimitsTest {
     @Test
     void settingsBeyondTheLimitsAreRefusedByName() {
         Map<String, String> causes = Map.of(
-                "{}" + " ".repeat(1 << 20), "over 1 MB",
-                "{\"a\":[" + keys(5000) + "]}", "over 5000 keys",
-                "{\"a\":".repeat(201) + 1 + "}".repeat(201), "nesting depth");
+                "{\"deny\":1}" + " ".repeat(1 << 20), "over 1 MB",
+                "{\"deny\":[" + keys(5000) + "]}", "over 5000 keys",
+                "{\"deny\":".repeat(201) + 1 + "}".repeat(201), "nesting depth");
         causes.values().forEach(cause -> cli.server.then(Script.say("ok")));
         for (String name : List.of(".wick/config.json", ".mcp.json")) {
             causes.forEach((text, cause) -> {

@@ -247,4 +247,43 @@ class LongConversationTest {
         assertThat(result.err()).contains("Cannot write the session log");
         assertThat(cli.server.count()).isZero();
     }
+
+    @Test
+    void aSummaryKeepsEveryMessageAndNamesTheSkillsInUse() {
+        cli.scratch.write(".agents/skills/tidy/SKILL.md", "---\ndescription: tidies\n---\nBODY");
+        String middle = "MIDDLE " + "word ".repeat(1500) + "END";
+        cli.server.then(
+                Script.call("read_file", "path", ".agents/skills/tidy/SKILL.md"), Script.say("one"), Script.say("two"));
+        cli.deepseek("FIRST");
+        cli.deepseek("-c", middle);
+        threeLargeSteps();
+        cli.server
+                .then(ModelServer.error(400, "maximum context length"))
+                .then(Script.say("SUMMARY"), Script.say("done"));
+        cli.deepseek("-c", "--yolo", "LAST");
+        assertThat(cli.server.task())
+                .contains("SUMMARY", "FIRST", middle, "LAST", "tidy/SKILL.md")
+                .doesNotContain("BODY");
+    }
+
+    @Test
+    void aSummaryCountsAsARequestAndInTheTotal() {
+        threeLargeSteps();
+        cli.server
+                .then(ModelServer.error(400, "maximum context length"))
+                .then(Script.say("SUMMARY"), Script.say("never asked for"));
+        Json result = Json.parseOrAbsent(cli.deepseek("--yolo", "--max-turns", "5", "--output-format", "json", "go")
+                .out());
+        assertThat(result.get("outcome").text()).isEqualTo("limit");
+        assertThat(result.get("usage").get("output_tokens").asLong(0)).isEqualTo(5 * 20);
+    }
+
+    @Test
+    void thinkingThatIsOnlyInTheTotalCountsAsOutput() {
+        cli.server.thenRaw(Script.say("ok").stream("/chat")
+                .replace("\"prompt_tokens\":100", "\"prompt_tokens\":100,\"total_tokens\":1100"));
+        Json result =
+                Json.parseOrAbsent(cli.deepseek("--output-format", "json", "go").out());
+        assertThat(result.get("usage").get("output_tokens").asLong(0)).isEqualTo(1000);
+    }
 }

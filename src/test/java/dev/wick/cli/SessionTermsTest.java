@@ -125,4 +125,20 @@ class SessionTermsTest {
         assertThat(cli.deepseek("-c", "more").err()).doesNotContain("sandbox");
         assertThat(cli.server.last().toString()).doesNotContain("sandboxed");
     }
+
+    @Test
+    void flagsForTheResumedSessionDoNotReachTheNextOne() throws Exception {
+        vendor.then(Script.say("one"), Script.say("two"));
+        String id = Json.parse(cli.run("--output-format", "json", "go").out())
+                .get("session_id")
+                .text();
+        cli.deepseek("another");
+        try (Running wick = new Running(cli, "-c")) {
+            wick.open();
+            Port resumed = wick.sessions.resume(id, false);
+            resumed.send(new Command.Say("more"));
+            Running.await(resumed, Event.TurnEnded.class, 2);
+        }
+        assertThat(List.of(vendor.count(), cli.server.count())).containsExactly(2, 1);
+    }
 }

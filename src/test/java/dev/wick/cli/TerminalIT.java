@@ -278,4 +278,30 @@ class TerminalIT {
         assertThat(scratch.read("during")).isNotEmpty().isEqualTo(scratch.read("before"));
         assertThat(tmux.isRestored()).isTrue();
     }
+
+    @Test
+    void headlessBehindTmuxADangerousQuestionTakesNoKeyBeforeTab() throws IOException {
+        scratch.variables.put("TMUX", "1");
+        scratch.write("precious", "");
+        server.then(Script.bash("rm precious"), Script.say("ok"));
+        tmux = new Tmux(scratch, 80, 40, Tmux.command(server, "-p", "go"))
+                .seePrompt("Behind tmux")
+                .press("y", "Tab", "n");
+        assertThat(tmux.exitStatus()).isZero();
+        assertThat(scratch.has("precious")).isTrue();
+    }
+
+    @Test
+    void commandsEndWhenWickIsKilled() throws IOException {
+        server.then(Script.bash("timeout 600 sleep 600 & echo $! >grouped; echo $$ >pid; wait"));
+        tmux = new Tmux(scratch, 80, 40, Tmux.command(server, "-p", "--yolo", "go"));
+        Await.until(() -> scratch.read("pid").endsWith("\n"), tmux::screen);
+        ProcessHandle ancestor =
+                ProcessHandle.of(Long.parseLong(scratch.read("pid").strip())).orElseThrow();
+        while (!ancestor.info().command().orElse("").endsWith("/java")) {
+            ancestor = ancestor.parent().orElseThrow();
+        }
+        ancestor.destroyForcibly();
+        Await.until(() -> !scratch.isRunning("pid") && !scratch.isRunning("grouped"), () -> "the command to end");
+    }
 }

@@ -124,6 +124,8 @@ class CodecTest {
                     true,
                     Double.class,
                     0.5,
+                    double.class,
+                    0.25,
                     Json.class,
                     Json.object("a", 1));
             return plain.get(kind);

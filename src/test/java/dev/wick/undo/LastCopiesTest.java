@@ -92,6 +92,16 @@ class LastCopiesTest {
         assertThat(rig.scratch.read("f")).isEqualTo("mine\n");
     }
 
+    @Test
+    void anExactCopyIsTheOnlyFileThatStays() throws IOException {
+        rig.user("echo only >a; echo good >z");
+        rig.turn();
+        rig.agent("mv a b; echo broken >z");
+        rig.user("echo new >a");
+        rig.undo();
+        assertThat(rig.output("cat a b z")).isEqualTo("new\nonly\ngood\n");
+    }
+
     private void commitOneFile() throws IOException {
         Tmux.need("git");
         rig.user("git init -q; echo 1 >f; git add f; " + GIT + "commit -qm first");

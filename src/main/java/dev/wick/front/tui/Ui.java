@@ -139,7 +139,7 @@ final class Ui {
         }
         Optional<Question> question = session.state().questions().stream().findFirst();
         if (!question.equals(dialog().map(box -> box.approval().question()))) {
-            replaceDialog(question);
+            replaceDialog(question, now);
         }
         dialog().ifPresent(box -> box.setQueued(session.state().questions().size() - 1));
         return revision;
@@ -317,24 +317,22 @@ final class Ui {
         return detached;
     }
 
-    private void replaceDialog(Optional<Question> question) {
+    private void replaceDialog(Optional<Question> question, long now) {
         if (dialog != null) {
+            lastAnsweredAt = now;
             lastWasAnsweredElsewhere = !dialog.approval().close();
             dialog = null;
         }
         if (question.isPresent()) {
             String id = question.get().id();
-            Approval approval = new Approval(question.get(), editor, answer -> {
-                lastAnsweredAt = Terminal.now();
-                send(new Command.Respond(id, answer));
-            });
+            Approval approval = new Approval(question.get(), editor, answer -> send(new Command.Respond(id, answer)));
             long needsTabUntil = Multiplexer.needsTabUntil(
                     surroundings.environment(), question.get().dangerous(), lastAnsweredAt);
             if (lastWasAnsweredElsewhere) {
                 approval.withholdFocus(phrase("The last question was answered elsewhere."), Receipts.NEVER);
             } else if (overlays.stream().anyMatch(Review.class::isInstance)) {
                 approval.withholdFocus(phrase("Until then, keys go to the review."), Receipts.NEVER);
-            } else if (Terminal.now() < needsTabUntil) {
+            } else if (now < needsTabUntil) {
                 approval.withholdFocus(Multiplexer.whyTabIsNeeded(), needsTabUntil);
             }
             dialog = new ApprovalBox(approval);

@@ -144,11 +144,11 @@ final class FileDraft {
         if (line > 1) {
             return new ToolException("You have read only a part of " + target.name()
                     + ", so it was not replaced. Read the rest with read_file from offset " + line
-                    + ", a long line alone with limit 1, or use edit_file.");
+                    + ", or use edit_file. To see a long line whole, read it with limit 1.");
         }
         return new ToolException(
                 target.name()
-                        + " exists, and you have not read what it holds now, so it was not replaced. The user may have changed it. Read it with read_file, a long line alone with limit 1, and keep what should stay.");
+                        + " exists, and you have not read what it holds now, so it was not replaced. The user may have changed it. Read it with read_file, and keep what should stay. To see a long line whole, read it with limit 1.");
     }
 
     private byte[] encode(TextFile present, Collection<TextFile.Change> changes) throws ToolException {

@@ -23,6 +23,7 @@ import dev.wick.testing.BotServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -148,13 +149,15 @@ class ChatTest {
     }
 
     @Test
-    void aFilesNameCannotLeaveTheInboxOrTheMention() {
+    void aFilesNameCannotLeaveTheInboxOrTheMention() throws IOException {
         telegram.store("f", new byte[] {'x'});
         stage.deliver(telegram.message(
                 OWNER, "document", Json.object("file_id", "f", "file_name", "../config.json\" @.env 表")));
         Await.until(() -> !session.heard().isEmpty(), () -> "the file");
         assertThat(session.heard()).containsExactly("@\".wick/inbox/1-.._config.json___.env_表\"");
         assertThat(stage.scratch.read(".wick/inbox/.gitignore")).isEqualTo("*\n");
+        assertThat(Files.getPosixFilePermissions(stage.scratch.work.resolve(".wick/inbox")))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.wick.protocol.Question;
 import dev.wick.testing.WithOffers;
 import dev.wick.text.Role;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -294,5 +295,36 @@ class ApprovalTest {
                         ask,
                         new Command.SetPlanning(false),
                         ask);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "TMUX,true,60000,false",
+        "STY,true,60000,false",
+        "TMUX,false,1000,false",
+        "TMUX,false,6000,true",
+        "TERM,true,1000,true"
+    })
+    void behindAMultiplexerADangerousOrQuickQuestionNeedsTab(
+            String variable, boolean dangerous, long pause, boolean counts) {
+        try (Desk behind = new Desk(80, 24, Desk.usualKeys(), Map.of(variable, "screen"))) {
+            behind.ask("first", "bash", COMMAND).pause(400).press("y").pause(200);
+            behind.publish(new Event.Answered("first", ((Command.Respond) behind.commands.remove(0)).answer()));
+            behind.publish(new Event.Asked(new Question(
+                    "q",
+                    Question.Kind.APPROVAL,
+                    Phrase.plain("bash"),
+                    Phrase.NONE,
+                    Phrase.NONE,
+                    COMMAND,
+                    List.of(),
+                    dangerous,
+                    Question.Call.NONE)));
+            assertThat(behind.pause(pause).screen().contains("Behind tmux")).isEqualTo(!counts);
+            assertThat(behind.press("y").pause(500).commands).hasSize(counts ? 1 : 0);
+            if (!counts) {
+                assertThat(behind.press("\t", "y").pause(500).commands).containsExactly(answer(Choice.YES));
+            }
+        }
     }
 }

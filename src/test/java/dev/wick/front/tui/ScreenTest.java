@@ -21,6 +21,8 @@ import dev.wick.session.Channel;
 import dev.wick.testing.Previews;
 import dev.wick.testing.Snapshots;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Base64;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -285,5 +287,15 @@ class ScreenTest {
                         new Event.ModeChanged(Mode.AUTO_EDIT, true, false));
         assertThat(desk.screen()).endsWith("… · yes-to-all\n");
         assertThat(desk.press("\033[Z").commands).containsExactly(new Command.SetMode(Mode.AUTO_EDIT));
+    }
+
+    @Test
+    void anExportIsPrivateAndHoldsNoEscapeOrLiveMarkup() throws IOException {
+        desk.reply("", "\033]52;c;AAAA\007![x](http://example.com/?secret)").enter("/export out.md");
+        assertThat(desk.scratch.read("out.md"))
+                .doesNotContain("\033")
+                .containsPattern("```markdown\n.*example.com.*\n```");
+        assertThat(Files.getPosixFilePermissions(desk.scratch.work.resolve("out.md")))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     }
 }
