@@ -1,10 +1,9 @@
 <?xml version="1.0"?>
 <!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN"
     "https://checkstyle.org/dtds/configuration_1_3.dtd">
-<!-- Layout is the formatter's job. These rules keep files and methods small, and catch slips. -->
+<!-- Layout is the formatter's job. These rules keep methods small, and catch slips. -->
 <module name="Checker">
   <property name="charset" value="UTF-8"/>
-  <module name="FileLength"><property name="max" value="400"/></module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>

@@ -118,8 +118,8 @@ class StandaloneIT {
         try (ModelServer server = new ModelServer()) {
             server.then(
                     Script.bash("echo ran $((6 * 7))")
-                            .andCall("read_file", "path", "zh")
-                            .andCall("read_file", "path", "ja"),
+                            .andCall("read_file", "path", "zh", "encoding", "GBK")
+                            .andCall("read_file", "path", "ja", "encoding", "Shift_JIS"),
                     Script.say("ok"));
             ask(server);
             assertThat(String.join("\n", server.results())).contains("ran 42", "这是中文的注释", "これは日本語です");

@@ -233,7 +233,8 @@ class SearchTest {
                                 .toList()))
                 .hasSize(2);
         List<String> withRipgrep = severalSearches();
-        assertThat(withRipgrep.get(0)).isEqualTo("f5:1:line 5\nf7:1:line 7\ngbk:1:端口设置 line 7");
+        assertThat(withRipgrep.get(0))
+                .isEqualTo("f5:1:line 5\nf7:1:line 7\ngbk:1:\\xB6\\xCB\\xBF\\xDA\\xC9\\xE8\\xD6\\xC3 line 7");
         for (String broken : List.of("exit 127", "exit 1", "exit 0")) {
             scratch.program("rg", broken);
             assertThat(severalSearches()).isEqualTo(withRipgrep);
