@@ -4,6 +4,7 @@ import dev.wick.cli.Host;
 import dev.wick.cli.Shutdown;
 import dev.wick.cli.WarmUp;
 import dev.wick.cli.Wick;
+import java.io.File;
 import java.util.List;
 
 /**
@@ -14,6 +15,8 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // The launcher checks its archive of classes after a start that did not get this far.
+        new File(System.getProperty("wick.starting", "")).delete();
         WarmUp.start(List.of(arguments));
         Host host = Host.ofThisProcess();
         Shutdown.install(host);

@@ -43,7 +43,7 @@ class ArchitectureTest {
         "live,base protocol text os config",
         "front.headless,base protocol text os",
         "front.common,base protocol text os",
-        "front.acp,base protocol text front.common",
+        "front.acp,base protocol text config front.common",
         "front.telegram,base protocol text os config net live front.common",
         "front.phone,base protocol text os",
         "front.tui,base protocol text os config front.common",

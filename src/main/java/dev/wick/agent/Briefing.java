@@ -68,12 +68,14 @@ final class Briefing {
 
     /**
      * Starts the conversation's prefix. It changes, at the cost of the cache, only for a new tool, a change among a
-     * server's tools, or a sandbox that has come or gone.
+     * server's tools, a sandbox that has come or gone, or a folder that has moved.
      */
     void offerTools() {
         List<ToolSpec> offered = profile.specs();
         Optional<List<ToolSpec>> known = conversation.prefix().map(Event.PrefixSet::tools);
         if (known.isEmpty()
+                || systemPrompt.isForAnotherFolder(
+                        conversation.prefix().orElseThrow().system())
                 || Bash.isSandboxedIn(known.get()) != Bash.isSandboxedIn(offered)
                 || (!offered.equals(lastOffered) && !coveredBy(identities(known.get()), identities(offered)))) {
             renewPrefix();

@@ -19,8 +19,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Runs a hook's command in the way that other agents share: JSON on stdin, and status 2 to block. */
 final class HookProcess implements AutoCloseable {
@@ -35,7 +38,11 @@ final class HookProcess implements AutoCloseable {
     /** Hooks are the user's own, so they are never sandboxed. */
     private final Shell shell;
 
-    HookProcess(Workspace workspace, Environment environment, Session session) {
+    private final Consumer<Map<String, String>> exports;
+
+    /** {@code exports} gets the variables that a SessionStart hook sets for the session's commands. */
+    HookProcess(Workspace workspace, Environment environment, Session session, Consumer<Map<String, String>> exports) {
+        this.exports = exports;
         this.workspace = workspace.root();
         this.environment = environment;
         this.session = session;
@@ -69,7 +76,14 @@ final class HookProcess implements AutoCloseable {
                 Path errors = Files.createFile(folder.resolve("errors"));
                 String setUp = "exec <" + Shell.quote(in.toString()) + " 2>" + Shell.quote(errors.toString())
                         + "; export WICK_PROJECT_DIR=\"$PWD\" CLAUDE_PROJECT_DIR=\"$PWD\"\n";
+                Path variables = folder.resolve("variables");
+                if (event.equals("SessionStart")) {
+                    setUp += "export CLAUDE_ENV_FILE=" + Shell.quote(variables.toString()) + "\n";
+                }
                 Shell.Result result = shell.run(setUp + command, limit, cancellation, latest -> {});
+                if (Files.exists(variables)) {
+                    exports.accept(variablesSetBy(variables, limit, cancellation));
+                }
                 String said = start(errors);
                 String printed = result.uncut().isEmpty() ? result.output() : result.uncut();
                 wantsReplacement = printed.contains("ToolOutput\"");
@@ -90,6 +104,25 @@ final class HookProcess implements AutoCloseable {
         }
         // A replacement that cannot be read must not let the original through.
         return failed(event, wantsReplacement ? hook.with("onFailure", "block") : hook, failure);
+    }
+
+    /** The file is a script, with lines such as {@code export PATH="$PATH:bin"}. */
+    private Map<String, String> variablesSetBy(Path file, Duration limit, Cancellation cancellation)
+            throws IOException {
+        Path listing = Files.createFile(file.resolveSibling("listing"));
+        String script =
+                "set -a; . " + Shell.quote(file.toString()) + "; command -p env -0 >" + Shell.quote(listing.toString());
+        shell.run(script, limit, cancellation, latest -> {});
+        Map<String, String> variables = new HashMap<>();
+        for (String entry : new String(Files.readAllBytes(listing), StandardCharsets.UTF_8).split("\0", -1)) {
+            String[] sides = entry.split("=", 2);
+            if (sides.length == 2
+                    && !sides[0].matches("_|SHLVL|(OLD)?PWD|WICK_.*")
+                    && !sides[1].equals(environment.variables().get(sides[0]))) {
+                variables.put(sides[0], sides[1]);
+            }
+        }
+        return variables;
     }
 
     private HookAnswer failed(String event, Json hook, Phrase failure) {

@@ -23,8 +23,10 @@ import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Finds the user's commands for each fixed point of a turn: first those in wick's own files, then those for Claude Code. */
@@ -44,12 +46,17 @@ public final class Hooks implements AutoCloseable {
     private final HookProcess process;
     private final AtomicReference<Phrase> stopReason = new AtomicReference<>(Phrase.NONE);
 
-    public Hooks(Json settings, Workspace workspace, Environment environment, Session session) {
+    public Hooks(
+            Json settings,
+            Workspace workspace,
+            Environment environment,
+            Session session,
+            Consumer<Map<String, String>> exports) {
         this.own = settings.get("hooks");
         this.claude = settings.get(Settings.CLAUDE).get("hooks");
         this.places = new WorkspacePlaces(workspace, environment);
         this.session = session;
-        this.process = new HookProcess(workspace, environment, session);
+        this.process = new HookProcess(workspace, environment, session, exports);
     }
 
     boolean mayRewriteCalls() {
@@ -110,8 +117,12 @@ public final class Hooks implements AutoCloseable {
         return run("SessionStart", List.of(source), Json.object("source", source), cancellation);
     }
 
-    HookAnswer onStop(boolean hasObjectedBefore, Cancellation cancellation) {
-        return run("Stop", List.of(), Json.object("stop_hook_active", hasObjectedBefore), cancellation);
+    HookAnswer onStop(String reply, boolean hasObjectedBefore, Cancellation cancellation) {
+        return run(
+                "Stop",
+                List.of(),
+                Json.object("stop_hook_active", hasObjectedBefore, "last_assistant_message", reply),
+                cancellation);
     }
 
     /** Ends the turn, with its sub-agents, if the hooks of a call want that. */

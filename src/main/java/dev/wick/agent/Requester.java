@@ -109,6 +109,9 @@ final class Requester {
 
     Answer next(Cancellation cancellation) throws ProviderException {
         Provider provider = models.main(cancellation);
+        if (!provider.equals(lastAsked)) {
+            stepTokens = Long.MAX_VALUE;
+        }
         provider.measure(cancellation);
         announceModel();
         briefing.offerTools();

@@ -8,11 +8,18 @@ import dev.wick.knowledge.Library;
 import dev.wick.knowledge.PromptCall;
 import dev.wick.mcp.McpException;
 import dev.wick.mcp.McpServers;
+import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Image;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.session.EventBus;
+import dev.wick.session.ImageWindow;
+import dev.wick.tool.ToolException;
+import dev.wick.tool.file.Picture;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
@@ -101,11 +108,31 @@ final class UserMessages {
         if (call.isPresent() && call.get().count() > 0 && cancellation.isCancelled()) {
             return handBack(List.of(text), phrase("The prompt was not sent, because its commands were stopped."));
         }
+        try {
+            said = withPictures(said, message.pictures());
+        } catch (ToolException e) {
+            return handBack(List.of(text), phrase("The message was not sent. {0}", String.valueOf(e.getMessage())));
+        }
         bus.publish(said);
         said.attachments()
                 .forEach(file -> file.seen().forEach(seen -> loop.instructions().touch(List.of(Path.of(seen.path())))));
         addContext(outcome);
         return true;
+    }
+
+    private static Event.UserSaid withPictures(Event.UserSaid said, List<Image> given) throws ToolException {
+        List<Attachment> all = new ArrayList<>(said.attachments());
+        for (Image image : given) {
+            Picture picture = Picture.of(Base64.getMimeDecoder().decode(image.base64()))
+                    .orElseThrow(() -> new ToolException("A picture must be a PNG, JPEG, GIF or WebP file."));
+            all.add(new Attachment("picture", picture.describe().english(), List.of(picture.toImage())));
+        }
+        if (!given.isEmpty()
+                && !ImageWindow.holds(
+                        all.stream().flatMap(file -> file.images().stream()).toList())) {
+            throw new ToolException("Its pictures are too many or too large together. Send fewer.");
+        }
+        return new Event.UserSaid(said.text(), all);
     }
 
     /** A mention in a command's output attaches nothing. */
@@ -123,8 +150,8 @@ final class UserMessages {
     }
 
     /** Returns whether a Stop hook has given the model a reason to go on. */
-    boolean objectsToStopping(boolean hasObjectedBefore, Cancellation cancellation) {
-        HookAnswer answer = hooks.onStop(hasObjectedBefore, cancellation);
+    boolean objectsToStopping(String reply, boolean hasObjectedBefore, Cancellation cancellation) {
+        HookAnswer answer = hooks.onStop(reply, hasObjectedBefore, cancellation);
         if (answer.stop().isPresent()) {
             bus.publish(Event.info(
                     phrase("A hook stopped the turn: {0}", answer.stop().get())));

@@ -43,7 +43,7 @@ final class UserTurn implements Supervisor {
         if (goesOnWithPlan(reply, cancellation)) {
             return true;
         }
-        boolean objects = userMessages.objectsToStopping(objections > 0, cancellation);
+        boolean objects = userMessages.objectsToStopping(reply.message().text(), objections > 0, cancellation);
         if (objects && ++objections > MAX_OBJECTIONS) {
             throw new ProviderException(
                     ProviderException.Kind.LIMIT,
@@ -80,8 +80,7 @@ final class UserTurn implements Supervisor {
                         phrase("Accept the plan?"),
                         Phrase.NONE,
                         Preview.text(
-                                phrase(
-                                        "Yes leaves plan mode and carries it out. You can also accept it with edits allowed, or type what to change."))),
+                                phrase("Yes leaves plan mode and carries it out. You can also type what to change."))),
                 cancellation);
         if (answer.choice() == Answer.Choice.WITH_EDITS) {
             approvals.endPlanningAndAllowEdits();

@@ -6,6 +6,8 @@ import dev.wick.base.Scope;
 import dev.wick.front.phone.WakeLock;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Termux;
+import dev.wick.os.file.SafeFiles;
+import dev.wick.protocol.Sessions;
 import dev.wick.session.SessionStore;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -43,5 +45,21 @@ public record Application(Environment environment, Scope scope, Failures failure
         Object holder = new Object();
         wakeLock.ifPresent(lock -> lock.set(holder, true));
         return () -> wakeLock.ifPresent(lock -> lock.set(holder, false));
+    }
+
+    /** Where undo keeps its copies for the sessions of {@code store}. */
+    Path checkpointsOf(SessionStore store) {
+        return environment()
+                .stateFolder()
+                .resolve("checkpoints")
+                .resolve(store.folder().getFileName());
+    }
+
+    /** For a session whose folder has gone. Undo's copies go along, and also stay for that folder's other sessions. */
+    public void moveSession(String id, Path from, Path to) throws IOException, Sessions.Unavailable {
+        SessionStore target = store(to);
+        SessionStore source = new SessionStore(target.root(), from);
+        SafeFiles.copyMissing(checkpointsOf(source), checkpointsOf(target));
+        source.find(id).moveTo(target);
     }
 }

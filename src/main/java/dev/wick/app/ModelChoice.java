@@ -38,7 +38,7 @@ public record ModelChoice(
         String apiBase = wanted.apiBase().orElse("");
         Optional<String> named = wanted.backend().isPresent() ? wanted.backend() : backends.defaultName(apiBase);
         String name = named.orElseThrow(
-                () -> new ConfigException(
+                () -> new ConfigException.NoKey(
                         phrase(
                                 "No model is set up. Set ANTHROPIC_API_KEY, DEEPSEEK_API_KEY or OPENAI_API_KEY,\ngive a local server with --api-base, or run wick --setup.")));
         return backends.resolve(name, apiBase);

@@ -97,7 +97,10 @@ public record ToolboxFactory(
                 shell,
                 processes,
                 checkpoints,
-                new Hooks(settings.values(), workspace, environment, session),
+                new Hooks(settings.values(), workspace, environment, session, exported -> {
+                    backends.secrets().addVariables(exported);
+                    shell.export(exported);
+                }),
                 new Checks(settings.values().get("checks"), workspace, shell, warnings),
                 new KeptOutput(environment, workspace.root()),
                 new McpServers(

@@ -31,6 +31,7 @@ import dev.wick.policy.Rules;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Reminder;
 import dev.wick.protocol.Secrets;
 import dev.wick.protocol.Sessions;
 import dev.wick.protocol.Sessions.Unavailable;
@@ -39,8 +40,8 @@ import dev.wick.session.Journal;
 import dev.wick.session.Session;
 import dev.wick.session.SessionStore;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -110,7 +111,7 @@ public final class Wiring {
                     new WorkspacePlaces(workspace, spec.settings().forCommands(environment), library::isInListedSkill),
                     new ProjectRecord(environment, workspace.root()));
             Toolbox toolbox = new ToolboxFactory(
-                            environment, spec, modelChoice.backends(), workspace, checkpointFolder())
+                            environment, spec, modelChoice.backends(), workspace, application.checkpointsOf(store))
                     .forSession(session, sandbox, memory);
             Agent agent = new Agent(
                     session,
@@ -125,7 +126,7 @@ public final class Wiring {
             return agent;
         } catch (ConfigException e) {
             scope.close();
-            throw new Unavailable(e.explanation());
+            throw new Unavailable(e.explanation(), e);
         }
     }
 
@@ -172,7 +173,13 @@ public final class Wiring {
             throw new Unavailable(phrase("There is nothing to fork yet. Send a message first."));
         }
         try {
-            return assemble(load(store.copyOf(id)), /* overrides= */ false);
+            Session copy = load(store.copyOf(id));
+            List<Reminder> reminders = copy.conversation().reminders();
+            reminders.forEach(reminder -> copy.bus().publish(new Event.ReminderEnded(reminder.number())));
+            if (!reminders.isEmpty()) {
+                copy.bus().publish(Event.info(phrase("The reminders stay with session {0}.", id)));
+            }
+            return assemble(copy, /* overrides= */ false);
         } catch (IOException e) {
             throw new Unavailable(phrase("Cannot copy the session: {0}.", IoErrors.describe(e)));
         }
@@ -223,14 +230,6 @@ public final class Wiring {
                 spec.has(Switch.ALLOW_HTTP),
                 rules,
                 /* attended= */ !spec.has(Switch.UNATTENDED));
-    }
-
-    private Path checkpointFolder() {
-        return application
-                .environment()
-                .stateFolder()
-                .resolve("checkpoints")
-                .resolve(store.folder().getFileName());
     }
 
     private Phone phoneFor(Port agent, WakeLock lock) {

@@ -21,7 +21,10 @@ import java.util.stream.Stream;
 
 /** {@code wick acp}. Each session gets the command line's flags, and the settings of its own folder. */
 record AcpCommand(Host host, Options options) implements AcpServer.Folders {
-    int serve() throws IOException, ConfigException {
+    int serve() throws IOException, ConfigException, InterruptedException {
+        if (options.has(Flag.SETUP) && host.outIsTerminal()) { // a client signs its user in by adding this flag
+            return new FullScreen(host, options).setUpOnly();
+        }
         for (Flag flag : List.of(
                 Flag.CONTINUE,
                 Flag.RESUME,
@@ -62,7 +65,7 @@ record AcpCommand(Host host, Options options) implements AcpServer.Folders {
             return flags.wiring(new Settings(values, own.warnings(), own.scripts(), own.untrusted()))
                     .openFirst(opening.id());
         } catch (ConfigException e) {
-            throw new Sessions.Unavailable(e.explanation());
+            throw new Sessions.Unavailable(e.explanation(), e);
         } catch (IOException e) {
             throw new Sessions.Unavailable(IoErrors.describe(e));
         }

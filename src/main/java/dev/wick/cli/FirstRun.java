@@ -5,6 +5,7 @@ import dev.wick.app.SessionSpec;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
+import dev.wick.config.Backend;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Languages;
@@ -45,13 +46,16 @@ final class FirstRun {
     }
 
     /** Empty if the user left. */
-    static Optional<SetupScreen.Choice> ask(Terminal terminal, Settings settings, Environment environment)
+    static Optional<SetupScreen.Choice> ask(
+            Terminal terminal, Options options, Settings settings, Environment environment)
             throws ConfigException, InterruptedException {
         SavedFile credentials = SavedFile.credentials(environment);
         Optional<SetupScreen.Choice> choice = new SetupScreen(
                         terminal,
                         environment.abbreviate(credentials.path()),
-                        (address, cancellation) -> modelsAt(address, settings, environment, cancellation))
+                        (entered, cancellation) -> entered.backend().equals(SetupScreen.LOCAL)
+                                ? modelsAt(entered.value(), settings, environment, cancellation)
+                                : tryKey(entered, options, settings, environment, cancellation))
                 .run();
         if (choice.isEmpty() || choice.get().backend().equals(SetupScreen.DEMO)) {
             return choice;
@@ -94,5 +98,31 @@ final class FirstRun {
         } catch (ProviderException e) {
             throw new ConfigException(e.explanation());
         }
+    }
+
+    /** Only a refusal counts against a key. A service that is out of reach, or has no list of models, says nothing about it. */
+    private static List<String> tryKey(
+            SetupScreen.Choice entered,
+            Options options,
+            Settings settings,
+            Environment environment,
+            Cancellation cancellation)
+            throws ConfigException {
+        ModelChoice choice = ModelChoice.of(SessionSpec.Model.DEFAULT, settings, environment);
+        String address =
+                options.text(Flag.BACKEND, "").equals(entered.backend()) ? options.text(Flag.API_BASE, "") : "";
+        Backend backend = choice.backends()
+                .withOnlyKey(entered.backend(), entered.value())
+                .resolve(entered.backend(), address);
+        try {
+            if (backend.key().isPresent()) {
+                choice.providers().list(backend, cancellation);
+            }
+        } catch (ProviderException e) {
+            if (e.kind() == ProviderException.Kind.KEY_REFUSED) {
+                throw new ConfigException(e.explanation());
+            }
+        }
+        return List.of("");
     }
 }

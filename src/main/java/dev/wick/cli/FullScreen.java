@@ -57,19 +57,34 @@ record FullScreen(Host host, Options options) {
         Host there = live.flatMap(Sockets.Found::workspace).map(host::in).orElse(host);
         FullScreen screen = new FullScreen(there, options);
         Settings settings = screen.flags().loadSettings();
-        Cells.setAmbiguousWide(settings.ambiguousIsWide());
-        String chosenTheme = options.text(Flag.THEME, settings.text("theme"));
-        Theme theme = screen.themes().load(chosenTheme.isEmpty() ? Themes.likely(host.environment()) : chosenTheme);
         Command.Say task =
                 Command.Say.with(options.task(), PipedInput.read(host, settings.encoding(), host.err()::println));
-        Terminal terminal = host.scope().add(new Terminal(host.device(), theme));
-        terminal.fitTo(host.environment());
-        if (chosenTheme.isEmpty()) {
-            terminal.followBackground(screen.themes(), host.environment());
-        }
+        Terminal terminal = screen.openTerminal(settings);
         return live.isPresent()
                 ? screen.join(terminal, settings, live.get().id(), task)
                 : screen.start(terminal, settings, task);
+    }
+
+    /** The status says whether a model was set up. */
+    int setUpOnly() throws ConfigException, IOException, InterruptedException {
+        Settings settings = flags().loadSettings();
+        Optional<SetupScreen.Choice> choice =
+                FirstRun.ask(openTerminal(settings), options, settings, host.environment());
+        return choice.isEmpty() || choice.get().backend().equals(SetupScreen.DEMO)
+                ? ExitStatus.FAILED
+                : ExitStatus.DONE;
+    }
+
+    private Terminal openTerminal(Settings settings) throws ConfigException, IOException {
+        Cells.setAmbiguousWide(settings.ambiguousIsWide());
+        String chosenTheme = options.text(Flag.THEME, settings.text("theme"));
+        Theme theme = themes().load(chosenTheme.isEmpty() ? Themes.likely(host.environment()) : chosenTheme);
+        Terminal terminal = host.scope().add(new Terminal(host.device(), theme));
+        terminal.fitTo(host.environment());
+        if (chosenTheme.isEmpty()) {
+            terminal.followBackground(themes(), host.environment());
+        }
+        return terminal;
     }
 
     private int join(Terminal terminal, Settings settings, String id, Command.Say task)
@@ -120,7 +135,7 @@ record FullScreen(Host host, Options options) {
         }
         Options chosen = options;
         if (!options.has(Flag.DEMO) && FirstRun.isNeeded(options, settings, environment)) {
-            Optional<SetupScreen.Choice> choice = FirstRun.ask(terminal, settings, environment);
+            Optional<SetupScreen.Choice> choice = FirstRun.ask(terminal, options, settings, environment);
             if (choice.isEmpty()) {
                 return ExitStatus.DONE;
             }

@@ -62,6 +62,11 @@ final class Grammar {
 
     /** A subcommand's name can also start a task, as in "wick stop the server". It is one if the rest does not fit. */
     static Options parse(List<String> arguments) throws ConfigException {
+        if (String.join(" ", arguments).matches("(auth )?(log|sign)(in|out)|auth|setup")) { // commands of other agents
+            throw new ConfigException(phrase(
+                    "wick has no command \"{0}\". To save or change a key, run wick --setup.",
+                    String.join(" ", arguments)));
+        }
         List<Subcommand> named = Subcommand.namedIn(arguments);
         if (named.isEmpty() && !hasOption(arguments)) {
             return new Options(Optional.empty(), Map.of(), arguments); // picocli has nothing to read

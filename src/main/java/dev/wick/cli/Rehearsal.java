@@ -42,22 +42,17 @@ public final class Rehearsal {
     /** The archive is in every wick's memory, so it leaves out what most runs never load. */
     private static final String USUALLY_USED = "dev/wick/(?!front/(telegram|acp)/|demo/|tool/|undo/|mcp/).*";
 
-    /** A real start takes paths through these that no rehearsal does. */
-    private static final String USED_AT_START =
-            "dev/wick/(\\w+|(app|base|cli|config|live|os|os/device|front/tui/term)/[^/]*)";
-
     private Rehearsal() {}
 
-    /** Takes a scratch folder. With "start" after it, it leaves out what no start needs. */
+    /** Takes a scratch folder.  */
     public static void main(String[] arguments) throws IOException, ClassNotFoundException {
         Path folder = Path.of(arguments[0]);
-        boolean startOnly = arguments.length > 1;
         Threads.start("watchdog", () -> {
             new Cancellation().sleep(Duration.ofMinutes(3));
             Runtime.getRuntime().halt(ExitStatus.FAILED);
         });
         try (ServerSocket server = new ServerSocket(0, 4, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}))) {
-            Threads.start("rehearsal server", () -> serve(server, startOnly));
+            Threads.start("rehearsal server", () -> serve(server));
             String address = "://127.0.0.1:" + server.getLocalPort();
             int status = play(
                             folder,
@@ -79,28 +74,18 @@ public final class Rehearsal {
                             "-m",
                             "deepseek-flash",
                             "go");
-            if (!startOnly) {
-                play(folder, "mcp", "list", "--trust");
-                play(
-                        folder,
-                        "-p",
-                        "-c",
-                        "--api-base",
-                        "https" + address,
-                        "-m",
-                        "any",
-                        "go"); // fails, having loaded TLS
-            }
-            touchTheRest(startOnly ? USED_AT_START : USUALLY_USED);
+            play(folder, "mcp", "list", "--trust");
+            play(folder, "-p", "-c", "--api-base", "https" + address, "-m", "any", "go"); // fails, having loaded TLS
+            touchTheRest();
             System.exit(status);
         }
     }
 
     /** A class that the archive lacks must be inflated and verified, so this loads what no rehearsed path reaches. */
-    private static void touchTheRest(String classes) throws IOException, ClassNotFoundException {
+    private static void touchTheRest() throws IOException, ClassNotFoundException {
         try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {
             for (String path : jar.stream().map(ZipEntry::getName).toList()) {
-                if (path.matches(classes + "\\.class")) {
+                if (path.matches(USUALLY_USED + "\\.class")) {
                     Class.forName(
                             path.replace(".class", "").replace('/', '.'), false, Rehearsal.class.getClassLoader());
                 }
@@ -135,8 +120,8 @@ public final class Rehearsal {
                 List.of(arguments));
     }
 
-    /** Replies with tool calls and with the final text in turn, or with only the text. */
-    private static void serve(ServerSocket server, boolean onlyText) {
+    /** Replies with tool calls and with the final text in turn. */
+    private static void serve(ServerSocket server) {
         Json script = Resources.json("rehearsal.json");
         for (int count = 0; !server.isClosed(); count++) {
             try (Socket socket = server.accept()) {
@@ -151,7 +136,7 @@ public final class Rehearsal {
                 String events = script
                         .get(head.contains("/messages") ? "messages" : "completions")
                         .items()
-                        .get(onlyText ? 1 : count % 2)
+                        .get(count % 2)
                         .items()
                         .stream()
                         .map(event -> "data: " + event + "\n\n")

@@ -89,9 +89,11 @@ record SessionCommand(Host host, Sockets sockets) {
         }
         Optional<Path> folder = new SessionIndex(host.environment()).folderOf(id);
         if (folder.isPresent() && (!folder.get().isAbsolute() || !Files.isDirectory(folder.get()))) {
-            throw new Sessions.Unavailable(phrase(
-                    "That session worked in {0}, which no longer exists. Put the folder back to resume it.",
-                    folder.get()));
+            host.application().moveSession(id, folder.get(), host.folder());
+            host.report(tr(
+                    "That session worked in {0}, which no longer exists. It now works in {1}.",
+                    folder.get(), host.folder()));
+            return Optional.empty();
         }
         return folder;
     }

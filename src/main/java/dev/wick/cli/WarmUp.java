@@ -15,7 +15,7 @@ public final class WarmUp {
         Threads.start("warm-up", () -> {
             List.of("themes/" + Themes.DEFAULT + ".json", "models.json", "backends.json")
                     .forEach(Resources::json);
-            if (Grammar.hasOption(arguments) && !Boolean.getBoolean("wick.preloaded")) { // as by an AOT cache
+            if (Grammar.hasOption(arguments)) {
                 Grammar.warmUp();
             }
         });

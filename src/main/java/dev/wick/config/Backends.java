@@ -28,6 +28,10 @@ public final class Backends {
     private final Secrets secrets;
 
     public Backends(Settings settings, Environment environment) throws ConfigException {
+        this(settings, environment, SavedFile.credentials(environment).read().get("keys"));
+    }
+
+    private Backends(Settings settings, Environment environment, Json savedKeys) {
         Json configured = settings.values().get("backends");
         Json inherited = Json.object();
         for (String name : configured.fields().keySet()) {
@@ -39,10 +43,15 @@ public final class Backends {
             }
         }
         this.table = presets.overlaidBy(inherited).overlaidBy(configured);
-        this.savedKeys = SavedFile.credentials(environment).read().get("keys");
+        this.savedKeys = savedKeys;
         this.settings = settings;
         this.environment = environment;
         this.secrets = findSecrets();
+    }
+
+    /** As if this key had been saved, and no other were exported. */
+    public Backends withOnlyKey(String name, String key) {
+        return new Backends(settings, environment.without(keyVariables()), Json.object(name, key));
     }
 
     public Set<String> names() {
@@ -147,7 +156,7 @@ public final class Backends {
         }
         Optional<ApiKey> key = atVendor ? vendorsKey(name) : key(name);
         if (key.isEmpty() && atVendor && !keyVariable(name).isEmpty()) {
-            throw new ConfigException(
+            throw new ConfigException.NoKey(
                     phrase("There is no API key for {0}. Set {1}, or run wick --setup.", name, keyVariable(name)));
         }
         if (key.isPresent() && !ApiKey.isWellFormed(key.get().value())) {

@@ -66,7 +66,10 @@ public final class ModelTable {
         if (id.contains("/")) {
             return relayed(id);
         }
-        Json entry = builtIn.get(id).or(builtIn.get(undated(id))).or(builtIn.get(familyOf(id)));
+        String name = id.toLowerCase(Locale.ROOT);
+        // A colon marks a local server's copy, whose window is not the vendor's.
+        Json family = name.contains(":") ? Json.ABSENT : builtIn.get(familyOf(name));
+        Json entry = builtIn.get(name).or(builtIn.get(undated(name))).or(family);
         return entry.get("like").isText()
                 ? builtInEntry(entry.get("like").text()).overlaidBy(entry)
                 : entry;
@@ -74,8 +77,7 @@ public final class ModelTable {
 
     /** Relays write "vendor/model", with dots in Claude's versions and perhaps a variant after a colon. */
     private Json relayed(String id) {
-        String name =
-                id.substring(id.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT).split(":", 2)[0];
+        String name = id.substring(id.lastIndexOf('/') + 1).split(":", 2)[0];
         return builtInEntry(name.startsWith("claude-") ? name.replace('.', '-') : name);
     }
 

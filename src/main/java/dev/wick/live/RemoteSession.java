@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.base.Threads;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Command;
@@ -18,12 +19,20 @@ import dev.wick.protocol.Update;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** A session in another process, as a front end sees it. If the link fails, the session counts as ended. */
 public final class RemoteSession implements Port, Feed {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private static final long SCREEN_PATIENCE_MILLIS = 500;
 
     private final String id;
     private final Sockets sockets;
@@ -34,6 +43,19 @@ public final class RemoteSession implements Port, Feed {
 
     private Json welcome = Json.ABSENT;
     private volatile boolean ended;
+
+    /** For a screen, calls run in order on other threads, so that it can go on without their replies. */
+    private boolean isScreen;
+
+    private CompletableFuture<Json> lastCall = CompletableFuture.completedFuture(Json.ABSENT);
+
+    /** Questions whose replies came too late. One that is asked again takes its reply from here. */
+    private final Map<Json, CompletableFuture<Json>> late = new HashMap<>();
+
+    /** By the kind of question. */
+    private final Map<String, Json> lastReplies = new HashMap<>();
+
+    private volatile CompletableFuture<Json> overdue = lastCall;
 
     private RemoteSession(Sockets sockets, Sockets.Found found) throws IOException {
         this.id = found.id();
@@ -60,7 +82,10 @@ public final class RemoteSession implements Port, Feed {
     /** Connects as a screen. Empty if the session has just ended. */
     public static Optional<Port> join(Sockets sockets, Sockets.Found found) throws Sessions.Unavailable {
         Optional<RemoteSession> session = visit(sockets, found);
-        session.ifPresent(remote -> remote.welcome = remote.ask("join"));
+        session.ifPresent(remote -> {
+            remote.welcome = remote.ask("join");
+            remote.isScreen = true;
+        });
         session.filter(RemoteSession::hasEnded).ifPresent(RemoteSession::close);
         return session.filter(remote -> !remote.ended).map(Port.class::cast);
     }
@@ -118,6 +143,11 @@ public final class RemoteSession implements Port, Feed {
     @Override
     public boolean hasEnded() {
         return ended;
+    }
+
+    @Override
+    public boolean isStalled() {
+        return !overdue.isDone();
     }
 
     @Override
@@ -188,8 +218,33 @@ public final class RemoteSession implements Port, Feed {
 
     /** The reply is absent if the link has failed. */
     private Json ask(String what, Object... details) {
+        Json request = Json.object("ask", what).with(details);
+        return isScreen ? askWithoutStalling(what, request) : call(request, PATIENCE);
+    }
+
+    private synchronized Json askWithoutStalling(String what, Json request) {
+        CompletableFuture<Json> reply = late.remove(request);
+        if (reply == null) {
+            reply = lastCall.thenApplyAsync(
+                    earlier -> call(request, Link.FOR_EVER), job -> Threads.start("socket call", job));
+            lastCall = reply;
+        }
         try {
-            Json reply = calls.call(Json.object("ask", what).with(details), PATIENCE);
+            Json answer = reply.get(isStalled() ? 0 : SCREEN_PATIENCE_MILLIS, TimeUnit.MILLISECONDS);
+            lastReplies.put(what, answer.with("entries", null));
+            return answer;
+        } catch (TimeoutException | ExecutionException | InterruptedException e) {
+            overdue = lastCall;
+            if (!what.equals("send")) {
+                late.put(request, reply);
+            }
+            return what.equals("event") ? Json.ABSENT : lastReplies.getOrDefault(what, Json.ABSENT);
+        }
+    }
+
+    private Json call(Json request, Duration patience) {
+        try {
+            Json reply = calls.call(request, patience);
             ended = reply.get("ended").asBoolean(true);
             return reply;
         } catch (IOException e) {

@@ -6,10 +6,12 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Threads;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** One connection to a server, in whichever era it speaks: opened by a handshake, or stateless as of 2026-07-28. */
 final class Client implements AutoCloseable {
@@ -26,6 +28,7 @@ final class Client implements AutoCloseable {
     private static final String META = "io.modelcontextprotocol/";
     private static final int UNSUPPORTED_REVISION = -32022;
     private static final int MAX_PAGES = 1000;
+    private static final int MAX_EMPTY_PAGES = 10;
     private static final int MAX_LIST_BYTES = 2 << 20;
     private static final int MAX_INPUT_ROUNDS = 10;
     private static final Duration SUBSCRIPTION_TIME = Duration.ofDays(1);
@@ -85,17 +88,29 @@ final class Client implements AutoCloseable {
                 .toList();
     }
 
+    /** Some servers name a next page for ever, or one that they then refuse. The list ends where nothing new comes. */
     List<Json> list(String method, String field, Cancellation cancellation) throws McpException {
-        List<Json> items = new ArrayList<>();
+        Set<Json> items = new LinkedHashSet<>();
+        Set<Json> cursors = new HashSet<>();
         Json cursor = Json.ABSENT;
         long bytes = 0;
         for (int page = 0; page < MAX_PAGES && bytes <= MAX_LIST_BYTES; page++) {
-            Json result = request(method, Json.object("cursor", cursor), Map.of(), Caller.quiet(cancellation));
-            items.addAll(result.get(field).items());
+            Json result;
+            try {
+                result = request(method, Json.object("cursor", cursor), Map.of(), Caller.quiet(cancellation));
+            } catch (McpException e) {
+                if (items.isEmpty() || !e.isRefusal()) {
+                    throw e;
+                }
+                return List.copyOf(items);
+            }
+            List<Json> given = result.get(field).items();
+            // A filter can leave a page empty, so a few of those are no end.
+            boolean goesOn = items.addAll(given) || (given.isEmpty() && page < items.size() + MAX_EMPTY_PAGES);
             bytes += result.toString().length();
             cursor = result.get("nextCursor");
-            if (!cursor.isPresent() && bytes <= MAX_LIST_BYTES) {
-                return items;
+            if (!(goesOn && cursor.isPresent() && cursors.add(cursor)) && bytes <= MAX_LIST_BYTES) {
+                return List.copyOf(items);
             }
         }
         throw new McpException(

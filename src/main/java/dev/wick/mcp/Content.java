@@ -30,14 +30,23 @@ final class Content {
     static Output ofToolResult(Json result) {
         Content content = new Content();
         result.get("content").items().forEach(content::add);
-        if (result.get("content").items().isEmpty()
-                && result.get("structuredContent").isPresent()) {
-            content.text.add(result.get("structuredContent").toString());
+        Json data = result.get("structuredContent");
+        if (data.isPresent() && !repeats(content.text.toString(), data)) {
+            content.text.add(data.toString());
         }
         return result.get("isError").asBoolean(false)
                 ? new Output(
                         Event.ToolFinished.Status.FAILED, "Error: " + content.text, content.images, phrase("failed"))
                 : content.output();
+    }
+
+    /** Servers should send their data as text too, and some wrap a plain result in an object of one field. */
+    private static boolean repeats(String text, Json data) {
+        Json only =
+                data.fields().size() == 1 ? data.fields().values().iterator().next() : Json.ABSENT;
+        Json parsed = Json.parseOrAbsent(text);
+        return parsed.equals(data)
+                || (only.isPresent() && (parsed.equals(only) || Json.of(text).equals(only)));
     }
 
     static Output ofResources(Json result) {

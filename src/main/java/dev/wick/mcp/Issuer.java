@@ -6,6 +6,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
@@ -47,7 +48,10 @@ record Issuer(String id, Json metadata, String resource, String usualScope) {
                         originOf(url) + pathOf(url) + OPENID_PATH)
                 .distinct()
                 .toList());
-        if (!metadata.get("issuer").text().equals(id)) {
+        // An origin is the same address with and without its slash.
+        Set<String> names =
+                pathOf(url).isEmpty() ? Set.of(id.replaceFirst("/$", ""), id.replaceFirst("/?$", "/")) : Set.of(id);
+        if (!names.contains(metadata.get("issuer").text())) {
             throw new McpException(phrase(
                     "The sign-in service {0} does not describe itself under that name. Tell the server's owner.", id));
         }

@@ -95,6 +95,9 @@ public final class SignIn {
             if (!scope.isEmpty()) {
                 address.addQueryParameter("scope", scope);
             }
+            if (List.of(scope.split(" ", -1)).contains("offline_access")) {
+                address.addQueryParameter("prompt", "consent"); // OpenID Connect gives no refresh token without it
+            }
             person.show(address.toString());
             String code = codeIn(redirect.await(cancellation), issuer);
             Grant pending = Grant.of(issuer, client, scope);

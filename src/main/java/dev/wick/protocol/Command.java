@@ -8,8 +8,13 @@ public sealed interface Command {
      * Starts a turn, or steers the running one at its next step. It never answers a question.
      *
      * @param ownWords the part of {@code text} that the user wrote. Only that can attach a file, and only its first word can call a prompt command
+     * @param pictures as an editor has given them, unchecked
      */
-    record Say(String text, String ownWords) implements Command {
+    record Say(String text, String ownWords, List<Image> pictures) implements Command {
+        public Say(String text, String ownWords) {
+            this(text, ownWords, List.of());
+        }
+
         public Say(String text) {
             this(text, text);
         }

@@ -52,6 +52,11 @@ public interface Port extends AutoCloseable {
         return new Arrival("", Phrase.NONE);
     }
 
+    /** Whether the session's process does not answer at the moment. Commands wait for it, and the rest is as it last was. */
+    default boolean isStalled() {
+        return false;
+    }
+
     /** Whether another screen or a mirror depends on this process to run the session. */
     default boolean isShared() {
         return false;

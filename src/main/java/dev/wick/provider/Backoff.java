@@ -18,6 +18,11 @@ record Backoff(Duration firstDelay) {
     static final Backoff STANDARD = new Backoff(Duration.ofMillis(500));
     static final int MAX_RETRIES = 5;
 
+    /** With the standard delay these last over a minute, so that a limit for the minute has been lifted. */
+    static final int MAX_RETRIES_WHEN_LIMITED = 10;
+
+    private static final int MAX_DOUBLINGS = 5;
+
     /** In first delays. With the standard one, the probes are at most 10 s apart and last about an hour. */
     private static final int LONGEST_PROBE_GAP = 20;
 
@@ -33,13 +38,14 @@ record Backoff(Duration firstDelay) {
             try {
                 return onceOnline(attempt, listener, cancellation);
             } catch (ProviderException e) {
-                if (e.kind() != ProviderException.Kind.TRANSIENT) {
+                if (e.kind() != ProviderException.Kind.TRANSIENT && e.kind() != ProviderException.Kind.RATE_LIMITED) {
                     throw e;
                 }
-                Duration delay = delayAfter(e, retries);
+                int allowed = e.kind() == ProviderException.Kind.RATE_LIMITED ? MAX_RETRIES_WHEN_LIMITED : MAX_RETRIES;
+                Duration delay = delayAfter(e, retries, allowed);
                 String seconds = String.format(Locale.ROOT, "%.1f", delay.toMillis() / 1000.0);
                 listener.retrying(Phrase.sentences(
-                        asSentence(e), phrase("Retry {0} of {1} in {2} s.", retries + 1, MAX_RETRIES, seconds)));
+                        asSentence(e), phrase("Retry {0} of {1} in {2} s.", retries + 1, allowed, seconds)));
                 if (!cancellation.sleep(delay)) {
                     throw ProviderException.cancelled();
                 }
@@ -80,11 +86,11 @@ record Backoff(Duration firstDelay) {
         return failure.getMessage().endsWith(".") ? failure.explanation() : phrase("{0}.", failure.explanation());
     }
 
-    private Duration delayAfter(ProviderException failure, int retries) throws ProviderException {
-        if (retries == MAX_RETRIES) {
+    private Duration delayAfter(ProviderException failure, int retries, int allowed) throws ProviderException {
+        if (retries >= allowed) {
             throw new ProviderException(
                     ProviderException.Kind.LASTING,
-                    phrase("{0}\nGave up after {1} retries. Try again later.", failure.explanation(), MAX_RETRIES));
+                    phrase("{0}\nGave up after {1} retries. Try again later.", failure.explanation(), retries));
         }
         if (failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
             throw new ProviderException(
@@ -94,9 +100,9 @@ record Backoff(Duration firstDelay) {
                             failure.explanation(), failure.retryAfter().toMinutes()));
         }
         double jitter = 1 - ThreadLocalRandom.current().nextDouble(0.25);
-        return failure.retryAfter().isZero()
-                ? Duration.ofMillis((long) ((firstDelay.toMillis() << retries) * jitter))
-                : failure.retryAfter();
+        long millis = (long) ((firstDelay.toMillis() << Math.min(retries, MAX_DOUBLINGS)) * jitter);
+        // Some servers ask for one second each time, however long their limit lasts.
+        return Duration.ofMillis(Math.max(millis, failure.retryAfter().toMillis()));
     }
 
     /** The wait that the headers {@code retry-after-ms} and {@code retry-after} ask for, or zero. */

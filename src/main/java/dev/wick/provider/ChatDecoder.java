@@ -112,7 +112,10 @@ final class ChatDecoder implements WireFormat.Decoder {
                 .or(usage.get("reasoning_tokens"))
                 .asLong(0);
         long beyondPrompt = inputOf(usage) == 0 ? 0 : usage.get("total_tokens").asLong(0) - inputOf(usage);
-        return Math.max(thinking > completion ? completion + thinking : completion, beyondPrompt);
+        if (beyondPrompt > 0) {
+            return Math.max(completion, beyondPrompt);
+        }
+        return thinking > completion ? completion + thinking : completion;
     }
 
     @Override
@@ -132,6 +135,14 @@ final class ChatDecoder implements WireFormat.Decoder {
             return Optional.empty();
         }
         thinkTags.finish();
+        int close = reasoning.isEmpty() ? ThinkTags.loneCloseIn(text.toString()) : -1;
+        if (close >= 0) {
+            reasoning.append(text.substring(0, close).strip());
+            text.replace(
+                    0,
+                    text.length(),
+                    text.substring(close + ThinkTags.CLOSE.length()).stripLeading());
+        }
         List<Part> parts = new ArrayList<>();
         List<Json> entries = reasoningDetails.finish();
         if (!reasoning.isEmpty() || !entries.isEmpty()) {

@@ -130,10 +130,14 @@ record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking)
         return messages;
     }
 
-    /** One message, since many chat templates refuse two user messages in a row. */
-    private static void flushUser(List<Json> messages, List<String> texts, List<Image> images) {
+    /** One message, since many chat templates refuse two user messages in a row. Mistral's do so even with calls between them. */
+    private void flushUser(List<Json> messages, List<String> texts, List<Image> images) {
         if (texts.isEmpty() && images.isEmpty()) {
             return;
+        }
+        if (trait("alternates").asBoolean(false)
+                && messages.get(messages.size() - 1).get("role").text().equals("tool")) {
+            messages.add(assistant(new Message.Assistant("", List.of(new Part.Text("I have the results.")))));
         }
         String text = texts.isEmpty() ? "The images from the tool results:" : String.join("\n\n", texts);
         Object content = images.isEmpty()

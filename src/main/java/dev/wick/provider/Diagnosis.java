@@ -6,6 +6,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.config.ApiKey;
 import dev.wick.config.Backend;
 import dev.wick.provider.ProviderException.Kind;
 import java.io.EOFException;
@@ -33,7 +34,9 @@ record Diagnosis(Backend backend, Phrase model) {
             boolean passing = status == 408 || status == 409 || status == 429 || status >= 500;
             if (shouldRetry == null ? passing : shouldRetry.equals("true")) {
                 return new ProviderException(
-                        Kind.TRANSIENT, cause, retryAfter.isZero() ? error.requestedWait() : retryAfter);
+                        status == 429 ? Kind.RATE_LIMITED : Kind.TRANSIENT,
+                        cause,
+                        retryAfter.isZero() ? error.requestedWait() : retryAfter);
             }
             known = firstFitting("lastResorts", error);
         }
@@ -43,9 +46,12 @@ record Diagnosis(Backend backend, Phrase model) {
                 known.get("kind").asEnum(Kind.LASTING), Phrase.join("\n", List.of(cause, advice)), error);
     }
 
-    private static Json firstFitting(String list, ApiError error) {
+    private Json firstFitting(String list, ApiError error) {
         String wording = error.wording();
+        String key = backend.key().map(ApiKey::value).orElse("");
         return Wordings.ALL.get(list).items().stream()
+                .filter(cause -> key.startsWith(cause.get("key").text())
+                        && !Wordings.isIn(cause.get("unlessAt"), backend.apiBase()))
                 .filter(cause ->
                         Wordings.isIn(cause.get("wording"), wording) && !Wordings.isIn(cause.get("unless"), wording))
                 .findFirst()
@@ -103,9 +109,8 @@ record Diagnosis(Backend backend, Phrase model) {
                     : phrase("The server wants a key: set {0}.", variable);
         }
         String source = backend.key().get().source();
-        if (variable.isEmpty() || source.equals(variable)) {
-            return phrase("Check the key in {0}.", source);
-        }
-        return phrase("Check the key in {0}, or set {1}.", source, variable);
+        return source.contains("/")
+                ? phrase("Check the key in {0}. To replace it, run wick --setup.", source)
+                : phrase("Check the key in {0}. To save another with wick --setup, unset that variable first.", source);
     }
 }

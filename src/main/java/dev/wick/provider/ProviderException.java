@@ -16,6 +16,10 @@ public final class ProviderException extends ExplainedException {
     public enum Kind {
         /** Sending it again. */
         TRANSIENT,
+        /** Waiting for a limit on requests or tokens to be lifted. */
+        RATE_LIMITED,
+        /** Another key. */
+        KEY_REFUSED,
         /** Waiting for the network to come back. */
         OFFLINE,
         /** A shorter history. */

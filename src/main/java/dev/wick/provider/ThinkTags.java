@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 /** Parts reasoning from text where a server leaves {@code <think>} tags at the start of the content. */
 final class ThinkTags {
     private static final String OPEN = "<think>";
-    private static final String CLOSE = "</think>";
+    static final String CLOSE = "</think>";
 
     /** After this much white space no tag is expected, and holding more would take quadratic time. */
     private static final int MAX_HELD_CHARS = 1000;
@@ -54,6 +54,20 @@ final class ThinkTags {
         if (state == State.TEXT) {
             pass(text, held.length());
         }
+    }
+
+    /** Where thinking ends that the server's template has opened, or -1. A tag inside a sentence or in code is only quoted. */
+    static int loneCloseIn(String text) {
+        int close = text.indexOf(CLOSE);
+        if (close < 0) {
+            return -1;
+        }
+        String before = text.substring(0, close);
+        String after = text.substring(close + CLOSE.length());
+        boolean isInCode = before.chars().filter(c -> c == '`').count() % 2 == 1;
+        boolean isInSentence =
+                !before.isBlank() && !after.startsWith("\n") && (before.endsWith(" ") || before.endsWith("\""));
+        return before.contains(OPEN) || isInCode || isInSentence ? -1 : close;
     }
 
     /** Passes on what was held back. */

@@ -10,8 +10,11 @@ import dev.wick.os.file.SafeFiles;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Entry;
 import java.io.Closeable;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -75,6 +78,28 @@ public final class Journal implements Closeable {
             }
         }
         return sequence.finish();
+    }
+
+    /** Moves the log to another workspace's store, with a header that names that workspace. */
+    public void moveTo(SessionStore store) throws IOException {
+        Path moved = store.folder().resolve(file.getFileName());
+        Path unfinished = moved.resolveSibling(moved.getFileName() + ".tmp");
+        try (Journal self = this;
+                InputStream old = Files.newInputStream(file);
+                LogLines lines = new LogLines(file)) {
+            self.open();
+            Json header = Json.parseOrAbsent(String.valueOf(lines.next()));
+            old.skipNBytes(lines.place().length() + 1);
+            SafeFiles.createPrivate(unfinished);
+            Files.writeString(
+                    unfinished, header.with("workspace", store.workspace().toString()) + "\n");
+            try (FileOutputStream rest = new FileOutputStream(unfinished.toFile(), true)) {
+                old.transferTo(rest);
+                rest.getFD().sync();
+            }
+            Files.move(unfinished, moved);
+            Files.delete(file);
+        }
     }
 
     private void acceptHeader(Json header) throws IoFailure {

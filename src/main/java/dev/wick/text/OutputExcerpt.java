@@ -1,18 +1,25 @@
 package dev.wick.text;
 
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
 import dev.wick.protocol.Event;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The few lines of a command's output that matter. */
 public final class OutputExcerpt {
     private static final int FAILURE_LINES = 4;
     private static final int SUCCESS_LINES = 2;
-    private static final int SEARCHED_CHARS = 20_000;
-    private static final Pattern FAILURE = Pattern.compile(
-            "(?i)\\b(\\w*error|errors|fail(ed|ure|ures)?|fatal|panic(ked)?|\\w*exception|not found|denied)\\b|错误|失败|エラー|失敗");
+    private static final int SEARCHED_CHARS = 40_000;
+    private static final int LINE_CHARS = 500;
+    private static final Json TABLE = Resources.json("failures.json");
+    private static final List<Pattern> CAUSES =
+            TABLE.get("causes").items(cause -> Pattern.compile(cause.text(), Pattern.MULTILINE));
+    private static final Pattern TOTAL = Pattern.compile(TABLE.get("total").text());
+    private static final Pattern FAILURE = Pattern.compile(TABLE.get("word").text());
 
     private OutputExcerpt() {}
 
@@ -22,10 +29,26 @@ public final class OutputExcerpt {
         List<String> all = Sanitizer.clean(text.substring(Math.max(0, text.length() - SEARCHED_CHARS)))
                 .lines()
                 .filter(line -> line.codePoints().anyMatch(Character::isLetterOrDigit))
-                .map(String::strip)
+                .map(line ->
+                        line.substring(0, Math.min(line.length(), LINE_CHARS)).strip())
                 .toList();
         if (finished.status() == Event.ToolFinished.Status.DONE) {
             return last(all, SUCCESS_LINES);
+        }
+        String searched = String.join("\n", all);
+        for (Pattern cause : CAUSES) {
+            List<String> why = cause.matcher(searched)
+                    .results()
+                    .flatMap(found -> found.group().lines())
+                    .distinct()
+                    .toList();
+            if (!why.isEmpty()) {
+                List<String> total = why.size() == FAILURE_LINES
+                        ? List.of()
+                        : last(all.stream().filter(TOTAL.asMatchPredicate()).toList(), 1);
+                return Stream.concat(why.stream().limit(FAILURE_LINES - total.size()), total.stream())
+                        .toList();
+            }
         }
         List<String> failures = all.stream()
                 .filter(line -> FAILURE.matcher(line).find())

@@ -1,10 +1,10 @@
 package dev.wick.text;
 
+import dev.wick.base.TerminalText;
 import java.util.Locale;
 
 /** The one place where text from a model, file or command is made harmless to a terminal. */
 public final class Sanitizer {
-    private static final char ESC = 0x1B;
     private static final int ZERO_WIDTH_JOINER = 0x200D;
     private static final int ZERO_WIDTH_NON_JOINER = 0x200C;
     private static final int TAB_STOP = 4;
@@ -26,8 +26,8 @@ public final class Sanitizer {
         for (int i = 0; i < text.length(); ) {
             int c = text.codePointAt(i);
             i += Character.charCount(c);
-            if (c == ESC) {
-                i = endOfSequence(text, i);
+            if (c == TerminalText.ESC) {
+                i = TerminalText.endOfSequence(text, i);
             } else if (c == '\r') {
                 returned = true;
             } else if (c == '\n') {
@@ -110,23 +110,5 @@ public final class Sanitizer {
                     Character.PARAGRAPH_SEPARATOR -> true;
             default -> false;
         };
-    }
-
-    /** {@code start} is just after an ESC. A sequence that never ends swallows no more than its line. */
-    private static int endOfSequence(String text, int start) {
-        int i = start;
-        char kind = i < text.length() ? text.charAt(i) : '\n';
-        if ("]PX^_".indexOf(kind) >= 0) {
-            while (i < text.length() && text.charAt(i) != 7 && text.charAt(i) != ESC && text.charAt(i) != '\n') {
-                i++;
-            }
-            return i; // the terminator is dropped in its turn
-        }
-        i += kind == '[' ? 1 : 0;
-        char lastParameter = kind == '[' ? '?' : '/';
-        while (i < text.length() && text.charAt(i) >= ' ' && text.charAt(i) <= lastParameter) {
-            i++;
-        }
-        return i < text.length() && text.charAt(i) > ' ' && text.charAt(i) <= '~' ? i + 1 : i;
     }
 }

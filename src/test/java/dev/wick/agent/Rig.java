@@ -97,7 +97,7 @@ final class Rig implements AutoCloseable {
                                 shell,
                                 new Processes(shell),
                                 checkpoints,
-                                new Hooks(Json.ABSENT, workspace, environment, session),
+                                new Hooks(Json.ABSENT, workspace, environment, session, shell::export),
                                 new Checks(Json.ABSENT, workspace, shell, warning -> {}),
                                 new KeptOutput(environment, scratch.work),
                                 new McpServers(

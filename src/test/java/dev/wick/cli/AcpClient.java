@@ -1,6 +1,7 @@
 package dev.wick.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.wick.app.Application;
 import dev.wick.base.Json;
@@ -15,13 +16,20 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs {@code wick acp} in this process, and is its client. */
 final class AcpClient implements AutoCloseable {
+    /** As some chat bridges do. */
+    boolean saysYesAtOnce;
+
+    private final Set<Json> answered = new HashSet<>();
     private final ByteArrayOutputStream output = new ByteArrayOutputStream();
     private final PipedOutputStream input = new PipedOutputStream();
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
@@ -122,7 +130,7 @@ final class AcpClient implements AutoCloseable {
     }
 
     Json await(Predicate<Json> wanted, int number) {
-        Await.until(() -> messages().stream().filter(wanted).count() >= number, () -> "a message in " + messages());
+        Await.until(() -> answerIfAutomatic().filter(wanted).count() >= number, () -> "a message in " + messages());
         return messages().stream().filter(wanted).toList().get(number - 1);
     }
 
@@ -143,5 +151,21 @@ final class AcpClient implements AutoCloseable {
     public void close() throws IOException {
         input.close();
         assertThat(status.join()).isZero();
+    }
+
+    void tellQuietly(String method, Json params) {
+        assertThatCode(() -> tell(method, params)).doesNotThrowAnyException();
+    }
+
+    private Stream<Json> answerIfAutomatic() {
+        List<Json> all = messages();
+        for (Json message : all) {
+            if (saysYesAtOnce
+                    && message.get("method").text().equals("session/request_permission")
+                    && answered.add(message.get("id"))) {
+                assertThatCode(() -> choose(message, "allow_once")).doesNotThrowAnyException();
+            }
+        }
+        return all.stream();
     }
 }

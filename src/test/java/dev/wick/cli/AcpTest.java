@@ -14,7 +14,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code wick acp} with a real agent, and the test as its client. */
@@ -45,7 +44,7 @@ class AcpTest {
         assertThat(write.get("params").get("toolCall").get("content").first().toString())
                 .contains("\"diff\"", cli.scratch.work + "/a.txt", "\"newText\":\"one\\n\"", "\"oldText\":null");
         assertThat(kinds(write)).containsExactly("allow_once", "allow_always", "reject_once");
-        acp.choose(write, "0");
+        acp.choose(write, "allow_once");
         assertThat(kinds(acp.permission(2))).as("a dangerous call").containsExactly("allow_once", "reject_once");
         acp.choose(acp.permission(2), "an option that was not offered");
         assertThat(acp.stopReason(prompt)).isEqualTo("end_turn");
@@ -113,7 +112,7 @@ class AcpTest {
         assertThat(acp.said("agent_message")).contains("```diff", "+x");
 
         Json undo = acp.prompt(session, "/undo");
-        acp.choose(acp.permission(1), "0");
+        acp.choose(acp.permission(1), "allow_once");
         assertThat(acp.stopReason(undo)).isEqualTo("end_turn");
         assertThat(cli.scratch.has("b")).isFalse();
         assertThat(last(acp.updates("tool_call_update")).get("toolCallId"))
@@ -121,7 +120,7 @@ class AcpTest {
     }
 
     @Test
-    void aPlanIsAcceptedWithEditsAndTheModeFollows() throws IOException {
+    void aPlanHasOneYesWhichAllowsNoEdit() throws IOException {
         cli.server.then(
                 Script.say("Plan:\n1. Add a file\n2. Run the tests"),
                 Script.call("write_file", "path", "a", "content", "x"),
@@ -131,11 +130,16 @@ class AcpTest {
         Json prompt = acp.prompt(session, "go");
         assertThat(acp.permission(1).get("params").get("toolCall").get("kind").text())
                 .isEqualTo("switch_mode");
-        acp.choose(acp.permission(1), "1");
+        assertThat(kinds(acp.permission(1))).containsExactly("allow_once", "reject_once");
+        acp.choose(acp.permission(1), "allow_once");
+        acp.choose(acp.permission(2), "reject_once");
         assertThat(acp.stopReason(prompt)).isEqualTo("end_turn");
-        assertThat(cli.scratch.has("a")).isTrue();
+        assertThat(cli.scratch.has("a")).isFalse();
         assertThat(last(acp.updates("current_mode_update")).get("currentModeId").text())
-                .isEqualTo("accept-edits");
+                .isEqualTo("ask");
+        acp.reply(acp.prompt(session, "/mode plan"));
+        assertThat(last(acp.updates("current_mode_update")).get("currentModeId").text())
+                .isEqualTo("plan");
     }
 
     @Test
@@ -148,13 +152,13 @@ class AcpTest {
         assertThat(acp.stopReason(acp.prompt(session, "go"))).isEqualTo("end_turn");
         assertThat(acp.said("agent_message")).isEqualTo("Which name?");
         Json second = acp.prompt(session, "灯芯");
-        acp.choose(acp.permission(1), "2");
         assertThat(acp.stopReason(second)).isEqualTo("end_turn");
-        assertThat(acp.stopReason(acp.prompt(session, "Nara"))).isEqualTo("end_turn");
+        assertThat(acp.said("agent_message")).endsWith("Which city?\n\n1. Kyoto\n2. Xi'an");
+        assertThat(acp.stopReason(acp.prompt(session, "2"))).isEqualTo("end_turn");
         assertThat(cli.server.results())
                 .satisfiesExactly(
                         name -> assertThat(name).contains("灯芯"),
-                        city -> assertThat(city).contains("Nara"));
+                        city -> assertThat(city).contains("Xi'an"));
     }
 
     @Test
@@ -168,7 +172,7 @@ class AcpTest {
         assertThat(acp.stopReason(acp.prompt(acp.open("cwd", other.toString()), "second")))
                 .isEqualTo("end_turn");
         assertThat(cli.server.last().toString()).contains("Read(.env)").doesNotContain("teal");
-        acp.choose(question, "0");
+        acp.choose(question, "allow_once");
         assertThat(acp.stopReason(first)).isEqualTo("end_turn");
         assertThat(cli.scratch.has("made")).isTrue();
     }
@@ -221,12 +225,16 @@ class AcpTest {
                 .containsExactly(true, false);
     }
 
-    @ParameterizedTest
-    @CsvSource({"length,max_tokens", "content_filter,refusal"})
-    void theReasonForStoppingIsTheModels(String finish, String reason) throws IOException {
-        cli.server.thenRaw(Script.events(Script.delta("content", "Well"), Script.finish(finish)) + "data: [DONE]\n\n");
-        assertThat(acp.stopReason(acp.prompt(acp.open(), "go"))).isEqualTo(reason);
+    @Test
+    void aCutReplyHasItsReasonAndARefusalIsAnErrorSinceThePromptStays() throws IOException {
+        for (String finish : List.of("length", "content_filter")) {
+            cli.server.thenRaw(
+                    Script.events(Script.delta("content", "Well"), Script.finish(finish)) + "data: [DONE]\n\n");
+        }
+        assertThat(acp.stopReason(acp.prompt(acp.open(), "go"))).isEqualTo("max_tokens");
         assertThat(acp.said("agent_message")).as("wick says why").hasSizeGreaterThan(30);
+        assertThat(acp.reply(acp.prompt(acp.open(), "go")).get("error").toString())
+                .contains("declined");
     }
 
     @Test

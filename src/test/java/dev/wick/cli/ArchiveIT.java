@@ -11,6 +11,7 @@ import dev.wick.testing.Tmux;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +26,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The archive of loaded classes that the launcher builds in the background. */
 class ArchiveIT {
     private static final String JAVA_HOME = System.getProperty("java.home");
-    private static final String OWN_KIND = Runtime.version().feature() < 24 ? ".jsa" : ".aot";
 
     private final Scratch scratch = new Scratch();
     private final File cache = scratch.home.resolve(".cache/wick").toFile();
@@ -41,7 +41,7 @@ class ArchiveIT {
     }
 
     @Test
-    void eachJavaBehindAShimGetsAnArchiveOfItsOwnKind() throws Exception {
+    void eachJavaBehindAShimGetsAnArchiveOfItsOwn() throws Exception {
         // As with a version manager, the choice depends on the working folder.
         useJava("read -r chosen <java-home && exec \"$chosen/bin/java\" \"$@\"");
         List<Path> archives = new ArrayList<>();
@@ -50,10 +50,7 @@ class ArchiveIT {
             assertRuns();
             List<Path> added = new ArrayList<>(awaitArchives(cache, archives.size() + 1));
             added.removeAll(archives);
-            boolean hasAot = Run.of(scratch, javaHome + "/bin/java", "-XX:AOTMode=off", "-version")
-                            .status()
-                    == 0;
-            assertThat(added).singleElement().asString().endsWith(hasAot ? ".aot" : ".jsa");
+            assertThat(added).hasSize(1);
             archives.addAll(added);
             assertUsesArchive();
             scratch.variables.put("_JAVA_OPTIONS", "-Xshare:off");
@@ -75,16 +72,41 @@ class ArchiveIT {
         assertThat(runtime.resolve("lib/server/classes.jsa")).doesNotExist();
         scratch.variables.put("JAVA_HOME", runtime.toString());
         assertRuns();
-        assertThat(awaitArchive()).asString().endsWith(OWN_KIND);
+        awaitArchive();
         assertUsesArchive();
     }
 
     @Test
-    void aNewJavaThatCannotMakeAnAotCacheGetsTheOlderKind() throws Exception {
-        pretendToBeJava(25, "-XX:AOTMode=*) : >\"$HOME/tried\"; exit 1");
+    void anArchiveThatJavaDoesNotStartWithIsNeverUsed() throws Exception {
+        pretendToBeJava(24, "-Xshare:on) exit 1");
         assertRuns();
-        assertThat(awaitArchive()).asString().endsWith(".jsa");
-        assertThat(scratch.home.resolve("tried")).exists();
+        Await.until(
+                () -> filesIn(cache, "failed").size() == 1
+                        && filesIn(cache, "work").isEmpty(),
+                () -> "the mark");
+        assertThat(filesIn(cache, "jsa")).isEmpty();
+    }
+
+    @Test
+    void anArchiveWithAHoleCostsAtMostOneStartAndLeavesNothingInTheProject() throws Exception {
+        assertRuns();
+        Path archive = awaitArchive();
+        FileTime written = Files.getLastModifiedTime(archive);
+        byte[] bytes = Files.readAllBytes(archive);
+        Arrays.fill(bytes, bytes.length / 10, bytes.length / 2, (byte) 0);
+        Files.delete(archive);
+        Files.setLastModifiedTime(Files.write(archive, bytes), written);
+        Run.of(scratch, Tmux.LAUNCHER, "--version");
+        assertRuns();
+        assertThat(scratch.work).isEmptyDirectory();
+        awaitArchive();
+    }
+
+    @Test
+    void aCollectorThatTheUserHasNamedIsUsed() throws Exception {
+        scratch.variables.put("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC");
+        assertThat(Run.of(scratch, Tmux.LAUNCHER, "--version").status()).isZero();
+        awaitArchive();
         assertUsesArchive();
     }
 
@@ -134,7 +156,7 @@ class ArchiveIT {
         Files.write(archive, Arrays.copyOf(whole, whole.length / 2));
         assertRuns();
         Await.until(() -> archive.toFile().length() > whole.length / 2, () -> "a new archive");
-        awaitArchive(); // an AOT cache has a second file, which is written later
+        awaitArchive();
         assertUsesArchive();
         scratch.variables.put("XDG_CACHE_HOME", scratch.write("a file", "").toString());
         assertRuns();
@@ -154,7 +176,7 @@ class ArchiveIT {
         assertThat(Run.of(scratch, launcher, "--demo").output()).contains("recording");
         scratch.variables.remove("_JAVA_OPTIONS");
         // JDK 17 archives none of wick's classes if their path has a space, so these two are from the JDK.
-        // A JDK's own archive lacks the first. A tool call loads the second, so an AOT cache has it in its second file.
+        // A JDK's own archive lacks the first. A tool call loads the second.
         assertThat(scratch.read("loaded"))
                 .contains(
                         "java.nio.file.attribute.PosixFilePermissions source: shared objects file",
@@ -185,10 +207,10 @@ class ArchiveIT {
 
     static List<Path> awaitArchives(File cache, int count) {
         Await.until(
-                () -> filesIn(cache, "jsa|aot").size() == count
+                () -> filesIn(cache, "jsa").size() == count
                         && filesIn(cache, "work").isEmpty(),
                 () -> "the archive");
-        return filesIn(cache, "jsa|aot");
+        return filesIn(cache, "jsa");
     }
 
     private static List<Path> filesIn(File cache, String endings) {

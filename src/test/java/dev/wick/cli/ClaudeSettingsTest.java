@@ -276,4 +276,23 @@ class ClaudeSettingsTest {
         cli.deepseek("go");
         assertThat(cli.server.results().get(0).contains("forbids")).isEqualTo(denies);
     }
+
+    @Test
+    void aStartHookSetsVariablesForCommandsAndAStopHookSeesTheReply() {
+        String export = "echo 'export STAGE=\"blue $HOME\" SHOP_TOKEN=tok-0123456789abcdef' >>\"$CLAUDE_ENV_FILE\"";
+        scratch.write(
+                ".claude/settings.json",
+                Json.object(
+                                "hooks",
+                                Json.object(
+                                        "SessionStart",
+                                        List.of(group("", export)),
+                                        "Stop",
+                                        List.of(group("", "cat >>seen"))))
+                        .toString());
+        cli.server.then(Script.bash("echo $STAGE $SHOP_TOKEN"), Script.say("THE END"));
+        cli.deepseek("--trust", "--yolo", "go");
+        assertThat(cli.server.results().get(0)).contains("blue " + scratch.home, "[masked SHOP_TOKEN]");
+        assertThat(seen().get(0).get("last_assistant_message").text()).isEqualTo("THE END");
+    }
 }

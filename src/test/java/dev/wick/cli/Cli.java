@@ -15,6 +15,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,6 +28,7 @@ final class Cli implements AutoCloseable {
 
     final Scratch scratch = new Scratch();
     final ModelServer server = new ModelServer();
+    Path folder = scratch.work;
     byte[] input = new byte[0];
 
     Cli() {
@@ -66,7 +68,7 @@ final class Cli implements AutoCloseable {
         int status = Wick.run(
                 new Host(
                         Application.of(scratch.environment(), System.err::println),
-                        scratch.work,
+                        folder,
                         new ByteArrayInputStream(input),
                         new PrintStream(out, true, UTF_8),
                         new PrintStream(err, true, UTF_8),

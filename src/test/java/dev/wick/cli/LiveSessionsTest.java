@@ -186,4 +186,17 @@ class LiveSessionsTest {
                     .isEqualTo("rwx------");
         }
     }
+
+    @Test
+    void aReminderStaysWithTheOriginalOfAFork() throws Exception {
+        cli.server.then(call("remind", "seconds", 3600, "text", "later"), say("set"));
+        try (Running wick = new Running(cli, "--yolo")) {
+            Port original = wick.open();
+            original.send(new Command.Say("go"));
+            Running.await(original, Event.TurnEnded.class, 1);
+            Port copy = wick.sessions.fork(original.sessionId());
+            assertThat(Running.events(copy, Event.ReminderEnded.class)).hasSize(1);
+            assertThat(Running.events(original, Event.ReminderEnded.class)).isEmpty();
+        }
+    }
 }

@@ -368,4 +368,15 @@ class McpSignInTest {
         assertThat(result.err()).contains(words);
         assertThat(result.out()).isEmpty();
     }
+
+    @Test
+    void anIssuersNameMayEndInASlashAndStayingSignedInAsksForConsent() throws IOException {
+        configure(Json.object("url", far.url("/mcp"), "oauth", Json.object("scope", "read")));
+        far.overrides.put(
+                "/.well-known/oauth-authorization-server",
+                GuardedMcp.json(
+                        200,
+                        far.metadata().with("issuer", far.url("/"), "scopes_supported", List.of("offline_access"))));
+        assertThat(signIn().address).contains("prompt=consent");
+    }
 }

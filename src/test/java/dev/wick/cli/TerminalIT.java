@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.testing.Await;
 import dev.wick.testing.ModelServer;
+import dev.wick.testing.Run;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Script;
 import dev.wick.testing.Tmux;
@@ -11,6 +12,7 @@ import dev.wick.text.Cells;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -303,5 +305,55 @@ class TerminalIT {
         }
         ancestor.destroyForcibly();
         Await.until(() -> !scratch.isRunning("pid") && !scratch.isRunning("grouped"), () -> "the command to end");
+    }
+
+    @Test
+    void aJoinedScreenTakesKeysWhileItsHostIsStoppedAndGoesOnAfterwards() throws Exception {
+        server.then(Script.bash("echo $PPID >host"), Script.say("FIRST"), Script.say("SECOND"));
+        tmux = Tmux.wick(scratch, server, 80, 24, "--yolo", "go").see("FIRST");
+        String host = scratch.read("host").strip();
+        try (Tmux joined = Tmux.wick(scratch, server, 80, 24, "attach").see("FIRST")) {
+            Run.of(scratch, "sh", "-c", "kill -STOP " + host);
+            try {
+                joined.press("-l", "a").see("does not answer").say("typed meanwhile");
+            } finally {
+                Run.of(scratch, "sh", "-c", "kill -CONT " + host);
+            }
+            joined.see("SECOND");
+        }
+    }
+
+    @Test
+    void modesThatAnotherProgramLeftOnAreSwitchedOff() throws IOException {
+        List<String> command =
+                new ArrayList<>(List.of("sh", "-c", "printf '\\033[?1003h\\033=\\033[4h'; exec \"$@\"", "sh"));
+        command.addAll(Tmux.command(server));
+        tmux = new Tmux(scratch, 80, 24, command).see("deepseek-flash");
+        assertThat(tmux.run("display", "-p", "#{mouse_any_flag}#{keypad_flag}#{insert_flag}"))
+                .isEqualTo("000\n");
+    }
+
+    @Test
+    void setUpTriesAKeyBeforeItSavesIt() throws IOException {
+        scratch.configure("{'language': 'en', 'backends': {'deepseek': {'apiBase': '" + server.url() + "'}}}");
+        server.keyForModels = "sk-right-0123456789";
+        tmux = new Tmux(scratch, 80, 24, List.of(Tmux.LAUNCHER, "acp", "--setup"))
+                .see("Where does")
+                .press("2")
+                .see("Paste your");
+        tmux.press("-l", "sk-wrong-0123456789")
+                .see("*".repeat(19))
+                .press("Enter")
+                .see("was refused");
+        assertThat(scratch.has("../.config/wick/credentials.json")).isFalse();
+        tmux.press("Escape")
+                .see("Paste your")
+                .press("C-u")
+                .press("-l", server.keyForModels + "x")
+                .see("*".repeat(20))
+                .press("BSpace");
+        Await.until(() -> !tmux.screen().contains("*".repeat(20)), tmux::screen);
+        assertThat(tmux.press("Enter").exitStatus()).isZero();
+        assertThat(scratch.read("../.config/wick/credentials.json")).contains("sk-right-0123456789\"");
     }
 }

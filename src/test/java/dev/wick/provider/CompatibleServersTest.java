@@ -103,8 +103,12 @@ class CompatibleServersTest {
                 "<think>never closed</th|never closed</th|''|false",
                 "say <think>x</think>|''|say <think>x</think>|false",
                 "<thing>|''|<thing>|false",
-                "a</think>b|''|a</think>b|false",
-                "a</think>b|a|b|true"
+                "a</think>b|a|b|false",
+                "It ends at </think> here|''|It ends at </think> here|false",
+                "Use `</think>`|''|Use `</think>`|false",
+                "a</think>b|a|b|false",
+                "It ends at </think> here|''|It ends at </think> here|false",
+                "Use `</think>`|''|Use `</think>`|false"
             })
     void thinkTagsCountOnlyAtTheStartHoweverTheyAreSplit(
             String content, String thinking, String text, boolean startsThinking) throws ProviderException {

@@ -1,7 +1,9 @@
 package dev.wick.provider;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.Backend.Protocol;
@@ -23,6 +25,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -48,7 +51,7 @@ class FailuresTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {409, 429, 500, 502, 503, 529})
+    @ValueSource(ints = {409, 500, 502, 503, 529})
     void passingFailuresAreRetriedVisiblyFiveTimes(int status) {
         IntStream.range(0, 7).forEach(i -> endpoint.server.then(ModelServer.error(status, "busy")));
         assertThat(endpoint.failure(Protocol.OPENAI))
@@ -242,5 +245,35 @@ class FailuresTest {
                         .of(failure, hasAnswered, onPhone)
                         .kind())
                 .isEqualTo(kind);
+    }
+
+    @Test
+    void aLimitForTheMinuteIsWaitedOutForOverAMinuteWhateverItsHintSays() {
+        IntStream.range(0, 11).forEach(i -> endpoint.server.then(ModelServer.error(429, "try again after 1 ms")));
+        assertThat(endpoint.failure(Protocol.OPENAI)).hasMessageContaining("Gave up after 10 retries");
+        List<Double> waits = new ArrayList<>();
+        Cancellation afterThree = new Cancellation();
+        catchThrowableOfType(
+                ProviderException.class,
+                () -> new Backoff(Duration.ofMillis(100))
+                        .retry(
+                                () -> {
+                                    throw new ProviderException(
+                                            ProviderException.Kind.RATE_LIMITED,
+                                            Phrase.plain("busy"),
+                                            Duration.ofMillis(100));
+                                },
+                                new StreamListener() {
+                                    @Override
+                                    public void retrying(Phrase notice) {
+                                        waits.add(Double.parseDouble(
+                                                notice.english().replaceAll(".* in | s.$", "")));
+                                        if (waits.size() == 3) {
+                                            afterThree.cancel();
+                                        }
+                                    }
+                                },
+                                afterThree));
+        assertThat(waits.get(2)).isGreaterThanOrEqualTo(0.3);
     }
 }

@@ -57,7 +57,9 @@ public final class FakeMcp {
     }
 
     private Json answer(String method, Json params) throws IOException {
-        int page = Integer.parseInt(params.get("cursor").text("0"));
+        int page = params.get("cursor").text().matches("\\d+")
+                ? Integer.parseInt(params.get("cursor").text())
+                : 0;
         return switch (method) {
             case "initialize" ->
                 Json.object(
@@ -82,7 +84,7 @@ public final class FakeMcp {
                                 "annotations",
                                 Json.object("readOnlyHint", true))),
                         "nextCursor",
-                        page + 1 < tools.size() ? String.valueOf(page + 1) : null);
+                        page + 1 < tools.size() ? String.valueOf(page + 1) : System.getenv("LAST_CURSOR"));
             case "prompts/list" ->
                 Json.object(
                         "prompts",
@@ -159,7 +161,11 @@ public final class FakeMcp {
             }
             default -> {}
         }
-        return Json.object("content", List.of(text(said)));
+        return Json.object(
+                "content",
+                List.of(text(said)),
+                "structuredContent",
+                Json.object("result", System.getenv().getOrDefault("DATA", said)));
     }
 
     private static Json text(String text) {

@@ -27,6 +27,9 @@ public final class ModelServer implements AutoCloseable {
     private final List<RecordedRequest> requests = new CopyOnWriteArrayList<>();
     private final Map<String, Queue<Function<String, MockResponse>>> answersByTask = new ConcurrentHashMap<>();
     private final Map<String, Supplier<Json>> pages = new ConcurrentHashMap<>();
+    /** If it is set, the list of models is given only for this key. */
+    public volatile String keyForModels = "";
+
     private int chunkSize = 4096;
 
     public ModelServer() {
@@ -44,6 +47,11 @@ public final class ModelServer implements AutoCloseable {
                     return new MockResponse.Builder()
                             .body(page.get().toString())
                             .build();
+                }
+                if (path.endsWith("/models")
+                        && !String.valueOf(request.getHeaders().get("Authorization"))
+                                .endsWith(keyForModels)) {
+                    return error(401, "wrong key").build();
                 }
                 if (path.endsWith("/models")) {
                     return new MockResponse.Builder()

@@ -1,6 +1,7 @@
 package dev.wick.front.acp;
 
 import dev.wick.base.Json;
+import dev.wick.front.common.Export;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
@@ -111,10 +112,12 @@ final class AcpNarrator {
                 "tool_call_update",
                 "toolCallId",
                 call.get("toolCallId"),
+                "title",
+                call.get("title"),
                 "status",
                 status,
                 "content",
-                keepsContent ? null : List.of(Updates.words(Sanitizer.clean(result)))));
+                keepsContent ? null : List.of(Updates.words(Export.fenced("", result)))));
     }
 
     /** Chunks cannot be withdrawn, so a request that was tried again starts a new paragraph where its text differs. */

@@ -8,6 +8,7 @@ import dev.wick.base.LineReader;
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
 import dev.wick.base.Untranslated;
+import dev.wick.config.ConfigException;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.File;
@@ -21,6 +22,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Answers one client, which may have several sessions. It uses none of the client's files or terminals, so wick's rules, sandbox and undo hold. */
 @Untranslated // its errors are about a client's use of the protocol
@@ -48,7 +51,10 @@ public final class AcpServer {
     private final Wire wire;
     private final Folders folders;
     private final String version;
-    private final Map<String, AcpSession> sessions = new HashMap<>();
+    private final Map<String, AcpSession> sessions = new ConcurrentHashMap<>();
+
+    /** The last work for each session. A session's messages are handled in order, and never on the thread that reads the client. */
+    private final Map<Object, CompletableFuture<Void>> queues = new HashMap<>();
 
     public AcpServer(PrintStream out, Folders folders, String version) {
         this.wire = new Wire(out);
@@ -63,6 +69,7 @@ public final class AcpServer {
             try {
                 String line = lines.next();
                 if (line == null) {
+                    queues.values().forEach(CompletableFuture::join);
                     sessions.values().forEach(AcpSession::close);
                     return;
                 }
@@ -94,37 +101,63 @@ public final class AcpServer {
         } else if (!id.isPresent()) {
             notice(method, message.get("params"));
         } else {
-            try {
-                answer(id, method, message.get("params"));
-            } catch (Wire.Refusal e) {
-                wire.fail(id, e.code, String.valueOf(e.getMessage()));
-            } catch (Sessions.Unavailable e) {
-                wire.fail(id, Wire.FAILED, tr(e.explanation()));
-            } catch (RuntimeException bug) {
-                Threads.report(bug);
-                wire.fail(id, Wire.FAILED, tr("The request failed because of a bug in wick."));
-            }
+            Json session = message.get("params").get("sessionId");
+            enqueue(
+                    session.isText() ? session.text() : new Object(),
+                    () -> answerOrFail(id, method, message.get("params")));
+        }
+    }
+
+    private void enqueue(Object session, Runnable work) {
+        queues.values().removeIf(CompletableFuture::isDone);
+        CompletableFuture<Void> earlier = queues.getOrDefault(session, CompletableFuture.completedFuture(null));
+        queues.put(session, earlier.thenRunAsync(work, job -> Threads.start("acp request", job)));
+    }
+
+    private void answerOrFail(Json id, String method, Json params) {
+        try {
+            answer(id, method, params);
+        } catch (Wire.Refusal e) {
+            wire.fail(id, e.code, String.valueOf(e.getMessage()));
+        } catch (Sessions.Unavailable e) {
+            wire.fail(
+                    id,
+                    e.getCause() instanceof ConfigException.NoKey ? Wire.NEEDS_KEY : Wire.FAILED,
+                    tr(e.explanation()));
+        } catch (RuntimeException bug) {
+            Threads.report(bug);
+            wire.fail(id, Wire.FAILED, tr("The request failed because of a bug in wick."));
         }
     }
 
     /** The protocol says to ignore a notification that is not known. */
     private void notice(String method, Json params) {
-        AcpSession session = sessions.get(params.get("sessionId").text());
-        if (method.equals("session/cancel") && session != null) {
-            session.cancel();
-        } else if (method.equals("$/cancel_request")) {
-            sessions.values().forEach(each -> each.cancel(params.get("requestId")));
-        }
+        sessions.forEach((id, session) -> {
+            if (method.equals("session/cancel")
+                    && id.equals(params.get("sessionId").text())) {
+                session.cancelCommand();
+                enqueue(id, session::cancel);
+            } else if (method.equals("$/cancel_request")) {
+                enqueue(id, () -> session.cancel(params.get("requestId")));
+            }
+        });
+    }
+
+    private Json greeting(Json params) {
+        Json table = Resources.json("acp.json");
+        boolean hasTerminal =
+                params.get("clientCapabilities").get("auth").get("terminal").asBoolean(false);
+        return table.get("initialize")
+                .with(
+                        "agentInfo",
+                        Json.object("name", "wick", "version", version),
+                        "authMethods",
+                        hasTerminal ? List.of(table.get("setup")) : List.of());
     }
 
     private void answer(Json id, String method, Json params) throws Wire.Refusal, Sessions.Unavailable {
         switch (method) {
-            case "initialize" ->
-                wire.reply(
-                        id,
-                        Resources.json("acp.json")
-                                .get("initialize")
-                                .with("agentInfo", Json.object("name", "wick", "version", version)));
+            case "initialize" -> wire.reply(id, greeting(params));
             case "authenticate" ->
                 wire.reply(id, Json.object()); // some bridges always send it, and wick has its keys already
             case "session/new" -> open(id, params, "", false);
@@ -173,7 +206,8 @@ public final class AcpServer {
         Port port = folders.open(opening);
         AcpSession session = new AcpSession(port, folder, wire);
         sessions.put(port.sessionId(), session);
-        wire.reply(id, session.arrive(replays).with("sessionId", stored.isEmpty() ? port.sessionId() : null));
+        // The schema has no id in the reply to a load, but cc-connect takes one without it for a failure.
+        wire.reply(id, session.arrive(replays).with("sessionId", port.sessionId()));
         session.start();
     }
 

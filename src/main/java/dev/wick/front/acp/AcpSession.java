@@ -45,6 +45,9 @@ final class AcpSession {
     /** The id of the prompt that waits for its answer. */
     private Json prompt = Json.ABSENT;
 
+    /** Of the latest slash command, which may hold the lock while it waits for a report. */
+    private volatile Cancellation command = new Cancellation();
+
     private boolean cancelled;
     private Event.TurnEnded ending = DONE;
     private Stop lastStop = Stop.COMPLETE;
@@ -115,7 +118,8 @@ final class AcpSession {
             ending = DONE;
             lastStop = Stop.COMPLETE;
             narrator.userSpoke();
-            if (!new EditorControls(port, state.mode(), state.model(), narrator::say).runs(message.text())) {
+            command = new Cancellation();
+            if (!new EditorControls(port, state.mode(), state.model(), narrator::say, command).runs(message.text())) {
                 deliver(message);
             }
             prompt = id;
@@ -143,6 +147,11 @@ final class AcpSession {
         }
     }
 
+    /** Returns at once. */
+    void cancelCommand() {
+        command.cancel();
+    }
+
     void cancel() {
         act(() -> {
             cancelled = true;
@@ -166,7 +175,11 @@ final class AcpSession {
         catchUp();
     }
 
-    private void deliver(Command.Say message) {
+    private void deliver(Command.Say message) throws Wire.Refusal {
+        if (questions.wantWords() && !message.pictures().isEmpty()) {
+            throw new Wire.Refusal(
+                    Wire.INVALID_PARAMS, tr("Answer the question in words first, and then send the picture."));
+        }
         if (questions.wantWords()) {
             // An answer is all the user's own words, so an embedded file in it must not be able to mention another.
             questions.answerWith(
@@ -303,7 +316,7 @@ final class AcpSession {
             case DONE -> "end_turn";
             case INTERRUPTED -> "cancelled";
             case LIMIT -> lastStop == Stop.LENGTH ? "max_tokens" : "max_turn_requests";
-            case FAILED -> lastStop == Stop.REFUSAL ? "refusal" : "";
+            case FAILED -> ""; // "refusal" would promise that the prompt is left out from now on
         };
     }
 

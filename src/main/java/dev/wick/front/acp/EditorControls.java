@@ -23,7 +23,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** How the commands that an editor shares with the screen look there: as text in the conversation. */
-record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected model, Consumer<String> say)
+record EditorControls(
+        Port port, Event.ModeChanged mode, Event.ModelSelected model, Consumer<String> say, Cancellation cancellation)
         implements Controls {
     /** wick's commands, and then the user's own. */
     static Json offer(List<PromptCommand> own) {
@@ -79,7 +80,7 @@ record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected mod
     public void show(Phrase title, Port.Topic topic) {
         say.accept(Export.fenced(
                 topic == Port.Topic.DIFF ? "diff" : "",
-                ReportText.of(port.report(topic, new Cancellation()), UserLanguage.current())));
+                ReportText.of(port.report(topic, cancellation), UserLanguage.current())));
     }
 
     @Override
@@ -96,6 +97,6 @@ record EditorControls(Port port, Event.ModeChanged mode, Event.ModelSelected mod
 
     @Override
     public void chooseWhenReady(String command, Phrase title, Function<Cancellation, List<Choice>> fetch) {
-        choose(command, title, fetch.apply(new Cancellation()), 0);
+        choose(command, title, fetch.apply(cancellation), 0);
     }
 }

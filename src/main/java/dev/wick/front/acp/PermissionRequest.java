@@ -1,77 +1,89 @@
 package dev.wick.front.acp;
 
 import static dev.wick.base.UserLanguage.tr;
+import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.base.UserLanguage;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Sanitizer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 
-/** One question as the client is asked it, and what each of its options answers. */
-record PermissionRequest(Question question, List<Option> options) {
-    /** {@code answer} is empty if the user will type it. */
-    record Option(String name, String kind, Optional<Answer> answer) {
-        Option(String name, String kind, Answer.Choice choice) {
-            this(name, kind, Optional.of(Answer.of(choice)));
+/**
+ * One question as the client is asked it. Some clients know an option by its id and others by its kind, so the two are the
+ * same, and no kind stands twice.
+ */
+record PermissionRequest(Question question) {
+    private record Option(String kind, String name, Answer.Choice choice) {}
+
+    /** Clients show only the title, only rawInput or only the first diff, so each of them holds all of the question. */
+    Json params(String sessionId, Json call, Updates updates) {
+        String danger = question.caution().isEmpty() ? "" : "⚠ " + Sanitizer.escaped(tr(question.caution()));
+        String text = Sanitizer.escaped(question.preview().text(UserLanguage.current()))
+                .stripTrailing();
+        String name = call.get("title").text();
+        String title = Stream.of(danger, name, name.contains(Updates.oneLine(text)) ? "" : text)
+                .filter(part -> !part.isEmpty())
+                .collect(joining(": "));
+        List<Json> content = updates.content(question.preview(), danger);
+        Json input = Json.object("description", danger.isEmpty() ? null : danger);
+        if (question.preview() instanceof Preview.Command) {
+            input = input.with("command", text);
+        } else if (!content.isEmpty() && content.get(0).get("newText").isText()) {
+            // avante draws a diff from the first two. With a "path", cc-connect would show nothing else.
+            input = input.with(
+                    "oldString",
+                    content.get(0).get("oldText").text(),
+                    "newString",
+                    content.get(0).get("newText"),
+                    "call",
+                    name);
+        } else {
+            input = input.with("call", name, "details", text);
         }
+        return Json.object(
+                "sessionId",
+                sessionId,
+                "toolCall",
+                call.with("title", Updates.oneLine(title), "rawInput", input, "content", content),
+                "options",
+                Json.array(
+                        options(),
+                        option -> Json.object(
+                                "optionId",
+                                option.kind(),
+                                "name",
+                                Sanitizer.escaped(option.name()),
+                                "kind",
+                                option.kind())));
     }
 
-    static PermissionRequest of(Question question) {
-        List<Option> options = new ArrayList<>();
-        if (question.kind() == Question.Kind.OPEN) {
-            question.offers()
-                    .forEach(offer ->
-                            options.add(new Option(offer, "allow_once", Optional.of(question.answerIn(offer)))));
-            options.add(new Option(tr("Type another answer"), "allow_once", Optional.empty()));
-            options.add(new Option(tr("No answer"), "reject_once", Answer.Choice.NO));
-            return new PermissionRequest(question, options);
+    /** Anything but an option that was offered is a no. */
+    Answer answerIn(Json result) {
+        String outcome = result.get("outcome").get("outcome").text();
+        for (Option option : options()) {
+            if (outcome.equals("selected")
+                    && result.get("outcome").get("optionId").text().equals(option.kind())) {
+                return Answer.of(option.choice());
+            }
         }
-        options.add(new Option(tr("Yes"), "allow_once", Answer.Choice.YES));
-        if (question.kind() == Question.Kind.PROPOSAL) {
-            // A client that approves everything may prefer "allow_always", and must not change the mode by that.
-            options.add(new Option(tr("Yes, and allow edits"), "allow_once", Answer.Choice.WITH_EDITS));
-        }
+        return Answer.of(outcome.equals("cancelled") ? Answer.Choice.ABORT : Answer.Choice.NO);
+    }
+
+    private List<Option> options() {
+        List<Option> options = new ArrayList<>(List.of(new Option("allow_once", tr("Yes"), Answer.Choice.YES)));
         if (question.kind() == Question.Kind.APPROVAL
                 && !question.dangerous()
                 && !question.offers().isEmpty()) {
             options.add(new Option(
-                    tr("Always allow {0}", Phrase.list(question.offers())), "allow_always", Answer.Choice.ALWAYS));
+                    "allow_always", tr("Always allow {0}", Phrase.list(question.offers())), Answer.Choice.ALWAYS));
         }
-        options.add(new Option(tr("No"), "reject_once", Answer.Choice.NO));
-        return new PermissionRequest(question, options);
-    }
-
-    Json params(String sessionId, Json call, Updates updates) {
-        List<Json> content = new ArrayList<>(updates.content(question.preview()));
-        if (!question.caution().isEmpty()) {
-            content.add(0, Updates.words(Sanitizer.escaped(tr(question.caution()))));
-        }
-        List<Json> offered = new ArrayList<>();
-        for (Option option : options) {
-            offered.add(Json.object(
-                    "optionId",
-                    String.valueOf(offered.size()),
-                    "name",
-                    Sanitizer.escaped(option.name()),
-                    "kind",
-                    option.kind()));
-        }
-        return Json.object("sessionId", sessionId, "toolCall", call.with("content", content), "options", offered);
-    }
-
-    /** Anything but an option that was offered is a no. */
-    Optional<Answer> answerIn(Json result) {
-        String outcome = result.get("outcome").get("outcome").text();
-        for (int i = 0; i < options.size(); i++) {
-            if (outcome.equals("selected")
-                    && result.get("outcome").get("optionId").text().equals(String.valueOf(i))) {
-                return options.get(i).answer();
-            }
-        }
-        return Optional.of(Answer.of(outcome.equals("cancelled") ? Answer.Choice.ABORT : Answer.Choice.NO));
+        options.add(new Option("reject_once", tr("No"), Answer.Choice.NO));
+        return options;
     }
 }

@@ -5,9 +5,11 @@ import static dev.wick.base.UserLanguage.tr;
 import dev.wick.base.Json;
 import dev.wick.base.Untranslated;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Image;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,6 +25,7 @@ final class Prompts {
     static Command.Say messageOf(Json blocks) throws Wire.Refusal {
         List<String> parts = new ArrayList<>();
         List<String> ownWords = new ArrayList<>();
+        List<Image> pictures = new ArrayList<>();
         for (Json block : blocks.items()) {
             Json resource = block.get("resource");
             if (block.get("type").text().equals("text")) {
@@ -33,17 +36,31 @@ final class Prompts {
                 ownWords.add(mention(block.get("uri").text()));
             } else if (resource.get("text").isText()) {
                 parts.add(attached(resource));
+            } else if (block.get("type").text().equals("image")
+                    || resource.get("mimeType").text().startsWith("image/")) {
+                pictures.add(picture(block.get("data").or(resource.get("blob")).text()));
             } else {
                 throw new Wire.Refusal(
                         Wire.INVALID_PARAMS,
-                        tr("wick takes text and links to files. Save a picture in the project, and link to it."));
+                        tr(
+                                "wick takes text, pictures and links to files. Save anything else in the project, and link to it."));
             }
         }
         String text = String.join("\n", parts);
-        if (text.isBlank()) {
+        if (text.isBlank() && pictures.isEmpty()) {
             throw new Wire.Refusal(Wire.INVALID_PARAMS, tr("The prompt is empty."));
         }
-        return new Command.Say(text, String.join("\n", ownWords));
+        return new Command.Say(text.isBlank() ? "🖼" : text, String.join("\n", ownWords), pictures);
+    }
+
+    /** The agent finds out its type from its content. */
+    private static Image picture(String base64) throws Wire.Refusal {
+        try {
+            Base64.getMimeDecoder().decode(base64);
+            return new Image("", base64);
+        } catch (IllegalArgumentException e) {
+            throw new Wire.Refusal(Wire.INVALID_PARAMS, tr("The picture is damaged. Send it again."));
+        }
     }
 
     @Untranslated

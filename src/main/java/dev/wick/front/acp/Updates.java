@@ -7,6 +7,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.base.UserLanguage;
+import dev.wick.front.common.Export;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The protocol's form of what happens in a session. */
 record Updates(Path folder) {
@@ -47,7 +49,8 @@ record Updates(Path folder) {
         }
         String title =
                 Sanitizer.escaped(preview instanceof Preview.Command ? preview.text() : (name + " " + subject).strip());
-        return Json.object("title", title, "kind", kind, "locations", locations, "content", content(preview));
+        return Json.object(
+                "title", oneLine(title), "kind", kind, "locations", locations, "content", content(preview, ""));
     }
 
     /** The protocol asks only about calls, so a question that is about none gets one of its own. */
@@ -56,27 +59,53 @@ record Updates(Path folder) {
         return question.kind() == Question.Kind.PROPOSAL ? call.with("kind", "switch_mode") : call;
     }
 
-    /** All that the user must see to approve it. A diff is an item for each hunk. */
-    List<Json> content(Preview preview) {
-        if (!(preview instanceof Preview.Diff diff)) {
-            String shown = preview.text(UserLanguage.current());
-            return shown.isEmpty() ? List.of() : List.of(words(Sanitizer.escaped(shown)));
+    /** A client may cut a title at its first line end, or fail on one. */
+    static String oneLine(String text) {
+        return text.strip().replace("\n", " ⏎ ");
+    }
+
+    /** The first item holds all that the user must see, with {@code danger}, which may be "". Each file also has a diff of its own. */
+    List<Json> content(Preview preview, String danger) {
+        if (!(preview instanceof Preview.Diff diff) || diff.files().isEmpty()) {
+            String shown = Sanitizer.escaped(preview.text(UserLanguage.current()));
+            return shown.isEmpty() && danger.isEmpty() ? List.of() : List.of(words(danger + Export.fenced("", shown)));
         }
         List<Json> items = new ArrayList<>();
-        List<Phrase> remarks = new ArrayList<>(diff.warnings());
+        List<String> all =
+                new ArrayList<>(remarks(Stream.concat(Stream.of(Phrase.plain(danger)), diff.warnings().stream())));
         for (Preview.File file : diff.files()) {
+            List<String> lines = new ArrayList<>();
             for (Hunk hunk : file.hunks()) {
-                items.add(Json.object("type", "diff", "path", absolute(file.path()), "newText", side(hunk, '+'))
-                        .withNullable("oldText", Json.of(hunk.oldStart() == 0 ? null : side(hunk, '-'))));
+                if (!lines.isEmpty()) {
+                    lines.add(" " + hunk.header().strip());
+                }
+                lines.addAll(hunk.lines());
             }
-            remarks.addAll(List.of(file.heading(), file.warning(), file.note()));
+            items.add(diffOf(file.path(), lines));
+            all.addAll(remarks(Stream.of(file.heading())));
+            all.addAll(lines);
+            all.addAll(remarks(Stream.of(file.warning(), file.note())));
         }
-        remarks.addAll(diff.notes());
-        remarks.removeIf(Phrase::isEmpty);
-        if (!remarks.isEmpty()) {
-            items.add(0, words(Sanitizer.escaped(tr(Phrase.join("\n", remarks)))));
+        all.addAll(remarks(diff.notes().stream()));
+        Json whole = diffOf(diff.files().get(0).path(), all);
+        if (!items.equals(List.of(whole))) {
+            items.add(0, whole);
         }
         return items;
+    }
+
+    /** As added lines, since a client may fold those that stay. */
+    private static List<String> remarks(Stream<Phrase> remarks) {
+        return remarks.map(UserLanguage::tr)
+                .filter(text -> !text.isEmpty())
+                .map(text -> "+[wick] " + text)
+                .toList();
+    }
+
+    private Json diffOf(String path, List<String> lines) {
+        String old = side(lines, '-');
+        return Json.object("type", "diff", "path", absolute(path), "newText", side(lines, '+'))
+                .withNullable("oldText", Json.of(old.isEmpty() ? null : old));
     }
 
     static Json words(String text) {
@@ -116,10 +145,10 @@ record Updates(Path folder) {
         return Json.object("type", "text", "text", text);
     }
 
-    private static String side(Hunk hunk, char sign) {
-        return hunk.lines().stream()
+    private static String side(List<String> lines, char sign) {
+        return lines.stream()
                 .filter(line -> line.startsWith(" ") || line.startsWith(String.valueOf(sign)))
-                .map(line -> line.substring(1) + "\n")
+                .map(line -> Sanitizer.escaped(line.substring(1)) + "\n")
                 .collect(Collectors.joining());
     }
 

@@ -14,6 +14,7 @@ final class Wire {
     static final int NO_SUCH_METHOD = -32601;
     static final int INVALID_PARAMS = -32602;
     static final int FAILED = -32603;
+    static final int NEEDS_KEY = -32000;
     static final int NOT_FOUND = -32002;
 
     /** Becomes the error reply to a request. */

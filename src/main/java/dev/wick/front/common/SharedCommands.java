@@ -136,6 +136,8 @@ public final class SharedCommands {
                             Phrase.plain(mode.label()), mode.meaning(), () -> mode(in, mode.label())))
                     .toList();
             in.choose("mode", phrase("mode"), choices, modes.indexOf(in.mode().mode()));
+        } else if (name.equals("plan")) {
+            in.send(new Command.SetPlanning(true));
         } else if (labels.contains(name)) {
             in.send(new Command.SetMode(modes.get(labels.indexOf(name))));
         } else {

@@ -11,6 +11,7 @@ import dev.wick.front.common.Controls;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
+import dev.wick.text.Figures;
 import dev.wick.text.Sanitizer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -174,6 +175,10 @@ final class Card {
             hint = phrase("Run this, and all that follows unless it is dangerous? /ask switches that off.");
         } else if (awaitsReason) {
             hint = phrase("Type your reason. The call is then refused, and the model gets the reason.");
+        }
+        if (!relay.patience.isZero()) {
+            hint = Phrase.sentences(
+                    hint, phrase("With no answer in {0}, it is refused.", Figures.seconds(relay.patience.toMillis())));
         }
         voice.show(post, page.plus("\n", RichText.of(language.text(hint), "i")), buttons());
         return true;

@@ -1,9 +1,40 @@
 package dev.wick.front.telegram;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.wick.base.Json;
+import java.util.List;
 
 /** One update: a message, the press of a button, or something that wick ignores. */
 record Incoming(Json update) {
+    /** Telegram's apps split a longer text, at a good place in the second half or else right here. */
+    private static final int MAX_TEXT = 4096;
+
+    private static final long SPLIT_MILLIS = 3000;
+
+    /** The text of one message, or of the pieces that a long one was split into. */
+    static String textOf(List<Incoming> pieces) {
+        return pieces.stream()
+                .map(piece ->
+                        piece.wholeText() + (piece.message().get("text").text().length() >= MAX_TEXT ? "" : "\n"))
+                .collect(joining())
+                .strip();
+    }
+
+    /** Whether it is part of an album, or so long that it may be a piece of a longer text. */
+    boolean mayGoOn() {
+        return !album().isEmpty() || message().get("text").text().length() >= MAX_TEXT / 2;
+    }
+
+    /** Nothing marks the pieces of a text, except that they come together. */
+    boolean goesOnWith(Incoming next) {
+        return mayGoOn()
+                && next.message().get("text").isText()
+                && next.sender() == sender()
+                && next.isForwarded() == isForwarded()
+                && next.sentAt() - sentAt() <= SPLIT_MILLIS;
+    }
+
     long id() {
         return update.get("update_id").asLong(0);
     }
@@ -65,12 +96,34 @@ record Incoming(Json update) {
     }
 
     String text() {
-        return message().get("text").or(message().get("caption")).text().strip();
+        return wholeText().strip();
+    }
+
+    /** A link that shows other words gets its address after them. */
+    private String wholeText() {
+        StringBuilder text = new StringBuilder(
+                message().get("text").or(message().get("caption")).text());
+        List<Json> entities =
+                message().get("entities").or(message().get("caption_entities")).items();
+        int limit = text.length();
+        for (int i = entities.size() - 1; i >= 0; i--) {
+            Json entity = entities.get(i);
+            if (entity.get("url").isText()) {
+                limit = (int) Math.max(
+                        0,
+                        Math.min(
+                                limit,
+                                entity.get("offset").asLong(0)
+                                        + entity.get("length").asLong(0)));
+                text.insert(limit, " (" + entity.get("url").text() + ")");
+            }
+        }
+        return text.isEmpty() ? RichMessage.textOf(message().get("rich_message")) : text.toString();
     }
 
     /** Whether it is text of the sender's own. A caption or a forwarded message is never an answer or a command. */
     boolean isTyped() {
-        return message().get("text").isText() && !isForwarded();
+        return message().get("text").or(message().get("rich_message")).isPresent() && !isForwarded();
     }
 
     boolean isForwarded() {

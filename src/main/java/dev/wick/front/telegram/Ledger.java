@@ -10,8 +10,10 @@ import dev.wick.os.file.LockFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What one bot must remember across restarts. It is locked while open, so one wick on a machine has the bot. */
@@ -122,6 +124,41 @@ final class Ledger implements AutoCloseable {
         save(Json.object("languages", Json.object(String.valueOf(user), code)));
     }
 
+    /** Whether the last run may have ended with a question that the user has seen and not answered. */
+    boolean hasOpenQuestion() {
+        return content.get("openQuestion").asBoolean(false);
+    }
+
+    void keepOpenQuestion(boolean isOpen) {
+        saveIfPossible("openQuestion", Json.of(isOpen), Json.of(hasOpenQuestion()));
+    }
+
+    /** The chat's own sessions that are in a turn, each as its "id" and "project". */
+    List<Json> working() {
+        return content.get("working").items();
+    }
+
+    synchronized void keepWorking(String id, String project, boolean isWorking) {
+        Set<Json> all = new LinkedHashSet<>(working());
+        Json session = Json.object("id", id, "project", project);
+        if (isWorking) {
+            all.add(session);
+        } else {
+            all.remove(session);
+        }
+        saveIfPossible("working", Json.of(List.copyOf(all)), Json.of(working()));
+    }
+
+    private void saveIfPossible(String name, Json value, Json old) {
+        try {
+            if (!value.equals(old)) {
+                save(Json.object(name, value));
+            }
+        } catch (ConfigException e) {
+            // Recording the user's next message fails in the same way, and that is reported.
+        }
+    }
+
     /** The session that the bot last drove, or "". */
     String session() {
         return content.get("session").text();
@@ -136,7 +173,7 @@ final class Ledger implements AutoCloseable {
         lock.close();
     }
 
-    private void save(Json changes) throws ConfigException {
+    private synchronized void save(Json changes) throws ConfigException {
         file.update(changes);
         content = content.overlaidBy(changes);
     }

@@ -23,7 +23,8 @@ final class Poller {
     /** A server that does not hold a poll open would otherwise be polled flat out. */
     private static final Duration IDLE_PAUSE = Duration.ofMillis(250);
 
-    private static final Duration ALBUM_PAUSE = Duration.ofMillis(1500);
+    /** The parts of an album or of a long text come one by one. */
+    private static final Duration PART_PAUSE = Duration.ofSeconds(2);
 
     private final BotApi api;
     private final Consumer<Phrase> report;
@@ -49,8 +50,10 @@ final class Poller {
             api.sleep(IDLE_PAUSE);
             return batch;
         }
-        if (!batch.get(batch.size() - 1).album().isEmpty() && api.sleep(ALBUM_PAUSE)) {
-            batch = Stream.concat(batch.stream(), fetch(0).stream()).distinct().toList(); // its parts come one by one
+        int known = 0;
+        while (batch.size() > known && batch.get(batch.size() - 1).mayGoOn() && api.sleep(PART_PAUSE)) {
+            known = batch.size();
+            batch = Stream.concat(batch.stream(), fetch(0).stream()).distinct().toList();
         }
         offset = batch.get(batch.size() - 1).id() + 1;
         return batch;

@@ -7,6 +7,7 @@ import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.base.Untranslated;
 import dev.wick.front.common.Controls;
+import dev.wick.front.common.YesOrNo;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -32,6 +33,7 @@ final class Questions {
 
     private final Outbox outbox;
     private final Buttons buttons;
+    private final Ledger ledger;
     private final Time time;
     /** By session and question. */
     private final Map<List<String>, Card> open = new ConcurrentHashMap<>();
@@ -44,13 +46,16 @@ final class Questions {
     /** A question has closed by other means since the user last wrote, so a lone Y or N is no task. */
     private volatile boolean mayOweAnAnswer;
 
-    Questions(Outbox outbox, Buttons buttons, Time time) {
+    Questions(Outbox outbox, Buttons buttons, Ledger ledger, Time time) {
+        this.ledger = ledger;
+        this.mayOweAnAnswer = ledger.hasOpenQuestion();
         this.outbox = outbox;
         this.buttons = buttons;
         this.time = time;
     }
 
     void show(Relay relay, Question question) {
+        ledger.keepOpenQuestion(true);
         Card card = new Card(relay, question);
         open.put(keyOf(relay, question.id()), card);
         Threads.start("telegram-question", () -> attend(card));
@@ -60,6 +65,7 @@ final class Questions {
     void remind(Relay relay) {
         mayOweAnAnswer = false;
         relay.timeOuts.set(0);
+        ledger.keepOpenQuestion(!openCards().isEmpty());
         reminded.retainAll(openCards());
         for (Card card : openCards()) {
             if (card.isOffered() && (reminded.add(card) || card.relay.equals(relay))) {
@@ -241,6 +247,7 @@ final class Questions {
     private void respond(Card card, Answer answer) {
         if (card.close(outcome(card, answer))) {
             card.relay.timeOuts.set(0);
+            ledger.keepOpenQuestion(!openCards().isEmpty());
             card.relay.port.send(new Command.Respond(card.question().id(), answer.from(Answer.Source.TELEGRAM)));
         }
     }

@@ -9,6 +9,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
+import dev.wick.front.common.YesOrNo;
 import dev.wick.protocol.Command;
 import dev.wick.text.Figures;
 import java.io.IOException;
@@ -78,7 +79,7 @@ final class Reception {
         if (isNewFromUser(message)) {
             take(
                     message.album().isEmpty()
-                            ? List.of(message)
+                            ? withItsPieces(message, batch)
                             : batch.stream()
                                     .filter(part -> part.album().equals(message.album()) && isNewFromUser(part))
                                     .toList());
@@ -88,6 +89,16 @@ final class Reception {
             relays.current().showFromNow();
             switchboard.watcher().look();
         }
+    }
+
+    private List<Incoming> withItsPieces(Incoming first, List<Incoming> batch) {
+        List<Incoming> pieces = new ArrayList<>(List.of(first));
+        for (Incoming next : batch.subList(batch.indexOf(first) + 1, batch.size())) {
+            if (pieces.get(pieces.size() - 1).goesOnWith(next) && isNewFromUser(next)) {
+                pieces.add(next);
+            }
+        }
+        return pieces;
     }
 
     private boolean isNewFromUser(Incoming message) {
@@ -132,7 +143,7 @@ final class Reception {
         }
     }
 
-    /** Takes one message, or the parts of an album. Only answers and commands overtake a message whose file is on its way. */
+    /** Takes one message, or the parts of an album or of a long text. Only answers and commands overtake a message whose file is on its way. */
     private void take(List<Incoming> parts) {
         Incoming first = parts.get(0);
         boolean isUrgent =
@@ -140,9 +151,8 @@ final class Reception {
         outbox.turnTo(first.sender());
         if (parts.stream().noneMatch(Inbox::hasFile) && (waiting.isEmpty() || isUrgent)) {
             if (record(parts) && !(first.isTyped() && questions.takeTyped(first))) {
-                targetOf(first)
-                        .ifPresent(relay ->
-                                act(relay, first, first.text(), first.isForwarded() ? "" : "\n" + first.text()));
+                String text = Incoming.textOf(parts);
+                targetOf(first).ifPresent(relay -> act(relay, first, text, first.isForwarded() ? "" : "\n" + text));
             }
             questions.resendUndelivered();
             return;

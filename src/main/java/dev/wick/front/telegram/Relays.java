@@ -2,6 +2,8 @@ package dev.wick.front.telegram;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.live.RemoteSession;
 import dev.wick.os.file.OutgoingFiles;
 import dev.wick.protocol.Command;
@@ -55,6 +57,29 @@ final class Relays {
             }
         } finally {
             busy.unlock();
+        }
+    }
+
+    /** Tells of the turns that the last run left unfinished. The session that is {@code resumed} tells of its own. */
+    void reportInterrupted(String resumed) {
+        for (Json session : ledger().working()) {
+            Voice voice = new Voice(
+                    outbox, session.get("id").text(), session.get("project").text());
+            if (!voice.sessionId().equals(resumed)) {
+                voice.say(Phrase.sentences(
+                        phrase("wick was stopped during this turn."), phrase("Reply to this message to continue it.")));
+            }
+            ledger().keepWorking(voice.sessionId(), voice.project(), false);
+        }
+    }
+
+    private Ledger ledger() {
+        return outbox.languages().ledger();
+    }
+
+    private void noteWhetherWorking(Relay relay) {
+        if (relay.role == Relay.Role.OWN && !(relay.port instanceof RemoteSession)) {
+            ledger().keepWorking(relay.voice.sessionId(), relay.voice.project(), relay.state(SessionState::inTurn));
         }
     }
 
@@ -117,6 +142,7 @@ final class Relays {
             relay.port.close();
         }
         relay.stop();
+        noteWhetherWorking(relay);
         if (isElsewhere) {
             relay.port.detach();
         }
@@ -149,6 +175,7 @@ final class Relays {
         if (!relay.equals(byId.get(relay.voice.sessionId()))) {
             return;
         }
+        noteWhetherWorking(relay);
         if (!relay.port.hasEnded()) {
             onChange.accept(relay);
             return;

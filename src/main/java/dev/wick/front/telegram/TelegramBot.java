@@ -45,7 +45,7 @@ public final class TelegramBot implements AutoCloseable {
         outbox = new Outbox(polling.sibling(), new ChatLanguages(setup.settings(), ledger), report);
         gate = new Gate(setup.settings().users(), ledger, outbox, report);
         Buttons buttons = new Buttons();
-        Questions questions = new Questions(outbox, buttons, time);
+        Questions questions = new Questions(outbox, buttons, ledger, time);
         relays = new Relays(setup, outbox, gate, questions, polling.cancellation()::cancel);
         switchboard = new Switchboard(setup, sessions, relays, new Watcher(setup, relays, gate, time), ledger, buttons);
         commands = new ChatCommands(switchboard);
@@ -127,6 +127,7 @@ public final class TelegramBot implements AutoCloseable {
     public void run(Port first, Path folder) throws ConfigException {
         whileOpen(() -> {
             if (switchboard.sessions().isPresent()) {
+                relays.reportInterrupted(first.sessionId());
                 switchboard.adopt(first, folder);
             } else {
                 relays.turnTo(relays.follow(first, folder, Relay.Role.MIRROR, Duration.ZERO));

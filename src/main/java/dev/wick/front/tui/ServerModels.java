@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The step of the set-up in which the user picks one of a local server's models. A server's only model needs no picking. */
+/** The step of the set-up that tries a key or an address, and lets the user pick a local server's model. A server's only model needs no picking. */
 final class ServerModels {
     /** {@code problem} says why there are no ids. */
     private record Listing(List<String> ids, Phrase problem) {}
@@ -28,17 +28,21 @@ final class ServerModels {
     private final Cancellation cancellation = new Cancellation();
     private final CompletableFuture<Listing> listing = new CompletableFuture<>();
     private final Consumer<String> chosen;
+    private final boolean isLocal;
     private @Nullable Picker picker;
     private Phrase problem = Phrase.NONE;
 
     /** {@code chosen} gets "" to leave the choice to the server. {@code wake} runs when the server has answered. */
-    ServerModels(SetupScreen.Lister lister, String address, Runnable wake, Consumer<String> chosen) {
+    ServerModels(SetupScreen.Lister lister, SetupScreen.Choice entered, Runnable wake, Consumer<String> chosen) {
+        this.isLocal = entered.backend().equals(SetupScreen.LOCAL);
         this.chosen = chosen;
         Threads.start("list models", () -> {
             try {
                 listing.complete(new Listing(
-                        lister.modelsAt(address, cancellation),
-                        phrase("{0} lists no models. Load one in the server.", address)));
+                        lister.modelsAt(entered, cancellation),
+                        isLocal
+                                ? phrase("{0} lists no models. Load one in the server.", entered.value())
+                                : Phrase.NONE));
             } catch (ConfigException e) {
                 listing.complete(new Listing(List.of(), e.explanation()));
             }
@@ -64,7 +68,7 @@ final class ServerModels {
 
     void handle(KeyStroke key) {
         if (picker == null) {
-            if (Keys.is(key, "enter") && !problem.isEmpty()) {
+            if (Keys.is(key, "enter") && (!problem.isEmpty() || !isLocal)) {
                 chosen.accept("");
             }
         } else {
@@ -77,6 +81,9 @@ final class ServerModels {
     }
 
     String question() {
+        if (!isLocal) {
+            return problem.isEmpty() ? tr("wick is trying the key.") : tr("The key was refused.");
+        }
         return problem.isEmpty() ? tr("Which model?") : tr("No model was found.");
     }
 
@@ -97,6 +104,6 @@ final class ServerModels {
             return KeyLabels.hints(phrase("↑↓ and Enter, or a digit"), phrase("Esc back"));
         }
         return KeyLabels.hints(
-                problem.isEmpty() ? Phrase.NONE : phrase("Enter saves it anyway"), phrase("Esc goes back"));
+                problem.isEmpty() && isLocal ? Phrase.NONE : phrase("Enter saves it anyway"), phrase("Esc goes back"));
     }
 }

@@ -35,16 +35,16 @@ public final class SetupScreen {
      */
     public record Choice(String backend, String value, String model) {}
 
-    /** Asks a local server for its models. It is not called on the screen's thread. */
+    /** Tries an address or a key, and returns the models to pick from. It is not called on the screen's thread. */
     public interface Lister {
-        List<String> modelsAt(String address, Cancellation cancellation) throws ConfigException;
+        List<String> modelsAt(Choice entered, Cancellation cancellation) throws ConfigException;
     }
 
     private record Option(String backend, Phrase label, Phrase note) {
         Option(String backend, String vendor, String host) {
             this(backend, Phrase.plain(vendor), Phrase.plain(host));
         }
-        /** The row's key, or a space. The mainland addresses have none, since there are only nine. */
+        /** The row's key, or a space. The mainland addresses and the plans have none, since there are only nine. */
         String digit() {
             return NUMBERED.contains(this) ? String.valueOf(NUMBERED.indexOf(this) + 1) : " ";
         }
@@ -63,9 +63,15 @@ public final class SetupScreen {
             new Option("kimi-cn", phrase("{0} (China)", "Kimi"), Phrase.plain("api.moonshot.cn")),
             new Option("glm", "GLM", "api.z.ai"),
             new Option("glm-cn", phrase("{0} (China)", "GLM"), Phrase.plain("open.bigmodel.cn")),
-            new Option("gemini", Phrase.plain("Gemini"), phrase("API key")));
-    private static final List<Option> NUMBERED =
-            OPTIONS.stream().filter(option -> !option.backend().endsWith("-cn")).toList();
+            new Option("gemini", Phrase.plain("Gemini"), phrase("API key")),
+            new Option("qwen-coding", "Qwen", "Coding Plan"),
+            new Option("qwen-coding-cn", phrase("{0} (China)", "Qwen"), Phrase.plain("Coding Plan")),
+            new Option("qwen-token", "Qwen", "Token Plan"),
+            new Option("qwen-token-cn", phrase("{0} (China)", "Qwen"), Phrase.plain("Token Plan")));
+    private static final List<Option> NUMBERED = OPTIONS.stream()
+            .filter(option -> !option.backend().endsWith("-cn"))
+            .limit(9)
+            .toList();
 
     private final Terminal terminal;
     private final String keyFile;
@@ -76,7 +82,7 @@ public final class SetupScreen {
     private Phrase problem = Phrase.NONE;
     private boolean cancelled;
     private final Lister lister;
-    /** The local server's models, from when it is asked until the user goes back. */
+    /** The server's answer, from when it is asked until the user goes back. */
     private @Nullable ServerModels models;
 
     /** {@code keyFile} is where the caller will store a key. */
@@ -172,10 +178,9 @@ public final class SetupScreen {
                 String address = value.isEmpty() ? LOCAL_ADDRESS : value;
                 ApiBase.parse(address);
                 problem = Phrase.NONE;
-                models = new ServerModels(
-                        lister, address, terminal::wake, model -> result = new Choice(LOCAL, address, model));
+                tryOut(new Choice(LOCAL, address, ""));
             } else if (ApiKey.isWellFormed(value)) {
-                result = new Choice(option.backend(), value, "");
+                tryOut(new Choice(option.backend(), value, ""));
             } else {
                 problem = value.isEmpty()
                         ? phrase("Paste the key first.")
@@ -184,6 +189,14 @@ public final class SetupScreen {
         } catch (ConfigException e) {
             problem = e.explanation();
         }
+    }
+
+    private void tryOut(Choice entered) {
+        models = new ServerModels(
+                lister,
+                entered,
+                terminal::wake,
+                model -> result = new Choice(entered.backend(), entered.value(), model));
     }
 
     Frame frame() {

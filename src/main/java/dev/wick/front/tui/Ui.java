@@ -109,6 +109,9 @@ final class Ui {
 
     /** A passing message for the status line, or "". */
     String hint(long now) {
+        if (now >= hintUntil && session.port().isStalled()) {
+            return tr("The session does not answer. wick keeps waiting.");
+        }
         return now < hintUntil ? tr(hint) : "";
     }
 
@@ -162,7 +165,7 @@ final class Ui {
         long next = Long.MAX_VALUE;
         if (dialog != null) {
             next = dialog.approval().deadline(now);
-        } else if (session.state().inTurn()) {
+        } else if (session.state().inTurn() || session.port().isStalled()) {
             next = now + TICK_MILLIS - (now - session.runningSince()) % TICK_MILLIS;
         }
         return now < hintUntil ? Math.min(next, hintUntil) : next;

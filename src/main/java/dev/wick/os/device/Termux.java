@@ -66,6 +66,12 @@ public record Termux(Environment environment) {
     /** The title can only be an argument, so it is made one that the script passes on unchanged. */
     public void notifyUser(String title, String message, Cancellation cancellation) throws IOException {
         String plain = title.replace('\\', '∖').replaceAll("\\p{Cntrl}", " ").replaceFirst("^[-\\s]+", "");
-        run("notification", List.of("--title", plain.isEmpty() ? "wick" : plain), message, USUAL_LIMIT, cancellation);
+        // All notifications share one channel, whose priority Android lets an app lower and never raise.
+        run(
+                "notification",
+                List.of("--title", plain.isEmpty() ? "wick" : plain, "--priority", "high"),
+                message,
+                USUAL_LIMIT,
+                cancellation);
     }
 }

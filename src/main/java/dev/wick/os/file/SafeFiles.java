@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.stream.Stream;
 
 /** Writes files so that a crash at any moment leaves the old content or the new. */
 public final class SafeFiles {
@@ -148,5 +149,18 @@ public final class SafeFiles {
 
     private static Path folderOf(Path file) {
         return requireNonNull(file.toAbsolutePath().getParent());
+    }
+
+    /** Gives {@code to} the files below {@code from} that it lacks. */
+    public static void copyMissing(Path from, Path to) throws IOException {
+        try (Stream<Path> all = Files.isDirectory(from) ? Files.walk(from) : Stream.empty()) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                Path copy = to.resolve(from.relativize(file));
+                if (!Files.exists(copy)) {
+                    createPrivateFolder(folderOf(copy));
+                    Files.copy(file, copy);
+                }
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.wick.os.process;
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Resources;
+import dev.wick.base.TerminalText;
 import dev.wick.base.Threads;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Encoding;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -53,8 +55,13 @@ public final class Shell implements AutoCloseable {
      */
     public record Result(Ending ending, int status, String output, String uncut) {
         static Result of(Ending ending, int status, HeadAndTail output) {
-            return new Result(
-                    ending, status, output.text(RESULT_BYTES), output.size() > RESULT_BYTES ? output.text() : "");
+            String printed = output.text();
+            if (!TerminalText.isPlain(printed)) {
+                String whole = TerminalText.of(printed);
+                String cut = HeadAndTail.cut(whole, RESULT_BYTES);
+                return new Result(ending, status, cut, cut.equals(whole) ? "" : whole);
+            }
+            return new Result(ending, status, output.text(RESULT_BYTES), output.size() > RESULT_BYTES ? printed : "");
         }
     }
 
@@ -68,6 +75,7 @@ public final class Shell implements AutoCloseable {
     private final Optional<Sandbox> sandbox;
     private final Encoding encoding;
     private final Watchdog watchdog;
+    private final Map<String, String> exported = new ConcurrentHashMap<>();
     private final Queue<ProcessTree> started = new ConcurrentLinkedQueue<>();
     private final Queue<RunningCommand> services = new ConcurrentLinkedQueue<>();
     /** A sandbox dies with the thread that started it, so one thread that outlives every turn starts all commands. */
@@ -142,6 +150,12 @@ public final class Shell implements AutoCloseable {
         return environment;
     }
 
+    /** Gives later commands these variables too. */
+    public void export(Map<String, String> variables) {
+        exported.putAll(variables);
+        exported.remove("CDPATH");
+    }
+
     public boolean isSandboxed() {
         return sandbox.isPresent();
     }
@@ -194,6 +208,7 @@ public final class Shell implements AutoCloseable {
                 .directory(folder.toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true);
+        shell.environment().putAll(exported);
         shell.environment().putAll(NON_INTERACTIVE);
         shell.environment().putAll(Map.of(ProcessTree.TAG_VARIABLE, tag, PRELUDE_VARIABLE, Prelude.TEXT));
         // Java closes a child's pipe when the child exits, which would kill a background server with SIGPIPE at its

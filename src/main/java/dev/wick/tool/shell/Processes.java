@@ -1,8 +1,11 @@
 package dev.wick.tool.shell;
 
 import static dev.wick.base.Phrase.phrase;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.wick.base.HeadAndTail;
 import dev.wick.base.Phrase;
+import dev.wick.base.TerminalText;
 import dev.wick.os.process.RunningCommand;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Event.ToolFinished.Status;
@@ -35,12 +38,17 @@ public final class Processes {
 
     private record Service(String command, RunningCommand running) {
         String latest() {
-            return running.output().latest(STATUS_BYTES);
+            String all = TerminalText.of(running.output().text());
+            byte[] bytes = all.getBytes(UTF_8);
+            HeadAndTail end = new HeadAndTail(2 * STATUS_BYTES);
+            end.write(bytes, bytes.length);
+            return end.latest(STATUS_BYTES);
         }
 
         /** All the output that is held, if that is more than {@link #latest}; otherwise "". */
         String uncut() {
-            return running.output().size() > STATUS_BYTES ? running.output().text() : "";
+            String all = TerminalText.of(running.output().text());
+            return all.getBytes(UTF_8).length > STATUS_BYTES ? all : "";
         }
 
         Phrase state() {
@@ -147,7 +155,7 @@ public final class Processes {
             }
             if (service.running().output().size() > shown) {
                 shown = service.running().output().size();
-                context.progress().accept(service.latest());
+                context.progress().accept(service.running().output().latest(STATUS_BYTES));
             }
         }
         return report(name, service);

@@ -173,7 +173,7 @@ record Fetch(Environment environment, boolean raw, long offset, Prepared.Context
             return ReadablePage.of(bytes, charset, response.request().url().toString());
         }
         if (charset != null) {
-            return new String(bytes, charset);
+            return new String(bytes, ReadablePage.asInBrowsers(charset));
         }
         return TextFile.of(bytes).map(TextFile::text).orElse("(" + bytes.length + " bytes of " + type + ", not text)");
     }

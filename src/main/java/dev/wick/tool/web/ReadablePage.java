@@ -1,5 +1,6 @@
 package dev.wick.tool.web;
 
+import dev.wick.base.Resources;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -33,6 +34,11 @@ public final class ReadablePage implements NodeFilter {
 
     private ReadablePage() {}
 
+    static Charset asInBrowsers(Charset named) {
+        return Charset.forName(
+                Resources.json("browser-encodings.json").get(named.name()).text(named.name()));
+    }
+
     /** A null {@code charset} leaves it to the page. */
     public static String of(byte[] html, @Nullable Charset charset, String url) throws IOException {
         Charset found = Jsoup.parse(
@@ -40,8 +46,8 @@ public final class ReadablePage implements NodeFilter {
                         charset == null ? null : charset.name(),
                         url)
                 .charset();
-        try (StreamParser parser =
-                new StreamParser(Parser.htmlParser()).parse(new String(html, found).replaceFirst("^\uFEFF", ""), url)) {
+        try (StreamParser parser = new StreamParser(Parser.htmlParser())
+                .parse(new String(html, asInBrowsers(found)).replaceFirst("^\uFEFF", ""), url)) {
             int markup = 0;
             for (Iterator<Element> elements = parser.iterator(); markup <= MAX_MARKUP && elements.hasNext(); ) {
                 markup += 1 + elements.next().attributesSize();

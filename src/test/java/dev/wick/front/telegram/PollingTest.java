@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Json;
+import dev.wick.protocol.Event;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
 import java.time.Duration;
@@ -222,5 +223,49 @@ class PollingTest {
                     error(409, "Conflict: terminated by other getUpdates request"));
             telegram.press(STRANGER, "x");
         }
+    }
+
+    @Test
+    void thePiecesOfALongTextAreOneMessage() throws Exception {
+        stage.serve();
+        String cut = "a".repeat(4096);
+        String lines = "line\n".repeat(700) + "last";
+        stage.deliver(Stream.of(cut, lines, "explain", "next")
+                .map(text -> telegram.message(OWNER, "text", text))
+                .toArray(Json[]::new));
+        assertThat(stage.session.heard()).containsExactly(cut + lines + "\nexplain", "next");
+    }
+
+    @Test
+    void linksKeepTheirAddressesAndFormattedMessagesAreRead() throws Exception {
+        stage.serve();
+        stage.deliver(
+                telegram.message(
+                        OWNER,
+                        "text",
+                        "😀 see this now",
+                        "entities",
+                        json("[{'type':'text_link','offset':7,'length':4,'url':'http://a/'}]")),
+                telegram.message(
+                        OWNER,
+                        "rich_message",
+                        json(
+                                "{'blocks':[{'type':'paragraph','text':['fix ',{'type':'url','text':{'type':'bold','text':'it'},'url':'http://b/'}]},"
+                                        + "{'type':'list','items':[{'label':'1.','blocks':[{'type':'pre','text':'x = 1'}]}]},{'type':'table','cells':[[{'text':'a'},{'text':'b'}]]}]}")));
+        assertThat(stage.session.heard())
+                .containsExactly("😀 see this (http://a/) now", "fix it (http://b/)\n1. ```\nx = 1\n```\na | b");
+    }
+
+    @Test
+    void afterARestartALateYIsNoTaskAndAnotherSessionsLostTurnIsReported() throws Exception {
+        stage.serve();
+        stage.session.publish(new Event.TurnStarted(), StagedSession.approval("q", "rm a"));
+        assertThat(telegram.awaitButtons("rm a").text()).contains("With no answer in");
+        String old = stage.session.sessionId().substring(0, 6);
+        stage.restart();
+        stage.say("Y");
+        assertThat(telegram.await("stopped during").text()).contains(old);
+        telegram.await("already closed");
+        assertThat(stage.session.heard()).isEmpty();
     }
 }

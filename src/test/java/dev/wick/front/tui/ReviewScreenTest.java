@@ -119,7 +119,7 @@ class ReviewScreenTest {
                         "+ def rename_key",
                         "⊘ rm -rf build  refused\n   keep the cache",
                         "⊘ read_file .env  denied\n   This call did not run. A rule denies it.",
-                        "✗ pytest -q  exit 1\n   FAILED test_rename.py::test_missing\n   2 passed",
+                        "✗ pytest -q  exit 1\n   FAILED test_rename.py::test_missing\n   1 failed, 2 passed",
                         "✓ 2 files +4 -1 · 0s · $0.002 · /review");
     }
 
@@ -247,7 +247,7 @@ class ReviewScreenTest {
         finish(
                 Status.FAILED,
                 "exit 1",
-                "collected 3 items\nFAILED test_rename.py::test_missing\n=====\n2 passed\n[exit status 1]");
+                "collected 3 items\nFAILED test_rename.py::test_missing\n=====\n1 failed, 2 passed\n[exit status 1]");
         desk.publish(
                 new Event.ChangesCounted(2, 4, 1, 0), new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE));
     }

@@ -26,7 +26,14 @@ import org.jspecify.annotations.Nullable;
  */
 public class AnsiScreen extends AbstractScreen {
     /** Alternate screen, bracketed paste and the window's title saved. The launcher undoes these too. */
-    private static final String ENTER = "\033[?1049h\033[?2004h\033[22;2t";
+    /**
+     * Switches off what a program that was killed may have left on: extended keys in kitty's and in xterm's form, the keypad's own
+     * codes, reports of the mouse and the focus, CRLF for Enter, inserting, a scrolling region and line-drawing characters.
+     */
+    private static final String PLAIN_MODES =
+            "\033[=0;1u\033[>4m\033>\033[?9;1000;1002;1003;1004;1005;1015;6l\033[4;20l\033[r\033(B\017";
+
+    private static final String ENTER = "\033[?1049h" + PLAIN_MODES + "\033[?2004h\033[22;2t";
 
     static final String MOUSE_OFF = "\033[?1006l\033[?1000l";
     private static final String HIDE_CURSOR = "\033[?25l";

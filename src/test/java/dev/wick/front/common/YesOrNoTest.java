@@ -1,4 +1,4 @@
-package dev.wick.front.telegram;
+package dev.wick.front.common;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

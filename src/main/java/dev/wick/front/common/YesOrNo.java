@@ -1,4 +1,4 @@
-package dev.wick.front.telegram;
+package dev.wick.front.common;
 
 import dev.wick.base.Json;
 import dev.wick.base.Resources;
@@ -6,16 +6,16 @@ import java.text.Normalizer;
 import java.util.Locale;
 
 /** The messages that count as a typed Y or N. They are the same in every chat, whatever its language. */
-final class YesOrNo {
+public final class YesOrNo {
     private static final Json WORDS = Resources.json("yes-or-no.jsonc");
 
     private YesOrNo() {}
 
-    static boolean isEither(String text) {
+    public static boolean isEither(String text) {
         return isYes(text) || isAmong("no", text);
     }
 
-    static boolean isYes(String text) {
+    public static boolean isYes(String text) {
         return isAmong("yes", text);
     }
 
