@@ -7,8 +7,10 @@ import dev.wick.base.Json;
 import dev.wick.testing.Await;
 import dev.wick.testing.Script;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -167,5 +169,31 @@ class AcpClientsTest {
                         + "\n")
                 .getBytes(UTF_8);
         assertThat(cli.run("acp").out()).contains("-32000", "--setup");
+    }
+
+    @Test
+    void avantesRecapOfEarlierMessagesAndItsOpenFileDoNotHideAnAnswerOrACommand() throws IOException {
+        cli.server.then(
+                Script.call("ask_user", "question", "Which?", "options", List.of("pg", "sqlite")), Script.say("ok"));
+        String session = acp.open();
+        acp.reply(acp.prompt(session, "go"));
+        for (String typed : List.of("2", "/cost")) {
+            List<Json> blocks = new ArrayList<>(List.of(Json.object(
+                    "type",
+                    "resource_link",
+                    "uri",
+                    cli.scratch.write("open.txt", "").toUri().toString())));
+            Stream.of(typed, "go")
+                    .forEach(text -> blocks.add(Json.object(
+                            "type", "text", "text", "<previous_user_message>" + text + "</previous_user_message>")));
+            blocks.add(Json.object(
+                    "type",
+                    "text",
+                    "text",
+                    "<system_context>Continuing from previous session with 2 recent user messages</system_context>"));
+            acp.call("session/prompt", Json.object("sessionId", session, "prompt", blocks));
+        }
+        assertThat(cli.server.results()).containsExactly("The user answered: sqlite");
+        assertThat(acp.said("agent_message")).contains("Cost");
     }
 }

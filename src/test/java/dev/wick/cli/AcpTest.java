@@ -138,6 +138,9 @@ class AcpTest {
         assertThat(last(acp.updates("current_mode_update")).get("currentModeId").text())
                 .isEqualTo("ask");
         acp.reply(acp.prompt(session, "/mode plan"));
+        assertThat(acp.said("agent_message"))
+                .as("CodeCompanion needs words in every reply")
+                .endsWith("Done.Done.");
         assertThat(last(acp.updates("current_mode_update")).get("currentModeId").text())
                 .isEqualTo("plan");
     }

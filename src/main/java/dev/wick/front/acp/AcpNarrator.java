@@ -31,6 +31,8 @@ final class AcpNarrator {
     /** The kind of the last update if it was text, or "". Clients join chunks of one kind with nothing between them. */
     private String lastText = "";
 
+    private boolean isSilent;
+
     AcpNarrator(Updates updates, Consumer<Json> client) {
         this.updates = updates;
         this.client = client;
@@ -89,6 +91,12 @@ final class AcpNarrator {
     /** The user has sent a message, which the client shows itself. */
     void userSpoke() {
         lastText = "";
+        isSilent = true;
+    }
+
+    /** Whether nothing has been said since then. */
+    boolean isSilent() {
+        return isSilent;
     }
 
     Optional<Json> callOf(Question question) {
@@ -137,6 +145,7 @@ final class AcpNarrator {
     }
 
     private void begin(String kind, String text) {
+        isSilent = false;
         client.accept(Updates.chunk(kind, lastText.equals(kind) ? "\n\n" + text : text));
         lastText = kind;
     }

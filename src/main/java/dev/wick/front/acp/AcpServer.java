@@ -163,7 +163,7 @@ public final class AcpServer {
             case "session/new" -> open(id, params, "", false);
             case "session/load", "session/resume" -> open(id, params, idIn(params), method.equals("session/load"));
             case "session/list" -> wire.reply(id, list(params));
-            case "session/prompt" -> sessionOf(params).prompt(id, Prompts.messageOf(params.get("prompt")));
+            case "session/prompt" -> sessionOf(params).prompt(id, Prompts.read(params.get("prompt")));
             case "session/set_mode" -> {
                 sessionOf(params).setOption("mode", params.get("modeId").text());
                 wire.reply(id, Json.object());

@@ -6,6 +6,7 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
+import dev.wick.front.common.YesOrNo;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -105,7 +106,7 @@ final class AcpSession {
         });
     }
 
-    void prompt(Json id, Command.Say message) throws Wire.Refusal {
+    void prompt(Json id, Prompts.Prompt given) throws Wire.Refusal {
         reading.lock();
         try {
             catchUp();
@@ -119,8 +120,8 @@ final class AcpSession {
             lastStop = Stop.COMPLETE;
             narrator.userSpoke();
             command = new Cancellation();
-            if (!new EditorControls(port, state.mode(), state.model(), narrator::say, command).runs(message.text())) {
-                deliver(message);
+            if (!new EditorControls(port, state.mode(), state.model(), narrator::say, command).runs(given.typed())) {
+                deliver(given.message(), given.typed().strip());
             }
             prompt = id;
             catchUp();
@@ -175,12 +176,14 @@ final class AcpSession {
         catchUp();
     }
 
-    private void deliver(Command.Say message) throws Wire.Refusal {
+    private void deliver(Command.Say message, String typed) throws Wire.Refusal {
         if (questions.wantWords() && !message.pictures().isEmpty()) {
             throw new Wire.Refusal(
                     Wire.INVALID_PARAMS, tr("Answer the question in words first, and then send the picture."));
         }
-        if (questions.wantWords()) {
+        if (questions.wantWords() && (YesOrNo.isEither(typed) || typed.matches("\\p{Nd}{1,2}"))) {
+            questions.answerWith(typed);
+        } else if (questions.wantWords()) {
             // An answer is all the user's own words, so an embedded file in it must not be able to mention another.
             questions.answerWith(
                     message.text().equals(message.ownWords())
@@ -302,6 +305,9 @@ final class AcpSession {
         if (stopReason().isEmpty()) {
             wire.fail(prompt, Wire.FAILED, tr(ending.message()));
         } else {
+            if (narrator.isSilent() && stopReason().equals("end_turn")) {
+                narrator.say(tr("Done.")); // after a reply with no words, CodeCompanion sends an empty prompt
+            }
             wire.reply(prompt, Json.object("stopReason", stopReason()));
         }
         prompt = Json.ABSENT;

@@ -34,17 +34,8 @@ record PermissionRequest(Question question) {
         Json input = Json.object("description", danger.isEmpty() ? null : danger);
         if (question.preview() instanceof Preview.Command) {
             input = input.with("command", text);
-        } else if (!content.isEmpty() && content.get(0).get("newText").isText()) {
-            // avante draws a diff from the first two. With a "path", cc-connect would show nothing else.
-            input = input.with(
-                    "oldString",
-                    content.get(0).get("oldText").text(),
-                    "newString",
-                    content.get(0).get("newText"),
-                    "call",
-                    name);
         } else {
-            input = input.with("call", name, "details", text);
+            input = input.with("call", name, "details", text); // with a "path", cc-connect would show nothing else
         }
         return Json.object(
                 "sessionId",

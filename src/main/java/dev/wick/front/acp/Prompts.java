@@ -1,6 +1,7 @@
 package dev.wick.front.acp;
 
 import static dev.wick.base.UserLanguage.tr;
+import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Json;
 import dev.wick.base.Untranslated;
@@ -10,23 +11,62 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Turns the blocks of a prompt into one message. */
 final class Prompts {
     /** A path, and perhaps the lines that are meant, as in "#L3:9". */
     private static final Pattern FILE = Pattern.compile("file:(?://(?:localhost)?)?(/.*?)(?:#(L\\d[\\dL:-]*))?");
 
+    private static final Pattern RECAP_END =
+            Pattern.compile("<system_context>Continuing from previous session with (\\d{1,4}) recent.*");
+    private static final Pattern RECAP = Pattern.compile("(?s)<previous_user_message>(.*)</previous_user_message>");
+
+    /** {@code typed} is only the text, without the files that the editor has added. A command or a short answer is read from it. */
+    record Prompt(Command.Say message, String typed) {}
+
     private Prompts() {}
 
+    static Prompt read(Json given) throws Wire.Refusal {
+        List<Json> blocks = new ArrayList<>(withoutRecap(given.items()));
+        String typed = blocks.stream()
+                .map(block -> block.get("text").text())
+                .filter(text -> !text.isEmpty())
+                .collect(joining("\n"));
+        if (typed.startsWith("/")) { // only a message's first word calls a prompt command
+            blocks.sort(Comparator.comparing(block -> !block.get("text").isText()));
+        }
+        return new Prompt(messageOf(blocks), typed);
+    }
+
+    /** avante sends the user's last few messages each time, the newest first. The session has the older ones. */
+    private static List<Json> withoutRecap(List<Json> blocks) {
+        List<Json> texts =
+                blocks.stream().filter(block -> block.get("text").isText()).toList();
+        if (texts.isEmpty()) {
+            return blocks;
+        }
+        Matcher end = RECAP_END.matcher(texts.get(texts.size() - 1).get("text").text());
+        Matcher newest = RECAP.matcher(texts.get(0).get("text").text());
+        if (!end.matches() || !newest.matches() || Integer.parseInt(end.group(1)) != texts.size() - 1) {
+            return blocks;
+        }
+        return Stream.concat(
+                        blocks.stream().filter(block -> !texts.contains(block)),
+                        Stream.of(texts.get(0).with("text", newest.group(1))))
+                .toList();
+    }
+
     /** An embedded file is context, and not the user's own words. */
-    static Command.Say messageOf(Json blocks) throws Wire.Refusal {
+    private static Command.Say messageOf(List<Json> blocks) throws Wire.Refusal {
         List<String> parts = new ArrayList<>();
         List<String> ownWords = new ArrayList<>();
         List<Image> pictures = new ArrayList<>();
-        for (Json block : blocks.items()) {
+        for (Json block : blocks) {
             Json resource = block.get("resource");
             if (block.get("type").text().equals("text")) {
                 parts.add(block.get("text").text());
