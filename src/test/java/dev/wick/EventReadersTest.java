@@ -23,12 +23,12 @@ class EventReadersTest {
     /** A front end also has what {@code SessionState} reads. */
     @ParameterizedTest
     @CsvSource({
-        "protocol.SessionState,PrefixSet TermsSet ContextAdded ToolStarted ToolFinished Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed",
-        "session.Conversation,Spent AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
+        "protocol.SessionState,PrefixSet TermsSet ContextAdded Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed",
+        "session.Conversation,Spent AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolCalled ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
         "front.tui,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed",
-        "front.telegram,PrefixSet TermsSet ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
+        "front.telegram,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
         "front.acp,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed",
-        "front.headless,PrefixSet TermsSet ContextAdded ToolStarted Checkpointed ReversalStarted Reviewed ChangesCounted Relayed"
+        "front.headless,PrefixSet TermsSet ContextAdded Checkpointed ReversalStarted Reviewed ChangesCounted Relayed"
     })
     void aReaderHandlesEachEventOrIgnoresItOnPurpose(String reader, String ignored) {
         Set<String> handled = new HashSet<>(testedFor(reader));

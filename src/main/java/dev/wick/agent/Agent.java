@@ -1,14 +1,16 @@
 package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
+import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
+import dev.wick.knowledge.Library;
 import dev.wick.knowledge.Memory;
-import dev.wick.knowledge.Overview;
 import dev.wick.knowledge.SystemPrompt;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -27,8 +29,8 @@ import dev.wick.tool.ToolException;
 import dev.wick.tool.agent.Remind;
 import dev.wick.tool.shell.Bash;
 import dev.wick.tool.shell.ScriptTool;
-import dev.wick.undo.Checkpoints;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -41,16 +43,14 @@ public final class Agent implements Port {
     private static final long COMPACTED_TOKENS = 20_000;
     private static final Event.TurnEnded DONE = new Event.TurnEnded(Outcome.DONE, Phrase.NONE);
 
-    /** What an agent works with. */
-    public record Equipment(
-            Toolbox toolbox, Permissions permissions, SystemPrompt systemPrompt, Models models, Limits limits) {
-        String overview() {
-            return new Overview(systemPrompt.workspace(), toolbox.shell(), permissions::hides).text();
-        }
-    }
-
     private final Session session;
-    private final Equipment equipment;
+    private final Workspace workspace;
+    private final Library library;
+    private final Optional<Memory> memory;
+    private final Toolbox toolbox;
+    private final Permissions permissions;
+    private final Limits limits;
+    private final Reports reports;
     private final EventBus bus;
     private final Approvals approvals;
     private final ToolRunner runner;
@@ -63,45 +63,64 @@ public final class Agent implements Port {
     private final Scope scope;
 
     /** Closing the agent closes {@code scope}, which must hold the session's bus, and the other way round. */
-    public Agent(Session session, Equipment equipment, Scope scope) {
+    public Agent(
+            Session session,
+            Workspace workspace,
+            Library library,
+            Optional<Memory> memory,
+            Toolbox toolbox,
+            Permissions permissions,
+            Models models,
+            Limits limits,
+            Scope scope) {
         this.scope = scope;
         this.session = session;
-        this.equipment = equipment;
+        this.workspace = workspace;
+        this.library = library;
+        this.memory = memory;
+        this.toolbox = toolbox;
+        this.permissions = permissions;
+        this.limits = limits;
         bus = session.bus();
-        approvals = new Approvals(bus, equipment.permissions());
-        SubAgents subAgents = new SubAgents(session, equipment, approvals);
-        AgentProfile profile = new AgentProfile(
+        approvals = new Approvals(bus, permissions);
+        Loop.Factory loops =
+                new Loop.Factory(toolbox, permissions, approvals, new SystemPrompt(workspace, library, memory), limits);
+        SubAgents subAgents = new SubAgents(session, workspace, library, toolbox, models, loops);
+        Loop loop = loops.create(
+                session,
+                models,
                 () -> withRemind(subAgents.toolsFor(Entry.MAIN_AGENT, 0)),
-                () -> equipment.toolbox().servers().instructions() + equipment.overview(),
+                toolbox.servers()::instructions,
                 RoleLimits.NONE);
-        Loop loop = Loop.of(session, equipment, equipment.models(), profile, approvals);
         runner = loop.tools();
         requester = loop.requester();
-        rewinder = new Rewinder(bus, equipment.toolbox().checkpoints(), approvals);
-        Mentions mentions = new Mentions(equipment.systemPrompt().workspace(), equipment.permissions()::hides, bus);
-        UserMessages userMessages = new UserMessages(bus, mentions, equipment, loop);
+        reports = new Reports(session, toolbox, permissions, memory, models, requester);
+        rewinder = new Rewinder(bus, toolbox.checkpoints(), approvals);
+        Mentions mentions = new Mentions(workspace, permissions::hides, bus);
+        UserMessages userMessages = new UserMessages(bus, mentions, library, toolbox.hooks(), toolbox.servers(), loop);
         jobs = new Jobs(bus, (inbox, cancellation) -> {
-            equipment.limits().beginMessage();
             subAgents.beginMessage();
-            long start = bus.lastSeq();
-            Checkpoints checkpoints = equipment.toolbox().checkpoints();
-            checkpoints.beginTurn();
-            Event.TurnEnded ending;
-            try {
-                ending = loop.run(new UserTurn(bus, userMessages, approvals, inbox), cancellation);
-            } finally {
-                checkpoints.endTurn(start, cancellation);
-            }
-            return equipment.toolbox().hooks().explain(ending);
+            return runTurn(loop, new UserTurn(bus, userMessages, approvals, inbox), cancellation);
         });
-        scope.onClose(equipment.toolbox()::close);
+        scope.onClose(toolbox::close);
         scope.onClose(jobs::close);
-        modelControls = new ModelControls(bus, equipment, requester, jobs);
-        asides = scope.add(new Asides(session, equipment));
-        bus.publish(equipment.models().selected());
+        modelControls = new ModelControls(bus, models, workspace.root(), requester, jobs);
+        asides = scope.add(new Asides(session, toolbox.hooks(), models, limits));
+        bus.publish(models.selected());
         reminders = scope.add(new Reminders(session, jobs, System::currentTimeMillis));
-        if (equipment.toolbox().hasScreen() && session.resumedAt() > 0) {
+        if (toolbox.hasScreen() && session.resumedAt() > 0) {
             reminders.resume();
+        }
+    }
+
+    private Event.TurnEnded runTurn(Loop loop, UserTurn user, Cancellation cancellation) {
+        limits.beginMessage();
+        long start = bus.lastSeq();
+        toolbox.checkpoints().beginTurn();
+        try {
+            return toolbox.hooks().explain(loop.run(user, cancellation));
+        } finally {
+            toolbox.checkpoints().endTurn(start, cancellation);
         }
     }
 
@@ -130,13 +149,13 @@ public final class Agent implements Port {
         } else if (command instanceof Command.SetPlanning set) {
             approvals.setPlanning(set.on());
         } else if (command instanceof Command.AddFolder add) {
-            new AddedFolders(bus, equipment).add(add.path());
+            bus.publish(addFolder(add.path()));
         } else if (command instanceof Command.RemoveRule remove) {
-            bus.publish(Event.info(equipment.permissions().remove(remove.rule())));
+            bus.publish(Event.info(permissions.remove(remove.rule())));
         } else if (command instanceof Command.Notify notify) {
             bus.publish(notify.notice());
         } else if (command instanceof Command.RestartServer restart) {
-            bus.publish(Event.info(equipment.toolbox().servers().restart(restart.name())));
+            bus.publish(Event.info(toolbox.servers().restart(restart.name())));
         } else if (command instanceof Command.Forget forget) {
             forget(forget.memoryKey());
         } else if (command instanceof Command.WarmUp) {
@@ -178,8 +197,7 @@ public final class Agent implements Port {
             betweenTurns(
                     phrase("The effort will change when this turn ends."), () -> modelControls.setEffort(set.effort()));
         } else if (command instanceof Command.SignIn signIn) {
-            ServerSignIn flow =
-                    new ServerSignIn(bus, approvals, equipment.toolbox().servers());
+            ServerSignIn flow = new ServerSignIn(bus, approvals, toolbox.servers());
             enqueue(
                     phrase("The sign-in will change when this turn ends."),
                     cancellation -> flow.run(signIn, cancellation));
@@ -215,15 +233,13 @@ public final class Agent implements Port {
     }
 
     @Override
-    public Report report(Topic topic, Cancellation cancellation) {
-        return new Reports(session, equipment, requester).on(topic, cancellation);
+    public Report report(Report.Topic topic, Cancellation cancellation) {
+        return reports.on(topic, cancellation);
     }
 
     @Override
     public List<PromptCommand> promptCommands() {
-        return Stream.concat(
-                        equipment.systemPrompt().library().promptCommands().stream(),
-                        equipment.toolbox().servers().promptCommands().stream())
+        return Stream.concat(library.promptCommands().stream(), toolbox.servers().promptCommands().stream())
                 .toList();
     }
 
@@ -237,9 +253,9 @@ public final class Agent implements Port {
         return reminders.arePending();
     }
 
-    /** A headless run ends with its turn, so it has no later. */
+    /** A headless run cannot wait for a reminder. */
     private List<Tool> withRemind(List<Tool> tools) {
-        boolean isOffered = equipment.toolbox().hasScreen()
+        boolean isOffered = toolbox.hasScreen()
                 && tools.stream()
                         .noneMatch(tool ->
                                 tool instanceof ScriptTool && tool.spec().name().equals("remind"));
@@ -262,7 +278,7 @@ public final class Agent implements Port {
             Output output = runner.execute(
                     "",
                     "bash",
-                    new Bash(equipment.toolbox().shell()).prepare(command, USER_COMMAND_TIME),
+                    new Bash(toolbox.shell()).prepare(command, USER_COMMAND_TIME),
                     requester.roomForResults(),
                     cancellation);
             bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, Phrase.plain(command), output.text()));
@@ -273,7 +289,7 @@ public final class Agent implements Port {
     }
 
     private Event.TurnEnded compact(String focus, Cancellation cancellation) {
-        equipment.limits().beginMessage();
+        limits.beginMessage();
         long present = session.conversation().items().stream()
                 .mapToLong(item -> Tokens.in(item.message()))
                 .sum();
@@ -299,7 +315,6 @@ public final class Agent implements Port {
     }
 
     private void forget(String key) {
-        Optional<Memory> memory = equipment.systemPrompt().memory();
         try {
             boolean existed = memory.isPresent() && memory.get().save(key, "");
             bus.publish(Event.info(
@@ -308,6 +323,27 @@ public final class Agent implements Port {
                             : phrase("There is no note \"{0}\". /memory lists them.", key)));
         } catch (IOException e) {
             bus.publish(Event.warning(IoErrors.describe(e)));
+        }
+    }
+
+    /** It takes effect at once, and the model is told with the next message. Returns the notice for the user. */
+    private Event addFolder(String name) {
+        if (name.isEmpty()) {
+            String folders = workspace.folders().stream().map(Path::toString).collect(joining(", "));
+            return Event.info(phrase("The workspace is {0}. /add-dir PATH adds a folder.", folders));
+        }
+        try {
+            Path folder = workspace.folderToAdd(name);
+            if (!workspace.add(folder)) {
+                return Event.info(phrase("{0} is in the workspace already.", folder));
+            }
+            permissions.coverAddedFolders();
+            bus.publish(new Event.TermsSet(
+                    toolbox.shell().isSandboxed(),
+                    workspace.added().stream().map(Path::toString).toList()));
+            return Event.info(phrase("Added {0} to this session's workspace.", folder));
+        } catch (IOException e) {
+            return Event.warning(IoErrors.describe(e));
         }
     }
 }

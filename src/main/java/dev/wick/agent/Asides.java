@@ -29,12 +29,16 @@ final class Asides implements AutoCloseable {
     private static final int MIN_TRANSCRIPT_BYTES = 1500;
 
     private final Session session;
-    private final Agent.Equipment equipment;
+    private final Hooks hooks;
+    private final Models models;
+    private final Limits limits;
     private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();
 
-    Asides(Session session, Agent.Equipment equipment) {
+    Asides(Session session, Hooks hooks, Models models, Limits limits) {
         this.session = session;
-        this.equipment = equipment;
+        this.hooks = hooks;
+        this.models = models;
+        this.limits = limits;
     }
 
     void ask(String question) {
@@ -67,15 +71,14 @@ final class Asides implements AutoCloseable {
 
     private Event answer(String question, Cancellation cancellation) throws ProviderException {
 
-        Optional<Phrase> objection =
-                equipment.toolbox().hooks().onPrompt(question, cancellation).refusal();
+        Optional<Phrase> objection = hooks.onPrompt(question, cancellation).refusal();
         if (objection.isPresent()) {
             return notAnswered(phrase("A UserPromptSubmit hook says: {0}", objection.get()));
         }
-        Provider provider = equipment.models().main(cancellation);
+        Provider provider = models.main(cancellation);
         provider.measure(cancellation);
         Prompt prompt = promptFor(session.bus().concealed(question), provider.model());
-        Reply reply = equipment.limits().requestAside(provider, prompt, new StreamListener() {}, cancellation);
+        Reply reply = limits.requestAside(provider, prompt, new StreamListener() {}, cancellation);
         String answer = new Message.Assistant("", reply.parts()).text().strip();
         Phrase shown = Phrase.plain(answer);
         if (answer.isEmpty()) {

@@ -2,7 +2,6 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
-import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.knowledge.SystemPrompt;
 import dev.wick.mcp.McpServers;
@@ -11,7 +10,6 @@ import dev.wick.protocol.ToolSpec;
 import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
-import dev.wick.tool.shell.Bash;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -49,13 +47,18 @@ final class Briefing {
                 && !profile.limits().readOnly()) { // a read-only role has a task of its own
             channel.publish(new Event.ContextAdded(
                     Event.ContextAdded.Source.PLANNING,
-                    Phrase.plain(on ? "on" : "off"),
+                    on ? Event.ContextAdded.PLANNING_ON : Event.ContextAdded.PLANNING_OFF,
                     on ? Resources.text("prompts/plan.md").strip() : "Plan mode is off. You may change files again."));
         }
     }
 
     Event.PrefixSet freshPrefix() {
-        return new Event.PrefixSet(systemPrompt.text() + profile.brief().get(), profile.specs());
+        return new Event.PrefixSet(
+                systemPrompt.text() + profile.brief().get(), profile.specs(), workspace(), profile.isSandboxed());
+    }
+
+    private String workspace() {
+        return systemPrompt.workspace().root().toString();
     }
 
     void renewPrefix() {
@@ -72,15 +75,19 @@ final class Briefing {
      */
     void offerTools() {
         List<ToolSpec> offered = profile.specs();
-        Optional<List<ToolSpec>> known = conversation.prefix().map(Event.PrefixSet::tools);
+        Optional<Event.PrefixSet> known = conversation.prefix();
         if (known.isEmpty()
-                || systemPrompt.isForAnotherFolder(
-                        conversation.prefix().orElseThrow().system())
-                || Bash.isSandboxedIn(known.get()) != Bash.isSandboxedIn(offered)
-                || (!offered.equals(lastOffered) && !coveredBy(identities(known.get()), identities(offered)))) {
+                || hasOtherTerms(known.get())
+                || (!offered.equals(lastOffered)
+                        && !coveredBy(identities(known.get().tools()), identities(offered)))) {
             renewPrefix();
         }
         lastOffered = offered;
+    }
+
+    private boolean hasOtherTerms(Event.PrefixSet known) {
+        return known.sandboxed() != profile.isSandboxed()
+                || !(known.workspace().isEmpty() || known.workspace().equals(workspace()));
     }
 
     private static boolean coveredBy(Set<Object> known, Set<Object> offered) {

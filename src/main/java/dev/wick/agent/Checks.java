@@ -8,6 +8,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.config.Settings;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Shell;
@@ -60,20 +61,21 @@ public final class Checks {
     private final Set<Phrase> warned = ConcurrentHashMap.newKeySet();
 
     /** A check may run code that the model wrote, so {@code shell} is the model's own, with its sandbox. */
-    public Checks(Json configured, Workspace workspace, Shell shell, Consumer<Phrase> warnings) {
+    public Checks(List<Settings.Check> configured, Workspace workspace, Shell shell, Consumer<Phrase> warnings) {
         this.workspace = workspace;
         this.shell = shell;
         this.warnings = warnings;
-        for (Json entry : configured.items()) {
+        for (Settings.Check check : configured) {
+            Json entry = Json.object("files", check.files(), "command", check.command());
             try {
-                String command = entry.get("command").text().strip();
+                String command = check.command().strip();
                 if (command.isEmpty()) {
                     warnings.accept(phrase("The check {0} is skipped, because it has no \"command\".", entry));
                     continue;
                 }
                 Duration limit = Duration.ofSeconds(
-                        Math.min(MAX_SECONDS, entry.get("timeout").asLong(DEFAULT_SECONDS)));
-                checks.add(new Check(new FilePattern(entry.get("files").text()), command, limit));
+                        Math.min(MAX_SECONDS, check.seconds() > 0 ? check.seconds() : DEFAULT_SECONDS));
+                checks.add(new Check(new FilePattern(check.files()), command, limit));
             } catch (ToolException e) {
                 warnings.accept(phrase("The check {0} is skipped. {1}", entry, String.valueOf(e.getMessage())));
             }

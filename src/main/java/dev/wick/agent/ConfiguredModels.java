@@ -202,8 +202,7 @@ public final class ConfiguredModels implements Models {
             if (backend.key().isPresent()) {
                 return List.of(backend.defaultModel());
             }
-            boolean isTheUsers = addresses.containsKey(name)
-                    || settings.values().get("backends").get(name).isPresent();
+            boolean isTheUsers = addresses.containsKey(name) || settings.hasBackend(name);
             return isTheUsers ? providers.listIfUp(backend, cancellation) : List.of();
         } catch (ConfigException | ProviderException unusable) {
             return List.of();

@@ -10,12 +10,9 @@ import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
 import dev.wick.policy.Places;
 import dev.wick.policy.Policy;
-import dev.wick.policy.Rules;
-import dev.wick.policy.Verdict;
 import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Mode;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.ToolNames;
 import dev.wick.session.Session;
@@ -47,13 +44,13 @@ public final class Hooks implements AutoCloseable {
     private final AtomicReference<Phrase> stopReason = new AtomicReference<>(Phrase.NONE);
 
     public Hooks(
-            Json settings,
+            Settings settings,
             Workspace workspace,
             Environment environment,
             Session session,
             Consumer<Map<String, String>> exports) {
-        this.own = settings.get("hooks");
-        this.claude = settings.get(Settings.CLAUDE).get("hooks");
+        this.own = settings.hooks();
+        this.claude = settings.claudeHooks();
         this.places = new WorkspacePlaces(workspace, environment);
         this.session = session;
         this.process = new HookProcess(workspace, environment, session, exports);
@@ -217,10 +214,7 @@ public final class Hooks implements AutoCloseable {
         if (!hook.get("if").isPresent()) {
             return true;
         }
-        Rules rules = Rules.from(Json.object("deny", List.of(hook.get("if"))));
-        return new Policy(Mode.YOLO, false, false, false, rules)
-                        .judge(call.name(), call.prepared().effects(), places)
-                instanceof Verdict.Deny;
+        return Policy.covers(hook.get("if"), call.name(), call.prepared().effects(), places);
     }
 
     /** Scripts count on this field. It is empty, because wick's log is not in the format that they would parse. */

@@ -5,6 +5,8 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
+import dev.wick.knowledge.Overview;
+import dev.wick.knowledge.SystemPrompt;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Message;
@@ -13,24 +15,32 @@ import dev.wick.protocol.Stop;
 import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
 import dev.wick.session.Session;
+import dev.wick.tool.Tool;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The agent loop: request, stream, run the tools, send their results, until the model ends its turn. */
 record Loop(EventBus bus, Requester requester, ToolRunner tools, LocalInstructions instructions, Approvals approvals) {
 
-    /** For the agent whose conversation {@code session} holds. */
-    static Loop of(
-            Session session, Agent.Equipment equipment, Models models, AgentProfile profile, Approvals approvals) {
-        LocalInstructions instructions =
-                new LocalInstructions(equipment.systemPrompt().library(), session);
-        return new Loop(
-                session.bus(),
-                new Requester(session, models, equipment.systemPrompt(), profile, equipment.limits()),
-                new ToolRunner(equipment.toolbox(), profile, approvals, equipment.permissions(), instructions, session),
-                instructions,
-                approvals);
+    /** Makes the loops of a session's agents. */
+    record Factory(
+            Toolbox toolbox, Permissions permissions, Approvals approvals, SystemPrompt systemPrompt, Limits limits) {
+        /** For the agent whose conversation {@code session} holds. {@code brief} is added to its system prompt. */
+        Loop create(
+                Session session, Models models, Supplier<List<Tool>> tools, Supplier<String> brief, RoleLimits role) {
+            Overview overview = new Overview(systemPrompt.workspace(), toolbox.shell(), permissions::hides);
+            AgentProfile profile = new AgentProfile(
+                    tools,
+                    () -> brief.get() + overview.text(),
+                    role,
+                    toolbox.shell().isSandboxed());
+            LocalInstructions instructions = new LocalInstructions(systemPrompt.library(), session);
+            Requester requester = new Requester(session, models, systemPrompt, profile, limits);
+            ToolRunner runner = new ToolRunner(toolbox, profile, approvals, permissions, instructions, session);
+            return new Loop(session.bus(), requester, runner, instructions, approvals);
+        }
     }
 
     Event.TurnEnded run(Supervisor supervisor, Cancellation cancellation) {

@@ -12,12 +12,12 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
+import java.nio.file.Path;
 import java.util.Optional;
 
 /** Carries out /model and /think. */
-record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requester, Jobs jobs) {
+record ModelControls(EventBus bus, Models models, Path project, Requester requester, Jobs jobs) {
     void select(Command.SelectModel select) {
-        Models models = equipment.models();
         try {
             if (!select.name().isEmpty()) {
                 models.select(select.name());
@@ -25,8 +25,7 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
                 warmUp();
             }
             if (select.save()) {
-                bus.publish(Event.info(
-                        models.save(equipment.systemPrompt().workspace().root())));
+                bus.publish(Event.info(models.save(project)));
             }
         } catch (ConfigException e) {
             fail(e);
@@ -40,7 +39,7 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
             return;
         }
         try {
-            Phrase notice = equipment.models().think(effort.map(Thinking::of));
+            Phrase notice = models.think(effort.map(Thinking::of));
             requester.announceModel();
             bus.publish(Event.info(notice));
         } catch (ConfigException e) {
@@ -52,7 +51,7 @@ record ModelControls(EventBus bus, Agent.Equipment equipment, Requester requeste
     void warmUp() {
         Threads.start("warm-up", () -> {
             try {
-                equipment.models().main(new Cancellation());
+                models.main(new Cancellation());
                 requester.announceModel();
             } catch (ProviderException e) {
                 if (!jobs.isBusy()) { // a turn would report it itself

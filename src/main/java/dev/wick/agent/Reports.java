@@ -2,16 +2,20 @@ package dev.wick.agent;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.knowledge.Memory;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Follower;
 import dev.wick.protocol.Message;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.Tokens;
+import dev.wick.protocol.ToolCall;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
 import dev.wick.undo.Stopped;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,8 +23,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Gathers the data that a front end asks a session for. */
-record Reports(Session session, Agent.Equipment equipment, Requester requester) {
-    Report on(Port.Topic topic, Cancellation cancellation) {
+record Reports(
+        Session session,
+        Toolbox toolbox,
+        Permissions permissions,
+        Optional<Memory> memory,
+        Models models,
+        Requester requester) {
+    Report on(Report.Topic topic, Cancellation cancellation) {
         try {
             return gather(topic, cancellation);
         } catch (Stopped e) {
@@ -30,22 +40,60 @@ record Reports(Session session, Agent.Equipment equipment, Requester requester) 
         }
     }
 
-    private Report gather(Port.Topic topic, Cancellation cancellation) throws IOException {
-        Toolbox toolbox = equipment.toolbox();
+    private Report gather(Report.Topic topic, Cancellation cancellation) throws IOException {
         return switch (topic) {
             case COST -> session.conversation().cost();
             case CONTEXT -> context(session.conversation());
             case LAST_EXCHANGE -> new Report.Exchange(requester.lastExchange());
-            case MEMORY -> notes(equipment.systemPrompt().memory());
-            case PERMISSIONS -> equipment.permissions().report();
+            case MEMORY -> notes(memory);
+            case PERMISSIONS -> permissions.report();
             case MCP -> new Report.Servers(toolbox.servers().report());
             case REMINDERS -> new Report.Reminders(session.conversation().reminders());
-            case MODELS -> equipment.models().available(cancellation);
-            case AUDIT -> Audit.of(session.bus());
+            case MODELS -> models.available(cancellation);
+            case AUDIT -> audit();
             case PROCESSES -> new Report.Processes(toolbox.processes().report());
             case DIFF -> new Report.Changes(toolbox.checkpoints().sessionDiff(cancellation));
             case REVIEW -> toolbox.checkpoints().unreviewed(cancellation);
         };
+    }
+
+    /** Every call with who or what let it run, and every question that is about no call. */
+    private Report audit() {
+        List<Report.Decision> decisions = new ArrayList<>();
+        List<ToolCall> calls = new ArrayList<>();
+        new Follower(session.bus(), 0, linked -> {
+                    if (linked.event() instanceof Event.ToolCalled) {
+                        calls.add(linked.call().orElseThrow());
+                    } else if (linked.event() instanceof Event.Answered answered
+                            && linked.call().isEmpty()
+                            && linked.question().isPresent()) {
+                        decisions.add(new Report.Decision(
+                                linked.entry().time(),
+                                linked.entry().agent(),
+                                "",
+                                linked.question().get().title(),
+                                Phrase.NONE,
+                                Phrase.NONE,
+                                List.of(answered.answer())));
+                    }
+                })
+                .catchUp();
+        for (ToolCall call : calls) {
+            Phrase approvedBy = call.start().map(Event.ToolStarted::approvedBy).orElse(Phrase.NONE);
+            Phrase whyNotRun = call.start().isPresent()
+                    ? Phrase.NONE
+                    : call.result().map(ToolCall.Result::brief).orElse(Phrase.NONE);
+            decisions.add(new Report.Decision(
+                    call.time(),
+                    call.key().agent(),
+                    call.name(),
+                    Phrase.plain(call.subject()),
+                    approvedBy,
+                    whyNotRun,
+                    call.answers()));
+        }
+        decisions.sort(Comparator.comparingLong(Report.Decision::time));
+        return new Report.Audit(decisions);
     }
 
     private static Report notes(Optional<Memory> memory) throws IOException {
@@ -76,7 +124,7 @@ record Reports(Session session, Agent.Equipment equipment, Requester requester) 
         long used = conversation.prefix().isPresent()
                 ? conversation.contextTokens()
                 : all.stream().mapToLong(Report.Share::tokens).sum();
-        return new Report.Context(equipment.models().selected().contextWindow(), used, all, prefix.system());
+        return new Report.Context(models.selected().contextWindow(), used, all, prefix.system());
     }
 
     private record Shares(Map<String, Report.Share> byName) {

@@ -18,6 +18,7 @@ import dev.wick.provider.Prompt;
 import dev.wick.provider.Provider;
 import dev.wick.provider.ProviderException;
 import dev.wick.provider.Reply;
+import dev.wick.provider.StreamListener;
 import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
@@ -303,6 +304,30 @@ final class Requester {
     private void warnOnce(Phrase text) {
         if (warnings.add(text)) {
             channel.publish(Event.warning(text));
+        }
+    }
+
+    /** Puts a reply on the bus as it streams. */
+    private record LiveReply(Channel channel) implements StreamListener {
+        @Override
+        public void text(String delta) {
+            channel.appendLive(Live.Kind.REPLY, delta);
+        }
+
+        @Override
+        public void thinking(String delta) {
+            channel.appendLive(Live.Kind.THINKING, delta);
+        }
+
+        @Override
+        public void callStarted(String toolName) {
+            channel.replaceLive(Live.Kind.CALL, toolName);
+        }
+
+        @Override
+        public void retrying(Phrase notice) {
+            channel.clearLive();
+            channel.publish(Event.warning(notice));
         }
     }
 }

@@ -5,6 +5,8 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.knowledge.AgentRole;
+import dev.wick.knowledge.Library;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
 import dev.wick.session.Conversation;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** Runs sub-agents: the same loop as the main agent's, each with a conversation of its own in the one log. */
 final class SubAgents {
@@ -26,15 +29,27 @@ final class SubAgents {
     private static final int MAX_PER_MESSAGE = 32;
 
     private final Session root;
-    private final Agent.Equipment equipment;
-    private final Approvals approvals;
+    private final Workspace workspace;
+    private final Library library;
+    private final Toolbox toolbox;
+    private final Models mainModels;
+    private final Loop.Factory loops;
     private final AtomicInteger startedForMessage = new AtomicInteger();
     private final AtomicInteger started;
 
-    SubAgents(Session root, Agent.Equipment equipment, Approvals approvals) {
+    SubAgents(
+            Session root,
+            Workspace workspace,
+            Library library,
+            Toolbox toolbox,
+            Models mainModels,
+            Loop.Factory loops) {
         this.root = root;
-        this.equipment = equipment;
-        this.approvals = approvals;
+        this.workspace = workspace;
+        this.library = library;
+        this.toolbox = toolbox;
+        this.mainModels = mainModels;
+        this.loops = loops;
         this.started = new AtomicInteger(root.conversation().subAgentsStarted());
     }
 
@@ -44,22 +59,20 @@ final class SubAgents {
 
     /** Everything that {@code agent} could use, if its role allows. The main agent is at depth 0. */
     List<Tool> toolsFor(String agent, int depth) {
-        return toolsFor(agent, depth, equipment.models(), RoleLimits.NONE);
+        return toolsFor(agent, depth, mainModels, RoleLimits.NONE);
     }
 
     private List<Tool> toolsFor(String agent, int depth, Models models, RoleLimits limits) {
-        List<Tool> tools = new ArrayList<>(equipment.toolbox().tools());
+        List<Tool> tools = new ArrayList<>(toolbox.tools());
         if (tools.stream()
                 .noneMatch(tool -> tool.spec().name().equals(ApplyPatch.NAME))) { // a script may have the name
-            tools.add(new ApplyPatch(
-                    equipment.systemPrompt().workspace(), models.selected().model()));
+            tools.add(new ApplyPatch(workspace, models.selected().model()));
         }
         if (depth < MAX_DEPTH) {
             tools.add(new SpawnSubAgent(
-                    equipment.systemPrompt().library(),
-                    (role, task, context) -> run(agent, depth + 1, role, limits.and(role), task, context)));
+                    library, (role, task, context) -> run(agent, depth + 1, role, limits.and(role), task, context)));
         }
-        tools.addAll(equipment.toolbox().servers().tools());
+        tools.addAll(toolbox.servers().tools());
         return tools;
     }
 
@@ -72,7 +85,7 @@ final class SubAgents {
         }
         Models models;
         try {
-            models = equipment.models().forRole(role);
+            models = mainModels.forRole(role);
         } catch (ConfigException e) {
             throw new ToolException("The role " + role.name() + " has no usable model. " + e.getMessage());
         }
@@ -80,14 +93,13 @@ final class SubAgents {
         Session session = root.branch(id);
         session.channel().publish(new Event.AgentStarted(parent, context.callId()));
         session.channel().publish(models.selected());
-        AgentProfile profile = new AgentProfile(
-                () -> toolsFor(id, depth, models, limits).stream()
-                        .filter(tool -> role.mayUse(tool.spec().name())
-                                && !limits.forbids(tool.spec().name())
-                                && !(role.readOnly() && tool instanceof SpawnSubAgent))
-                        .toList(),
-                () -> "\n\n" + Resources.text("prompts/sub-agent.md") + role.brief() + equipment.overview(),
-                limits);
+        Supplier<List<Tool>> tools = () -> toolsFor(id, depth, models, limits).stream()
+                .filter(tool -> role.mayUse(tool.spec().name())
+                        && !limits.forbids(tool.spec().name())
+                        && !(role.readOnly() && tool instanceof SpawnSubAgent))
+                .toList();
+        Loop loop = loops.create(
+                session, models, tools, () -> "\n\n" + Resources.text("prompts/sub-agent.md") + role.brief(), limits);
         AtomicBoolean told = new AtomicBoolean();
         Supervisor asker = cancellation -> {
             if (!told.getAndSet(true)) {
@@ -95,8 +107,7 @@ final class SubAgents {
             }
             return true;
         };
-        Event.TurnEnded ending =
-                Loop.of(session, equipment, models, profile, approvals).run(asker, context.cancellation());
+        Event.TurnEnded ending = loop.run(asker, context.cancellation());
         session.channel().clearLive();
         return report(ending, session.conversation());
     }

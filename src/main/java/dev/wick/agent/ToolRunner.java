@@ -233,7 +233,7 @@ final class ToolRunner {
                 tool,
                 approvals,
                 permissions,
-                Optional.of(channel.bus()).filter(bus -> toolbox.hasScreen()),
+                toolbox.hasScreen() ? Optional.of(channel.bus()) : Optional.empty(),
                 cancellation);
     }
 

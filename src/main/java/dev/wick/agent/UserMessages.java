@@ -36,14 +36,14 @@ final class UserMessages {
     private final McpServers servers;
     private boolean sessionHasStarted;
 
-    UserMessages(EventBus bus, Mentions mentions, Agent.Equipment equipment, Loop loop) {
+    UserMessages(EventBus bus, Mentions mentions, Library library, Hooks hooks, McpServers servers, Loop loop) {
         this.bus = bus;
         this.mentions = mentions;
         this.loop = loop;
-        this.library = equipment.systemPrompt().library();
+        this.library = library;
 
-        this.hooks = equipment.toolbox().hooks();
-        this.servers = equipment.toolbox().servers();
+        this.hooks = hooks;
+        this.servers = servers;
     }
 
     /** Returns whether any message got through. One that a hook blocks, or a server cannot fill in, goes back to the user. */

@@ -6,7 +6,6 @@ import dev.wick.config.Settings;
 import dev.wick.knowledge.Library;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
-import dev.wick.policy.Rules;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,8 +22,7 @@ public final class FilesRead {
             Path folder, Environment environment, Settings settings, boolean trusted, Consumer<Phrase> warnings)
             throws IOException {
         Workspace workspace = new Workspace(folder, environment.home(), settings.encoding());
-        Predicate<Path> hidden = new WorkspacePlaces(workspace, environment)
-                .hiddenBy(Rules.from(settings.values().get("permissions")));
+        Predicate<Path> hidden = new WorkspacePlaces(workspace, environment).hiddenBy(settings.rules());
         Library library = new Library(workspace, environment, trusted, hidden, warnings);
         return Stream.concat(settings.filesRead(environment, folder).stream(), library.readAll().stream())
                 .map(file ->

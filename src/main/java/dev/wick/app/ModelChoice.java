@@ -46,10 +46,10 @@ public record ModelChoice(
 
     /** The configured model belongs to the configured backend, so it does not follow --backend to another. */
     public String model(Backend backend) {
-        String configured = settings.text("backend");
+        String configured = settings.backend();
         boolean fits = configured.isEmpty()
                 || List.of(configured, backends.standInFor(configured)).contains(backend.name());
-        return wanted.id().orElse(fits ? settings.text("model") : "");
+        return wanted.id().orElse(fits ? settings.model() : "");
     }
 
     /**

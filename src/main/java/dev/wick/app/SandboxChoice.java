@@ -13,7 +13,6 @@ import dev.wick.os.process.Sandbox;
 import dev.wick.protocol.Event;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
-import dev.wick.tool.shell.Bash;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,7 +41,11 @@ final class SandboxChoice {
     /** Also puts the choice into the session's log, with the folders added to {@code own}. A stored sandbox is lifted only if the spec {@code overrides}. */
     Optional<Sandbox> forSession(Session session, Workspace own, boolean overrides) throws ConfigException {
         boolean asked = spec.has(Switch.SANDBOX);
-        boolean hadOne = wasSandboxed(session.conversation());
+        Conversation stored = session.conversation();
+        boolean hadOne = stored.terms()
+                .map(Event.TermsSet::sandboxed)
+                .or(() -> stored.prefix().map(Event.PrefixSet::sandboxed))
+                .orElse(false);
         boolean keepsIt = hadOne && !(overrides && spec.has(Switch.NO_SANDBOX));
         boolean wanted = session.resumedAt() == 0 ? confinesNewSessions : keepsIt || asked;
         if (wanted && sandbox == null) {
@@ -66,14 +69,5 @@ final class SandboxChoice {
         }
         confinesNewSessions = wanted || asked;
         return wanted ? Optional.ofNullable(sandbox).map(shared -> shared.over(own)) : Optional.empty();
-    }
-
-    /** The first release logged no terms, but its description of bash tells. */
-    private static boolean wasSandboxed(Conversation stored) {
-        if (stored.terms().isPresent()) {
-            return stored.terms().get().sandboxed();
-        }
-        return stored.prefix().isPresent()
-                && Bash.isSandboxedIn(stored.prefix().get().tools());
     }
 }

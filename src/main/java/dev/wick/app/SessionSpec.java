@@ -14,11 +14,20 @@ import java.util.Set;
 /**
  * The terms on which sessions run, whether a command line, a chat or an editor chose them.
  *
- * @param settings as loaded for {@code folder}
+ * @param project the folder that identifies the project, whose trust, remembered rules and list of sessions apply
+ * @param folder where the sessions' files are
+ * @param settings as loaded for the project
  * @param limits counts what is spent by all the sessions that are given this same object
  */
 public record SessionSpec(
-        Path folder, Settings settings, Model model, Mode mode, Limits limits, Set<Switch> switches, Grants grants) {
+        Path project,
+        Path folder,
+        Settings settings,
+        Model model,
+        Mode mode,
+        Limits limits,
+        Set<Switch> switches,
+        Grants grants) {
     /** Further workspace folders, as the user wrote them, and allow rules besides those in the settings. */
     public record Grants(List<String> folders, List<Rule> rules) {
         public static final Grants NONE = new Grants(List.of(), List.of());
@@ -49,10 +58,11 @@ public record SessionSpec(
 
     /** The usual terms: the configured model, asking before changes, and no limits. */
     public static SessionSpec of(Path folder, Settings settings) {
-        return new SessionSpec(folder, settings, Model.DEFAULT, Mode.ASK, new Limits(0, 0, 0), Set.of(), Grants.NONE);
+        return new SessionSpec(
+                folder, folder, settings, Model.DEFAULT, Mode.ASK, new Limits(0, 0, 0), Set.of(), Grants.NONE);
     }
 
-    /** The same terms in another folder, but for the trust that was given to this one. */
+    /** The same terms in another project, but for the trust that was given to this one. */
     public SessionSpec in(Path otherFolder, Settings itsSettings) {
         List<String> sameFolders = grants.folders().stream()
                 .map(name -> name.matches("(?s)/.*|~|~/.*") ? name : folder + "/" + name)
@@ -61,7 +71,14 @@ public record SessionSpec(
         Set<Switch> kept = new HashSet<>(switches);
         kept.remove(Switch.TRUST);
         return new SessionSpec(
-                otherFolder, itsSettings, model, mode, limits, kept, new Grants(sameFolders, grants.rules()));
+                otherFolder,
+                otherFolder,
+                itsSettings,
+                model,
+                mode,
+                limits,
+                kept,
+                new Grants(sameFolders, grants.rules()));
     }
 
     public boolean has(Switch option) {

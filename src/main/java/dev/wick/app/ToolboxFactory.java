@@ -10,7 +10,6 @@ import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.Phrase;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
-import dev.wick.config.McpFiles;
 import dev.wick.config.SearchEngine;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Memory;
@@ -63,11 +62,7 @@ public record ToolboxFactory(
     public static McpServers.Surroundings forServers(
             Backends backends, Environment environment, Path workspace, Consumer<Phrase> warnings) {
         return new McpServers.Surroundings(
-                workspace,
-                environment,
-                environment.without(backends.keyVariables()),
-                backends.secrets(),
-                text -> warnings.accept(text));
+                workspace, environment, environment.without(backends.keyVariables()), backends.secrets(), warnings);
     }
 
     Toolbox forSession(Session session, Optional<Sandbox> sandbox, Optional<Memory> memory) throws ConfigException {
@@ -97,19 +92,15 @@ public record ToolboxFactory(
                 shell,
                 processes,
                 checkpoints,
-                new Hooks(settings.values(), workspace, environment, session, exported -> {
+                new Hooks(settings, workspace, environment, session, exported -> {
                     backends.secrets().addVariables(exported);
                     shell.export(exported);
                 }),
-                new Checks(settings.values().get("checks"), workspace, shell, warnings),
+                new Checks(settings.checks(), workspace, shell, warnings),
                 new KeptOutput(environment, workspace.root()),
                 new McpServers(
-                        settings.values().get(McpFiles.SECTION),
-                        forServers(
-                                backends,
-                                settings.forNetwork(variables),
-                                workspace.root(),
-                                text -> session.bus().publish(Event.warning(text)))),
+                        settings.mcpServers(),
+                        forServers(backends, settings.forNetwork(variables), workspace.root(), warnings)),
                 backends.secrets(),
                 !spec.has(Switch.NO_PARALLEL),
                 !spec.has(Switch.UNATTENDED));

@@ -9,18 +9,15 @@ import dev.wick.agent.Toolbox;
 import dev.wick.agent.WorkspacePlaces;
 import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.IoErrors;
-import dev.wick.base.Json;
 import dev.wick.base.Scope;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Languages;
 import dev.wick.config.ProjectRecord;
-import dev.wick.config.Settings;
 import dev.wick.demo.RecordedModel;
 import dev.wick.front.phone.Phone;
 import dev.wick.front.phone.WakeLock;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.Memory;
-import dev.wick.knowledge.SystemPrompt;
 import dev.wick.live.Marks;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Termux;
@@ -67,12 +64,10 @@ public final class Wiring {
         this.spec = spec;
         this.workspace =
                 new Workspace(spec.folder(), environment.home(), spec.settings().encoding());
-        this.store = application.store(workspace.root());
+        this.store = application.store(spec.project());
         this.modelChoice = ModelChoice.of(spec.model(), spec.settings(), environment);
         this.folderChoice = new FolderChoice(
-                workspace,
-                spec.grants().folders(),
-                spec.settings().values().get(Settings.CLAUDE).get("folders").items(Json::text));
+                workspace, spec.grants().folders(), spec.settings().addedFolders());
         this.sandboxChoice = new SandboxChoice(
                 spec, workspace, environment, application.scope().child());
         this.demo = spec.has(Switch.DEMO)
@@ -105,18 +100,22 @@ public final class Wiring {
                     spec.has(Switch.TRUST),
                     new WorkspacePlaces(workspace, environment).hiddenBy(policy.rules()),
                     text -> bus.publish(Event.warning(text)));
-            SystemPrompt prompt = new SystemPrompt(workspace, library, memory);
             Permissions permissions = new Permissions(
                     policy,
                     new WorkspacePlaces(workspace, spec.settings().forCommands(environment), library::isInListedSkill),
-                    new ProjectRecord(environment, workspace.root()));
+                    new ProjectRecord(environment, store.workspace()));
             Toolbox toolbox = new ToolboxFactory(
                             environment, spec, modelChoice.backends(), workspace, application.checkpointsOf(store))
                     .forSession(session, sandbox, memory);
             Agent agent = new Agent(
                     session,
-                    new Agent.Equipment(
-                            toolbox, permissions, prompt, models, spec.limits().forSession()),
+                    workspace,
+                    library,
+                    memory,
+                    toolbox,
+                    permissions,
+                    models,
+                    spec.limits().forSession(),
                     scope);
             application.wakeLock().ifPresent(lock -> scope.add(phoneFor(agent, lock)));
             application
@@ -221,8 +220,7 @@ public final class Wiring {
     }
 
     private Policy policy(Optional<Sessions.Kept> kept) {
-        Rules rules = Rules.from(spec.settings().values().get("permissions"))
-                .withAllowed(spec.grants().rules());
+        Rules rules = spec.settings().rules().withAllowed(spec.grants().rules());
         return new Policy(
                 kept.map(Sessions.Kept::mode).orElse(spec.mode()),
                 /* yesToAll= */ false,

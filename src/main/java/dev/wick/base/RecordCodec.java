@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,14 +41,11 @@ public final class RecordCodec {
     private static final String PHRASE_SUFFIX = "_phrase";
 
     private final Json exceptions;
-    private final BiFunction<Class<?>, Json, Json> upgrade;
     private final Map<Class<?>, Form> forms = new ConcurrentHashMap<>();
     private final Map<Class<?>, Map<String, Class<?>>> recordsByTag = new ConcurrentHashMap<>();
 
-    /** {@code upgrade} gets each object before it is read, and brings an older form up to date. */
-    public RecordCodec(Json exceptions, BiFunction<Class<?>, Json, Json> upgrade) {
+    public RecordCodec(Json exceptions) {
         this.exceptions = exceptions;
-        this.upgrade = upgrade;
     }
 
     public <T> Json write(T value, Class<T> type) {
@@ -143,7 +139,7 @@ public final class RecordCodec {
             case "int" -> (int) json.asLong(fallback.asLong(0));
             case "double" -> json.asDouble(0);
             case "java.lang.Double" -> json.isNumber() ? json.asDouble(0) : null;
-            default -> kind == Json.class ? json : readObject(upgrade.apply(kind, json), kind);
+            default -> kind == Json.class ? json : readObject(json, kind);
         };
     }
 

@@ -4,10 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.app.SessionIndex;
 import dev.wick.base.IoErrors;
-import dev.wick.base.Json;
 import dev.wick.config.ConfigException;
-import dev.wick.config.McpFiles;
-import dev.wick.config.Settings;
 import dev.wick.front.acp.AcpServer;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
@@ -56,13 +53,7 @@ record AcpCommand(Host host, Options options) implements AcpServer.Folders {
                             .toList());
             SessionFlags flags =
                     new SessionFlags(host.in(opening.folder()), new Options(options.command(), given, options.words()));
-            Settings own = flags.loadSettings();
-            Json all = own.values().get(McpFiles.SECTION);
-            for (Map.Entry<String, Json> server : opening.servers().fields().entrySet()) {
-                all = all.with(server.getKey(), server.getValue());
-            }
-            Json values = own.values().with(McpFiles.SECTION, all);
-            return flags.wiring(new Settings(values, own.warnings(), own.scripts(), own.untrusted()))
+            return flags.wiring(flags.loadSettings().withMcpServers(opening.servers()))
                     .openFirst(opening.id());
         } catch (ConfigException e) {
             throw new Sessions.Unavailable(e.explanation(), e);

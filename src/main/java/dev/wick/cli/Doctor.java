@@ -46,8 +46,8 @@ final class Doctor {
         ok("wick", phrase("{0} on Java {1}", HelpText.version(), Runtime.version()));
         try {
             Settings settings = Settings.load(environment, host.folder(), options.has(Flag.TRUST));
-            if (!settings.text("theme").isEmpty()) {
-                new Themes(environment.configFolder().resolve("themes"), ColorDepth.NONE).load(settings.text("theme"));
+            if (!settings.theme().isEmpty()) {
+                new Themes(environment.configFolder().resolve("themes"), ColorDepth.NONE).load(settings.theme());
             }
             ok(tr("settings"), Phrase.plain(environment.abbreviate(environment.configFolder())));
             settings.warnings().forEach(warning -> warn(tr("settings"), warning));

@@ -90,9 +90,8 @@ final class FirstRun {
     private static List<String> modelsAt(
             String address, Settings settings, Environment environment, Cancellation cancellation)
             throws ConfigException {
-        Json local = Json.object("backends", Json.object(SetupScreen.LOCAL, Json.object("apiBase", address)));
         ModelChoice choice = ModelChoice.of(
-                SessionSpec.Model.DEFAULT, new Settings(settings.values().overlaidBy(local), List.of()), environment);
+                SessionSpec.Model.DEFAULT, settings.withBackend(SetupScreen.LOCAL, address), environment);
         try {
             return choice.providers().list(choice.backends().resolve(SetupScreen.LOCAL, address), cancellation);
         } catch (ProviderException e) {

@@ -77,7 +77,7 @@ record FullScreen(Host host, Options options) {
 
     private Terminal openTerminal(Settings settings) throws ConfigException, IOException {
         Cells.setAmbiguousWide(settings.ambiguousIsWide());
-        String chosenTheme = options.text(Flag.THEME, settings.text("theme"));
+        String chosenTheme = options.text(Flag.THEME, settings.theme());
         Theme theme = themes().load(chosenTheme.isEmpty() ? Themes.likely(host.environment()) : chosenTheme);
         Terminal terminal = host.scope().add(new Terminal(host.device(), theme));
         terminal.fitTo(host.environment());

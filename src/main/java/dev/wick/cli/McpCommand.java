@@ -39,7 +39,7 @@ record McpCommand(Host host, Options options) {
     int list() throws ConfigException {
         Settings settings = settings();
         McpServers.Surroundings surroundings = surroundings(settings);
-        McpServers servers = host.scope().add(new McpServers(settings.values().get(McpFiles.SECTION), surroundings));
+        McpServers servers = host.scope().add(new McpServers(settings.mcpServers(), surroundings));
         List<String> silent = servers.awaitOffers(new Cancellation());
         if (servers.report().isEmpty()) {
             host.err().println(tr("There is no MCP server. Add one with wick mcp add."));
@@ -99,8 +99,7 @@ record McpCommand(Host host, Options options) {
         Settings settings = settings();
         McpServers.Surroundings surroundings = surroundings(settings);
         try {
-            SignIn signIn =
-                    new SignIn(name, settings.values().get(McpFiles.SECTION).get(name), surroundings);
+            SignIn signIn = new SignIn(name, settings.mcpServers().get(name), surroundings);
             host.out().println(Sanitizer.clean(tr(step.take(signIn))));
             return ExitStatus.DONE;
         } catch (McpException e) {

@@ -76,7 +76,8 @@ record SessionFlags(Host host, Options options) {
             switches.add(Switch.UNATTENDED);
         }
         return new Wiring(
-                host.application(), new SessionSpec(folder, settings, model(), mode, limits, switches, grants()));
+                host.application(),
+                new SessionSpec(folder, folder, settings, model(), mode, limits, switches, grants()));
     }
 
     private SessionSpec.Grants grants() throws ConfigException {

@@ -4,10 +4,12 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Encoding;
+import dev.wick.policy.Rules;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +24,7 @@ import java.util.Optional;
 public record Settings(
         Json values, List<Phrase> warnings, Map<Path, String> scripts, Optional<ProjectFiles> untrusted) {
     /** The key of {@code values} under which wick keeps what it took from the settings for Claude Code. */
-    public static final String CLAUDE = "claude";
+    static final String CLAUDE = "claude";
 
     static final String CA_FILE = "caFile";
 
@@ -47,8 +49,84 @@ public record Settings(
     }
 
     /** A top-level text setting, or "". */
-    public String text(String key) {
+    String text(String key) {
         return values.get(key).text().strip();
+    }
+
+    /** A check that runs after edits. {@code seconds} is 0 if it is not set. */
+    public record Check(String files, String command, long seconds) {}
+
+    /** "" if it is not set, as are the model and the theme. */
+    public String backend() {
+        return text("backend");
+    }
+
+    public String model() {
+        return text("model");
+    }
+
+    public String theme() {
+        return text("theme");
+    }
+
+    public boolean hasBackend(String name) {
+        return values.get("backends").get(name).isPresent();
+    }
+
+    public Settings withBackend(String name, String apiBase) {
+        return new Settings(
+                values.overlaidBy(Json.object("backends", Json.object(name, Json.object("apiBase", apiBase)))),
+                List.of());
+    }
+
+    public Rules rules() {
+        return Rules.from(values.get("permissions"));
+    }
+
+    public List<Check> checks() {
+        return values.get("checks")
+                .items(check -> new Check(
+                        check.get("files").text(),
+                        check.get("command").text(),
+                        check.get("timeout").asLong(0)));
+    }
+
+    /** The keys of each action, as the user wrote them. */
+    public Map<String, String> keys() {
+        Map<String, String> keys = new LinkedHashMap<>();
+        values.get("keys").fields().forEach((action, written) -> keys.put(action, written.text()));
+        return keys;
+    }
+
+    /** Claude Code's additionalDirectories. */
+    public List<String> addedFolders() {
+        return values.get(CLAUDE).get("folders").items(Json::text);
+    }
+
+    /** By event. Hooks and MCP servers stay JSON, because other programs define their fields. */
+    public Json hooks() {
+        return values.get("hooks");
+    }
+
+    public Json claudeHooks() {
+        return values.get(CLAUDE).get("hooks");
+    }
+
+    /** By name. */
+    public Json mcpServers() {
+        return values.get(McpFiles.SECTION);
+    }
+
+    /** Each of {@code servers} replaces the one of its name. */
+    public Settings withMcpServers(Json servers) {
+        Map<String, Json> all = new LinkedHashMap<>(mcpServers().fields());
+        all.putAll(servers.fields());
+        return new Settings(values.with(McpFiles.SECTION, Json.ofFields(all)), warnings, scripts, untrusted);
+    }
+
+    /** The section of a chat app, which that app's transport reads into a record. */
+    public Json chat(String app) {
+        return values.get(app);
     }
 
     /** For text that is not UTF-8 and has no byte-order mark. */

@@ -15,16 +15,11 @@ import java.util.stream.Collectors;
 
 /** Writes the system prompt. A conversation keeps the one that it started with. */
 public record SystemPrompt(Workspace workspace, Library library, Optional<Memory> memory) {
-    private static final String WORKSPACE = "\nWorkspace: ";
-
-    public boolean isForAnotherFolder(String prompt) {
-        return prompt.contains(WORKSPACE) && !prompt.contains(WORKSPACE + workspace.root() + "\n");
-    }
 
     public String text() {
         String date = LocalDate.ofEpochDay(TimeUnit.MILLISECONDS.toDays(System.currentTimeMillis()))
                 .toString();
-        return Resources.text("prompts/system.md") + WORKSPACE + workspace.root() + "\nSystem: "
+        return Resources.text("prompts/system.md") + "\nWorkspace: " + workspace.root() + "\nSystem: "
                 + system() + "\nDate (UTC): " + date
                 + section("Your notes from earlier conversations:", notes()) + "\n\n" + instructions();
     }

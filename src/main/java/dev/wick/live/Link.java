@@ -22,7 +22,7 @@ import java.time.Duration;
 /** One connection, a JSON value a line. It never blocks for longer than it is told, since the other end may be suspended. */
 final class Link implements AutoCloseable {
     /** Raised when a request changes so that older processes would misread it. */
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     static final Duration FOR_EVER = Duration.ZERO;
     private static final int MAX_LINE_BYTES = 128 << 20;

@@ -118,7 +118,7 @@ public final class RemoteSession implements Port, Feed {
 
     /** On a link of its own, so that a slow report holds up no call. */
     @Override
-    public Report report(Topic topic, Cancellation cancellation) {
+    public Report report(Report.Topic topic, Cancellation cancellation) {
         try (Link link = sockets.connect(socket)) {
             cancellation.onCancel(link::close);
             return Codec.read(link.call(Json.object("ask", "report", "topic", topic), Link.FOR_EVER), Report.class)

@@ -33,7 +33,7 @@ final class Seat implements Port {
     }
 
     @Override
-    public Report report(Topic topic, Cancellation cancellation) {
+    public Report report(Report.Topic topic, Cancellation cancellation) {
         return session.agent().report(topic, cancellation);
     }
 

@@ -120,7 +120,7 @@ final class SocketServer implements AutoCloseable {
                         .orElse(Json.object());
             case "report" ->
                 Codec.write(
-                        agent.report(request.get("topic").asEnum(Port.Topic.COST), new Cancellation()), Report.class);
+                        agent.report(request.get("topic").asEnum(Report.Topic.COST), new Cancellation()), Report.class);
 
             case "prompts" ->
                 Json.object(

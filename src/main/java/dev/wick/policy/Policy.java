@@ -3,6 +3,7 @@ package dev.wick.policy;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
@@ -161,5 +162,12 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         return allows(Mode.ACCEPT_EDITS, call)
                 ? phrase("{0} or {1}", "--accept-edits", "--yolo")
                 : Phrase.plain("--yolo");
+    }
+
+    /** Whether a rule, read as widely as a deny rule is, covers a call. */
+    public static boolean covers(Json rule, String tool, List<Effect> effects, Places places) {
+        Policy onlyThatRule =
+                new Policy(Mode.YOLO, false, false, false, Rules.from(Json.object("deny", List.of(rule))));
+        return onlyThatRule.judge(tool, effects, places) instanceof Verdict.Deny;
     }
 }

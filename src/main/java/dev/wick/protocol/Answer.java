@@ -16,6 +16,28 @@ public record Answer(Choice choice, String reason, Source source) {
         /** Yes to a plan, and from now on edits in the workspace need no approval. */
         WITH_EDITS;
 
+        /** Its key in a terminal. */
+        public String letter() {
+            return switch (this) {
+                case YES -> "y";
+                case NO -> "n";
+                case ABORT -> "a";
+                case ALL -> "!";
+                case ALWAYS -> "s";
+                case WITH_EDITS -> "e";
+            };
+        }
+
+        /** The word beside its key. */
+        public Phrase shortLabel() {
+            return switch (this) {
+                case YES, NO, ABORT -> label();
+                case ALL -> phrase("all");
+                case ALWAYS -> phrase("save rule");
+                case WITH_EDITS -> phrase("edits allowed");
+            };
+        }
+
         public Phrase label() {
             return switch (this) {
                 case YES -> phrase("yes");

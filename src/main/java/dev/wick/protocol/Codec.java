@@ -10,9 +10,7 @@ import java.util.Optional;
  * renaming a component changes it. Released forms must not change: stored-forms.json keeps their names.
  */
 public final class Codec {
-    private static final RecordCodec RECORDS = new RecordCodec(
-            Resources.json("stored-forms.json"),
-            (type, json) -> type == Preview.class ? OldPreviews.upgrade(json) : json);
+    private static final RecordCodec RECORDS = new RecordCodec(Resources.json("stored-forms.json"));
 
     private Codec() {}
 
@@ -36,6 +34,6 @@ public final class Codec {
 
     /** Empty if {@code json} is not a numbered event of a known type. */
     public static Optional<Entry> readEntry(Json json) {
-        return read(json, Entry.class).filter(entry -> entry.seq() > 0);
+        return read(OldLogs.upgrade(json), Entry.class).filter(entry -> entry.seq() > 0);
     }
 }

@@ -5,8 +5,8 @@ import java.util.List;
 
 /** Something that happened. The screen, a resumed session and the next request are all computed from these. */
 public sealed interface Event {
-    /** Fixes the system prompt and tools from here on. Reasoning from before it is no longer sent. */
-    record PrefixSet(String system, List<ToolSpec> tools) implements Event {}
+    /** Fixes the system prompt and tools from here on. Reasoning from before it is no longer sent. The last two say what they were written for. */
+    record PrefixSet(String system, List<ToolSpec> tools, String workspace, boolean sandboxed) implements Event {}
 
     /**
      * {@code model} is "" until a local server has said which one it runs. {@code apiBase} is "" in older logs.
@@ -42,10 +42,13 @@ public sealed interface Event {
 
     /** Text for the model that the user did not write, such as the output of their own command. */
     record ContextAdded(Source source, Phrase label, String text) implements Event {
+        public static final Phrase PLANNING_ON = Phrase.plain("on");
+        public static final Phrase PLANNING_OFF = Phrase.plain("off");
+
         public enum Source {
             SHELL,
             INSTRUCTIONS,
-            /** The label is "on" or "off". */
+            /** The label is one of the two constants. */
             PLANNING,
             UNDO,
             HOOK,

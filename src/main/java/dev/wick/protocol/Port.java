@@ -6,22 +6,6 @@ import java.util.List;
 
 /** All that a front end knows of a session. */
 public interface Port extends AutoCloseable {
-    /** What a front end can ask to be told about. */
-    enum Topic {
-        COST,
-        CONTEXT,
-        LAST_EXCHANGE,
-        MEMORY,
-        PERMISSIONS,
-        AUDIT,
-        PROCESSES,
-        MCP,
-
-        DIFF,
-        REVIEW,
-        REMINDERS,
-        MODELS
-    }
 
     /** What the session is doing. {@code WAITING} is for an answer. */
     enum State {
@@ -39,7 +23,7 @@ public interface Port extends AutoCloseable {
     long resumedAt();
 
     /** It may take a while, so no screen's thread should call it. If it is cancelled, it is {@link Report#NONE}. */
-    Report report(Topic topic, Cancellation cancellation);
+    Report report(Report.Topic topic, Cancellation cancellation);
 
     List<PromptCommand> promptCommands();
 

@@ -1,5 +1,12 @@
 package dev.wick.protocol;
 
+import static dev.wick.protocol.Answer.Choice.ABORT;
+import static dev.wick.protocol.Answer.Choice.ALL;
+import static dev.wick.protocol.Answer.Choice.ALWAYS;
+import static dev.wick.protocol.Answer.Choice.NO;
+import static dev.wick.protocol.Answer.Choice.WITH_EDITS;
+import static dev.wick.protocol.Answer.Choice.YES;
+
 import dev.wick.base.Phrase;
 import java.util.List;
 
@@ -44,6 +51,16 @@ public record Question(
 
     public Question withId(String given) {
         return new Question(given, kind, title, caution, allowedBy, preview, offers, dangerous, call);
+    }
+
+    /** The answers that a person can pick, in the order in which to offer them. A front end may leave out those after "no". */
+    public List<Answer.Choice> choices() {
+        return switch (kind) {
+            case APPROVAL -> offers.isEmpty() ? List.of(YES, NO, ABORT, ALL) : List.of(YES, NO, ABORT, ALL, ALWAYS);
+            case CONFIRMATION -> List.of(YES, NO, ABORT);
+            case PROPOSAL -> List.of(YES, NO, ABORT, WITH_EDITS);
+            case OPEN -> List.of();
+        };
     }
 
     public boolean takesWords() {

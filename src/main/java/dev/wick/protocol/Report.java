@@ -7,7 +7,23 @@ import java.util.List;
 public sealed interface Report {
     Report NONE = new Text(Phrase.NONE);
 
-    /** Why there is no data, or the words of an older wick that runs the session. */
+    /** What a front end can ask for. */
+    enum Topic {
+        COST,
+        CONTEXT,
+        LAST_EXCHANGE,
+        MEMORY,
+        PERMISSIONS,
+        AUDIT,
+        PROCESSES,
+        MCP,
+        DIFF,
+        REVIEW,
+        REMINDERS,
+        MODELS
+    }
+
+    /** Plain words, such as why there is no data. */
     record Text(Phrase text) implements Report {}
 
     /** {@code knownDollars} is the part of the cost that is known, even if the total is not. */

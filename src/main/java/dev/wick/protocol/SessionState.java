@@ -5,29 +5,44 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** What a session is like after the entries that this has been given. Each reader of the log keeps one, on its own thread. */
 public final class SessionState {
     private static final Preview.Checklist NO_TODO = new Preview.Checklist(List.of());
 
+    private final String agent;
+    private final Map<Question.Call, ToolCall> calls = new LinkedHashMap<>();
     private final Map<String, Question> questions = new LinkedHashMap<>();
-    /** The size of the main agent's context after each event that told it, so that a rewind finds the earlier size. */
+    private final Map<Integer, Reminder> reminders = new TreeMap<>();
+
+    /** These two are kept by the number of the event that set them, so that a rewind finds the earlier value. */
     private final NavigableMap<Long, Long> contextSizes = new TreeMap<>();
 
-    private final Map<Integer, Reminder> reminders = new TreeMap<>();
+    private final NavigableMap<Long, Preview.Checklist> todos = new TreeMap<>();
 
     private Event.ModelSelected model = new Event.ModelSelected("", "", "", 0);
     private Event.ModeChanged mode = new Event.ModeChanged(Mode.ASK, false, false);
     private Usage usage = Usage.NONE;
+    private Usage turnUsage = Usage.NONE;
     private List<String> queued = List.of();
-    private Preview.Checklist todo = NO_TODO;
+    private String lastReply = "";
     private double knownDollars;
     private boolean inTurn;
     private long turnStart;
     private int subAgents;
 
-    public void accept(Entry entry) {
+    public SessionState() {
+        this(Entry.MAIN_AGENT);
+    }
+
+    /** The model, the context, the todo list and the last reply are those of {@code agent}. */
+    public SessionState(String agent) {
+        this.agent = agent;
+    }
+
+    public LinkedEntry accept(Entry entry) {
         Event event = entry.event();
         if (event instanceof Event.Replied replied) {
             spend(replied.usage());
@@ -37,33 +52,54 @@ public final class SessionState {
             spend(aside.usage());
         } else if (event instanceof Event.Spent spent) {
             spend(spent.usage());
-        } else if (event instanceof Event.Asked asked) {
-            questions.put(asked.question().id(), asked.question());
-        } else if (event instanceof Event.Answered answered) {
-            questions.remove(answered.questionId());
         } else if (event instanceof Event.ReminderSet set) {
             reminders.put(set.reminder().number(), set.reminder());
         } else if (event instanceof Event.ReminderEnded ended) {
             reminders.remove(ended.number());
-        } else if (event instanceof Event.AgentStarted) {
+        }
+        if (entry.agent().equals(agent)) {
+            acceptOwn(entry);
+        }
+        return link(entry);
+    }
+
+    private LinkedEntry link(Entry entry) {
+        Event event = entry.event();
+        ToolCall call = null;
+        Question question = null;
+        if (event instanceof Event.ToolCalled called) {
+            call = new ToolCall(entry, called);
+            calls.put(call.key(), call);
+        } else if (event instanceof Event.ToolStarted started) {
+            call = calls.get(new Question.Call(entry.agent(), started.callId()));
+        } else if (event instanceof Event.ToolFinished finished) {
+            call = calls.remove(
+                    new Question.Call(entry.agent(), finished.result().callId()));
+        } else if (event instanceof Event.AgentStarted started) {
             subAgents++;
+            call = calls.get(new Question.Call(started.parent(), started.callId()));
+        } else if (event instanceof Event.Asked asked) {
+            question = asked.question();
+            questions.put(question.id(), question);
+        } else if (event instanceof Event.Answered answered) {
+            question = questions.remove(answered.questionId());
         }
-        if (entry.isMain()) {
-            acceptFromMain(entry);
+        if (question != null) {
+            call = calls.get(question.call());
         }
+        if (call != null) {
+            call.accept(entry, question);
+        }
+        return new LinkedEntry(entry, Optional.ofNullable(call), Optional.ofNullable(question));
     }
 
     private void spend(Usage more) {
         usage = usage.plus(more);
+        turnUsage = turnUsage.plus(more);
         knownDollars += Objects.requireNonNullElse(more.dollars(), 0.0);
     }
 
-    /** What the requests whose price is known have cost. */
-    public double knownDollars() {
-        return knownDollars;
-    }
-
-    private void acceptFromMain(Entry entry) {
+    private void acceptOwn(Entry entry) {
         Event event = entry.event();
         if (event instanceof Event.ModelSelected selected) {
             model = selected;
@@ -71,26 +107,42 @@ public final class SessionState {
             mode = changed;
         } else if (event instanceof Event.QueueChanged queue) {
             queued = queue.waiting();
-        } else if (event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
-            inTurn = event instanceof Event.TurnStarted;
-            turnStart = inTurn ? entry.time() : turnStart;
-            questions.clear(); // one that is still open lost its answer to damage
-        } else if (event instanceof Event.Replied replied && replied.usage().tokens() > 0) {
-            contextSizes.put(entry.seq(), replied.usage().tokens());
+        } else if (event instanceof Event.TurnStarted) {
+            setInTurn(true);
+            turnStart = entry.time();
+            turnUsage = Usage.NONE;
+            lastReply = "";
+        } else if (event instanceof Event.TurnEnded) {
+            setInTurn(false);
+        } else if (event instanceof Event.Replied replied) {
+            if (replied.usage().tokens() > 0) {
+                contextSizes.put(entry.seq(), replied.usage().tokens());
+            }
+            if (replied.stop() != Stop.INTERRUPTED && !replied.message().text().isBlank()) {
+                lastReply = replied.message().text();
+            }
         } else if (event instanceof Event.Compacted compacted) {
             contextSizes.put(entry.seq(), compacted.tokensLeft());
         } else if (event instanceof Event.Rewound rewound) {
             contextSizes.tailMap(rewound.to(), true).clear();
-            todo = NO_TODO;
+            todos.tailMap(rewound.to(), true).clear();
         } else if (event instanceof Event.ToolCalled called && called.preview() instanceof Preview.Checklist list) {
-            todo = list;
+            todos.put(entry.seq(), list);
         } else if (event instanceof Event.UserSaid
-                && todo.done() == todo.items().size()) {
-            todo = NO_TODO;
+                && !todo().items().isEmpty()
+                && todo().done() == todo().items().size()) {
+            todos.put(entry.seq(), NO_TODO);
         }
     }
 
-    /** The main agent's. Its fields are empty until one has been selected. */
+    /** A call or a question that is still open at the start or the end of a turn has lost its last event to damage. */
+    private void setInTurn(boolean isIn) {
+        inTurn = isIn;
+        questions.clear();
+        calls.clear();
+    }
+
+    /** Its fields are empty until one has been selected. */
     public Event.ModelSelected model() {
         return model;
     }
@@ -104,7 +156,16 @@ public final class SessionState {
         return usage;
     }
 
-    /** How much of the main agent's window its conversation filled when that was last counted. */
+    public Usage turnUsage() {
+        return turnUsage;
+    }
+
+    /** What the requests whose price is known have cost. */
+    public double knownDollars() {
+        return knownDollars;
+    }
+
+    /** How much of the window the conversation filled when that was last counted. */
     public long contextTokens() {
         return contextSizes.isEmpty() ? 0 : contextSizes.lastEntry().getValue();
     }
@@ -118,6 +179,11 @@ public final class SessionState {
         return turnStart;
     }
 
+    /** The last whole reply of the latest turn that had any text, or "". */
+    public String lastReply() {
+        return lastReply;
+    }
+
     /** The messages that wait for the model's next step. */
     public List<String> queued() {
         return queued;
@@ -128,9 +194,14 @@ public final class SessionState {
         return List.copyOf(questions.values());
     }
 
+    /** Empty if it has not been announced, or has finished. */
+    public Optional<ToolCall> openCall(Question.Call key) {
+        return Optional.ofNullable(calls.get(key));
+    }
+
     /** The model's latest list. One that is all done is dropped at the next message. */
     public Preview.Checklist todo() {
-        return todo;
+        return todos.isEmpty() ? NO_TODO : todos.lastEntry().getValue();
     }
 
     /** How many sub-agents have been started. */

@@ -4,24 +4,28 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
+import dev.wick.provider.ProviderException.Kind;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Repeats a request that failed for a passing reason, waiting twice as long each time. */
+/** The one policy for trying a request again: at once if it can be changed to suit the server, and else after ever longer pauses. */
 record Backoff(Duration firstDelay) {
     static final Backoff STANDARD = new Backoff(Duration.ofMillis(500));
-    static final int MAX_RETRIES = 5;
+
+    private static final int MAX_RETRIES = 5;
 
     /** With the standard delay these last over a minute, so that a limit for the minute has been lifted. */
-    static final int MAX_RETRIES_WHEN_LIMITED = 10;
+    private static final int MAX_RETRIES_WHEN_LIMITED = 10;
 
     private static final int MAX_DOUBLINGS = 5;
+    private static final int MAX_CHANGES = 8;
 
     /** In first delays. With the standard one, the probes are at most 10 s apart and last about an hour. */
     private static final int LONGEST_PROBE_GAP = 20;
@@ -31,22 +35,33 @@ record Backoff(Duration firstDelay) {
 
     interface Attempt {
         Reply run() throws ProviderException;
+
+        /** If the next run will send something that may suit the server better, returns what to tell the user. */
+        default Optional<Phrase> change(ProviderException refusal) {
+            return Optional.empty();
+        }
     }
 
+    /** A failure that waiting has not mended is thrown as {@link Kind#UNAVAILABLE}. */
     Reply retry(Attempt attempt, StreamListener listener, Cancellation cancellation) throws ProviderException {
-        for (int retries = 0; ; retries++) {
+        int retries = 0;
+        int probes = 0;
+        int changes = 0;
+        while (true) {
             try {
-                return onceOnline(attempt, listener, cancellation);
+                return attempt.run();
             } catch (ProviderException e) {
-                if (e.kind() != ProviderException.Kind.TRANSIENT && e.kind() != ProviderException.Kind.RATE_LIMITED) {
-                    throw e;
+                Duration pause = Duration.ZERO;
+                if (e.kind() == Kind.OFFLINE) {
+                    pause = whileOffline(e, probes++, listener);
+                } else if (e.kind() == Kind.TRANSIENT || e.kind() == Kind.RATE_LIMITED) {
+                    probes = 0;
+                    pause = whileBusy(e, retries++, listener);
+                } else {
+                    Optional<Phrase> change = changes++ < MAX_CHANGES ? attempt.change(e) : Optional.empty();
+                    listener.retrying(change.orElseThrow(() -> e));
                 }
-                int allowed = e.kind() == ProviderException.Kind.RATE_LIMITED ? MAX_RETRIES_WHEN_LIMITED : MAX_RETRIES;
-                Duration delay = delayAfter(e, retries, allowed);
-                String seconds = String.format(Locale.ROOT, "%.1f", delay.toMillis() / 1000.0);
-                listener.retrying(Phrase.sentences(
-                        asSentence(e), phrase("Retry {0} of {1} in {2} s.", retries + 1, allowed, seconds)));
-                if (!cancellation.sleep(delay)) {
+                if (!cancellation.sleep(pause)) {
                     throw ProviderException.cancelled();
                 }
             }
@@ -54,55 +69,52 @@ record Backoff(Duration firstDelay) {
     }
 
     /** Time without a network uses up no retries, and is reported once. */
-    private Reply onceOnline(Attempt attempt, StreamListener listener, Cancellation cancellation)
+    private Duration whileOffline(ProviderException failure, int probes, StreamListener listener)
             throws ProviderException {
-        for (int probes = 0; ; probes++) {
-            try {
-                return attempt.run();
-            } catch (ProviderException e) {
-                if (e.kind() != ProviderException.Kind.OFFLINE) {
-                    throw e;
-                }
-                if (probes == MAX_PROBES) {
-                    throw new ProviderException(
-                            ProviderException.Kind.LASTING,
-                            phrase(
-                                    "{0}\nThe network did not come back. Check it and the address (--api-base), then send a message to go on.",
-                                    asSentence(e)));
-                }
-                if (probes == 0) {
-                    listener.retrying(Phrase.sentences(
-                            asSentence(e), phrase("Waiting for the network; the turn goes on when it is back.")));
-                }
-                if (!cancellation.sleep(firstDelay.multipliedBy(Math.min(probes + 1, LONGEST_PROBE_GAP)))) {
-                    throw ProviderException.cancelled();
-                }
-            }
+        if (probes == MAX_PROBES) {
+            throw new ProviderException(
+                    Kind.UNAVAILABLE,
+                    phrase(
+                            "{0}\nThe network did not come back. Check it and the address (--api-base), then send a message to go on.",
+                            asSentence(failure)));
         }
+        if (probes == 0) {
+            listener.retrying(Phrase.sentences(
+                    asSentence(failure), phrase("Waiting for the network; the turn goes on when it is back.")));
+        }
+        return firstDelay.multipliedBy(Math.min(probes + 1, LONGEST_PROBE_GAP));
+    }
+
+    private Duration whileBusy(ProviderException failure, int retries, StreamListener listener)
+            throws ProviderException {
+        int allowed = failure.kind() == Kind.RATE_LIMITED ? MAX_RETRIES_WHEN_LIMITED : MAX_RETRIES;
+        Duration asked = failure.retryAfter();
+        if (retries >= allowed) {
+            throw new ProviderException(
+                    Kind.UNAVAILABLE,
+                    phrase("{0}\nGave up after {1} retries. Try again later.", failure.explanation(), retries));
+        }
+        if (asked.compareTo(LONGEST_WAIT) > 0) {
+            throw new ProviderException(
+                    Kind.UNAVAILABLE,
+                    phrase(
+                            "{0}\nTry again in {1} minutes, as the server asks.",
+                            failure.explanation(), asked.toMinutes()),
+                    asked);
+        }
+        double jitter = 1 - ThreadLocalRandom.current().nextDouble(0.25);
+        // Some servers ask for one second each time, however long their limit lasts.
+        long millis = Math.max(
+                asked.toMillis(), (long) ((firstDelay.toMillis() << Math.min(retries, MAX_DOUBLINGS)) * jitter));
+        String seconds = String.format(Locale.ROOT, "%.1f", millis / 1000.0);
+        listener.retrying(Phrase.sentences(
+                asSentence(failure), phrase("Retry {0} of {1} in {2} s.", retries + 1, allowed, seconds)));
+        return Duration.ofMillis(millis);
     }
 
     /** A server's own words may or may not end with a full stop. */
     private static Phrase asSentence(ProviderException failure) {
         return failure.getMessage().endsWith(".") ? failure.explanation() : phrase("{0}.", failure.explanation());
-    }
-
-    private Duration delayAfter(ProviderException failure, int retries, int allowed) throws ProviderException {
-        if (retries >= allowed) {
-            throw new ProviderException(
-                    ProviderException.Kind.LASTING,
-                    phrase("{0}\nGave up after {1} retries. Try again later.", failure.explanation(), retries));
-        }
-        if (failure.retryAfter().compareTo(LONGEST_WAIT) > 0) {
-            throw new ProviderException(
-                    ProviderException.Kind.LASTING,
-                    phrase(
-                            "{0}\nTry again in {1} minutes, as the server asks.",
-                            failure.explanation(), failure.retryAfter().toMinutes()));
-        }
-        double jitter = 1 - ThreadLocalRandom.current().nextDouble(0.25);
-        long millis = (long) ((firstDelay.toMillis() << Math.min(retries, MAX_DOUBLINGS)) * jitter);
-        // Some servers ask for one second each time, however long their limit lasts.
-        return Duration.ofMillis(Math.max(millis, failure.retryAfter().toMillis()));
     }
 
     /** The wait that the headers {@code retry-after-ms} and {@code retry-after} ask for, or zero. */

@@ -16,6 +16,7 @@ import dev.wick.protocol.Part;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import okio.Buffer;
 import okio.ByteString;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 /** A model behind a streaming HTTP API. */
 final class HttpProvider implements Provider {
     private static final int TRANSCRIPT_BYTES = 256 << 10;
-    /** How often one request is changed to suit the server. */
-    private static final int MAX_CHANGES = 8;
 
     private record Exchange(ByteString request, HeadAndTail response) {}
 
@@ -79,26 +78,49 @@ final class HttpProvider implements Provider {
         long promptTokens = prompt.estimatedTokens();
         refuseIfItWouldBeTrimmed(promptTokens);
         long maxOutput = model().maxOutput();
-        for (int changes = 0; ; changes++) {
+        Request request = new Request(prompt, promptTokens, listener, cancellation);
+        try {
+            return withFewCalls(TextCalls.recover(backoff.retry(request, listener, cancellation), prompt));
+        } catch (ProviderException e) {
+            ApiError error = e.error().orElseThrow(() -> e);
+            fit.restoreOutput(maxOutput);
+            throw withCulprits(e, error, request.sent());
+        }
+    }
+
+    /** One prompt, written anew for each attempt with what has been learned of the server. */
+    private final class Request implements Backoff.Attempt {
+        private final Prompt prompt;
+        private final long promptTokens;
+        private final StreamListener listener;
+        private final Cancellation cancellation;
+        private ServerFit.@Nullable Sent sent;
+
+        Request(Prompt prompt, long promptTokens, StreamListener listener, Cancellation cancellation) {
+            this.prompt = prompt;
+            this.promptTokens = promptTokens;
+            this.listener = listener;
+            this.cancellation = cancellation;
+        }
+
+        ServerFit.Sent sent() {
+            return Objects.requireNonNull(sent);
+        }
+
+        @Override
+        public Reply run() throws ProviderException {
             WireFormat format = format();
             long limit = format.outputLimit(promptTokens);
-            ServerFit.Sent sent = new ServerFit.Sent(
+            sent = new ServerFit.Sent(
                     prompt, fit.withoutRefusedFields(format.request(prompt, limit)), promptTokens, limit);
-            try {
-                Reply reply = send(sent, format, listener, cancellation);
-                fit.accepted(sent);
-                return withFewCalls(TextCalls.recover(reply, prompt));
-            } catch (ProviderException e) {
-                ApiError error = e.error().orElseThrow(() -> e);
-                Optional<Phrase> change = changes < MAX_CHANGES ? fit.learn(e.kind(), error, sent) : Optional.empty();
-                if (change.isEmpty()) {
-                    if (changes > 0) {
-                        fit.restoreOutput(maxOutput);
-                    }
-                    throw withCulprits(e, error, sent);
-                }
-                listener.retrying(change.get());
-            }
+            Reply reply = send(sent, format, listener, cancellation);
+            fit.accepted(sent);
+            return reply;
+        }
+
+        @Override
+        public Optional<Phrase> change(ProviderException refusal) {
+            return refusal.error().flatMap(error -> fit.learn(refusal.kind(), error, sent()));
         }
     }
 
@@ -138,26 +160,23 @@ final class HttpProvider implements Provider {
         Buffer written = new Buffer(); // It grows and is sent without being copied, which counts when there are images.
         sent.body().writeTo(written.outputStream());
         ByteString request = written.snapshot();
-        Backoff.Attempt attempt = () -> {
-            HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);
-            last = new Exchange(request, response);
-            Repetition repetition = new Repetition(listener);
-            WireFormat.Decoder decoder = format.decoder(repetition);
-            return connection.send(
-                    format.endpoint(),
-                    request,
-                    new Diagnosis(backend, Phrase.plain(model().id())),
-                    cancellation,
-                    response,
-                    body -> {
-                        InputStream watched =
-                                new StallWatch(new BatchedInput(body, cancellation), decoder, connection.stallTime());
-                        return decode(new SseReader(watched, response), decoder, repetition, cancellation)
-                                .map(repetition::checked)
-                                .orElseGet(() -> repetition.stopped(sent.promptTokens()));
-                    });
-        };
-        return backoff.retry(attempt, listener, cancellation);
+        HeadAndTail response = new HeadAndTail(TRANSCRIPT_BYTES);
+        last = new Exchange(request, response);
+        Repetition repetition = new Repetition(listener);
+        WireFormat.Decoder decoder = format.decoder(repetition);
+        return connection.send(
+                format.endpoint(),
+                request,
+                new Diagnosis(backend, Phrase.plain(model().id())),
+                cancellation,
+                response,
+                body -> {
+                    InputStream watched =
+                            new StallWatch(new BatchedInput(body, cancellation), decoder, connection.stallTime());
+                    return decode(new SseReader(watched, response), decoder, repetition, cancellation)
+                            .map(repetition::checked)
+                            .orElseGet(() -> repetition.stopped(sent.promptTokens()));
+                });
     }
 
     @Override

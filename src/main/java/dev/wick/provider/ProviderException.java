@@ -18,6 +18,8 @@ public final class ProviderException extends ExplainedException {
         TRANSIENT,
         /** Waiting for a limit on requests or tokens to be lifted. */
         RATE_LIMITED,
+        /** Much more time, or another model: the retries are used up. */
+        UNAVAILABLE,
         /** Another key. */
         KEY_REFUSED,
         /** Waiting for the network to come back. */

@@ -7,7 +7,6 @@ import dev.wick.protocol.Feed;
 import dev.wick.protocol.FileSeen;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
-import dev.wick.protocol.Preview;
 import dev.wick.protocol.Reminder;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.SessionState;
@@ -41,7 +40,7 @@ public final class Conversation {
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
     private final FilesSeen filesSeen = new FilesSeen();
-    private final SessionState state = new SessionState();
+    private final SessionState state;
     /** From the number of each rewind to the number of the first event that it took out. */
     private final NavigableMap<Long, Long> rewoundRanges = new TreeMap<>();
 
@@ -49,7 +48,6 @@ public final class Conversation {
     private long seq;
 
     private Event.@Nullable PrefixSet prefix;
-    private Event.@Nullable ModelSelected model;
     private Event.@Nullable TermsSet terms;
     private final Map<String, String> addresses = new HashMap<>();
     /** Reasoning from before this event was made under another prefix. */
@@ -58,10 +56,8 @@ public final class Conversation {
     private String changedInstructions = "";
     private final List<Said> userMessages = new ArrayList<>();
     private final Set<String> skills = new LinkedHashSet<>();
-    private String todo = "";
-
-    /** The server's count for the last request and its reply, or 0 if there is none that still holds. */
-    private long reportedTokens;
+    /** Whether the server's last count of tokens still holds. */
+    private boolean isCounted;
 
     private long tokensSinceReport;
 
@@ -86,6 +82,12 @@ public final class Conversation {
         this.feed = feed;
         this.agent = agent;
         this.seq = after;
+        this.state = new SessionState(agent);
+    }
+
+    /** As far as it has been read. */
+    SessionState state() {
+        return state;
     }
 
     String agent() {
@@ -109,7 +111,7 @@ public final class Conversation {
 
     public synchronized Optional<Event.ModelSelected> model() {
         catchUp();
-        return Optional.ofNullable(model);
+        return state.model().backend().isEmpty() ? Optional.empty() : Optional.of(state.model());
     }
 
     public synchronized Optional<Event.TermsSet> terms() {
@@ -171,7 +173,8 @@ public final class Conversation {
 
     public synchronized Landmarks landmarks() {
         catchUp();
-        return new Landmarks(List.copyOf(userMessages), List.copyOf(skills), todo);
+        return new Landmarks(
+                List.copyOf(userMessages), List.copyOf(skills), state.todo().text());
     }
 
     /** The total of every request in the log, sub-agents' included. */
@@ -183,8 +186,8 @@ public final class Conversation {
     /** The size of the next request: what the server last counted, and an estimate for the rest. */
     public synchronized long contextTokens() {
         catchUp();
-        return reportedTokens > 0
-                ? reportedTokens + tokensSinceReport
+        return isCounted
+                ? state.contextTokens() + tokensSinceReport
                 : prefixTokens()
                         + items.stream()
                                 .mapToLong(item -> Tokens.in(item.message()))
@@ -210,12 +213,10 @@ public final class Conversation {
             prefix = set;
             prefixSeq = seq;
             changedInstructions = "";
-            reportedTokens = 0;
-        } else if (event instanceof Event.ModelSelected selected) {
-            model = selected;
-            if (!selected.apiBase().isEmpty()) {
-                addresses.put(selected.backend(), selected.apiBase());
-            }
+            isCounted = false;
+        } else if (event instanceof Event.ModelSelected selected
+                && !selected.apiBase().isEmpty()) {
+            addresses.put(selected.backend(), selected.apiBase());
         } else if (event instanceof Event.TermsSet set) {
             terms = set;
         } else if (event instanceof Event.UserSaid said) {
@@ -226,8 +227,6 @@ public final class Conversation {
             addContext(added);
         } else if (event instanceof Event.Replied replied) {
             addReply(replied);
-        } else if (event instanceof Event.ToolCalled called && called.preview() instanceof Preview.Checklist list) {
-            todo = list.text();
         } else if (event instanceof Event.ToolFinished finished
                 && !finished.result().callId().startsWith(Part.Call.INLINE)) {
             add(finished.result());
@@ -239,7 +238,7 @@ public final class Conversation {
             items.removeIf(item -> item.seq() < compacted.keepFrom());
             items.add(0, new Item(0, Message.User.of(compacted.summary()), false));
             prefixSeq = seq;
-            reportedTokens = 0;
+            isCounted = false;
         }
     }
 
@@ -265,7 +264,6 @@ public final class Conversation {
         planning = false;
         userMessages.clear();
         skills.clear();
-        todo = "";
         feed.forEachAfter(0, entry -> {
             boolean rewound =
                     rewoundRanges.tailMap(entry.seq(), true).values().stream().anyMatch(start -> start <= entry.seq());
@@ -285,9 +283,9 @@ public final class Conversation {
         } else if (added.source() == Event.ContextAdded.Source.SHELL) {
             add(Message.User.of("[The user ran a command.]\n$ " + added.label().english() + "\n" + added.text()));
         } else {
-            planning = added.source() == Event.ContextAdded.Source.PLANNING
-                    ? added.label().english().equals("on")
-                    : planning;
+            if (added.source() == Event.ContextAdded.Source.PLANNING) {
+                planning = added.label().equals(Event.ContextAdded.PLANNING_ON);
+            }
             add(asContext(added.text()));
         }
     }
@@ -299,8 +297,8 @@ public final class Conversation {
     private void addReply(Event.Replied replied) {
         add(new Item(seq, replied.message(), replied.follows() != items.size()));
         replied.message().calls().forEach(call -> callIds.add(call.id()));
-        if (replied.usage().input() > 0) {
-            reportedTokens = replied.usage().tokens();
+        if (replied.usage().tokens() > 0) {
+            isCounted = replied.usage().input() > 0;
             tokensSinceReport = 0;
         }
         if (replied.stop() == Stop.INTERRUPTED) {

@@ -6,70 +6,67 @@ import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
-import java.util.ArrayList;
+import dev.wick.protocol.ToolCall;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Follows a stored log to find what a killed process left open, and closes it. No call is ever run again. */
-public final class LooseEnds {
-    /** One agent's latest calls. */
-    private record Calls(
-            Map<String, Part.Call> unfinished, Set<String> announced, Set<String> started, Set<String> recorded) {
-        Calls() {
-            this(new LinkedHashMap<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
-        }
+final class LooseEnds {
+    private final SessionState state;
+
+    /** The calls of each agent's latest reply that have no result. Some were never announced. */
+    private final Map<Question.Call, Part.Call> unfinished = new LinkedHashMap<>();
+
+    /** By agent, the number of its latest record of changed files. */
+    private final Map<String, Long> recordedAt = new HashMap<>();
+
+    private final Set<Phrase> notices = new HashSet<>();
+
+    /** {@code state} must be given the same entries. */
+    LooseEnds(SessionState state) {
+        this.state = state;
     }
 
-    private final Map<String, Calls> callsByAgent = new LinkedHashMap<>();
-    private final SessionState state = new SessionState();
-    private final Set<String> warnings = new HashSet<>();
-
-    public void accept(Entry entry) {
-        state.accept(entry);
+    void accept(Entry entry) {
         Event event = entry.event();
-        Calls calls = callsByAgent.computeIfAbsent(entry.agent(), agent -> new Calls());
         if (event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
-            // Whatever is open at a turn's edge lost its closing line to damage; History covers for that.
-            callsByAgent.clear();
+            unfinished.clear(); // History makes up for a result that damage has taken
         } else if (event instanceof Event.Replied replied) {
-            calls.unfinished().clear();
-            replied.message().calls().forEach(call -> calls.unfinished().put(call.id(), call));
-        } else if (event instanceof Event.ToolCalled called) {
-            calls.announced().add(called.callId());
-        } else if (event instanceof Event.ToolStarted start) {
-            calls.started().add(start.callId());
-            if (start.recorded()) {
-                calls.recorded().add(start.callId());
-            }
+            unfinished.keySet().removeIf(key -> key.agent().equals(entry.agent()));
+            replied.message()
+                    .calls()
+                    .forEach(call -> unfinished.put(new Question.Call(entry.agent(), call.id()), call));
         } else if (event instanceof Event.FilesChanged) {
-            calls.recorded().clear();
+            recordedAt.put(entry.agent(), entry.seq());
         } else if (event instanceof Event.ToolFinished finished) {
-            calls.unfinished().remove(finished.result().callId());
-
+            unfinished.remove(new Question.Call(entry.agent(), finished.result().callId()));
         } else if (event instanceof Event.Noticed notice) {
-            warnings.add(notice.text().english());
+            notices.add(notice.text());
         }
     }
 
     /** Whether the log already holds this notice. */
-    public boolean hasNoticed(Phrase text) {
-        return warnings.contains(text.english());
+    boolean hasNoticed(Phrase text) {
+        return notices.stream().anyMatch(notice -> notice.english().equals(text.english()));
     }
 
     /** Publishes the events that close the log. If it is {@code damaged}, the record that a call started may be what was lost. */
     void close(EventBus bus, boolean damaged) {
-        state.questions()
-                .forEach(question -> bus.publish(new Event.Answered(
-                        question.id(), Answer.of(Answer.Choice.ABORT).from(Answer.Source.WICK))));
-        callsByAgent.forEach((agent, calls) -> closing(calls, damaged).forEach(event -> bus.publish(agent, event)));
+        for (Question question : state.questions()) {
+            bus.publish(new Event.Answered(
+                    question.id(), Answer.of(Answer.Choice.ABORT).from(Answer.Source.WICK)));
+        }
+        unfinished.forEach((key, call) -> close(new Channel(bus, key.agent()), call, state.openCall(key), damaged));
         if (!state.queued().isEmpty()) {
             bus.publish(new Event.QueueChanged(List.of(), state.queued()));
         }
@@ -79,30 +76,29 @@ public final class LooseEnds {
         }
     }
 
-    private static List<Event> closing(Calls calls, boolean damaged) {
-        List<Event> events = new ArrayList<>();
-        for (Part.Call call : calls.unfinished().values()) {
-            if (!calls.announced().contains(call.id())) {
-                events.add(new Event.ToolCalled(call.id(), call.name(), "", Preview.text("")));
-            }
-            if (calls.recorded().contains(call.id())) {
-                events.add(Event.FilesChanged.unrecorded(
-                        0,
-                        phrase(
-                                "wick was stopped during a call of {0}. What that call changed was not recorded, so it stays.",
-                                call.name())));
-            }
-            boolean mayHaveRun = calls.started().contains(call.id())
-                    || (damaged && calls.announced().contains(call.id()));
-            String text = mayHaveRun
-                    ? "wick was stopped during this call: outcome unknown. Check its effects before you repeat it."
-                    : "wick was stopped before this call, so it did not run.";
-            events.add(new Event.ToolFinished(
-                    new Message.ToolResult(call.id(), text, List.of(), true),
-                    Status.INTERRUPTED,
-                    mayHaveRun ? phrase("outcome unknown") : phrase("not run"),
-                    0));
+    private void close(Channel channel, Part.Call call, Optional<ToolCall> announced, boolean damaged) {
+        Optional<Event.ToolStarted> start = announced.flatMap(ToolCall::start);
+        if (announced.isEmpty()) {
+            channel.publish(new Event.ToolCalled(call.id(), call.name(), "", Preview.text("")));
+        } else if (start.isPresent()
+                && start.get().recorded()
+                && recordedAt.getOrDefault(channel.agent(), 0L)
+                        < announced.get().seq()) {
+            channel.publish(Event.FilesChanged.unrecorded(
+                    0,
+                    phrase(
+                            "wick was stopped during a call of {0}. What that call changed was not recorded, so it stays.",
+                            call.name())));
         }
-        return events;
+        boolean mayHaveRun = start.isPresent() || (damaged && announced.isPresent());
+        String text = mayHaveRun
+                ? "wick was stopped during this call: outcome unknown. Check its effects before you repeat it."
+                : "wick was stopped before this call, so it did not run.";
+        Message.ToolResult result = new Message.ToolResult(call.id(), text, List.of(), true);
+        channel.publish(new Event.ToolFinished(
+                result,
+                Event.ToolFinished.Status.INTERRUPTED,
+                mayHaveRun ? phrase("outcome unknown") : phrase("not run"),
+                0));
     }
 }

@@ -30,7 +30,7 @@ public record Session(String id, EventBus bus, Conversation conversation, long r
     public static Session resume(Journal journal) throws IOException {
         EventBus bus = new EventBus(journal);
         Conversation conversation = new Conversation(bus);
-        LooseEnds looseEnds = new LooseEnds();
+        LooseEnds looseEnds = new LooseEnds(conversation.state());
         List<Integer> damage;
         try {
             damage = bus.load(entry -> {

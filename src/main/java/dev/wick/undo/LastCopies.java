@@ -4,7 +4,6 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
-import dev.wick.base.Untranslated;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.FileSource;
@@ -26,9 +25,6 @@ import java.util.stream.Stream;
  */
 final class LastCopies {
     private static final String DOT_GIT = ".git";
-    /** How older logs end the name of a file that was skipped. */
-    @Untranslated
-    private static final String OLD_REASON = " \\((ignored|too large)\\)$";
 
     private final Workspace workspace;
     private final Planner planner;
@@ -172,15 +168,6 @@ final class LastCopies {
                 long size = planner.store().has(hash) ? planner.store().sizeOf(hash) : 1;
                 sources.add(new FileSource(
                         change.path(), change.after().isFile() ? Fate.CHANGED : Fate.GONE, hash, size, ""));
-            }
-        }
-        if (step.details().started() == 0) {
-            // Older logs have only the names of what was not recorded.
-            for (String skipped : step.skipped().stream().map(Phrase::english).toList()) {
-                String path = skipped.replaceFirst(OLD_REASON, "");
-                if (!path.equals(skipped) && !exists(path)) {
-                    sources.add(new FileSource(path, Fate.GONE, "", Sources.FOLDER, ""));
-                }
             }
         }
         return sources;

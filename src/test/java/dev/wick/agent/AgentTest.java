@@ -12,7 +12,7 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Mode;
-import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
 import dev.wick.session.Journal;
 import dev.wick.session.Session;
 import dev.wick.session.SessionTest;
@@ -114,15 +114,15 @@ class AgentTest {
         rig.server.then(Script.bash("seq 3000"), Script.say("ok"), Script.say("SUMMARY"));
         rig.start("deepseek", Mode.YOLO).send(new Command.Say("go"));
         outcome();
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation()), Catalogue.ENGLISH))
+        assertThat(ReportText.of(rig.agent.report(Report.Topic.CONTEXT, new Cancellation()), Catalogue.ENGLISH))
                 .containsPattern("results of bash +4,\\d{3}");
         rig.agent.send(new Command.Compact("the numbers"));
         outcome();
         assertThat(rig.server.last().toString()).contains("the numbers");
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.CONTEXT, new Cancellation()), Catalogue.ENGLISH))
+        assertThat(ReportText.of(rig.agent.report(Report.Topic.CONTEXT, new Cancellation()), Catalogue.ENGLISH))
                 .contains("summary")
                 .doesNotContain("results of bash");
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.COST, new Cancellation()), Catalogue.ENGLISH))
+        assertThat(ReportText.of(rig.agent.report(Report.Topic.COST, new Cancellation()), Catalogue.ENGLISH))
                 .containsPattern("input +300\n")
                 .contains("no known price");
     }

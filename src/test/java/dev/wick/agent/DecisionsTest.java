@@ -10,8 +10,8 @@ import dev.wick.protocol.Answer.Choice;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Report;
 import dev.wick.testing.Await;
 import dev.wick.testing.Script;
 import dev.wick.text.ReportText;
@@ -55,9 +55,9 @@ class DecisionsTest {
         rig.agent.close();
         rig.start("deepseek", Mode.ASK);
         endOf(new Command.Say("again"));
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
+        assertThat(ReportText.of(rig.agent.report(Report.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
                 .containsSubsequence("touch a\n  approved by: you", "touch b\n  approved by: rule Bash(touch *)");
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation()), Catalogue.ENGLISH))
+        assertThat(ReportText.of(rig.agent.report(Report.Topic.PERMISSIONS, new Cancellation()), Catalogue.ENGLISH))
                 .contains("1  allow  Bash(touch *)");
         Stream.of(new Command.RemoveRule("1"), new Command.Say("more")).forEach(rig.agent::send);
         assertThat(rig.next(Event.Asked.class).question().offers()).containsExactly("Bash(touch *)");
@@ -128,7 +128,7 @@ class DecisionsTest {
         rig.agent.send(new Command.Respond(id, new Answer(Choice.YES, "", Answer.Source.TELEGRAM)));
         assertThat(rig.next(Event.ToolFinished.class).result().text()).contains("Plan mode is on");
         assertThat(rig.scratch.has("m")).isFalse();
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
+        assertThat(ReportText.of(rig.agent.report(Report.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
                 .contains("did not run: denied\n  answer: yes, from Telegram");
     }
 
@@ -248,7 +248,7 @@ class DecisionsTest {
         assertThat(rig.next(Event.Asked.class).question().preview().text()).isEqualTo("touch b");
         assertThat(cautions.get(1)).contains("is not a rule");
         assertThat(cautions.get(2)).contains("does not allow all of this call");
-        assertThat(ReportText.of(rig.agent.report(Port.Topic.PERMISSIONS, new Cancellation()), Catalogue.ENGLISH))
+        assertThat(ReportText.of(rig.agent.report(Report.Topic.PERMISSIONS, new Cancellation()), Catalogue.ENGLISH))
                 .contains("Bash(touch a*)")
                 .doesNotContain("mkdir", "Bash(touch *)");
     }

@@ -7,7 +7,6 @@ import dev.wick.config.ModelTable;
 import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Library;
-import dev.wick.knowledge.SystemPrompt;
 import dev.wick.mcp.McpServers;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
@@ -90,37 +89,34 @@ final class Rig implements AutoCloseable {
         scope.add(session.bus());
         agent = new Agent(
                 session,
-                new Agent.Equipment(
-                        new Toolbox(
-                                Stream.concat(tools.stream(), moreTools.stream())
-                                        .toList(),
-                                shell,
-                                new Processes(shell),
-                                checkpoints,
-                                new Hooks(Json.ABSENT, workspace, environment, session, shell::export),
-                                new Checks(Json.ABSENT, workspace, shell, warning -> {}),
-                                new KeptOutput(environment, scratch.work),
-                                new McpServers(
-                                        Json.ABSENT,
-                                        new McpServers.Surroundings(
-                                                scratch.work,
-                                                scratch.environment(),
-                                                scratch.environment(),
-                                                new Secrets(Map.of()),
-                                                warning -> {})),
-                                Secrets.NONE,
-                                true,
-                                true),
-                        new Permissions(
-                                new Policy(mode, false, false, false, Rules.NONE),
-                                new WorkspacePlaces(workspace, environment),
-                                new ProjectRecord(environment, scratch.work)),
-                        new SystemPrompt(
-                                workspace,
-                                new Library(workspace, environment, false, path -> false, warning -> {}),
-                                Optional.empty()),
-                        models,
-                        new Limits(0, 0, 0)),
+                workspace,
+                new Library(workspace, environment, false, path -> false, warning -> {}),
+                Optional.empty(),
+                new Toolbox(
+                        Stream.concat(tools.stream(), moreTools.stream()).toList(),
+                        shell,
+                        new Processes(shell),
+                        checkpoints,
+                        new Hooks(settings, workspace, environment, session, shell::export),
+                        new Checks(List.of(), workspace, shell, warning -> {}),
+                        new KeptOutput(environment, scratch.work),
+                        new McpServers(
+                                Json.ABSENT,
+                                new McpServers.Surroundings(
+                                        scratch.work,
+                                        scratch.environment(),
+                                        scratch.environment(),
+                                        new Secrets(Map.of()),
+                                        warning -> {})),
+                        Secrets.NONE,
+                        true,
+                        true),
+                new Permissions(
+                        new Policy(mode, false, false, false, Rules.NONE),
+                        new WorkspacePlaces(workspace, environment),
+                        new ProjectRecord(environment, scratch.work)),
+                models,
+                new Limits(0, 0, 0),
                 scope);
         return agent;
     }

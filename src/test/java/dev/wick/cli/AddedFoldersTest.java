@@ -96,9 +96,9 @@ class AddedFoldersTest {
             port.send(new Command.Say("go"));
             Running.await(port, Event.TurnEnded.class, 1);
             assertThat(cli.server.last().toString()).doesNotContain("HIDDEN");
-            assertThat(ReportText.of(port.report(Port.Topic.DIFF, new Cancellation()), Catalogue.ENGLISH))
+            assertThat(ReportText.of(port.report(Report.Topic.DIFF, new Cancellation()), Catalogue.ENGLISH))
                     .contains(lib + "/a.txt", "+CHANGED", lib + "/sub/new");
-            Report.Unreviewed review = (Report.Unreviewed) port.report(Port.Topic.REVIEW, new Cancellation());
+            Report.Unreviewed review = (Report.Unreviewed) port.report(Report.Topic.REVIEW, new Cancellation());
             assertThat(review.diff().files())
                     .extracting(Preview.File::path)
                     .containsExactly(lib + "/a.txt", lib + "/sub/new", "own");

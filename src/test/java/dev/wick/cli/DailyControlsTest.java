@@ -105,7 +105,7 @@ class DailyControlsTest {
                     + "', 'apiKeyEnv': 'MY_KEY', 'model': 'big'}}}");
             cli.scratch.variables.put("MY_KEY", Cli.KEY);
             try (Running wick = new Running(cli)) {
-                assertThat(wick.open().report(Port.Topic.MODELS, new Cancellation()))
+                assertThat(wick.open().report(Report.Topic.MODELS, new Cancellation()))
                         .isEqualTo(new Report.Models(
                                 List.of(
                                         "deepseek:deepseek-flash",

@@ -13,6 +13,7 @@ import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Reminder;
+import dev.wick.protocol.Report;
 import dev.wick.testing.Await;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
@@ -129,7 +130,7 @@ class EverywhereTest {
         assertThat(cli.server.results().get(0)).contains("at least 60");
         try (Running wick = new Running(cli, "-c")) {
             Port port = wick.open();
-            assertThat(ReportText.of(port.report(Port.Topic.REMINDERS, new Cancellation()), Catalogue.ENGLISH))
+            assertThat(ReportText.of(port.report(Report.Topic.REMINDERS, new Cancellation()), Catalogue.ENGLISH))
                     .contains("1  in ", "every 10m00s: battery");
             port.send(new Command.CancelReminder(1));
             port.close();

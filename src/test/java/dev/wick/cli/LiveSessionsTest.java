@@ -13,6 +13,7 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Report;
 import dev.wick.testing.Await;
 import dev.wick.text.ReportText;
 import java.net.StandardProtocolFamily;
@@ -59,8 +60,8 @@ class LiveSessionsTest {
             assertThat(second).isInstanceOf(RemoteSession.class);
             assertThat(second.arrival().draft()).isEqualTo("草稿");
             assertThat(Running.events(second, Event.class)).isEqualTo(Running.events(first, Event.class));
-            assertThat(ReportText.of(second.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
-                    .isEqualTo(ReportText.of(first.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH));
+            assertThat(ReportText.of(second.report(Report.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
+                    .isEqualTo(ReportText.of(first.report(Report.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.YES)));
             second.send(new Command.Respond(question.id(), Answer.of(Answer.Choice.NO)));
             Running.await(second, Event.TurnEnded.class, 1);

@@ -10,6 +10,7 @@ import dev.wick.base.Json;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
 import dev.wick.testing.Await;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Peers;
@@ -81,10 +82,10 @@ class McpPeerIT {
         try (Running wick = new Running(cli, "--yolo")) {
             Port port = wick.open();
             Await.until(
-                    () -> !ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH)
+                    () -> !ReportText.of(port.report(Report.Topic.MCP, new Cancellation()), Catalogue.ENGLISH)
                             .startsWith("p: starting"),
                     () -> "the server");
-            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
+            assertThat(ReportText.of(port.report(Report.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
                     .startsWith("p: ready");
             port.send(new Command.Say(task));
             Running.await(port, Event.TurnEnded.class, 1);

@@ -15,6 +15,7 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Report;
 import dev.wick.testing.Await;
 import dev.wick.testing.Browser;
 import dev.wick.testing.FakeDevice;
@@ -307,7 +308,7 @@ class McpSignInTest {
 
     private static void awaitReport(Port port, String words) {
         Await.until(
-                () -> ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH)
+                () -> ReportText.of(port.report(Report.Topic.MCP, new Cancellation()), Catalogue.ENGLISH)
                         .contains(words),
                 () -> words);
     }

@@ -12,6 +12,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
+import dev.wick.protocol.Report;
 import dev.wick.testing.Await;
 import dev.wick.testing.FakeMcp;
 import dev.wick.testing.ModelServer;
@@ -109,13 +110,13 @@ class McpTest {
             Port port = wick.open();
             port.send(new Command.Say("go"));
             Running.await(port, Event.TurnEnded.class, 1);
-            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
+            assertThat(ReportText.of(port.report(Report.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
                     .contains("fake: failed", "out of cheese");
             port.send(new Command.RestartServer("fake"));
             port.send(new Command.Say("again"));
             Running.await(port, Event.TurnEnded.class, 2);
             assertThat(cli.server.results().get(1)).startsWith("echo");
-            assertThat(ReportText.of(port.report(Port.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
+            assertThat(ReportText.of(port.report(Report.Topic.MCP, new Cancellation()), Catalogue.ENGLISH))
                     .contains("fake: ready, 9 tools, 1 prompt (MCP 2025-03-26)");
         }
     }

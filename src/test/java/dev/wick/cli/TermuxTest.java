@@ -15,6 +15,7 @@ import dev.wick.os.process.Programs;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Sessions;
 import dev.wick.testing.Await;
 import dev.wick.testing.ModelServer;
@@ -191,7 +192,7 @@ class TermuxTest {
                     .isZero();
             Running.await(port, Event.TurnEnded.class, 1);
             assertThat(cli.scratch.has("made by model")).isTrue();
-            assertThat(ReportText.of(port.report(Port.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
+            assertThat(ReportText.of(port.report(Report.Topic.AUDIT, new Cancellation()), Catalogue.ENGLISH))
                     .contains("answer: yes, from the phone's notification");
             assertThat(Programs.run(bare, yes, "", Duration.ofMinutes(1)).errors())
                     .contains("is not open");

@@ -67,7 +67,7 @@ final class SessionBenchmarks {
                 try (EventBus bus = new EventBus(
                         new SessionStore(scratch.environment().stateFolder().resolve("sessions"), folder).create())) {
                     bus.publish(new Event.TurnStarted());
-                    bus.publish(new Event.PrefixSet("A system prompt. ".repeat(600), List.of()));
+                    bus.publish(new Event.PrefixSet("A system prompt. ".repeat(600), List.of(), "", false));
                     bus.publish(new Event.UserSaid("Task " + number, List.of()));
                     bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE));
                 }

@@ -3,7 +3,6 @@ package dev.wick.dev;
 import dev.wick.agent.UndoLog;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
-import dev.wick.os.Environment;
 import dev.wick.os.file.Encoding;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.process.Programs;
@@ -119,24 +118,19 @@ final class TreeBenchmarks {
     }
 
     private static void search(Scratch scratch, BiConsumer<String, String> row) throws Exception {
-        Environment withoutRipgrep = scratch.environment().without(List.of("PATH"));
+        Tool grep = new GrepFiles(scratch.workspace(), scratch.environment());
         for (String pattern : List.of("value777 =", "value7[0-9]7x+", "[qz]{2}[0-9]")) {
             List<String> times = new ArrayList<>();
-            for (Environment environment : List.of(withoutRipgrep, scratch.environment())) {
-                Tool grep = new GrepFiles(scratch.workspace(), environment);
-                times.add(median(() -> grep.prepare(Arguments.parse(
-                                grep.spec(), Json.object("pattern", pattern).toString()))
-                        .body()
-                        .run(Prepared.Context.detached(path -> false))));
-            }
+            times.add(median(() -> grep.prepare(Arguments.parse(
+                            grep.spec(), Json.object("pattern", pattern).toString()))
+                    .body()
+                    .run(Prepared.Context.detached(path -> false))));
             for (List<String> peer : List.of(
                     List.of("grep", "-rE", pattern, scratch.work.toString()),
                     List.of("rg", pattern, scratch.work.toString()))) {
                 times.add(median(() -> Programs.run(scratch.environment(), peer, "", Duration.ofMinutes(1))));
             }
-            row.accept(
-                    "Search for `" + pattern + "`: built in, with ripgrep, `grep -r`, `rg`",
-                    String.join(", ", times) + " ms");
+            row.accept("Search for `" + pattern + "`: built in, `grep -r`, `rg`", String.join(", ", times) + " ms");
         }
     }
 

@@ -13,7 +13,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The official suite's client scenarios, but for those of optional extensions. A client that does nothing passes 0 of 0, so the counts matter. */
 class ConformancePeerIT {
-    /** The table in docs/testing.md. */
     @ParameterizedTest
     @CsvSource({
         "initialize,1",

@@ -3,11 +3,13 @@ package dev.wick.protocol;
 import static dev.wick.base.Phrase.phrase;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Hunk;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.testing.Previews;
+import dev.wick.text.ReportText;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -52,11 +54,24 @@ class CodecTest {
     }
 
     @Test
-    void commandsKeepTheFormThatReleasedSessionsRead() {
-        assertThat(Codec.write(new Command.RunShell("ls"), Command.class))
-                .hasToString("{\"type\":\"run_shell\",\"text\":\"ls\"}");
-        assertThat(Codec.write(new Command.Respond("q1", Answer.of(Answer.Choice.ALL)), Command.class))
-                .hasToString("{\"type\":\"respond\",\"id\":\"q1\",\"choice\":\"all\",\"reason\":\"\"}");
+    void anOldPrefixGetsItsFactsAsFields() {
+        Json bash = Json.object("name", "bash", "description", "Run a command. Commands are sandboxed.");
+        Json stored = Json.object(
+                "seq", 1, "type", "prefix_set", "system", "You are wick.\nWorkspace: /a b\n", "tools", List.of(bash));
+        Event.PrefixSet prefix =
+                (Event.PrefixSet) Codec.readEntry(stored).orElseThrow().event();
+
+        assertThat(prefix.workspace()).isEqualTo("/a b");
+        assertThat(prefix.sandboxed()).isTrue();
+    }
+
+    @Test
+    void everyReportCanBePutIntoWords() throws ReflectiveOperationException {
+        for (Class<?> kind : Report.class.getPermittedSubclasses()) {
+            assertThat(ReportText.of((Report) sample(kind), Catalogue.ENGLISH))
+                    .as(kind.getName())
+                    .isNotBlank();
+        }
     }
 
     @Test
@@ -65,8 +80,6 @@ class CodecTest {
                 {"entries": [{"seq": 1, "type": "from_the_future"}, {"seq": 2, "type": "answered", "id": "q", "choice": "maybe"}]}""");
         assertThat(Codec.read(update, Update.class).orElseThrow().entries())
                 .containsExactly(new Entry(2, 0, "main", new Event.Answered("q", Answer.of(Answer.Choice.NO))));
-        assertThat(Codec.read(Json.object("text", "old words"), Report.class))
-                .contains(new Report.Text(Phrase.plain("old words")));
     }
 
     @Test

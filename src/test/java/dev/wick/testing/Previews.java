@@ -4,6 +4,7 @@ import dev.wick.base.Hunk;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Codec;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import java.util.List;
 
@@ -18,7 +19,7 @@ public final class Previews {
 
     /** As a log that has only the text is read. */
     public static Preview parsed(String kind, String text) {
-        return Codec.read(Json.object("kind", kind, "text", text), Preview.class)
-                .orElseThrow();
+        Json stored = Json.object("seq", 1, "type", "tool_called", "preview", Json.object("kind", kind, "text", text));
+        return ((Event.ToolCalled) Codec.readEntry(stored).orElseThrow().event()).preview();
     }
 }

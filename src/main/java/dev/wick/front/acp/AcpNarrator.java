@@ -2,19 +2,18 @@ package dev.wick.front.acp;
 
 import dev.wick.base.Json;
 import dev.wick.front.common.Export;
-import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Feed;
+import dev.wick.protocol.LinkedEntry;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Preview;
-import dev.wick.protocol.Question;
+import dev.wick.protocol.ToolCall;
 import dev.wick.protocol.Update;
 import dev.wick.text.Sanitizer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Tells the client what is said and done in one session. Its caller gives it one entry at a time. */
 final class AcpNarrator {
@@ -23,7 +22,7 @@ final class AcpNarrator {
 
     private final Updates updates;
     private final Consumer<Json> client;
-    private final Map<Question.Call, Json> calls = new HashMap<>();
+    private final Feed feed;
 
     /** What the client has got of the reply and of the thought that are streaming. */
     private final Map<String, String> streamed = new HashMap<>();
@@ -33,38 +32,34 @@ final class AcpNarrator {
 
     private boolean isSilent;
 
-    AcpNarrator(Updates updates, Consumer<Json> client) {
+    AcpNarrator(Updates updates, Feed feed, Consumer<Json> client) {
+        this.feed = feed;
         this.updates = updates;
         this.client = client;
     }
 
     /** As {@link #tell}, for an entry of an earlier run. Only then are the user's messages new to the client. */
-    void replay(Entry entry) {
+    void replay(LinkedEntry entry) {
         if (entry.isMain() && entry.event() instanceof Event.UserSaid said) {
             begin("user_message", Sanitizer.clean(said.text()));
         }
         tell(entry);
     }
 
-    void tell(Entry entry) {
+    void tell(LinkedEntry entry) {
         Event event = entry.event();
         if (event instanceof Event.ToolCalled called) {
-            Json call = updates.call(called.name(), called.subject(), called.preview())
-                    .with("toolCallId", "call-" + entry.seq());
-            calls.put(new Question.Call(entry.agent(), called.callId()), call);
-            announce(call);
+            announce(describe(entry.call().orElseThrow()));
             if (entry.isMain() && called.preview() instanceof Preview.Checklist list) {
                 client.accept(Updates.plan(list));
             }
-        } else if (event instanceof Event.ToolStarted started) {
-            progress(calls.get(new Question.Call(entry.agent(), started.callId())), "in_progress", "");
+        } else if (event instanceof Event.ToolStarted) {
+            entry.call().ifPresent(call -> progress(describe(call), "in_progress", ""));
         } else if (event instanceof Event.ToolFinished finished) {
             String status = finished.status() == Event.ToolFinished.Status.DONE ? "completed" : "failed";
-            progress(
-                    calls.remove(
-                            new Question.Call(entry.agent(), finished.result().callId())),
-                    status,
-                    finished.result().text());
+            entry.call()
+                    .ifPresent(call ->
+                            progress(describe(call), status, finished.result().text()));
         } else if (entry.isMain() && event instanceof Event.Replied replied) {
             stream(THOUGHT, replied.message().thinking());
             stream(MESSAGE, replied.message().text());
@@ -99,8 +94,10 @@ final class AcpNarrator {
         return isSilent;
     }
 
-    Optional<Json> callOf(Question question) {
-        return Optional.ofNullable(calls.get(question.call()));
+    Json describe(ToolCall call) {
+        Event.ToolCalled called = feed.event(call.seq(), Event.ToolCalled.class)
+                .orElse(new Event.ToolCalled("", call.name(), call.subject(), Preview.text("")));
+        return updates.call(called.name(), called.subject(), called.preview()).with("toolCallId", "call-" + call.seq());
     }
 
     void announce(Json call) {
@@ -109,10 +106,7 @@ final class AcpNarrator {
     }
 
     /** An edit that succeeds keeps its diff, and any other call shows its result. */
-    void progress(@Nullable Json call, String status, String result) {
-        if (call == null) {
-            return;
-        }
+    void progress(Json call, String status, String result) {
         boolean keepsContent = result.isEmpty()
                 || (status.equals("completed") && call.get("kind").text().matches("edit|delete"));
         client.accept(Json.object(

@@ -17,6 +17,7 @@ import dev.wick.text.Sanitizer;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -48,18 +49,19 @@ final class AcpQuestions {
         this.locked = locked;
     }
 
-    void ask(Question question) {
+    /** {@code call} describes the one that the question is about. */
+    void ask(Question question, Optional<Json> call) {
         if (question.kind() == Question.Kind.OPEN) { // clients hide the names of options, or pick one themselves
             waitForWords(question);
             return;
         }
         Json own = Json.ABSENT;
-        if (narrator.callOf(question).isEmpty()) {
+        if (call.isEmpty()) {
             own = updates.standingFor(question);
             narrator.announce(own);
         }
         PermissionRequest request = new PermissionRequest(question);
-        Json params = request.params(port.sessionId(), narrator.callOf(question).orElse(own), updates);
+        Json params = request.params(port.sessionId(), call.orElse(own), updates);
         long sent = System.nanoTime();
         Json id = wire.request("session/request_permission", params, result -> {
             boolean wasRead = System.nanoTime() - sent >= READING_NANOS;

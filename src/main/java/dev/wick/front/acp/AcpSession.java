@@ -8,13 +8,13 @@ import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.front.common.YesOrNo;
 import dev.wick.protocol.Command;
-import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Follower;
+import dev.wick.protocol.LinkedEntry;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Stop;
-import dev.wick.protocol.Update;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 
 /** Follows one session's log for the client, and answers a prompt when all that it started has ended. */
 final class AcpSession {
@@ -33,14 +34,20 @@ final class AcpSession {
     private final Wire wire;
     private final AcpNarrator narrator;
     private final AcpQuestions questions;
-    private final SessionState state = new SessionState();
+    private final Follower follower;
+    private final SessionState state;
     private final SessionOptions options;
     private final Cancellation closed = new Cancellation();
 
     /** Guards all that changes here. It is held while sending, so that the client gets the log in its order. */
     private final Lock reading = new ReentrantLock();
 
-    private long seq;
+    /** Where the notices of errors go. */
+    private Consumer<String> errors;
+
+    /** Of the entries from earlier runs, those that the client is told. */
+    private LongPredicate replays = seq -> false;
+
     private Json offeredCommands = Json.ABSENT;
 
     /** The id of the prompt that waits for its answer. */
@@ -57,31 +64,28 @@ final class AcpSession {
         Updates updates = new Updates(folder);
         this.port = port;
         this.wire = wire;
-        this.narrator = new AcpNarrator(updates, update -> wire.update(port.sessionId(), update));
+        this.follower = new Follower(port.feed(), 0, this::accept);
+        this.state = follower.state();
+        this.narrator = new AcpNarrator(updates, port.feed(), update -> wire.update(port.sessionId(), update));
+        this.errors = narrator::say;
         this.questions = new AcpQuestions(port, wire, updates, narrator, this::act);
         this.options = new SessionOptions(port, state, new ArrayList<>());
     }
 
     /** Tells the stored conversation if asked to, and returns the session's modes and options. */
-    Json arrive(boolean replays) {
-        SessionState present = new SessionState();
+    Json arrive(boolean replaysHistory) {
         BitSet rewound = new BitSet();
-        port.feed().forEachAfter(0, entry -> {
-            present.accept(entry);
-            if (entry.event() instanceof Event.Rewound back && back.to() >= 0 && back.to() < entry.seq()) {
-                rewound.set((int) back.to(), (int) entry.seq());
+        Follower present = new Follower(port.feed(), 0, linked -> {
+            if (linked.event() instanceof Event.Rewound back
+                    && back.to() >= 0
+                    && back.to() < linked.entry().seq()) {
+                rewound.set((int) back.to(), (int) linked.entry().seq());
             }
         });
-        port.feed().forEachAfter(0, entry -> {
-            if (entry.seq() <= port.resumedAt()) {
-                state.accept(entry);
-                if (replays && !rewound.get((int) entry.seq())) {
-                    narrator.replay(entry);
-                }
-            }
-        });
-        seq = port.resumedAt();
-        SessionOptions now = new SessionOptions(port, present, List.of());
+        present.catchUp();
+        replays = seq -> replaysHistory && !rewound.get((int) seq);
+        follower.catchUpTo(port.resumedAt());
+        SessionOptions now = new SessionOptions(port, present.state(), List.of());
         return Json.object("modes", now.modes(), "configOptions", now.all());
     }
 
@@ -92,18 +96,7 @@ final class AcpSession {
             send(Updates.usage(state));
         }
         Threads.start("acp models", this::listModels);
-        Threads.start("acp", () -> {
-            try {
-                while (closed.sleep(BATCH_TIME) && !port.hasEnded()) {
-                    long revision = catchUp();
-                    if (!port.hasEnded()) {
-                        port.feed().await(revision);
-                    }
-                }
-            } catch (InterruptedException e) {
-                // The process is ending.
-            }
-        });
+        follower.keepUp("acp", port, () -> closed.sleep(BATCH_TIME), this::catchUp);
     }
 
     void prompt(Json id, Prompts.Prompt given) throws Wire.Refusal {
@@ -137,10 +130,12 @@ final class AcpSession {
             catchUp();
             options.set(option, value);
             // The session tells of a model that it cannot take by a notice, which the client needs as an error.
-            List<String> errors = new ArrayList<>();
-            catchUp(errors::add);
-            if (!errors.isEmpty()) {
-                throw new Wire.Refusal(Wire.INVALID_PARAMS, String.join("\n", errors));
+            List<String> refusals = new ArrayList<>();
+            errors = refusals::add;
+            catchUp();
+            errors = narrator::say;
+            if (!refusals.isEmpty()) {
+                throw new Wire.Refusal(Wire.INVALID_PARAMS, String.join("\n", refusals));
             }
             return options.all();
         } finally {
@@ -205,7 +200,7 @@ final class AcpSession {
 
     /** This asks the model's server, so it does not hold up the start of the session. */
     private void listModels() {
-        if (port.report(Port.Topic.MODELS, closed) instanceof Report.Models models) {
+        if (port.report(Report.Topic.MODELS, closed) instanceof Report.Models models) {
             act(() -> {
                 catchUp();
                 if (!closed.isCancelled()) {
@@ -226,48 +221,43 @@ final class AcpSession {
         }
     }
 
-    private long catchUp() {
-        return catchUp(narrator::say);
-    }
-
-    /** Returns the revision that it has reached. {@code errors} gets the notices of that level. */
-    private long catchUp(Consumer<String> errors) {
+    private void catchUp() {
         reading.lock();
         try {
-            Update update = port.feed().read(seq);
-            for (; !update.entries().isEmpty(); update = port.feed().read(seq)) {
-                for (Entry entry : update.entries()) {
-                    seq = entry.seq();
-                    state.accept(entry);
-                    narrator.tell(entry);
-                    if (entry.isMain()) {
-                        take(entry.event(), errors);
-                    }
-                }
-            }
-            narrator.follow(update);
+            narrator.follow(follower.catchUp());
             if (prompt.isPresent() && hasNothingMoreToTell()) {
                 answerPrompt();
             }
-            return update.revision();
         } finally {
             reading.unlock();
         }
     }
 
-    private boolean hasNothingMoreToTell() {
-        boolean rests = port.state() == Port.State.IDLE || port.hasEnded() || (questions.wantWords() && !cancelled);
-        return rests && port.feed().lastSeq() == seq; // asked last, so that no event slips in between
+    private void accept(LinkedEntry linked) {
+        if (linked.entry().seq() > port.resumedAt()) {
+            narrator.tell(linked);
+            if (linked.isMain()) {
+                take(linked);
+            }
+        } else if (replays.test(linked.entry().seq())) {
+            narrator.replay(linked);
+        }
     }
 
-    private void take(Event event, Consumer<String> errors) {
+    private boolean hasNothingMoreToTell() {
+        boolean rests = port.state() == Port.State.IDLE || port.hasEnded() || (questions.wantWords() && !cancelled);
+        return rests && port.feed().lastSeq() == follower.seq(); // asked last, so that no event slips in between
+    }
+
+    private void take(LinkedEntry linked) {
+        Event event = linked.event();
         if (event instanceof Event.Replied replied) {
             lastStop = replied.stop();
             send(Updates.usage(state));
         } else if (event instanceof Event.Compacted) {
             send(Updates.usage(state));
         } else if (event instanceof Event.Asked asked) {
-            questions.ask(asked.question());
+            questions.ask(asked.question(), linked.call().map(narrator::describe));
         } else if (event instanceof Event.Answered answered) {
             questions.answered(answered);
         } else if (event instanceof Event.Noticed notice && notice.level() == Event.Noticed.Level.ERROR) {

@@ -15,6 +15,7 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Report;
 import dev.wick.text.ReportText;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,9 +78,9 @@ record EditorControls(
     }
 
     @Override
-    public void show(Phrase title, Port.Topic topic) {
+    public void show(Phrase title, Report.Topic topic) {
         say.accept(Export.fenced(
-                topic == Port.Topic.DIFF ? "diff" : "",
+                topic == Report.Topic.DIFF ? "diff" : "",
                 ReportText.of(port.report(topic, cancellation), UserLanguage.current())));
     }
 

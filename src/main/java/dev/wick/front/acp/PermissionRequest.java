@@ -68,9 +68,7 @@ record PermissionRequest(Question question) {
 
     private List<Option> options() {
         List<Option> options = new ArrayList<>(List.of(new Option("allow_once", tr("Yes"), Answer.Choice.YES)));
-        if (question.kind() == Question.Kind.APPROVAL
-                && !question.dangerous()
-                && !question.offers().isEmpty()) {
+        if (question.choices().contains(Answer.Choice.ALWAYS) && !question.dangerous()) {
             options.add(new Option(
                     "allow_always", tr("Always allow {0}", Phrase.list(question.offers())), Answer.Choice.ALWAYS));
         }

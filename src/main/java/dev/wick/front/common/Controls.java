@@ -5,6 +5,7 @@ import dev.wick.base.Phrase;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
 import java.util.List;
 import java.util.function.Function;
 
@@ -23,7 +24,7 @@ public interface Controls {
     void warn(Phrase text);
 
     /** Fetches a report on another thread, and shows it. */
-    void show(Phrase title, Port.Topic topic);
+    void show(Phrase title, Report.Topic topic);
 
     /** Each choice's label is an argument of the slash command named {@code command}. {@code selected} is the index of the present choice, or -1. */
     void choose(String command, Phrase title, List<Choice> choices, int selected);

@@ -36,13 +36,13 @@ public final class SharedCommands {
             plain(
                     "diff",
                     phrase("what the agent has changed"),
-                    in -> in.show(phrase("changes in this session"), Port.Topic.DIFF)),
+                    in -> in.show(phrase("changes in this session"), Report.Topic.DIFF)),
             new Row(
                     "compact",
                     "[FOCUS]",
                     phrase("summarise older steps"),
                     (in, focus) -> in.send(new Command.Compact(focus))),
-            plain("cost", phrase("tokens and dollars"), in -> in.show(phrase("cost"), Port.Topic.COST)),
+            plain("cost", phrase("tokens and dollars"), in -> in.show(phrase("cost"), Report.Topic.COST)),
             new Row("reminders", "[cancel N]", phrase("turns that will start later"), SharedCommands::reminders),
             new Row("export", "[FILE]", phrase("save the conversation as Markdown"), Controls::export));
 
@@ -64,7 +64,7 @@ public final class SharedCommands {
             in.chooseWhenReady(
                     "model",
                     phrase("model"),
-                    cancellation -> modelChoices(in, port.report(Port.Topic.MODELS, cancellation)));
+                    cancellation -> modelChoices(in, port.report(Report.Topic.MODELS, cancellation)));
         } else if (arguments.matches("(--)?save")) {
             in.send(new Command.SelectModel("", true));
         } else if (words.matches()) {
@@ -147,7 +147,7 @@ public final class SharedCommands {
 
     private static void reminders(Controls in, String arguments) {
         if (arguments.isEmpty()) {
-            in.show(phrase("reminders"), Port.Topic.REMINDERS);
+            in.show(phrase("reminders"), Report.Topic.REMINDERS);
         } else if (arguments.matches("cancel +(all|\\d{1,9})")) {
             String which = arguments.substring("cancel".length()).strip();
             in.send(new Command.CancelReminder(which.equals("all") ? 0 : Integer.parseInt(which)));

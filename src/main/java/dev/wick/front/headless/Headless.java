@@ -10,8 +10,10 @@ import dev.wick.os.process.Shell;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Command;
-import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.FileDelta;
+import dev.wick.protocol.Follower;
+import dev.wick.protocol.LinkedEntry;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
@@ -19,8 +21,15 @@ import dev.wick.protocol.Stop;
 import dev.wick.protocol.Usage;
 import dev.wick.text.Sanitizer;
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one turn and prints it. */
 public final class Headless {
@@ -47,10 +56,19 @@ public final class Headless {
     private final Progress progress;
     private final Optional<Asker> asker;
     /** Of this run alone. */
-    private final SessionState state = new SessionState();
+    private final Follower follower;
 
-    private final WorkSummary work = new WorkSummary();
-    private String result = "";
+    private final List<Json> refused = new ArrayList<>();
+
+    /** What each changed path held at first and at last. A folder counts as no file. */
+    private final Map<String, String> firstVersions = new HashMap<>();
+
+    private final Map<String, String> lastVersions = new TreeMap<>();
+
+    /** Until then, events close what an earlier run left open. */
+    private boolean hasStarted;
+
+    private Event.@Nullable TurnEnded ending;
 
     /** Without an {@code asker}, whatever would ask is refused. */
     public Headless(Port port, Format format, PrintStream out, Progress progress, Optional<Asker> asker) {
@@ -59,52 +77,60 @@ public final class Headless {
         this.out = out;
         this.progress = progress;
         this.asker = asker;
+        this.follower = new Follower(port.feed(), port.resumedAt(), this::accept);
     }
 
     public Event.TurnEnded.Outcome run(Command.Say task) throws InterruptedException {
         port.send(task);
-        long seq = port.resumedAt();
-        boolean started = false; // until then, events close what an earlier run left open
-        while (true) {
-            for (Entry entry : port.feed().read(seq).entries()) {
-                seq = entry.seq();
-                started |= entry.event() instanceof Event.TurnStarted;
-                if (format == Format.STREAM_JSON) {
-                    out.println(Codec.writeInEnglish(entry));
-                }
-                if (started || entry.event() instanceof Event.Noticed) {
-                    show(entry);
-                }
-                if (started && entry.event() instanceof Event.TurnEnded ended) {
-                    report(ended);
-                    if (out.checkError()) {
-                        progress.always(tr(
-                                "Cannot write to standard output. The reply is kept in session {0}.",
-                                port.sessionId()));
-                        return Event.TurnEnded.Outcome.FAILED;
-                    }
-                    return ended.outcome();
-                }
-            }
-            port.feed().awaitEvent(seq);
+        for (follower.catchUp(); ending == null; follower.catchUp()) {
+            port.feed().awaitEvent(follower.seq());
+        }
+        report(ending);
+        if (out.checkError()) {
+            progress.always(tr("Cannot write to standard output. The reply is kept in session {0}.", port.sessionId()));
+            return Event.TurnEnded.Outcome.FAILED;
+        }
+        return ending.outcome();
+    }
+
+    private void accept(LinkedEntry linked) {
+        hasStarted |= linked.event() instanceof Event.TurnStarted;
+        if (ending != null) {
+            return;
+        }
+        if (format == Format.STREAM_JSON) {
+            out.println(Codec.writeInEnglish(linked.entry()));
+        }
+        if (hasStarted || linked.event() instanceof Event.Noticed) {
+            progress.show(linked.entry());
+            react(linked);
         }
     }
 
-    private void show(Entry entry) {
-        Event event = entry.event();
-        progress.show(entry);
-        state.accept(entry);
-        work.accept(entry);
-        if (event instanceof Event.Replied replied) {
-            if (entry.isMain()
-                    && replied.stop() != Stop.INTERRUPTED
-                    && !replied.message().text().isBlank()) {
-                result = replied.message().text();
-                if (format == Format.TEXT) {
-                    out.println(Sanitizer.clean(result).stripTrailing());
-                }
+    private void react(LinkedEntry linked) {
+        Event event = linked.event();
+        if (event instanceof Event.Replied replied && linked.isMain() && format == Format.TEXT) {
+            if (replied.stop() != Stop.INTERRUPTED && !replied.message().text().isBlank()) {
+                out.println(Sanitizer.clean(replied.message().text()).stripTrailing());
             }
-
+        } else if (event instanceof Event.ToolFinished finished
+                && finished.status() == Event.ToolFinished.Status.REFUSED) {
+            linked.call()
+                    .flatMap(call -> port.feed().event(call.seq(), Event.ToolCalled.class))
+                    .ifPresent(called -> refused.add(Json.object(
+                            "tool",
+                            called.name(),
+                            "subject",
+                            called.subject(),
+                            "reason",
+                            finished.result().text())));
+        } else if (event instanceof Event.FilesChanged changed) {
+            for (FileDelta change : changed.changes()) {
+                firstVersions.putIfAbsent(change.path(), change.before().equals("folder") ? "" : change.before());
+                lastVersions.put(change.path(), change.after().equals("folder") ? "" : change.after());
+            }
+        } else if (event instanceof Event.TurnEnded ended) {
+            ending = ended;
         } else if (event instanceof Event.Asked asked) {
             port.send(new Command.Respond(
                     asked.question().id(),
@@ -136,6 +162,11 @@ public final class Headless {
     }
 
     private void report(Event.TurnEnded ended) {
+        SessionState state = follower.state();
+        String result = state.lastReply();
+        List<String> changed = lastVersions.keySet().stream()
+                .filter(path -> !Objects.equals(firstVersions.get(path), lastVersions.get(path)))
+                .toList();
         if (format == Format.RESULT && !result.isEmpty()) {
             out.println(Sanitizer.clean(result).stripTrailing());
         } else if (format == Format.JSON || format == Format.STREAM_JSON) {
@@ -150,9 +181,9 @@ public final class Headless {
                             "error",
                             done ? null : ended.message(),
                             "refused",
-                            work.refused(),
+                            refused,
                             "files_changed",
-                            work.filesChanged(),
+                            changed,
                             "session_id",
                             port.sessionId(),
                             "usage",

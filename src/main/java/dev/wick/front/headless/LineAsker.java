@@ -3,6 +3,7 @@ package dev.wick.front.headless;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Phrase;
 import dev.wick.base.UserLanguage;
@@ -17,6 +18,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicReference;
@@ -28,7 +30,6 @@ import java.util.stream.IntStream;
  */
 public final class LineAsker implements Headless.Asker, AutoCloseable {
     private static final long SILENCE_MILLIS = 350;
-    private static final List<String> YES = List.of("y", "yes", "ｙ");
 
     private final FreshKeys keys;
     private final PrintStream err;
@@ -61,7 +62,7 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
                 return inWords(question);
             }
             return Answer.of(choose(
-                    question.kind(),
+                    question.choices(),
                     Sanitizer.escaped(tr(question.title()))
                             + (question.caution().isEmpty() ? "" : " (" + tr(question.caution()) + ")")));
         } catch (IOException e) {
@@ -98,38 +99,35 @@ public final class LineAsker implements Headless.Asker, AutoCloseable {
         return new Answer(Answer.Choice.YES, line.toString(UTF_8));
     }
 
-    private Answer.Choice choose(Question.Kind kind, String title) throws IOException, InterruptedException {
-        boolean offersAll = kind == Question.Kind.APPROVAL;
-        boolean offersEdits = kind == Question.Kind.PROPOSAL;
-        Phrase offered = Phrase.join(
-                " ",
-                List.of(
-                        phrase("[y]es"),
-                        phrase("[n]o"),
-                        phrase("[a]bort"),
-                        offersAll ? phrase("[!]all") : Phrase.NONE,
-                        offersEdits ? phrase("[e]dits allowed") : Phrase.NONE));
+    /** Saving a rule needs the full screen, which shows the rule first. */
+    private Answer.Choice choose(List<Answer.Choice> choices, String title) throws IOException, InterruptedException {
+        List<Answer.Choice> offered = choices.stream()
+                .filter(choice -> choice != Answer.Choice.ALWAYS)
+                .toList();
+        String keys = offered.stream().map(LineAsker::withKey).collect(joining(" "));
         while (true) {
-            String answer = read(tr("{0}: {1}?", title, offered) + " ");
-            if (offersEdits && List.of("e", "ｅ").contains(answer)) {
-                return Answer.Choice.WITH_EDITS;
-            }
-            if (YES.contains(answer)) {
-                return Answer.Choice.YES;
-            }
-            if (List.of("n", "no", "ｎ").contains(answer)) {
-                return Answer.Choice.NO;
-            }
-            if (List.of("a", "abort", "ａ").contains(answer)) {
-                return Answer.Choice.ABORT;
-            }
-            if (offersAll
-                    && List.of("!", "！").contains(answer)
-                    && YES.contains(read(tr("Approve this and all that follows? [y]es [n]o?") + " "))) {
-                return Answer.Choice.ALL;
+            String typed = read(tr("{0}: {1}?", title, keys) + " ");
+            for (Answer.Choice choice : offered) {
+                if (means(choice, typed)
+                        && (choice != Answer.Choice.ALL
+                                || means(
+                                        Answer.Choice.YES,
+                                        read(tr("Approve this and all that follows? [y]es [n]o?") + " ")))) {
+                    return choice;
+                }
             }
             err.println(tr("Not answered. Press one of the keys, and nothing else."));
         }
+    }
+
+    private static String withKey(Answer.Choice choice) {
+        String word = tr(choice.shortLabel());
+        return "[" + choice.letter() + "]" + word.substring(word.startsWith(choice.letter()) ? 1 : 0);
+    }
+
+    private static boolean means(Answer.Choice choice, String typed) {
+        return Normalizer.normalize(typed, Normalizer.Form.NFKC).equals(choice.letter())
+                || typed.equals(choice.label().english());
     }
 
     /** All that is typed up to Enter, or up to a silence after the first character. */

@@ -6,6 +6,8 @@ import dev.wick.base.Threads;
 import dev.wick.os.device.Termux;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Follower;
+import dev.wick.protocol.LinkedEntry;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.SessionState;
@@ -36,21 +38,19 @@ public final class Phone implements AutoCloseable {
     /** Held while the log is read and a notification is changed. */
     private final Lock telling = new ReentrantLock();
 
-    private long seq;
     private boolean notifies;
-    private String lastReply = "";
     private final Termux termux;
     private final Port port;
     private final WakeLock wakeLock;
     private final List<Thread> followers = new ArrayList<>();
-    private final SessionState state = new SessionState();
+    private final Follower follower;
     private volatile boolean closed;
     private String shown = "";
 
     /** {@code isAlone} tells whether no screen shows the session. */
     public Phone(Termux termux, WakeLock wakeLock, Port port, String project, BooleanSupplier isAlone) {
         this.isAlone = isAlone;
-        this.seq = port.resumedAt();
+        this.follower = new Follower(port.feed(), port.resumedAt(), this::accept);
         this.project = project;
         this.termux = termux;
         this.wakeLock = wakeLock;
@@ -96,24 +96,20 @@ public final class Phone implements AutoCloseable {
     private void catchUp() {
         telling.lock();
         try {
-            seq = port.feed().forEachAfter(seq, this::accept);
+            follower.catchUp();
             updateNotification();
         } finally {
             telling.unlock();
         }
     }
 
-    private void accept(Entry entry) {
-        state.accept(entry);
-        if (entry.event() instanceof Event.TurnStarted) {
-            lastReply = "";
-        } else if (entry.event() instanceof Event.Replied replied && entry.isMain()) {
-            lastReply = replied.message().text();
-        } else if (entry.event() instanceof Event.TurnEnded ended
-                && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED) {
+    private void accept(LinkedEntry linked) {
+        Entry entry = linked.entry();
+        SessionState state = follower.state();
+        if (entry.event() instanceof Event.TurnEnded ended && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED) {
             boolean failed = ended.outcome() != Event.TurnEnded.Outcome.DONE;
             if (failed || entry.time() - state.turnStart() >= LONG_TURN_MILLIS || isAlone.getAsBoolean()) {
-                tellEnding(failed, failed ? tr(ended.message()) : lastReply);
+                tellEnding(failed, failed ? tr(ended.message()) : state.lastReply());
             }
         }
     }
@@ -123,6 +119,8 @@ public final class Phone implements AutoCloseable {
         List<String> arguments = List.of(
                 "--id",
                 "wick-end-" + port.sessionId(),
+                "--priority",
+                "high",
                 "--title",
                 failed ? tr("wick failed in {0}", name) : tr("wick is done in {0}", name));
         try {
@@ -136,7 +134,8 @@ public final class Phone implements AutoCloseable {
     }
 
     private void updateNotification() {
-        Optional<Question> oldest = state.questions().stream().findFirst().filter(question -> !closed);
+        Optional<Question> oldest =
+                follower.state().questions().stream().findFirst().filter(question -> !closed);
         String wanted = oldest.map(Question::id).orElse("");
         if (wanted.equals(shown)) {
             return;

@@ -51,7 +51,7 @@ public record BotSettings(
                     phrase(
                             "The Telegram bot token has the wrong form. Copy it again from @BotFather. It has digits, a colon and a long key."));
         }
-        Json section = settings.values().get("telegram");
+        Json section = settings.chat("telegram");
         HttpUrl apiBase = HttpUrl.parse(section.get("apiBase").text("https://api.telegram.org"));
         if (apiBase == null) {
             throw new ConfigException(

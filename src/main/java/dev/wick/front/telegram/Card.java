@@ -237,13 +237,13 @@ final class Card {
                 button(phrase("No"), Answer.Choice.NO),
                 abort,
                 button(phrase("All"), "confirm"));
-        if (question.kind() == Question.Kind.PROPOSAL) {
+        if (question.choices().contains(Answer.Choice.WITH_EDITS)) {
             return List.of(
                     Json.of(row.subList(0, 3)),
                     Json.of(List.of(button(phrase("Yes, with edits allowed"), Answer.Choice.WITH_EDITS))));
         }
 
-        if (question.kind() != Question.Kind.APPROVAL) {
+        if (!question.choices().contains(Answer.Choice.ALL)) {
             return List.of(Json.of(row.subList(0, 3)));
         }
         return List.of(

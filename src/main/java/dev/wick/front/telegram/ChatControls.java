@@ -77,7 +77,7 @@ record ChatControls(Relay relay, Buttons buttons) implements Controls {
     }
 
     @Override
-    public void show(Phrase title, Port.Topic topic) {
+    public void show(Phrase title, Report.Topic topic) {
         Threads.start("telegram-report", () -> {
             Report report = relay.port.report(topic, new Cancellation());
             String text = Sanitizer.escaped(ReportText.of(report, relay.voice.language()));

@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static java.util.stream.Collectors.joining;
+
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Phrase;
 import dev.wick.front.tui.term.Keys;
@@ -98,16 +100,17 @@ final class Approval {
 
     /** The keys that answer now. An open question takes a message instead. */
     String letters() {
-        if (question.kind() == Question.Kind.OPEN) {
-            return "";
-        }
-        if (stage == Stage.CONFIRMING_RULE || question.kind() == Question.Kind.PROPOSAL) {
+        if (stage == Stage.CONFIRMING_RULE) {
             return "ynae";
         }
-        if (stage != Stage.CHOOSING || question.kind() != Question.Kind.APPROVAL) {
+        if (stage != Stage.CHOOSING && question.kind() == Question.Kind.APPROVAL) {
             return "yna";
         }
-        return question.offers().isEmpty() ? "yna!r" : "yna!rs";
+        // "r" is a no with a reason, for a call.
+        return question.choices().stream()
+                .map(Answer.Choice::letter)
+                .collect(joining())
+                .replace("!", "!r");
     }
 
     /** The pending answer as one of {@link #letters}, or a space. */

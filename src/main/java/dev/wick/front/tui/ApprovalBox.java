@@ -10,6 +10,7 @@ import dev.wick.front.tui.pane.Dividers;
 import dev.wick.front.tui.pane.KeyLabels;
 import dev.wick.front.tui.pane.KeyLabels.Label;
 import dev.wick.front.tui.pane.Scroller;
+import dev.wick.protocol.Answer;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Cells;
@@ -220,25 +221,22 @@ final class ApprovalBox {
     }
 
     private List<Label> labels() {
-        Label yes = label("y", phrase("yes"));
-        Label no = label("n", phrase("no"));
         Label abort = label("a", phrase("abort"));
-        if (approval.question().kind() == Question.Kind.PROPOSAL) {
-            return List.of(yes, no, abort, label("e", phrase("edits allowed")));
+        if (approval.stage() == Approval.Stage.CONFIRMING_ALL) {
+            return List.of(label("y", phrase("yes to all")), label("n", phrase("no, back")), abort);
         }
-        return switch (approval.stage()) {
-            case CONFIRMING_ALL -> List.of(label("y", phrase("yes to all")), label("n", phrase("no, back")), abort);
-            case CONFIRMING_RULE -> List.of(label("y", phrase("yes, save")), label("e", phrase("edit")), no, abort);
-            default ->
-                List.of(
-                                yes,
-                                no,
-                                abort,
-                                label("!", phrase("all")),
-                                label("r", phrase("reason")),
-                                label("s", phrase("save rule")))
-                        .subList(0, approval.letters().length());
-        };
+        if (approval.stage() == Approval.Stage.CONFIRMING_RULE) {
+            return List.of(
+                    label("y", phrase("yes, save")), label("e", phrase("edit")), label("n", phrase("no")), abort);
+        }
+        List<Label> labels = new ArrayList<>();
+        for (Answer.Choice choice : approval.question().choices()) {
+            labels.add(label(choice.letter(), choice.shortLabel()));
+            if (choice == Answer.Choice.ALL) {
+                labels.add(label("r", phrase("reason")));
+            }
+        }
+        return labels.subList(0, approval.letters().length());
     }
 
     private Line keys(int room, long now) {

@@ -3,7 +3,6 @@ package dev.wick.front.tui;
 import static dev.wick.base.Phrase.phrase;
 
 import com.googlecode.lanterna.input.KeyStroke;
-import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
@@ -39,11 +38,10 @@ public final class KeyMap {
     public static KeyMap of(Settings settings) throws ConfigException {
         Map<String, List<String>> chosen = new LinkedHashMap<>();
         Map<String, String> actionOfKey = new HashMap<>();
-        for (Map.Entry<String, Json> entry :
-                settings.values().get("keys").fields().entrySet()) {
+        for (Map.Entry<String, String> entry : settings.keys().entrySet()) {
             String action = actionNamed(entry.getKey());
             List<String> keys = chosen.computeIfAbsent(action, name -> new ArrayList<>());
-            for (String word : entry.getValue().text().split("\\s+", -1)) {
+            for (String word : entry.getValue().split("\\s+", -1)) {
                 if (word.isEmpty()) {
                     continue;
                 }

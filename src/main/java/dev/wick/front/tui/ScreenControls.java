@@ -15,6 +15,7 @@ import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -60,7 +61,7 @@ record ScreenControls(Ui ui) implements Controls {
     }
 
     @Override
-    public void show(Phrase title, Port.Topic topic) {
+    public void show(Phrase title, Report.Topic topic) {
         ViewCommands.report(ui, title, topic);
     }
 

@@ -10,6 +10,7 @@ import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.Report;
 import dev.wick.protocol.Sessions;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
@@ -148,7 +149,7 @@ final class SessionCommands {
 
     static void permissions(Ui ui, String arguments) {
         if (arguments.isEmpty()) {
-            ViewCommands.report(ui, phrase("permissions"), Port.Topic.PERMISSIONS);
+            ViewCommands.report(ui, phrase("permissions"), Report.Topic.PERMISSIONS);
         } else {
             sendAfter(
                     "remove",
@@ -161,7 +162,7 @@ final class SessionCommands {
 
     static void servers(Ui ui, String arguments) {
         if (arguments.isEmpty()) {
-            ViewCommands.report(ui, phrase("MCP servers"), Port.Topic.MCP);
+            ViewCommands.report(ui, phrase("MCP servers"), Report.Topic.MCP);
             return;
         }
         Phrase usage = phrase(
@@ -177,7 +178,7 @@ final class SessionCommands {
 
     static void memory(Ui ui, String arguments) {
         if (arguments.isEmpty()) {
-            ViewCommands.report(ui, phrase("memory"), Port.Topic.MEMORY);
+            ViewCommands.report(ui, phrase("memory"), Report.Topic.MEMORY);
         } else {
             sendAfter(
                     "forget",

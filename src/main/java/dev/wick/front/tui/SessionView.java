@@ -7,10 +7,13 @@ import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
+import dev.wick.protocol.Follower;
+import dev.wick.protocol.LinkedEntry;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Update;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +25,12 @@ final class SessionView {
     private final Port port;
     private final Transcript transcript;
     private final ToolLog tools;
-    private final SessionState state = new SessionState();
-    private long seq;
+    private final Follower follower;
+
+    /** The events since the session was opened that the screen has not reacted to yet. */
+    private final List<Event> news = new ArrayList<>();
+
+    private boolean restartsClock;
 
     private long runningSince;
     private long promptsReadAt;
@@ -32,22 +39,19 @@ final class SessionView {
 
     SessionView(Port port) {
         this.port = port;
-        this.transcript = new Transcript(port.feed());
+        this.follower = new Follower(port.feed(), 0, this::accept);
+        this.transcript = new Transcript(port.feed(), follower.state());
         this.tools = new ToolLog(port.feed());
     }
 
-    /** Reads all that is new and returns the feed's revision. Events since the session was opened also go to {@code news}. */
-    long catchUp(long now, Consumer<Event> news) {
-        Update update;
-        do {
-            update = port.feed().read(seq);
-            for (Entry entry : update.entries()) {
-                accept(entry, now);
-                if (entry.seq() > port.resumedAt()) {
-                    news.accept(entry.event());
-                }
-            }
-        } while (!update.entries().isEmpty());
+    /** Reads all that is new and returns the feed's revision. Events since the session was opened also go to {@code reaction}. */
+    long catchUp(long now, Consumer<Event> reaction) {
+        Update update = follower.catchUp();
+        runningSince = restartsClock ? now : runningSince;
+        restartsClock = false;
+        List<Event> events = List.copyOf(news);
+        news.clear();
+        events.forEach(reaction);
         transcript.stream(update);
         tools.stream(update);
         activity = update.activity(Entry.MAIN_AGENT);
@@ -71,7 +75,7 @@ final class SessionView {
     }
 
     SessionState state() {
-        return state;
+        return follower.state();
     }
 
     long runningSince() {
@@ -91,14 +95,15 @@ final class SessionView {
         return promptCommands;
     }
 
-    private void accept(Entry entry, long now) {
-        seq = entry.seq();
-        Event event = entry.event();
-        transcript.accept(entry);
-        tools.accept(entry);
-        state.accept(entry);
+    private void accept(LinkedEntry linked) {
+        Event event = linked.event();
+        transcript.accept(linked);
+        tools.accept(linked);
+        if (linked.entry().seq() > port.resumedAt()) {
+            news.add(event);
+        }
         if (event instanceof Event.Answered || event instanceof Event.TurnStarted || event instanceof Event.TurnEnded) {
-            runningSince = now;
+            restartsClock = true;
             promptCommands = null;
         }
     }

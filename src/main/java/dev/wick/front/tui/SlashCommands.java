@@ -8,8 +8,8 @@ import dev.wick.config.Spelling;
 import dev.wick.front.common.SharedCommands;
 import dev.wick.front.tui.edit.Completion;
 import dev.wick.protocol.Command;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
+import dev.wick.protocol.Report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,11 +42,11 @@ final class SlashCommands {
             plain(
                     "audit",
                     phrase("who approved each call"),
-                    ui -> ViewCommands.report(ui, phrase("audit"), Port.Topic.AUDIT)),
+                    ui -> ViewCommands.report(ui, phrase("audit"), Report.Topic.AUDIT)),
             plain(
                     "ps",
                     phrase("background processes"),
-                    ui -> ViewCommands.report(ui, phrase("processes"), Port.Topic.PROCESSES)),
+                    ui -> ViewCommands.report(ui, phrase("processes"), Report.Topic.PROCESSES)),
             new Slash(
                     "mcp",
                     "[restart|login|logout NAME]",
@@ -59,11 +59,11 @@ final class SlashCommands {
             plain(
                     "context",
                     phrase("what fills the context window"),
-                    ui -> ViewCommands.report(ui, phrase("context"), Port.Topic.CONTEXT)),
+                    ui -> ViewCommands.report(ui, phrase("context"), Report.Topic.CONTEXT)),
             plain(
                     "inspect",
                     phrase("the last request and raw reply"),
-                    ui -> ViewCommands.report(ui, phrase("last request"), Port.Topic.LAST_EXCHANGE)),
+                    ui -> ViewCommands.report(ui, phrase("last request"), Report.Topic.LAST_EXCHANGE)),
             new Slash("memory", "[forget KEY]", phrase("saved notes"), SessionCommands::memory),
             plain("tools", phrase("show the tool log, and open a call"), ViewCommands::zoomTools),
             plain("thinking", phrase("show all of the thinking"), ViewCommands::zoomThinking),

@@ -82,7 +82,7 @@ final class ViewCommands {
         ui.open(new Pager(CHAT, ui.session().transcript().chat()));
     }
 
-    static void report(Ui ui, Phrase title, Port.Topic topic) {
+    static void report(Ui ui, Phrase title, Report.Topic topic) {
         Port port = ui.session().port();
         ui.openWhenReady(title, cancellation -> paneOf(ui, title, port.report(topic, cancellation)));
     }
@@ -91,7 +91,7 @@ final class ViewCommands {
         if (ui.session().state().inTurn()) {
             ui.warn(phrase("A turn is running. Review its changes when it has ended, or stop it with Esc."));
         } else {
-            report(ui, phrase("review"), Port.Topic.REVIEW);
+            report(ui, phrase("review"), Report.Topic.REVIEW);
         }
     }
 
@@ -216,7 +216,7 @@ final class ViewCommands {
             ui.terminal().setTheme(ui.surroundings().themes().load(name));
             SavedFile.choices(environment).update(Json.object("theme", name));
             boolean overridden = !Settings.load(environment, ui.surroundings().workspace(), false)
-                    .text("theme")
+                    .theme()
                     .equals(name);
             ui.inform(
                     overridden

@@ -128,9 +128,6 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
                 start < files.size() && found.size() <= query.maxLines() && !cancellation.isCancelled();
                 start += BATCH) {
             List<Path> batch = files.subList(start, Math.min(files.size(), start + BATCH));
-            if (!query.search().isQuick()) {
-                batch = Ripgrep.narrow(environment, query.pattern(), batch);
-            }
             found.addAll(batch.parallelStream()
                     .flatMap(file -> {
                         synchronized (TextFile.lockFor(file)) {

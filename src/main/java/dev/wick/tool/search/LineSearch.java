@@ -53,11 +53,6 @@ public final class LineSearch {
         filter = new RunFilter(expression);
     }
 
-    /** Whether it gets through most files about as fast as they can be read. */
-    boolean isQuick() {
-        return filter.isSharp();
-    }
-
     /** Nothing for a binary file. If time runs out, the last hit says so in place of its line. */
     public List<Hit> in(byte[] content, int limit) {
         return in(content, Encoding.UNNAMED, limit, Around.NONE);

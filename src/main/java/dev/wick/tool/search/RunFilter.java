@@ -7,8 +7,6 @@ import java.util.List;
  * method: each place of each run has a bit, which is set while the latest characters match the run up to that place.
  */
 final class RunFilter {
-    /** Runs that are more common than this, in bits, rule out few files. */
-    private static final int RARE = 14;
 
     /** The places that each character fits, by its low byte. */
     private final long[] fits = new long[256];
@@ -17,7 +15,6 @@ final class RunFilter {
     private long lasts;
     private long repeating;
     private boolean isAscii = true;
-    private final boolean isSharp;
 
     RunFilter(String pattern) {
         List<List<RequiredRuns.Place>> runs = RequiredRuns.of(pattern);
@@ -34,12 +31,6 @@ final class RunFilter {
                 bit <<= 1;
             }
         }
-        isSharp = isAscii && RequiredRuns.rarity(runs) >= RARE;
-    }
-
-    /** Whether it is likely to rule out most files without decoding them. */
-    boolean isSharp() {
-        return isSharp;
     }
 
     /** For a file in an encoding that spells ASCII as ASCII. */

@@ -28,16 +28,6 @@ public record Bash(Shell shell) implements Tool {
     private static final long DEFAULT_SECONDS = 120;
     private static final long MAX_SECONDS = 3600;
 
-    /** In logs that have no event for a session's terms, these words are the only sign of the sandbox. */
-    private static final String SANDBOXED = "Commands are sandboxed";
-
-    /** Whether these tools tell the model that its commands run in the sandbox. */
-    public static boolean isSandboxedIn(List<ToolSpec> tools) {
-        return tools.stream()
-                .anyMatch(
-                        tool -> tool.name().equals("bash") && tool.description().contains(SANDBOXED));
-    }
-
     @Override
     public ToolSpec spec() {
         return new Schema()
@@ -48,8 +38,7 @@ public record Bash(Shell shell) implements Tool {
                         "bash",
                         "Run a command in a new shell in the workspace; cd and variables do not carry over. There is no stdin or terminal, so pass flags that avoid prompts. Returns stdout and stderr together, cut in the middle if long."
                                 + (shell.isSandboxed()
-                                        ? " " + SANDBOXED
-                                                + ": no network, and only the workspace, without .git, and $TMPDIR are writable."
+                                        ? " Commands are sandboxed: no network, and only the workspace, without .git, and $TMPDIR are writable."
                                         : ""));
     }
 

@@ -84,7 +84,7 @@ final class StagedSession implements Port {
     }
 
     @Override
-    public Report report(Topic topic, Cancellation cancellation) {
+    public Report report(Report.Topic topic, Cancellation cancellation) {
         return Report.NONE;
     }
 

@@ -16,7 +16,6 @@ import dev.wick.os.device.Receipts;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.Usage;
@@ -75,7 +74,7 @@ class ControlsTest {
 
     @Test
     void modelEffortAndSideQuestionsAreTypedOrPicked() {
-        desk.reports.put(Port.Topic.MODELS, new Report.Models(List.of("a:one", "a:two words"), Phrase.NONE));
+        desk.reports.put(Report.Topic.MODELS, new Report.Models(List.of("a:one", "a:two words"), Phrase.NONE));
         desk.enter("/think LOW")
                 .enter("/model big save")
                 .enter("/model save")
@@ -98,7 +97,7 @@ class ControlsTest {
     void snapshots(int columns, int rows) throws IOException {
 
         desk.reports.put(
-                Port.Topic.MODELS,
+                Report.Topic.MODELS,
                 new Report.Models(
                         List.of("ollama:qwen3:8b", "ollama:devstral", "deepseek:deepseek-flash"), Phrase.NONE));
         desk.resize(columns, rows)

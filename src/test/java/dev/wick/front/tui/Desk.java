@@ -52,7 +52,7 @@ final class Desk implements Port, AutoCloseable {
     final Ui ui;
     final CountDownLatch reportsStopped = new CountDownLatch(1);
     volatile boolean reportsAreEndless;
-    final Map<Topic, Report> reports = new EnumMap<>(Topic.class);
+    final Map<Report.Topic, Report> reports = new EnumMap<>(Report.Topic.class);
     private final Keyboard keyboard;
     private final Input input;
     private TerminalSize size;
@@ -218,7 +218,7 @@ final class Desk implements Port, AutoCloseable {
     }
 
     @Override
-    public Report report(Topic topic, Cancellation cancellation) {
+    public Report report(Report.Topic topic, Cancellation cancellation) {
         if (reportsAreEndless) {
             cancellation.sleep(Duration.ofDays(1));
             reportsStopped.countDown();

@@ -14,7 +14,6 @@ import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Keyboard;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.Report;
@@ -85,7 +84,7 @@ class LanguageScreenTest {
 
         Preview.Diff diff = (Preview.Diff) Previews.parsed(
                 "diff", "#change src/app.py\n@@ -1,2 +1,2 @@\n def total(n):\n-    return n - 1\n+    return n\n");
-        desk.reports.put(Port.Topic.REVIEW, new Report.Unreviewed(1, diff));
+        desk.reports.put(Report.Topic.REVIEW, new Report.Unreviewed(1, diff));
         String review = desk.enter("/review").screen();
         assertThat(review).contains("[y]", "[n]", "[?]");
         desk.press(ESC).pause(1000);

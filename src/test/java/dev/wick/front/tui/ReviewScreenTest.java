@@ -9,7 +9,6 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Message;
-import dev.wick.protocol.Port;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Question;
@@ -73,8 +72,8 @@ class ReviewScreenTest {
 
     @BeforeEach
     void thereAreChanges() {
-        desk.reports.put(Port.Topic.REVIEW, new Report.Unreviewed(7, CHANGES));
-        desk.reports.put(Port.Topic.DIFF, new Report.Changes(CHANGES));
+        desk.reports.put(Report.Topic.REVIEW, new Report.Unreviewed(7, CHANGES));
+        desk.reports.put(Report.Topic.DIFF, new Report.Changes(CHANGES));
     }
 
     @AfterEach

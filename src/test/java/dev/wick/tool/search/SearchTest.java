@@ -14,7 +14,6 @@ import dev.wick.tool.Arguments;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
-import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -76,14 +75,6 @@ class SearchTest {
                 .filter(line -> !line.matches("(?s).*([^/!]\\*\\*|\\*\\*[^/\\s]).*"))
                 .limit(3)
                 .collect(joining());
-    }
-
-    private List<String> severalSearches() throws Exception {
-        return List.of(
-                grep("pattern", "\\s[57]$"),
-                grep("pattern", "端口"),
-                grep("pattern", "\\<line"),
-                grep("pattern", "absent"));
     }
 
     @Test
@@ -202,7 +193,6 @@ class SearchTest {
                 List.of("value7 =", "[qz]{2}[0-9]", "(?i)(get|set)\\w*\\(", "\\d+-\\d+-\\d+", "(?:TODO|FIXME).*|XXX")) {
             RunFilter filter = new RunFilter(pattern);
 
-            assertThat(filter.isSharp()).as(pattern).isTrue();
             assertThat(filter.mayMatch("int value8 = quiz(1-2);".getBytes(UTF_8)))
                     .as(pattern)
                     .isFalse();
@@ -221,23 +211,11 @@ class SearchTest {
     }
 
     @Test
-    void resultsAreTheSameWithRipgrepWithoutItAndWithABrokenOne() throws Exception {
-        Tmux.need("rg");
-        IntStream.range(0, 60).forEach(i -> scratch.write("f" + i, "line " + i + "\r\n"));
+    void theEndOfALineMatchesBeforeACarriageReturnAndInAnotherEncoding() throws Exception {
+        IntStream.range(0, 10).forEach(i -> scratch.write("f" + i, "line " + i + "\r\n"));
         scratch.write("gbk", "端口设置 line 7\n".getBytes(Charset.forName("GBK")));
-        assertThat(Ripgrep.narrow(
-                        scratch.environment(),
-                        "e 7$",
-                        Stream.of(scratch.work.toFile().listFiles())
-                                .map(File::toPath)
-                                .toList()))
-                .hasSize(2);
-        List<String> withRipgrep = severalSearches();
-        assertThat(withRipgrep.get(0))
+
+        assertThat(grep("pattern", "\\s[57]$"))
                 .isEqualTo("f5:1:line 5\nf7:1:line 7\ngbk:1:\\xB6\\xCB\\xBF\\xDA\\xC9\\xE8\\xD6\\xC3 line 7");
-        for (String broken : List.of("exit 127", "exit 1", "exit 0")) {
-            scratch.program("rg", broken);
-            assertThat(severalSearches()).isEqualTo(withRipgrep);
-        }
     }
 }

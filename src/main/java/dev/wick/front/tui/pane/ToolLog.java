@@ -9,8 +9,10 @@ import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
+import dev.wick.protocol.LinkedEntry;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.ToolCall;
 import dev.wick.protocol.Update;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -47,32 +49,32 @@ public final class ToolLog {
         this.feed = feed;
     }
 
-    public void accept(Entry entry) {
+    public void accept(LinkedEntry linked) {
+        Entry entry = linked.entry();
         subAgent(entry.agent()).ifPresent(view -> view.accept(entry));
         if (entry.event() instanceof Event.Replied) {
             replySeqs.put(entry.agent(), entry.seq());
-        } else if (entry.event() instanceof Event.AgentStarted started) {
-            find(started.parent(), started.callId()).ifPresent(row -> {
+        } else if (entry.event() instanceof Event.ToolCalled) {
+            add(entry, linked.call().orElseThrow());
+        } else if (entry.event() instanceof Event.AgentStarted) {
+            linked.call().flatMap(this::rowOf).ifPresent(row -> {
                 row.subAgent = new SubAgentView(entry.agent(), feed);
                 working.put(entry.agent(), row);
             });
-        } else if (entry.event() instanceof Event.ToolCalled called) {
-            add(entry, called);
-        } else if (entry.event() instanceof Event.ToolStarted started) {
-            find(entry.agent(), started.callId()).ifPresent(row -> {
-                row.started = true;
-                row.parallel = started.parallel();
-            });
         } else if (entry.event() instanceof Event.ToolFinished finished) {
-            find(entry.agent(), finished.result().callId()).ifPresent(row -> {
-                row.finish(entry.seq(), finished);
-                working.values().remove(row);
-                if (row.isCommand && row.started && entry.isMain()) {
-                    String text = finished.output();
-                    lastCommand = row;
-                    lastOutput = text.substring(Math.max(0, text.length() - KEPT_OUTPUT_CHARS));
-                }
-            });
+            linked.call().flatMap(this::rowOf).ifPresent(row -> finish(row, finished));
+        }
+    }
+
+    private void finish(CallRow row, Event.ToolFinished finished) {
+        if (row.subAgent != null) {
+            row.subAgent.ended(finished);
+        }
+        working.values().remove(row);
+        if (row.call.shows(Preview.Command.class) && row.call.start().isPresent() && row.depth == 0) {
+            String text = finished.output();
+            lastCommand = row;
+            lastOutput = text.substring(Math.max(0, text.length() - KEPT_OUTPUT_CHARS));
         }
     }
 
@@ -84,16 +86,16 @@ public final class ToolLog {
         }
     }
 
-    private void add(Entry entry, Event.ToolCalled called) {
+    private void add(Entry entry, ToolCall call) {
         CallRow parent = working.get(entry.agent());
-        CallRow row = new CallRow(
-                entry, called, parent == null ? 0 : parent.depth + 1, replySeqs.getOrDefault(entry.agent(), 0L));
+        CallRow row =
+                new CallRow(call, parent == null ? 0 : parent.depth + 1, replySeqs.getOrDefault(entry.agent(), 0L));
         int at = parent == null ? rows.size() : rows.lastIndexOf(parent) + 1;
         while (at < rows.size() && rows.get(at).depth >= row.depth) {
             at++;
         }
         rows.add(at, row);
-        String summary = row.name + " " + row.subject;
+        String summary = call.name() + " " + row.subject();
         subAgent(entry.agent())
                 .ifPresent(view -> view.called(
                         summary,
@@ -186,17 +188,17 @@ public final class ToolLog {
             return row.subAgent.story();
         }
         List<Block> blocks = new ArrayList<>(List.of(Block.of(width -> List.of(row.line(width)))));
-        feed.event(row.calledSeq, Event.ToolCalled.class)
+        feed.event(row.call.seq(), Event.ToolCalled.class)
                 .map(Event.ToolCalled::preview)
                 .filter(preview -> !(preview instanceof Preview.Text))
                 .ifPresent(preview -> blocks.add(Block.of(width -> Blocks.preview(preview, width))));
-        String output = feed.event(row.finishedSeq, Event.ToolFinished.class)
+        String output = feed.event(row.call.finishedSeq(), Event.ToolFinished.class)
                 .map(finished -> finished.result().text())
-                .orElse(streams.liveText(row.agent, Live.Kind.OUTPUT));
+                .orElse(streams.liveText(row.call.key().agent(), Live.Kind.OUTPUT));
         blocks.add(headed(phrase("output"), Block.of(width -> Blocks.output(output, width))));
         feed.event(row.replySeq, Event.Replied.class).stream()
                 .flatMap(reply -> reply.message().calls().stream())
-                .filter(call -> call.id().equals(row.callId))
+                .filter(call -> call.id().equals(row.call.key().id()))
                 .forEach(call -> blocks.add(headed(phrase("arguments"), Blocks.verbatim(readable(call.arguments())))));
         return blocks;
     }
@@ -220,9 +222,9 @@ public final class ToolLog {
                         .collect(joining("\n"));
     }
 
-    private Optional<CallRow> find(String agent, String callId) {
+    private Optional<CallRow> rowOf(ToolCall call) {
         for (int i = rows.size() - 1; i >= 0; i--) {
-            if (rows.get(i).callId.equals(callId) && rows.get(i).agent.equals(agent)) {
+            if (rows.get(i).call.equals(call)) {
                 return Optional.of(rows.get(i));
             }
         }

@@ -6,8 +6,10 @@ import dev.wick.base.Phrase;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
+import dev.wick.protocol.LinkedEntry;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
+import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Update;
 import dev.wick.text.GrowingText;
 import dev.wick.text.Line;
@@ -40,9 +42,9 @@ public final class Transcript {
     private String thoughtEnd = "";
     private String liveThoughtEnd = "";
 
-    public Transcript(Feed feed) {
+    public Transcript(Feed feed, SessionState state) {
         this.feed = feed;
-        this.work = new WorkLog(feed, chat);
+        this.work = new WorkLog(feed, chat, state);
     }
 
     public Scroller chat() {
@@ -91,10 +93,11 @@ public final class Transcript {
         liveThoughtEnd = endOf(update.liveText(Live.Kind.THINKING));
     }
 
-    public void accept(Entry entry) {
+    public void accept(LinkedEntry linked) {
+        Entry entry = linked.entry();
         long seq = entry.seq();
         Event event = entry.event();
-        work.accept(entry);
+        work.accept(linked);
         if (!entry.isMain()) {
             if (event instanceof Event.Noticed notice) {
                 add(Blocks.notice(notice.level(), Phrase.join(": ", List.of(entry.agent(), notice.text()))));

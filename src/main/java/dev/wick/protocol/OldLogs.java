@@ -3,6 +3,7 @@ package dev.wick.protocol;
 import dev.wick.base.Hunk;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.base.Untranslated;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -10,11 +11,42 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads the diffs and checklists of logs that hold only their text. */
-final class OldPreviews {
-    private OldPreviews() {}
+/** Brings an event of an older log up to date as it loads. Such logs have some facts only as English text, and only this reads it. */
+@Untranslated
+final class OldLogs {
+    private static final Pattern WORKSPACE = Pattern.compile("\nWorkspace: (.*)\n");
+    private static final Pattern SKIPPED = Pattern.compile("(.*) \\((ignored|too large)\\)");
 
-    static Json upgrade(Json stored) {
+    private OldLogs() {}
+
+    static Json upgrade(Json entry) {
+        String type = entry.get("type").text();
+        if (type.equals("prefix_set") && !entry.get("workspace").isPresent()) {
+            Matcher workspace = WORKSPACE.matcher(entry.get("system").text());
+            boolean sandboxed = entry.get("tools").items().stream()
+                    .anyMatch(tool -> tool.get("name").text().equals("bash")
+                            && tool.get("description").text().contains("Commands are sandboxed"));
+            return entry.with("sandboxed", sandboxed).with("workspace", workspace.find() ? workspace.group(1) : "");
+        }
+        if (type.equals("files_changed")
+                && !entry.get("started").isPresent()
+                && !entry.get("sources").isPresent()) {
+            return entry.with("sources", sourcesAmong(entry.get("skipped").items(Json::text)));
+        }
+        return entry.get("preview").isPresent() ? entry.with("preview", preview(entry.get("preview"))) : entry;
+    }
+
+    /** A file that was not recorded may have become one of the new files. */
+    private static List<Json> sourcesAmong(List<String> skipped) {
+        return skipped.stream()
+                .map(SKIPPED::matcher)
+                .filter(Matcher::matches)
+                .map(name ->
+                        Codec.write(new FileSource(name.group(1), FileSource.Fate.KEPT, "", -1, ""), FileSource.class))
+                .toList();
+    }
+
+    private static Json preview(Json stored) {
         String kind = stored.get("kind").text();
         if (kind.equals("diff") && !stored.get("files").isPresent()) {
             return Codec.write(diff(stored.get("text").text()), Preview.class);
