@@ -44,10 +44,11 @@ class ArchitectureTest {
         "front.headless,base protocol text os",
         "front.common,base protocol text os",
         "front.acp,base protocol text config front.common",
-        "front.telegram,base protocol text os config net live front.common",
+        "front.chat,base protocol text os config live front.common",
+        "front.telegram,base protocol os config net front.common front.chat",
         "front.phone,base protocol text os",
         "front.tui,base protocol text os config front.common",
-        "app,base protocol os policy config knowledge session undo provider tool mcp agent demo live front.phone front.telegram",
+        "app,base protocol os policy config knowledge session undo provider tool mcp agent demo live front.phone front.chat front.telegram",
         "cli,base protocol text os policy config session provider mcp agent live app front"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {
@@ -95,7 +96,7 @@ class ArchitectureTest {
                         "..front.headless..",
                         "..front.phone..",
                         "..front.acp..",
-                        "..front.telegram..")
+                        "..front.chat..")
                 .should()
                 .dependOnClassesThat()
                 .haveSimpleName("UserLanguage")

@@ -26,7 +26,7 @@ class EventReadersTest {
         "protocol.SessionState,PrefixSet TermsSet ContextAdded Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed",
         "session.Conversation,Spent AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolCalled ToolStarted Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
         "front.tui,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed",
-        "front.telegram,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
+        "front.chat,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
         "front.acp,PrefixSet TermsSet Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed",
         "front.headless,PrefixSet TermsSet ContextAdded Checkpointed ReversalStarted Reviewed ChangesCounted Relayed"
     })

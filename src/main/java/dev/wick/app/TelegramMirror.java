@@ -3,35 +3,51 @@ package dev.wick.app;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.IoErrors;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
-import dev.wick.front.telegram.BotSettings;
-import dev.wick.front.telegram.TelegramBot;
+import dev.wick.front.chat.ChatBot;
+import dev.wick.front.chat.ChatSettings;
+import dev.wick.front.chat.ChatTransport;
+import dev.wick.front.chat.Time;
+import dev.wick.front.telegram.Telegram;
 import dev.wick.live.LiveSession;
 import dev.wick.os.Environment;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Mirrors sessions to Telegram. No class of that front end loads until a mirror starts. */
 record TelegramMirror(Application application, Settings settings, Path workspace) implements LiveSession.Mirrors {
     /** Stopping the mirror leaves the session as it is, and waits up to two seconds for the last messages. */
     @Override
     public Runnable start(Port port, Runnable onStop) throws ConfigException {
-        Environment environment = settings.forNetwork(application.environment());
+        Environment environment = application.environment();
+        String token = environment.get(Telegram.TOKEN_VARIABLE).orElse("");
         try {
-            Optional<Runnable> borrowed = TelegramBot.borrow(environment, port);
+            Optional<Runnable> borrowed = ChatBot.borrow(
+                    environment, Telegram.NAME, id -> token.isEmpty() || token.startsWith(id + ":"), port);
             if (borrowed.isPresent()) {
                 return borrowed.get();
             }
         } catch (IOException e) {
             throw new ConfigException(phrase("Cannot look for a running bot: {0}", IoErrors.describe(e)));
         }
-        TelegramBot.Setup setup = new TelegramBot.Setup(BotSettings.of(settings, environment), environment, workspace);
+        Consumer<Phrase> report = text -> ChatBot.notify(port, Telegram.NAME, Event.Noticed.Level.INFO, text);
         Runnable letSleep = application.stayAwake();
         try {
-            return TelegramBot.mirroring(setup, port, () -> {
+            ChatTransport telegram = Telegram.open(settings, environment, report);
+            ChatBot.Setup setup = new ChatBot.Setup(
+                    telegram,
+                    ChatSettings.of(telegram, settings, environment),
+                    environment,
+                    workspace,
+                    Time.REAL,
+                    report);
+            return ChatBot.mirroring(setup, port, () -> {
                 letSleep.run();
                 onStop.run();
             })::close;

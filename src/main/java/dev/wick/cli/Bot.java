@@ -5,24 +5,29 @@ import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.app.LiveSessions;
 import dev.wick.app.Wiring;
+import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
-import dev.wick.front.telegram.BotSettings;
-import dev.wick.front.telegram.TelegramBot;
+import dev.wick.front.chat.ChatBot;
+import dev.wick.front.chat.ChatSettings;
+import dev.wick.front.chat.ChatTransport;
+import dev.wick.front.chat.Time;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
-/** {@code wick --telegram}. */
+/** {@code wick --telegram}, or the bot of any other chat app. */
 final class Bot {
     private Bot() {}
 
     /** Runs until it is stopped, and returns the exit status. */
-    static int serve(Host host, Options options) throws ConfigException, Sessions.Unavailable, IOException {
+    static int serve(Host host, Options options, ChatTransport.Opener app)
+            throws ConfigException, Sessions.Unavailable, IOException {
         SessionFlags flags = new SessionFlags(host, options);
         Settings settings = flags.loadSettings();
         if (!options.words().isEmpty()) { // not quoted, since it may be the token
@@ -36,18 +41,18 @@ final class Bot {
             throw new ConfigException(
                     phrase("The list of sessions needs the full screen. Give --resume an id from wick sessions."));
         }
-        BotSettings botSettings = BotSettings.of(settings, host.environment());
+        Consumer<Phrase> report = text -> host.report(tr(text));
+        ChatTransport transport = app.open(settings, host.environment(), report);
+        ChatSettings botSettings = ChatSettings.of(transport, settings, host.environment());
         Wiring wiring = flags.wiring(settings);
-        settings.warnings().forEach(warning -> host.report(tr(warning)));
+        settings.warnings().forEach(report);
         LiveSessions sessions = flags.liveSessions(wiring);
-        TelegramBot.Setup setup = new TelegramBot.Setup(
-                botSettings,
-                settings.forNetwork(host.environment()),
-                wiring.store().workspace());
-        try (TelegramBot bot = TelegramBot.serving(setup, sessions, text -> host.report(tr(text)))) {
+        Path home = wiring.store().workspace();
+        ChatBot.Setup setup = new ChatBot.Setup(
+                transport, botSettings, settings.forNetwork(host.environment()), home, Time.REAL, report);
+        try (ChatBot bot = new ChatBot(setup, Optional.of(sessions))) {
             String id = flags.sessionId(wiring.store());
 
-            Path home = wiring.store().workspace();
             Path folder = id.isEmpty() && !bot.lastSession().isEmpty()
                     ? sessions.folderOf(bot.lastSession())
                             .filter(last -> botSettings.opens(last) && Files.isDirectory(last))

@@ -97,7 +97,7 @@ record FullScreen(Host host, Options options) {
                 port.send(new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
             }
         });
-        Tui tui = new Tui(terminal, surroundings(wiring, sessions), port);
+        Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
         List<String> ignored =
                 FIXED_AT_START.stream().filter(options::has).map(Flag::longName).toList();
         if (!ignored.isEmpty() && !sessions.isHosting()) {
@@ -150,7 +150,10 @@ record FullScreen(Host host, Options options) {
                 options.has(Flag.CONTINUE) || options.has(Flag.RESUME) ? List.of() : sessions.waitingHere();
         Optional<Sessions.Summary> cutShort = Termux.isHost(environment) ? sessions.cutShort() : Optional.empty();
         Tui tui = new Tui(
-                terminal, surroundings(wiring, sessions), sessions.openFirst(flags().sessionId(wiring.store())));
+                terminal,
+                surroundings(wiring, sessions),
+                KeyMap.of(settings),
+                sessions.openFirst(flags().sessionId(wiring.store())));
         Command.Say first = wiring.demoTask().map(Command.Say::new).orElse(task);
         if (options.picksSession()) {
 
@@ -204,14 +207,13 @@ record FullScreen(Host host, Options options) {
         return new Themes(host.environment().configFolder().resolve("themes"), ColorDepth.of(host.environment()));
     }
 
-    private Surroundings surroundings(Wiring wiring, Sessions sessions) throws ConfigException {
+    private Surroundings surroundings(Wiring wiring, Sessions sessions) {
         return new Surroundings(
                 wiring.store().workspace(),
                 host.environment(),
                 wiring.spec().settings(),
                 themes(),
                 sessions,
-                wiring.secrets(),
-                KeyMap.of(wiring.spec().settings()));
+                wiring.secrets());
     }
 }

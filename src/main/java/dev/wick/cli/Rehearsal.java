@@ -40,7 +40,7 @@ import sun.misc.Signal;
 public final class Rehearsal {
     private static final int TLS_HANDSHAKE = 0x16;
     /** The archive is in every wick's memory, so it leaves out what most runs never load. */
-    private static final String USUALLY_USED = "dev/wick/(?!front/(telegram|acp)/|demo/|tool/|undo/|mcp/).*";
+    private static final String USUALLY_USED = "dev/wick/(?!front/(chat|telegram|acp)/|demo/|tool/|undo/|mcp/).*";
 
     private Rehearsal() {}
 

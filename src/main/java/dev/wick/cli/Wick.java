@@ -14,7 +14,7 @@ import dev.wick.config.Settings;
 import dev.wick.front.headless.Headless;
 import dev.wick.front.headless.LineAsker;
 import dev.wick.front.headless.Progress;
-import dev.wick.front.telegram.BotSettings;
+import dev.wick.front.telegram.Telegram;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
@@ -42,7 +42,7 @@ public final class Wick {
             Options options = parse(host, arguments);
             // In the environment, a key is masked in all output and kept from commands.
             Host withToken = options.value(Flag.BOT_TOKEN)
-                    .map(token -> host.withVariable(BotSettings.TOKEN_VARIABLE, token))
+                    .map(token -> host.withVariable(Telegram.TOKEN_VARIABLE, token))
                     .orElse(host);
             Host there = options.has(Flag.RESUME)
                     ? new SessionCommand(host)
@@ -90,7 +90,7 @@ public final class Wick {
         if (opensScreen()) {
             return FullScreen.run(host, options);
         }
-        return options.has(Flag.TELEGRAM) ? Bot.serve(host, options) : runHeadless();
+        return options.has(Flag.TELEGRAM) ? Bot.serve(host, options, Telegram::open) : runHeadless();
     }
 
     private boolean opensScreen() {

@@ -56,6 +56,8 @@ public record Answer(Choice choice, String reason, Source source) {
         JOINED_SCREEN,
         TERMINAL,
         TELEGRAM,
+        /** A chat app that has no name here. */
+        CHAT,
         EDITOR,
         NOTIFICATION,
         COMMAND,
@@ -70,6 +72,7 @@ public record Answer(Choice choice, String reason, Source source) {
                 case JOINED_SCREEN -> phrase("a screen that joined the session");
                 case TERMINAL -> phrase("the terminal of a headless run");
                 case TELEGRAM -> Phrase.plain("Telegram");
+                case CHAT -> phrase("a chat");
                 case EDITOR -> phrase("the client of wick acp");
                 case NOTIFICATION -> phrase("the phone's notification");
                 case COMMAND -> phrase("the command wick answer");

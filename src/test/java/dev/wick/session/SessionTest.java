@@ -58,7 +58,8 @@ public class SessionTest {
                         added.stream().skip(1))
                 .toList()) {
             Entry entry = Codec.readEntry(Json.parseOrAbsent(line)).orElseThrow();
-            assertThat(Codec.write(entry)).isEqualTo(Json.parseOrAbsent(line));
+            assertThat(Codec.write(entry).fields())
+                    .containsAllEntriesOf(Json.parseOrAbsent(line).fields());
             kinds.add(entry.event().getClass());
         }
         assertThat(kinds).containsExactlyInAnyOrder((Object[]) Event.class.getPermittedSubclasses());
@@ -69,7 +70,7 @@ public class SessionTest {
         List<String> lines = Files.readAllLines(FIXTURE);
         Session session = resume(lines);
         assertThat(session.bus().read(0).entries())
-                .extracting(entry -> Codec.write(entry))
+                .extracting(entry -> Codec.write(entry).with("sources", null)) // added to an old log as it loads
                 .isEqualTo(lines.stream().skip(1).map(Json::parseOrAbsent).toList());
 
         assertThat(session.conversation().cost()).isEqualTo(new Report.Cost(new Usage(240, 30, 10, 27, null), 0.5));

@@ -113,7 +113,7 @@ final class AcpSession {
             lastStop = Stop.COMPLETE;
             narrator.userSpoke();
             command = new Cancellation();
-            if (!new EditorControls(port, state.mode(), state.model(), narrator::say, command).runs(given.typed())) {
+            if (!new EditorControls(port, state, narrator::say, command).runs(given.typed())) {
                 deliver(given.message(), given.typed().strip());
             }
             prompt = id;

@@ -3,21 +3,65 @@ package dev.wick.front.common;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Command;
-import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Report;
+import dev.wick.protocol.SessionState;
 import java.util.List;
 import java.util.function.Function;
 
-/** What a {@link SharedCommands shared command} needs of the front end that it was typed in. */
+/** What a {@link SlashCommands slash command} needs of the front end that it was typed in. */
 public interface Controls {
     record Choice(Phrase label, Phrase detail, Runnable action) {}
 
+    /** The full screen, with the commands that only it can carry out. */
+    interface Screen extends Controls {
+        enum Action {
+            HELP,
+            REVIEW,
+            SESSIONS,
+            REWIND,
+            NEW,
+            RESUME,
+            FORK,
+            TOOLS,
+            THINKING,
+            CHAT,
+            FIND,
+            COPY,
+            EDITOR,
+            HISTORY,
+            THEME,
+            LANGUAGE,
+            MOUSE,
+            REDRAW,
+            RUN,
+            SUSPEND,
+            TELEGRAM,
+            DETACH,
+            QUIT
+        }
+
+        void run(Action action, String arguments);
+    }
+
+    /** A chat, with the commands that only it can carry out. */
+    interface Chat extends Controls {
+        enum Action {
+            STATUS,
+            SESSIONS,
+            NEW,
+            RESUME,
+            WATCH,
+            ASK,
+            HELP
+        }
+
+        void run(Action action, String arguments);
+    }
+
     Port port();
 
-    Event.ModeChanged mode();
-
-    Event.ModelSelected model();
+    SessionState state();
 
     void send(Command command);
 

@@ -1,12 +1,15 @@
 package dev.wick.front.telegram;
 
-import dev.wick.base.ExplainedException;
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Phrase;
 import dev.wick.base.Untranslated;
+import dev.wick.front.chat.ChatFailure;
 import java.time.Duration;
+import java.util.Optional;
 
-/** A call that Telegram refused or never answered. It has no cause, since a cause's text could hold the token. */
-final class ApiFailure extends ExplainedException {
+/** A call that Telegram refused or never answered. */
+final class ApiFailure extends ChatFailure {
     /** The code when nothing came back, or something that is not the Bot API's. */
     static final int NO_ANSWER = 0;
 
@@ -30,10 +33,11 @@ final class ApiFailure extends ExplainedException {
         return getMessage().contains(words);
     }
 
-    /** Whether the user has blocked the bot, or has never written to it. */
-    @Untranslated
-    boolean isShutOut() {
-        return code == 403 || says("chat not found");
+    /** The user has blocked the bot, or has never written to it. */
+    @Override
+    public Phrase advice() {
+        @Untranslated boolean isShutOut = code == 403 || says("chat not found");
+        return isShutOut ? phrase("They must open the bot's chat and press Start.") : Phrase.NONE;
     }
 
     @Untranslated
@@ -46,8 +50,9 @@ final class ApiFailure extends ExplainedException {
         return says("message is not modified");
     }
 
-    boolean mayPass() {
-        return code == NO_ANSWER || code == 429 || code >= 500;
+    @Override
+    public Optional<Duration> pauseBeforeRetry(int count) {
+        return code == NO_ANSWER || code == 429 || code >= 500 ? Optional.of(pause(count)) : Optional.empty();
     }
 
     /** How long to wait, if this is failure number {@code count} in a row. */

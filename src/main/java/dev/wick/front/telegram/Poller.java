@@ -2,9 +2,11 @@ package dev.wick.front.telegram;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
+import dev.wick.front.chat.Time;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -27,50 +29,56 @@ final class Poller {
     private static final Duration PART_PAUSE = Duration.ofSeconds(2);
 
     private final BotApi api;
+    private final Time time;
     private final Consumer<Phrase> report;
     private @Nullable Long offset;
     private int conflicts;
     private long lastConflict;
 
-    Poller(BotApi api, Consumer<Phrase> report) {
+    Poller(BotApi api, Time time, Consumer<Phrase> report) {
+        this.time = time;
         this.api = api;
         this.report = report;
     }
 
     /** Waits until Telegram has accepted the token, and returns the bot's user name. */
-    String connect() throws ConfigException {
-        return persistently("getMe", Json.object()).get("username").text();
+    String connect(Cancellation cancellation) throws ConfigException {
+        return persistently("getMe", Json.object(), cancellation)
+                .get("username")
+                .text();
     }
 
     /** The next updates, in order; there may be none. */
-    List<Incoming> next() throws ConfigException {
-        List<Incoming> batch = fetch(POLL_SECONDS);
+    List<TelegramUpdate> next(Cancellation cancellation) throws ConfigException {
+        List<TelegramUpdate> batch = fetch(POLL_SECONDS, cancellation);
         if (batch.isEmpty()) {
             offset = null; // all is confirmed, and after a quiet week the next id may be a lower one
-            api.sleep(IDLE_PAUSE);
+            time.sleep(IDLE_PAUSE, cancellation);
             return batch;
         }
         int known = 0;
-        while (batch.size() > known && batch.get(batch.size() - 1).mayGoOn() && api.sleep(PART_PAUSE)) {
+        while (batch.size() > known && batch.get(batch.size() - 1).mayGoOn() && time.sleep(PART_PAUSE, cancellation)) {
             known = batch.size();
-            batch = Stream.concat(batch.stream(), fetch(0).stream()).distinct().toList();
+            batch = Stream.concat(batch.stream(), fetch(0, cancellation).stream())
+                    .distinct()
+                    .toList();
         }
         offset = batch.get(batch.size() - 1).id() + 1;
         return batch;
     }
 
-    private List<Incoming> fetch(int seconds) throws ConfigException {
+    private List<TelegramUpdate> fetch(int seconds, Cancellation cancellation) throws ConfigException {
         Json arguments = Json.object(
                 "offset", offset, "timeout", seconds, "allowed_updates", List.of("message", "callback_query"));
-        return persistently("getUpdates", arguments).items(Incoming::new);
+        return persistently("getUpdates", arguments, cancellation).items(TelegramUpdate::new);
     }
 
     /** Returns absent if cancelled, and throws if waiting will not help. */
-    private Json persistently(String method, Json arguments) throws ConfigException {
+    private Json persistently(String method, Json arguments, Cancellation cancellation) throws ConfigException {
         boolean inOutage = false;
-        for (int count = 1; !api.isCancelled(); count++) {
+        for (int count = 1; !cancellation.isCancelled(); count++) {
             try {
-                Json result = api.call(method, arguments);
+                Json result = api.call(method, arguments, cancellation);
                 if (inOutage) {
                     report.accept(phrase("Connected again."));
                 }
@@ -81,13 +89,13 @@ final class Poller {
                             "Telegram does not accept the bot token ({0}). Copy it again from @BotFather.",
                             e.explanation()));
                 }
-                if (!inOutage && e.code() != 409 && e.code() != 429 && !api.isCancelled()) {
+                if (!inOutage && e.code() != 409 && e.code() != 429 && !cancellation.isCancelled()) {
                     inOutage = true;
                     report.accept(phrase(
                             "Cannot reach {0} ({1}). wick keeps trying. If this goes on, check the network, HTTPS_PROXY and \"telegram.apiBase\".",
-                            api.settings().apiBase().host(), e.explanation()));
+                            api.host(), e.explanation()));
                 }
-                api.sleep(e.code() == 409 ? pauseAfterConflict(e) : e.pause(count));
+                time.sleep(e.code() == 409 ? pauseAfterConflict(e) : e.pause(count), cancellation);
             }
         }
         return Json.ABSENT;
@@ -99,7 +107,7 @@ final class Poller {
                     phrase(
                             "This bot has a webhook, so Telegram does not let wick poll it. Remove the webhook with deleteWebhook, or use another bot."));
         }
-        long now = api.time().now();
+        long now = time.now();
         conflicts = now - lastConflict > CONFLICT_MEMORY.toMillis() ? 1 : conflicts + 1;
         lastConflict = now;
         if (conflicts == MAX_CONFLICTS) {

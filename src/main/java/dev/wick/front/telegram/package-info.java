@@ -1,4 +1,4 @@
-/** Remote control through a Telegram bot. */
+/** The Telegram Bot API, as a {@link dev.wick.front.chat.ChatTransport}. */
 @NullMarked
 package dev.wick.front.telegram;
 

@@ -32,7 +32,7 @@ final class Bindings {
                     "ctrl+o",
                     phrase("zoom: tools, thinking, conversation"),
                     input -> ViewCommands.cycleZoom(input.ui())),
-            bind("sessions", "ctrl+x", phrase("other sessions"), input -> SessionList.open(input.ui())),
+            bind("sessions", "ctrl+x", phrase("other sessions"), input -> SessionCommands.listAll(input.ui())),
             bind("page-up", "pgup", phrase("scroll up"), input -> input.scroll(-1, true)),
             bind("page-down", "pgdn", phrase("scroll down"), input -> input.scroll(1, true)),
             bind("scroll-up", "wheel-up", Phrase.NONE, input -> input.scroll(-1, false)),

@@ -43,7 +43,7 @@ final class Clipboard {
         Environment environment = ui.surroundings().environment();
         boolean termux = Termux.isHost(environment);
         // Over SSH nothing says that the far end is Termux, except its size.
-        int limit = termux || ui.terminal().getTerminalSize().getColumns() < Layout.PHONE_BELOW_COLUMNS
+        int limit = termux || ui.terminal().getTerminalSize().getColumns() < Window.PHONE_BELOW_COLUMNS
                 ? PHONE_BYTES
                 : DESKTOP_BYTES;
         byte[] bytes = text.getBytes(UTF_8);

@@ -5,6 +5,7 @@ import static dev.wick.base.UserLanguage.tr;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Phrase;
+import dev.wick.front.common.SlashCommands;
 import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Pager;
 import dev.wick.text.Cells;
@@ -49,23 +50,25 @@ final class Help {
 
     private Help() {}
 
-    static void show(Ui ui) {
-        Stream<Row> builtIn = SlashCommands.ALL.stream()
-                .map(slash -> new Row(("/" + slash.name() + " " + slash.arguments()).strip(), slash.meaning()));
-        Stream<Row> prompts = SlashCommands.prompts(ui.session()).entrySet().stream()
-                .map(prompt -> new Row("/" + prompt.getKey(), prompt.getValue().description()));
-        List<Row> keys = keyRows(ui.surroundings().keys());
+    static void show(Ui ui, KeyMap keyMap) {
+        Stream<Row> builtIn = SlashCommands.in(SlashCommands.Place.SCREEN).stream()
+                .map(slash -> new Row(slash.usage(), slash.meaning()));
+        Stream<Row> prompts =
+                SlashCommands.prompts(SlashCommands.Place.SCREEN, ui.session().promptCommands()).entrySet().stream()
+                        .map(prompt ->
+                                new Row("/" + prompt.getKey(), prompt.getValue().description()));
+        List<Row> keys = keyRows(keyMap);
         List<Block> tables = new ArrayList<>(List.of(
                 table(phrase("Commands"), Stream.concat(builtIn, prompts).toList()),
                 table(phrase("Keys"), keys),
                 table(phrase("Typing"), TYPING),
                 table(phrase("In /review"), REVIEW)));
         tables.add(ui.dialog().isPresent() ? 0 : tables.size(), table(phrase("At a dialog"), DIALOG));
-        ui.open(Pager.of(phrase("help"), tables));
+        ui.overlays().open(Pager.of(phrase("help"), tables));
     }
 
     static void showForReview(Ui ui) {
-        ui.open(Pager.of(phrase("help"), List.of(table(phrase("In /review"), REVIEW))));
+        ui.overlays().open(Pager.of(phrase("help"), List.of(table(phrase("In /review"), REVIEW))));
     }
 
     private static Block table(Phrase heading, List<Row> rows) {

@@ -5,6 +5,7 @@ import static dev.wick.base.Phrase.phrase;
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Phrase;
 import dev.wick.front.common.InputMethod;
+import dev.wick.front.common.SlashCommands;
 import dev.wick.front.tui.edit.Draft;
 import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
@@ -23,6 +24,8 @@ final class Input {
 
     private final Ui ui;
     private final Editor editor;
+    private final KeyMap keys;
+    private final ScreenControls commands;
     private long time;
     /** When Ctrl+C was pressed, if it was the last key. */
     private long cancelledAt = Long.MIN_VALUE / 2;
@@ -30,9 +33,15 @@ final class Input {
     /** Whether the last key was a wide question mark that opened the help. */
     private boolean helpMayBeText;
 
-    Input(Ui ui) {
+    Input(Ui ui, KeyMap keys) {
+        this.keys = keys;
+        this.commands = new ScreenControls(ui, keys);
         this.ui = ui;
         this.editor = ui.editor();
+    }
+
+    ScreenControls commands() {
+        return commands;
     }
 
     Ui ui() {
@@ -48,7 +57,7 @@ final class Input {
         if (ui.dialog().filter(box -> box.approval().handle(key)).isPresent()) {
             return;
         }
-        Optional<Overlay> keyed = ui.overlay().filter(Overlay::takesLetters);
+        Optional<Overlay> keyed = ui.overlays().front().filter(Overlay::takesLetters);
         if (keyed.isPresent() && editor.isIdle() && Keys.isTyped(key)) {
             keyed.get().letter(Approval.letterOf(key));
             return;
@@ -59,8 +68,8 @@ final class Input {
         } else if (Keys.isTyped(key)
                 && InputMethod.withAsciiMark(Keys.text(key)).equals("?")
                 && editor.isIdle()
-                && ui.overlay().isEmpty()) {
-            Help.show(ui);
+                && ui.overlays().front().isEmpty()) {
+            Help.show(ui, keys);
             helpMayBeText = !Keys.text(key).equals("?");
         } else if (Keys.isText(key)) {
             if (followsWideMark && !InputMethod.withAsciiMark(Keys.text(key)).matches("(?s)[/!@].*")) {
@@ -69,7 +78,7 @@ final class Input {
             }
             editor.type(Keys.text(key), time);
         } else {
-            ui.surroundings().keys().find(key).ifPresent(action -> action.accept(this));
+            keys.find(key).ifPresent(action -> action.accept(this));
         }
         if (!isFor("send", key) && !before.equals(editor.draft().text())) {
             editor.touched(time);
@@ -79,7 +88,7 @@ final class Input {
     void enter() {
         Draft draft = editor.draft();
         Optional<Overlay> asking =
-                ui.overlay().filter(overlay -> overlay.prompt().isPresent());
+                ui.overlays().front().filter(overlay -> overlay.prompt().isPresent());
         if (asking.isPresent()) {
             asking.get().answer(editor.take());
         } else if (draft.text().isBlank()) {
@@ -87,7 +96,7 @@ final class Input {
             if (!ui.reading().query().isEmpty()) {
                 ViewCommands.findNext(ui);
             } else {
-                ui.overlay().ifPresent(Overlay::choose);
+                ui.overlays().front().ifPresent(Overlay::choose);
             }
         } else if (draft.caret() > 0
                 && draft.text().charAt(draft.caret() - 1) == '\\'
@@ -113,16 +122,16 @@ final class Input {
     void escape() {
         if (completing()) {
             editor.completion().dismiss();
-        } else if (ui.overlay().flatMap(Overlay::prompt).isPresent()) {
+        } else if (ui.overlays().front().flatMap(Overlay::prompt).isPresent()) {
             editor.draft().killAll();
-            ui.overlay().get().answer("");
+            ui.overlays().front().get().answer("");
         } else if (!ui.reading().query().isEmpty()) {
             ui.reading().search("");
-        } else if (ui.overlay().isPresent()) {
-            if (ui.overlay().get() instanceof Pager pager) {
+        } else if (ui.overlays().front().isPresent()) {
+            if (ui.overlays().front().get() instanceof Pager pager) {
                 pager.scroller().follow();
             }
-            ui.closeOverlay();
+            ui.overlays().closeFront();
         } else if (ui.session().state().inTurn()) {
             ui.send(new Command.Interrupt());
         } else {
@@ -140,7 +149,7 @@ final class Input {
             editor.draft().killAll();
         }
         ui.send(new Command.Interrupt());
-        ui.flash(phrase("{0} again quits", ui.surroundings().keys().label("cancel", "Ctrl+C")));
+        ui.flash(phrase("{0} again quits", keys.label("cancel", "Ctrl+C")));
     }
 
     void deleteOrQuit() {
@@ -153,9 +162,9 @@ final class Input {
 
     /** {@code direction} is -1 for up. On a phone a swipe arrives as these keys, so there they scroll. */
     void arrow(int direction) {
-        boolean phone = ui.terminal().getTerminalSize().getColumns() < Layout.PHONE_BELOW_COLUMNS
+        boolean phone = ui.terminal().getTerminalSize().getColumns() < Window.PHONE_BELOW_COLUMNS
                 || Termux.isHost(ui.surroundings().environment());
-        boolean reading = ui.overlay().isPresent()
+        boolean reading = ui.overlays().front().isPresent()
                 || ui.dialog().isPresent()
                 || !ui.session().transcript().chat().isFollowing();
         if (completing()) {
@@ -176,8 +185,8 @@ final class Input {
     void scroll(int direction, boolean byPage) {
         Overlay target = scrollable();
         target.move(direction * (byPage ? target.pageSize() : 1));
-        boolean isSmall = ui.terminal().getTerminalSize().getRows() < Layout.RULE_FROM_ROWS;
-        if (byPage && direction > 0 && isSmall && ui.overlay().isEmpty()) {
+        boolean isSmall = ui.terminal().getTerminalSize().getRows() < Window.RULE_FROM_ROWS;
+        if (byPage && direction > 0 && isSmall && ui.overlays().front().isEmpty()) {
             ui.dialog()
                     .filter(box -> box.scrollableBody().isPresent())
                     .ifPresent(box -> box.approval().useWholeScreen());
@@ -188,8 +197,8 @@ final class Input {
     void edge(int direction) {
         Draft draft = editor.draft();
         int target = direction < 0 ? draft.lineStart() : draft.lineEnd();
-        boolean showsChat = ui.overlay().isEmpty()
-                && ui.dialog().flatMap(ApprovalBox::scrollableBody).isEmpty();
+        boolean showsChat = ui.overlays().front().isEmpty()
+                && ui.dialog().flatMap(ApprovalPane::scrollableBody).isEmpty();
         if (draft.caret() != target) {
             draft.moveTo(target);
         } else if (showsChat && direction < 0) {
@@ -202,7 +211,7 @@ final class Input {
     /** Left with -1, and Right with 1. With no draft, they go from hunk to hunk. */
     void sideways(int direction) {
         Draft draft = editor.draft();
-        if (draft.isEmpty() && ui.overlay().flatMap(Overlay::prompt).isEmpty()) {
+        if (draft.isEmpty() && ui.overlays().front().flatMap(Overlay::prompt).isEmpty()) {
             scrollable().jump(direction);
         } else {
             draft.moveTo(direction < 0 ? draft.before(draft.caret()) : draft.after(draft.caret()));
@@ -212,9 +221,9 @@ final class Input {
     /** The overlay, else a dialog that does not fit, else the conversation. */
     private Overlay scrollable() {
         Scroller below = ui.dialog()
-                .flatMap(ApprovalBox::scrollableBody)
+                .flatMap(ApprovalPane::scrollableBody)
                 .orElse(ui.session().transcript().chat());
-        return ui.overlay().orElse(new Pager(Phrase.NONE, below));
+        return ui.overlays().front().orElse(new Pager(Phrase.NONE, below));
     }
 
     /** From ask to accept-edits to plan mode, and from there or any other mode to ask. Yes-to-all ends first. */
@@ -242,7 +251,7 @@ final class Input {
     }
 
     private boolean isFor(String action, KeyStroke key) {
-        return ui.surroundings().keys().keysOf(action).contains(Keys.name(key));
+        return keys.keysOf(action).contains(Keys.name(key));
     }
 
     private boolean completing() {
@@ -250,10 +259,10 @@ final class Input {
     }
 
     private void submit() {
-        String line =
-                InputMethod.withSlash(editor.draft().text().stripTrailing(), name -> SlashCommands.exists(ui, name));
-        if (SlashCommands.looksLikeOne(line)) {
-            SlashCommands.run(ui, line);
+        String line = InputMethod.withSlash(editor.draft().text().stripTrailing(), commands::exists);
+        Optional<SlashCommands.Typed> typed = ScreenControls.read(line);
+        if (typed.isPresent()) {
+            commands.runDraft(line, typed.get());
             return;
         }
         ui.showLatest();

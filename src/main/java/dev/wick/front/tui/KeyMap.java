@@ -7,6 +7,7 @@ import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.config.Spelling;
+import dev.wick.front.common.SlashCommands;
 import dev.wick.front.tui.term.Keys;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,11 +83,11 @@ public final class KeyMap {
                 all.add(new Bindings.Binding(usual.name(), keysOf(usual.name()), usual.meaning(), usual.action())));
         chosen.forEach((action, keys) -> {
             if (Bindings.named(action).isEmpty()) {
-                Phrase meaning = SlashCommands.named(action)
+                Phrase meaning = SlashCommands.named(SlashCommands.Place.SCREEN, action)
                         .map(slash -> Phrase.join(": ", List.of("/" + action, slash.meaning())))
                         .orElse(Phrase.plain(action));
                 all.add(new Bindings.Binding(
-                        action, keys, meaning, input -> SlashCommands.runForKey(input.ui(), action)));
+                        action, keys, meaning, input -> input.commands().runForKey(action)));
             }
         });
         return all;
@@ -129,19 +130,19 @@ public final class KeyMap {
         if (Bindings.named(name).isPresent()) {
             return name;
         }
-        Optional<SlashCommands.Slash> slash = SlashCommands.named(name);
+        Optional<SlashCommands.Row> slash = SlashCommands.named(SlashCommands.Place.SCREEN, name);
         if (slash.isPresent()) {
             if (!slash.get().arguments().isEmpty() && !slash.get().arguments().startsWith("[")) {
                 throw wrong(phrase("/{0} needs something after it, so a key cannot run it. Remove it.", name));
             }
             return slash.get().name();
         }
-        if (SlashCommands.looksLikeOne(written)) {
+        if (SlashCommands.read(written).isPresent()) {
             return written;
         }
         List<String> names = Stream.concat(
                         Bindings.ALL.stream().map(Bindings.Binding::name),
-                        SlashCommands.ALL.stream().map(SlashCommands.Slash::name))
+                        SlashCommands.in(SlashCommands.Place.SCREEN).stream().map(SlashCommands.Row::name))
                 .toList();
         throw wrong(phrase(
                 "there is no action \"{0}\". {1} A prompt command is written with its slash, as in \"/init\".",

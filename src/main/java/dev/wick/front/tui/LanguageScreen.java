@@ -1,12 +1,20 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
+
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Catalogue;
+import dev.wick.base.UserLanguage;
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Keys;
 import dev.wick.front.tui.term.Terminal;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The first step of the set-up, when nothing says which language the user reads. Nobody needs English to get through it. */
@@ -18,7 +26,21 @@ public final class LanguageScreen {
 
     public LanguageScreen(Terminal terminal) {
         this.terminal = terminal;
-        this.picker = LanguageCommand.picker(language -> chosen = language);
+        this.picker = picker(language -> chosen = language);
+    }
+
+    /** Each language has its own name and a digit, so the list needs no English. */
+    static Picker picker(Consumer<Catalogue> chosen) {
+        Map<String, String> names = Catalogue.names();
+        List<String> codes = List.copyOf(names.keySet());
+        Picker picker = Picker.numbered(
+                phrase("language"),
+                Picker.items(
+                        codes,
+                        (code, width) -> Line.of(code + "  ", Role.MUTED).plus(names.getOrDefault(code, ""), Role.TEXT),
+                        code -> chosen.accept(Catalogue.find(code).orElseThrow())));
+        picker.move(codes.indexOf(UserLanguage.current().code()));
+        return picker;
     }
 
     /** Empty if the user left. */

@@ -7,15 +7,20 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
 import dev.wick.base.UserLanguage;
+import dev.wick.config.Spelling;
 import dev.wick.front.common.Controls;
 import dev.wick.front.common.Export;
+import dev.wick.front.common.SlashCommands;
+import dev.wick.front.common.SlashCommands.Place;
+import dev.wick.front.tui.edit.Completion;
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Command;
-import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Report;
+import dev.wick.protocol.SessionState;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
@@ -24,30 +29,116 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** How the commands that the screen shares with the chat look here. */
-record ScreenControls(Ui ui) implements Controls {
+/** Runs slash commands on the screen. */
+record ScreenControls(Ui ui, KeyMap keys) implements Controls.Screen {
+    /** Empty unless {@code text} is one line that has the form of a command. */
+    static Optional<SlashCommands.Typed> read(String text) {
+        return text.contains("\n") ? Optional.empty() : SlashCommands.read(text);
+    }
+
+    /** Whether wick or the user has a command of this name. */
+    boolean exists(String name) {
+        return SlashCommands.named(Place.SCREEN, name).isPresent()
+                || PromptCommand.find("/" + name, ui.session().promptCommands()).isPresent();
+    }
+
+    /** Runs a command for a key, and leaves the draft as it is. A prompt command's name has its slash. */
+    void runForKey(String name) {
+        if (!exists(name.replaceFirst("^/", ""))) {
+            ui.warn(phrase(
+                    "The setting \"keys\" names {0}, and there is no such prompt command. /help lists them.", name));
+            return;
+        }
+        ui.showLatest();
+        SlashCommands.named(Place.SCREEN, name)
+                .ifPresentOrElse(row -> row.action().accept(this, ""), () -> ui.say(name));
+    }
+
+    /** Runs the draft, which is {@code line}. An unknown command stays in the draft. */
+    void runDraft(String line, SlashCommands.Typed typed) {
+        String name = typed.name();
+        Optional<SlashCommands.Row> own = SlashCommands.named(Place.SCREEN, name);
+        Optional<PromptCommand> prompt = PromptCommand.find(line, ui.session().promptCommands());
+        if (own.isEmpty() && prompt.isEmpty()) {
+            List<String> names = ui.session().completions().stream()
+                    .map(Completion.Option::text)
+                    .toList();
+            ui.warn(Phrase.sentences(
+                    phrase("There is no command /{0}.", name),
+                    Spelling.suggest("/" + name, names),
+                    phrase("To send it as a message, start with a space.")));
+            return;
+        }
+        Phrase hides = own.isPresent() && prompt.isPresent()
+                ? phrase(
+                        "/{0} is wick's own. The command or skill of that name is /{1}.",
+                        name, prompt.get().fullName())
+                : Phrase.NONE;
+        if (own.isPresent() && own.get().refuses(typed)) {
+            ui.warn(
+                    hides.isEmpty()
+                            ? phrase(
+                                    "/{0} takes nothing after it. To send this as a message, start with a space.", name)
+                            : hides);
+            return;
+        }
+        if (!hides.isEmpty()) {
+            ui.warn(hides);
+        }
+        ui.editor().take();
+        if (!name.equals("find")) {
+            ui.showLatest();
+        }
+        own.ifPresentOrElse(row -> row.action().accept(this, typed.arguments()), () -> ui.say(line));
+    }
+
+    @Override
+    public void run(Action action, String arguments) {
+        switch (action) {
+            case HELP -> Help.show(ui, keys);
+            case REVIEW -> ViewCommands.review(ui);
+            case SESSIONS -> SessionCommands.listAll(ui);
+            case REWIND -> SessionCommands.rewind(ui);
+            case NEW -> SessionCommands.create(ui);
+            case RESUME -> SessionCommands.resume(ui, arguments);
+            case FORK -> SessionCommands.fork(ui);
+            case TOOLS -> ViewCommands.zoomTools(ui);
+            case THINKING -> ViewCommands.zoomThinking(ui);
+            case CHAT -> ViewCommands.zoomChat(ui);
+            case FIND -> ViewCommands.find(ui, arguments);
+            case COPY -> Clipboard.copyReply(ui, arguments);
+            case EDITOR -> Handover.editDraft(ui);
+            case HISTORY -> ui.editor().recall().search();
+            case THEME -> ViewCommands.theme(ui, arguments);
+            case LANGUAGE -> ViewCommands.language(ui, arguments);
+            case MOUSE -> ViewCommands.toggleMouse(ui);
+            case REDRAW -> ui.terminal().redraw();
+            case RUN -> Handover.run(ui, arguments);
+            case SUSPEND -> Handover.suspend(ui);
+            case TELEGRAM -> SessionCommands.mirror(ui, arguments);
+            case DETACH -> ui.detach();
+            case QUIT -> ui.quit();
+        }
+    }
+
     @Override
     public Port port() {
         return ui.session().port();
     }
 
     @Override
-    public Event.ModeChanged mode() {
-        return ui.session().state().mode();
-    }
-
-    @Override
-    public Event.ModelSelected model() {
-        return ui.session().state().model();
+    public SessionState state() {
+        return ui.session().state();
     }
 
     @Override
     public void chooseWhenReady(String command, Phrase title, Function<Cancellation, List<Choice>> fetch) {
-        ui.openWhenReady(title, cancellation -> picker(title, fetch.apply(cancellation), 0));
+        ui.overlays().openWhenReady(title, cancellation -> picker(title, fetch.apply(cancellation), 0));
     }
 
     @Override
@@ -67,7 +158,7 @@ record ScreenControls(Ui ui) implements Controls {
 
     @Override
     public void choose(String command, Phrase title, List<Choice> choices, int selected) {
-        ui.open(picker(title, choices, selected));
+        ui.overlays().open(picker(title, choices, selected));
     }
 
     private Picker picker(Phrase title, List<Choice> choices, int selected) {
@@ -82,7 +173,7 @@ record ScreenControls(Ui ui) implements Controls {
             return label.plus(Line.spaces(Math.max(2, column - label.width()))).plus(tr(choice.detail()), Role.MUTED);
         };
         Consumer<Choice> chosen = choice -> {
-            ui.closeOverlay();
+            ui.overlays().closeFront();
             choice.action().run();
         };
         return new Picker(title, Picker.items(choices, look, chosen), selected);

@@ -10,7 +10,6 @@ import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.Report;
 import dev.wick.protocol.Sessions;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
@@ -20,7 +19,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** The commands that change the session, or move to another. */
 final class SessionCommands {
@@ -92,7 +90,7 @@ final class SessionCommands {
             return tr("this one");
         }
         Phrase state = session.live() ? session.standing().whileLive() : Figures.age(now - session.modified());
-        return (width < Layout.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ") + tr(state);
+        return (width < Window.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ") + tr(state);
     }
 
     static void mirror(Ui ui, String argument) {
@@ -105,24 +103,25 @@ final class SessionCommands {
 
     /** {@code session} was killed in the middle of a turn. */
     static void offerToPickUp(Ui ui, Sessions.Summary session) {
-        ui.open(new Picker(
-                phrase("wick was stopped: {0}", Sanitizer.clean(tr(session.title()))),
-                Picker.items(
-                        List.of(true, false),
-                        (pickUp, width) ->
-                                Line.of(pickUp ? tr("Pick up where it stopped") : tr("Leave it for now"), Role.TEXT),
-                        pickUp -> {
-                            ui.closeOverlay();
-                            if (pickUp
-                                    && (ui.session().port().sessionId().equals(session.id())
-                                            || switchTo(
-                                                    ui,
-                                                    sessions ->
-                                                            sessions.resume(session.id(), /* overrides= */ false)))) {
-                                ui.say(PICK_UP);
-                            }
-                        }),
-                0));
+        ui.overlays()
+                .open(new Picker(
+                        phrase("wick was stopped: {0}", Sanitizer.clean(tr(session.title()))),
+                        Picker.items(
+                                List.of(true, false),
+                                (pickUp, width) -> Line.of(
+                                        pickUp ? tr("Pick up where it stopped") : tr("Leave it for now"), Role.TEXT),
+                                pickUp -> {
+                                    ui.overlays().closeFront();
+                                    if (pickUp
+                                            && (ui.session().port().sessionId().equals(session.id())
+                                                    || switchTo(
+                                                            ui,
+                                                            sessions -> sessions.resume(
+                                                                    session.id(), /* overrides= */ false)))) {
+                                        ui.say(PICK_UP);
+                                    }
+                                }),
+                        0));
     }
 
     static void rewind(Ui ui) {
@@ -147,68 +146,50 @@ final class SessionCommands {
                         scope -> ui.send(new Command.Rewind(message.seq(), scope.conversation(), scope.files()))));
     }
 
-    static void permissions(Ui ui, String arguments) {
-        if (arguments.isEmpty()) {
-            ViewCommands.report(ui, phrase("permissions"), Report.Topic.PERMISSIONS);
-        } else {
-            sendAfter(
-                    "remove",
-                    arguments,
-                    Command.RemoveRule::new,
-                    ui,
-                    phrase("Write /permissions, or /permissions remove N."));
-        }
+    /** The recent sessions of every folder. A digit opens one of the first nine. */
+    static void listAll(Ui ui) {
+        Sessions sessions = ui.surroundings().sessions();
+        String own = ui.session().port().sessionId();
+        ui.closeOverlays();
+        ui.overlays().openWhenReady(phrase("sessions"), cancellation -> {
+            List<Sessions.Summary> others = sessions.everywhere().stream()
+                    .filter(each -> !each.id().equals(own))
+                    .toList();
+            long now = System.currentTimeMillis();
+            return Picker.numbered(
+                    phrase("other sessions"), Picker.items(others, (each, width) -> row(each, now, width), each -> {
+                        ui.overlays().closeFront();
+                        open(ui, each.folder(), each.id(), /* overrides= */ false);
+                    }));
+        });
     }
 
-    static void servers(Ui ui, String arguments) {
-        if (arguments.isEmpty()) {
-            ViewCommands.report(ui, phrase("MCP servers"), Report.Topic.MCP);
-            return;
-        }
-        Phrase usage = phrase(
-                "Write /mcp alone, or /mcp restart, login or logout with a NAME. To add or remove a server, run wick mcp in a shell.");
-        if (arguments.startsWith("login")) {
-            sendAfter("login", arguments, name -> new Command.SignIn(name, false), ui, usage);
-        } else if (arguments.startsWith("logout")) {
-            sendAfter("logout", arguments, name -> new Command.SignIn(name, true), ui, usage);
-        } else {
-            sendAfter("restart", arguments, Command.RestartServer::new, ui, usage);
-        }
-    }
-
-    static void memory(Ui ui, String arguments) {
-        if (arguments.isEmpty()) {
-            ViewCommands.report(ui, phrase("memory"), Report.Topic.MEMORY);
-        } else {
-            sendAfter(
-                    "forget",
-                    arguments,
-                    Command.Forget::new,
-                    ui,
-                    phrase("Write /memory, or /memory forget KEY. To save a note, ask wick to remember it."));
-        }
-    }
-
-    /** Sends the command for what follows {@code verb}. Arguments of any other form get {@code usage}. */
-    private static void sendAfter(
-            String verb, String arguments, Function<String, Command> command, Ui ui, Phrase usage) {
-        String[] words = arguments.split("[\\s\u3000]+", 2);
-        if (words.length == 2 && words[0].equals(verb)) {
-            ui.send(command.apply(words[1]));
-        } else {
-            ui.warn(usage);
-        }
+    private static Line row(Sessions.Summary session, long now, int width) {
+        Role role = switch (session.standing()) {
+            case WAITING -> Role.WARNING;
+            case FAILED -> Role.ERROR;
+            case WORKING -> Role.ACCENT;
+            default -> session.unseen() ? Role.SUCCESS : Role.MUTED;
+        };
+        boolean isNarrow = width < Window.PHONE_BELOW_COLUMNS;
+        long age = now - session.modified();
+        Line state = Line.of(tr(session.standing().label()) + (session.unseen() ? "*" : ""), role)
+                .plus(" " + tr(isNarrow ? Figures.shortAge(age) : Figures.age(age)), Role.MUTED);
+        Line folder = Line.of(Sanitizer.clean(session.project()), Role.CODE).truncated(Math.max(6, width / 5));
+        return folder.plus(" " + Sanitizer.clean(tr(session.title())), Role.TEXT)
+                .spread(state, width);
     }
 
     static <T> void pick(
             Ui ui, Phrase title, List<T> list, int selected, BiFunction<T, Integer, Line> look, Consumer<T> action) {
-        ui.open(new Picker(
-                title,
-                Picker.items(list, look, item -> {
-                    ui.closeOverlay();
-                    action.accept(item);
-                }),
-                selected));
+        ui.overlays()
+                .open(new Picker(
+                        title,
+                        Picker.items(list, look, item -> {
+                            ui.overlays().closeFront();
+                            action.accept(item);
+                        }),
+                        selected));
     }
 
     private static boolean switchTo(Ui ui, Opener opener) {

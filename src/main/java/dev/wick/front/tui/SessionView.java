@@ -1,6 +1,10 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.UserLanguage.tr;
+
 import dev.wick.base.Phrase;
+import dev.wick.front.common.SlashCommands;
+import dev.wick.front.tui.edit.Completion;
 import dev.wick.front.tui.pane.ToolLog;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
@@ -60,6 +64,20 @@ final class SessionView {
 
     Port port() {
         return port;
+    }
+
+    /** Every slash command, for the prompt's list. */
+    List<Completion.Option> completions() {
+        SlashCommands.Place screen = SlashCommands.Place.SCREEN;
+        List<Completion.Option> options = new ArrayList<>();
+        SlashCommands.in(screen)
+                .forEach(row -> options.add(new Completion.Option("/" + row.name(), tr(row.meaning()))));
+        SlashCommands.prompts(screen, promptCommands())
+                .forEach((name, prompt) -> options.add(new Completion.Option("/" + name, tr(prompt.description()))));
+        SlashCommands.otherNames(screen)
+                .forEach((other, usual) ->
+                        options.add(new Completion.Option("/" + other, tr("the same as /{0}", usual))));
+        return options;
     }
 
     Feed feed() {

@@ -72,6 +72,6 @@ record SetupPage(Terminal terminal) {
     }
 
     Frame frame(List<Line> rows, int caretColumn, int caretRow) {
-        return new Frame(Wrapper.hanging(Line.spaces(1), rows), caretColumn + 1, caretRow, 0, List.of());
+        return new Frame(Wrapper.hanging(Line.spaces(1), rows), caretColumn + 1, caretRow);
     }
 }

@@ -11,13 +11,7 @@ import java.nio.file.Path;
 
 /** What the screen needs besides a terminal and a session. */
 public record Surroundings(
-        Path workspace,
-        Environment environment,
-        Settings settings,
-        Themes themes,
-        Sessions sessions,
-        Secrets secrets,
-        KeyMap keys) {
+        Path workspace, Environment environment, Settings settings, Themes themes, Sessions sessions, Secrets secrets) {
     /** What the paths that the user types start from. */
     Workspace paths() throws IOException {
         return new Workspace(workspace, environment.home());
@@ -25,6 +19,6 @@ public record Surroundings(
 
     /** The screen keeps its own settings when it shows a session of another folder. */
     Surroundings in(Path folder, Sessions itsSessions) {
-        return new Surroundings(folder, environment, settings, themes, itsSessions, secrets, keys);
+        return new Surroundings(folder, environment, settings, themes, itsSessions, secrets);
     }
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows a project's settings before they take effect, and asks whether they may. */
 public final class TrustScreen implements Approval.Typing {
     private final Terminal terminal;
-    private final ApprovalBox box;
+    private final ApprovalPane box;
     private Answer.@Nullable Choice choice;
     private long lastTypedAt = Long.MIN_VALUE / 2;
 
@@ -28,7 +28,7 @@ public final class TrustScreen implements Approval.Typing {
                 phrase("Do you trust this project's settings?"),
                 phrase("They can run programs and redirect requests. Answer no to go on without them."),
                 Preview.text(files.describe()));
-        this.box = new ApprovalBox(new Approval(question, this, answer -> choice = answer.choice()));
+        this.box = new ApprovalPane(new Approval(question, this, answer -> choice = answer.choice()));
     }
 
     public Answer.Choice run() throws InterruptedException {
@@ -37,7 +37,7 @@ public final class TrustScreen implements Approval.Typing {
                     terminal.getTerminalSize().getColumns(),
                     terminal.getTerminalSize().getRows(),
                     Terminal.now());
-            terminal.draw(new Frame(rows, 0, rows.size() - 1, 0, List.of()));
+            terminal.draw(new Frame(rows, 0, rows.size() - 1));
             box.approval().drawn(terminal.receipts(), Terminal.now());
             terminal.await(box.approval().deadline(Terminal.now())).forEach(this::handle);
             if (!terminal.hasPendingInput()) {

@@ -3,11 +3,13 @@ package dev.wick.front.tui;
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
+import dev.wick.front.common.SlashCommands;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.util.List;
+import java.util.Optional;
 
 /** The full screen's loop: read events, draw, wait, take keys. It draws only when something has happened. */
 public final class Tui {
@@ -21,17 +23,20 @@ public final class Tui {
 
     private final Terminal terminal;
     private final Ui ui;
+    private final Input input;
 
-    public Tui(Terminal terminal, Surroundings surroundings, Port port) {
+    public Tui(Terminal terminal, Surroundings surroundings, KeyMap keys, Port port) {
         this.terminal = terminal;
-        this.ui = new Ui(terminal, surroundings, port);
+        this.ui = new Ui(terminal, surroundings, keys.label("zoom", "Ctrl+O"), port);
+        this.input = new Input(ui, keys);
     }
 
     /** Sends a message as if the user had typed it. */
     public void send(Command.Say task) {
-        if (SlashCommands.callsOwn(task.ownWords()) && SlashCommands.looksLikeOne(task.text())) {
+        Optional<SlashCommands.Typed> typed = ScreenControls.read(task.text());
+        if (Ui.startsWithOwnCommand(task.ownWords()) && typed.isPresent()) {
             propose(task);
-            SlashCommands.run(ui, task.text());
+            input.commands().runDraft(task.text(), typed.get());
         } else {
             notePiped(task);
             ui.say(task.text());
@@ -64,11 +69,10 @@ public final class Tui {
     }
 
     public Exit run() throws InterruptedException {
-        Input input = new Input(ui);
         try (Scope scope = new Scope()) {
-            ui.surroundings().sessions().watchWaiting(scope, ui::setWaitingSessions);
+            ui.surroundings().sessions().watchWaiting(scope, ui::noteWaitingSessions);
             while (isOpen()) {
-                show(ui.session(), input);
+                show(ui.session());
             }
         }
         ui.shareDraft();
@@ -76,7 +80,7 @@ public final class Tui {
         return new Exit(ui.session().port(), ui.hasDetached() || !ui.hasQuit(), hadDraft);
     }
 
-    private void show(SessionView session, Input input) throws InterruptedException {
+    private void show(SessionView session) throws InterruptedException {
         long nextFrame = 0;
         try (FeedWatcher watcher = new FeedWatcher(session.feed(), terminal::wake)) {
             while (isOpen() && ui.session().equals(session)) {

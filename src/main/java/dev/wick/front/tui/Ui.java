@@ -3,35 +3,24 @@ package dev.wick.front.tui;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
-import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
-import dev.wick.base.Threads;
+import dev.wick.front.common.SlashCommands;
 import dev.wick.front.tui.edit.FileIndex;
 import dev.wick.front.tui.edit.InputHistory;
 import dev.wick.front.tui.pane.Blocks;
-import dev.wick.front.tui.pane.Loading;
-import dev.wick.front.tui.pane.Overlay;
 import dev.wick.front.tui.pane.Pager;
-import dev.wick.front.tui.pane.Review;
 import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
-import dev.wick.os.device.Multiplexer;
-import dev.wick.os.device.Receipts;
+import dev.wick.front.tui.term.View;
 import dev.wick.os.file.FileTree;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
-import dev.wick.protocol.Question;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
-/** Everything that the screen shows, and the operations that keys and slash commands share. */
+/** What the panes of the {@link Window} show, and the operations on it that keys and slash commands share. */
 final class Ui {
     static final long TICK_MILLIS = 500;
 
@@ -40,11 +29,12 @@ final class Ui {
     private final Terminal terminal;
     private final FileIndex files;
     private final Editor editor;
-    private final Deque<Overlay> overlays = new ArrayDeque<>();
+    private final Overlays overlays;
+    private final Dialogs dialogs;
+    private final String zoomKey;
     private Surroundings surroundings;
     private volatile SessionView session;
     private volatile Set<String> waitingSessions = Set.of();
-    private @Nullable ApprovalBox dialog;
     private Phrase hint = Phrase.NONE;
     private long hintUntil;
     private boolean warmedUp;
@@ -53,17 +43,15 @@ final class Ui {
     private boolean arrived;
     private boolean mirrors;
 
-    /** Behind tmux or mosh nothing tells whether the user has seen that, so the next dialog needs Tab. */
-    private boolean lastWasAnsweredElsewhere;
-
-    private long lastAnsweredAt = Long.MIN_VALUE / 2;
-
     /** What was piped to wick. It is not the user's own words, even when it has come into the draft. */
     private String piped = "";
 
     private String sharedDraft = "";
 
-    Ui(Terminal terminal, Surroundings surroundings, Port port) {
+    /** {@code zoomKey} is the key that the status line names, or "". */
+    Ui(Terminal terminal, Surroundings surroundings, String zoomKey, Port port) {
+        this.zoomKey = zoomKey;
+        this.overlays = new Overlays(terminal::wake);
         this.terminal = terminal;
         this.surroundings = surroundings;
         this.files = new FileIndex(surroundings.workspace(), new FileTree(surroundings.environment()), terminal::wake);
@@ -71,8 +59,9 @@ final class Ui {
                 new InputHistory(
                         surroundings.environment().stateFolder().resolve("history.jsonl"), surroundings.secrets()),
                 files,
-                () -> SlashCommands.options(session()),
+                () -> session().completions(),
                 this::warn);
+        this.dialogs = new Dialogs(surroundings.environment(), editor, this::send);
         this.session = viewOf(port, surroundings);
     }
 
@@ -92,17 +81,21 @@ final class Ui {
         return session;
     }
 
-    Optional<ApprovalBox> dialog() {
-        return Optional.ofNullable(dialog);
+    Optional<ApprovalPane> dialog() {
+        return dialogs.open();
     }
 
-    Optional<Overlay> overlay() {
-        return Optional.ofNullable(overlays.peek());
+    Overlays overlays() {
+        return overlays;
+    }
+
+    String zoomKey() {
+        return zoomKey;
     }
 
     /** The pane that searching applies to. */
     Scroller reading() {
-        return overlays.peek() instanceof Pager pager
+        return overlays.front().orElse(null) instanceof Pager pager
                 ? pager.scroller()
                 : session.transcript().chat();
     }
@@ -116,7 +109,7 @@ final class Ui {
     }
 
     /** Any thread may call this. */
-    void setWaitingSessions(Set<String> ids) {
+    void noteWaitingSessions(Set<String> ids) {
         long before = othersWaiting();
         waitingSessions = ids;
         if (othersWaiting() != before) {
@@ -140,11 +133,7 @@ final class Ui {
         if (!arrived) {
             arrive(session.port().arrival());
         }
-        Optional<Question> question = session.state().questions().stream().findFirst();
-        if (!question.equals(dialog().map(box -> box.approval().question()))) {
-            replaceDialog(question, now);
-        }
-        dialog().ifPresent(box -> box.setQueued(session.state().questions().size() - 1));
+        dialogs.follow(session.state().questions(), overlays.hasReview(), now);
         return revision;
     }
 
@@ -153,18 +142,15 @@ final class Ui {
         if (!themeProblem.isEmpty()) {
             warn(themeProblem);
         }
-        if (overlays.peek() instanceof Loading loading && loading.result().isDone()) {
-            overlays.pop();
-            open(loading.result().join());
-        }
+        overlays.showWhatIsReady();
         dialog().ifPresent(box -> box.approval().tick(now));
     }
 
     /** When the screen will next change by itself; {@link Long#MAX_VALUE} when it is idle. */
     long deadline(long now) {
         long next = Long.MAX_VALUE;
-        if (dialog != null) {
-            next = dialog.approval().deadline(now);
+        if (dialog().isPresent()) {
+            next = dialog().get().approval().deadline(now);
         } else if (session.state().inTurn() || session.port().isStalled()) {
             next = now + TICK_MILLIS - (now - session.runningSince()) % TICK_MILLIS;
         }
@@ -174,11 +160,15 @@ final class Ui {
     void draw(long now) {
         terminal.setTitle(
                 "wick: " + stateInTitle() + " - " + surroundings.workspace().getFileName());
-        terminal.draw(new Layout(this, terminal.getTerminalSize(), now).frame());
+        terminal.draw(view(now));
+    }
+
+    View view(long now) {
+        return (screen, theme) -> new Window(this, screen, theme, now).draw();
     }
 
     private String stateInTitle() {
-        if (dialog != null) {
+        if (dialog().isPresent()) {
             return tr("waiting for you");
         }
         return session.state().inTurn() ? tr("working") : tr("ready");
@@ -209,8 +199,8 @@ final class Ui {
     }
 
     void send(Command command) {
-        if (command instanceof Command.Interrupt && dialog != null) {
-            dialog.approval().interrupt();
+        if (command instanceof Command.Interrupt) {
+            dialog().ifPresent(pane -> pane.approval().interrupt());
         }
         session.port().send(command);
     }
@@ -218,9 +208,15 @@ final class Ui {
     void say(String text) {
         warmedUp = true;
         String ownWords = piped.isEmpty() ? text : text.replace(piped, "");
-        // Several lines are a message even if they start with one of wick's commands, but never another's command of
+        // Several lines that start with one of wick's commands are a message. They must not call a prompt command of
         // that name.
-        send(new Command.Say(text, SlashCommands.callsOwn(text) ? "\n" + ownWords : ownWords));
+        send(new Command.Say(text, startsWithOwnCommand(text) ? "\n" + ownWords : ownWords));
+    }
+
+    static boolean startsWithOwnCommand(String text) {
+        return SlashCommands.read(text)
+                .flatMap(typed -> SlashCommands.named(SlashCommands.Place.SCREEN, typed.name()))
+                .isPresent();
     }
 
     void notePiped(String text) {
@@ -248,35 +244,15 @@ final class Ui {
         }
         surroundings = itsSurroundings;
         files.moveTo(surroundings.workspace());
-        lastWasAnsweredElsewhere = false;
         closeOverlays();
         arrived = false;
         session = viewOf(port, surroundings);
-        dialog = null;
+        dialogs.forget();
         warmedUp = false;
         if (goesOn || !old.hasEnded()) {
             catchUp(Terminal.now());
             inform(phrase("Session {0} goes on. To return to it, use /sessions.", old.sessionId()));
         }
-    }
-
-    void open(Overlay overlay) {
-        overlays.push(overlay);
-    }
-
-    /** Opens the pane that {@code fetch} makes on another thread, so that keys work meanwhile. */
-    void openWhenReady(Phrase title, Function<Cancellation, Overlay> fetch) {
-        Cancellation cancellation = new Cancellation();
-        CompletableFuture<Overlay> result = new CompletableFuture<>();
-        open(new Loading(title, result, cancellation));
-        Threads.start(title.english(), () -> {
-            result.complete(fetch.apply(cancellation));
-            terminal.wake();
-        });
-    }
-
-    void closeOverlay() {
-        overlays.pop().closed();
     }
 
     /** Also ends a search, and goes back to the end of the conversation. */
@@ -287,8 +263,8 @@ final class Ui {
     }
 
     void closeOverlays() {
-        while (!overlays.isEmpty()) {
-            closeOverlay();
+        while (overlays.front().isPresent()) {
+            overlays.closeFront();
         }
         session.transcript().thinking().search("");
         session.transcript().thinking().follow();
@@ -320,28 +296,6 @@ final class Ui {
         return detached;
     }
 
-    private void replaceDialog(Optional<Question> question, long now) {
-        if (dialog != null) {
-            lastAnsweredAt = now;
-            lastWasAnsweredElsewhere = !dialog.approval().close();
-            dialog = null;
-        }
-        if (question.isPresent()) {
-            String id = question.get().id();
-            Approval approval = new Approval(question.get(), editor, answer -> send(new Command.Respond(id, answer)));
-            long needsTabUntil = Multiplexer.needsTabUntil(
-                    surroundings.environment(), question.get().dangerous(), lastAnsweredAt);
-            if (lastWasAnsweredElsewhere) {
-                approval.withholdFocus(phrase("The last question was answered elsewhere."), Receipts.NEVER);
-            } else if (overlays.stream().anyMatch(Review.class::isInstance)) {
-                approval.withholdFocus(phrase("Until then, keys go to the review."), Receipts.NEVER);
-            } else if (now < needsTabUntil) {
-                approval.withholdFocus(Multiplexer.whyTabIsNeeded(), needsTabUntil);
-            }
-            dialog = new ApprovalBox(approval);
-        }
-    }
-
     private void arrive(Port.Arrival arrival) {
         arrived = true;
         sharedDraft = arrival.draft();
@@ -371,7 +325,23 @@ final class Ui {
                 terminal.notifyUser(relayed.text());
             }
         }
-        Alerts.on(event, terminal, surroundings);
+        boolean finished =
+                event instanceof Event.TurnEnded ended && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED;
+        if ((finished || event instanceof Event.Asked)
+                && surroundings.settings().bell()) {
+            callUserBack(finished);
+        }
+    }
+
+    /** Over SSH the window is often hidden, so the bell comes with a desktop notification. */
+    private void callUserBack(boolean finished) {
+        String folder = String.valueOf(surroundings.workspace().getFileName());
+        if (surroundings.environment().has("SSH_CONNECTION")
+                || surroundings.environment().has("SSH_TTY")) {
+            terminal.notifyUser(finished ? tr("{0} has finished", folder) : tr("{0} is waiting for you", folder));
+        } else {
+            terminal.ring();
+        }
     }
 
     private static SessionView viewOf(Port port, Surroundings surroundings) {

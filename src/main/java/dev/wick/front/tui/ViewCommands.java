@@ -3,11 +3,13 @@ package dev.wick.front.tui;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Untranslated;
 import dev.wick.base.UserLanguage;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Languages;
 import dev.wick.config.SavedFile;
 import dev.wick.config.Settings;
 import dev.wick.front.tui.pane.Blocks;
@@ -26,7 +28,9 @@ import dev.wick.text.Highlighter;
 import dev.wick.text.Line;
 import dev.wick.text.ReportText;
 import dev.wick.text.Role;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The commands that change what is shown. */
 final class ViewCommands {
@@ -40,7 +44,7 @@ final class ViewCommands {
     private ViewCommands() {}
 
     static void cycleZoom(Ui ui) {
-        Phrase current = ui.overlay().map(Overlay::title).orElse(Phrase.NONE);
+        Phrase current = ui.overlays().front().map(Overlay::title).orElse(Phrase.NONE);
         ui.closeOverlays();
         if (current.isEmpty()) {
             zoomTools(ui);
@@ -53,38 +57,39 @@ final class ViewCommands {
 
     static void zoomTools(Ui ui) {
         ToolLog log = ui.session().tools();
-        ui.open(new Picker(
-                TOOLS,
-                new Picker.Items() {
-                    @Override
-                    public int size() {
-                        return log.size();
-                    }
+        ui.overlays()
+                .open(new Picker(
+                        TOOLS,
+                        new Picker.Items() {
+                            @Override
+                            public int size() {
+                                return log.size();
+                            }
 
-                    @Override
-                    public Line line(int index, int width) {
-                        return log.line(index, width);
-                    }
+                            @Override
+                            public Line line(int index, int width) {
+                                return log.line(index, width);
+                            }
 
-                    @Override
-                    public void chosen(int index) {
-                        ui.open(Pager.of(log.title(index), log.details(index)));
-                    }
-                },
-                log.size() - 1));
+                            @Override
+                            public void chosen(int index) {
+                                ui.overlays().open(Pager.of(log.title(index), log.details(index)));
+                            }
+                        },
+                        log.size() - 1));
     }
 
     static void zoomThinking(Ui ui) {
-        ui.open(new Pager(THINKING, ui.session().transcript().thinking()));
+        ui.overlays().open(new Pager(THINKING, ui.session().transcript().thinking()));
     }
 
     static void zoomChat(Ui ui) {
-        ui.open(new Pager(CHAT, ui.session().transcript().chat()));
+        ui.overlays().open(new Pager(CHAT, ui.session().transcript().chat()));
     }
 
     static void report(Ui ui, Phrase title, Report.Topic topic) {
         Port port = ui.session().port();
-        ui.openWhenReady(title, cancellation -> paneOf(ui, title, port.report(topic, cancellation)));
+        ui.overlays().openWhenReady(title, cancellation -> paneOf(ui, title, port.report(topic, cancellation)));
     }
 
     static void review(Ui ui) {
@@ -97,7 +102,7 @@ final class ViewCommands {
 
     private static Overlay paneOf(Ui ui, Phrase title, Report report) {
         if (report instanceof Report.Changes changes && !changes.diff().files().isEmpty()) {
-            return new FileList(title, changes.diff(), ui::open);
+            return new FileList(title, changes.diff(), ui.overlays()::open);
         }
         if (report instanceof Report.Unreviewed unreviewed
                 && !unreviewed.diff().text().isEmpty()) {
@@ -162,43 +167,47 @@ final class ViewCommands {
         }
         List<String> names = ui.surroundings().themes().names();
         Theme before = ui.terminal().theme();
-        ui.open(new Picker(
-                phrase("theme"),
-                new Picker.Items() {
-                    @Override
-                    public int size() {
-                        return names.size();
-                    }
+        ui.overlays()
+                .open(new Picker(
+                        phrase("theme"),
+                        new Picker.Items() {
+                            @Override
+                            public int size() {
+                                return names.size();
+                            }
 
-                    @Override
-                    public Line line(int index, int width) {
-                        Line name = Line.of(names.get(index), Role.TEXT);
-                        return names.get(index).equals(ui.terminal().theme().name())
-                                ? name.fitted(Math.max(name.width() + 1, 14)).plus(sample())
-                                : name;
-                    }
+                            @Override
+                            public Line line(int index, int width) {
+                                Line name = Line.of(names.get(index), Role.TEXT);
+                                return names.get(index)
+                                                .equals(ui.terminal().theme().name())
+                                        ? name.fitted(Math.max(name.width() + 1, 14))
+                                                .plus(sample())
+                                        : name;
+                            }
 
-                    @Override
-                    public void highlighted(int index) {
-                        try {
-                            ui.terminal().setTheme(ui.surroundings().themes().load(names.get(index)));
-                        } catch (ConfigException e) {
-                            ui.flash(phrase("Broken theme; Enter says why"));
-                        }
-                    }
+                            @Override
+                            public void highlighted(int index) {
+                                try {
+                                    ui.terminal()
+                                            .setTheme(ui.surroundings().themes().load(names.get(index)));
+                                } catch (ConfigException e) {
+                                    ui.flash(phrase("Broken theme; Enter says why"));
+                                }
+                            }
 
-                    @Override
-                    public void chosen(int index) {
-                        ui.closeOverlay();
-                        keepTheme(ui, names.get(index));
-                    }
+                            @Override
+                            public void chosen(int index) {
+                                ui.overlays().closeFront();
+                                keepTheme(ui, names.get(index));
+                            }
 
-                    @Override
-                    public void closed() {
-                        ui.terminal().setTheme(before);
-                    }
-                },
-                names.indexOf(before.name())));
+                            @Override
+                            public void closed() {
+                                ui.terminal().setTheme(before);
+                            }
+                        },
+                        names.indexOf(before.name())));
     }
 
     private static Line sample() {
@@ -211,13 +220,9 @@ final class ViewCommands {
     }
 
     private static void keepTheme(Ui ui, String name) {
-        Environment environment = ui.surroundings().environment();
         try {
             ui.terminal().setTheme(ui.surroundings().themes().load(name));
-            SavedFile.choices(environment).update(Json.object("theme", name));
-            boolean overridden = !Settings.load(environment, ui.surroundings().workspace(), false)
-                    .theme()
-                    .equals(name);
+            boolean overridden = !save(ui, "theme", name).theme().equals(name);
             ui.inform(
                     overridden
                             ? phrase("Theme: {0}. It lasts until you quit, because config.json sets another.", name)
@@ -225,5 +230,42 @@ final class ViewCommands {
         } catch (ConfigException e) {
             ui.warn(e.explanation());
         }
+    }
+
+    static void language(Ui ui, String code) {
+        if (code.isEmpty()) {
+            ui.overlays().open(LanguageScreen.picker(language -> keepLanguage(ui, language)));
+            return;
+        }
+        Optional<Catalogue> language = code.matches("[\\w.@-]+") ? Catalogue.find(code) : Optional.empty();
+        if (language.isPresent()) {
+            keepLanguage(ui, language.get());
+        } else {
+            List<String> known = new ArrayList<>();
+            Catalogue.names().forEach((each, name) -> known.add(each + " (" + name + ")"));
+            ui.warn(phrase("There is no language \"{0}\". The languages are {1}.", code, Phrase.list(known)));
+        }
+    }
+
+    private static void keepLanguage(Ui ui, Catalogue language) {
+        UserLanguage.set(language);
+        String name = Catalogue.names().getOrDefault(language.code(), "");
+        try {
+            boolean lasts = Languages.chosen(save(ui, Languages.SETTING, language.code()))
+                    .equals(Optional.of(language));
+            ui.inform(
+                    lasts
+                            ? phrase("The language is now {0}.", name)
+                            : phrase("The language is {0} until you quit, because config.json sets another.", name));
+        } catch (ConfigException e) {
+            ui.warn(e.explanation());
+        }
+    }
+
+    /** Returns the settings that the next start will have. */
+    private static Settings save(Ui ui, String setting, String value) throws ConfigException {
+        Environment environment = ui.surroundings().environment();
+        SavedFile.choices(environment).update(Json.object(setting, value));
+        return Settings.load(environment, ui.surroundings().workspace(), false);
     }
 }

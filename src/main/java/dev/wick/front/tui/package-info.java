@@ -1,4 +1,4 @@
-/** The full screen. Start at {@code Tui}: keys and events change {@code Ui}, and {@code Layout} turns it into a frame. */
+/** The full screen. Start at {@code Tui}: keys and events change {@code Ui}, and {@code Window} places the panes that draw it. */
 @NullMarked
 package dev.wick.front.tui;
 

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.config.SavedFile;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
 import dev.wick.text.Figures;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -106,11 +108,12 @@ class ChatLanguagesTest {
         write(BotServer.OWNER, "ja", invitation.substring(invitation.lastIndexOf(' ') + 1));
         telegram.await(JAPANESE.tr("start a new session"));
         stage.stop();
-        try (Ledger ledger =
-                Ledger.open(stage.scratch.environment(), BotServer.TOKEN.split(":", 2)[0])) {
-            assertThat(ledger.languageOf(BotServer.OWNER)).isEqualTo("ja");
-            assertThat(ledger.languageOf(BotServer.STRANGER)).isEmpty();
-        }
+        Path record = stage.scratch
+                .environment()
+                .stateFolder()
+                .resolve("telegram/" + BotServer.TOKEN.split(":", 2)[0] + ".json");
+        assertThat(new SavedFile(record).read().get("languages"))
+                .isEqualTo(Json.object(String.valueOf(BotServer.OWNER), "ja"));
     }
 
     private void assertAnswersIn(Catalogue expected, long user, String code) {

@@ -3,6 +3,8 @@ package dev.wick.front.telegram;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.front.chat.ChatMarkdown;
+import dev.wick.front.chat.RichText;
 import dev.wick.testing.BotHtml;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -14,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class ChatMarkdownTest {
     @Test
     void markdownBecomesTelegramsTagsAndAllElseStaysText() {
-        assertThat(ChatMarkdown.render("""
+        assertThat(Telegram.html(ChatMarkdown.render("""
                 # Title
                 Some ***very*** ~~old~~ **`code`** in __init__.py 👨‍👩‍👧 <a href="x">tag</a> [bank](http://evil.test)
 
@@ -30,7 +32,7 @@ class ChatMarkdownTest {
                 ```"><b>
                 x < y\033[2J
                 ```
-                """).html()).isEqualTo("""
+                """))).isEqualTo("""
                 <b>Title</b>
 
                 Some <b><i>very</i></b> <s>old</s> <code>code</code> in __init__.py 👨‍👩‍👧 &lt;a href="x"&gt;tag&lt;/a&gt; bank (http://evil.test)
@@ -52,9 +54,9 @@ class ChatMarkdownTest {
         RichText whole = ChatMarkdown.render(source);
         StringBuilder shown = new StringBuilder();
         for (RichText page : whole.pages()) {
-            String text = BotHtml.visibleText(page.html()).orElseThrow();
+            String text = BotHtml.visibleText(Telegram.html(page)).orElseThrow();
             assertThat(text.length()).isBetween(1, RichText.PAGE_CHARS);
-            assertThat(page.html().getBytes(UTF_8).length).isLessThan(32_768);
+            assertThat(Telegram.html(page).getBytes(UTF_8).length).isLessThan(32_768);
             assertThat(UTF_8.newEncoder().canEncode(text))
                     .as("no half of a surrogate pair")
                     .isTrue();

@@ -8,6 +8,10 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
+import dev.wick.front.chat.ChatBot;
+import dev.wick.front.chat.ChatSettings;
+import dev.wick.front.chat.Time;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import dev.wick.testing.BotServer;
@@ -19,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 
@@ -48,10 +53,10 @@ final class Stage implements AutoCloseable, Time, Sessions {
     /** Why the bot gave up, or "" if it was closed. */
     CompletableFuture<String> ending;
 
-    private TelegramBot bot;
+    private ChatBot bot;
 
     void serve() throws ConfigException, IOException {
-        TelegramBot started = TelegramBot.serving(setup(), this, this, text -> reports.add(text.english()));
+        ChatBot started = new ChatBot(setup(text -> reports.add(text.english())), Optional.of(this));
         CompletableFuture<String> ended = new CompletableFuture<>();
         StagedSession first = session;
         bot = started;
@@ -67,7 +72,10 @@ final class Stage implements AutoCloseable, Time, Sessions {
     }
 
     void mirror() throws ConfigException, IOException {
-        bot = TelegramBot.mirroring(setup(), this, session, () -> mirrorStopped.complete(null));
+        bot = ChatBot.mirroring(
+                setup(text -> ChatBot.notify(session, Telegram.NAME, Event.Noticed.Level.INFO, text)),
+                session,
+                () -> mirrorStopped.complete(null));
     }
 
     void stop() {
@@ -175,20 +183,12 @@ final class Stage implements AutoCloseable, Time, Sessions {
         assertThat(telegram.violations()).isEmpty();
     }
 
-    private TelegramBot.Setup setup() {
-        return new TelegramBot.Setup(
-                new BotSettings(
-                        token,
-                        HttpUrl.get(telegram.url()),
-                        users,
-                        approvalTime,
-                        false,
-                        folders,
-                        transcribe,
-                        terminalLanguage,
-                        isLanguageSet),
-                scratch.environment(),
-                scratch.work);
+    private ChatBot.Setup setup(Consumer<Phrase> report) throws IOException {
+        Telegram transport =
+                new Telegram(new BotApi(token, HttpUrl.get(telegram.url()), scratch.environment()), this, report);
+        ChatSettings settings = new ChatSettings(
+                "telegram", users, approvalTime, false, folders, transcribe, terminalLanguage, isLanguageSet);
+        return new ChatBot.Setup(transport, settings, scratch.environment(), scratch.work, this, report);
     }
 
     @Override

@@ -3,13 +3,16 @@ package dev.wick.front.tui;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import com.googlecode.lanterna.TerminalPosition;
 import com.googlecode.lanterna.TerminalSize;
+import com.googlecode.lanterna.TextCharacter;
+import com.googlecode.lanterna.graphics.BasicTextImage;
+import com.googlecode.lanterna.graphics.TextImage;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
-import dev.wick.front.tui.pane.Loading;
 import dev.wick.front.tui.term.ColorDepth;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Keyboard;
@@ -32,6 +35,8 @@ import dev.wick.session.EventBus;
 import dev.wick.session.Journal;
 import dev.wick.testing.FakeDevice;
 import dev.wick.testing.Scratch;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -39,6 +44,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The screen without a terminal or an agent: the test publishes events, presses keys and moves the clock. */
@@ -85,13 +91,13 @@ final class Desk implements Port, AutoCloseable {
                             new Settings(Json.ABSENT, List.of()),
                             themes,
                             new NoOtherSessions(),
-                            Secrets.NONE,
-                            keys),
+                            Secrets.NONE),
+                    keys.label("zoom", "Ctrl+O"),
                     this);
         } catch (IOException | ConfigException e) {
             throw new AssertionError(e);
         }
-        input = new Input(ui);
+        input = new Input(ui, keys);
         keyboard = new Keyboard(ui.terminal().receipts());
         publish(new Event.ModelSelected("deepseek", "", "deepseek-flash", 100_000));
     }
@@ -141,7 +147,7 @@ final class Desk implements Port, AutoCloseable {
     }
 
     Desk pause(long millis) {
-        if (!reportsAreEndless && ui.overlay().orElse(null) instanceof Loading loading) {
+        if (!reportsAreEndless && ui.overlays().front().orElse(null) instanceof Overlays.Loading loading) {
             loading.result().join();
         }
         for (long end = now + millis; now < end; ) {
@@ -163,9 +169,27 @@ final class Desk implements Port, AutoCloseable {
 
     Frame frame() {
         ui.catchUp(now);
-        Frame frame = new Layout(ui, size, now).frame();
+        TextImage image = new BasicTextImage(size);
+        TerminalPosition caret = ui.view(now)
+                .draw(image.newTextGraphics(), ui.terminal().theme())
+                .caret();
         ui.drawn(now);
-        return frame;
+        List<Line> rows = IntStream.range(0, size.getRows())
+                .mapToObj(y -> rowOf(image, y))
+                .toList();
+        return new Frame(rows, caret.getColumn(), caret.getRow());
+    }
+
+    /** Of the styles, only that of a selection is kept. */
+    private static Line rowOf(TextImage image, int y) {
+        List<Line.Span> spans = new ArrayList<>();
+        for (int x = 0; x < image.getSize().getColumns(); x++) {
+            TextCharacter cell = image.getCharacterAt(x, y);
+            spans.add(new Line.Span(
+                    cell.getCharacterString(), cell.isReversed() ? Role.SELECTED.style() : Role.TEXT.style()));
+            x += cell.isDoubleWidth() ? 1 : 0;
+        }
+        return Line.of(spans);
     }
 
     String screen() {

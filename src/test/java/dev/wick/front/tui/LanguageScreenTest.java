@@ -148,7 +148,7 @@ class LanguageScreenTest {
     void otherTextThatStartsWithAWideMarkGoesToTheModelUnchanged(String text) {
         desk.type(text).press("\r");
         assertThat(desk.commands).containsExactly(new Command.Say(text));
-        assertThat(desk.ui.overlay()).isEmpty();
+        assertThat(desk.ui.overlays().front()).isEmpty();
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.front.common.SlashCommands;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
@@ -246,8 +247,9 @@ class ScreenTest {
     @Test
     void helpListsEveryCommandAndKey() {
         String help = desk.resize(100, 100).press("?").screen();
-        SlashCommands.ALL.forEach(slash ->
-                assertThat(help).contains("/" + slash.name(), slash.meaning().english()));
+        SlashCommands.in(SlashCommands.Place.SCREEN)
+                .forEach(slash -> assertThat(help)
+                        .contains("/" + slash.name(), slash.meaning().english()));
         Bindings.ALL.forEach(
                 binding -> assertThat(help).contains(binding.meaning().english()));
         assertThat(help).contains("/review");

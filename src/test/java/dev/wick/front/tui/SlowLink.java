@@ -40,7 +40,7 @@ public final class SlowLink implements Device {
                 streamedAt.set(Terminal.now());
                 new Channel(desk.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, END);
             });
-            new Tui(terminal, desk.ui.surroundings(), desk).run();
+            new Tui(terminal, desk.ui.surroundings(), Desk.usualKeys(), desk).run();
             return "%d frames; the end shows %d ms late".formatted(link.frames, link.endShownAt - streamedAt.get());
         }
     }

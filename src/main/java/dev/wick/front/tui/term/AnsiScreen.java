@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.googlecode.lanterna.TerminalPosition;
 import com.googlecode.lanterna.TerminalSize;
+import com.googlecode.lanterna.graphics.TextGraphics;
 import com.googlecode.lanterna.input.KeyStroke;
 import com.googlecode.lanterna.input.KeyType;
 import com.googlecode.lanterna.screen.AbstractScreen;
@@ -25,7 +26,6 @@ import org.jspecify.annotations.Nullable;
  * because {@code TerminalScreen} splits keys on a slow link and sends many more bytes. One thread uses it; any may wake or stop it.
  */
 public class AnsiScreen extends AbstractScreen {
-    /** Alternate screen, bracketed paste and the window's title saved. The launcher undoes these too. */
     /**
      * Switches off what a program that was killed may have left on: extended keys in kitty's and in xterm's form, the keypad's own
      * codes, reports of the mouse and the focus, CRLF for Enter, inserting, a scrolling region and line-drawing characters.
@@ -33,6 +33,7 @@ public class AnsiScreen extends AbstractScreen {
     private static final String PLAIN_MODES =
             "\033[=0;1u\033[>4m\033>\033[?9;1000;1002;1003;1004;1005;1015;6l\033[4;20l\033[r\033(B\017";
 
+    /** Alternate screen, bracketed paste and the window's title saved. The launcher undoes these too. */
     private static final String ENTER = "\033[?1049h" + PLAIN_MODES + "\033[?2004h\033[22;2t";
 
     static final String MOUSE_OFF = "\033[?1006l\033[?1000l";
@@ -128,6 +129,17 @@ public class AnsiScreen extends AbstractScreen {
     @Override
     public void scrollLines(int first, int last, int distance) {
         super.scrollLines(first, last, distance);
+        scrollTerminal(first, last, distance);
+    }
+
+    /** For drawing a frame from nothing. */
+    TextGraphics blankGraphics() {
+        getBackBuffer().setAll(Cell.BLANK);
+        return newTextGraphics();
+    }
+
+    /** Moves what the terminal shows, and leaves the frame that has been drawn as it is. */
+    void scrollTerminal(int first, int last, int distance) {
         if (first >= 0 && last < getTerminalSize().getRows() && Math.abs(distance) <= last - first) {
             writer.scroll(first, last, distance);
             getFrontBuffer().scrollLines(first, last, distance);

@@ -11,7 +11,6 @@ import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -41,7 +40,7 @@ public final class Terminal extends AnsiScreen {
     public Terminal(Device device, Theme theme) throws IOException {
         super(device);
         this.theme = theme;
-        this.painter = new Painter(this, theme);
+        this.painter = new Painter(this);
         startScreen();
     }
 
@@ -98,17 +97,13 @@ public final class Terminal extends AnsiScreen {
         }
     }
 
-    public void draw(Frame frame) {
-        try {
-            painter.paint(frame);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e); // this screen reports a failed write as a hang-up instead
-        }
+    public void draw(View view) {
+        painter.paint(view, theme);
     }
 
     /** Makes the next frame a whole one. */
     public void redraw() {
-        painter = new Painter(this, theme);
+        painter = new Painter(this);
     }
 
     public Theme theme() {

@@ -2,6 +2,7 @@ package dev.wick.front.tui.term;
 
 import com.googlecode.lanterna.SGR;
 import com.googlecode.lanterna.TextCharacter;
+import com.googlecode.lanterna.graphics.TextGraphics;
 import com.googlecode.lanterna.screen.Screen;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
@@ -32,6 +33,40 @@ public final class Theme {
 
     public String name() {
         return name;
+    }
+
+    /** Returns the lines that fit, which are the last. */
+    public List<Line> drawAtBottom(TextGraphics area, List<Line> lines) {
+        int rows = area.getSize().getRows();
+        List<Line> shown = lines.subList(Math.max(0, lines.size() - rows), lines.size());
+        draw(area, rows - shown.size(), shown);
+        return shown;
+    }
+
+    /** A line that is too wide ends with an ellipsis. */
+    public void draw(TextGraphics area, int top, List<Line> lines) {
+        for (int y = 0; y < lines.size() && top + y < area.getSize().getRows(); y++) {
+            int x = 0;
+            for (Line.Span span :
+                    lines.get(y).truncated(area.getSize().getColumns()).spans()) {
+                x = draw(area, x, top + y, span);
+            }
+        }
+    }
+
+    /** Lanterna's {@code putString} would split emoji and guess widths. Returns the column after the span. */
+    private int draw(TextGraphics area, int left, int y, Line.Span span) {
+        int x = left;
+        for (int start = 0; start < span.text().length(); ) {
+            int end = Cells.glyphEnd(span.text(), start);
+            int width = Cells.width(span.text(), start, end);
+            if (width > 0) {
+                area.setCharacter(x, y, cell(span.text().substring(start, end), span.style()));
+            }
+            x += width;
+            start = end;
+        }
+        return x;
     }
 
     /** {@code glyph} is one character with its marks. */

@@ -3,7 +3,9 @@ package dev.wick.front.tui.term;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.googlecode.lanterna.TerminalPosition;
 import com.googlecode.lanterna.TerminalSize;
+import com.googlecode.lanterna.graphics.TextGraphics;
 import dev.wick.config.ConfigException;
 import dev.wick.testing.FakeDevice;
 import dev.wick.text.Cells;
@@ -44,21 +46,29 @@ class PainterTest {
         return terminal;
     }
 
-    private String paint(Terminal terminal, Frame frame) {
+    private String paint(Terminal terminal, View frame) {
         terminal.draw(frame);
         return device.take();
     }
 
     /** The sequence with which {@code theme} draws a letter. */
     private String look(Theme theme, Role role) throws IOException {
-        Frame frame = new Frame(List.of(Line.of("x", role)), 1, 0, 0, List.of());
+        Frame frame = new Frame(List.of(Line.of("x", role)), 1, 0);
         return paint(new Terminal(device, theme), frame).replaceAll(".*\\[1H\033\\[|mx.*", "");
     }
 
-    private static Frame window(List<Line> lines, int first) {
+    private record Scrolling(List<Line> rows) implements View {
+        @Override
+        public Drawn draw(TextGraphics screen, Theme theme) {
+            theme.draw(screen, 0, rows);
+            return new Drawn(new TerminalPosition(2, 9), 0, rows.subList(0, 9));
+        }
+    }
+
+    private static Scrolling window(List<Line> lines, int first) {
         List<Line> rows = new ArrayList<>(lines.subList(first, first + 9));
         rows.add(Line.of("status", Role.MUTED));
-        return new Frame(rows, 2, 9, 0, rows.subList(0, 9));
+        return new Scrolling(rows);
     }
 
     /** Just enough of a terminal to replay what the painter sends. */
@@ -142,7 +152,7 @@ class PainterTest {
         Emulator terminal = new Emulator();
         for (int step = 0; step < 15; step++) {
             lines.set(random.nextInt(20), line.get());
-            Frame frame = window(lines, random.nextInt(11));
+            Scrolling frame = window(lines, random.nextInt(11));
             terminal.feed(paint(screen, frame));
             assertThat(terminal.rows)
                     .extracting(row -> String.join("", row))
