@@ -4,7 +4,7 @@
 # A newer version gets them stack frames, so they are verified once, when the archive is made.
 -target 17
 -dontnote
--keepattributes SourceFile,LineNumberTable,Record,Signature,PermittedSubclasses
+-keepattributes SourceFile,LineNumberTable,Record,Signature,PermittedSubclasses,RuntimeVisibleAnnotations,AnnotationDefault
 
 -keepclasseswithmembers class !dev.wick.cli.Manuals,dev.wick.** { public static void main(java.lang.String[]); }
 # wick's classes and methods keep the names that they have in the source. Fields and lambdas get short ones.
@@ -12,6 +12,10 @@
 # RecordCodec reads and builds records by reflection.
 -keep class dev.wick.** extends java.lang.Record { <fields>; <init>(...); public <methods>; }
 -keepclassmembers enum * { public static **[] values(); public static ** valueOf(java.lang.String); }
+# picocli reads the annotations, fills the fields and makes the converters by reflection.
+-keep @interface picocli.** { *; }
+-keep class dev.wick.cli.Options**,dev.wick.cli.OptionValues$*,dev.wick.cli.McpCommand$* { <init>(); }
+-keepclassmembers class dev.wick.cli.** { @picocli.** <fields>; @picocli.** <methods>; }
 # Messages name exceptions.
 -keepnames class * extends java.lang.Throwable
 # Lanterna's licence lets a user put another copy in its place.

@@ -28,6 +28,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * Runs the commands of the setting "checks" on the files that an edit changes. Each runs before the edit too, unless its
@@ -40,6 +42,12 @@ public final class Checks {
     private static final int MAX_REPORT_BYTES = 4000;
     /** A shell's statuses for a program that it cannot start. */
     private static final Set<Integer> NOT_STARTED = Set.of(126, 127);
+
+    /** An edit moves the errors below it, and changes totals such as "2 errors". */
+    private static final Pattern NUMBER = Pattern.compile("\\b\\d++(?:(\\p{L}+?)s?\\b)?");
+
+    /** The source that checkers quote around an error, and their marks under it. */
+    private static final Pattern QUOTED_SOURCE = Pattern.compile("[\\s>]*+\\d*+\\s*+[|│].*|[\\s^~]*+");
 
     interface Baseline {
         /** What to add to the edit's result, or "". */
@@ -112,7 +120,7 @@ public final class Checks {
                         + "\" did not run to its end, so this change is not checked.]");
                 return;
             }
-            List<String> added = NewErrors.between(old.errors().orElseThrow(), errors.get());
+            List<String> added = newLines(old.errors().orElseThrow(), errors.get());
             if (!added.isEmpty()) {
                 reports.add(
                         "\nThe change was made, but \"" + lineOf(job) + "\" now reports:\n" + String.join("\n", added));
@@ -179,5 +187,32 @@ public final class Checks {
         if (warned.add(text)) {
             warnings.accept(text);
         }
+    }
+
+    /** The lines of {@code after} that {@code before} lacks, apart from their numbers. It knows no checker's format. */
+    private static List<String> newLines(String before, String after) {
+        if (before.isEmpty()) {
+            return after.stripTrailing().lines().toList();
+        }
+        List<String> old = new ArrayList<>(before.lines().toList());
+        List<String> changed = lacking(old, after.lines().toList(), UnaryOperator.identity());
+        old.replaceAll(Checks::withoutNumbers);
+        List<String> added = lacking(old, changed, Checks::withoutNumbers);
+        return added.stream().allMatch(QUOTED_SOURCE.asMatchPredicate()) ? List.of() : added;
+    }
+
+    /** Takes each line that it finds out of {@code old}, so that one more of the same error counts as new. */
+    private static List<String> lacking(List<String> old, List<String> lines, UnaryOperator<String> spelling) {
+        List<String> lacking = new ArrayList<>();
+        for (String line : lines) {
+            if (!old.remove(spelling.apply(line))) {
+                lacking.add(line);
+            }
+        }
+        return lacking;
+    }
+
+    private static String withoutNumbers(String line) {
+        return NUMBER.matcher(line).replaceAll("0$1").replaceAll("\\s+", " ");
     }
 }

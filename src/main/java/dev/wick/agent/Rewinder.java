@@ -68,7 +68,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
             if (accepted(reversal, cancellation).isEmpty()) {
                 return ended(UNCHANGED);
             }
-            Checkpoints.Outcome outcome = apply(reversal, cancellation);
+            Reversal.Outcome outcome = apply(reversal, cancellation);
             Set<String> done = new HashSet<>(outcome.whole() ? reversal.paths() : List.of());
             review.rejected().stream()
                     .map(RejectedChange::path)
@@ -104,7 +104,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
             if (accepted.isEmpty()) {
                 return ended(UNCHANGED);
             }
-            Checkpoints.Outcome outcome = checkpoints.apply(accepted.get(), Entry.MAIN_AGENT, cancellation);
+            Reversal.Outcome outcome = checkpoints.apply(accepted.get(), Entry.MAIN_AGENT, cancellation);
             if (!outcome.whole()) {
                 tell(outcome, "");
                 return new Event.TurnEnded(Outcome.FAILED, phrase("The conversation was not rewound."));
@@ -129,8 +129,8 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         return ended(Phrase.NONE);
     }
 
-    private Checkpoints.Outcome apply(Reversal reversal, Cancellation cancellation) throws IOException {
-        Checkpoints.Outcome outcome = checkpoints.apply(reversal, Entry.MAIN_AGENT, cancellation);
+    private Reversal.Outcome apply(Reversal reversal, Cancellation cancellation) throws IOException {
+        Reversal.Outcome outcome = checkpoints.apply(reversal, Entry.MAIN_AGENT, cancellation);
         String diff =
                 "\nThe user rejected only a part of your changes, and the rest stays. This diff took that part back:\n"
                         + HeadAndTail.cut(reversal.preview().text(), DIFF_BYTES_FOR_MODEL);
@@ -139,7 +139,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         return outcome;
     }
 
-    private void tell(Checkpoints.Outcome outcome, String details) {
+    private void tell(Reversal.Outcome outcome, String details) {
         bus.publish(new Event.ContextAdded(
                 Event.ContextAdded.Source.UNDO,
                 outcome.summary(),

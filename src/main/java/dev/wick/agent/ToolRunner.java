@@ -27,6 +27,7 @@ import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.ToolException;
 import dev.wick.undo.Checkpoints;
+import dev.wick.undo.WatchedCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -336,7 +337,7 @@ final class ToolRunner {
         return switch (call.prepared().recording()) {
             case NOTHING -> Checkpoints.Recording.NONE;
             case WORKSPACE -> {
-                Checkpoints.Command command = new Checkpoints.Command(
+                WatchedCommand command = new WatchedCommand(
                         String.join("\n", call.targetsOf(Effect.Kind.RUN)),
                         pathsOf(named.read()),
                         pathsOf(named.mayChange()));

@@ -143,7 +143,7 @@ public final class LiveSessions implements Sessions {
         marks().watch(scope, () -> listener.accept(marks().find(Marks.WAITING).keySet()));
     }
 
-    @Override
+    /** The latest session, if its process was killed during a turn. */
     public Optional<Summary> cutShort() {
         return store.latestIfCutShort()
                 .filter(latest -> sockets.find(latest.id()::equals).isEmpty());

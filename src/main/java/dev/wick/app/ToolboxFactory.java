@@ -14,6 +14,7 @@ import dev.wick.config.SearchEngine;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Memory;
 import dev.wick.mcp.McpServers;
+import dev.wick.mcp.ServerContext;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
 import dev.wick.os.device.Termux;
@@ -59,9 +60,9 @@ import java.util.function.Consumer;
 /** Puts together a session's tools, and what they run on. */
 public record ToolboxFactory(
         Environment variables, SessionSpec spec, Backends backends, Workspace workspace, Path checkpointFolder) {
-    public static McpServers.Surroundings forServers(
+    public static ServerContext forServers(
             Backends backends, Environment environment, Path workspace, Consumer<Phrase> warnings) {
-        return new McpServers.Surroundings(
+        return new ServerContext(
                 workspace, environment, environment.without(backends.keyVariables()), backends.secrets(), warnings);
     }
 

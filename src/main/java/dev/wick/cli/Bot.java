@@ -30,14 +30,16 @@ final class Bot {
             throws ConfigException, Sessions.Unavailable, IOException {
         SessionFlags flags = new SessionFlags(host, options);
         Settings settings = flags.loadSettings();
-        if (!options.words().isEmpty()) { // not quoted, since it may be the token
+        String option = options.chatOption().orElseThrow();
+        if (!options.words.isEmpty()) { // not quoted, since it may be the token
             throw new ConfigException(phrase(
-                    "--telegram takes no task. Send the task in the chat. To give a token, put it after --bot-token."));
+                    "{0} takes no task. Send the task in the chat. To give a token, put it after --bot-token.",
+                    option));
         }
-        for (Flag flag : List.of(Flag.PRINT, Flag.INTERACTIVE, Flag.OUTPUT_FORMAT, Flag.SETUP, Flag.DEMO)) {
-            options.requireAtMostOne(List.of(Flag.TELEGRAM, flag));
+        for (String other : List.of("--print", "--interactive", "--output-format", "--setup", "--demo")) {
+            options.requireAtMostOne(option, other);
         }
-        if (options.picksSession()) {
+        if (options.session.isPicked()) {
             throw new ConfigException(
                     phrase("The list of sessions needs the full screen. Give --resume an id from wick sessions."));
         }

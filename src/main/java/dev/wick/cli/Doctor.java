@@ -26,9 +26,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import picocli.CommandLine;
 
 /** {@code wick doctor}: checks settings, keys, the model server, the terminal and the programs that wick runs. */
 final class Doctor {
+    @CommandLine.Command(description = "check settings, key, server, terminal and programs")
+    static final class Check implements Subcommand {
+        @Override
+        public int run(Host host, Options options) {
+            return new Doctor(host, options).run();
+        }
+    }
+
     private static final int SUBJECT_CELLS = 10;
 
     private final Host host;
@@ -45,7 +54,7 @@ final class Doctor {
     int run() {
         ok("wick", phrase("{0} on Java {1}", HelpText.version(), Runtime.version()));
         try {
-            Settings settings = Settings.load(environment, host.folder(), options.has(Flag.TRUST));
+            Settings settings = Settings.load(environment, host.folder(), options.approval.trust);
             if (!settings.theme().isEmpty()) {
                 new Themes(environment.configFolder().resolve("themes"), ColorDepth.NONE).load(settings.theme());
             }
@@ -74,7 +83,7 @@ final class Doctor {
                             host.folder(),
                             environment,
                             settings,
-                            options.has(Flag.TRUST),
+                            options.approval.trust,
                             warning -> warn(tr("file"), warning))
                     .forEach(file -> ok(tr("file"), Phrase.plain(file)));
         } catch (IOException e) {
@@ -85,7 +94,7 @@ final class Doctor {
     /** Asks for the list of models, which proves the address and the key and costs nothing. */
     private void checkModel(Settings settings) {
         try {
-            ModelChoice choice = ModelChoice.of(new SessionFlags(host, options).model(), settings, environment);
+            ModelChoice choice = ModelChoice.of(options.model.chosen(), settings, environment);
             Backend backend = choice.backend();
             ok(
                     tr("API key"),

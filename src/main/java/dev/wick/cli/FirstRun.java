@@ -17,6 +17,7 @@ import dev.wick.front.tui.term.Terminal;
 import dev.wick.os.Environment;
 import dev.wick.provider.ProviderException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Shows the set-up screen when no backend is known, and stores what the user chooses. */
@@ -24,10 +25,10 @@ final class FirstRun {
     private FirstRun() {}
 
     static boolean isNeeded(Options options, Settings settings, Environment environment) throws ConfigException {
-        return options.has(Flag.SETUP)
-                || (!options.has(Flag.BACKEND)
+        return options.other.setup
+                || (options.model.backend == null
                         && new Backends(settings, environment)
-                                .defaultName(options.text(Flag.API_BASE, ""))
+                                .defaultName(Objects.requireNonNullElse(options.model.apiBase, ""))
                                 .isEmpty());
     }
 
@@ -108,8 +109,9 @@ final class FirstRun {
             Cancellation cancellation)
             throws ConfigException {
         ModelChoice choice = ModelChoice.of(SessionSpec.Model.DEFAULT, settings, environment);
-        String address =
-                options.text(Flag.BACKEND, "").equals(entered.backend()) ? options.text(Flag.API_BASE, "") : "";
+        String address = entered.backend().equals(options.model.backend)
+                ? Objects.requireNonNullElse(options.model.apiBase, "")
+                : "";
         Backend backend = choice.backends()
                 .withOnlyKey(entered.backend(), entered.value())
                 .resolve(entered.backend(), address);

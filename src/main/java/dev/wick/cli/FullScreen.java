@@ -29,31 +29,62 @@ import dev.wick.protocol.Sessions;
 import dev.wick.text.Cells;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import picocli.CommandLine;
+import picocli.CommandLine.Parameters;
 
 /** Runs the full screen from start to end: finds or opens a session, shows it, and leaves it running if it must go on. */
 record FullScreen(Host host, Options options) {
     /** Flags that a user may count on for safety, and that a session which is already running does not take. */
-    private static final List<Flag> FIXED_AT_START = List.of(
-            Flag.APPROVE,
-            Flag.APPROVE_BASH,
-            Flag.ACCEPT_EDITS,
-            Flag.ALLOW,
-            Flag.ADD_DIR,
-            Flag.YOLO,
-            Flag.PLAN,
-            Flag.SANDBOX,
-            Flag.NO_SANDBOX,
-            Flag.MAX_TURNS,
-            Flag.BUDGET,
-            Flag.MAX_COST);
+    private static final List<String> FIXED_AT_START = List.of(
+            "--approve",
+            "--approve-bash",
+            "--accept-edits",
+            "--allow",
+            "--add-dir",
+            "--yolo",
+            "--plan",
+            "--sandbox",
+            "--no-sandbox",
+            "--max-turns",
+            "--budget",
+            "--max-cost");
+
+    @CommandLine.Command(description = "show a session that is still running")
+    static final class Attach implements Subcommand {
+        @Parameters(paramLabel = "ID", arity = "0..1")
+        String id = "";
+
+        @Override
+        public boolean opensScreen() {
+            return true;
+        }
+
+        @Override
+        public int run(Host host, Options options)
+                throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
+            if (new SessionFlags(host, options).isHeadless()) {
+                throw new ConfigException(phrase("wick attach needs a terminal. Over SSH, give ssh the option -t."));
+            }
+            options.session.latest = id.isEmpty();
+            options.session.resume = id.isEmpty() ? null : id;
+            return open(host, options, new SessionCommand(host).toAttach(id));
+        }
+    }
 
     /** Returns the exit status. */
     static int run(Host host, Options options)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
-        Optional<Sockets.Found> live = options.has(Flag.CONTINUE) || options.has(Flag.RESUME)
-                ? new SessionCommand(host).toJoin(options).flatMap(new Sockets(host.environment())::awake)
-                : Optional.empty();
+        return open(
+                host,
+                options,
+                options.session.isEarlier() ? new SessionCommand(host).toJoin(options.session) : Optional.empty());
+    }
+
+    private static int open(Host host, Options options, Optional<Sockets.Found> running)
+            throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
+        Optional<Sockets.Found> live = running.flatMap(found -> new Sockets(host.environment()).awake(found));
         Host there = live.flatMap(Sockets.Found::workspace).map(host::in).orElse(host);
         FullScreen screen = new FullScreen(there, options);
         Settings settings = screen.flags().loadSettings();
@@ -77,7 +108,7 @@ record FullScreen(Host host, Options options) {
 
     private Terminal openTerminal(Settings settings) throws ConfigException, IOException {
         Cells.setAmbiguousWide(settings.ambiguousIsWide());
-        String chosenTheme = options.text(Flag.THEME, settings.theme());
+        String chosenTheme = Objects.requireNonNullElse(options.other.theme, settings.theme());
         Theme theme = themes().load(chosenTheme.isEmpty() ? Themes.likely(host.environment()) : chosenTheme);
         Terminal terminal = host.scope().add(new Terminal(host.device(), theme));
         terminal.fitTo(host.environment());
@@ -99,7 +130,7 @@ record FullScreen(Host host, Options options) {
         });
         Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
         List<String> ignored =
-                FIXED_AT_START.stream().filter(options::has).map(Flag::longName).toList();
+                FIXED_AT_START.stream().filter(options.given::contains).toList();
         if (!ignored.isEmpty() && !sessions.isHosting()) {
             tui.warn(phrase(
                     "This session was already running, so {0} did not apply. To change the session, use /mode, /plan or /add-dir.",
@@ -116,7 +147,7 @@ record FullScreen(Host host, Options options) {
         Environment environment = host.environment();
         Settings settings = loaded;
         // The language comes first, because the user must be able to read the question about trust.
-        if (!options.has(Flag.DEMO) && FirstRun.isNeeded(options, settings, environment)) {
+        if (!options.other.demo && FirstRun.isNeeded(options, settings, environment)) {
             if (!FirstRun.settleLanguage(terminal, settings, environment)) {
                 return ExitStatus.DONE;
             }
@@ -133,21 +164,18 @@ record FullScreen(Host host, Options options) {
                 settings = flags().loadSettings();
             }
         }
-        Options chosen = options;
-        if (!options.has(Flag.DEMO) && FirstRun.isNeeded(options, settings, environment)) {
+
+        if (!options.other.demo && FirstRun.isNeeded(options, settings, environment)) {
             Optional<SetupScreen.Choice> choice = FirstRun.ask(terminal, options, settings, environment);
             if (choice.isEmpty()) {
                 return ExitStatus.DONE;
             }
-            if (choice.get().backend().equals(SetupScreen.DEMO)) {
-                chosen = options.with(Flag.DEMO, "");
-            }
+            options.other.demo = choice.get().backend().equals(SetupScreen.DEMO);
             settings = flags().loadSettings();
         }
-        Wiring wiring = new SessionFlags(host, chosen).wiring(settings);
+        Wiring wiring = flags().wiring(settings);
         LiveSessions sessions = flags().liveSessions(wiring);
-        List<String> waiting =
-                options.has(Flag.CONTINUE) || options.has(Flag.RESUME) ? List.of() : sessions.waitingHere();
+        List<String> waiting = options.session.isEarlier() ? List.of() : sessions.waitingHere();
         Optional<Sessions.Summary> cutShort = Termux.isHost(environment) ? sessions.cutShort() : Optional.empty();
         Tui tui = new Tui(
                 terminal,
@@ -155,12 +183,12 @@ record FullScreen(Host host, Options options) {
                 KeyMap.of(settings),
                 sessions.openFirst(flags().sessionId(wiring.store())));
         Command.Say first = wiring.demoTask().map(Command.Say::new).orElse(task);
-        if (options.picksSession()) {
+        if (options.session.isPicked()) {
 
             tui.pickSession(first);
         } else if (!first.text().isBlank()) {
             tui.send(first);
-        } else if (!options.has(Flag.RESUME)) {
+        } else if (options.session.resume == null) {
             cutShort.ifPresent(tui::offerToPickUp);
         }
         if (!waiting.isEmpty()) {

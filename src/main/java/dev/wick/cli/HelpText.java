@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Catalogue;
+import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
@@ -15,6 +16,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgGroupSpec;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 /** What {@code --help} prints. The man page is made of the same parts. */
 final class HelpText {
@@ -40,7 +46,7 @@ final class HelpText {
 
     private HelpText() {}
 
-    static String usage(Catalogue language) {
+    static String usage(CommandSpec wick, Catalogue language) {
         List<Line> lines = new ArrayList<>(Wrapper.hanging(
                 Line.of(language.tr("Usage:") + " ", Role.TEXT),
                 wrapped(language.tr("wick [options] [task]\nwick COMMAND"), WIDTH)));
@@ -48,28 +54,63 @@ final class HelpText {
         lines.addAll(wrapped(
                 language.text(Phrase.sentences(phrase("wick is a coding agent for the terminal."), DESCRIPTION)),
                 WIDTH));
-        lines.addAll(section(language, phrase("Commands:"), commands()));
-        options().forEach((title, rows) -> lines.addAll(section(language, title, rows)));
+        lines.addAll(section(language, phrase("Commands:"), commands(wick)));
+        options(wick).forEach((title, rows) -> lines.addAll(section(language, title, rows)));
         lines.addAll(section(language, phrase("Examples:"), EXAMPLES));
         lines.add(Line.EMPTY);
         lines.addAll(wrapped(language.tr("Exit status: {0}", EXIT_STATUS), WIDTH));
         return lines.stream().map(line -> line.text().stripTrailing()).collect(joining("\n"));
     }
 
-    static List<Row> commands() {
-        return Stream.of(Subcommand.values())
-                .map(command -> new Row(command.synopsis(), command.meaning()))
-                .toList();
+    static List<Row> commands(CommandSpec parent) {
+        List<Row> rows = new ArrayList<>();
+        for (CommandLine subcommand : parent.subcommands().values()) {
+            CommandSpec command = subcommand.getCommandSpec();
+            rows.add(new Row(
+                    synopsis(command),
+                    Phrase.fromData(Json.of(command.usageMessage().description()[0]))));
+            rows.addAll(commands(command));
+        }
+        return rows;
+    }
+
+    /** Such as "mcp remove NAME". */
+    static String synopsis(CommandSpec command) {
+        return Stream.concat(
+                        Stream.of(command.qualifiedName().substring("wick ".length())),
+                        command.positionalParameters().stream().map(HelpText::value))
+                .collect(joining(" "));
     }
 
     /** By heading. */
-    static Map<Phrase, List<Row>> options() {
+    static Map<Phrase, List<Row>> options(CommandSpec wick) {
         Map<Phrase, List<Row>> sections = new LinkedHashMap<>();
-        for (Flag flag : Flag.values()) {
-            String term = (String.join(", ", flag.names()) + " " + flag.value()).strip();
-            sections.computeIfAbsent(flag.heading(), key -> new ArrayList<>()).add(new Row(term, flag.meaning()));
+        for (ArgGroupSpec group : wick.argGroups()) {
+            sections.put(Phrase.fromData(Json.of(group.heading())), rows(group.options()));
         }
+        wick.subcommands().forEach((name, command) -> {
+            List<Row> own = rows(command.getCommandSpec().options());
+            if (!own.isEmpty()) {
+                sections.put(phrase("Only for wick {0}:", name), own);
+            }
+        });
         return sections;
+    }
+
+    private static List<Row> rows(List<OptionSpec> options) {
+        return options.stream()
+                .filter(option -> !option.inherited())
+                .map(option -> new Row(
+                        (String.join(", ", option.names()) + " " + value(option)).strip(),
+                        Phrase.fromData(Json.of(option.description()[0]))))
+                .toList();
+    }
+
+    private static String value(ArgSpec argument) {
+        if (argument.arity().max() == 0) {
+            return "";
+        }
+        return argument.arity().min() == 0 ? "[" + argument.paramLabel() + "]" : argument.paramLabel();
     }
 
     static String version() {

@@ -3,16 +3,13 @@ package dev.wick.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Phrase;
-import dev.wick.base.Resources;
 import dev.wick.base.Untranslated;
-import dev.wick.config.Effort;
-import dev.wick.front.tui.term.Themes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import picocli.AutoComplete;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Writes the man page and the shell completions for the tarball. Only the build runs it, so the shrunk jar lacks it. */
 @Untranslated
@@ -38,18 +35,18 @@ public final class Manuals {
     /** Takes the folder to write to. */
     public static void main(String[] arguments) throws IOException {
         Path folder = Files.createDirectories(Path.of(arguments[0]));
-        Files.writeString(folder.resolve("wick.1"), manPage());
-        Files.writeString(folder.resolve("wick.bash"), completions());
+        Files.writeString(folder.resolve("wick.1"), manPage(Grammar.whole().getCommandSpec()));
+        Files.writeString(folder.resolve("wick.bash"), AutoComplete.bash("wick", Grammar.whole())); // also for zsh
     }
 
-    private static String manPage() {
+    private static String manPage(CommandSpec wick) {
         StringBuilder page = new StringBuilder(".TH WICK 1 \"\" \"wick " + HelpText.version() + "\"\n.nh\n.ad l\n");
         page.append(".SH NAME\nwick \\- a coding agent for the terminal\n");
         page.append(".SH SYNOPSIS\n.B wick\n[options] [task]\n.br\n.B wick\nCOMMAND\n");
         page.append(".SH DESCRIPTION\n")
                 .append(roff(HelpText.DESCRIPTION.english() + " On the screen, ? lists the keys."));
-        page.append(".SH COMMANDS\n").append(list(HelpText.commands())).append(".SH OPTIONS\n");
-        HelpText.options()
+        page.append(".SH COMMANDS\n").append(list(HelpText.commands(wick))).append(".SH OPTIONS\n");
+        HelpText.options(wick)
                 .forEach((title, rows) -> page.append(".SS " + title.english().replace(":", "") + "\n")
                         .append(list(rows)));
         page.append(".SH EXIT STATUS\n").append(roff(HelpText.EXIT_STATUS.english()));
@@ -72,26 +69,5 @@ public final class Manuals {
     /** A line that roff prints as it is. */
     private static String roff(String text) {
         return "\\&" + text.replace("-", "\\-").replace("\"", "\\(dq").replace("~", "\\(ti") + "\n";
-    }
-
-    /** For bash and zsh. */
-    private static String completions() {
-        return AutoComplete.bash("wick", Grammar.model(List.of(Subcommand.values()), flag -> {
-            List<String> choices = choices(flag);
-            // picocli names each list of choices after the label, which must therefore be unique.
-            return Grammar.option(flag)
-                    .paramLabel(flag.name())
-                    .completionCandidates(choices.isEmpty() ? null : choices);
-        }));
-    }
-
-    private static List<String> choices(Flag flag) {
-        return switch (flag) {
-            case BACKEND -> List.copyOf(Resources.json("backends.json").fields().keySet());
-            case THINK -> Stream.of(Effort.values()).map(Effort::word).toList();
-            case OUTPUT_FORMAT -> Options.FORMATS;
-            case THEME -> Themes.BUILT_IN;
-            default -> List.of();
-        };
     }
 }

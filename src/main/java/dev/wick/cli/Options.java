@@ -1,68 +1,361 @@
 package dev.wick.cli;
 
 import static dev.wick.base.Phrase.phrase;
+import static picocli.CommandLine.ScopeType.INHERIT;
 
+import dev.wick.app.SessionSpec;
 import dev.wick.config.ConfigException;
-import java.util.LinkedHashMap;
+import dev.wick.config.Effort;
+import dev.wick.config.Thinking;
+import dev.wick.front.chat.ChatTransport;
+import dev.wick.front.headless.Headless;
+import dev.wick.front.telegram.Telegram;
+import dev.wick.policy.Rule;
+import dev.wick.protocol.Mode;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /**
- * The parsed command line.
- *
- * @param command is empty for a task
- * @param values holds each value of each flag that was given, in order
- * @param words the task, or what follows the subcommand
+ * The {@code wick} command: its options, in the groups that the help shows, and the task. picocli fills the fields. An option may
+ * stand before or after a {@link Subcommand}, and if it is repeated, its last value counts.
  */
-record Options(Optional<Subcommand> command, Map<Flag, List<String>> values, List<String> words) {
-    static final List<String> FORMATS = List.of("text", "result", "json", "stream-json");
+@Command(name = "wick")
+final class Options {
+    /** The option that starts each chat app's bot. */
+    private static final Map<String, ChatTransport.Opener> CHAT_APPS = Map.of("--telegram", Telegram::open);
 
-    boolean has(Flag flag) {
-        return values.containsKey(flag);
+    @ArgGroup(heading = "Model:", validate = false)
+    Model model = new Model();
+
+    @ArgGroup(heading = "Approval:", validate = false)
+    Approval approval = new Approval();
+
+    @ArgGroup(heading = "Sessions:", validate = false)
+    Session session = new Session();
+
+    @ArgGroup(heading = "Limits:", validate = false)
+    Spending limits = new Spending();
+
+    @ArgGroup(heading = "Headless:", validate = false)
+    Printing headless = new Printing();
+
+    @ArgGroup(heading = "Telegram:", validate = false)
+    Chat chat = new Chat();
+
+    @ArgGroup(heading = "Other:", validate = false)
+    Other other = new Other();
+
+    @Parameters(hidden = true)
+    List<String> words = new ArrayList<>();
+
+    /** The long names of the options that were given. */
+    final Set<String> given = new HashSet<>();
+
+    static final class Model {
+        @Option(
+                names = "--backend",
+                paramLabel = "NAME",
+                scope = INHERIT,
+                completionCandidates = OptionValues.BackendName.class,
+                description =
+                        "anthropic, deepseek, openai, responses, a preset such as ollama, or a name from your settings")
+        @Nullable
+        String backend;
+
+        @Option(names = "--api-base", paramLabel = "URL", scope = INHERIT, description = "the model server's address")
+        @Nullable
+        String apiBase;
+
+        @Option(
+                names = {"-m", "--model"},
+                paramLabel = "ID",
+                scope = INHERIT,
+                description = "any model id; with a local server, the default is its first model")
+        @Nullable
+        String id;
+
+        @Option(
+                names = "--think",
+                paramLabel = "EFFORT",
+                arity = "0..1",
+                scope = INHERIT,
+                preprocessor = OptionValues.EffortWord.class,
+                converter = OptionValues.EffortWord.class,
+                completionCandidates = OptionValues.EffortWord.class,
+                description = "off, minimal, low, medium, high (the default), xhigh or max")
+        @Nullable
+        Effort effort;
+
+        @Option(
+                names = "--think-budget",
+                paramLabel = "N",
+                scope = INHERIT,
+                converter = OptionValues.WholeNumber.class,
+                description = "how many tokens the model may use for thinking")
+        @Nullable
+        Long thinkingBudget;
+
+        SessionSpec.Model chosen() {
+            Optional<Thinking> thinking = thinkingBudget == null
+                    ? Optional.ofNullable(effort).map(Thinking::of)
+                    : Optional.of(
+                            new Thinking(effort == null ? Effort.forBudget(thinkingBudget) : effort, thinkingBudget));
+            return new SessionSpec.Model(
+                    Optional.ofNullable(backend), Optional.ofNullable(apiBase), Optional.ofNullable(id), thinking);
+        }
     }
 
-    /** For a flag that can be repeated. */
-    List<String> all(Flag flag) {
-        return values.getOrDefault(flag, List.of());
+    static final class Approval {
+        // Methods fill these, since picocli would start a new list after a subcommand.
+        final List<Rule> rules = new ArrayList<>();
+        final List<String> folders = new ArrayList<>();
+
+        @Option(names = "--accept-edits", scope = INHERIT, description = "do not ask before edits in the workspace")
+        boolean acceptEdits;
+
+        @Option(names = "--approve", scope = INHERIT, description = "ask before every tool call")
+        boolean askAll;
+
+        @Option(
+                names = "--approve-bash",
+                scope = INHERIT,
+                description = "ask before every command, but not before edits in the workspace")
+        boolean askCommands;
+
+        @Option(names = "--yolo", scope = INHERIT, description = "ask only before dangerous commands")
+        boolean yolo;
+
+        @Option(
+                names = "--allow",
+                paramLabel = "RULE",
+                scope = INHERIT,
+                converter = OptionValues.AllowRule.class,
+                description = "an allow rule for this run, such as 'Bash(npm test *)'; can be repeated")
+        void allow(Rule rule) {
+            rules.add(rule);
+        }
+
+        @Option(
+                names = "--add-dir",
+                paramLabel = "PATH",
+                scope = INHERIT,
+                description = "another folder for the workspace; can be repeated")
+        void addFolder(String path) {
+            folders.add(path);
+        }
+
+        @Option(names = "--plan", scope = INHERIT, description = "change nothing until you accept the model's plan")
+        boolean plan;
+
+        @Option(
+                names = "--sandbox",
+                scope = INHERIT,
+                description = "keep commands inside the workspace, with no network")
+        boolean sandbox;
+
+        @Option(names = "--no-sandbox", scope = INHERIT, description = "resume a sandboxed session without the sandbox")
+        boolean noSandbox;
+
+        @Option(names = "--allow-http", scope = INHERIT, description = "let the web tools run without asking")
+        boolean allowHttp;
+
+        @Option(names = "--no-parallel", scope = INHERIT, description = "run read-only calls one at a time")
+        boolean noParallel;
+
+        @Option(names = "--trust", scope = INHERIT, description = "trust this project's .wick/config.json")
+        boolean trust;
+
+        Mode mode() {
+            if (acceptEdits) {
+                return Mode.ACCEPT_EDITS;
+            }
+            if (askAll) {
+                return Mode.ASK_ALL;
+            }
+            if (askCommands) {
+                return Mode.AUTO_EDIT;
+            }
+            return yolo ? Mode.YOLO : Mode.ASK;
+        }
     }
 
-    /** The last value that was given. One that was left out is "". */
-    Optional<String> value(Flag flag) {
-        return all(flag).stream().reduce((earlier, later) -> later);
+    static final class Session {
+        @Option(
+                names = {"-c", "--continue"},
+                scope = INHERIT,
+                description = "continue this folder's latest session")
+        boolean latest;
+
+        /** It is "" if the user is to pick one from a list. */
+        @Option(
+                names = {"-r", "--resume"},
+                paramLabel = "ID",
+                arity = "0..1",
+                scope = INHERIT,
+                description = "continue a session, by id or from a list")
+        @Nullable
+        String resume;
+
+        @Option(names = "--no-memory", scope = INHERIT, description = "do not read or save notes")
+        boolean noMemory;
+
+        String id() {
+            return resume == null ? "" : resume;
+        }
+
+        boolean isPicked() {
+            return "".equals(resume);
+        }
+
+        boolean isEarlier() {
+            return latest || resume != null;
+        }
     }
 
-    String text(Flag flag, String fallback) {
-        return value(flag).orElse(fallback);
+    static final class Spending {
+        @Option(
+                names = "--max-turns",
+                paramLabel = "N",
+                scope = INHERIT,
+                converter = OptionValues.Count.class,
+                description = "stop after N model requests for one message")
+        long requests;
+
+        @Option(
+                names = "--budget",
+                paramLabel = "TOKENS",
+                scope = INHERIT,
+                converter = OptionValues.Count.class,
+                description = "stop after this many tokens")
+        long tokens;
+
+        @Option(
+                names = "--max-cost",
+                paramLabel = "USD",
+                scope = INHERIT,
+                converter = OptionValues.Dollars.class,
+                description = "stop after this many dollars")
+        double dollars;
+    }
+
+    static final class Printing {
+        @Option(
+                names = {"-p", "--print"},
+                scope = INHERIT,
+                description = "run headless: the reply on stdout, progress on stderr")
+        boolean print;
+
+        @Option(
+                names = {"-i", "--interactive"},
+                scope = INHERIT,
+                description = "use the full screen even if stdout is not a terminal")
+        boolean interactive;
+
+        @Option(names = "--quiet", scope = INHERIT, description = "do not print progress")
+        boolean quiet;
+
+        @Option(
+                names = "--output-format",
+                paramLabel = "FORMAT",
+                scope = INHERIT,
+                converter = OptionValues.FormatWord.class,
+                completionCandidates = OptionValues.FormatWord.class,
+                description = "text, result, json or stream-json; runs headless")
+        Headless.@Nullable Format format;
+    }
+
+    static final class Chat {
+        @Option(names = "--telegram", scope = INHERIT, description = "run a Telegram bot instead of the screen")
+        boolean telegram;
+
+        @Option(
+                names = "--bot-token",
+                paramLabel = "TOKEN",
+                scope = INHERIT,
+                description = "the bot's token; TELEGRAM_BOT_TOKEN is safer, because other users cannot see it")
+        @Nullable
+        String token;
+    }
+
+    static final class Other {
+        @Option(
+                names = "--lang",
+                paramLabel = "CODE",
+                scope = INHERIT,
+                converter = OptionValues.LanguageCode.class,
+                description = "the language of the screen and of messages: en, zh or ja")
+        @Nullable
+        String language;
+
+        @Option(
+                names = "--theme",
+                paramLabel = "THEME",
+                scope = INHERIT,
+                completionCandidates = OptionValues.ThemeName.class,
+                description = "dark, light, high-contrast, mono, or another that /theme lists")
+        @Nullable
+        String theme;
+
+        @Option(names = "--setup", scope = INHERIT, description = "choose a backend and store its key")
+        boolean setup;
+
+        @Option(names = "--demo", scope = INHERIT, description = "watch a recorded model work; needs no key or network")
+        boolean demo;
+
+        @Option(
+                names = {"-h", "--help"},
+                scope = INHERIT,
+                description = "show this help")
+        boolean help;
+
+        @Option(
+                names = {"-V", "--version"},
+                scope = INHERIT,
+                description = "show the version")
+        boolean version;
     }
 
     String task() {
         return String.join(" ", words);
     }
 
-    Options with(Flag flag, String value) {
-        Map<Flag, List<String>> changed = new LinkedHashMap<>(values);
-        changed.put(flag, List.of(value));
-        return new Options(command, changed, words);
+    /** The option of the chat app whose bot is to run, if any. */
+    Optional<String> chatOption() {
+        return CHAT_APPS.keySet().stream().filter(given::contains).findFirst();
     }
 
-    /** With no task, and with -r {@code id}, or -c if that is "". */
-    Options resuming(String id) {
-        Map<Flag, List<String>> others = new LinkedHashMap<>(values);
-        others.keySet().removeAll(List.of(Flag.CONTINUE, Flag.RESUME));
-        return new Options(command, others, List.of()).with(id.isEmpty() ? Flag.CONTINUE : Flag.RESUME, id);
+    Optional<ChatTransport.Opener> chatApp() {
+        return chatOption().map(CHAT_APPS::get);
     }
 
-    boolean picksSession() {
-        return value(Flag.RESUME).equals(Optional.of(""));
+    List<String> givenOf(String... names) {
+        return Stream.of(names).filter(given::contains).toList();
     }
 
-    void requireAtMostOne(List<Flag> flags) throws ConfigException {
-        List<Flag> given = flags.stream().filter(this::has).toList();
-        if (given.size() > 1) {
-            throw new ConfigException(phrase(
-                    "{0} and {1} contradict each other. Give only one.",
-                    given.get(0).longName(), given.get(1).longName()));
+    /** These are not picocli's exclusive groups, which cannot compare an option before a subcommand with one after it. */
+    void requireNoContradiction() throws ConfigException {
+        requireAtMostOne("--accept-edits", "--approve", "--approve-bash", "--yolo");
+        requireAtMostOne("--sandbox", "--no-sandbox");
+        requireAtMostOne("--print", "--interactive");
+        requireAtMostOne("--continue", "--resume", "--demo");
+        requireAtMostOne(CHAT_APPS.keySet().stream().sorted().toArray(String[]::new));
+    }
+
+    void requireAtMostOne(String... names) throws ConfigException {
+        List<String> found = givenOf(names);
+        if (found.size() > 1) {
+            throw new ConfigException(
+                    phrase("{0} and {1} contradict each other. Give only one.", found.get(0), found.get(1)));
         }
     }
 }

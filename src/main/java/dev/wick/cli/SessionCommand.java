@@ -29,9 +29,57 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 /** The subcommands that look at sessions from outside: {@code sessions}, {@code stop} and {@code answer}. */
 record SessionCommand(Host host, Sockets sockets) {
+    @CommandLine.Command(description = "list this folder's sessions")
+    static final class ListSessions implements Subcommand {
+        @Option(names = "--all", description = "list the recent sessions of every folder")
+        boolean all;
+
+        @Override
+        public int run(Host host, Options options) throws IOException {
+            return all ? new SessionCommand(host).listAll() : new SessionCommand(host).list();
+        }
+    }
+
+    @CommandLine.Command(description = "end a session that is still running")
+    static final class StopSession implements Subcommand {
+        @Parameters(paramLabel = "ID", arity = "0..1")
+        String id = "";
+
+        @Override
+        public int run(Host host, Options options) throws Sessions.Unavailable {
+            return new SessionCommand(host).stop(id);
+        }
+    }
+
+    @CommandLine.Command(description = "answer a running session's question")
+    static final class AnswerQuestion implements Subcommand {
+        @Parameters(index = "0", paramLabel = "ID")
+        String id = "";
+
+        @Parameters(index = "1", paramLabel = "QUESTION")
+        String question = "";
+
+        @Parameters(index = "2", paramLabel = "yes|no|N", converter = OptionValues.AnswerWord.class)
+        String word = "";
+
+        /** "answer the question in notes.md" is a task. */
+        @Override
+        public boolean isMeant(boolean hasStrayWords) {
+            return id.matches("([0-9a-f]{4,})?");
+        }
+
+        @Override
+        public int run(Host host, Options options) throws Sessions.Unavailable, ConfigException {
+            return new SessionCommand(host).answer(id, question, word);
+        }
+    }
+
     SessionCommand(Host host) {
         this(host, new Sockets(host.environment()));
     }
@@ -82,9 +130,8 @@ record SessionCommand(Host host, Sockets sockets) {
     }
 
     /** Where the session that -r names belongs, if that is not here. */
-    Optional<Path> otherFolder(Options options) throws IOException, Sessions.Unavailable {
-        String id = options.text(Flag.RESUME, "");
-        if (id.isEmpty() || !store().idsStarting(id).isEmpty()) {
+    Optional<Path> otherFolder(String id) throws IOException, Sessions.Unavailable {
+        if (!store().idsStarting(id).isEmpty()) {
             return Optional.empty();
         }
         Optional<Path> folder = new SessionIndex(host.environment()).folderOf(id);
@@ -123,14 +170,9 @@ record SessionCommand(Host host, Sockets sockets) {
         return ExitStatus.DONE;
     }
 
-    int answer(List<String> words) throws Sessions.Unavailable, ConfigException {
-        if (!words.get(2).matches("yes|no|[1-9]\\d?")) {
-            throw Subcommand.ANSWER.wrongUsage();
-        }
-        String id = words.get(0);
-        String question = words.get(1);
-        String option = words.get(2).matches("yes|no") ? "" : words.get(2);
-        Answer.Choice choice = words.get(2).equals("no") ? Answer.Choice.NO : Answer.Choice.YES;
+    private int answer(String id, String question, String word) throws Sessions.Unavailable, ConfigException {
+        String option = word.matches("yes|no") ? "" : word;
+        Answer.Choice choice = word.equals("no") ? Answer.Choice.NO : Answer.Choice.YES;
         Answer.Source source =
                 host.environment().has(Phone.FROM_NOTIFICATION) ? Answer.Source.NOTIFICATION : Answer.Source.COMMAND;
         try (RemoteSession session = visit(theOne(candidates(id), id))) {
@@ -169,18 +211,20 @@ record SessionCommand(Host host, Sockets sockets) {
                         new ConfigException(phrase("The question {0} is not open, or has no option {1}.", id, number)));
     }
 
-    /** The live session that {@code wick attach}, {@code -c} or {@code -r} means, if it is live. */
-    Optional<Sockets.Found> toJoin(Options options) throws Sessions.Unavailable, IOException {
-        // For attach, any live session comes before this folder's latest.
-        boolean attach = options.command().equals(Optional.of(Subcommand.ATTACH));
-        String id = options.text(Flag.RESUME, "");
-        if (options.has(Flag.CONTINUE) && !attach) {
+    /** The session that {@code -c} or {@code -r} means, if it is live. */
+    Optional<Sockets.Found> toJoin(Options.Session options) throws Sessions.Unavailable, IOException {
+        if (options.latest) {
             Optional<String> latest = store().latestId();
             return sockets.find(each -> latest.map(each::equals).orElse(true)).stream()
                     .filter(found -> latest.isPresent() || isHere(found))
                     .findFirst();
         }
-        List<Sockets.Found> live = attach || !id.isEmpty() ? candidates(id) : List.of();
+        return options.isPicked() ? Optional.empty() : toAttach(options.id());
+    }
+
+    /** With no id, any live session comes before this folder's latest. */
+    Optional<Sockets.Found> toAttach(String id) throws Sessions.Unavailable {
+        List<Sockets.Found> live = candidates(id);
         Optional<Sockets.Found> waiting = live.stream()
                 .filter(found -> found.state().equals(Optional.of(Port.State.WAITING)))
                 .findFirst();

@@ -5,7 +5,6 @@ import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.app.Wiring;
 import dev.wick.base.IoErrors;
-import dev.wick.base.Json;
 import dev.wick.base.Scope;
 import dev.wick.base.UserLanguage;
 import dev.wick.config.ConfigException;
@@ -20,6 +19,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Reads the command line, and runs the subcommand or the front end that it asks for. */
@@ -27,30 +27,32 @@ public final class Wick {
     private final Host host;
     private final Options options;
 
+    private final Optional<Subcommand> command;
     private final SessionFlags flags;
 
-    private Wick(Host host, Options options) {
-        this.flags = new SessionFlags(host, options);
+    private Wick(Host host, Grammar.Parsed parsed) {
         this.host = host;
-        this.options = options;
+        this.options = parsed.options();
+        this.command = parsed.command();
+        this.flags = new SessionFlags(host, options);
     }
 
     /** Returns the exit status. */
     public static int run(Host host, List<String> arguments) {
         try (Scope scope = host.scope()) {
             scope.onClose(host.device()::release);
-            Options options = parse(host, arguments);
+            Grammar.Parsed parsed = parse(host, arguments);
+            String token = parsed.options().chat.token;
             // In the environment, a key is masked in all output and kept from commands.
-            Host withToken = options.value(Flag.BOT_TOKEN)
-                    .map(token -> host.withVariable(Telegram.TOKEN_VARIABLE, token))
-                    .orElse(host);
-            Host there = options.has(Flag.RESUME)
-                    ? new SessionCommand(host)
-                            .otherFolder(options)
+            Host withToken = token == null ? host : host.withVariable(Telegram.TOKEN_VARIABLE, token);
+            String id = parsed.options().session.id();
+            Host there = id.isEmpty()
+                    ? withToken
+                    : new SessionCommand(host)
+                            .otherFolder(id)
                             .map(withToken::in)
-                            .orElse(withToken)
-                    : withToken;
-            return new Wick(there, options).dispatch();
+                            .orElse(withToken);
+            return new Wick(there, parsed).dispatch();
         } catch (ConfigException | Sessions.Unavailable e) {
             return host.fail(ExitStatus.WRONG_USAGE, tr(e.explanation()));
         } catch (IOException e) {
@@ -60,12 +62,12 @@ public final class Wick {
         }
     }
 
-    private static Options parse(Host host, List<String> arguments) throws ConfigException {
+    private static Grammar.Parsed parse(Host host, List<String> arguments) throws ConfigException {
         Settings personal = Languages.personal(host.environment());
         try {
-            Options options = Grammar.parse(arguments);
-            new SessionFlags(host, options).useLanguage(personal);
-            return options;
+            Grammar.Parsed parsed = Grammar.parse(arguments);
+            new SessionFlags(host, parsed.options()).useLanguage(personal);
+            return parsed;
         } catch (ConfigException e) {
             new SessionFlags(host, Grammar.whatCanBeRead(arguments)).useLanguage(personal);
             throw e;
@@ -76,66 +78,40 @@ public final class Wick {
         if (!opensScreen()) {
             host.device().release(); // the launcher may have prepared the terminal for the full screen
         }
-        if (options.has(Flag.HELP)) {
-            host.out().println(HelpText.usage(UserLanguage.current()));
+        if (options.other.help) {
+            host.out().println(HelpText.usage(Grammar.whole().getCommandSpec(), UserLanguage.current()));
             return ExitStatus.DONE;
         }
-        if (options.has(Flag.VERSION)) {
+        if (options.other.version) {
             host.out().println("wick " + HelpText.version());
             return ExitStatus.DONE;
         }
-        if (options.command().isPresent()) {
-            return run(options.command().get());
+        if (command.isPresent()) {
+            return command.get().run(host, options);
         }
-        if (opensScreen()) {
-            return FullScreen.run(host, options);
+        if (options.chatApp().isPresent()) {
+            return Bot.serve(host, options, options.chatApp().get());
         }
-        return options.has(Flag.TELEGRAM) ? Bot.serve(host, options, Telegram::open) : runHeadless();
+        return opensScreen() ? FullScreen.run(host, options) : runHeadless();
     }
 
     private boolean opensScreen() {
-        boolean hasSession = options.command().isEmpty()
-                ? !options.has(Flag.TELEGRAM)
-                : options.command().get() == Subcommand.ATTACH;
-        return hasSession && !flags.isHeadless() && !options.has(Flag.HELP) && !options.has(Flag.VERSION);
-    }
-
-    private int run(Subcommand command)
-            throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
-        return switch (command) {
-            case SESSIONS ->
-                options.has(Flag.ALL) ? new SessionCommand(host).listAll() : new SessionCommand(host).list();
-            case ATTACH -> attach();
-            case STOP -> new SessionCommand(host).stop(options.task());
-            case ANSWER -> new SessionCommand(host).answer(options.words());
-            case MCP, MCP_LIST -> new McpCommand(host, options).list();
-            case MCP_ADD -> new McpCommand(host, options).add();
-            case MCP_REMOVE -> new McpCommand(host, options).remove();
-            case MCP_LOGIN -> new McpCommand(host, options).login();
-            case MCP_LOGOUT -> new McpCommand(host, options).logout();
-            case ACP -> new AcpCommand(host, options).serve();
-            case DOCTOR -> new Doctor(host, options).run();
-        };
-    }
-
-    private int attach() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
-        if (flags.isHeadless()) {
-            throw new ConfigException(phrase("wick attach needs a terminal. Over SSH, give ssh the option -t."));
-        }
-        return FullScreen.run(host, options.resuming(options.task()));
+        boolean hasSession =
+                command.isEmpty() ? options.chatApp().isEmpty() : command.get().opensScreen();
+        return hasSession && !flags.isHeadless() && !options.other.help && !options.other.version;
     }
 
     private int runHeadless() throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
         WarmUp.forRequest();
         Settings settings = flags.loadSettings();
-        if (options.picksSession() || options.has(Flag.SETUP)) {
+        if (options.session.isPicked() || options.other.setup) {
             throw new ConfigException(
                     phrase(
                             "--setup and the list of sessions need the full screen. Leave out -p, or give --resume an id from wick sessions."));
         }
         Wiring wiring = flags.wiring(settings);
-        Progress progress = new Progress(host.err(), options.has(Flag.QUIET));
-        Command.Say task = options.has(Flag.DEMO)
+        Progress progress = new Progress(host.err(), options.headless.quiet);
+        Command.Say task = options.other.demo
                 ? new Command.Say(wiring.demoTask().orElseThrow())
                 : Command.Say.with(options.task(), PipedInput.read(host, settings.encoding(), progress::note));
         if (task.text().isBlank()) {
@@ -144,7 +120,7 @@ public final class Wick {
         Optional<Headless.Asker> asker = host.inIsTerminal()
                 ? Optional.of(host.scope().add(new LineAsker(host.in(), host.err(), host.environment())))
                 : Optional.empty();
-        Headless.Format format = Json.of(options.text(Flag.OUTPUT_FORMAT, "")).asEnum(Headless.Format.TEXT);
+        Headless.Format format = Objects.requireNonNullElse(options.headless.format, Headless.Format.TEXT);
         Port session = wiring.openFirst(flags.sessionId(wiring.store()));
         return switch (new Headless(session, format, host.out(), progress, asker).run(task)) {
             case DONE -> ExitStatus.DONE;

@@ -7,20 +7,16 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
-import dev.wick.os.Environment;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.PromptCommand;
 import dev.wick.protocol.Report;
-import dev.wick.protocol.Secrets;
 import dev.wick.tool.Tool;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** A session's MCP servers, and the tools, prompts and instructions that they add up to at any moment. */
@@ -31,31 +27,13 @@ public final class McpServers implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(20);
     private static final int MAX_INSTRUCTION_BYTES = 4000;
 
-    /**
-     * What servers run in.
-     *
-     * @param forEntries fills in the ${VAR} of an entry
-     * @param forPrograms what a local server inherits: the same, without the models' keys
-     * @param secrets gains the tokens of sign-ins
-     */
-    public record Surroundings(
-            Path workspace,
-            Environment forEntries,
-            Environment forPrograms,
-            Secrets secrets,
-            Consumer<Phrase> warnings) {
-        Surroundings silent() {
-            return new Surroundings(workspace, forEntries, forPrograms, secrets, warning -> {});
-        }
-    }
-
     private final List<Server> servers = new ArrayList<>();
     private final Json configured;
-    private final Surroundings surroundings;
+    private final ServerContext surroundings;
     private volatile boolean hasWaited;
 
     /** Starts the entries of {@code configured} in the background. */
-    public McpServers(Json configured, Surroundings surroundings) {
+    public McpServers(Json configured, ServerContext surroundings) {
         this.configured = configured;
         this.surroundings = surroundings;
         for (Map.Entry<String, Json> entry : configured.fields().entrySet()) {

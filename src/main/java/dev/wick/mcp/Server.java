@@ -33,17 +33,17 @@ final class Server implements AutoCloseable {
 
     private final String name;
     private final Json entry;
-    private final McpServers.Surroundings surroundings;
+    private final ServerContext surroundings;
     private final Function<ServerEntry.Remote, Access> access;
     private final Set<Phrase> notices = ConcurrentHashMap.newKeySet();
     private volatile Offer offer = Offer.NOTHING;
     private volatile Run run;
 
-    Server(String name, Json entry, McpServers.Surroundings surroundings) {
+    Server(String name, Json entry, ServerContext surroundings) {
         this(name, entry, surroundings, remote -> StoredAccess.of(name, remote, surroundings));
     }
 
-    Server(String name, Json entry, McpServers.Surroundings surroundings, Function<ServerEntry.Remote, Access> access) {
+    Server(String name, Json entry, ServerContext surroundings, Function<ServerEntry.Remote, Access> access) {
         this.access = access;
         this.name = name;
         this.entry = entry;

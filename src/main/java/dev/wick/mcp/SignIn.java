@@ -41,11 +41,11 @@ public final class SignIn {
 
     private final String name;
     private final Json entry;
-    private final McpServers.Surroundings surroundings;
+    private final ServerContext surroundings;
     private final ServerEntry.Remote remote;
     private final TokenFile file;
 
-    public SignIn(String name, Json entry, McpServers.Surroundings surroundings) throws McpException {
+    public SignIn(String name, Json entry, ServerContext surroundings) throws McpException {
         if (!entry.isPresent()) {
             throw new McpException(phrase("There is no MCP server \"{0}\". wick mcp list shows their names.", name));
         }

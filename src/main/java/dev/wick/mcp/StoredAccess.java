@@ -11,7 +11,7 @@ import okhttp3.HttpUrl;
 
 /** Authorizes with the tokens of the user's sign-in. It reads them for each request, since any wick may change them. */
 record StoredAccess(String name, HttpUrl server, TokenFile file, Environment environment) implements Access {
-    static Access of(String name, ServerEntry.Remote remote, McpServers.Surroundings surroundings) {
+    static Access of(String name, ServerEntry.Remote remote, ServerContext surroundings) {
         if (remote.hasOwnToken()) {
             return (status, challenge) ->
                     phrase("Check the token in its \"headers\", or remove that header to sign in with OAuth.");

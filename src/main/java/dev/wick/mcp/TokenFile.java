@@ -28,7 +28,7 @@ record TokenFile(Path path, Secrets secrets) {
         Optional<Grant> apply(Optional<Grant> stored) throws McpException;
     }
 
-    static TokenFile of(McpServers.Surroundings surroundings) {
+    static TokenFile of(ServerContext surroundings) {
         return new TokenFile(surroundings.forEntries().configFolder().resolve(NAME), surroundings.secrets());
     }
 

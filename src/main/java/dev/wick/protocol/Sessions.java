@@ -88,11 +88,6 @@ public interface Sessions {
     /** Newest first. */
     List<Summary> list();
 
-    /** The latest session, if its process was killed during a turn. */
-    default Optional<Summary> cutShort() {
-        return Optional.empty();
-    }
-
     /** The recent sessions of every folder: those that wait first, then those that ended unseen, then the newest. */
     List<Summary> everywhere();
 

@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,9 +26,7 @@ import java.util.function.Function;
 
 /** A session's undo, as the agent uses it. All the work is done on one thread of its own, and every wait can be cancelled. */
 public final class Checkpoints implements AutoCloseable {
-    public static final Phrase NOT_COVERED = phrase(
-            "Not covered: background processes, and what commands do to .git, ignored files and files over {0} MB.",
-            Scanner.MAX_FILE_BYTES >> 20);
+
     private static final int DIFF_BYTES = 1 << 20;
     /** After Esc, the scan that follows a command gets this long before the turn ends without it. */
     private static final Duration GRACE = Duration.ofMillis(500);
@@ -47,12 +44,6 @@ public final class Checkpoints implements AutoCloseable {
             return Phrase.NONE;
         }
     }
-
-    /** A command line, or "" for a tool that may change anything, and the real paths that it names. They need not exist. */
-    public record Command(String line, Collection<Path> read, Collection<Path> mayChange) {}
-
-    /** {@code summary} says what was done, for the user and the model. */
-    public record Outcome(boolean whole, Phrase summary) {}
 
     private interface Reading<T> {
         T of(Timeline timeline) throws IOException;
@@ -121,7 +112,7 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     /** For a call that may change anything. */
-    public Recording beforeCommand(String agent, Command command, Cancellation cancellation) {
+    public Recording beforeCommand(String agent, WatchedCommand command, Cancellation cancellation) {
         long started = System.currentTimeMillis();
         return record(agent, started, cancellation, () -> {
             if (tooLarge) {
@@ -160,7 +151,8 @@ public final class Checkpoints implements AutoCloseable {
                         .distinct()
                         .toList());
         return Phrase.sentences(
-                NOT_COVERED, skipped.isEmpty() ? Phrase.NONE : phrase("Skipped: {0}", ChangeList.listed(skipped)));
+                Reversal.NOT_COVERED,
+                skipped.isEmpty() ? Phrase.NONE : phrase("Skipped: {0}", ChangeList.listed(skipped)));
     }
 
     /** What an agent has changed in this turn, since its latest checkpoint. */
@@ -178,8 +170,8 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     /** If it fails, no file has been changed. Cancelling it stops it between two files. */
-    public Outcome apply(Reversal reversal, String agent, Cancellation cancellation) throws IOException {
-        CompletableFuture<Outcome> job = withIndexes(cancellation, () -> {
+    public Reversal.Outcome apply(Reversal reversal, String agent, Cancellation cancellation) throws IOException {
+        CompletableFuture<Reversal.Outcome> job = withIndexes(cancellation, () -> {
             Reverser.Result result = reverser.apply(reversal, agent, cancellation);
             recorder.remember(result.done());
             return result.outcome();

@@ -125,7 +125,7 @@ final class Recorder {
         store.forget();
     }
 
-    Comparison beforeCommand(String agent, Checkpoints.Command command, long started, Cancellation cancellation)
+    Comparison beforeCommand(String agent, WatchedCommand command, long started, Cancellation cancellation)
             throws IOException {
         // Both looks take the same folders, or the files of one that is added meanwhile would count as the command's
         // work.

@@ -1,5 +1,7 @@
 package dev.wick.undo;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
@@ -8,6 +10,12 @@ import java.util.Optional;
 
 /** A worked-out undo or redo, ready to be shown and then applied. */
 public final class Reversal {
+    public static final Phrase NOT_COVERED = phrase(
+            "Not covered: background processes, and what commands do to .git, ignored files and files over {0} MB.",
+            Scanner.MAX_FILE_BYTES >> 20);
+
+    /** {@code summary} says what was done, for the user and the model. */
+    public record Outcome(boolean whole, Phrase summary) {}
     /** What is to be reversed. {@code moved} are the numbers of the steps that will then be undone, or in force again. */
     record Request(
             Phrase title,

@@ -31,7 +31,7 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
     private static final int MAX_WARNINGS = 30;
 
     /** {@code summary} is for the user and the model. */
-    record Result(List<Change> done, Checkpoints.Outcome outcome) {}
+    record Result(List<Change> done, Reversal.Outcome outcome) {}
 
     Reversal preview(Reversal.Request request, Cancellation cancellation) throws IOException {
         Plan whole = plan(request, cancellation);
@@ -119,7 +119,7 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
         if (changes.isEmpty() && request.cause() == Cause.UNDO && request.part().isEmpty()) {
             notes.add(phrase("No file will change. After yes, /undo goes on to the turn before."));
         }
-        notes.add(Checkpoints.NOT_COVERED);
+        notes.add(Reversal.NOT_COVERED);
         return list(Diff.PREVIEW_BYTES).of(changes, lines, notes, cancellation);
     }
 
@@ -189,7 +189,7 @@ record Reverser(Planner planner, Restorer restorer, ObjectStore store, Log log) 
                     done.size(), changes.size(), failure, command, opposite));
         }
         lines.addAll(bounded(plan.explanations()));
-        return new Result(done, new Checkpoints.Outcome(whole, Phrase.join("\n", lines)));
+        return new Result(done, new Reversal.Outcome(whole, Phrase.join("\n", lines)));
     }
 
     private static Phrase summary(Cause cause, List<Change> done) {

@@ -36,7 +36,7 @@ final class Sources {
     private final Map<String, FileSource> named = new TreeMap<>();
 
     /** Call it just before the command. {@code all} is the whole workspace. */
-    Sources(Workspace workspace, ObjectStore store, Snapshot all, Checkpoints.Command command) {
+    Sources(Workspace workspace, ObjectStore store, Snapshot all, WatchedCommand command) {
         this.workspace = workspace;
         this.store = store;
         this.started = System.currentTimeMillis();

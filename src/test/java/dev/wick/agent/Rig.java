@@ -8,6 +8,7 @@ import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Library;
 import dev.wick.mcp.McpServers;
+import dev.wick.mcp.ServerContext;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
 import dev.wick.os.file.Encoding;
@@ -102,7 +103,7 @@ final class Rig implements AutoCloseable {
                         new KeptOutput(environment, scratch.work),
                         new McpServers(
                                 Json.ABSENT,
-                                new McpServers.Surroundings(
+                                new ServerContext(
                                         scratch.work,
                                         scratch.environment(),
                                         scratch.environment(),

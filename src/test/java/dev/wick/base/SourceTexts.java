@@ -3,6 +3,7 @@ package dev.wick.base;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.source.tree.AnnotationTree;
+import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.ExpressionTree;
@@ -160,6 +161,12 @@ final class SourceTexts extends TreeScanner<Void, Boolean> {
 
     @Override
     public Void visitAnnotation(AnnotationTree annotation, Boolean forPeople) {
+        for (ExpressionTree argument : annotation.getArguments()) { // picocli's, which HelpText translates
+            if (argument instanceof AssignmentTree given
+                    && given.getVariable().toString().matches("description|heading")) {
+                addPattern(given.getExpression());
+            }
+        }
         return null;
     }
 

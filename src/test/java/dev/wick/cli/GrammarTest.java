@@ -1,23 +1,30 @@
 package dev.wick.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Catalogue;
 import dev.wick.config.ConfigException;
+import dev.wick.config.Effort;
+import dev.wick.protocol.Mode;
 import dev.wick.text.Cells;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 
 class GrammarTest {
     /** Arguments are separated by spaces; an underscore stands for a space inside one. */
     private static Options parse(String line) throws ConfigException {
+        return parsed(line).options();
+    }
+
+    private static Grammar.Parsed parsed(String line) throws ConfigException {
         return Grammar.parse(
                 Stream.of(line.split(" ")).map(word -> word.replace('_', ' ')).toList());
     }
@@ -37,7 +44,7 @@ class GrammarTest {
             })
     void aSentenceIsATaskEvenIfItNamesASubcommand(String task) throws ConfigException {
         for (String line : List.of(task, "--yolo " + task, task + " --yolo", "-- " + task)) {
-            assertThat(parse(line).command()).isEmpty();
+            assertThat(parsed(line).command()).isEmpty();
             assertThat(parse(line).task()).isEqualTo(task);
         }
     }
@@ -46,51 +53,67 @@ class GrammarTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "sessions | SESSIONS | ''",
-                "-m doctor stop 1a2b | STOP | 1a2b",
-                "stop --yolo doctor | STOP | doctor",
-                "-- stop 1a2b | STOP | 1a2b",
-                "--think doctor | DOCTOR | ''",
-                "answer 1a2b q1 yes | ANSWER | 1a2b q1 yes",
-                "mcp | MCP | ''",
-                "--trust mcp list | MCP_LIST | ''",
-                "mcp add -e A=b x npx -p --help -- list | MCP_ADD | x npx -p --help -- list",
-                "mcp add x -- npx -y | MCP_ADD | x npx -y",
-                "mcp add x https://h -H a:b | MCP_ADD | x https://h",
-                "-p doctor | | doctor",
-                "doctor -i | | doctor",
-                "-- mcp list | | mcp list",
-                "-r sessions | | ''"
+                "sessions | ListSessions | ''",
+                "-m doctor stop 1a2b | StopSession | 1a2b",
+                "stop --yolo doctor | StopSession | doctor",
+                "-- stop 1a2b | StopSession | 1a2b",
+                "--think doctor | Check | ''",
+                "answer 1a2b q1 yes | AnswerQuestion | 1a2b q1 yes",
+                "mcp | McpCommand | ''",
+                "--trust mcp list | ListServers | ''",
+                "mcp add -e A=b x npx -p --help -- list | Add | x npx -p --help -- list",
+                "mcp add x -- npx -y | Add | x npx -y",
+                "mcp add x https://h -H a:b | Add | x https://h",
+                "mcp logout x | Logout | x",
+                "-p doctor | '' | doctor",
+                "doctor -i | '' | doctor",
+                "-- mcp list | '' | mcp list",
+                "-r sessions | '' | ''"
             })
-    void subcommandsAreFoundAmongOptions(String line, @Nullable Subcommand command, String words)
-            throws ConfigException {
-        assertThat(parse(line).command()).isEqualTo(Optional.ofNullable(command));
-        assertThat(parse(line).task()).isEqualTo(words);
+    void subcommandsAreFoundAmongOptions(String line, String command, String words) throws Exception {
+        Grammar.Parsed parsed = parsed(line);
+        assertThat(parsed.command().map(each -> each.getClass().getSimpleName()).orElse(""))
+                .isEqualTo(command);
+        Object holder = parsed.command().isPresent() ? parsed.command().get() : parsed.options();
+        assertThat(CommandSpec.forAnnotatedObject(holder).positionalParameters().stream()
+                        .map(operand -> operand.<Object>getValue() instanceof List<?> list
+                                ? list.stream().map(String::valueOf).collect(joining(" "))
+                                : operand.<String>getValue())
+                        .collect(joining(" ")))
+                .isEqualTo(words);
     }
 
     @Test
     void thinkTakesTheNextWordOnlyIfThatIsAnEffort() throws ConfigException {
-        assertThat(parse("--think fix_it").value(Flag.THINK)).contains("high");
-        assertThat(parse("--think fix_it").words()).containsExactly("fix it");
-        assertThat(parse("--think low fix").value(Flag.THINK)).contains("low");
-        assertThat(parse("fix --think").value(Flag.THINK)).contains("high");
+        assertThat(parse("--think fix_it").model.effort).isEqualTo(Effort.HIGH);
+        assertThat(parse("--think fix_it").words).containsExactly("fix it");
+        assertThat(parse("--think low fix").model.effort).isEqualTo(Effort.LOW);
+        assertThat(parse("fix --think").model.effort).isEqualTo(Effort.HIGH);
     }
 
     @Test
     void aRepeatedOptionKeepsAllItsValuesAndTheLastOneCounts() throws ConfigException {
         Options options = parse("-pc -mx --model=y -m z --yolo --yolo -- -v");
-        assertThat(options.values()).containsOnlyKeys(Flag.PRINT, Flag.CONTINUE, Flag.MODEL, Flag.YOLO);
-        assertThat(options.all(Flag.MODEL)).containsExactly("x", "y", "z");
-        assertThat(options.value(Flag.MODEL)).contains("z");
-        assertThat(options.words()).containsExactly("-v");
-        assertThat(parse("-m x doctor -m y").all(Flag.MODEL)).containsExactly("x", "y");
-        assertThat(parse("-r 1a2b -r").picksSession()).isTrue();
+        assertThat(options.given).containsOnly("--print", "--continue", "--model", "--yolo");
+        assertThat(options.model.id).isEqualTo("z");
+        assertThat(options.words).containsExactly("-v");
+        assertThat(parse("-m x doctor -m y").model.id).isEqualTo("y");
+        assertThat(parse("-m x doctor").model.id).isEqualTo("x");
+        assertThat(parse("--add-dir a acp --add-dir b").approval.folders).containsExactly("a", "b");
+        assertThat(parse("-r 1a2b -r").session.isPicked()).isTrue();
+        assertThat(parse("--yolo -m x --plan --max-turns 3 --add-dir a --api-base b --sandbox --add-dir c go"))
+                .satisfies(mixed -> {
+                    assertThat(mixed.approval.mode()).isEqualTo(Mode.YOLO);
+                    assertThat(mixed.approval.folders).containsExactly("a", "c");
+                    assertThat(mixed.model.id).isEqualTo("x");
+                    assertThat(mixed.limits.requests).isEqualTo(3);
+                });
     }
 
     @Test
     void aSwitchThatIsSetToFalseIsOff() throws ConfigException {
-        assertThat(parse("--yolo=false go").has(Flag.YOLO)).isFalse();
-        assertThat(parse("--yolo=true go").has(Flag.YOLO)).isTrue();
+        assertThat(parse("--yolo=false go").approval.yolo).isFalse();
+        assertThat(parse("--yolo=true go").approval.yolo).isTrue();
     }
 
     @ParameterizedTest
@@ -105,6 +128,9 @@ class GrammarTest {
                 "mcp add x | Write: wick mcp add",
                 "mcp list all | Write: wick mcp list",
                 "answer 1a2b | Write: wick answer",
+                "answer 1a2b q1 maybe | Write: wick answer ID QUESTION",
+                "answer 1a2b q1 yes please | Write: wick answer",
+                "--allow ( | Give one rule",
                 "--think=very go | --think cannot be \"very\"",
                 "--max-turns 0 | above 0",
                 "--max-cost 0.00 | above 0",
@@ -124,7 +150,7 @@ class GrammarTest {
     @ValueSource(strings = {"zh", "ja"})
     void aTranslatedHelpIsMeasuredInCells(String code) {
         Catalogue language = Catalogue.find(code).orElseThrow();
-        String help = HelpText.usage(language);
+        String help = HelpText.usage(Grammar.whole().getCommandSpec(), language);
         assertThat(help.lines())
                 .allSatisfy(line -> assertThat(Cells.width(line)).isLessThanOrEqualTo(80));
         assertThat(help.replaceAll("\\s", ""))
@@ -146,12 +172,26 @@ class GrammarTest {
 
     @Test
     void theHelpGroupsEveryOptionAndCommandWithinEightyColumns() {
-        String help = HelpText.usage(Catalogue.ENGLISH);
+        String help = HelpText.usage(Grammar.whole().getCommandSpec(), Catalogue.ENGLISH);
         assertThat(help)
-                .contains(Stream.of(Flag.values()).map(Flag::longName).toList())
+                .contains(optionNames())
                 .contains(
-                        Stream.of(Subcommand.values()).map(Subcommand::synopsis).toList())
+                        "attach [ID]",
+                        "answer ID QUESTION yes|no|N",
+                        "mcp add NAME COMMAND...|URL",
+                        "--think [EFFORT]",
+                        "-r, --resume [ID]",
+                        "Only for wick mcp:")
                 .containsSubsequence("Commands:", "Model:", "--backend NAME", "Approval:", "--yolo", "Examples:");
         assertThat(help.lines()).allSatisfy(line -> assertThat(line).hasSizeLessThanOrEqualTo(80));
+    }
+
+    /** The long names of the options of wick and of its subcommands. */
+    static List<String> optionNames() {
+        return Stream.concat(Stream.of(Grammar.whole()), Grammar.whole().getSubcommands().values().stream())
+                .flatMap(command -> command.getCommandSpec().options().stream())
+                .map(OptionSpec::longestName)
+                .distinct()
+                .toList();
     }
 }

@@ -54,8 +54,7 @@ class InstallIT {
         List<String> unpacked = filesIn(prefix);
         assertThat(run("env", "wick", "--version")).isEqualTo(new Run(0, "wick " + VERSION + "\n"));
         ArchiveIT.awaitArchives(cache, 1);
-        assertThat(run("env", "wick", "--help").output())
-                .contains(Stream.of(Flag.values()).map(Flag::longName).toList());
+        assertThat(run("env", "wick", "--help").output()).contains(GrammarTest.optionNames());
         assertThat(filesIn(prefix)).isEqualTo(unpacked);
     }
 
@@ -64,7 +63,7 @@ class InstallIT {
         Path prefix = unpack("apps");
         assertThat(Files.readString(prefix.resolve("share/man/man1/wick.1")).replace("\\-", "-"))
                 .startsWith(".TH WICK 1 \"\" \"wick " + VERSION)
-                .contains(Stream.of(Flag.values()).map(Flag::longName).toList());
+                .contains(GrammarTest.optionNames());
         assertThat(filesIn(prefix.resolve("share/doc/wick")))
                 .contains("LICENSE", "README.md", "docs/install.md", "licenses/LICENSE", "licenses/NOTICE")
                 .contains("licenses/lanterna/LGPL-3.txt", "licenses/jsoup/LICENSE", "licenses/re2j/LICENSE");

@@ -27,9 +27,16 @@ final class Running implements AutoCloseable {
     Running(Cli cli, String... flags) throws ConfigException, IOException {
         host = cli.host();
         Options options = Grammar.parse(Stream.concat(
-                        Stream.of("--backend", "deepseek", "--api-base", cli.server.url(), "-m", "deepseek-flash"),
-                        Stream.of(flags))
-                .toList());
+                                Stream.of(
+                                        "--backend",
+                                        "deepseek",
+                                        "--api-base",
+                                        cli.server.url(),
+                                        "-m",
+                                        "deepseek-flash"),
+                                Stream.of(flags))
+                        .toList())
+                .options();
         Settings settings = Settings.load(host.environment(), host.folder(), true);
         given = new SessionFlags(host, options);
         wiring = given.wiring(settings);

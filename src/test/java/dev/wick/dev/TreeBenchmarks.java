@@ -16,6 +16,7 @@ import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.search.GrepFiles;
 import dev.wick.undo.Checkpoints;
+import dev.wick.undo.WatchedCommand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -87,8 +88,8 @@ final class TreeBenchmarks {
                         scratch.environment(),
                         scratch.root.resolve("store/w"),
                         new UndoLog(bus))) {
-            Checkpoints.Command command =
-                    new Checkpoints.Command("echo 1 >>steps", List.of(), List.of(scratch.work.resolve("steps")));
+            WatchedCommand command =
+                    new WatchedCommand("echo 1 >>steps", List.of(), List.of(scratch.work.resolve("steps")));
             Work snapshot = () -> checkpoints.beforeCommand("main", command, never);
             double first = millis(snapshot);
             checkpoints.endTurn(0, never);

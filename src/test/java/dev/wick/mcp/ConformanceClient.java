@@ -26,8 +26,8 @@ public final class ConformanceClient implements Prepared.Person, SignIn.Person {
 
     public static void main(String[] arguments) throws McpException {
         Environment environment = new Environment(Map.of("HOME", System.getenv("HOME")));
-        McpServers.Surroundings surroundings = new McpServers.Surroundings(
-                Path.of("."), environment, environment, new Secrets(Map.of()), System.err::println);
+        ServerContext surroundings =
+                new ServerContext(Path.of("."), environment, environment, new Secrets(Map.of()), System.err::println);
         Json oauth = Json.object(
                 "clientId", CONTEXT.get("client_id"),
                 "clientSecret", CONTEXT.get("client_secret"),
@@ -39,7 +39,7 @@ public final class ConformanceClient implements Prepared.Person, SignIn.Person {
     }
 
     /** Makes the scenario's calls. */
-    private static boolean isToldToSignIn(Json entry, McpServers.Surroundings surroundings) throws McpException {
+    private static boolean isToldToSignIn(Json entry, ServerContext surroundings) throws McpException {
         try (Server server = new Server("suite", entry, surroundings)) {
             server.start();
             server.awaitStart(new Cancellation());

@@ -177,7 +177,7 @@ class CheckpointsTest {
         rig.user("mkdir ../.ssh; echo PRIVATE >../.ssh/id; echo ORDINARY >../notes");
         try (Checkpoints home = new Checkpoints(
                 new Workspace(scratch.home, scratch.home), scratch.environment(), rig.store, new UndoLog(rig.bus))) {
-            home.beforeCommand("main", new Checkpoints.Command("true", List.of(), List.of()), NEVER)
+            home.beforeCommand("main", new WatchedCommand("true", List.of(), List.of()), NEVER)
                     .finish(NEVER);
         }
         assertThat(rig.output("find " + rig.store + " -type f -exec cat {} +"))
@@ -222,8 +222,7 @@ class CheckpointsTest {
         rig.turn();
         rig.agent("echo 1 >f");
         Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
-        assertThat(rig.checkpoints.beforeCommand(
-                        "main", new Checkpoints.Command("true", List.of(), List.of()), cancelled))
+        assertThat(rig.checkpoints.beforeCommand("main", new WatchedCommand("true", List.of(), List.of()), cancelled))
                 .isSameAs(Checkpoints.Recording.NONE);
         assertThatThrownBy(() -> rig.checkpoints.sessionDiff(cancelled)).isInstanceOf(Stopped.class);
         assertThatThrownBy(() -> rig.checkpoints.undo(cancelled)).isInstanceOf(Stopped.class);

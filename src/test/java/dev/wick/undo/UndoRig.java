@@ -68,7 +68,7 @@ final class UndoRig implements AutoCloseable {
                 .filter(word -> word.matches("[\\w./-]+"))
                 .map(word -> scratch.work.resolve(word).normalize())
                 .toList();
-        return checkpoints.beforeCommand(Entry.MAIN_AGENT, new Checkpoints.Command(command, named, named), NEVER);
+        return checkpoints.beforeCommand(Entry.MAIN_AGENT, new WatchedCommand(command, named, named), NEVER);
     }
 
     void agent(String command) throws IOException {

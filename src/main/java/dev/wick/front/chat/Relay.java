@@ -67,7 +67,7 @@ final class Relay {
 
     /** Nothing reaches the chat until one of the {@code show} methods is called. {@code onChange} runs each time that it has caught up. */
     void start(Time time, Runnable onChange) {
-        follower.keepUp("chat feed", port, () -> time.sleep(BATCH_TIME, stopped), () -> {
+        follower.keepUp("chat", port, () -> time.sleep(BATCH_TIME, stopped), () -> {
             port.state(); // a suspended session holds up this thread here, and not the chat's
             sender.outbox().thread().await(() -> {
                 catchUp();

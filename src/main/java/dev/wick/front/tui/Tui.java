@@ -3,13 +3,17 @@ package dev.wick.front.tui;
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
+import dev.wick.base.Threads;
 import dev.wick.front.common.SlashCommands;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Feed;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 
 /** The full screen's loop: read events, draw, wait, take keys. It draws only when something has happened. */
 public final class Tui {
@@ -113,5 +117,43 @@ public final class Tui {
         ui.shareDraft(); // first, since drawing blocks on a dead link
         ui.draw(Terminal.now());
         ui.drawn(Terminal.now());
+    }
+
+    /** Waits for news on one feed, on a thread of its own, so that the screen's loop can wait for keys and events at once. */
+    private static final class FeedWatcher implements AutoCloseable {
+        private final BlockingQueue<Long> revisions = new LinkedBlockingQueue<>();
+        private final Thread thread;
+        private volatile boolean hasNews = true;
+
+        FeedWatcher(Feed feed, Runnable onNews) {
+            thread = Threads.start("feed watcher", () -> run(feed, onNews));
+        }
+
+        boolean hasNews() {
+            return hasNews;
+        }
+
+        /** The news has been read, up to {@code revision}. */
+        void caughtUp(long revision) {
+            hasNews = false;
+            revisions.add(revision);
+        }
+
+        @Override
+        public void close() {
+            thread.interrupt();
+        }
+
+        private void run(Feed feed, Runnable onNews) {
+            try {
+                while (true) {
+                    feed.await(revisions.take());
+                    hasNews = true;
+                    onNews.run();
+                }
+            } catch (InterruptedException closed) {
+                // The screen has moved to another session, or ended.
+            }
+        }
     }
 }

@@ -68,7 +68,7 @@ public final class UndoTools {
                                         "it takes back more than the model's own edits, and what you saved during a command would go too")));
             }
             return new Prepared(Output.count(reversal.paths().size(), "file"), effects, reversal.preview(), context -> {
-                        Checkpoints.Outcome outcome = checkpoints.apply(reversal, agent, context.cancellation());
+                        Reversal.Outcome outcome = checkpoints.apply(reversal, agent, context.cancellation());
                         if (!outcome.whole()) {
                             throw new ToolException(outcome.summary().english());
                         }
