@@ -11,11 +11,13 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.library.dependencies.SliceAssignment;
 import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -66,6 +68,31 @@ class ArchitectureTest {
                 .check(CLASSES);
     }
 
+    /** Each list goes from the top down. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "agent.command agent agent.model agent.call agent.hook",
+                "provider.http provider.format provider.repair provider",
+                "mcp mcp.oauth mcp.transport",
+                "policy policy.shell policy.rule",
+                "undo undo.revert undo.scan undo.store",
+                "front.tui front.tui.command front.tui.setup front.tui.window front.tui.edit front.tui.dialog front.tui.pane front.tui.term"
+            })
+    void aSubpackageImportsOnlyThoseBelowIt(String order) {
+        String[] packages =
+                Stream.of(order.split(" ")).map(name -> "dev.wick." + name).toArray(String[]::new);
+        for (int i = 1; i < packages.length; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(packages[i])
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(Arrays.copyOf(packages, i))
+                    .check(CLASSES);
+        }
+    }
+
     @Test
     void onlyTheTerminalLayerKnowsLanternaAndOnlyNetworkClientsKnowOkHttp() {
         noClasses()
@@ -77,7 +104,7 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..net", "..provider", "..tool.web", "..mcp", "..front.telegram")
+                .resideOutsideOfPackages("..net", "..provider..", "..tool.web", "..mcp..", "..front.telegram")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("okhttp3..")

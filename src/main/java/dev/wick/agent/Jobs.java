@@ -18,11 +18,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one turn at a time on the agent's thread, and holds what the user says meanwhile. */
-final class Jobs {
+public final class Jobs {
     private static final Duration WIND_DOWN = Duration.ofSeconds(3);
 
     /** Takes the messages that have not been passed on yet from {@code inbox}, before each step. */
-    interface Turn {
+    public interface Turn {
         Event.TurnEnded run(Supplier<List<Command.Say>> inbox, Cancellation cancellation);
     }
 
@@ -37,21 +37,21 @@ final class Jobs {
     private @Nullable Thread worker;
     private boolean closed;
 
-    Jobs(EventBus bus, Turn turn) {
+    public Jobs(EventBus bus, Turn turn) {
         this.bus = bus;
         this.turn = turn;
     }
 
-    synchronized boolean isBusy() {
+    public synchronized boolean isBusy() {
         return jobs.stream().anyMatch(job -> !job.cancellation().isCancelled());
     }
 
     /** Unlike {@link #isBusy}, also while an interrupted turn winds down. */
-    synchronized boolean isWorking() {
+    public synchronized boolean isWorking() {
         return !jobs.isEmpty();
     }
 
-    synchronized void say(Command.Say message) {
+    public synchronized void say(Command.Say message) {
         if (isBusy()) {
             waiting.add(message);
             bus.publish(new Event.QueueChanged(waitingTexts(), List.of()));
@@ -60,7 +60,7 @@ final class Jobs {
         }
     }
 
-    synchronized void add(Function<Cancellation, Event.TurnEnded> work) {
+    public synchronized void add(Function<Cancellation, Event.TurnEnded> work) {
         if (closed) {
             return;
         }
@@ -70,20 +70,20 @@ final class Jobs {
         }
     }
 
-    synchronized void takeBack() {
+    public synchronized void takeBack() {
         if (!waiting.isEmpty()) {
             bus.publish(new Event.QueueChanged(List.of(), waitingTexts()));
             waiting.clear();
         }
     }
 
-    synchronized void interrupt() {
+    public synchronized void interrupt() {
         takeBack();
         jobs.forEach(job -> job.cancellation().cancel());
     }
 
     /** Interrupts, and gives the running turn a moment to record how it ended. */
-    void close() {
+    public void close() {
         Thread running;
         synchronized (this) {
             closed = true;

@@ -2,6 +2,17 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.agent.call.AgentProfile;
+import dev.wick.agent.call.Approvals;
+import dev.wick.agent.call.LocalInstructions;
+import dev.wick.agent.call.Permissions;
+import dev.wick.agent.call.RoleLimits;
+import dev.wick.agent.call.ToolRunner;
+import dev.wick.agent.call.Toolbox;
+import dev.wick.agent.model.Limits;
+import dev.wick.agent.model.Models;
+import dev.wick.agent.model.Requester;
+import dev.wick.agent.model.Unfinished;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
@@ -22,13 +33,14 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** The agent loop: request, stream, run the tools, send their results, until the model ends its turn. */
-record Loop(EventBus bus, Requester requester, ToolRunner tools, LocalInstructions instructions, Approvals approvals) {
+public record Loop(
+        EventBus bus, Requester requester, ToolRunner tools, LocalInstructions instructions, Approvals approvals) {
 
     /** Makes the loops of a session's agents. */
-    record Factory(
+    public record Factory(
             Toolbox toolbox, Permissions permissions, Approvals approvals, SystemPrompt systemPrompt, Limits limits) {
         /** For the agent whose conversation {@code session} holds. {@code brief} is added to its system prompt. */
-        Loop create(
+        public Loop create(
                 Session session, Models models, Supplier<List<Tool>> tools, Supplier<String> brief, RoleLimits role) {
             Overview overview = new Overview(systemPrompt.workspace(), toolbox.shell(), permissions::hides);
             AgentProfile profile = new AgentProfile(
@@ -43,7 +55,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, LocalInstructio
         }
     }
 
-    Event.TurnEnded run(Supervisor supervisor, Cancellation cancellation) {
+    public Event.TurnEnded run(Supervisor supervisor, Cancellation cancellation) {
         try {
             return steps(supervisor, cancellation);
         } catch (ProviderException e) {
@@ -57,7 +69,7 @@ record Loop(EventBus bus, Requester requester, ToolRunner tools, LocalInstructio
         }
     }
 
-    static Event.TurnEnded ending(ProviderException failure) {
+    public static Event.TurnEnded ending(ProviderException failure) {
         Outcome outcome = switch (failure.kind()) {
             case CANCELLED -> Outcome.INTERRUPTED;
             case LIMIT -> Outcome.LIMIT;

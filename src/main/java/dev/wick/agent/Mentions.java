@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.agent.call.ToolRunner;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.PathMention;
@@ -31,7 +32,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Attaches the files and folders that a message names. */
-record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
+public record Mentions(Workspace workspace, Predicate<Path> hidden, EventBus bus) {
     private static final int MAX_ATTACHMENTS = 20;
 
     /** A word with a slash or a short extension. Others, such as an annotation or a user's name, are rarely meant as files. */

@@ -20,7 +20,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /** Starts turns at the times that the log holds. Its thread runs only while there is a reminder. */
-final class Reminders implements Remind.Schedule, AutoCloseable {
+public final class Reminders implements Remind.Schedule, AutoCloseable {
     static final int MAX_AT_ONCE = 10;
     /** After this many turns with no word from the user, nobody may be reading any more. */
     static final int MAX_UNANSWERED = 500;
@@ -35,14 +35,14 @@ final class Reminders implements Remind.Schedule, AutoCloseable {
     private boolean closed;
     private volatile boolean pending;
 
-    Reminders(Session session, Jobs jobs, LongSupplier clock) {
+    public Reminders(Session session, Jobs jobs, LongSupplier clock) {
         this.session = session;
         this.jobs = jobs;
         this.clock = clock;
     }
 
     /** Takes up a stored session's reminders. One whose time has passed is shown, and not run. */
-    void resume() {
+    public void resume() {
         change(() -> {
             for (Reminder reminder : all()) {
                 if (reminder.due() <= clock.getAsLong()) {
@@ -60,11 +60,11 @@ final class Reminders implements Remind.Schedule, AutoCloseable {
         return session.conversation().reminders();
     }
 
-    boolean arePending() {
+    public boolean arePending() {
         return pending;
     }
 
-    void userSpoke() {
+    public void userSpoke() {
         unanswered.set(0);
     }
 
@@ -92,7 +92,7 @@ final class Reminders implements Remind.Schedule, AutoCloseable {
     }
 
     /** Returns whether there was any. */
-    boolean cancel(Predicate<Reminder> which) {
+    public boolean cancel(Predicate<Reminder> which) {
         List<Reminder> chosen = all().stream().filter(which).toList();
         change(() -> chosen.forEach(this::end));
         return !chosen.isEmpty();

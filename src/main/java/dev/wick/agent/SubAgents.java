@@ -2,6 +2,9 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.agent.call.RoleLimits;
+import dev.wick.agent.call.Toolbox;
+import dev.wick.agent.model.Models;
 import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.knowledge.AgentRole;
@@ -24,7 +27,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** Runs sub-agents: the same loop as the main agent's, each with a conversation of its own in the one log. */
-final class SubAgents {
+public final class SubAgents {
     private static final int MAX_DEPTH = 2;
     private static final int MAX_PER_MESSAGE = 32;
 
@@ -37,7 +40,7 @@ final class SubAgents {
     private final AtomicInteger startedForMessage = new AtomicInteger();
     private final AtomicInteger started;
 
-    SubAgents(
+    public SubAgents(
             Session root,
             Workspace workspace,
             Library library,
@@ -53,12 +56,12 @@ final class SubAgents {
         this.started = new AtomicInteger(root.conversation().subAgentsStarted());
     }
 
-    void beginMessage() {
+    public void beginMessage() {
         startedForMessage.set(0);
     }
 
     /** Everything that {@code agent} could use, if its role allows. The main agent is at depth 0. */
-    List<Tool> toolsFor(String agent, int depth) {
+    public List<Tool> toolsFor(String agent, int depth) {
         return toolsFor(agent, depth, mainModels, RoleLimits.NONE);
     }
 

@@ -6,12 +6,12 @@ import dev.wick.protocol.Feed;
 import dev.wick.session.Channel;
 import dev.wick.session.EventBus;
 import dev.wick.session.SessionStore;
-import dev.wick.undo.Log;
+import dev.wick.undo.store.UndoEvents;
 import java.io.IOException;
 import java.util.List;
 
 /** Gives checkpoints this session's log, and those of the other sessions in its workspace. */
-public record UndoLog(EventBus bus) implements Log {
+public record UndoLog(EventBus bus) implements UndoEvents {
     @Override
     public Feed feed() {
         return bus;

@@ -2,12 +2,14 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.agent.hook.HookAnswer;
+import dev.wick.agent.hook.Hooks;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.PromptCall;
-import dev.wick.mcp.McpException;
 import dev.wick.mcp.McpServers;
+import dev.wick.mcp.transport.McpException;
 import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -24,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Puts the user's messages into the log, with their attachments and with what hooks have to say of them. */
-final class UserMessages {
+public final class UserMessages {
     private static final int MAX_INLINE_COMMANDS = 20;
 
     private final EventBus bus;
@@ -36,7 +38,7 @@ final class UserMessages {
     private final McpServers servers;
     private boolean sessionHasStarted;
 
-    UserMessages(EventBus bus, Mentions mentions, Library library, Hooks hooks, McpServers servers, Loop loop) {
+    public UserMessages(EventBus bus, Mentions mentions, Library library, Hooks hooks, McpServers servers, Loop loop) {
         this.bus = bus;
         this.mentions = mentions;
         this.loop = loop;

@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.agent.call.Approvals;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** The user's part in one turn: their messages, their hooks, and their word on a plan or on a model that is stuck. */
-final class UserTurn implements Supervisor {
+public final class UserTurn implements Supervisor {
     private static final int MAX_OBJECTIONS = 5;
 
     private final EventBus bus;
@@ -26,7 +27,7 @@ final class UserTurn implements Supervisor {
     private int objections;
 
     /** {@code inbox} gives the messages that have not been passed on yet. */
-    UserTurn(EventBus bus, UserMessages userMessages, Approvals approvals, Supplier<List<Command.Say>> inbox) {
+    public UserTurn(EventBus bus, UserMessages userMessages, Approvals approvals, Supplier<List<Command.Say>> inbox) {
         this.bus = bus;
         this.userMessages = userMessages;
         this.approvals = approvals;

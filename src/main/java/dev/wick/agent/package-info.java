@@ -1,4 +1,4 @@
-/** The agent: it takes commands, runs the loop and publishes events. It knows no front end. */
+/** The agent loop, and what surrounds a turn: the queue of jobs, the user's messages, sub-agents and reminders. Start at {@code Loop}. */
 @NullMarked
 package dev.wick.agent;
 

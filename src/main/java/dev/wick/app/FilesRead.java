@@ -1,11 +1,11 @@
 package dev.wick.app;
 
-import dev.wick.agent.WorkspacePlaces;
 import dev.wick.base.Phrase;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Library;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Workspace;
+import dev.wick.tool.WorkspacePlaces;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

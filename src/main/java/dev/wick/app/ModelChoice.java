@@ -2,8 +2,8 @@ package dev.wick.app;
 
 import static dev.wick.base.Phrase.phrase;
 
-import dev.wick.agent.ConfiguredModels;
-import dev.wick.agent.Models;
+import dev.wick.agent.model.ConfiguredModels;
+import dev.wick.agent.model.Models;
 import dev.wick.base.Phrase;
 import dev.wick.config.Backend;
 import dev.wick.config.Backends;
@@ -13,7 +13,7 @@ import dev.wick.config.Settings;
 import dev.wick.config.Thinking;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Event;
-import dev.wick.provider.Providers;
+import dev.wick.provider.http.Providers;
 import dev.wick.session.Conversation;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.wick.app;
 
-import dev.wick.agent.Limits;
+import dev.wick.agent.model.Limits;
 import dev.wick.config.Settings;
 import dev.wick.config.Thinking;
-import dev.wick.policy.Rule;
+import dev.wick.policy.rule.Rule;
 import dev.wick.protocol.Mode;
 import java.nio.file.Path;
 import java.util.HashSet;

@@ -2,10 +2,10 @@ package dev.wick.app;
 
 import static dev.wick.base.Phrase.phrase;
 
-import dev.wick.agent.Checks;
-import dev.wick.agent.Hooks;
-import dev.wick.agent.Toolbox;
 import dev.wick.agent.UndoLog;
+import dev.wick.agent.call.Checks;
+import dev.wick.agent.call.Toolbox;
+import dev.wick.agent.hook.Hooks;
 import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.Phrase;
 import dev.wick.config.Backends;
@@ -14,7 +14,7 @@ import dev.wick.config.SearchEngine;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Memory;
 import dev.wick.mcp.McpServers;
-import dev.wick.mcp.ServerContext;
+import dev.wick.mcp.transport.ServerContext;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
 import dev.wick.os.device.Termux;

@@ -1,11 +1,11 @@
 package dev.wick.cli;
 
 /** What the process returns to its shell. */
-final class ExitStatus {
+public final class ExitStatus {
     static final int DONE = 0;
-    static final int FAILED = 1;
-    static final int WRONG_USAGE = 2;
-    static final int LIMIT_REACHED = 3;
+    public static final int FAILED = 1;
+    public static final int WRONG_USAGE = 2;
+    public static final int LIMIT_REACHED = 3;
     static final int INTERRUPTED = 130;
 
     private ExitStatus() {}

@@ -47,7 +47,7 @@ public record Host(
         return application.environment();
     }
 
-    Scope scope() {
+    public Scope scope() {
         return application.scope();
     }
 

@@ -10,7 +10,7 @@ import dev.wick.config.ConfigException;
 import dev.wick.config.Effort;
 import dev.wick.front.headless.Headless;
 import dev.wick.front.tui.term.Themes;
-import dev.wick.policy.Rule;
+import dev.wick.policy.rule.Rule;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.wick.config.Thinking;
 import dev.wick.front.chat.ChatTransport;
 import dev.wick.front.headless.Headless;
 import dev.wick.front.telegram.Telegram;
-import dev.wick.policy.Rule;
+import dev.wick.policy.rule.Rule;
 import dev.wick.protocol.Mode;
 import java.util.ArrayList;
 import java.util.HashSet;

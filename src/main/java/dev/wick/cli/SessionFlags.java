@@ -2,7 +2,7 @@ package dev.wick.cli;
 
 import static dev.wick.base.Phrase.phrase;
 
-import dev.wick.agent.Limits;
+import dev.wick.agent.model.Limits;
 import dev.wick.app.LiveSessions;
 import dev.wick.app.SessionSpec;
 import dev.wick.app.SessionSpec.Switch;

@@ -3,7 +3,7 @@ package dev.wick.cli;
 import dev.wick.base.Resources;
 import dev.wick.base.Threads;
 import dev.wick.front.tui.term.Themes;
-import dev.wick.provider.Providers;
+import dev.wick.provider.http.Providers;
 import java.util.List;
 
 /** Uses a second core to load what a start will soon need. Nothing depends on this work, or waits for it. */

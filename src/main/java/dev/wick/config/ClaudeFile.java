@@ -7,7 +7,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.process.Shell;
-import dev.wick.policy.Rule;
+import dev.wick.policy.rule.Rule;
 import dev.wick.protocol.ClaudeCode;
 import dev.wick.protocol.ToolNames;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Json;
 import dev.wick.os.process.Shell;
-import dev.wick.policy.ScriptsRun;
+import dev.wick.policy.shell.ScriptsRun;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Encoding;
-import dev.wick.policy.Rules;
+import dev.wick.policy.rule.Rules;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

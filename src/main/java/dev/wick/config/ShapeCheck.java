@@ -7,7 +7,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.os.file.Encoding;
-import dev.wick.policy.Rule;
+import dev.wick.policy.rule.Rule;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;

@@ -4,6 +4,9 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.mcp.transport.Caller;
+import dev.wick.mcp.transport.Client;
+import dev.wick.mcp.transport.McpException;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;

@@ -8,6 +8,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.LineReader;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
+import dev.wick.mcp.transport.McpException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -4,6 +4,9 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.mcp.transport.Caller;
+import dev.wick.mcp.transport.Client;
+import dev.wick.mcp.transport.McpException;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.ToolSpec;

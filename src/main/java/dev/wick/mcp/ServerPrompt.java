@@ -5,6 +5,8 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.mcp.transport.Caller;
+import dev.wick.mcp.transport.McpException;
 import dev.wick.protocol.Attachment;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.PromptCommand;

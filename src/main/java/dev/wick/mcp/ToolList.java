@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.mcp.transport.McpException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

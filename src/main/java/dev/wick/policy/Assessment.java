@@ -3,6 +3,12 @@ package dev.wick.policy;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Phrase;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.rule.Rule;
+import dev.wick.policy.rule.Rules;
+import dev.wick.policy.rule.WebAddress;
+import dev.wick.policy.shell.Offers;
+import dev.wick.policy.shell.ShellLimits;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.ToolNames;
 import java.util.EnumSet;

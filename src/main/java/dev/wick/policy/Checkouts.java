@@ -3,6 +3,8 @@ package dev.wick.policy;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Phrase;
+import dev.wick.policy.shell.Expanded;
+import dev.wick.policy.shell.Word;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

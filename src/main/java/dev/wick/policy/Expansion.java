@@ -1,6 +1,10 @@
 package dev.wick.policy;
 
 import dev.wick.base.Glob;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.shell.Braces;
+import dev.wick.policy.shell.Variables;
+import dev.wick.policy.shell.Word;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -203,7 +207,7 @@ final class Expansion {
         variables.valuesOf(use.variable()).forEach(word -> values.addAll(of(word, use.folder())));
         variables
                 .printerOf(use.variable())
-                .ifPresent(command -> values.addAll(new Printout(this, files, use.folder()).of(command)));
+                .ifPresent(command -> values.addAll(new PrintedPaths(this, files, use.folder()).of(command)));
         depth--;
         // A list that is known to be empty, such as a search that finds nothing, gives the empty text.
         boolean isSet = !variables.valuesOf(use.variable()).isEmpty()

@@ -2,6 +2,10 @@ package dev.wick.policy;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.rule.Rule;
+import dev.wick.policy.shell.ShellLimits;
+import dev.wick.policy.shell.Word;
 import dev.wick.protocol.ClaudeCode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,6 +1,8 @@
 package dev.wick.policy;
 
 import dev.wick.base.Glob;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.shell.Word;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,7 +31,7 @@ final class FindResults {
         }
     }
 
-    private final Printout printout;
+    private final PrintedPaths printout;
     private final List<Word> starts;
     private final Deque<Word> words;
     private final Predicate<Visit> expression;
@@ -38,7 +40,7 @@ final class FindResults {
     private int maxDepth = Integer.MAX_VALUE;
     private boolean exact = true;
 
-    FindResults(List<Word> arguments, Printout printout) {
+    FindResults(List<Word> arguments, PrintedPaths printout) {
         this.printout = printout;
         List<Word> rest = arguments.stream()
                 .dropWhile(word -> word.text().matches("-[HLPE]"))

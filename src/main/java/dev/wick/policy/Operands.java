@@ -1,6 +1,10 @@
 package dev.wick.policy;
 
 import dev.wick.base.Resources;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.rule.Rule;
+import dev.wick.policy.shell.CommandPattern;
+import dev.wick.policy.shell.Expanded;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;

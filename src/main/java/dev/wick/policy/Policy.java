@@ -5,6 +5,8 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.rule.Rules;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import java.util.List;

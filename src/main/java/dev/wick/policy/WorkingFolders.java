@@ -1,5 +1,9 @@
 package dev.wick.policy;
 
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.shell.Invocation;
+import dev.wick.policy.shell.ShellLine;
+import dev.wick.policy.shell.Word;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 
 /** A failure as a server reported it, in a response's status or inside a stream. */
-final class ApiError extends Exception {
+public final class ApiError extends Exception {
     private static final long serialVersionUID = 1L;
     private static final int MAX_LENGTH = 400;
     /** Further on, a message may repeat the request, whose words prove nothing. */
@@ -43,7 +43,7 @@ final class ApiError extends Exception {
 
     private final transient Json fields;
 
-    ApiError(int status, String codes, String message) {
+    public ApiError(int status, String codes, String message) {
         this(status, codes, message, Json.ABSENT);
     }
 
@@ -55,7 +55,7 @@ final class ApiError extends Exception {
     }
 
     /** Reads any vendor's error body. {@code httpStatus} is 200 for an error inside a stream. */
-    static ApiError from(int httpStatus, Json body, String fallbackText) {
+    public static ApiError from(int httpStatus, Json body, String fallbackText) {
         Json outer = body.isArray() ? body.first() : body;
         Json error = outer.get("error").or(outer.get("base_resp")).or(outer);
         String message = error.text(error.get("message")
@@ -81,17 +81,17 @@ final class ApiError extends Exception {
         return new ApiError(status, codes, (message + " " + upstream).strip(), error);
     }
 
-    int status() {
+    public int status() {
         return status;
     }
 
     /** The status, type, code, parameter and message in lower case, to be searched for known wordings. */
-    String wording() {
+    public String wording() {
         return status + " " + codes.toLowerCase(Locale.ROOT) + " " + words();
     }
 
     /** The start of the message, on one line in lower case. */
-    String words() {
+    public String words() {
         String message = String.valueOf(getMessage());
         return message.substring(0, Math.min(message.length(), MAX_SEARCHED))
                 .replace('\n', ' ')
@@ -99,12 +99,12 @@ final class ApiError extends Exception {
     }
 
     /** A field of the error's body. */
-    Json field(String name) {
+    public Json field(String name) {
         return fields.get(name);
     }
 
     /** The wait that the body asks for, or zero. Gemini sends no header for it. */
-    Duration requestedWait() {
+    public Duration requestedWait() {
         String details = field("details").items().stream()
                 .map(detail -> "retry in " + detail.get("retryDelay").text())
                 .collect(Collectors.joining(" "));
@@ -119,7 +119,7 @@ final class ApiError extends Exception {
     }
 
     /** The server's message on one short line. It is masked before it is cut, so that no part of a key is left. */
-    String quote(Backend backend) {
+    public String quote(Backend backend) {
         String line = backend.mask(String.valueOf(getMessage()));
         line = (line.startsWith("<") ? line.replaceAll("<[^<>]*>", " ") : line)
                 .replaceAll("\\s+", " ")

@@ -53,9 +53,9 @@ public final class ProviderException extends ExplainedException {
     private final Duration retryAfter;
 
     private transient @Nullable ApiError error;
-    private transient Culprits culprits = Culprits.UNKNOWN;
+    private transient RefusedParts culprits = RefusedParts.UNKNOWN;
 
-    ProviderException(Kind kind, Phrase message, ApiError error) {
+    public ProviderException(Kind kind, Phrase message, ApiError error) {
         this(kind, message);
         this.error = error;
     }
@@ -64,7 +64,7 @@ public final class ProviderException extends ExplainedException {
         this(kind, message, Duration.ZERO);
     }
 
-    ProviderException(Kind kind, Phrase message, Duration retryAfter) {
+    public ProviderException(Kind kind, Phrase message, Duration retryAfter) {
         super(message);
         this.kind = kind;
         this.retryAfter = retryAfter;
@@ -84,22 +84,22 @@ public final class ProviderException extends ExplainedException {
     }
 
     /** The parts of the request that the server's message points to. */
-    public Culprits culprits() {
+    public RefusedParts culprits() {
         return culprits;
     }
 
-    ProviderException blaming(Culprits named) {
+    public ProviderException blaming(RefusedParts named) {
         culprits = named;
         return this;
     }
 
     /** The server's own report, if it refused the request. */
-    Optional<ApiError> error() {
+    public Optional<ApiError> error() {
         return Optional.ofNullable(error);
     }
 
     /** How long the server asked to be left alone; zero if it did not say. */
-    Duration retryAfter() {
+    public Duration retryAfter() {
         return retryAfter;
     }
 }

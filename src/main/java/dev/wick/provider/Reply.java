@@ -7,7 +7,7 @@ import java.util.List;
 
 /** A finished reply. {@code detail} is the vendor's explanation of a refusal, or "". */
 public record Reply(List<Part> parts, Stop stop, String detail, Usage usage, Flaw flaw) {
-    static final int MAX_CALLS = 1000;
+    public static final int MAX_CALLS = 1000;
 
     /** What shows that a reply without calls is not the model's answer. */
     public enum Flaw {
@@ -24,7 +24,7 @@ public record Reply(List<Part> parts, Stop stop, String detail, Usage usage, Fla
         this(parts, stop, detail, usage, Flaw.NONE);
     }
 
-    Reply with(List<Part> otherParts, Flaw otherFlaw) {
+    public Reply with(List<Part> otherParts, Flaw otherFlaw) {
         return new Reply(otherParts, stop, detail, usage, otherFlaw);
     }
 

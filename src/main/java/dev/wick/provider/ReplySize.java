@@ -3,9 +3,9 @@ package dev.wick.provider;
 import dev.wick.base.Json;
 
 /** Counts what a decoder keeps of a reply, in characters, so that an endless one ends before memory does. */
-final class ReplySize {
+public final class ReplySize {
     /** Several times the longest reply that a model can write. */
-    static final int MAX_CHARS = 4_000_000;
+    public static final int MAX_CHARS = 4_000_000;
 
     /** A JSON value takes memory even if it is empty. */
     private static final int CHARS_PER_VALUE = 30;
@@ -13,13 +13,13 @@ final class ReplySize {
     private long chars;
 
     /** Returns {@code text}. */
-    String count(String text) {
+    public String count(String text) {
         chars += text.length();
         return text;
     }
 
     /** Returns {@code json}. */
-    Json count(Json json) {
+    public Json count(Json json) {
         chars += CHARS_PER_VALUE + json.text().length();
         json.items().forEach(this::count);
         json.fields().forEach((name, value) -> {
@@ -29,7 +29,7 @@ final class ReplySize {
         return json;
     }
 
-    long chars() {
+    public long chars() {
         return chars;
     }
 }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** The ways in which servers and models say things, from {@code wordings.json}. Each is compiled when first needed. */
 public final class Wordings {
-    static final Json ALL = Resources.json("wordings.json");
+    public static final Json ALL = Resources.json("wordings.json");
 
     /** A count of tokens, as in 32768, 32,768 or 32k, that is no part of an id or a date. */
     private static final String COUNT = "(?<![\\w.-])(\\d{1,3}(?:,\\d{3}){1,2}|\\d{1,9})(k)?(?![\\w-]|\\.\\d)";
@@ -31,7 +31,7 @@ public final class Wordings {
     }
 
     /** Whether {@code wording}, an expression or a list of them, is found in {@code text}. An absent one never is. */
-    static boolean isIn(Json wording, String text) {
+    public static boolean isIn(Json wording, String text) {
         return wording.isPresent() && pattern(wording).matcher(text).find();
     }
 
@@ -41,7 +41,7 @@ public final class Wordings {
     }
 
     /** The count that the first fitting expression of the list {@code name} marks with #, or 0. */
-    static long countIn(String name, String text) {
+    public static long countIn(String name, String text) {
         for (Json wording : ALL.get(name).items()) {
             Matcher found = pattern(Json.of(wording.text().replace("#", COUNT))).matcher(text);
             if (found.find()) {
@@ -51,7 +51,7 @@ public final class Wordings {
         return 0;
     }
 
-    static List<Long> countsIn(String text) {
+    public static List<Long> countsIn(String text) {
         return pattern(Json.of(COUNT))
                 .matcher(text)
                 .results()

@@ -1,4 +1,4 @@
-/** Talks to model servers: one {@code WireFormat} per API, under one streaming HTTP client that retries. */
+/** The contract between the agent and a model: a prompt goes in, and a reply or a typed failure comes out. Start at {@code Provider}. */
 @NullMarked
 package dev.wick.provider;
 

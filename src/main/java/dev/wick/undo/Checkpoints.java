@@ -13,7 +13,24 @@ import dev.wick.protocol.Event.FilesChanged.Cause;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.RejectedChange;
 import dev.wick.protocol.Report;
-import dev.wick.undo.Reversal.Request;
+import dev.wick.undo.revert.ChangeList;
+import dev.wick.undo.revert.Planner;
+import dev.wick.undo.revert.Restorer;
+import dev.wick.undo.revert.Reversal;
+import dev.wick.undo.revert.Reversal.Request;
+import dev.wick.undo.revert.Reverser;
+import dev.wick.undo.revert.Selection;
+import dev.wick.undo.scan.Recorder;
+import dev.wick.undo.scan.Scanner;
+import dev.wick.undo.scan.WatchedCommand;
+import dev.wick.undo.store.Change;
+import dev.wick.undo.store.GitState;
+import dev.wick.undo.store.KnownFiles;
+import dev.wick.undo.store.LoggedChanges;
+import dev.wick.undo.store.ObjectStore;
+import dev.wick.undo.store.Stopped;
+import dev.wick.undo.store.Timeline;
+import dev.wick.undo.store.UndoEvents;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,13 +67,13 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     private final Workspace workspace;
-    private final Log log;
+    private final UndoEvents log;
     private final int maxChanges;
     private final ObjectStore store;
     private final KnownFiles known;
     private final Recorder recorder;
     private final Reverser reverser;
-    private final Chores chores;
+    private final BackgroundScan chores;
     private final Worker worker = new Worker();
     private final Cancellation closing = new Cancellation();
 
@@ -64,11 +81,11 @@ public final class Checkpoints implements AutoCloseable {
     private boolean warnedOfDisk;
 
     /** {@code folder} is this workspace's own, beside those of other workspaces. */
-    public Checkpoints(Workspace workspace, Environment environment, Path folder, Log log) {
-        this(workspace, environment, folder, log, Step.MAX_CHANGES);
+    public Checkpoints(Workspace workspace, Environment environment, Path folder, UndoEvents log) {
+        this(workspace, environment, folder, log, LoggedChanges.MAX_CHANGES);
     }
 
-    Checkpoints(Workspace workspace, Environment environment, Path folder, Log log, int maxChanges) {
+    Checkpoints(Workspace workspace, Environment environment, Path folder, UndoEvents log, int maxChanges) {
         this.maxChanges = maxChanges;
         this.log = log;
         this.workspace = workspace;
@@ -78,7 +95,7 @@ public final class Checkpoints implements AutoCloseable {
         Planner planner = new Planner(workspace, scanner, store);
         recorder = new Recorder(workspace, scanner, store, known, maxChanges, log);
         reverser = new Reverser(planner, new Restorer(workspace, planner, store), store, log);
-        chores = new Chores(
+        chores = new BackgroundScan(
                 worker,
                 recorder,
                 () -> !tooLarge
@@ -186,7 +203,7 @@ public final class Checkpoints implements AutoCloseable {
         boolean isBelowRoot = spelled.startsWith(root) && !given.startsWith("~/");
         String top = isBelowRoot ? root.relativize(spelled).toString() : workspace.describe(workspace.resolve(given));
         return onTimeline(cancellation, timeline -> {
-            for (List<Step> steps : timeline.byCheckpoint()) {
+            for (List<LoggedChanges> steps : timeline.byCheckpoint()) {
                 List<String> paths = steps.stream()
                         .flatMap(step -> step.changes().stream().map(Change::path))
                         .filter(path -> Change.isWithin(path, top))
@@ -375,8 +392,8 @@ public final class Checkpoints implements AutoCloseable {
         });
     }
 
-    private static Optional<Request> undoing(Timeline timeline, List<Step> steps) {
-        if (steps.stream().noneMatch(Step::mayHaveChangedFiles)) {
+    private static Optional<Request> undoing(Timeline timeline, List<LoggedChanges> steps) {
+        if (steps.stream().noneMatch(LoggedChanges::mayHaveChangedFiles)) {
             return Optional.empty();
         }
         String label = timeline.labelOf(steps.get(0));
@@ -384,7 +401,7 @@ public final class Checkpoints implements AutoCloseable {
                 label.isEmpty() ? phrase("Take this back?") : phrase("Undo \"{0}\"?", label),
                 Cause.UNDO,
                 steps,
-                steps.stream().map(Step::seq).toList()));
+                steps.stream().map(LoggedChanges::seq).toList()));
     }
 
     private static Optional<Request> redoing(Timeline timeline) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Threads;
+import dev.wick.undo.store.Stopped;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package dev.wick.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.agent.command.Agent;
 import dev.wick.base.Json;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Effect;

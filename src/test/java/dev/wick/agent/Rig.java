@@ -1,5 +1,13 @@
 package dev.wick.agent;
 
+import dev.wick.agent.call.Checks;
+import dev.wick.agent.call.Permissions;
+import dev.wick.agent.call.Toolbox;
+import dev.wick.agent.command.Agent;
+import dev.wick.agent.hook.Hooks;
+import dev.wick.agent.model.ConfiguredModels;
+import dev.wick.agent.model.Limits;
+import dev.wick.agent.model.Models;
 import dev.wick.base.Json;
 import dev.wick.base.Scope;
 import dev.wick.config.Backends;
@@ -8,7 +16,7 @@ import dev.wick.config.ProjectRecord;
 import dev.wick.config.Settings;
 import dev.wick.knowledge.Library;
 import dev.wick.mcp.McpServers;
-import dev.wick.mcp.ServerContext;
+import dev.wick.mcp.transport.ServerContext;
 import dev.wick.os.Environment;
 import dev.wick.os.device.Desktop;
 import dev.wick.os.file.Encoding;
@@ -16,7 +24,7 @@ import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Shell;
 import dev.wick.policy.Policy;
-import dev.wick.policy.Rules;
+import dev.wick.policy.rule.Rules;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
@@ -24,12 +32,13 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.Secrets;
-import dev.wick.provider.Providers;
+import dev.wick.provider.http.Providers;
 import dev.wick.session.Journal;
 import dev.wick.session.Session;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Scratch;
 import dev.wick.tool.Tool;
+import dev.wick.tool.WorkspacePlaces;
 import dev.wick.tool.agent.AskUser;
 import dev.wick.tool.device.DesktopTools;
 import dev.wick.tool.file.ListDir;
@@ -48,17 +57,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A real agent, with real tools in a scratch folder, talking to a loopback server. */
-final class Rig implements AutoCloseable {
+public final class Rig implements AutoCloseable {
     final Scratch scratch = new Scratch();
-    final ModelServer server = new ModelServer();
+    public final ModelServer server = new ModelServer();
     final Path log = scratch.home.resolve("log.jsonl");
     final List<Tool> moreTools = new ArrayList<>();
     Agent agent;
-    Models models;
+    public Models models;
     private long seq;
 
     /** Resumes the log if there is one. */
-    Agent start(String backendName, Mode mode) throws Exception {
+    public Agent start(String backendName, Mode mode) throws Exception {
         scratch.configure("{'backends': {'box': {'apiBase': '" + server.url() + "'}}}");
         Environment environment = scratch.environment();
         Settings settings = Settings.load(environment, scratch.work, false);

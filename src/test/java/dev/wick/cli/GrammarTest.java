@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-class GrammarTest {
+public class GrammarTest {
     /** Arguments are separated by spaces; an underscore stands for a space inside one. */
     private static Options parse(String line) throws ConfigException {
         return parsed(line).options();
@@ -187,7 +187,7 @@ class GrammarTest {
     }
 
     /** The long names of the options of wick and of its subcommands. */
-    static List<String> optionNames() {
+    public static List<String> optionNames() {
         return Stream.concat(Stream.of(Grammar.whole()), Grammar.whole().getSubcommands().values().stream())
                 .flatMap(command -> command.getCommandSpec().options().stream())
                 .map(OptionSpec::longestName)

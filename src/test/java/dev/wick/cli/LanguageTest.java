@@ -3,6 +3,7 @@ package dev.wick.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
+import dev.wick.testing.Cli;
 import dev.wick.testing.ModelServer;
 import dev.wick.testing.Script;
 import java.io.IOException;

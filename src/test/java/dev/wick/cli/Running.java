@@ -12,19 +12,20 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.Sessions;
 import dev.wick.testing.Await;
+import dev.wick.testing.Cli;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** What a wick process holds behind its screen, in this JVM: sessions that are kept alive and listen on their sockets. */
-final class Running implements AutoCloseable {
-    final LiveSessions sessions;
+public final class Running implements AutoCloseable {
+    public final LiveSessions sessions;
     private final Host host;
     private final SessionFlags given;
     private final Wiring wiring;
 
-    Running(Cli cli, String... flags) throws ConfigException, IOException {
+    public Running(Cli cli, String... flags) throws ConfigException, IOException {
         host = cli.host();
         Options options = Grammar.parse(Stream.concat(
                                 Stream.of(
@@ -44,7 +45,7 @@ final class Running implements AutoCloseable {
     }
 
     /** Returns once other processes can find it. */
-    Port open() throws Sessions.Unavailable {
+    public Port open() throws Sessions.Unavailable {
         Port port = sessions.openFirst(given.sessionId(wiring.store()));
         Await.until(
                 () -> !new Sockets(host.environment())
@@ -54,14 +55,14 @@ final class Running implements AutoCloseable {
         return port;
     }
 
-    static <E extends Event> List<E> events(Port port, Class<E> kind) {
+    public static <E extends Event> List<E> events(Port port, Class<E> kind) {
         List<Event> events = new ArrayList<>();
         port.feed().forEachAfter(0, entry -> events.add(entry.event()));
         return events.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
     /** Waits for the {@code number}th event of that kind, counted from 1. */
-    static <E extends Event> E await(Port port, Class<E> kind, int number) {
+    public static <E extends Event> E await(Port port, Class<E> kind, int number) {
         Await.until(
                 () -> events(port, kind).size() >= number,
                 () -> kind.getSimpleName() + " " + number + " in "
@@ -71,11 +72,11 @@ final class Running implements AutoCloseable {
         return events(port, kind).get(number - 1);
     }
 
-    static Question question(Port port, int number) {
+    public static Question question(Port port, int number) {
         return await(port, Event.Asked.class, number).question();
     }
 
-    static void answer(Port port, int number, Answer.Choice choice) {
+    public static void answer(Port port, int number, Answer.Choice choice) {
         port.send(new Command.Respond(question(port, number).id(), Answer.of(choice)));
     }
 

@@ -2,9 +2,9 @@ package dev.wick.dev;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.agent.call.SlipBenchmark;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
-import dev.wick.cli.SlipBenchmark;
 import dev.wick.front.tui.FrameCost;
 import dev.wick.front.tui.SlowLink;
 import dev.wick.protocol.Event;

@@ -16,7 +16,7 @@ import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.search.GrepFiles;
 import dev.wick.undo.Checkpoints;
-import dev.wick.undo.WatchedCommand;
+import dev.wick.undo.scan.WatchedCommand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,13 +2,15 @@ package dev.wick.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.agent.WorkspacePlaces;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.Workspace;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.rule.Rules;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import dev.wick.testing.Scratch;
+import dev.wick.tool.WorkspacePlaces;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

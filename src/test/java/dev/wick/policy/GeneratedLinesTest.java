@@ -3,10 +3,11 @@ package dev.wick.policy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.agent.WorkspacePlaces;
+import dev.wick.policy.rule.Rules;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import dev.wick.testing.Scratch;
+import dev.wick.tool.WorkspacePlaces;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;

@@ -2,15 +2,19 @@ package dev.wick.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.agent.WorkspacePlaces;
 import dev.wick.os.process.Programs;
 import dev.wick.os.process.Shell;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.rule.Rules;
+import dev.wick.policy.shell.ShellLine;
+import dev.wick.policy.shell.Word;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Tmux;
+import dev.wick.tool.WorkspacePlaces;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

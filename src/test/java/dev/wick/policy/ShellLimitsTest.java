@@ -2,11 +2,12 @@ package dev.wick.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.agent.WorkspacePlaces;
+import dev.wick.policy.rule.Rules;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;
+import dev.wick.tool.WorkspacePlaces;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

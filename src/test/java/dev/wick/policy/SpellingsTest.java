@@ -3,11 +3,14 @@ package dev.wick.policy;
 import static dev.wick.testing.Jsons.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.agent.WorkspacePlaces;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.rule.Rule;
+import dev.wick.policy.rule.Rules;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Mode;
 import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;
+import dev.wick.tool.WorkspacePlaces;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;

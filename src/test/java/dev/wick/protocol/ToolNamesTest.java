@@ -2,14 +2,14 @@ package dev.wick.protocol;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.agent.WorkspacePlaces;
-import dev.wick.policy.Places;
 import dev.wick.policy.Policy;
-import dev.wick.policy.Rule;
-import dev.wick.policy.Rules;
 import dev.wick.policy.Verdict;
+import dev.wick.policy.rule.Places;
+import dev.wick.policy.rule.Rule;
+import dev.wick.policy.rule.Rules;
 import dev.wick.testing.Jsons;
 import dev.wick.testing.Scratch;
+import dev.wick.tool.WorkspacePlaces;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

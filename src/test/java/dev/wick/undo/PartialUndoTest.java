@@ -7,6 +7,7 @@ import dev.wick.base.Hunk;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.protocol.RejectedChange;
+import dev.wick.undo.revert.Reversal;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;
+import dev.wick.undo.revert.Reversal;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;

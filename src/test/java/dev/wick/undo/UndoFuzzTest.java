@@ -6,6 +6,7 @@ import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
+import dev.wick.undo.revert.Reversal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -11,6 +11,16 @@ import dev.wick.protocol.Event;
 import dev.wick.session.EventBus;
 import dev.wick.session.Journal;
 import dev.wick.testing.Scratch;
+import dev.wick.undo.revert.Planner;
+import dev.wick.undo.revert.Restorer;
+import dev.wick.undo.revert.Reversal;
+import dev.wick.undo.scan.Scanner;
+import dev.wick.undo.scan.WatchedCommand;
+import dev.wick.undo.store.Change;
+import dev.wick.undo.store.KnownFiles;
+import dev.wick.undo.store.LoggedChanges;
+import dev.wick.undo.store.ObjectStore;
+import dev.wick.undo.store.Stopped;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,17 +30,17 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Checkpoints of a scratch workspace, in which a test plays the agent and the user by running shell commands. */
-final class UndoRig implements AutoCloseable {
-    static final Cancellation NEVER = new Cancellation();
+public final class UndoRig implements AutoCloseable {
+    public static final Cancellation NEVER = new Cancellation();
 
-    final Scratch scratch;
-    final Path store;
+    public final Scratch scratch;
+    public final Path store;
     final EventBus bus;
     private final Shell shell;
     Checkpoints checkpoints;
-    int maxChanges = Step.MAX_CHANGES;
+    int maxChanges = LoggedChanges.MAX_CHANGES;
 
-    UndoRig() {
+    public UndoRig() {
         this(new Scratch(), "first");
     }
 
@@ -54,11 +64,11 @@ final class UndoRig implements AutoCloseable {
                 .forEach(bus::publish);
     }
 
-    void user(String command) throws IOException {
+    public void user(String command) throws IOException {
         assertThat(output(command)).isEmpty();
     }
 
-    String output(String command) throws IOException {
+    public String output(String command) throws IOException {
         return shell.run(command, Duration.ofMinutes(1), NEVER, text -> {}).output();
     }
 
@@ -132,7 +142,7 @@ final class UndoRig implements AutoCloseable {
         checkpoints = open();
     }
 
-    Scanner newScanner() {
+    public Scanner newScanner() {
         ObjectStore objects = new ObjectStore(store, ObjectStore.MAX_BYTES);
         return new Scanner(
                 scratch.workspace(),

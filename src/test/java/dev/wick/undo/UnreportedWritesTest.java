@@ -8,6 +8,7 @@ import dev.wick.base.Hashes;
 import dev.wick.protocol.Event;
 import dev.wick.testing.Await;
 import dev.wick.testing.Scratch;
+import dev.wick.undo.store.ObjectStore;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;

@@ -12,7 +12,7 @@ import dev.wick.tool.Schema;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import dev.wick.undo.Checkpoints;
-import dev.wick.undo.Reversal;
+import dev.wick.undo.revert.Reversal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

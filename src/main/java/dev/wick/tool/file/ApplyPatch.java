@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.os.file.Workspace;
-import dev.wick.policy.Places;
+import dev.wick.policy.rule.Places;
 import dev.wick.protocol.ToolNames;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Arguments;

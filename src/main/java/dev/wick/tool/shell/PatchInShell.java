@@ -1,7 +1,7 @@
 package dev.wick.tool.shell;
 
 import dev.wick.base.Json;
-import dev.wick.policy.Places;
+import dev.wick.policy.rule.Places;
 import dev.wick.tool.ToolException;
 import dev.wick.tool.file.ApplyPatch;
 import java.util.List;

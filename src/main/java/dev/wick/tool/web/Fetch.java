@@ -9,7 +9,7 @@ import dev.wick.base.Phrase;
 import dev.wick.net.HttpClients;
 import dev.wick.os.Environment;
 import dev.wick.os.file.TextFile;
-import dev.wick.policy.WebAddress;
+import dev.wick.policy.rule.WebAddress;
 import dev.wick.protocol.Effect;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Preview;

@@ -8,6 +8,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
+import dev.wick.front.tui.command.KeyMap;
 import dev.wick.front.tui.term.Keys;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.front.tui.term.Themes;

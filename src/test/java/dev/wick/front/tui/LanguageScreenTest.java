@@ -10,6 +10,8 @@ import dev.wick.base.UserLanguage;
 import dev.wick.config.ConfigException;
 import dev.wick.config.SavedFile;
 import dev.wick.front.tui.pane.KeyLabels;
+import dev.wick.front.tui.setup.LanguageScreen;
+import dev.wick.front.tui.setup.SetupScreen;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Keyboard;
 import dev.wick.protocol.Command;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.front.common.SlashCommands;
+import dev.wick.front.tui.command.Bindings;
 import dev.wick.front.tui.term.Frame;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.protocol.Command;

@@ -1,0 +1,268 @@
+package dev.wick.undo.revert;
+
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
+import dev.wick.base.Phrase;
+import dev.wick.os.file.Diff;
+import dev.wick.protocol.Entry;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Event.FilesChanged.Cause;
+import dev.wick.protocol.Event.FilesChanged.Details;
+import dev.wick.protocol.Preview;
+import dev.wick.undo.store.Change;
+import dev.wick.undo.store.LoggedChanges;
+import dev.wick.undo.store.ObjectStore;
+import dev.wick.undo.store.Stopped;
+import dev.wick.undo.store.UndoEvents;
+import dev.wick.undo.store.Version;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Plans, shows and carries out an undo or a redo. */
+public record Reverser(Planner planner, Restorer restorer, ObjectStore store, UndoEvents log) {
+    private static final int MAX_WARNINGS = 30;
+
+    /** {@code summary} is for the user and the model. */
+    public record Result(List<Change> done, Reversal.Outcome outcome) {}
+
+    public Reversal preview(Reversal.Request request, Cancellation cancellation) throws IOException {
+        Plan whole = plan(request, cancellation);
+        List<Phrase> doubts = doubtsAbout(request, whole);
+        Reversal all = new Reversal(
+                request, whole, show(request, whole.changes(), doubts, whole.explanations(), cancellation));
+        if (doubts.isEmpty()) {
+            return all;
+        }
+        Plan sure = plan(request.surePart(), cancellation);
+        List<Change> rest = new ArrayList<>();
+        for (Change change : whole.changes()) {
+            rest.add(new Change(
+                    change.path(),
+                    sure.changeTo(change.path()).map(Change::after).orElse(change.before()),
+                    change.after()));
+        }
+        rest.removeIf(Change::isEmpty);
+        if (!sure.changes().isEmpty() && !rest.isEmpty()) {
+            Preview shown = show(
+                    request,
+                    sure.changes(),
+                    List.of(),
+                    sure.explanations(path -> whole.changeTo(path).isEmpty()),
+                    cancellation);
+            List<Phrase> warnings = new ArrayList<>(doubts);
+            warnings.addAll(bounded(whole.explanations(path -> !sure.isExplained(path))));
+            Preview second = list(Diff.PREVIEW_BYTES).of(rest, warnings, List.of(), cancellation);
+            all.askIn(List.of(
+                    new Reversal(request.surePart(), sure, shown).stages().get(0),
+                    new Reversal.Stage(phrase("Take these back too?"), second, all)));
+        }
+        return all;
+    }
+
+    /** The changes that another session's log shows to be surely its own. */
+    public Predicate<Change> changesOfOthers(List<LoggedChanges> steps) throws IOException {
+        OptionalLong firstCommand = steps.stream()
+                .filter(step -> !step.changes().stream().allMatch(step::isSurelyOwn))
+                .mapToLong(step -> step.details().started())
+                .filter(started -> started > 0)
+                .min();
+        Set<Map.Entry<String, Version>> theirs = new HashSet<>();
+        for (Entry entry :
+                firstCommand.isEmpty() ? List.<Entry>of() : log.changesOfOthersSince(firstCommand.getAsLong())) {
+            if (entry.event() instanceof Event.FilesChanged changed) {
+                LoggedChanges step = LoggedChanges.of(entry, 0, changed);
+                step.changes().stream()
+                        .filter(step::isSurelyOwn)
+                        .forEach(change -> theirs.add(Map.entry(change.path(), change.after())));
+            }
+        }
+        return change -> theirs.contains(Map.entry(change.path(), change.after()));
+    }
+
+    public ChangeList list(int maxBytes) {
+        return new ChangeList(store, planner.workspace().encoding(), maxBytes);
+    }
+
+    private Preview show(
+            Reversal.Request request,
+            List<Change> changes,
+            List<Phrase> doubts,
+            List<Phrase> explanations,
+            Cancellation cancellation)
+            throws Stopped {
+        Set<Phrase> warnings = new LinkedHashSet<>();
+        Set<Phrase> skipped = new LinkedHashSet<>();
+        for (LoggedChanges step : request.steps()) {
+            warnings.addAll(step.details().warnings());
+            skipped.addAll(step.skipped());
+        }
+        List<Phrase> lines = new ArrayList<>(bounded(List.copyOf(warnings)));
+        lines.addAll(bounded(explanations));
+        if (!skipped.isEmpty()) {
+            lines.add(phrase("Skipped: {0}", ChangeList.listed(skipped)));
+        }
+        Set<String> parted = planner.hardLinksToPart(changes);
+        if (!parted.isEmpty()) {
+            lines.add(
+                    phrase("These have hard links, which keep their present content: {0}", ChangeList.listed(parted)));
+        }
+        lines.addAll(doubts);
+        List<Phrase> notes = new ArrayList<>();
+        if (changes.isEmpty() && request.cause() == Cause.UNDO && request.part().isEmpty()) {
+            notes.add(phrase("No file will change. After yes, /undo goes on to the turn before."));
+        }
+        notes.add(Reversal.NOT_COVERED);
+        return list(Diff.PREVIEW_BYTES).of(changes, lines, notes, cancellation);
+    }
+
+    /** A sentence for each command during which a file of the plan changed that it did not name. */
+    private static List<Phrase> doubtsAbout(Reversal.Request request, Plan plan) {
+        Map<String, Set<String>> byCommand = new LinkedHashMap<>();
+        for (LoggedChanges step : request.mayHoldOthersWork() ? request.steps() : List.<LoggedChanges>of()) {
+            for (Change change : step.changes()) {
+                if (!step.isSurelyOwn(change) && plan.changeTo(change.path()).isPresent()) {
+                    byCommand
+                            .computeIfAbsent(step.details().command(), line -> new TreeSet<>())
+                            .add(change.path());
+                }
+            }
+        }
+        List<Phrase> doubts = new ArrayList<>();
+        byCommand.forEach((command, paths) -> doubts.add(phrase(
+                "Changed while a command ran, by it or by you or another session: {0}{1}",
+                ChangeList.listed(paths), command.isEmpty() ? "" : " ($ " + command + ")")));
+        return bounded(doubts);
+    }
+
+    /** What the agent changed, as it stands in the files now: the opposite of what {@code request} would do. */
+    public Preview.Diff forwards(Reversal.Request request, int maxBytes, Cancellation cancellation) throws IOException {
+        Plan plan = plan(request, cancellation);
+        List<Change> changes = plan.changes().stream()
+                .filter(change -> !change.before().isFolder() && !change.after().isFolder())
+                .map(Change::opposite)
+                .toList();
+        return list(maxBytes).of(changes, bounded(plan.explanations()), List.of(), cancellation);
+    }
+
+    /** Changes nothing unless the plan is still the one that was shown, and the log has taken it. */
+    public Result apply(Reversal reversal, String agent, Cancellation cancellation) throws IOException {
+        Reversal.Request request = reversal.request();
+        String command = request.cause() == Cause.UNDO ? "/undo" : "/redo";
+        List<Change> changes = reversal.plan().changes();
+        Plan plan = plan(request, cancellation);
+        requireSame(changes, plan.changes(), command);
+        long started = System.currentTimeMillis();
+        log.save();
+        log.publish(agent, new Event.ReversalStarted(request.cause(), Change.toDeltas(changes)));
+        log.save();
+        List<Change> done = new ArrayList<>();
+        Phrase failure = Phrase.NONE;
+        try {
+            restorer.apply(plan, request.steps(), done::add, cancellation);
+            failure = done.size() == changes.size() ? Phrase.NONE : phrase("the others are named below");
+        } catch (IOException e) {
+            failure = IoErrors.describe(e);
+        }
+        boolean whole = failure.isEmpty();
+        Details details = Details.ofWrites(started, !whole);
+        log.publish(
+                agent,
+                new Event.FilesChanged(
+                        request.cause(),
+                        whole ? request.moved() : List.of(),
+                        Change.toDeltas(done),
+                        List.of(),
+                        details));
+        List<Phrase> lines = new ArrayList<>(List.of(summary(request.cause(), done)));
+        if (!whole) {
+            String opposite = request.cause() == Cause.UNDO ? "/redo" : "/undo";
+            lines.add(phrase(
+                    "It made only {0} of {1} changes ({2}). {3} finishes it, and {4} takes this part back.",
+                    done.size(), changes.size(), failure, command, opposite));
+        }
+        lines.addAll(bounded(plan.explanations()));
+        return new Result(done, new Reversal.Outcome(whole, Phrase.join("\n", lines)));
+    }
+
+    private static Phrase summary(Cause cause, List<Change> done) {
+        if (done.isEmpty()) {
+            return cause == Cause.UNDO ? phrase("The undo changed no file.") : phrase("The redo changed no file.");
+        }
+        Phrase files =
+                ChangeList.listed(done.stream().map(Change::path).sorted().toList());
+        return cause == Cause.UNDO
+                ? phrase("Undid the changes to {0}.", files)
+                : phrase("Redid the changes to {0}.", files);
+    }
+
+    private Plan plan(Reversal.Request request, Cancellation cancellation) throws IOException {
+        Plan plan = new Plan();
+        request.part().ifPresent(part -> part.holdTheRest(request.steps(), plan));
+        Predicate<Change> isAnothers = changesOfOthers(request.steps());
+        BiPredicate<LoggedChanges, Change> isTaken =
+                (step, change) -> step.isSurelyOwn(change) || !(request.onlySure() || isAnothers.test(change));
+        Set<String> taken = new HashSet<>();
+        for (LoggedChanges step : request.steps()) {
+            step.changes().stream()
+                    .filter(change -> isTaken.test(step, change))
+                    .forEach(change -> taken.add(change.path()));
+        }
+        // A change that is not taken back stays like an edit of the user's, in the same file too.
+        List<LoggedChanges> steps = new ArrayList<>();
+        for (LoggedChanges step : request.steps()) {
+            step.changes().stream()
+                    .map(Change::path)
+                    .filter(path -> !taken.contains(path))
+                    .forEach(plan::hold);
+            steps.add(step.with(step.changes().stream()
+                    .filter(change -> isTaken.test(step, change) || !taken.contains(change.path()))
+                    .toList()));
+        }
+        planner.reverse(steps, plan, cancellation);
+        request.part()
+                .ifPresent(part -> part.narrow(plan, store, planner.workspace().encoding()));
+        return plan;
+    }
+
+    private static void requireSame(List<Change> shown, List<Change> now, String command) throws IOException {
+        if (shown.equals(now)) {
+            return;
+        }
+        Set<Change> both = new HashSet<>(shown);
+        both.retainAll(new HashSet<>(now));
+        List<String> paths = Stream.concat(shown.stream(), now.stream())
+                .filter(change -> !both.contains(change))
+                .map(Change::path)
+                .distinct()
+                .toList();
+        throw new IoFailure(phrase(
+                "the preview is out of date for {0}. Use {1} again to see a new one",
+                ChangeList.listed(paths), command));
+    }
+
+    private static List<Phrase> bounded(List<Phrase> lines) {
+        if (lines.size() <= MAX_WARNINGS) {
+            return lines;
+        }
+        List<Phrase> first = new ArrayList<>(lines.subList(0, MAX_WARNINGS));
+        first.add(Phrase.count(
+                lines.size() - MAX_WARNINGS,
+                "There is {0} more note like these.",
+                "There are {0} more notes like these."));
+        return first;
+    }
+}
