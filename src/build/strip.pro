@@ -6,3 +6,5 @@
 -dontwarn
 -keepnames class ** { *; }
 -keepattributes SourceFile
+# Without these, the JVM would not show wick's annotations to picocli.
+-keepattributes RuntimeVisibleAnnotations,AnnotationDefault

@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.ArgGroupSpec;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -85,9 +84,8 @@ final class HelpText {
     /** By heading. */
     static Map<Phrase, List<Row>> options(CommandSpec wick) {
         Map<Phrase, List<Row>> sections = new LinkedHashMap<>();
-        for (ArgGroupSpec group : wick.argGroups()) {
-            sections.put(Phrase.fromData(Json.of(group.heading())), rows(group.options()));
-        }
+        wick.mixins()
+                .forEach((heading, group) -> sections.put(Phrase.fromData(Json.of(heading)), rows(group.options())));
         wick.subcommands().forEach((name, command) -> {
             List<Row> own = rows(command.getCommandSpec().options());
             if (!own.isEmpty()) {

@@ -20,8 +20,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -34,25 +34,26 @@ final class Options {
     /** The option that starts each chat app's bot. */
     private static final Map<String, ChatTransport.Opener> CHAT_APPS = Map.of("--telegram", Telegram::open);
 
-    @ArgGroup(heading = "Model:", validate = false)
+    // Each name is a heading of the help. An @ArgGroup would do, but builds its synopsis at every start.
+    @Mixin(name = "Model:")
     Model model = new Model();
 
-    @ArgGroup(heading = "Approval:", validate = false)
+    @Mixin(name = "Approval:")
     Approval approval = new Approval();
 
-    @ArgGroup(heading = "Sessions:", validate = false)
+    @Mixin(name = "Sessions:")
     Session session = new Session();
 
-    @ArgGroup(heading = "Limits:", validate = false)
+    @Mixin(name = "Limits:")
     Spending limits = new Spending();
 
-    @ArgGroup(heading = "Headless:", validate = false)
+    @Mixin(name = "Headless:")
     Printing headless = new Printing();
 
-    @ArgGroup(heading = "Telegram:", validate = false)
+    @Mixin(name = "Telegram:")
     Chat chat = new Chat();
 
-    @ArgGroup(heading = "Other:", validate = false)
+    @Mixin(name = "Other:")
     Other other = new Other();
 
     @Parameters(hidden = true)

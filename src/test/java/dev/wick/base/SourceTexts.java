@@ -163,7 +163,8 @@ final class SourceTexts extends TreeScanner<Void, Boolean> {
     public Void visitAnnotation(AnnotationTree annotation, Boolean forPeople) {
         for (ExpressionTree argument : annotation.getArguments()) { // picocli's, which HelpText translates
             if (argument instanceof AssignmentTree given
-                    && given.getVariable().toString().matches("description|heading")) {
+                    && (annotation.getAnnotationType() + "." + given.getVariable())
+                            .matches(".*\\.description|Mixin\\.name")) {
                 addPattern(given.getExpression());
             }
         }
