@@ -18,6 +18,9 @@ public final class WarmUp {
             if (Grammar.hasOption(arguments)) {
                 Grammar.warmUp();
             }
+            if (arguments.contains("-p")) {
+                Providers.loadClient();
+            }
         });
     }
 
