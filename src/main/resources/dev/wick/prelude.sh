@@ -65,3 +65,13 @@ wick_search() (
   done
   eval "command $program \"\$@\" $more"
 )
+
+# These tell wick of exit statuses that the rest of a line would hide.
+wick_note() {
+  { printf '%s %s\0' "$1" "$2" >>"${wick_notes:-/dev/null}"; } 2>/dev/null || :
+}
+wick_noting() {
+  if command "$@"; then set -- 0 "$*"; else set -- $? "$*"; fi
+  wick_note "$1" "$2"
+  return "$1"
+}

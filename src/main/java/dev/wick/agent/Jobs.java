@@ -21,9 +21,18 @@ import org.jspecify.annotations.Nullable;
 public final class Jobs {
     private static final Duration WIND_DOWN = Duration.ofSeconds(3);
 
-    /** Takes the messages that have not been passed on yet from {@code inbox}, before each step. */
-    public interface Turn {
-        Event.TurnEnded run(Supplier<List<Command.Say>> inbox, Cancellation cancellation);
+    /** The messages that have not been passed on to the model yet. */
+public final class Inbox {
+private final List<Command.Say> first;
+
+private Inbox(List<Command.Say> first) { this.first = new ArrayList<>(first); }
+
+List<Command.Say> take() { List<Command.Say> next = new ArrayList<>(first); first.clear(); next.addAll(takeWaiting()); return next; }
+
+boolean hasMessages() { synchronized (Jobs.this) { return !waiting.isEmpty(); } }
+}
+
+public interface Turn { Event.TurnEnded run(Inbox inbox, Cancellation cancellation);
     }
 
     private record Job(Function<Cancellation, Event.TurnEnded> work, Cancellation cancellation) {}
@@ -101,17 +110,7 @@ public final class Jobs {
 
     /** A turn of its own, after any that is running. */
     void startTurn(List<Command.Say> messages) {
-        add(cancellation -> {
-            List<Command.Say> first = new ArrayList<>(messages);
-            return turn.run(
-                    () -> {
-                        List<Command.Say> next = new ArrayList<>(first);
-                        first.clear();
-                        next.addAll(takeWaiting());
-                        return next;
-                    },
-                    cancellation);
-        });
+        add(cancellation -> turn.run(new Inbox(messages), cancellation));
     }
 
     private List<String> waitingTexts() {

@@ -1,5 +1,6 @@
 package dev.wick.agent;
 
+import dev.wick.agent.model.Outages;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.call.AgentProfile;
@@ -38,7 +39,7 @@ public record Loop(
 
     /** Makes the loops of a session's agents. */
     public record Factory(
-            Toolbox toolbox, Permissions permissions, Approvals approvals, SystemPrompt systemPrompt, Limits limits) {
+            Toolbox toolbox, Permissions permissions, Approvals approvals, SystemPrompt systemPrompt, Limits limits, Outages outages) {
         /** For the agent whose conversation {@code session} holds. {@code brief} is added to its system prompt. */
         public Loop create(
                 Session session, Models models, Supplier<List<Tool>> tools, Supplier<String> brief, RoleLimits role) {
@@ -49,7 +50,7 @@ public record Loop(
                     role,
                     toolbox.shell().isSandboxed());
             LocalInstructions instructions = new LocalInstructions(systemPrompt.library(), session);
-            Requester requester = new Requester(session, models, systemPrompt, profile, limits);
+            Requester requester = new Requester(session, models, systemPrompt, profile, limits, outages);
             ToolRunner runner = new ToolRunner(toolbox, profile, approvals, permissions, instructions, session);
             return new Loop(session.bus(), requester, runner, instructions, approvals);
         }

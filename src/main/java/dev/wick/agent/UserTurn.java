@@ -1,5 +1,7 @@
 package dev.wick.agent;
 
+import dev.wick.tool.shell.Processes;
+import java.time.Duration;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.call.Approvals;
@@ -16,18 +18,22 @@ import dev.wick.session.EventBus;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** The user's part in one turn: their messages, their hooks, and their word on a plan or on a model that is stuck. */
+/** The user's part in one turn: their messages, their hooks, their goal, and their word on a plan or on a model that is stuck. */
 public final class UserTurn implements Supervisor {
     private static final int MAX_OBJECTIONS = 5;
+private static final Duration WAIT_FOR_COMMANDS = Duration.ofMinutes(10);
+private static final Duration WAIT_FOR_COMMANDS_OF_GOAL = Duration.ofHours(1);
 
     private final EventBus bus;
     private final UserMessages userMessages;
     private final Approvals approvals;
-    private final Supplier<List<Command.Say>> inbox;
-    private int objections;
+    private final Jobs.Inbox inbox;
+    private final Processes processes;
+private final GoalRounds goal;
+private int objections;
 
-    /** {@code inbox} gives the messages that have not been passed on yet. */
-    public UserTurn(EventBus bus, UserMessages userMessages, Approvals approvals, Supplier<List<Command.Say>> inbox) {
+    
+    public UserTurn(EventBus bus, UserMessages userMessages, Approvals approvals, Jobs.Inbox inbox, Processes processes, GoalRounds goal) { this.processes = processes; this.goal = goal;
         this.bus = bus;
         this.userMessages = userMessages;
         this.approvals = approvals;
@@ -36,12 +42,30 @@ public final class UserTurn implements Supervisor {
 
     @Override
     public boolean speak(Cancellation cancellation) {
-        return userMessages.admit(inbox.get(), cancellation);
-    }
+        boolean spoke = userMessages.admit(inbox.take(), cancellation);
+tellEndings();
+goal.remind();
+return spoke; }
+
+private boolean tellEndings() {
+List<Processes.Ending> endings = processes.takeEndings();
+endings.forEach(ending -> bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.PROCESS, ending.label(), ending.text())));
+return !endings.isEmpty();
+}
+
+/** The work is not over while a command of the model's still runs. Returns whether there is now something new for the model. */
+private boolean awaitsCommands(Cancellation cancellation) {
+boolean hasGoal = goal.isActive();
+List<String> names = processes.underWay(hasGoal);
+if (names.isEmpty()) { return false; }
+bus.publish(Event.info(phrase("Waiting for {0} to end. Esc or a message stops the wait.", Phrase.list(names))));
+processes.awaitOne(hasGoal, hasGoal ? WAIT_FOR_COMMANDS_OF_GOAL : WAIT_FOR_COMMANDS, inbox::hasMessages, cancellation);
+return tellEndings() || inbox.hasMessages() || cancellation.isCancelled();
+}
 
     @Override
     public boolean wantsMore(Event.Replied reply, Cancellation cancellation) throws ProviderException {
-        if (goesOnWithPlan(reply, cancellation)) {
+        if (goesOnWithPlan(reply, cancellation) || awaitsCommands(cancellation)) {
             return true;
         }
         boolean objects = userMessages.objectsToStopping(reply.message().text(), objections > 0, cancellation);
@@ -52,8 +76,8 @@ public final class UserTurn implements Supervisor {
                             "A Stop hook still objects after {0} more tries, so the task is not finished.\nSend a message to go on.",
                             MAX_OBJECTIONS));
         }
-        return objects;
-    }
+        // What the user has typed meanwhile comes before the check.
+return objects || (goal.isActive() && (inbox.hasMessages() || goal.wantsMore(reply.message().text(), cancellation))); }
 
     @Override
     public boolean toleratesRepeats(Repeats repeats, Cancellation cancellation) {

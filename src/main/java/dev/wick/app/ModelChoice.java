@@ -121,6 +121,7 @@ public record ModelChoice(
     }
 
     private Models models(Backend backend, String model, Optional<Thinking> thinking, Map<String, String> addresses) {
-        return new ConfiguredModels(backend, model, addresses, settings, backends, table, providers.thinking(thinking));
+        Settings chosen = wanted.fallback().isEmpty() ? settings : settings.with("fallback", wanted.fallback());
+return new ConfiguredModels(backend, model, addresses, chosen, backends, table, providers.thinking(thinking));
     }
 }

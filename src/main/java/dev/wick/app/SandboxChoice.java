@@ -30,12 +30,14 @@ final class SandboxChoice {
     /** A new session takes over the sandbox of the one that the user comes from. */
     private boolean confinesNewSessions;
 
+private boolean newSessionsHaveNetwork;
+
     SandboxChoice(SessionSpec spec, Workspace workspace, Environment environment, Scope scope) {
         this.spec = spec;
         this.workspace = workspace;
         this.environment = environment;
         this.scope = scope;
-        this.confinesNewSessions = spec.has(Switch.SANDBOX);
+        this.confinesNewSessions = spec.has(Switch.SANDBOX); this.newSessionsHaveNetwork = spec.has(Switch.SANDBOX_NETWORK);
     }
 
     /** Also puts the choice into the session's log, with the folders added to {@code own}. A stored sandbox is lifted only if the spec {@code overrides}. */
@@ -48,7 +50,8 @@ final class SandboxChoice {
                 .orElse(false);
         boolean keepsIt = hadOne && !(overrides && spec.has(Switch.NO_SANDBOX));
         boolean wanted = session.resumedAt() == 0 ? confinesNewSessions : keepsIt || asked;
-        if (wanted && sandbox == null) {
+        boolean network = hasNetwork(session, keepsIt, overrides);
+if (wanted && sandbox == null) {
             try {
                 sandbox = scope.add(Sandbox.open(workspace, environment));
             } catch (IOException e) {
@@ -61,13 +64,22 @@ final class SandboxChoice {
         if (wanted || hadOne || !own.added().isEmpty()) {
             session.bus()
                     .publish(new Event.TermsSet(
-                            wanted, own.added().stream().map(Path::toString).toList()));
+                            wanted, own.added().stream().map(Path::toString).toList(), wanted && network));
         }
         if (keepsIt && !asked) {
             session.bus()
                     .publish(Event.info(phrase("This session keeps its sandbox. --no-sandbox resumes it without.")));
         }
         confinesNewSessions = wanted || asked;
-        return wanted ? Optional.ofNullable(sandbox).map(shared -> shared.over(own)) : Optional.empty();
-    }
+        newSessionsHaveNetwork = network;
+return wanted ? Optional.ofNullable(sandbox).map(shared -> shared.over(own, network)) : Optional.empty(); }
+
+/** Flags that were given for another session can only take the network away. */
+private boolean hasNetwork(Session session, boolean keepsSandbox, boolean overrides) {
+if (session.resumedAt() == 0) { return newSessionsHaveNetwork; }
+boolean asked = spec.has(Switch.SANDBOX_NETWORK);
+boolean had = session.conversation().terms().filter(Event.TermsSet::network).isPresent();
+if (!keepsSandbox || (overrides && spec.has(Switch.SANDBOX))) { return asked; }
+return had && (asked || !spec.has(Switch.SANDBOX));
+}
 }

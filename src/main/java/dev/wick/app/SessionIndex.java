@@ -79,14 +79,7 @@ public record SessionIndex(Environment environment) {
             if (!saved.contains(found.id()) && found.workspace().isPresent()) {
                 byId.put(
                         found.id(),
-                        new Sessions.Summary(
-                                found.id(),
-                                phrase("(no message)"),
-                                found.workspace().get(),
-                                System.currentTimeMillis(),
-                                found.standing(Sessions.Standing.DONE),
-                                true,
-                                false));
+                        Sessions.Summary.stored(found.id(), phrase("(no message)"), found.workspace().get(), System.currentTimeMillis(), Sessions.Standing.DONE).with(found.standing(Sessions.Standing.DONE), true, false));
             }
         }
         for (Sessions.Summary log : stored) {
@@ -94,12 +87,7 @@ public record SessionIndex(Environment environment) {
             Sessions.Standing standing = found == null ? log.standing() : found.standing(log.standing());
             byId.put(
                     log.id(),
-                    new Sessions.Summary(
-                            log.id(),
-                            log.title(),
-                            log.folder(),
-                            log.modified(),
-                            standing,
+                    log.with(standing,
                             found != null,
                             found == null && unseen.contains(log.id())));
         }

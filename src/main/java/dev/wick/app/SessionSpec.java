@@ -34,9 +34,7 @@ public record SessionSpec(
     }
     /** What is empty is left to the settings, or to a resumed session's log. */
     public record Model(
-            Optional<String> backend, Optional<String> apiBase, Optional<String> id, Optional<Thinking> thinking) {
-        public static final Model DEFAULT =
-                new Model(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty());
+            Optional<String> backend, Optional<String> apiBase, Optional<String> id, Optional<Thinking> thinking, List<String> fallback) { public static final Model DEFAULT = new Model(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), List.of());
     }
 
     /** The ways in which a session can differ from the usual one. */
@@ -44,7 +42,9 @@ public record SessionSpec(
         PLAN,
         ALLOW_HTTP,
         SANDBOX,
-        /** Lifts the sandbox of a resumed session. */
+/** With {@link #SANDBOX}: it confines only files. */
+SANDBOX_NETWORK,
+/** Lifts the sandbox of a resumed session. */
         NO_SANDBOX,
         NO_MEMORY,
         NO_PARALLEL,

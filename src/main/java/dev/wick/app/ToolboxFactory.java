@@ -1,5 +1,6 @@
 package dev.wick.app;
 
+import dev.wick.tool.shell.ProcessTools;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.UndoLog;
@@ -72,9 +73,9 @@ public record ToolboxFactory(
                 settings.forCommands(settings.forNetwork(variables)).without(backends.keyVariables());
         Consumer<Phrase> warnings = text -> session.bus().publish(Event.warning(text));
         Shell shell = new Shell(workspace.root(), environment, sandbox, workspace.encoding());
-        Processes processes = new Processes(shell);
+        Processes processes = new Processes(shell, settings.commandTime(), session.bus()::publish);
         Checkpoints checkpoints = new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));
-        List<Tool> tools = new ArrayList<>(builtIn(environment, shell, processes, checkpoints));
+        List<Tool> tools = new ArrayList<>(builtIn(environment, processes, checkpoints)); tools.addAll(new ProcessTools(processes).all());
         memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
         if (Termux.isHost(environment)) {
             tools.addAll(new TermuxTools(new Termux(environment)).all());
@@ -107,7 +108,7 @@ public record ToolboxFactory(
                 !spec.has(Switch.UNATTENDED));
     }
 
-    private List<Tool> builtIn(Environment environment, Shell shell, Processes processes, Checkpoints checkpoints) {
+    private List<Tool> builtIn(Environment environment, Processes processes, Checkpoints checkpoints) {
         Desktop desktop = new Desktop(environment);
         return List.of(
                 new ReadFile(workspace),
@@ -116,11 +117,7 @@ public record ToolboxFactory(
                 new ListDir(workspace),
                 new GlobFiles(workspace, environment),
                 new GrepFiles(workspace, environment),
-                new Bash(shell),
-                new Git(new Bash(shell)),
-                processes.startTool(),
-                processes.statusTool(),
-                processes.stopTool(),
+                new Bash(processes), new Git(new Bash(processes)),
                 new HttpTool(environment, false),
                 new HttpTool(environment, true),
                 new Todo(),

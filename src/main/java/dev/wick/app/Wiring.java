@@ -1,5 +1,6 @@
 package dev.wick.app;
 
+import dev.wick.policy.rule.Places;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.call.Permissions;
@@ -100,13 +101,10 @@ public final class Wiring {
                     spec.has(Switch.TRUST),
                     new WorkspacePlaces(workspace, environment).hiddenBy(policy.rules()),
                     text -> bus.publish(Event.warning(text)));
-            Permissions permissions = new Permissions(
-                    policy,
-                    new WorkspacePlaces(workspace, spec.settings().forCommands(environment), library::isInListedSkill),
-                    new ProjectRecord(environment, store.workspace()));
-            Toolbox toolbox = new ToolboxFactory(
-                            environment, spec, modelChoice.backends(), workspace, application.checkpointsOf(store))
-                    .forSession(session, sandbox, memory);
+            Toolbox toolbox = new ToolboxFactory(environment, spec, modelChoice.backends(), workspace, application.checkpointsOf(store)).forSession(session, sandbox, memory);
+scope.onClose(toolbox::close);
+Places places = new WorkspacePlaces(workspace, spec.settings().forCommands(environment), library::isInListedSkill, path -> toolbox.checkpoints().canBringBack(path, session.conversation()::createdVersion));
+Permissions permissions = new Permissions(policy, places, new ProjectRecord(environment, store.workspace()));
             Agent agent = new Agent(
                     session,
                     workspace,

@@ -45,8 +45,7 @@ record FullScreen(Host host, Options options) {
             "--add-dir",
             "--yolo",
             "--plan",
-            "--sandbox",
-            "--no-sandbox",
+            "--sandbox", "--sandbox-network", "--no-sandbox", "--fallback",
             "--max-turns",
             "--budget",
             "--max-cost");
@@ -76,10 +75,8 @@ record FullScreen(Host host, Options options) {
     /** Returns the exit status. */
     static int run(Host host, Options options)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
-        return open(
-                host,
-                options,
-                options.session.isEarlier() ? new SessionCommand(host).toJoin(options.session) : Optional.empty());
+        if (options.session.isPicked() && options.goal().isPresent()) { throw new ConfigException(phrase("--until needs to know its session. Give --resume an id, or pick the session and then use /until.")); }
+return open(host, options, options.session.isEarlier() ? new SessionCommand(host).toJoin(options.session) : Optional.empty());
     }
 
     private static int open(Host host, Options options, Optional<Sockets.Found> running)
@@ -128,7 +125,8 @@ record FullScreen(Host host, Options options) {
                 port.send(new Command.Notify(new Event.Noticed(Event.Noticed.Level.ERROR, text)));
             }
         });
-        Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
+        options.goal().ifPresent(port::send);
+Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
         List<String> ignored =
                 FIXED_AT_START.stream().filter(options.given::contains).toList();
         if (!ignored.isEmpty() && !sessions.isHosting()) {
@@ -177,11 +175,9 @@ record FullScreen(Host host, Options options) {
         LiveSessions sessions = flags().liveSessions(wiring);
         List<String> waiting = options.session.isEarlier() ? List.of() : sessions.waitingHere();
         Optional<Sessions.Summary> cutShort = Termux.isHost(environment) ? sessions.cutShort() : Optional.empty();
-        Tui tui = new Tui(
-                terminal,
-                surroundings(wiring, sessions),
-                KeyMap.of(settings),
-                sessions.openFirst(flags().sessionId(wiring.store())));
+        Port port = sessions.openFirst(flags().sessionId(wiring.store()));
+options.goal().ifPresent(port::send);
+Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
         Command.Say first = wiring.demoTask().map(Command.Say::new).orElse(task);
         if (options.session.isPicked()) {
 

@@ -1,5 +1,7 @@
 package dev.wick.cli;
 
+import picocli.CommandLine;
+import dev.wick.protocol.Command;
 import static dev.wick.base.Phrase.phrase;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
@@ -20,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Command;
+
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,7 +31,7 @@ import picocli.CommandLine.Parameters;
  * The {@code wick} command: its options, in the groups that the help shows, and the task. picocli fills the fields. An option may
  * stand before or after a {@link Subcommand}, and if it is repeated, its last value counts.
  */
-@Command(name = "wick")
+@CommandLine.Command(name = "wick")
 final class Options {
     /** The option that starts each chat app's bot. */
     private static final Map<String, ChatTransport.Opener> CHAT_APPS = Map.of("--telegram", Telegram::open);
@@ -106,13 +108,18 @@ final class Options {
         @Nullable
         Long thinkingBudget;
 
-        SessionSpec.Model chosen() {
+        final List<String> fallback = new ArrayList<>();
+
+@Option(names = "--fallback", paramLabel = "MODEL", scope = INHERIT, description = "a model that takes over when the present one cannot answer; can be repeated")
+void addFallback(String name) { fallback.add(name); }
+
+SessionSpec.Model chosen() {
             Optional<Thinking> thinking = thinkingBudget == null
                     ? Optional.ofNullable(effort).map(Thinking::of)
                     : Optional.of(
                             new Thinking(effort == null ? Effort.forBudget(thinkingBudget) : effort, thinkingBudget));
             return new SessionSpec.Model(
-                    Optional.ofNullable(backend), Optional.ofNullable(apiBase), Optional.ofNullable(id), thinking);
+                    Optional.ofNullable(backend), Optional.ofNullable(apiBase), Optional.ofNullable(id), thinking, fallback);
         }
     }
 
@@ -163,6 +170,9 @@ final class Options {
                 scope = INHERIT,
                 description = "keep commands inside the workspace, with no network")
         boolean sandbox;
+
+@Option(names = "--sandbox-network", scope = INHERIT, description = "keep commands inside the workspace, with the machine's network")
+boolean sandboxNetwork;
 
         @Option(names = "--no-sandbox", scope = INHERIT, description = "resume a sandboxed session without the sandbox")
         boolean noSandbox;
@@ -224,6 +234,8 @@ final class Options {
     }
 
     static final class Spending {
+@Option(names = "--until", paramLabel = "COMMAND", scope = INHERIT, converter = OptionValues.CommandText.class, description = "go on until this command passes; giving it approves it")
+@Nullable String until;
         @Option(
                 names = "--max-turns",
                 paramLabel = "N",
@@ -330,7 +342,10 @@ final class Options {
         return String.join(" ", words);
     }
 
-    /** The option of the chat app whose bot is to run, if any. */
+    /** Send it before the task. */
+Optional<Command> goal() { return Optional.ofNullable(limits.until).map(check -> new Command.SetGoal("", check, true)); }
+
+/** The option of the chat app whose bot is to run, if any. */
     Optional<String> chatOption() {
         return CHAT_APPS.keySet().stream().filter(given::contains).findFirst();
     }
@@ -347,7 +362,9 @@ final class Options {
     void requireNoContradiction() throws ConfigException {
         requireAtMostOne("--accept-edits", "--approve", "--approve-bash", "--yolo");
         requireAtMostOne("--sandbox", "--no-sandbox");
-        requireAtMostOne("--print", "--interactive");
+        requireAtMostOne("--sandbox-network", "--no-sandbox");
+requireAtMostOne("--until", "--demo");
+requireAtMostOne("--print", "--interactive");
         requireAtMostOne("--continue", "--resume", "--demo");
         requireAtMostOne(CHAT_APPS.keySet().stream().sorted().toArray(String[]::new));
     }

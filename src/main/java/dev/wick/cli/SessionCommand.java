@@ -116,7 +116,8 @@ record SessionCommand(Host host, Sockets sockets) {
                 String cell = rows.get(i).get(column);
                 line.append(cell).append(" ".repeat(widths.getOrDefault(column, 0) - Cells.width(cell) + 2));
             }
-            host.out().println(line + Sanitizer.clean(tr(sessions.get(i).title())));
+            String verdict = sessions.get(i).verdict().map(finding -> "  " + finding.mark() + tr(finding.text())).orElse("");
+host.out().println(line + Sanitizer.clean(tr(sessions.get(i).title()) + verdict));
         }
     }
 

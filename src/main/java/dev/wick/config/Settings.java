@@ -39,7 +39,7 @@ public record Settings(
     }
 
     /** These settings with a value from the command line. */
-    public Settings with(String key, String value) {
+    public Settings with(String key, Object value) {
         return new Settings(values.with(key, value), warnings, scripts, untrusted);
     }
 
@@ -150,7 +150,13 @@ public record Settings(
         return Duration.ofSeconds(Math.min(values.get("stallSeconds").asLong(DEFAULT_STALL_SECONDS), 86_400));
     }
 
-    /** The model for a role, as "ID" or "BACKEND:ID", or "". */
+    /** How long a command may run before it moves to the background. */
+public Duration commandTime() { return Duration.ofSeconds(Math.min(values.get("commandSeconds").asLong(120), 86_400)); }
+
+/** The models that may take over, in order, as /model names them. */
+public List<String> fallback() { return values.get("fallback").items(name -> name.text().strip()); }
+
+/** The model for a role, as "ID" or "BACKEND:ID", or "". */
     public String role(String name) {
         return values.get("roles").get(name).text().strip();
     }

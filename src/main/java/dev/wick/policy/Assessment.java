@@ -74,7 +74,10 @@ final class Assessment {
     /** Whether a word that wick cannot tell may make a command dangerous, and no rule from the settings names it. */
     boolean mayHideDanger;
 
-    private final String tool;
+    /** For a line that leaves the sandbox and that no rule names, the rules that would. */
+Optional<Set<String>> rulesToLeave = Optional.empty();
+
+private final String tool;
     /** Made at the first write, because most calls only read. */
     private @Nullable Function<String, Places.Guard> guards;
 
@@ -215,7 +218,8 @@ final class Assessment {
                 write(place);
             }
             case RUN -> command(effect.target());
-            case FETCH, SEND -> web(effect);
+            case UNCONFINE -> leaveSandbox(effect.target());
+case FETCH, SEND -> web(effect);
             case OPEN -> {
                 web(effect);
                 if (!effect.target().toLowerCase(Locale.ROOT).matches("(?s)https?://.*")) {
@@ -242,7 +246,17 @@ final class Assessment {
         }
     }
 
-    private void web(Effect effect) {
+    /** Only a rule that the user wrote, and that names the program, lets a line out. One for the whole tool, or a remembered one, does not. */
+private void leaveSandbox(String line) {
+readOnly = false;
+Rules naming = new Rules(rules.allow().stream().filter(rule -> rule.subject().equals(Rule.RUN) && rule.namesProgram()).toList(), List.of(), List.of(), List.of());
+Assessment named = new Assessment(tool, List.of(new Effect(Effect.Kind.RUN, line)), naming, places);
+if (named.allowingRules.isEmpty() || !named.needs.isEmpty()) {
+dangers.add(phrase("it runs outside the sandbox"));
+rulesToLeave = Optional.of(named.suggestions);
+} }
+
+private void web(Effect effect) {
         readOnly &= effect.kind() == Effect.Kind.FETCH;
         restrict(rule -> rule.coversUrl(tool, effect.target()));
         if (WebAddress.isLinkLocal(effect.target())) {

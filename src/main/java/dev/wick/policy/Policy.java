@@ -1,5 +1,6 @@
 package dev.wick.policy;
 
+import static java.util.stream.Collectors.joining;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
@@ -51,8 +52,7 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         }
         if (!call.dangers.isEmpty()) {
             return new Verdict.Ask(
-                    phrase("dangerous: {0}", Phrase.clauses(call.dangers)),
-                    Phrase.NONE,
+                    phrase("dangerous: {0}", Phrase.clauses(call.dangers)), flagsToLeaveSandbox(call),
                     List.of(),
                     call.readOnly,
                     true);
@@ -151,7 +151,13 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         return allows(Mode.ASK, call) ? Phrase.plain("--allow-http") : phrase("{0} mode", mode.label());
     }
 
-    private Phrase flagsAllowing(Assessment call) {
+    private static Phrase flagsToLeaveSandbox(Assessment call) {
+Set<String> rules = call.rulesToLeave.orElse(Set.of());
+if (call.dangers.size() > 1 || !rules.stream().allMatch(rule -> rule.matches("Bash\\([^']+"))) { return Phrase.NONE; }
+return Phrase.plain(rules.stream().map(rule -> "--allow '" + rule + "'").collect(joining(" ")));
+}
+
+private Phrase flagsAllowing(Assessment call) {
         if (allows(Mode.ASK, call)) {
             return phrase("leaving out {0}", mode == Mode.ASK_ALL ? "--approve" : "--approve-bash");
         }

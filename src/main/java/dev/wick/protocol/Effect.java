@@ -19,7 +19,9 @@ public record Effect(Kind kind, String target, Phrase danger) {
         WRITE,
         /** The target is a shell command line. */
         RUN,
-        /** The target is a URL. */
+        /** The command line, which is the target, runs outside the sandbox. */
+UNCONFINE,
+/** The target is a URL. */
         FETCH,
         SEND,
         /** Reads something personal that is no file, such as the clipboard. */

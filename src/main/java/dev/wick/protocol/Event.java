@@ -28,8 +28,29 @@ public sealed interface Event {
     /** A request whose reply is in no other event, such as a summary that could not be used. */
     record Spent(Usage usage) implements Event {}
 
-    /** The terms that a resumed session keeps, besides its model and server. {@code folders} were added to its workspace. */
-    record TermsSet(boolean sandboxed, List<String> folders) implements Event {}
+    /** The terms that a resumed session keeps, besides its model and server. {@code folders} were added to its workspace, and {@code network} says whether its sandbox confines only files. */
+record TermsSet(boolean sandboxed, List<String> folders, boolean network) implements Event {}
+
+/**
+ * The chosen model cannot answer. This lasts until the next such event, or the end of the turn.
+ *
+ * @param standIn the model that answers in its place, or ""
+ * @param waitsUntil when wick will stop waiting, in epoch milliseconds, or 0 if it does not wait
+ */
+record Outage(String standIn, long waitsUntil) implements Event { public static final Outage NONE = new Outage("", 0); }
+
+record GoalSet(Goal goal) implements Event {}
+
+/**
+ * A test or build command has ended.
+ *
+ * @param started in epoch milliseconds
+ * @param isLast whether nothing came after it in its command line
+ */
+record CheckRan(String command, int exit, long started, boolean isLast) implements Event {}
+
+/** Comes before the end of a turn that has changed files or run a check. */
+record TurnChecked(CheckResult result) implements Event {}
 
     record ModeChanged(Mode mode, boolean yesToAll, boolean planning) implements Event {}
 
@@ -54,7 +75,10 @@ public sealed interface Event {
             HOOK,
             /** What was wrong with the model's last reply. */
             CORRECTION,
-            /** Instructions for some files only. The label names the file that they come from. */
+            GOAL,
+/** A background command has ended. */
+PROCESS,
+/** Instructions for some files only. The label names the file that they come from. */
             LOCAL_INSTRUCTIONS
         }
     }

@@ -20,13 +20,17 @@ public interface Sessions {
      * @param modified in epoch milliseconds
      * @param live whether a process has it open
      * @param unseen whether it ended after its user had gone away
-     */
+ * @param check of its latest changes, if its log ends with one
+ */
     record Summary(
-            String id, Phrase title, Path folder, long modified, Standing standing, boolean live, boolean unseen) {
-        /** As its log has it, with no word on whether a process has it open. */
-        public static Summary stored(String id, Phrase title, Path folder, long modified, Standing standing) {
-            return new Summary(id, title, folder, modified, standing, false, false);
-        }
+            String id, Phrase title, Path folder, long modified, Standing standing, boolean live, boolean unseen, Optional<CheckResult> check) {
+/** One that no process has open, and of whose work nothing is known. */
+public static Summary stored(String id, Phrase title, Path folder, long modified, Standing standing) { return new Summary(id, title, folder, modified, standing, false, false, Optional.empty()); }
+
+public Summary with(Standing now, boolean isLive, boolean isUnseen) { return new Summary(id, title, folder, modified, now, isLive, isUnseen, check); }
+
+/** Empty while it works. */
+public Optional<CheckResult.Finding> verdict() { return standing == Standing.WORKING || standing == Standing.WAITING ? Optional.empty() : check.map(CheckResult::inBrief); }
 
         public String project() {
             return String.valueOf(folder.getNameCount() == 0 ? folder : folder.getFileName());

@@ -20,7 +20,11 @@ public final class ProviderException extends ExplainedException {
         RATE_LIMITED,
         /** Much more time, or another model: the retries are used up. */
         UNAVAILABLE,
-        /** Another key. */
+        /** Money, or another model. */
+NO_CREDIT,
+/** Another address or model: the server has never answered. */
+UNREACHABLE,
+/** Another key. */
         KEY_REFUSED,
         /** Waiting for the network to come back. */
         OFFLINE,
@@ -79,7 +83,10 @@ public final class ProviderException extends ExplainedException {
         return kind == Kind.CANCELLED || kind == Kind.LIMIT;
     }
 
-    public Kind kind() {
+    /** Whether the model cannot answer any request at present. */
+public boolean isOutage() { return kind == Kind.UNAVAILABLE || kind == Kind.NO_CREDIT || kind == Kind.UNREACHABLE; }
+
+public Kind kind() {
         return kind;
     }
 

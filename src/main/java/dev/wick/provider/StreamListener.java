@@ -1,5 +1,7 @@
 package dev.wick.provider;
 
+import dev.wick.base.Cancellation;
+import java.time.Duration;
 import dev.wick.base.Phrase;
 
 /** Hears a reply as it arrives, for display only: the returned {@link Reply} is what counts. */
@@ -12,4 +14,10 @@ public interface StreamListener {
 
     /** The attempt failed and another will follow. All that was heard of it is void. */
     default void retrying(Phrase notice) {}
+
+/** Whether a busy or unreachable server should be tried again after this many retries. */
+default boolean wantsRetry(int retries) { return true; }
+
+/** Waits before a retry. Returns false to give the request up as cancelled. */
+default boolean pause(Duration time, Cancellation cancellation) { return cancellation.sleep(time); }
 }

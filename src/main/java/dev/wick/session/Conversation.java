@@ -1,5 +1,8 @@
 package dev.wick.session;
 
+import dev.wick.protocol.Preview;
+import dev.wick.protocol.FileDelta;
+import dev.wick.protocol.Goal;
 import dev.wick.base.Json;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -36,11 +39,13 @@ public final class Conversation {
      */
     public record Item(long seq, Message message, boolean lostItsBasis) {}
 
-    private final Feed feed;
-    private final String agent;
+    private static final String DELETED = "deleted";
+
+private final Feed feed; private final String agent;
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
-    private final FilesSeen filesSeen = new FilesSeen();
+    private final Map<String, String> created = new HashMap<>();
+private final FilesSeen filesSeen = new FilesSeen();
     private final SessionState state;
     /** From the number of each rewind to the number of the first event that it took out. */
     private final NavigableMap<Long, Long> rewoundRanges = new TreeMap<>();
@@ -100,7 +105,14 @@ public final class Conversation {
         return state.reminders();
     }
 
-    public synchronized int subAgentsStarted() {
+    public synchronized Goal goal() { catchUp(); return state.goal(); }
+
+public synchronized Preview.Checklist todo() { catchUp(); return state.todo(); }
+
+/** What the session last left in a file that it has surely created, as a {@link FileDelta} has it, or "". */
+public synchronized String createdVersion(String path) { catchUp(); return created.getOrDefault(path, ""); }
+
+public synchronized int subAgentsStarted() {
         catchUp();
         return state.subAgents();
     }
@@ -204,10 +216,18 @@ public final class Conversation {
     public synchronized void accept(Entry entry) {
         state.accept(entry);
         seq = entry.seq();
-        if (entry.agent().equals(agent)) {
-            apply(entry.event());
-        }
-    }
+if (entry.event() instanceof Event.FilesChanged changed) { noteCreated(changed); }
+if (entry.agent().equals(agent)) { apply(entry.event()); } }
+
+/** A file that existed before is never counted as created, even if it is deleted and written again. */
+private void noteCreated(Event.FilesChanged changed) {
+for (FileDelta change : changed.changes()) {
+String known = created.get(change.path());
+boolean isOwn = changed.details().exact() || changed.details().named().contains(change.path());
+boolean isFresh = change.before().isEmpty() && (known == null || known.equals(DELETED)) && changed.cause() == Event.FilesChanged.Cause.CALL;
+boolean goesOn = !change.before().isEmpty() && change.before().equals(known);
+if (isOwn && (isFresh || goesOn)) { created.put(change.path(), change.after().isEmpty() ? DELETED : change.after()); } else { created.put(change.path(), ""); }
+} }
 
     private void apply(Event event) {
         if (event instanceof Event.PrefixSet set) {

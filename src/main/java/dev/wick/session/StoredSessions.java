@@ -1,5 +1,6 @@
 package dev.wick.session;
 
+import dev.wick.protocol.CheckResult;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
@@ -82,37 +83,30 @@ public record StoredSessions(Path root) {
         } catch (IOException e) {
             title = phrase("(unreadable)");
         }
-        Sessions.Standing standing = lastEnding(log)
-                .map(ended -> switch (ended.outcome()) {
+        String tail = tailOf(log);
+Sessions.Standing standing = last(tail, "turn_ended", "turn_started", Event.TurnEnded.class).map(ended -> switch (ended.outcome()) {
                     case DONE -> Sessions.Standing.DONE;
                     case FAILED, LIMIT -> Sessions.Standing.FAILED;
                     case INTERRUPTED -> Sessions.Standing.INTERRUPTED;
                 })
                 .orElse(Sessions.Standing.INTERRUPTED);
-        return Sessions.Summary.stored(
-                idOf(log), title, Path.of(folder.replace('\0', '?')), log.lastModified(), standing);
-    }
+        Optional<CheckResult> check = last(tail, "turn_checked", "files_changed", Event.TurnChecked.class).map(Event.TurnChecked::result);
+return new Sessions.Summary(idOf(log), title, Path.of(folder.replace('\0', '?')), log.lastModified(), standing, false, false, check); }
 
     /** Empty if the log ends inside a turn. Nothing long is logged between turns, so only the end is read. */
-    static Optional<Event.TurnEnded> lastEnding(File file) {
-        try (RandomAccessFile log = new RandomAccessFile(file, "r")) {
-            byte[] tail = new byte[(int) Math.min(log.length(), TAIL_BYTES)];
-            log.seek(log.length() - tail.length);
-            log.readFully(tail);
-            String text = new String(tail, StandardCharsets.UTF_8) + "\n";
-            int at = text.lastIndexOf("\"type\":\"turn_ended\"");
-            if (at > text.lastIndexOf("\"type\":\"turn_started\"")
-                    && eventIn(text.substring(text.lastIndexOf('\n', at) + 1, text.indexOf('\n', at)))
-                            instanceof Event.TurnEnded ended) {
-                return Optional.of(ended);
-            }
-        } catch (IOException unreadable) {
-            // Nothing is known of its end.
-        }
-        return Optional.empty();
-    }
+    static Optional<Event.TurnEnded> lastEnding(File file) { return last(tailOf(file), "turn_ended", "turn_started", Event.TurnEnded.class); }
 
-    private Stream<File> logs() {
+/** The last event of a type, unless one of the type {@code spoiler} follows it. */
+private static <E extends Event> Optional<E> last(String tail, String type, String spoiler, Class<E> kind) {
+int at = tail.lastIndexOf("\"type\":\"" + type + "\"");
+if (at <= tail.lastIndexOf("\"type\":\"" + spoiler + "\"")) { return Optional.empty(); }
+return Optional.ofNullable(eventIn(tail.substring(tail.lastIndexOf('\n', at) + 1, tail.indexOf('\n', at)))).filter(kind::isInstance).map(kind::cast);
+}
+
+private static String tailOf(File file) {
+try (RandomAccessFile log = new RandomAccessFile(file, "r")) { byte[] tail = new byte[(int) Math.min(log.length(), TAIL_BYTES)]; log.seek(log.length() - tail.length); log.readFully(tail); return new String(tail, StandardCharsets.UTF_8) + "\n"; } catch (IOException unreadable) { return ""; } }
+
+private Stream<File> logs() {
         File[] folders = root.toFile().listFiles();
         return Stream.of(folders == null ? new File[0] : folders).flatMap(StoredSessions::logsIn);
     }

@@ -1,5 +1,11 @@
 package dev.wick.undo;
 
+import dev.wick.os.file.TextFile;
+import java.util.function.UnaryOperator;
+import java.nio.file.InvalidPathException;
+import dev.wick.base.Hashes;
+import dev.wick.undo.store.Version;
+import dev.wick.os.file.FileTree;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
@@ -66,7 +72,7 @@ public final class Checkpoints implements AutoCloseable {
         T of(Timeline timeline) throws IOException;
     }
 
-    private final Workspace workspace;
+    private final Workspace workspace; private final Environment environment;
     private final UndoEvents log;
     private final int maxChanges;
     private final ObjectStore store;
@@ -88,7 +94,7 @@ public final class Checkpoints implements AutoCloseable {
     Checkpoints(Workspace workspace, Environment environment, Path folder, UndoEvents log, int maxChanges) {
         this.maxChanges = maxChanges;
         this.log = log;
-        this.workspace = workspace;
+        this.workspace = workspace; this.environment = environment;
         store = new ObjectStore(folder, ObjectStore.MAX_BYTES);
         known = new KnownFiles(folder.resolve("index"), store);
         Scanner scanner = new Scanner(workspace, environment, store, known, this::warnOfDisk);
@@ -147,7 +153,17 @@ public final class Checkpoints implements AutoCloseable {
                 : record(agent, started, cancellation, () -> recorder.beforeWriting(paths, started, cancellation));
     }
 
-    public void mark(String agent, String label) {
+    /** Whether a file still holds the version that {@code versions} gives for its name, and undo would restore it after a command. */
+public boolean canBringBack(String realPath, UnaryOperator<String> versions) {
+try {
+Path file = Path.of(realPath);
+String version = versions.apply(workspace.describe(file));
+String hash = version.substring(version.indexOf(':') + 1);
+return !tooLarge && Version.isHash(hash) && file.startsWith(workspace.root()) && Files.size(file) <= Scanner.MAX_FILE_BYTES && Hashes.sha256(TextFile.readBytes(file)).equals(hash) && !new FileTree(environment).ignores(workspace.root(), file);
+} catch (IOException | InvalidPathException e) { return false; }
+}
+
+public void mark(String agent, String label) {
         chores.complete(closing, Duration.ZERO);
         log.publish(agent, new Event.Checkpointed(label));
     }

@@ -88,15 +88,16 @@ public final class Rig implements AutoCloseable {
         seq = session.bus().lastSeq();
         Checkpoints checkpoints = new Checkpoints(
                 workspace, environment, scratch.root.resolve("checkpoints/w"), new UndoLog(session.bus()));
-        List<Tool> tools = List.of(
+        Processes processes = new Processes(shell, Duration.ofMinutes(2), session.bus()::publish);
+List<Tool> tools = List.of(
                 new ListDir(workspace),
                 new WriteFile(workspace),
-                new Bash(shell),
+                new Bash(processes),
                 new AskUser(),
                 new HttpTool(environment, true),
                 new DesktopTools.ClipboardSet(new Desktop(environment)));
         Scope scope = new Scope();
-        scope.add(session.bus());
+        scope.add(session.bus()); scope.onClose(shell::close); scope.onClose(checkpoints::close);
         agent = new Agent(
                 session,
                 workspace,
@@ -105,7 +106,7 @@ public final class Rig implements AutoCloseable {
                 new Toolbox(
                         Stream.concat(tools.stream(), moreTools.stream()).toList(),
                         shell,
-                        new Processes(shell),
+                        processes,
                         checkpoints,
                         new Hooks(settings, workspace, environment, session, shell::export),
                         new Checks(List.of(), workspace, shell, warning -> {}),

@@ -1,5 +1,7 @@
 package dev.wick.base;
 
+import dev.wick.front.common.SlashCommands;
+import dev.wick.cli.GrammarTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -41,8 +43,13 @@ class ManualTest {
         assertThat(broken).isEmpty();
     }
 
-    @Test
-    void theReadmeLinksToEveryPage() throws IOException {
+    @Test void everyCommandOfTheScreenAndEveryOptionIsInTheManual() throws IOException {
+assertThat(Files.readString(Path.of("docs/screen.md"))).contains(SlashCommands.in(SlashCommands.Place.SCREEN).stream().map(row -> "`/" + row.name()).toList());
+String usage = Files.readString(Path.of("docs/usage.md")) + Files.readString(Path.of("docs/sessions.md")) + Files.readString(Path.of("docs/mcp.md"));
+assertThat(usage).contains(GrammarTest.optionNames());
+}
+
+@Test void theReadmeLinksToEveryPage() throws IOException {
         List<Path> linked = links(Path.of("README.md")).stream().map(Path::of).toList();
         assertThat(linked).containsAll(markdownIn("docs"));
     }

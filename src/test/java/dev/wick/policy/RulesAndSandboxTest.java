@@ -1,5 +1,7 @@
 package dev.wick.policy;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
@@ -180,8 +182,24 @@ class RulesAndSandboxTest {
                 .containsExactly(2, true);
     }
 
-    @Test
-    void backgroundProcessesReportStopAndEndWithWick() {
+    @ParameterizedTest
+@CsvSource({"Bash(touch *),touch ../outside,true", "Bash(ls *),touch ../outside,false", "Bash,touch ../outside,false", "Bash(touch *),touch ../outside; mkdir ../more,false"})
+void onlyARuleThatNamesACommandLetsItLeaveTheSandboxUnasked(String rule, String line, boolean runs) {
+Tmux.need("bwrap");
+results(Script.call("bash", "command", line, "unconfined", true), "--sandbox", "--yolo", "--allow", rule);
+assertThat(scratch.has("../outside")).isEqualTo(runs);
+}
+
+@Test void aSandboxWithTheNetworkStillConfinesFilesAndSaysWhatItStopped() {
+Tmux.need("bwrap");
+scratch.write(".git/config", "old");
+String connect = ": <>/dev/tcp/" + cli.server.url().substring(7).replace(':', '/');
+scratch.write("try.sh", connect + " && echo REACHED; touch .git/x");
+assertThat(results(Script.bash("bash try.sh | cat"), "--sandbox-network", "--yolo").get(0)).contains("REACHED", "hides a failure", "The sandbox has probably caused this");
+assertThat(scratch.has(".git/x")).isFalse();
+}
+
+@Test void backgroundProcessesReportStopAndEndWithWick() {
         List<String> results = results(
                 Script.call("process_start", "name", "a", "command", "echo UP; touch up; exec sleep 600")
                         .andCall("process_start", "name", "a", "command", "true")

@@ -1,5 +1,7 @@
 package dev.wick.agent.call;
 
+import dev.wick.protocol.Effect;
+import dev.wick.policy.Verdict;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.policy.Policy;
@@ -40,7 +42,9 @@ public final class Approvals {
         return permissions.policy();
     }
 
-    public boolean isAsking() {
+    public Verdict judgeCommand(String line) { return permissions.judge("bash", List.of(new Effect(Effect.Kind.RUN, line))); }
+
+public boolean isAsking() {
         return !open.isEmpty();
     }
 

@@ -1,5 +1,7 @@
 package dev.wick.agent.call;
 
+import dev.wick.tool.shell.Bash;
+import dev.wick.tool.Tool;
 import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -46,7 +48,7 @@ import java.util.concurrent.TimeUnit;
 /** Takes calls through prepare, judge, ask, checkpoint and run. Every call gets exactly one result, whatever happens. */
 public final class ToolRunner {
     private static final int MIN_RESULT_BYTES = 1500;
-    private static final int MAX_PARALLEL = 8;
+    private static final int MAX_PARALLEL = 8; private static final int CHECK_SECONDS = 3600;
 
     private static final Output NOT_RUN = new Output(
             Status.INTERRUPTED,
@@ -142,7 +144,19 @@ public final class ToolRunner {
                 : result.text().replaceFirst("\\s*\\[exit status 0]$", "");
     }
 
-    /** Runs a body that needs no approval, or has it. */
+    /** Runs a goal's check, which the user has approved, with its place in the tool log and in undo. Deny rules and hooks still apply. */
+public Message.ToolResult runCheck(String command, long room, Cancellation cancellation) {
+Part.Call call = new Part.Call(Part.Call.INLINE + channel.bus().lastSeq(), "bash", Json.object("command", command, "timeout", CHECK_SECONDS).toString(), Json.ABSENT);
+try {
+CallPermission gate = prepare(call, List.of(Bash.forCheck(toolbox.processes())), cancellation);
+gate.approveInAdvance();
+Map<String, Message.ToolResult> results = new ConcurrentHashMap<>();
+runTogether(new ArrayList<>(List.of(gate)), room, cancellation, results);
+return requireNonNull(results.get(call.id()));
+} catch (ToolException | IOException e) { return reject(call, e); }
+}
+
+/** Runs a body that needs no approval, or has it. */
     public Output execute(String callId, String tool, Prepared prepared, long room, Cancellation cancellation) {
         return shortened(runBody(callId, tool, prepared, room, cancellation), room);
     }
@@ -227,9 +241,10 @@ public final class ToolRunner {
             throw new ToolException(
                     "Your reply reached the output limit during this call, so it did not run. Send it again in smaller pieces.");
         }
-        CallingAgent caller = new CallingAgent(channel.agent(), knowledge, permissions::hides, cancellation);
-        return new CallPermission(
-                call, new CallReader(profile.tools().get(), toolbox.secrets(), caller), permissions, profile.limits());
+        return prepare(call, profile.tools().get(), cancellation); }
+
+private CallPermission prepare(Part.Call call, List<Tool> tools, Cancellation cancellation) throws ToolException, IOException {
+CallingAgent caller = new CallingAgent(channel.agent(), knowledge, permissions::hides, cancellation); return new CallPermission(call, new CallReader(tools, toolbox.secrets(), caller), permissions, profile.limits());
     }
 
     private CallDialogs user(String callId, String tool, Cancellation cancellation) {

@@ -1,5 +1,10 @@
 package dev.wick.agent.command;
 
+import dev.wick.agent.TurnRecord;
+import dev.wick.os.process.Sandbox;
+import dev.wick.agent.model.Outages;
+import dev.wick.agent.GoalRounds;
+import dev.wick.base.Threads;
 import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
@@ -76,9 +81,14 @@ public final class Agent implements Port {
     private final Reminders reminders;
     private final ModelControls modelControls;
     private final Asides asides;
+private final GoalControls goals;
+private final Outages outages;
+
+/** Ends the user's own commands that run beside a turn. */
+private volatile Cancellation besideTurn = new Cancellation();
     private final Scope scope;
 
-    /** Closing the agent closes {@code scope}, which must hold the session's bus, and the other way round. */
+    /** Closing the agent closes {@code scope}, which must hold the session's bus and tools, and the other way round. */
     public Agent(
             Session session,
             Workspace workspace,
@@ -99,8 +109,8 @@ public final class Agent implements Port {
         this.limits = limits;
         bus = session.bus();
         approvals = new Approvals(bus, permissions);
-        Loop.Factory loops =
-                new Loop.Factory(toolbox, permissions, approvals, new SystemPrompt(workspace, library, memory), limits);
+        outages = new Outages(bus, models, () -> toolbox.hasScreen() || session.conversation().goal().isActive());
+Loop.Factory loops = new Loop.Factory(toolbox, permissions, approvals, new SystemPrompt(workspace, library, memory), limits, outages);
         SubAgents subAgents = new SubAgents(session, workspace, library, toolbox, models, loops);
         Loop loop = loops.create(
                 session,
@@ -116,28 +126,37 @@ public final class Agent implements Port {
         UserMessages userMessages = new UserMessages(bus, mentions, library, toolbox.hooks(), toolbox.servers(), loop);
         jobs = new Jobs(bus, (inbox, cancellation) -> {
             subAgents.beginMessage();
-            return runTurn(loop, new UserTurn(bus, userMessages, approvals, inbox), cancellation);
+            TurnRecord record = new TurnRecord(bus);
+GoalRounds rounds = new GoalRounds(session, loop, record);
+return runTurn(loop, new UserTurn(bus, userMessages, approvals, inbox, toolbox.processes(), rounds), record, cancellation);
         });
-        scope.onClose(toolbox::close);
+        goals = new GoalControls(session, jobs);
+scope.onClose(() -> besideTurn.cancel());
         scope.onClose(jobs::close);
         modelControls = new ModelControls(bus, models, workspace.root(), requester, jobs);
         asides = scope.add(new Asides(session, toolbox.hooks(), models, limits));
         bus.publish(models.selected());
         reminders = scope.add(new Reminders(session, jobs, System::currentTimeMillis));
         if (toolbox.hasScreen() && session.resumedAt() > 0) {
-            reminders.resume();
-        }
+            reminders.resume(); }
+goals.pause();
     }
 
-    private Event.TurnEnded runTurn(Loop loop, UserTurn user, Cancellation cancellation) {
+    private Event.TurnEnded runTurn(Loop loop, UserTurn user, TurnRecord record, Cancellation cancellation) {
         limits.beginMessage();
         long start = bus.lastSeq();
         toolbox.checkpoints().beginTurn();
-        try {
-            return toolbox.hooks().explain(loop.run(user, cancellation));
-        } finally {
-            toolbox.checkpoints().endTurn(start, cancellation);
-        }
+        boolean isDone = false;
+try {
+Event.TurnEnded ending = toolbox.hooks().explain(loop.run(user, cancellation));
+isDone = ending.outcome() == Outcome.DONE;
+return ending;
+} finally {
+toolbox.checkpoints().endTurn(start, cancellation);
+outages.endTurn();
+record.result(session.conversation().todo()).ifPresent(result -> bus.publish(new Event.TurnChecked(result)));
+if (!isDone) { goals.pause(); }
+}
     }
 
     @Override
@@ -156,6 +175,11 @@ public final class Agent implements Port {
         } else if (command instanceof Command.Interrupt) {
             jobs.interrupt();
             asides.interrupt();
+besideTurn.cancel();
+} else if (command instanceof Command.SetGoal set) { goals.set(set);
+} else if (command instanceof Command.ChangeGoal change) { goals.change(change.status());
+} else if (command instanceof Command.RunShell shell && approvals.isAsking()) { runBesideTurn(shell.command());
+} else if (command instanceof Command.SelectModel select && outages.isWaiting()) { modelControls.select(select); outages.endWait();
         } else if (command instanceof Command.AskAside aside) {
             asides.ask(aside.question());
         } else if (command instanceof Command.TakeBack) {
@@ -294,7 +318,7 @@ public final class Agent implements Port {
             Output output = runner.execute(
                     "",
                     "bash",
-                    new Bash(toolbox.shell()).prepare(command, USER_COMMAND_TIME),
+                    Bash.unconfined(toolbox.processes()).prepare(command, USER_COMMAND_TIME),
                     requester.roomForResults(),
                     cancellation);
             bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.SHELL, Phrase.plain(command), output.text()));
@@ -304,7 +328,16 @@ public final class Agent implements Port {
         }
     }
 
-    private Event.TurnEnded compact(String focus, Cancellation cancellation) {
+    /** The user may need to look at something before they can answer a question. */
+private void runBesideTurn(String command) {
+Cancellation own = besideTurn.isCancelled() ? new Cancellation() : besideTurn;
+besideTurn = own;
+Threads.start("user command", () -> {
+Phrase failure = runShell(command, own).message();
+if (!failure.isEmpty()) { bus.publish(Event.warning(failure)); } });
+}
+
+private Event.TurnEnded compact(String focus, Cancellation cancellation) {
         limits.beginMessage();
         long present = session.conversation().items().stream()
                 .mapToLong(item -> Tokens.in(item.message()))
@@ -356,7 +389,7 @@ public final class Agent implements Port {
             permissions.coverAddedFolders();
             bus.publish(new Event.TermsSet(
                     toolbox.shell().isSandboxed(),
-                    workspace.added().stream().map(Path::toString).toList()));
+                    workspace.added().stream().map(Path::toString).toList(), toolbox.shell().sandbox().filter(Sandbox::hasNetwork).isPresent()));
             return Event.info(phrase("Added {0} to this session's workspace.", folder));
         } catch (IOException e) {
             return Event.warning(IoErrors.describe(e));

@@ -168,7 +168,9 @@ public record Compactor(Session session, Models models, Limits limits) {
         try {
             return summarize(transcript(old), goal, cancellation);
         } catch (ProviderException e) {
-            if (e.endsTurn() || !goal.required()) {
+            // No step is dropped for an outage that the next request would meet too.
+boolean isOutage = e.isOutage() && models.summarizer(cancellation).equals(models.main(cancellation));
+if (e.endsTurn() || isOutage || !goal.required()) {
                 throw e;
             }
             session.channel()

@@ -1,5 +1,6 @@
 package dev.wick.agent.model;
 
+import java.util.function.Consumer;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
@@ -124,7 +125,13 @@ public final class ConfiguredModels implements Models {
         return new OfRole(this, new Choice(chosen.backend(), chosen.model(), chosen.thinking(), role.thinksHard()));
     }
 
-    /** Role files written for Claude name a size of model. At another vendor, a whole id of Claude's means its size too. */
+    @Override public List<Models> fallbacks(Consumer<Phrase> problems) {
+List<Models> usable = new ArrayList<>();
+for (String name : settings.fallback()) {
+try { usable.add(new Fallback(this, parse(name))); } catch (ConfigException e) { problems.accept(phrase("{0} cannot take over. {1}", name, e.explanation())); } }
+return usable; }
+
+/** Role files written for Claude name a size of model. At another vendor, a whole id of Claude's means its size too. */
     private String sizeIn(String model) {
         String name = model.toLowerCase(Locale.ROOT).replaceFirst("\\[1m]$", "");
         String vendorsOwn = backends.modelForRole(current.backend(), "planner");
@@ -241,7 +248,14 @@ public final class ConfiguredModels implements Models {
         return Objects.requireNonNullElse(opened.putIfAbsent(choice, provider), provider);
     }
 
-    private record OfRole(ConfiguredModels all, Choice choice) implements Models {
+    /** It writes its own summaries, since the usual model for those may be the one that is down. */
+private record Fallback(ConfiguredModels all, Choice choice) implements Models {
+@Override public Event.ModelSelected selected() { return all.describe(choice); }
+
+@Override public Provider main(Cancellation cancellation) throws ProviderException { return all.open(choice, cancellation); }
+}
+
+private record OfRole(ConfiguredModels all, Choice choice) implements Models {
         @Override
         public Event.ModelSelected selected() {
             return all.describe(choice);
@@ -257,9 +271,6 @@ public final class ConfiguredModels implements Models {
             return all.summarizer(cancellation);
         }
 
-        @Override
-        public void select(String name) throws ConfigException {
-            throw new ConfigException(phrase("A sub-agent keeps the model of its role."));
-        }
+        
     }
 }

@@ -1,5 +1,6 @@
 package dev.wick.agent.model;
 
+import java.util.function.Consumer;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
@@ -32,10 +33,13 @@ public interface Models {
         return this;
     }
 
-    /** Changes the main model to "ID", "BACKEND:ID" or "BACKEND". */
-    void select(String name) throws ConfigException;
+    /** The models that the user has listed to take over. One that cannot be used is left out, and {@code problems} is told why. */
+default List<Models> fallbacks(Consumer<Phrase> problems) { return List.of(); }
 
-    /** Sets how hard the models think; empty leaves it to each. Returns what to tell the user. */
+/** Changes the main model to "ID", "BACKEND:ID" or "BACKEND". */
+    default void select(String name) throws ConfigException { throw new ConfigException(phrase("The backend {0} has only one model. Start wick again to use another.", selected().backend())); }
+
+/** Sets how hard the models think; empty leaves it to each. Returns what to tell the user. */
     default Phrase think(Optional<Thinking> thinking) throws ConfigException {
         throw new ConfigException(phrase("The effort of this model cannot be changed."));
     }
@@ -64,11 +68,7 @@ public interface Models {
                 return provider;
             }
 
-            @Override
-            public void select(String name) throws ConfigException {
-                throw new ConfigException(
-                        phrase("The backend {0} has only one model. Start wick again to use another.", backend));
-            }
+            
         };
     }
 }

@@ -1,5 +1,6 @@
 package dev.wick.agent.model;
 
+import java.time.Duration;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.call.AgentProfile;
@@ -47,20 +48,24 @@ public final class Requester {
     private final Models models;
     private final Briefing briefing;
     private final Limits limits;
-    private final Compactor compactor;
+    private final Session session;
+private final Outages outages;
     private final Map<Provider, Refusals> refusalsOf = new HashMap<>();
     private final Set<Phrase> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
+
+/** {@link #models}, or the fallback that answers in its place. */
+private Models inUse;
     /** Lowered when a server's window turns out to be smaller than the model table says. */
     private long stepTokens = Long.MAX_VALUE;
 
-    public Requester(Session session, Models models, SystemPrompt systemPrompt, AgentProfile profile, Limits limits) {
+    public Requester(Session session, Models models, SystemPrompt systemPrompt, AgentProfile profile, Limits limits, Outages outages) {
         this.channel = session.channel();
         this.conversation = session.conversation();
         this.models = models;
         this.briefing = new Briefing(session, systemPrompt, profile);
         this.limits = limits;
-        this.compactor = new Compactor(session, models, limits);
+        this.session = session; this.outages = outages; this.inUse = models;
     }
 
     public Briefing briefing() {
@@ -82,7 +87,7 @@ public final class Requester {
 
     /** Returns false if there is nothing to compact. */
     public boolean compact(Compactor.Goal goal, Cancellation cancellation) throws ProviderException {
-        Compactor.Result result = compactor.compact(goal, cancellation);
+        Compactor.Result result = new Compactor(session, inUse, limits).compact(goal, cancellation);
         if (result == Compactor.Result.DROPPED_LATEST_STEP) {
             stepTokens = Math.min(stepTokens, goal.tokens());
         }
@@ -110,7 +115,19 @@ public final class Requester {
     }
 
     public Answer next(Cancellation cancellation) throws ProviderException {
-        Provider provider = models.main(cancellation);
+while (true) {
+inUse = outages.choose(models, cancellation);
+try {
+Answer answer = ask(inUse.main(cancellation), cancellation);
+outages.noteSuccess(inUse, inUse.equals(models));
+return answer;
+} catch (ProviderException e) {
+boolean modelWasChanged = e.kind() == ProviderException.Kind.CANCELLED && !cancellation.isCancelled() && !Thread.currentThread().isInterrupted();
+if (!modelWasChanged && !outages.noteFailure(inUse, e)) { throw e; }
+} finally { inUse = models; }
+} }
+
+private Answer ask(Provider provider, Cancellation cancellation) throws ProviderException {
         if (!provider.equals(lastAsked)) {
             stepTokens = Long.MAX_VALUE;
         }
@@ -129,14 +146,13 @@ public final class Requester {
             }
             try {
                 lastAsked = provider;
-                Reply reply = limits.request(provider, prompt, new LiveReply(channel), cancellation);
+                Reply reply = limits.request(provider, prompt, new LiveReply(), cancellation);
                 long estimate = prompt.estimatedTokens();
                 refusals.accepted(estimate);
                 announceModel();
                 return new Answer(record(provider, estimate, reply), reply.flaw());
             } catch (ProviderException e) {
-                if (e.kind() == ProviderException.Kind.CANCELLED) {
-                    keepInterruptedReply(provider);
+                if (e.kind() == ProviderException.Kind.CANCELLED && cancellation.isCancelled()) { keepInterruptedReply(provider);
                 }
                 channel.clearLive();
                 announceModel(); // a refusal may have shown the real window
@@ -309,7 +325,10 @@ public final class Requester {
     }
 
     /** Puts a reply on the bus as it streams. */
-    private record LiveReply(Channel channel) implements StreamListener {
+    private final class LiveReply implements StreamListener {
+@Override public boolean wantsRetry(int retries) { return outages.wantsRetry(inUse, retries); }
+
+@Override public boolean pause(Duration time, Cancellation cancellation) { return outages.sleepUntil(System.currentTimeMillis() + time.toMillis(), cancellation); }
         @Override
         public void text(String delta) {
             channel.appendLive(Live.Kind.REPLY, delta);

@@ -47,7 +47,7 @@ public enum Unfinished {
         this.correction = correction;
     }
 
-    /** @param planning whether the reply is a plan, which rightly tells of steps that it does not take */
+    /** With {@code planning}, the reply is a plan, which rightly tells of steps that it does not take */
     public static Optional<Unfinished> of(Requester.Answer answer, boolean planning) {
         Message.Assistant message = answer.replied().message();
         boolean isCut = answer.replied().stop() == Stop.LENGTH;

@@ -93,7 +93,7 @@ final class Narrator {
         } else if (event instanceof Event.Relayed relayed) {
             relay(relayed);
         } else if (entry.isMain()) {
-            acceptMain(linked, entry.time() - state.turnStart());
+            acceptMain(linked, state);
         } else if (event instanceof Event.ToolCalled) { // of a sub-agent, only its latest call is shown
             growing.setLine(
                     entry.agent(),
@@ -113,7 +113,7 @@ final class Narrator {
         } else if (event instanceof Event.TurnEnded ended) {
             Phrase ending = ending(ended, 0);
             sender.say(ChatMarkdown.render(state.lastReply())
-                    .plus("\n\n", italic(ending.isEmpty() ? phrase("Done.") : ending)));
+                    .plus("\n\n", italic(Phrase.join("\n", List.of(ending.isEmpty() ? phrase("Done.") : ending, state.checkText())))));
         }
     }
 
@@ -135,7 +135,7 @@ final class Narrator {
         awaitsModel = false;
     }
 
-    private void acceptMain(LinkedEntry linked, long turnMillis) {
+    private void acceptMain(LinkedEntry linked, SessionState state) {
         Event event = linked.event();
         if (event instanceof Event.UserSaid said) {
             breakOff();
@@ -162,14 +162,14 @@ final class Narrator {
                 sender.say(phrase("Queued for the model's next step. /stop interrupts the turn."));
             }
             queue.returned().forEach(text -> note(phrase("Not sent: {0}", excerpt(text, QUOTE_CELLS))));
-        } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
-            note(added.label());
+        } else if (event instanceof Event.ContextAdded added && (added.source() == Event.ContextAdded.Source.UNDO || added.source() == Event.ContextAdded.Source.PROCESS)) { note(added.label());
+} else if (event instanceof Event.GoalSet set) { note(set.goal().describe());
         } else if (event instanceof Event.Compacted compacted) {
             note(phrase("Compacted to about {0} tokens.", Figures.tokens(compacted.tokensLeft())));
         } else if (event instanceof Event.TurnEnded ended) {
             breakOff();
             running.clear();
-            sender.say(ending(ended, turnMillis));
+            sender.say(Phrase.join("\n", List.of(ending(ended, linked.entry().time() - state.turnStart()), state.checkText())));
         }
     }
 

@@ -126,8 +126,8 @@ public final class Headless {
                             finished.result().text())));
         } else if (event instanceof Event.FilesChanged changed) {
             for (FileDelta change : changed.changes()) {
-                firstVersions.putIfAbsent(change.path(), change.before().equals("folder") ? "" : change.before());
-                lastVersions.put(change.path(), change.after().equals("folder") ? "" : change.after());
+                firstVersions.putIfAbsent(change.path(), change.fileBefore());
+                lastVersions.put(change.path(), change.fileAfter());
             }
         } else if (event instanceof Event.TurnEnded ended) {
             ending = ended;
@@ -188,7 +188,9 @@ public final class Headless {
                             port.sessionId(),
                             "usage",
                             Codec.write(state.usage(), Usage.class).with("cost_usd", null))
-                    .withNullable("cost_usd", Json.of(state.usage().dollars())));
-        }
-    }
+                    .withNullable("cost_usd", Json.of(state.usage().dollars())).withNullable("check", checkIn(state))); } }
+
+private static Json checkIn(SessionState state) {
+return state.check().filter(check -> !check.command().isEmpty()).map(check -> Json.object("command", check.command(), "exit", check.exit(), "changed_since", check.changedSince()).with("tests_edited", check.testsEdited().isEmpty() ? null : check.testsEdited()).with("open_items", check.openItems().isEmpty() ? null : check.openItems())).orElse(Json.ABSENT);
+}
 }

@@ -1,5 +1,6 @@
 package dev.wick.front.phone;
 
+import dev.wick.protocol.CheckResult;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Threads;
@@ -109,7 +110,8 @@ public final class Phone implements AutoCloseable {
         if (entry.event() instanceof Event.TurnEnded ended && ended.outcome() != Event.TurnEnded.Outcome.INTERRUPTED) {
             boolean failed = ended.outcome() != Event.TurnEnded.Outcome.DONE;
             if (failed || entry.time() - state.turnStart() >= LONG_TURN_MILLIS || isAlone.getAsBoolean()) {
-                tellEnding(failed, failed ? tr(ended.message()) : state.lastReply());
+                String verdict = state.check().isEmpty() ? "" : tr(state.checkText()) + "\n";
+tellEnding(failed || state.check().filter(CheckResult::hasFailed).isPresent(), verdict + (failed ? tr(ended.message()) : state.lastReply()));
             }
         }
     }

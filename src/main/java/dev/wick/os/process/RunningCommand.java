@@ -1,5 +1,11 @@
 package dev.wick.os.process;
 
+import dev.wick.base.Phrase;
+import dev.wick.base.IoFailure;
+import dev.wick.base.IoErrors;
+import java.util.concurrent.CompletableFuture;
+import static dev.wick.base.Phrase.phrase;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Threads;
 import java.io.IOException;
@@ -14,7 +20,9 @@ public final class RunningCommand {
     /** How long to wait for the last output when a background child keeps the pipe open. */
     private static final Duration DRAIN_TIME = Duration.ofMillis(400);
 
-    private final ProcessTree tree;
+    private static final long WRITE_SECONDS = 5;
+
+private final ProcessTree tree;
     private final HeadAndTail output;
     private final Thread reader;
 
@@ -65,7 +73,16 @@ public final class RunningCommand {
         }
     }
 
-    /** Kills it and everything that it started. */
+    /** Only for a command that was started with an input. A process that does not read cannot hold the caller up. */
+public void write(String text) throws IOException {
+CompletableFuture<Phrase> failure = new CompletableFuture<>();
+Threads.start("command input", () -> {
+try { tree.leader().getOutputStream().write(text.getBytes(UTF_8)); tree.leader().getOutputStream().flush(); failure.complete(Phrase.NONE); } catch (IOException e) { failure.complete(IoErrors.describe(e)); } });
+Phrase why = failure.completeOnTimeout(phrase("the process does not read its input"), WRITE_SECONDS, TimeUnit.SECONDS).join();
+if (!why.isEmpty()) { throw new IoFailure(why); }
+}
+
+/** Kills it and everything that it started. */
     public void kill() {
         tree.kill();
         awaitEnd(DRAIN_TIME);

@@ -19,14 +19,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Confines commands: they can write only to the workspace and a private temporary folder, and have no network. */
+/** Confines commands: they can write only to the workspace and a private temporary folder, and usually have no network. */
 public final class Sandbox implements AutoCloseable {
     private final Workspace workspace;
     private final Environment environment;
     private final Path program;
     private final Path temporary;
 
-    private Sandbox(Workspace workspace, Environment environment, Path program, Path temporary) {
+    private final boolean hasNetwork;
+
+private Sandbox(Workspace workspace, Environment environment, Path program, Path temporary, boolean hasNetwork) { this.hasNetwork = hasNetwork;
         this.workspace = workspace;
         this.environment = environment;
         this.program = program;
@@ -44,7 +46,7 @@ public final class Sandbox implements AutoCloseable {
                                         "--sandbox needs bubblewrap, and there is no bwrap on PATH.\nInstall it, or leave out --sandbox.")));
         Path temporary = Files.createTempDirectory(environment.tempFolder(), "wick-sandbox-")
                 .toRealPath();
-        Sandbox sandbox = new Sandbox(workspace, environment, program, temporary);
+        Sandbox sandbox = new Sandbox(workspace, environment, program, temporary, false);
         @Untranslated
         Programs.Result probe = Programs.run(
                 environment, sandbox.confine(List.of("sh", "-c", "echo confined")), "", Duration.ofSeconds(20));
@@ -64,9 +66,14 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /** For a session with other added folders. It shares the temporary folder, so only this one is to be closed. */
-    public Sandbox over(Workspace other) {
-        return new Sandbox(other, environment, program, temporary);
-    }
+    public Sandbox over(Workspace other, boolean withNetwork) { return new Sandbox(other, environment, program, temporary, withNetwork); }
+
+public boolean hasNetwork() { return hasNetwork; }
+
+Path temporary() { return temporary; }
+
+/** The path by which commands reach a file in the temporary folder. */
+String inside(Path file) { return program.endsWith("bwrap") ? "/tmp/" + file.getFileName() : file.toString(); }
 
     /** Whether a path only keeps a name from a confined command, perhaps another wick's, and so counts as absent. */
     public static boolean isPlaceholder(Path path) {
@@ -117,9 +124,10 @@ public final class Sandbox implements AutoCloseable {
         writable().map(Path::toString).forEach(folder -> words.addAll(List.of("--bind", folder, folder)));
         existing(guarded()).forEach(path -> words.addAll(List.of("--ro-bind", path, path)));
         existing(hidden()).forEach(folder -> words.addAll(List.of("--tmpfs", folder, "--remount-ro", folder)));
-        words.addAll(List.of(
-                "--unshare-net",
-                "--unshare-pid",
+        if (hasNetwork) { // the list of name servers is often in /run
+existing(Stream.of(Path.of("/etc/resolv.conf"))).forEach(file -> words.addAll(List.of("--ro-bind", file, file)));
+} else { words.add("--unshare-net"); }
+words.addAll(List.of("--unshare-pid",
                 "--unshare-ipc",
                 "--new-session",
                 "--die-with-parent",
@@ -138,7 +146,7 @@ public final class Sandbox implements AutoCloseable {
     @Untranslated
     private List<String> seatbelt() {
         String profile =
-                "(version 1)(allow default)(deny network*)(deny file-write*)(allow file-write* (literal \"/dev/null\")"
+                "(version 1)(allow default)" + (hasNetwork ? "" : "(deny network*)") + "(deny file-write*)(allow file-write* (literal \"/dev/null\")"
                         + subpaths(Stream.concat(writable(), Stream.of(temporary))) + ")" + "(deny file-write*"
                         + subpaths(guarded()) + ")(deny file-read* file-write*"
                         + subpaths(hidden()) + ")";

@@ -41,7 +41,7 @@ public record Expanded(List<String> words, List<String> gitOptions, String folde
     }
 
     /** The first word after a long option may be its value, so the command may start after that too. */
-    private static List<List<String>> commandsAfterOptions(List<String> words) {
+    static List<List<String>> commandsAfterOptions(List<String> words) {
         List<List<String>> commands = new ArrayList<>();
         for (int at = 0; at < words.size() && commands.size() < MAX_RUNNERS; at++) {
             if (words.get(at).startsWith("-")) {

@@ -1,5 +1,8 @@
 package dev.wick.provider.http;
 
+import java.util.Optional;
+import java.time.Instant;
+import dev.wick.base.LocalClock;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.IoErrors;
@@ -32,7 +35,13 @@ record Diagnosis(Backend backend, Phrase model) {
         Phrase cause = quote.isEmpty()
                 ? phrase("{0} answered {1}", backend.name(), status)
                 : phrase("{0} answered {1}: {2}", backend.name(), status, quote);
-        Json known = firstFitting("causes", error);
+        Optional<Instant> planEnd = error.endOfUsedUpPlan(retryAfter);
+if (planEnd.isPresent()) {
+Phrase remedy = phrase("The plan is used up until {0}. Go on then, or choose another model.", LocalClock.show(planEnd.get().toEpochMilli()));
+Duration left = Duration.between(Instant.now(), planEnd.get()).plusSeconds(1);
+return new ProviderException(Kind.UNAVAILABLE, Phrase.join("\n", List.of(cause, remedy)), left.isNegative() ? Duration.ZERO : left);
+}
+Json known = firstFitting("causes", error);
         if (!known.isPresent()) {
             boolean passing = status == 408 || status == 409 || status == 429 || status >= 500;
             if (shouldRetry == null ? passing : shouldRetry.equals("true")) {
@@ -75,7 +84,7 @@ record Diagnosis(Backend backend, Phrase model) {
                     Kind.TRANSIENT, phrase("The connection to {0} failed: {1}", backend.name(), what));
         }
         Phrase cause = phrase("Cannot reach {0}: {1}", backend.apiBase(), what);
-        return new ProviderException(Kind.LASTING, Phrase.join("\n", List.of(cause, remedy(failure))));
+        return new ProviderException(Kind.UNREACHABLE, Phrase.join("\n", List.of(cause, remedy(failure))));
     }
 
     private Phrase describe(IOException failure) {

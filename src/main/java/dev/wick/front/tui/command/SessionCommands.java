@@ -1,5 +1,6 @@
 package dev.wick.front.tui.command;
 
+import dev.wick.front.tui.pane.Blocks;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
@@ -177,7 +178,8 @@ public final class SessionCommands {
         long age = now - session.modified();
         Line state = Line.of(tr(session.standing().label()) + (session.unseen() ? "*" : ""), role)
                 .plus(" " + tr(isNarrow ? Figures.shortAge(age) : Figures.age(age)), Role.MUTED);
-        Line folder = Line.of(Sanitizer.clean(session.project()), Role.CODE).truncated(Math.max(6, width / 5));
+        state = session.verdict().map(finding -> Line.of(finding.mark(), Blocks.roleOf(finding))).orElse(Line.EMPTY).plus(state);
+Line folder = Line.of(Sanitizer.clean(session.project()), Role.CODE).truncated(Math.max(6, width / 5));
         return folder.plus(" " + Sanitizer.clean(tr(session.title())), Role.TEXT)
                 .spread(state, width);
     }

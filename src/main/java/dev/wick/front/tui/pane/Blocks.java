@@ -1,5 +1,6 @@
 package dev.wick.front.tui.pane;
 
+import dev.wick.protocol.CheckResult;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
@@ -43,7 +44,11 @@ public final class Blocks {
         };
     }
 
-    /** Hides nothing: every character is there, if need be as an escape. */
+    public static Role roleOf(CheckResult.Finding finding) {
+return switch (finding.level()) { case INFO -> Role.SUCCESS; case WARNING -> Role.WARNING; case ERROR -> Role.ERROR; };
+}
+
+/** Hides nothing: every character is there, if need be as an escape. */
     public static Block verbatim(String text) {
         return Block.of(width -> exact(Sanitizer.escaped(text), Role.TEXT, width));
     }

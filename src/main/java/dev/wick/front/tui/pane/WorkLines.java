@@ -1,5 +1,6 @@
 package dev.wick.front.tui.pane;
 
+import dev.wick.protocol.CheckResult;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
@@ -128,12 +129,14 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
         };
     }
 
-    static Line totals(Event.ChangesCounted counted, long millis, Usage usage) {
+    static List<Line> findings(CheckResult check, int width) {
+return check.findings().stream().flatMap(finding -> Wrapper.hanging(Line.of(finding.mark(), Blocks.roleOf(finding)), Wrapper.paragraphs(tr(finding.text()), Role.TEXT.style(), Math.max(2, width - 2))).stream()).toList();
+}
+
+static Line totals(Status status, Event.ChangesCounted counted, long millis, Usage usage) {
         Line counts = DiffLines.counts(counted.added(), counted.removed());
         Double dollars = usage.dollars();
-        return mark(Status.DONE)
-                .plus(
-                        tr(Phrase.count(counted.files(), "{0} file", "{0} files")) + (counts.width() == 0 ? "" : " "),
+        return mark(status).plus(tr(Phrase.count(counted.files(), "{0} file", "{0} files")) + (counts.width() == 0 ? "" : " "),
                         Role.TEXT.bold())
                 .plus(counts)
                 .plus(

@@ -1,5 +1,6 @@
 package dev.wick.front.tui.window;
 
+import dev.wick.base.LocalClock;
 import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.TerminalPosition;
@@ -68,9 +69,10 @@ final class PromptPane implements Pane {
         if (!isWorking()) {
             return Line.EMPTY;
         }
-        String time = tr(Figures.seconds(now - ui.session().runningSince()));
+        long waitsUntil = ui.session().state().outage().waitsUntil();
+String doing = waitsUntil > 0 ? tr("waiting until {0}", LocalClock.show(waitsUntil)) : tr(ui.session().activity()) + " " + tr(Figures.seconds(now - ui.session().runningSince()));
         String advice = ui.overlays().front().isEmpty() ? " · " + tr("Esc stops") : "";
-        return Line.of(" " + tr(ui.session().activity()) + " " + time + advice, Role.MUTED);
+        return Line.of(" " + doing + advice, Role.MUTED);
     }
 
     private boolean isWorking() {

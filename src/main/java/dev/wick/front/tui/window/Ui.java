@@ -1,5 +1,6 @@
 package dev.wick.front.tui.window;
 
+import dev.wick.protocol.CheckResult;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
@@ -154,7 +155,7 @@ public final class Ui {
         long next = Long.MAX_VALUE;
         if (dialog().isPresent()) {
             next = dialog().get().approval().deadline(now);
-        } else if (session.state().inTurn() || session.port().isStalled()) {
+        } else if ((session.state().inTurn() && session.state().outage().waitsUntil() == 0) || session.port().isStalled()) {
             next = now + TICK_MILLIS - (now - session.runningSince()) % TICK_MILLIS;
         }
         return now < hintUntil ? Math.min(next, hintUntil) : next;
@@ -341,7 +342,8 @@ public final class Ui {
         String folder = String.valueOf(surroundings.workspace().getFileName());
         if (surroundings.environment().has("SSH_CONNECTION")
                 || surroundings.environment().has("SSH_TTY")) {
-            terminal.notifyUser(finished ? tr("{0} has finished", folder) : tr("{0} is waiting for you", folder));
+            String verdict = session.state().check().map(CheckResult::inBrief).map(brief -> " · " + brief.mark() + tr(brief.text())).orElse("");
+terminal.notifyUser(finished ? tr("{0} has finished", folder) + verdict : tr("{0} is waiting for you", folder));
         } else {
             terminal.ring();
         }
