@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one turn at a time on the agent's thread, and holds what the user says meanwhile. */
@@ -22,17 +21,29 @@ public final class Jobs {
     private static final Duration WIND_DOWN = Duration.ofSeconds(3);
 
     /** The messages that have not been passed on to the model yet. */
-public final class Inbox {
-private final List<Command.Say> first;
+    public final class Inbox {
+        private final List<Command.Say> first;
 
-private Inbox(List<Command.Say> first) { this.first = new ArrayList<>(first); }
+        private Inbox(List<Command.Say> first) {
+            this.first = new ArrayList<>(first);
+        }
 
-List<Command.Say> take() { List<Command.Say> next = new ArrayList<>(first); first.clear(); next.addAll(takeWaiting()); return next; }
+        List<Command.Say> take() {
+            List<Command.Say> next = new ArrayList<>(first);
+            first.clear();
+            next.addAll(takeWaiting());
+            return next;
+        }
 
-boolean hasMessages() { synchronized (Jobs.this) { return !waiting.isEmpty(); } }
-}
+        boolean hasMessages() {
+            synchronized (Jobs.this) {
+                return !waiting.isEmpty();
+            }
+        }
+    }
 
-public interface Turn { Event.TurnEnded run(Inbox inbox, Cancellation cancellation);
+    public interface Turn {
+        Event.TurnEnded run(Inbox inbox, Cancellation cancellation);
     }
 
     private record Job(Function<Cancellation, Event.TurnEnded> work, Cancellation cancellation) {}

@@ -1,6 +1,5 @@
 package dev.wick.agent;
 
-import dev.wick.agent.model.Outages;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.call.AgentProfile;
@@ -12,6 +11,7 @@ import dev.wick.agent.call.ToolRunner;
 import dev.wick.agent.call.Toolbox;
 import dev.wick.agent.model.Limits;
 import dev.wick.agent.model.Models;
+import dev.wick.agent.model.Outages;
 import dev.wick.agent.model.Requester;
 import dev.wick.agent.model.Unfinished;
 import dev.wick.base.Cancellation;
@@ -39,7 +39,12 @@ public record Loop(
 
     /** Makes the loops of a session's agents. */
     public record Factory(
-            Toolbox toolbox, Permissions permissions, Approvals approvals, SystemPrompt systemPrompt, Limits limits, Outages outages) {
+            Toolbox toolbox,
+            Permissions permissions,
+            Approvals approvals,
+            SystemPrompt systemPrompt,
+            Limits limits,
+            Outages outages) {
         /** For the agent whose conversation {@code session} holds. {@code brief} is added to its system prompt. */
         public Loop create(
                 Session session, Models models, Supplier<List<Tool>> tools, Supplier<String> brief, RoleLimits role) {

@@ -1,19 +1,20 @@
 package dev.wick.agent;
 
-import java.util.Optional;
-import dev.wick.protocol.Preview;
-import dev.wick.protocol.Event;
-import java.util.Set;
-import dev.wick.protocol.FileDelta;
-import java.util.Map;
 import dev.wick.policy.shell.CheckCommands;
-import java.util.ArrayList;
-import java.util.function.Predicate;
-import dev.wick.protocol.Feed;
 import dev.wick.protocol.CheckResult;
-import java.util.TreeMap;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Feed;
+import dev.wick.protocol.FileDelta;
+import dev.wick.protocol.Preview;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
 /** Follows one turn in the log: which checks ran, and which files changed when. */
 public final class TurnRecord {
     /** {@code started} is when the call that made it began, and {@code logged} when wick found it. */
@@ -25,21 +26,42 @@ public final class TurnRecord {
     private long seq;
 
     /** For the turn that begins now. */
-    public TurnRecord(Feed feed) { this.feed = feed; this.seq = feed.lastSeq(); }
+    public TurnRecord(Feed feed) {
+        this.feed = feed;
+        this.seq = feed.lastSeq();
+    }
 
-    Optional<Event.CheckRan> lastCheck() { catchUp(); return check; }
+    Optional<Event.CheckRan> lastCheck() {
+        catchUp();
+        return check;
+    }
 
     /** What each file that the turn has changed holds now. */
-    Map<String, String> changedFiles() { catchUp(); return net(edit -> true); }
+    Map<String, String> changedFiles() {
+        catchUp();
+        return net(edit -> true);
+    }
 
     /** Empty if the turn has neither changed a file nor run a check. */
     public Optional<CheckResult> result(Preview.Checklist todo) {
         Set<String> changed = changedFiles().keySet();
-        if (changed.isEmpty() && check.isEmpty()) { return Optional.empty(); }
+        if (changed.isEmpty() && check.isEmpty()) {
+            return Optional.empty();
+        }
         String command = check.map(Event.CheckRan::command).orElse("");
-        List<String> since = check.map(ran -> List.copyOf(net(edit -> follows(edit, ran)).keySet())).orElse(List.of());
-        List<String> open = todo.items().stream().filter(item -> item.status() != Preview.Status.DONE).map(Preview.Item::text).toList();
-        return Optional.of(new CheckResult(command, check.map(Event.CheckRan::exit).orElse(0), since, changed.stream().filter(CheckCommands.filesOf(command)).toList(), open));
+        List<String> since = check.map(
+                        ran -> List.copyOf(net(edit -> follows(edit, ran)).keySet()))
+                .orElse(List.of());
+        List<String> open = todo.items().stream()
+                .filter(item -> item.status() != Preview.Status.DONE)
+                .map(Preview.Item::text)
+                .toList();
+        return Optional.of(new CheckResult(
+                command,
+                check.map(Event.CheckRan::exit).orElse(0),
+                since,
+                changed.stream().filter(CheckCommands.filesOf(command)).toList(),
+                open));
     }
 
     /** What the check's own command line names may have changed after it, unless the check was the line's last command. */
@@ -57,7 +79,9 @@ public final class TurnRecord {
                 last.put(edit.delta().path(), edit.delta().fileAfter());
             }
         }
-        last.entrySet().removeIf(file -> file.getValue().equals(first.get(file.getKey())) || CheckCommands.isLeftover(file.getKey()));
+        last.entrySet()
+                .removeIf(file ->
+                        file.getValue().equals(first.get(file.getKey())) || CheckCommands.isLeftover(file.getKey()));
         return last;
     }
 
@@ -66,9 +90,13 @@ public final class TurnRecord {
             if (entry.event() instanceof Event.CheckRan ran) {
                 check = Optional.of(ran);
             } else if (entry.event() instanceof Event.FilesChanged changed) {
-                long started = changed.details().started() == 0 ? entry.time() : changed.details().started();
+                long started = changed.details().started() == 0
+                        ? entry.time()
+                        : changed.details().started();
                 Set<String> named = Set.copyOf(changed.details().named());
-                changed.changes().forEach(delta -> edits.add(new Edit(delta, started, entry.time(), named.contains(delta.path()))));
+                changed.changes()
+                        .forEach(delta ->
+                                edits.add(new Edit(delta, started, entry.time(), named.contains(delta.path()))));
             }
         });
     }

@@ -1,7 +1,5 @@
 package dev.wick.agent;
 
-import dev.wick.tool.shell.Processes;
-import java.time.Duration;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.call.Approvals;
@@ -15,25 +13,33 @@ import dev.wick.protocol.Question;
 import dev.wick.protocol.Stop;
 import dev.wick.provider.ProviderException;
 import dev.wick.session.EventBus;
+import dev.wick.tool.shell.Processes;
+import java.time.Duration;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** The user's part in one turn: their messages, their hooks, their goal, and their word on a plan or on a model that is stuck. */
 public final class UserTurn implements Supervisor {
     private static final int MAX_OBJECTIONS = 5;
-private static final Duration WAIT_FOR_COMMANDS = Duration.ofMinutes(10);
-private static final Duration WAIT_FOR_COMMANDS_OF_GOAL = Duration.ofHours(1);
+    private static final Duration WAIT_FOR_COMMANDS = Duration.ofMinutes(10);
+    private static final Duration WAIT_FOR_COMMANDS_OF_GOAL = Duration.ofHours(1);
 
     private final EventBus bus;
     private final UserMessages userMessages;
     private final Approvals approvals;
     private final Jobs.Inbox inbox;
     private final Processes processes;
-private final GoalRounds goal;
-private int objections;
+    private final GoalRounds goal;
+    private int objections;
 
-    
-    public UserTurn(EventBus bus, UserMessages userMessages, Approvals approvals, Jobs.Inbox inbox, Processes processes, GoalRounds goal) { this.processes = processes; this.goal = goal;
+    public UserTurn(
+            EventBus bus,
+            UserMessages userMessages,
+            Approvals approvals,
+            Jobs.Inbox inbox,
+            Processes processes,
+            GoalRounds goal) {
+        this.processes = processes;
+        this.goal = goal;
         this.bus = bus;
         this.userMessages = userMessages;
         this.approvals = approvals;
@@ -43,25 +49,30 @@ private int objections;
     @Override
     public boolean speak(Cancellation cancellation) {
         boolean spoke = userMessages.admit(inbox.take(), cancellation);
-tellEndings();
-goal.remind();
-return spoke; }
+        tellEndings();
+        goal.remind();
+        return spoke;
+    }
 
-private boolean tellEndings() {
-List<Processes.Ending> endings = processes.takeEndings();
-endings.forEach(ending -> bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.PROCESS, ending.label(), ending.text())));
-return !endings.isEmpty();
-}
+    private boolean tellEndings() {
+        List<Processes.Ending> endings = processes.takeEndings();
+        endings.forEach(ending ->
+                bus.publish(new Event.ContextAdded(Event.ContextAdded.Source.PROCESS, ending.label(), ending.text())));
+        return !endings.isEmpty();
+    }
 
-/** The work is not over while a command of the model's still runs. Returns whether there is now something new for the model. */
-private boolean awaitsCommands(Cancellation cancellation) {
-boolean hasGoal = goal.isActive();
-List<String> names = processes.underWay(hasGoal);
-if (names.isEmpty()) { return false; }
-bus.publish(Event.info(phrase("Waiting for {0} to end. Esc or a message stops the wait.", Phrase.list(names))));
-processes.awaitOne(hasGoal, hasGoal ? WAIT_FOR_COMMANDS_OF_GOAL : WAIT_FOR_COMMANDS, inbox::hasMessages, cancellation);
-return tellEndings() || inbox.hasMessages() || cancellation.isCancelled();
-}
+    /** The work is not over while a command of the model's still runs. Returns whether there is now something new for the model. */
+    private boolean awaitsCommands(Cancellation cancellation) {
+        boolean hasGoal = goal.isActive();
+        List<String> names = processes.underWay(hasGoal);
+        if (names.isEmpty()) {
+            return false;
+        }
+        bus.publish(Event.info(phrase("Waiting for {0} to end. Esc or a message stops the wait.", Phrase.list(names))));
+        processes.awaitOne(
+                hasGoal, hasGoal ? WAIT_FOR_COMMANDS_OF_GOAL : WAIT_FOR_COMMANDS, inbox::hasMessages, cancellation);
+        return tellEndings() || inbox.hasMessages() || cancellation.isCancelled();
+    }
 
     @Override
     public boolean wantsMore(Event.Replied reply, Cancellation cancellation) throws ProviderException {
@@ -77,7 +88,11 @@ return tellEndings() || inbox.hasMessages() || cancellation.isCancelled();
                             MAX_OBJECTIONS));
         }
         // What the user has typed meanwhile comes before the check.
-return objects || (goal.isActive() && (inbox.hasMessages() || goal.wantsMore(reply.message().text(), cancellation))); }
+        return objects
+                || (goal.isActive()
+                        && (inbox.hasMessages()
+                                || goal.wantsMore(reply.message().text(), cancellation)));
+    }
 
     @Override
     public boolean toleratesRepeats(Repeats repeats, Cancellation cancellation) {

@@ -122,6 +122,6 @@ public record ModelChoice(
 
     private Models models(Backend backend, String model, Optional<Thinking> thinking, Map<String, String> addresses) {
         Settings chosen = wanted.fallback().isEmpty() ? settings : settings.with("fallback", wanted.fallback());
-return new ConfiguredModels(backend, model, addresses, chosen, backends, table, providers.thinking(thinking));
+        return new ConfiguredModels(backend, model, addresses, chosen, backends, table, providers.thinking(thinking));
     }
 }

@@ -30,14 +30,15 @@ final class SandboxChoice {
     /** A new session takes over the sandbox of the one that the user comes from. */
     private boolean confinesNewSessions;
 
-private boolean newSessionsHaveNetwork;
+    private boolean newSessionsHaveNetwork;
 
     SandboxChoice(SessionSpec spec, Workspace workspace, Environment environment, Scope scope) {
         this.spec = spec;
         this.workspace = workspace;
         this.environment = environment;
         this.scope = scope;
-        this.confinesNewSessions = spec.has(Switch.SANDBOX); this.newSessionsHaveNetwork = spec.has(Switch.SANDBOX_NETWORK);
+        this.confinesNewSessions = spec.has(Switch.SANDBOX);
+        this.newSessionsHaveNetwork = spec.has(Switch.SANDBOX_NETWORK);
     }
 
     /** Also puts the choice into the session's log, with the folders added to {@code own}. A stored sandbox is lifted only if the spec {@code overrides}. */
@@ -51,7 +52,7 @@ private boolean newSessionsHaveNetwork;
         boolean keepsIt = hadOne && !(overrides && spec.has(Switch.NO_SANDBOX));
         boolean wanted = session.resumedAt() == 0 ? confinesNewSessions : keepsIt || asked;
         boolean network = hasNetwork(session, keepsIt, overrides);
-if (wanted && sandbox == null) {
+        if (wanted && sandbox == null) {
             try {
                 sandbox = scope.add(Sandbox.open(workspace, environment));
             } catch (IOException e) {
@@ -72,14 +73,20 @@ if (wanted && sandbox == null) {
         }
         confinesNewSessions = wanted || asked;
         newSessionsHaveNetwork = network;
-return wanted ? Optional.ofNullable(sandbox).map(shared -> shared.over(own, network)) : Optional.empty(); }
+        return wanted ? Optional.ofNullable(sandbox).map(shared -> shared.over(own, network)) : Optional.empty();
+    }
 
-/** Flags that were given for another session can only take the network away. */
-private boolean hasNetwork(Session session, boolean keepsSandbox, boolean overrides) {
-if (session.resumedAt() == 0) { return newSessionsHaveNetwork; }
-boolean asked = spec.has(Switch.SANDBOX_NETWORK);
-boolean had = session.conversation().terms().filter(Event.TermsSet::network).isPresent();
-if (!keepsSandbox || (overrides && spec.has(Switch.SANDBOX))) { return asked; }
-return had && (asked || !spec.has(Switch.SANDBOX));
-}
+    /** Flags that were given for another session can only take the network away. */
+    private boolean hasNetwork(Session session, boolean keepsSandbox, boolean overrides) {
+        if (session.resumedAt() == 0) {
+            return newSessionsHaveNetwork;
+        }
+        boolean asked = spec.has(Switch.SANDBOX_NETWORK);
+        boolean had =
+                session.conversation().terms().filter(Event.TermsSet::network).isPresent();
+        if (!keepsSandbox || (overrides && spec.has(Switch.SANDBOX))) {
+            return asked;
+        }
+        return had && (asked || !spec.has(Switch.SANDBOX));
+    }
 }

@@ -79,17 +79,19 @@ public record SessionIndex(Environment environment) {
             if (!saved.contains(found.id()) && found.workspace().isPresent()) {
                 byId.put(
                         found.id(),
-                        Sessions.Summary.stored(found.id(), phrase("(no message)"), found.workspace().get(), System.currentTimeMillis(), Sessions.Standing.DONE).with(found.standing(Sessions.Standing.DONE), true, false));
+                        Sessions.Summary.stored(
+                                        found.id(),
+                                        phrase("(no message)"),
+                                        found.workspace().get(),
+                                        System.currentTimeMillis(),
+                                        Sessions.Standing.DONE)
+                                .with(found.standing(Sessions.Standing.DONE), true, false));
             }
         }
         for (Sessions.Summary log : stored) {
             Sockets.Found found = running.get(log.id());
             Sessions.Standing standing = found == null ? log.standing() : found.standing(log.standing());
-            byId.put(
-                    log.id(),
-                    log.with(standing,
-                            found != null,
-                            found == null && unseen.contains(log.id())));
+            byId.put(log.id(), log.with(standing, found != null, found == null && unseen.contains(log.id())));
         }
         return List.copyOf(byId.values());
     }

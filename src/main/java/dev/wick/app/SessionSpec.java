@@ -34,7 +34,13 @@ public record SessionSpec(
     }
     /** What is empty is left to the settings, or to a resumed session's log. */
     public record Model(
-            Optional<String> backend, Optional<String> apiBase, Optional<String> id, Optional<Thinking> thinking, List<String> fallback) { public static final Model DEFAULT = new Model(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), List.of());
+            Optional<String> backend,
+            Optional<String> apiBase,
+            Optional<String> id,
+            Optional<Thinking> thinking,
+            List<String> fallback) {
+        public static final Model DEFAULT =
+                new Model(Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), List.of());
     }
 
     /** The ways in which a session can differ from the usual one. */
@@ -42,9 +48,9 @@ public record SessionSpec(
         PLAN,
         ALLOW_HTTP,
         SANDBOX,
-/** With {@link #SANDBOX}: it confines only files. */
-SANDBOX_NETWORK,
-/** Lifts the sandbox of a resumed session. */
+        /** With {@link #SANDBOX}: it confines only files. */
+        SANDBOX_NETWORK,
+        /** Lifts the sandbox of a resumed session. */
         NO_SANDBOX,
         NO_MEMORY,
         NO_PARALLEL,

@@ -1,6 +1,5 @@
 package dev.wick.app;
 
-import dev.wick.tool.shell.ProcessTools;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.UndoLog;
@@ -45,6 +44,7 @@ import dev.wick.tool.search.GlobFiles;
 import dev.wick.tool.search.GrepFiles;
 import dev.wick.tool.shell.Bash;
 import dev.wick.tool.shell.Git;
+import dev.wick.tool.shell.ProcessTools;
 import dev.wick.tool.shell.Processes;
 import dev.wick.tool.shell.ScriptTool;
 import dev.wick.tool.web.HttpTool;
@@ -75,7 +75,8 @@ public record ToolboxFactory(
         Shell shell = new Shell(workspace.root(), environment, sandbox, workspace.encoding());
         Processes processes = new Processes(shell, settings.commandTime(), session.bus()::publish);
         Checkpoints checkpoints = new Checkpoints(workspace, environment, checkpointFolder, new UndoLog(session.bus()));
-        List<Tool> tools = new ArrayList<>(builtIn(environment, processes, checkpoints)); tools.addAll(new ProcessTools(processes).all());
+        List<Tool> tools = new ArrayList<>(builtIn(environment, processes, checkpoints));
+        tools.addAll(new ProcessTools(processes).all());
         memory.ifPresent(notes -> tools.addAll(List.of(new SaveMemory(notes), new RecallMemory(notes))));
         if (Termux.isHost(environment)) {
             tools.addAll(new TermuxTools(new Termux(environment)).all());
@@ -117,7 +118,8 @@ public record ToolboxFactory(
                 new ListDir(workspace),
                 new GlobFiles(workspace, environment),
                 new GrepFiles(workspace, environment),
-                new Bash(processes), new Git(new Bash(processes)),
+                new Bash(processes),
+                new Git(new Bash(processes)),
                 new HttpTool(environment, false),
                 new HttpTool(environment, true),
                 new Todo(),

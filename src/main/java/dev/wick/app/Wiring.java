@@ -1,6 +1,5 @@
 package dev.wick.app;
 
-import dev.wick.policy.rule.Places;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.call.Permissions;
@@ -24,6 +23,7 @@ import dev.wick.os.device.Termux;
 import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Sandbox;
 import dev.wick.policy.Policy;
+import dev.wick.policy.rule.Places;
 import dev.wick.policy.rule.Rules;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
@@ -101,10 +101,17 @@ public final class Wiring {
                     spec.has(Switch.TRUST),
                     new WorkspacePlaces(workspace, environment).hiddenBy(policy.rules()),
                     text -> bus.publish(Event.warning(text)));
-            Toolbox toolbox = new ToolboxFactory(environment, spec, modelChoice.backends(), workspace, application.checkpointsOf(store)).forSession(session, sandbox, memory);
-scope.onClose(toolbox::close);
-Places places = new WorkspacePlaces(workspace, spec.settings().forCommands(environment), library::isInListedSkill, path -> toolbox.checkpoints().canBringBack(path, session.conversation()::createdVersion));
-Permissions permissions = new Permissions(policy, places, new ProjectRecord(environment, store.workspace()));
+            Toolbox toolbox = new ToolboxFactory(
+                            environment, spec, modelChoice.backends(), workspace, application.checkpointsOf(store))
+                    .forSession(session, sandbox, memory);
+            scope.onClose(toolbox::close);
+            Places places = new WorkspacePlaces(
+                    workspace,
+                    spec.settings().forCommands(environment),
+                    library::isInListedSkill,
+                    path -> toolbox.checkpoints().canBringBack(path, session.conversation()::createdVersion));
+            Permissions permissions =
+                    new Permissions(policy, places, new ProjectRecord(environment, store.workspace()));
             Agent agent = new Agent(
                     session,
                     workspace,

@@ -78,16 +78,18 @@ public final class HeadAndTail {
     }
 
     /** Some of the output, and the size of the output up to its end. */
-public record Piece(String text, long end) {}
+    public record Piece(String text, long end) {}
 
-/** What has come after the first {@code offset} bytes, as far as it is kept. */
-public synchronized Piece after(long offset) {
-if (offset == 0) { return new Piece(text(), total); }
-boolean isWhole = total <= headSize + tailSize || total - offset <= tailSize;
-return new Piece(isWhole ? decoder.apply(copy(offset, total)) : latest(tailSize), total);
-}
+    /** What has come after the first {@code offset} bytes, as far as it is kept. */
+    public synchronized Piece after(long offset) {
+        if (offset == 0) {
+            return new Piece(text(), total);
+        }
+        boolean isWhole = total <= headSize + tailSize || total - offset <= tailSize;
+        return new Piece(isWhole ? decoder.apply(copy(offset, total)) : latest(tailSize), total);
+    }
 
-/** About the last {@code count} bytes. */
+    /** About the last {@code count} bytes. */
     public synchronized String latest(int count) {
         return decoder.apply(lastBytes(Math.min(count, tailSize)));
     }

@@ -23,7 +23,13 @@ final class AcpCommand implements Subcommand {
             return new FullScreen(host, options).setUpOnly();
         }
         List<String> refused = options.givenOf(
-                "--continue", "--resume", options.chatOption().orElse(""), "--demo", "--setup", "--output-format", "--until");
+                "--continue",
+                "--resume",
+                options.chatOption().orElse(""),
+                "--demo",
+                "--setup",
+                "--output-format",
+                "--until");
         if (!refused.isEmpty()) {
             throw new ConfigException(phrase(
                     "wick acp does not take {0}, because its client opens the sessions. Leave it out.",

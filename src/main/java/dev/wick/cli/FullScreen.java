@@ -45,7 +45,10 @@ record FullScreen(Host host, Options options) {
             "--add-dir",
             "--yolo",
             "--plan",
-            "--sandbox", "--sandbox-network", "--no-sandbox", "--fallback",
+            "--sandbox",
+            "--sandbox-network",
+            "--no-sandbox",
+            "--fallback",
             "--max-turns",
             "--budget",
             "--max-cost");
@@ -75,8 +78,15 @@ record FullScreen(Host host, Options options) {
     /** Returns the exit status. */
     static int run(Host host, Options options)
             throws ConfigException, Sessions.Unavailable, IOException, InterruptedException {
-        if (options.session.isPicked() && options.goal().isPresent()) { throw new ConfigException(phrase("--until needs to know its session. Give --resume an id, or pick the session and then use /until.")); }
-return open(host, options, options.session.isEarlier() ? new SessionCommand(host).toJoin(options.session) : Optional.empty());
+        if (options.session.isPicked() && options.goal().isPresent()) {
+            throw new ConfigException(
+                    phrase(
+                            "--until needs to know its session. Give --resume an id, or pick the session and then use /until."));
+        }
+        return open(
+                host,
+                options,
+                options.session.isEarlier() ? new SessionCommand(host).toJoin(options.session) : Optional.empty());
     }
 
     private static int open(Host host, Options options, Optional<Sockets.Found> running)
@@ -126,7 +136,7 @@ return open(host, options, options.session.isEarlier() ? new SessionCommand(host
             }
         });
         options.goal().ifPresent(port::send);
-Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
+        Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
         List<String> ignored =
                 FIXED_AT_START.stream().filter(options.given::contains).toList();
         if (!ignored.isEmpty() && !sessions.isHosting()) {
@@ -176,8 +186,8 @@ Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings),
         List<String> waiting = options.session.isEarlier() ? List.of() : sessions.waitingHere();
         Optional<Sessions.Summary> cutShort = Termux.isHost(environment) ? sessions.cutShort() : Optional.empty();
         Port port = sessions.openFirst(flags().sessionId(wiring.store()));
-options.goal().ifPresent(port::send);
-Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
+        options.goal().ifPresent(port::send);
+        Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
         Command.Say first = wiring.demoTask().map(Command.Say::new).orElse(task);
         if (options.session.isPicked()) {
 

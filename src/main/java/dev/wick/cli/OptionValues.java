@@ -56,10 +56,13 @@ final class OptionValues {
     }
 
     static final class CommandText implements ITypeConverter<String> {
-@Override public String convert(String text) throws ConfigException { return matching(text.strip(), "(?s).+", phrase("Give a command, such as 'npm test'.")); }
-}
+        @Override
+        public String convert(String text) throws ConfigException {
+            return matching(text.strip(), "(?s).+", phrase("Give a command, such as 'npm test'."));
+        }
+    }
 
-static final class AllowRule implements ITypeConverter<Rule> {
+    static final class AllowRule implements ITypeConverter<Rule> {
         @Override
         public Rule convert(String text) throws ConfigException {
             return Rule.parse(text)

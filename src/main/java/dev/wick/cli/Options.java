@@ -1,7 +1,5 @@
 package dev.wick.cli;
 
-import picocli.CommandLine;
-import dev.wick.protocol.Command;
 import static dev.wick.base.Phrase.phrase;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
@@ -13,6 +11,7 @@ import dev.wick.front.chat.ChatTransport;
 import dev.wick.front.headless.Headless;
 import dev.wick.front.telegram.Telegram;
 import dev.wick.policy.rule.Rule;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Mode;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -22,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -110,16 +109,26 @@ final class Options {
 
         final List<String> fallback = new ArrayList<>();
 
-@Option(names = "--fallback", paramLabel = "MODEL", scope = INHERIT, description = "a model that takes over when the present one cannot answer; can be repeated")
-void addFallback(String name) { fallback.add(name); }
+        @Option(
+                names = "--fallback",
+                paramLabel = "MODEL",
+                scope = INHERIT,
+                description = "a model that takes over when the present one cannot answer; can be repeated")
+        void addFallback(String name) {
+            fallback.add(name);
+        }
 
-SessionSpec.Model chosen() {
+        SessionSpec.Model chosen() {
             Optional<Thinking> thinking = thinkingBudget == null
                     ? Optional.ofNullable(effort).map(Thinking::of)
                     : Optional.of(
                             new Thinking(effort == null ? Effort.forBudget(thinkingBudget) : effort, thinkingBudget));
             return new SessionSpec.Model(
-                    Optional.ofNullable(backend), Optional.ofNullable(apiBase), Optional.ofNullable(id), thinking, fallback);
+                    Optional.ofNullable(backend),
+                    Optional.ofNullable(apiBase),
+                    Optional.ofNullable(id),
+                    thinking,
+                    fallback);
         }
     }
 
@@ -171,8 +180,11 @@ SessionSpec.Model chosen() {
                 description = "keep commands inside the workspace, with no network")
         boolean sandbox;
 
-@Option(names = "--sandbox-network", scope = INHERIT, description = "keep commands inside the workspace, with the machine's network")
-boolean sandboxNetwork;
+        @Option(
+                names = "--sandbox-network",
+                scope = INHERIT,
+                description = "keep commands inside the workspace, with the machine's network")
+        boolean sandboxNetwork;
 
         @Option(names = "--no-sandbox", scope = INHERIT, description = "resume a sandboxed session without the sandbox")
         boolean noSandbox;
@@ -234,8 +246,15 @@ boolean sandboxNetwork;
     }
 
     static final class Spending {
-@Option(names = "--until", paramLabel = "COMMAND", scope = INHERIT, converter = OptionValues.CommandText.class, description = "go on until this command passes; giving it approves it")
-@Nullable String until;
+        @Option(
+                names = "--until",
+                paramLabel = "COMMAND",
+                scope = INHERIT,
+                converter = OptionValues.CommandText.class,
+                description = "go on until this command passes; giving it approves it")
+        @Nullable
+        String until;
+
         @Option(
                 names = "--max-turns",
                 paramLabel = "N",
@@ -343,9 +362,11 @@ boolean sandboxNetwork;
     }
 
     /** Send it before the task. */
-Optional<Command> goal() { return Optional.ofNullable(limits.until).map(check -> new Command.SetGoal("", check, true)); }
+    Optional<Command> goal() {
+        return Optional.ofNullable(limits.until).map(check -> new Command.SetGoal("", check, true));
+    }
 
-/** The option of the chat app whose bot is to run, if any. */
+    /** The option of the chat app whose bot is to run, if any. */
     Optional<String> chatOption() {
         return CHAT_APPS.keySet().stream().filter(given::contains).findFirst();
     }
@@ -363,8 +384,8 @@ Optional<Command> goal() { return Optional.ofNullable(limits.until).map(check ->
         requireAtMostOne("--accept-edits", "--approve", "--approve-bash", "--yolo");
         requireAtMostOne("--sandbox", "--no-sandbox");
         requireAtMostOne("--sandbox-network", "--no-sandbox");
-requireAtMostOne("--until", "--demo");
-requireAtMostOne("--print", "--interactive");
+        requireAtMostOne("--until", "--demo");
+        requireAtMostOne("--print", "--interactive");
         requireAtMostOne("--continue", "--resume", "--demo");
         requireAtMostOne(CHAT_APPS.keySet().stream().sorted().toArray(String[]::new));
     }

@@ -116,8 +116,11 @@ record SessionCommand(Host host, Sockets sockets) {
                 String cell = rows.get(i).get(column);
                 line.append(cell).append(" ".repeat(widths.getOrDefault(column, 0) - Cells.width(cell) + 2));
             }
-            String verdict = sessions.get(i).verdict().map(finding -> "  " + finding.mark() + tr(finding.text())).orElse("");
-host.out().println(line + Sanitizer.clean(tr(sessions.get(i).title()) + verdict));
+            String verdict = sessions.get(i)
+                    .verdict()
+                    .map(finding -> "  " + finding.mark() + tr(finding.text()))
+                    .orElse("");
+            host.out().println(line + Sanitizer.clean(tr(sessions.get(i).title()) + verdict));
         }
     }
 

@@ -68,7 +68,8 @@ record SessionFlags(Host host, Options options) {
         Map<Switch, Boolean> isOn = Map.ofEntries(
                 Map.entry(Switch.PLAN, options.approval.plan),
                 Map.entry(Switch.ALLOW_HTTP, options.approval.allowHttp),
-                Map.entry(Switch.SANDBOX, options.approval.sandbox || options.approval.sandboxNetwork), Map.entry(Switch.SANDBOX_NETWORK, options.approval.sandboxNetwork),
+                Map.entry(Switch.SANDBOX, options.approval.sandbox || options.approval.sandboxNetwork),
+                Map.entry(Switch.SANDBOX_NETWORK, options.approval.sandboxNetwork),
                 Map.entry(Switch.NO_SANDBOX, options.approval.noSandbox),
                 Map.entry(Switch.NO_MEMORY, options.session.noMemory),
                 Map.entry(Switch.NO_PARALLEL, options.approval.noParallel),

@@ -123,7 +123,7 @@ public final class Wick {
         Headless.Format format = Objects.requireNonNullElse(options.headless.format, Headless.Format.TEXT);
         Port session = wiring.openFirst(flags.sessionId(wiring.store()));
         options.goal().ifPresent(session::send);
-return switch (new Headless(session, format, host.out(), progress, asker).run(task)) {
+        return switch (new Headless(session, format, host.out(), progress, asker).run(task)) {
             case DONE -> ExitStatus.DONE;
             case FAILED -> ExitStatus.FAILED;
             case LIMIT -> ExitStatus.LIMIT_REACHED;

@@ -151,12 +151,16 @@ public record Settings(
     }
 
     /** How long a command may run before it moves to the background. */
-public Duration commandTime() { return Duration.ofSeconds(Math.min(values.get("commandSeconds").asLong(120), 86_400)); }
+    public Duration commandTime() {
+        return Duration.ofSeconds(Math.min(values.get("commandSeconds").asLong(120), 86_400));
+    }
 
-/** The models that may take over, in order, as /model names them. */
-public List<String> fallback() { return values.get("fallback").items(name -> name.text().strip()); }
+    /** The models that may take over, in order, as /model names them. */
+    public List<String> fallback() {
+        return values.get("fallback").items(name -> name.text().strip());
+    }
 
-/** The model for a role, as "ID" or "BACKEND:ID", or "". */
+    /** The model for a role, as "ID" or "BACKEND:ID", or "". */
     public String role(String name) {
         return values.get("roles").get(name).text().strip();
     }

@@ -75,9 +75,9 @@ final class Assessment {
     boolean mayHideDanger;
 
     /** For a line that leaves the sandbox and that no rule names, the rules that would. */
-Optional<Set<String>> rulesToLeave = Optional.empty();
+    Optional<Set<String>> rulesToLeave = Optional.empty();
 
-private final String tool;
+    private final String tool;
     /** Made at the first write, because most calls only read. */
     private @Nullable Function<String, Places.Guard> guards;
 
@@ -219,7 +219,7 @@ private final String tool;
             }
             case RUN -> command(effect.target());
             case UNCONFINE -> leaveSandbox(effect.target());
-case FETCH, SEND -> web(effect);
+            case FETCH, SEND -> web(effect);
             case OPEN -> {
                 web(effect);
                 if (!effect.target().toLowerCase(Locale.ROOT).matches("(?s)https?://.*")) {
@@ -247,16 +247,23 @@ case FETCH, SEND -> web(effect);
     }
 
     /** Only a rule that the user wrote, and that names the program, lets a line out. One for the whole tool, or a remembered one, does not. */
-private void leaveSandbox(String line) {
-readOnly = false;
-Rules naming = new Rules(rules.allow().stream().filter(rule -> rule.subject().equals(Rule.RUN) && rule.namesProgram()).toList(), List.of(), List.of(), List.of());
-Assessment named = new Assessment(tool, List.of(new Effect(Effect.Kind.RUN, line)), naming, places);
-if (named.allowingRules.isEmpty() || !named.needs.isEmpty()) {
-dangers.add(phrase("it runs outside the sandbox"));
-rulesToLeave = Optional.of(named.suggestions);
-} }
+    private void leaveSandbox(String line) {
+        readOnly = false;
+        Rules naming = new Rules(
+                rules.allow().stream()
+                        .filter(rule -> rule.subject().equals(Rule.RUN) && rule.namesProgram())
+                        .toList(),
+                List.of(),
+                List.of(),
+                List.of());
+        Assessment named = new Assessment(tool, List.of(new Effect(Effect.Kind.RUN, line)), naming, places);
+        if (named.allowingRules.isEmpty() || !named.needs.isEmpty()) {
+            dangers.add(phrase("it runs outside the sandbox"));
+            rulesToLeave = Optional.of(named.suggestions);
+        }
+    }
 
-private void web(Effect effect) {
+    private void web(Effect effect) {
         readOnly &= effect.kind() == Effect.Kind.FETCH;
         restrict(rule -> rule.coversUrl(tool, effect.target()));
         if (WebAddress.isLinkLocal(effect.target())) {

@@ -156,8 +156,10 @@ final class CommandAssessment {
         if (!part.words().isEmpty() && !isKnownProgram(part.words().get(0))) {
             return Optional.of(phrase("the program's name is computed, so it could be anything"));
         }
-        if (removesOnlyOwnFiles(part)) { return Optional.empty(); }
-Checkouts checkouts = new Checkouts(files, expansion);
+        if (removesOnlyOwnFiles(part)) {
+            return Optional.empty();
+        }
+        Checkouts checkouts = new Checkouts(files, expansion);
         boolean elsewhere = line.wanders() || folders.areTooMany();
         return Dangers.ofUnseenCode(part, line)
                 .or(() -> commands.stream()
@@ -167,13 +169,29 @@ Checkouts checkouts = new Checkouts(files, expansion);
     }
 
     /** An earlier part that plainly changes files may have put something else at those paths. */
-private boolean removesOnlyOwnFiles(Invocation part) {
-if (!part.program().matches("rm|unlink") || !part.isSystemProgram() || part.wrapped() || !line.isStraight() || folders.hasLostTrack() || folders.areTooMany() || assessment.plainlyChanges || !part.words().stream().allMatch(Word::isLiteral)) { return false; }
-List<String> names = part.argumentTexts().stream().dropWhile(word -> word.matches("-[fv]+")).toList();
-return !names.isEmpty() && folders.possible().stream().flatMap(folder -> names.stream().map(name -> files.find(folder, name))).allMatch(place -> place.real().equals(place.spelled()) && files.places.isDisposable(place.real())) && names.stream().noneMatch(name -> name.startsWith("-"));
-}
+    private boolean removesOnlyOwnFiles(Invocation part) {
+        if (!part.program().matches("rm|unlink")
+                || !part.isSystemProgram()
+                || part.wrapped()
+                || !line.isStraight()
+                || folders.hasLostTrack()
+                || folders.areTooMany()
+                || assessment.plainlyChanges
+                || !part.words().stream().allMatch(Word::isLiteral)) {
+            return false;
+        }
+        List<String> names = part.argumentTexts().stream()
+                .dropWhile(word -> word.matches("-[fv]+"))
+                .toList();
+        return !names.isEmpty()
+                && folders.possible().stream()
+                        .flatMap(folder -> names.stream().map(name -> files.find(folder, name)))
+                        .allMatch(place ->
+                                place.real().equals(place.spelled()) && files.places.isDisposable(place.real()))
+                && names.stream().noneMatch(name -> name.startsWith("-"));
+    }
 
-/** In "$JAVA_HOME/bin/java" only the folder is computed. If wick can work that out, the name is as good as written. */
+    /** In "$JAVA_HOME/bin/java" only the folder is computed. If wick can work that out, the name is as good as written. */
     private boolean isKnownProgram(Word program) {
         if (program.isLiteral()) {
             return true;

@@ -1,7 +1,7 @@
 package dev.wick.policy;
 
-import static java.util.stream.Collectors.joining;
 import static dev.wick.base.Phrase.phrase;
+import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
@@ -52,7 +52,8 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
         }
         if (!call.dangers.isEmpty()) {
             return new Verdict.Ask(
-                    phrase("dangerous: {0}", Phrase.clauses(call.dangers)), flagsToLeaveSandbox(call),
+                    phrase("dangerous: {0}", Phrase.clauses(call.dangers)),
+                    flagsToLeaveSandbox(call),
                     List.of(),
                     call.readOnly,
                     true);
@@ -152,12 +153,14 @@ public record Policy(Mode mode, boolean yesToAll, boolean planning, boolean allo
     }
 
     private static Phrase flagsToLeaveSandbox(Assessment call) {
-Set<String> rules = call.rulesToLeave.orElse(Set.of());
-if (call.dangers.size() > 1 || !rules.stream().allMatch(rule -> rule.matches("Bash\\([^']+"))) { return Phrase.NONE; }
-return Phrase.plain(rules.stream().map(rule -> "--allow '" + rule + "'").collect(joining(" ")));
-}
+        Set<String> rules = call.rulesToLeave.orElse(Set.of());
+        if (call.dangers.size() > 1 || !rules.stream().allMatch(rule -> rule.matches("Bash\\([^']+"))) {
+            return Phrase.NONE;
+        }
+        return Phrase.plain(rules.stream().map(rule -> "--allow '" + rule + "'").collect(joining(" ")));
+    }
 
-private Phrase flagsAllowing(Assessment call) {
+    private Phrase flagsAllowing(Assessment call) {
         if (allows(Mode.ASK, call)) {
             return phrase("leaving out {0}", mode == Mode.ASK_ALL ? "--approve" : "--approve-bash");
         }

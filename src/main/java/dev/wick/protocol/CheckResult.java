@@ -1,9 +1,11 @@
 package dev.wick.protocol;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Phrase;
 import java.util.ArrayList;
 import java.util.List;
-import static dev.wick.base.Phrase.phrase;
+
 /**
  * What wick knows, without asking a model, of how a turn's work was checked.
  *
@@ -12,20 +14,29 @@ import static dev.wick.base.Phrase.phrase;
  * @param testsEdited the tests, and the command's own files, that the turn changed
  * @param openItems those of the todo list that are not done
  */
-public record CheckResult(String command, int exit, List<String> changedSince, List<String> testsEdited, List<String> openItems) {
+public record CheckResult(
+        String command, int exit, List<String> changedSince, List<String> testsEdited, List<String> openItems) {
     private static final int NAMED = 4;
 
     /** One line of the result. The level is INFO for good news. */
     public record Finding(Event.Noticed.Level level, Phrase text) {
         public String mark() {
-            return switch (level) { case INFO -> "✓ "; case WARNING -> "! "; case ERROR -> "✗ "; };
+            return switch (level) {
+                case INFO -> "✓ ";
+                case WARNING -> "! ";
+                case ERROR -> "✗ ";
+            };
         }
     }
 
-    public boolean hasFailed() { return !command.isEmpty() && exit != 0; }
+    public boolean hasFailed() {
+        return !command.isEmpty() && exit != 0;
+    }
 
     /** Whether the command has passed on the files as they are now. */
-    public boolean holds() { return !command.isEmpty() && exit == 0 && changedSince.isEmpty(); }
+    public boolean holds() {
+        return !command.isEmpty() && exit == 0 && changedSince.isEmpty();
+    }
 
     public List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
@@ -36,27 +47,47 @@ public record CheckResult(String command, int exit, List<String> changedSince, L
         } else {
             findings.add(new Finding(Event.Noticed.Level.ERROR, phrase("{0} failed (exit {1})", shortCommand(), exit)));
         }
-        if (!changedSince.isEmpty()) { findings.add(new Finding(Event.Noticed.Level.WARNING, phrase("edited since: {0}", some(changedSince)))); }
-        if (!testsEdited.isEmpty()) { findings.add(new Finding(Event.Noticed.Level.WARNING, phrase("tests or their set-up edited: {0}", some(testsEdited)))); }
-        if (!openItems.isEmpty()) { findings.add(new Finding(Event.Noticed.Level.WARNING, phrase("still to do: {0}", some(openItems)))); }
+        if (!changedSince.isEmpty()) {
+            findings.add(new Finding(Event.Noticed.Level.WARNING, phrase("edited since: {0}", some(changedSince))));
+        }
+        if (!testsEdited.isEmpty()) {
+            findings.add(new Finding(
+                    Event.Noticed.Level.WARNING, phrase("tests or their set-up edited: {0}", some(testsEdited))));
+        }
+        if (!openItems.isEmpty()) {
+            findings.add(new Finding(Event.Noticed.Level.WARNING, phrase("still to do: {0}", some(openItems))));
+        }
         return findings;
     }
 
     /** The findings as plain text, one to a line. */
     public Phrase text() {
-        return Phrase.join("\n", findings().stream().map(finding -> Phrase.join("", List.of(finding.mark(), finding.text()))).toList());
+        return Phrase.join(
+                "\n",
+                findings().stream()
+                        .map(finding -> Phrase.join("", List.of(finding.mark(), finding.text())))
+                        .toList());
     }
 
     /** For a row of a list. */
     public Finding inBrief() {
-        if (hasFailed()) { return new Finding(Event.Noticed.Level.ERROR, Phrase.plain(shortCommand())); }
-        return holds() ? new Finding(Event.Noticed.Level.INFO, Phrase.plain(shortCommand())) : new Finding(Event.Noticed.Level.WARNING, phrase("not checked"));
+        if (hasFailed()) {
+            return new Finding(Event.Noticed.Level.ERROR, Phrase.plain(shortCommand()));
+        }
+        return holds()
+                ? new Finding(Event.Noticed.Level.INFO, Phrase.plain(shortCommand()))
+                : new Finding(Event.Noticed.Level.WARNING, phrase("not checked"));
     }
 
-    private String shortCommand() { return ToolCall.startOf(command).replace("\n", " ↵ "); }
+    private String shortCommand() {
+        return ToolCall.startOf(command).replace("\n", " ↵ ");
+    }
 
     private static Phrase some(List<String> names) {
-        Phrase first = Phrase.list(names.stream().limit(NAMED).map(name -> ToolCall.startOf(name).replace("\n", " ↵ ")).toList());
+        Phrase first = Phrase.list(names.stream()
+                .limit(NAMED)
+                .map(name -> ToolCall.startOf(name).replace("\n", " ↵ "))
+                .toList());
         return names.size() > NAMED ? phrase("{0} and {1} more", first, names.size() - NAMED) : first;
     }
 }

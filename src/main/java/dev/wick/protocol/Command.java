@@ -34,15 +34,15 @@ public sealed interface Command {
 
     record Interrupt() implements Command {}
 
-/**
- * Giving a {@code check} approves it. Without one, the model proposes a check for {@code text}.
- *
- * @param awaitsTask whether a message is about to follow, so that the goal need not start a turn
- */
-record SetGoal(String text, String check, boolean awaitsTask) implements Command {}
+    /**
+     * Giving a {@code check} approves it. Without one, the model proposes a check for {@code text}.
+     *
+     * @param awaitsTask whether a message is about to follow, so that the goal need not start a turn
+     */
+    record SetGoal(String text, String check, boolean awaitsTask) implements Command {}
 
-/** Restarts, pauses or clears the goal. */
-record ChangeGoal(Goal.Status status) implements Command {}
+    /** Restarts, pauses or clears the goal. */
+    record ChangeGoal(Goal.Status status) implements Command {}
 
     /** Hands the queued messages back. */
     record TakeBack() implements Command {}

@@ -20,8 +20,8 @@ public record Effect(Kind kind, String target, Phrase danger) {
         /** The target is a shell command line. */
         RUN,
         /** The command line, which is the target, runs outside the sandbox. */
-UNCONFINE,
-/** The target is a URL. */
+        UNCONFINE,
+        /** The target is a URL. */
         FETCH,
         SEND,
         /** Reads something personal that is no file, such as the clipboard. */

@@ -29,28 +29,30 @@ public sealed interface Event {
     record Spent(Usage usage) implements Event {}
 
     /** The terms that a resumed session keeps, besides its model and server. {@code folders} were added to its workspace, and {@code network} says whether its sandbox confines only files. */
-record TermsSet(boolean sandboxed, List<String> folders, boolean network) implements Event {}
+    record TermsSet(boolean sandboxed, List<String> folders, boolean network) implements Event {}
 
-/**
- * The chosen model cannot answer. This lasts until the next such event, or the end of the turn.
- *
- * @param standIn the model that answers in its place, or ""
- * @param waitsUntil when wick will stop waiting, in epoch milliseconds, or 0 if it does not wait
- */
-record Outage(String standIn, long waitsUntil) implements Event { public static final Outage NONE = new Outage("", 0); }
+    /**
+     * The chosen model cannot answer. This lasts until the next such event, or the end of the turn.
+     *
+     * @param standIn the model that answers in its place, or ""
+     * @param waitsUntil when wick will stop waiting, in epoch milliseconds, or 0 if it does not wait
+     */
+    record Outage(String standIn, long waitsUntil) implements Event {
+        public static final Outage NONE = new Outage("", 0);
+    }
 
-record GoalSet(Goal goal) implements Event {}
+    record GoalSet(Goal goal) implements Event {}
 
-/**
- * A test or build command has ended.
- *
- * @param started in epoch milliseconds
- * @param isLast whether nothing came after it in its command line
- */
-record CheckRan(String command, int exit, long started, boolean isLast) implements Event {}
+    /**
+     * A test or build command has ended.
+     *
+     * @param started in epoch milliseconds
+     * @param isLast whether nothing came after it in its command line
+     */
+    record CheckRan(String command, int exit, long started, boolean isLast) implements Event {}
 
-/** Comes before the end of a turn that has changed files or run a check. */
-record TurnChecked(CheckResult result) implements Event {}
+    /** Comes before the end of a turn that has changed files or run a check. */
+    record TurnChecked(CheckResult result) implements Event {}
 
     record ModeChanged(Mode mode, boolean yesToAll, boolean planning) implements Event {}
 
@@ -76,9 +78,9 @@ record TurnChecked(CheckResult result) implements Event {}
             /** What was wrong with the model's last reply. */
             CORRECTION,
             GOAL,
-/** A background command has ended. */
-PROCESS,
-/** Instructions for some files only. The label names the file that they come from. */
+            /** A background command has ended. */
+            PROCESS,
+            /** Instructions for some files only. The label names the file that they come from. */
             LOCAL_INSTRUCTIONS
         }
     }

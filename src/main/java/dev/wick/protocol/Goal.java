@@ -1,7 +1,9 @@
 package dev.wick.protocol;
 
-import dev.wick.base.Phrase;
 import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
+
 /**
  * A task that is done only when a command passes.
  *
@@ -11,17 +13,30 @@ import static dev.wick.base.Phrase.phrase;
 public record Goal(String text, String check, Status status) {
     public static final Goal NONE = new Goal("", "", Status.CLEARED);
 
-    public enum Status { ACTIVE, PAUSED, MET, CLEARED }
+    public enum Status {
+        ACTIVE,
+        PAUSED,
+        MET,
+        CLEARED
+    }
 
-    public boolean isActive() { return status == Status.ACTIVE; }
+    public boolean isActive() {
+        return status == Status.ACTIVE;
+    }
 
-    public Goal with(Status changed) { return new Goal(text, check, changed); }
+    public Goal with(Status changed) {
+        return new Goal(text, check, changed);
+    }
 
     public Phrase describe() {
         String what = check.isEmpty() ? text : check;
         return switch (status) {
-            case ACTIVE -> check.isEmpty() ? phrase("The goal is set, and the model will propose a check: {0}", what) : phrase("wick goes on until this passes: {0}", what);
-            case PAUSED -> phrase("The goal is paused: {0}\n/goal resume goes on with it, and /goal clear ends it.", what);
+            case ACTIVE ->
+                check.isEmpty()
+                        ? phrase("The goal is set, and the model will propose a check: {0}", what)
+                        : phrase("wick goes on until this passes: {0}", what);
+            case PAUSED ->
+                phrase("The goal is paused: {0}\n/goal resume goes on with it, and /goal clear ends it.", what);
             case MET -> phrase("The goal is met.");
             case CLEARED -> phrase("There is no goal. Set one with /goal TEXT or /until COMMAND.");
         };

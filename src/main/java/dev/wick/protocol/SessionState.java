@@ -26,10 +26,10 @@ public final class SessionState {
     private Event.ModelSelected model = new Event.ModelSelected("", "", "", 0);
     private Event.ModeChanged mode = new Event.ModeChanged(Mode.ASK, false, false);
     private Event.TermsSet terms = new Event.TermsSet(false, List.of(), false);
-private Event.Outage outage = Event.Outage.NONE;
-private Goal goal = Goal.NONE;
-private Optional<CheckResult> check = Optional.empty();
-private Usage usage = Usage.NONE;
+    private Event.Outage outage = Event.Outage.NONE;
+    private Goal goal = Goal.NONE;
+    private Optional<CheckResult> check = Optional.empty();
+    private Usage usage = Usage.NONE;
     private Usage turnUsage = Usage.NONE;
     private List<String> queued = List.of();
     private String lastReply = "";
@@ -60,7 +60,10 @@ private Usage usage = Usage.NONE;
         } else if (event instanceof Event.ReminderSet set) {
             reminders.put(set.reminder().number(), set.reminder());
         } else if (event instanceof Event.ReminderEnded ended) {
-            reminders.remove(ended.number()); } else if (event instanceof Event.Outage changed) { outage = changed; }
+            reminders.remove(ended.number());
+        } else if (event instanceof Event.Outage changed) {
+            outage = changed;
+        }
         if (entry.agent().equals(agent)) {
             acceptOwn(entry);
         }
@@ -109,12 +112,20 @@ private Usage usage = Usage.NONE;
             model = selected;
         } else if (event instanceof Event.ModeChanged changed) {
             mode = changed;
-        } else if (event instanceof Event.TermsSet set) { terms = set; } else if (event instanceof Event.GoalSet set) { goal = set.goal(); } else if (event instanceof Event.TurnChecked checked) { check = Optional.of(checked.result()); } else if (event instanceof Event.QueueChanged queue) {
+        } else if (event instanceof Event.TermsSet set) {
+            terms = set;
+        } else if (event instanceof Event.GoalSet set) {
+            goal = set.goal();
+        } else if (event instanceof Event.TurnChecked checked) {
+            check = Optional.of(checked.result());
+        } else if (event instanceof Event.QueueChanged queue) {
             queued = queue.waiting();
         } else if (event instanceof Event.TurnStarted) {
             setInTurn(true);
             turnStart = entry.time();
-            turnUsage = Usage.NONE; lastReply = ""; check = Optional.empty();
+            turnUsage = Usage.NONE;
+            lastReply = "";
+            check = Optional.empty();
         } else if (event instanceof Event.TurnEnded) {
             setInTurn(false);
         } else if (event instanceof Event.Replied replied) {
@@ -140,7 +151,8 @@ private Usage usage = Usage.NONE;
 
     /** A call or a question that is still open at the start or the end of a turn has lost its last event to damage. */
     private void setInTurn(boolean isIn) {
-        inTurn = isIn; outage = Event.Outage.NONE;
+        inTurn = isIn;
+        outage = Event.Outage.NONE;
         questions.clear();
         calls.clear();
     }
@@ -154,19 +166,29 @@ private Usage usage = Usage.NONE;
         return mode;
     }
 
-    public Event.TermsSet terms() { return terms; }
+    public Event.TermsSet terms() {
+        return terms;
+    }
 
-public Event.Outage outage() { return outage; }
+    public Event.Outage outage() {
+        return outage;
+    }
 
-public Goal goal() { return goal; }
+    public Goal goal() {
+        return goal;
+    }
 
-/** Of the latest turn. It is empty until that ends, and if it neither changed a file nor ran a check. */
-public Optional<CheckResult> check() { return check; }
+    /** Of the latest turn. It is empty until that ends, and if it neither changed a file nor ran a check. */
+    public Optional<CheckResult> check() {
+        return check;
+    }
 
-/** That as plain text, or empty. */
-public Phrase checkText() { return check.map(CheckResult::text).orElse(Phrase.NONE); }
+    /** That as plain text, or empty. */
+    public Phrase checkText() {
+        return check.map(CheckResult::text).orElse(Phrase.NONE);
+    }
 
-/** The total of every request, with those of sub-agents and those that were rewound. */
+    /** The total of every request, with those of sub-agents and those that were rewound. */
     public Usage usage() {
         return usage;
     }

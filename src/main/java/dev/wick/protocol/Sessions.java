@@ -20,17 +20,32 @@ public interface Sessions {
      * @param modified in epoch milliseconds
      * @param live whether a process has it open
      * @param unseen whether it ended after its user had gone away
- * @param check of its latest changes, if its log ends with one
- */
+     * @param check of its latest changes, if its log ends with one
+     */
     record Summary(
-            String id, Phrase title, Path folder, long modified, Standing standing, boolean live, boolean unseen, Optional<CheckResult> check) {
-/** One that no process has open, and of whose work nothing is known. */
-public static Summary stored(String id, Phrase title, Path folder, long modified, Standing standing) { return new Summary(id, title, folder, modified, standing, false, false, Optional.empty()); }
+            String id,
+            Phrase title,
+            Path folder,
+            long modified,
+            Standing standing,
+            boolean live,
+            boolean unseen,
+            Optional<CheckResult> check) {
+        /** One that no process has open, and of whose work nothing is known. */
+        public static Summary stored(String id, Phrase title, Path folder, long modified, Standing standing) {
+            return new Summary(id, title, folder, modified, standing, false, false, Optional.empty());
+        }
 
-public Summary with(Standing now, boolean isLive, boolean isUnseen) { return new Summary(id, title, folder, modified, now, isLive, isUnseen, check); }
+        public Summary with(Standing now, boolean isLive, boolean isUnseen) {
+            return new Summary(id, title, folder, modified, now, isLive, isUnseen, check);
+        }
 
-/** Empty while it works. */
-public Optional<CheckResult.Finding> verdict() { return standing == Standing.WORKING || standing == Standing.WAITING ? Optional.empty() : check.map(CheckResult::inBrief); }
+        /** Empty while it works. */
+        public Optional<CheckResult.Finding> verdict() {
+            return standing == Standing.WORKING || standing == Standing.WAITING
+                    ? Optional.empty()
+                    : check.map(CheckResult::inBrief);
+        }
 
         public String project() {
             return String.valueOf(folder.getNameCount() == 0 ? folder : folder.getFileName());

@@ -1,15 +1,15 @@
 package dev.wick.provider;
 
-import java.time.OffsetDateTime;
-import java.util.Optional;
-import java.time.Instant;
-import java.time.format.DateTimeParseException;
 import dev.wick.base.Json;
 import dev.wick.config.Backend;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 
@@ -123,21 +123,29 @@ public final class ApiError extends Exception {
     }
 
     /** Empty unless a plan's window is used up, and the message or the header {@code retryAfter} says when it ends. */
-public Optional<Instant> endOfUsedUpPlan(Duration retryAfter) {
-if (!Wordings.isIn(Wordings.ALL.get("planUsedUp"), wording())) { return Optional.empty(); }
-Matcher end = Wordings.pattern(Wordings.ALL.get("planEnd")).matcher(words());
-try {
-if (end.find()) {
-String zone = Objects.requireNonNullElse(end.group("zone"), Wordings.ALL.get("planZone").text());
-return Optional.of(OffsetDateTime.parse(end.group("date") + "T" + end.group("time") + zone.replaceFirst("z|utc", "Z")).toInstant());
-} } catch (DateTimeParseException noTime) {
-// The wait may be given in another way.
-}
-Duration wait = retryAfter.isZero() ? Duration.ofSeconds(Math.min(field("resets_in_seconds").asLong(0), Integer.MAX_VALUE)) : retryAfter;
-return wait.isZero() ? Optional.empty() : Optional.of(Instant.now().plus(wait));
-}
+    public Optional<Instant> endOfUsedUpPlan(Duration retryAfter) {
+        if (!Wordings.isIn(Wordings.ALL.get("planUsedUp"), wording())) {
+            return Optional.empty();
+        }
+        Matcher end = Wordings.pattern(Wordings.ALL.get("planEnd")).matcher(words());
+        try {
+            if (end.find()) {
+                String zone = Objects.requireNonNullElse(
+                        end.group("zone"), Wordings.ALL.get("planZone").text());
+                return Optional.of(OffsetDateTime.parse(
+                                end.group("date") + "T" + end.group("time") + zone.replaceFirst("z|utc", "Z"))
+                        .toInstant());
+            }
+        } catch (DateTimeParseException noTime) {
+            // The wait may be given in another way.
+        }
+        Duration wait = retryAfter.isZero()
+                ? Duration.ofSeconds(Math.min(field("resets_in_seconds").asLong(0), Integer.MAX_VALUE))
+                : retryAfter;
+        return wait.isZero() ? Optional.empty() : Optional.of(Instant.now().plus(wait));
+    }
 
-/** The server's message on one short line. It is masked before it is cut, so that no part of a key is left. */
+    /** The server's message on one short line. It is masked before it is cut, so that no part of a key is left. */
     public String quote(Backend backend) {
         String line = backend.mask(String.valueOf(getMessage()));
         line = (line.startsWith("<") ? line.replaceAll("<[^<>]*>", " ") : line)

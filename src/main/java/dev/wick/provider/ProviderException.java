@@ -21,10 +21,10 @@ public final class ProviderException extends ExplainedException {
         /** Much more time, or another model: the retries are used up. */
         UNAVAILABLE,
         /** Money, or another model. */
-NO_CREDIT,
-/** Another address or model: the server has never answered. */
-UNREACHABLE,
-/** Another key. */
+        NO_CREDIT,
+        /** Another address or model: the server has never answered. */
+        UNREACHABLE,
+        /** Another key. */
         KEY_REFUSED,
         /** Waiting for the network to come back. */
         OFFLINE,
@@ -84,9 +84,11 @@ UNREACHABLE,
     }
 
     /** Whether the model cannot answer any request at present. */
-public boolean isOutage() { return kind == Kind.UNAVAILABLE || kind == Kind.NO_CREDIT || kind == Kind.UNREACHABLE; }
+    public boolean isOutage() {
+        return kind == Kind.UNAVAILABLE || kind == Kind.NO_CREDIT || kind == Kind.UNREACHABLE;
+    }
 
-public Kind kind() {
+    public Kind kind() {
         return kind;
     }
 

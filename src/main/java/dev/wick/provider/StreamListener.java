@@ -1,8 +1,8 @@
 package dev.wick.provider;
 
 import dev.wick.base.Cancellation;
-import java.time.Duration;
 import dev.wick.base.Phrase;
+import java.time.Duration;
 
 /** Hears a reply as it arrives, for display only: the returned {@link Reply} is what counts. */
 public interface StreamListener {
@@ -15,9 +15,13 @@ public interface StreamListener {
     /** The attempt failed and another will follow. All that was heard of it is void. */
     default void retrying(Phrase notice) {}
 
-/** Whether a busy or unreachable server should be tried again after this many retries. */
-default boolean wantsRetry(int retries) { return true; }
+    /** Whether a busy or unreachable server should be tried again after this many retries. */
+    default boolean wantsRetry(int retries) {
+        return true;
+    }
 
-/** Waits before a retry. Returns false to give the request up as cancelled. */
-default boolean pause(Duration time, Cancellation cancellation) { return cancellation.sleep(time); }
+    /** Waits before a retry. Returns false to give the request up as cancelled. */
+    default boolean pause(Duration time, Cancellation cancellation) {
+        return cancellation.sleep(time);
+    }
 }

@@ -1,15 +1,15 @@
 package dev.wick.session;
 
-import dev.wick.protocol.Preview;
-import dev.wick.protocol.FileDelta;
-import dev.wick.protocol.Goal;
 import dev.wick.base.Json;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
+import dev.wick.protocol.FileDelta;
 import dev.wick.protocol.FileSeen;
+import dev.wick.protocol.Goal;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
+import dev.wick.protocol.Preview;
 import dev.wick.protocol.Reminder;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.SessionState;
@@ -41,11 +41,12 @@ public final class Conversation {
 
     private static final String DELETED = "deleted";
 
-private final Feed feed; private final String agent;
+    private final Feed feed;
+    private final String agent;
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
     private final Map<String, String> created = new HashMap<>();
-private final FilesSeen filesSeen = new FilesSeen();
+    private final FilesSeen filesSeen = new FilesSeen();
     private final SessionState state;
     /** From the number of each rewind to the number of the first event that it took out. */
     private final NavigableMap<Long, Long> rewoundRanges = new TreeMap<>();
@@ -105,14 +106,23 @@ private final FilesSeen filesSeen = new FilesSeen();
         return state.reminders();
     }
 
-    public synchronized Goal goal() { catchUp(); return state.goal(); }
+    public synchronized Goal goal() {
+        catchUp();
+        return state.goal();
+    }
 
-public synchronized Preview.Checklist todo() { catchUp(); return state.todo(); }
+    public synchronized Preview.Checklist todo() {
+        catchUp();
+        return state.todo();
+    }
 
-/** What the session last left in a file that it has surely created, as a {@link FileDelta} has it, or "". */
-public synchronized String createdVersion(String path) { catchUp(); return created.getOrDefault(path, ""); }
+    /** What the session last left in a file that it has surely created, as a {@link FileDelta} has it, or "". */
+    public synchronized String createdVersion(String path) {
+        catchUp();
+        return created.getOrDefault(path, "");
+    }
 
-public synchronized int subAgentsStarted() {
+    public synchronized int subAgentsStarted() {
         catchUp();
         return state.subAgents();
     }
@@ -216,18 +226,31 @@ public synchronized int subAgentsStarted() {
     public synchronized void accept(Entry entry) {
         state.accept(entry);
         seq = entry.seq();
-if (entry.event() instanceof Event.FilesChanged changed) { noteCreated(changed); }
-if (entry.agent().equals(agent)) { apply(entry.event()); } }
+        if (entry.event() instanceof Event.FilesChanged changed) {
+            noteCreated(changed);
+        }
+        if (entry.agent().equals(agent)) {
+            apply(entry.event());
+        }
+    }
 
-/** A file that existed before is never counted as created, even if it is deleted and written again. */
-private void noteCreated(Event.FilesChanged changed) {
-for (FileDelta change : changed.changes()) {
-String known = created.get(change.path());
-boolean isOwn = changed.details().exact() || changed.details().named().contains(change.path());
-boolean isFresh = change.before().isEmpty() && (known == null || known.equals(DELETED)) && changed.cause() == Event.FilesChanged.Cause.CALL;
-boolean goesOn = !change.before().isEmpty() && change.before().equals(known);
-if (isOwn && (isFresh || goesOn)) { created.put(change.path(), change.after().isEmpty() ? DELETED : change.after()); } else { created.put(change.path(), ""); }
-} }
+    /** A file that existed before is never counted as created, even if it is deleted and written again. */
+    private void noteCreated(Event.FilesChanged changed) {
+        for (FileDelta change : changed.changes()) {
+            String known = created.get(change.path());
+            boolean isOwn =
+                    changed.details().exact() || changed.details().named().contains(change.path());
+            boolean isFresh = change.before().isEmpty()
+                    && (known == null || known.equals(DELETED))
+                    && changed.cause() == Event.FilesChanged.Cause.CALL;
+            boolean goesOn = !change.before().isEmpty() && change.before().equals(known);
+            if (isOwn && (isFresh || goesOn)) {
+                created.put(change.path(), change.after().isEmpty() ? DELETED : change.after());
+            } else {
+                created.put(change.path(), "");
+            }
+        }
+    }
 
     private void apply(Event event) {
         if (event instanceof Event.PrefixSet set) {

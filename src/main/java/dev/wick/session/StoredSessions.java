@@ -1,10 +1,10 @@
 package dev.wick.session;
 
-import dev.wick.protocol.CheckResult;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -84,29 +84,54 @@ public record StoredSessions(Path root) {
             title = phrase("(unreadable)");
         }
         String tail = tailOf(log);
-Sessions.Standing standing = last(tail, "turn_ended", "turn_started", Event.TurnEnded.class).map(ended -> switch (ended.outcome()) {
+        Sessions.Standing standing = last(tail, "turn_ended", "turn_started", Event.TurnEnded.class)
+                .map(ended -> switch (ended.outcome()) {
                     case DONE -> Sessions.Standing.DONE;
                     case FAILED, LIMIT -> Sessions.Standing.FAILED;
                     case INTERRUPTED -> Sessions.Standing.INTERRUPTED;
                 })
                 .orElse(Sessions.Standing.INTERRUPTED);
-        Optional<CheckResult> check = last(tail, "turn_checked", "files_changed", Event.TurnChecked.class).map(Event.TurnChecked::result);
-return new Sessions.Summary(idOf(log), title, Path.of(folder.replace('\0', '?')), log.lastModified(), standing, false, false, check); }
+        Optional<CheckResult> check = last(tail, "turn_checked", "files_changed", Event.TurnChecked.class)
+                .map(Event.TurnChecked::result);
+        return new Sessions.Summary(
+                idOf(log),
+                title,
+                Path.of(folder.replace('\0', '?')),
+                log.lastModified(),
+                standing,
+                false,
+                false,
+                check);
+    }
 
     /** Empty if the log ends inside a turn. Nothing long is logged between turns, so only the end is read. */
-    static Optional<Event.TurnEnded> lastEnding(File file) { return last(tailOf(file), "turn_ended", "turn_started", Event.TurnEnded.class); }
+    static Optional<Event.TurnEnded> lastEnding(File file) {
+        return last(tailOf(file), "turn_ended", "turn_started", Event.TurnEnded.class);
+    }
 
-/** The last event of a type, unless one of the type {@code spoiler} follows it. */
-private static <E extends Event> Optional<E> last(String tail, String type, String spoiler, Class<E> kind) {
-int at = tail.lastIndexOf("\"type\":\"" + type + "\"");
-if (at <= tail.lastIndexOf("\"type\":\"" + spoiler + "\"")) { return Optional.empty(); }
-return Optional.ofNullable(eventIn(tail.substring(tail.lastIndexOf('\n', at) + 1, tail.indexOf('\n', at)))).filter(kind::isInstance).map(kind::cast);
-}
+    /** The last event of a type, unless one of the type {@code spoiler} follows it. */
+    private static <E extends Event> Optional<E> last(String tail, String type, String spoiler, Class<E> kind) {
+        int at = tail.lastIndexOf("\"type\":\"" + type + "\"");
+        if (at <= tail.lastIndexOf("\"type\":\"" + spoiler + "\"")) {
+            return Optional.empty();
+        }
+        return Optional.ofNullable(eventIn(tail.substring(tail.lastIndexOf('\n', at) + 1, tail.indexOf('\n', at))))
+                .filter(kind::isInstance)
+                .map(kind::cast);
+    }
 
-private static String tailOf(File file) {
-try (RandomAccessFile log = new RandomAccessFile(file, "r")) { byte[] tail = new byte[(int) Math.min(log.length(), TAIL_BYTES)]; log.seek(log.length() - tail.length); log.readFully(tail); return new String(tail, StandardCharsets.UTF_8) + "\n"; } catch (IOException unreadable) { return ""; } }
+    private static String tailOf(File file) {
+        try (RandomAccessFile log = new RandomAccessFile(file, "r")) {
+            byte[] tail = new byte[(int) Math.min(log.length(), TAIL_BYTES)];
+            log.seek(log.length() - tail.length);
+            log.readFully(tail);
+            return new String(tail, StandardCharsets.UTF_8) + "\n";
+        } catch (IOException unreadable) {
+            return "";
+        }
+    }
 
-private Stream<File> logs() {
+    private Stream<File> logs() {
         File[] folders = root.toFile().listFiles();
         return Stream.of(folders == null ? new File[0] : folders).flatMap(StoredSessions::logsIn);
     }

@@ -37,9 +37,11 @@ public record Output(
         return new Output(status, text + added, images, brief, seen, added, uncut);
     }
 
-    public Output failing(String note, Phrase why) { return new Output(Status.FAILED, text + note, images, why, seen, footer, uncut); }
+    public Output failing(String note, Phrase why) {
+        return new Output(Status.FAILED, text + note, images, why, seen, footer, uncut);
+    }
 
-/** Notes that the model now knows this part of a file. */
+    /** Notes that the model now knows this part of a file. */
     public Output showing(FileSeen file) {
         return showing(List.of(file));
     }

@@ -33,11 +33,17 @@ import java.util.stream.Stream;
  * @param skillFiles whether a real path belongs to a skill that the model was told of
  * @param disposableFiles see {@link #isDisposable}
  */
-public record WorkspacePlaces(Workspace workspace, Environment environment, Predicate<Path> skillFiles, Predicate<String> disposableFiles) implements Places {
+public record WorkspacePlaces(
+        Workspace workspace, Environment environment, Predicate<Path> skillFiles, Predicate<String> disposableFiles)
+        implements Places {
     public WorkspacePlaces(Workspace workspace, Environment environment) {
-        this(workspace, environment, path -> false, path -> false); }
+        this(workspace, environment, path -> false, path -> false);
+    }
 
-@Override public boolean isDisposable(String path) { return disposableFiles.test(path); }
+    @Override
+    public boolean isDisposable(String path) {
+        return disposableFiles.test(path);
+    }
 
     /** Whether a Read rule covers an absolute path. The rules are compiled for each test, so this is for a few paths. */
     public Predicate<Path> hiddenBy(Rules rules) {

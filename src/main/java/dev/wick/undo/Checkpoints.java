@@ -1,17 +1,14 @@
 package dev.wick.undo;
 
-import dev.wick.os.file.TextFile;
-import java.util.function.UnaryOperator;
-import java.nio.file.InvalidPathException;
-import dev.wick.base.Hashes;
-import dev.wick.undo.store.Version;
-import dev.wick.os.file.FileTree;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
+import dev.wick.base.Hashes;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
+import dev.wick.os.file.FileTree;
+import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -37,8 +34,10 @@ import dev.wick.undo.store.ObjectStore;
 import dev.wick.undo.store.Stopped;
 import dev.wick.undo.store.Timeline;
 import dev.wick.undo.store.UndoEvents;
+import dev.wick.undo.store.Version;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -46,6 +45,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** A session's undo, as the agent uses it. All the work is done on one thread of its own, and every wait can be cancelled. */
 public final class Checkpoints implements AutoCloseable {
@@ -72,7 +72,8 @@ public final class Checkpoints implements AutoCloseable {
         T of(Timeline timeline) throws IOException;
     }
 
-    private final Workspace workspace; private final Environment environment;
+    private final Workspace workspace;
+    private final Environment environment;
     private final UndoEvents log;
     private final int maxChanges;
     private final ObjectStore store;
@@ -94,7 +95,8 @@ public final class Checkpoints implements AutoCloseable {
     Checkpoints(Workspace workspace, Environment environment, Path folder, UndoEvents log, int maxChanges) {
         this.maxChanges = maxChanges;
         this.log = log;
-        this.workspace = workspace; this.environment = environment;
+        this.workspace = workspace;
+        this.environment = environment;
         store = new ObjectStore(folder, ObjectStore.MAX_BYTES);
         known = new KnownFiles(folder.resolve("index"), store);
         Scanner scanner = new Scanner(workspace, environment, store, known, this::warnOfDisk);
@@ -154,16 +156,23 @@ public final class Checkpoints implements AutoCloseable {
     }
 
     /** Whether a file still holds the version that {@code versions} gives for its name, and undo would restore it after a command. */
-public boolean canBringBack(String realPath, UnaryOperator<String> versions) {
-try {
-Path file = Path.of(realPath);
-String version = versions.apply(workspace.describe(file));
-String hash = version.substring(version.indexOf(':') + 1);
-return !tooLarge && Version.isHash(hash) && file.startsWith(workspace.root()) && Files.size(file) <= Scanner.MAX_FILE_BYTES && Hashes.sha256(TextFile.readBytes(file)).equals(hash) && !new FileTree(environment).ignores(workspace.root(), file);
-} catch (IOException | InvalidPathException e) { return false; }
-}
+    public boolean canBringBack(String realPath, UnaryOperator<String> versions) {
+        try {
+            Path file = Path.of(realPath);
+            String version = versions.apply(workspace.describe(file));
+            String hash = version.substring(version.indexOf(':') + 1);
+            return !tooLarge
+                    && Version.isHash(hash)
+                    && file.startsWith(workspace.root())
+                    && Files.size(file) <= Scanner.MAX_FILE_BYTES
+                    && Hashes.sha256(TextFile.readBytes(file)).equals(hash)
+                    && !new FileTree(environment).ignores(workspace.root(), file);
+        } catch (IOException | InvalidPathException e) {
+            return false;
+        }
+    }
 
-public void mark(String agent, String label) {
+    public void mark(String agent, String label) {
         chores.complete(closing, Duration.ZERO);
         log.publish(agent, new Event.Checkpointed(label));
     }

@@ -1,42 +1,52 @@
 package dev.wick.agent;
 
-import dev.wick.protocol.Goal;
-import dev.wick.protocol.Answer;
-import dev.wick.protocol.Event;
+import static dev.wick.agent.TurnCheckTest.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.base.Json;
 import dev.wick.cli.Running;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.wick.protocol.Answer;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Goal;
 import dev.wick.protocol.Port;
 import dev.wick.testing.Cli;
 import dev.wick.testing.Script;
-import org.junit.jupiter.api.AfterEach;
 import java.util.stream.Stream;
-import dev.wick.base.Json;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import dev.wick.protocol.Command;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.wick.agent.TurnCheckTest.write;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GoalsTest {
     private static final Script CLAIM = Script.say("All tests pass.");
     private final Cli cli = new Cli();
 
-    @BeforeEach void installTests() { TurnCheckTest.installPytest(cli.scratch); }
-
-    @AfterEach void close() { cli.close(); }
-
-    private Cli.Result until(String check, String... more) {
-        return cli.deepseek(Stream.concat(Stream.of("--until", check, "--output-format", "json", "go"), Stream.of(more)).toArray(String[]::new));
+    @BeforeEach
+    void installTests() {
+        TurnCheckTest.installPytest(cli.scratch);
     }
 
-    @Test void anEarlyClaimGetsTheFailureBackAndEachRequestStartsWithTheLast() {
+    @AfterEach
+    void close() {
+        cli.close();
+    }
+
+    private Cli.Result until(String check, String... more) {
+        return cli.deepseek(Stream.concat(Stream.of("--until", check, "--output-format", "json", "go"), Stream.of(more))
+                .toArray(String[]::new));
+    }
+
+    @Test
+    void anEarlyClaimGetsTheFailureBackAndEachRequestStartsWithTheLast() {
         cli.server.then(write("wrong"), CLAIM, write("fixed"), CLAIM);
         Cli.Result result = until("pytest -q", "--accept-edits");
         assertThat(result.status()).isZero();
         assertThat(result.out()).contains("\"check\":{\"command\":\"pytest -q\",\"exit\":0,\"changed_since\":[]}");
         assertThat(cli.server.request(2).toString()).contains("FAILED test_total");
-        assertThat(cli.server.request(3).get("messages").items()).startsWith(cli.server.request(2).get("messages").items().toArray(Json[]::new));
+        assertThat(cli.server.request(3).get("messages").items())
+                .startsWith(cli.server.request(2).get("messages").items().toArray(Json[]::new));
     }
 
     @ParameterizedTest
@@ -49,38 +59,48 @@ class GoalsTest {
         assertThat(cli.server.count()).isEqualTo(4);
     }
 
-    @Test void aModelThatIsBlockedSaysWhy() {
+    @Test
+    void aModelThatIsBlockedSaysWhy() {
         cli.server.then(Script.say("I tried.\n**BLOCKED:** the database needs a password"));
-        assertThat(until("pytest -q").out()).contains("\"outcome\":\"limit\"", "The model is blocked: the database needs a password");
+        assertThat(until("pytest -q").out())
+                .contains("\"outcome\":\"limit\"", "The model is blocked: the database needs a password");
     }
 
-    @Test void aLimitAndADenyRuleEndItToo() {
+    @Test
+    void aLimitAndADenyRuleEndItToo() {
         cli.server.then(CLAIM, CLAIM);
         assertThat(until("pytest -q", "--max-turns", "1").out()).contains("--max-turns", "\"outcome\":\"limit\"");
         cli.scratch.configure("{'permissions': {'deny': ['Bash(pytest *)']}}");
         assertThat(until("pytest -q").out()).contains("Its check could not run", "\"check\":null");
     }
 
-    @Test void theCheckWaitsForBackgroundWork() {
+    @Test
+    void theCheckWaitsForBackgroundWork() {
         cli.server.then(Script.call("process_start", "name", "build", "command", "sleep 1; touch fixed"), CLAIM, CLAIM);
         assertThat(until("pytest -q", "--yolo").status()).isZero();
-        assertThat(cli.server.last().toString()).contains("build: exited with status 0").doesNotContain("FAILED");
+        assertThat(cli.server.last().toString())
+                .contains("build: exited with status 0")
+                .doesNotContain("FAILED");
     }
 
-    @Test void theUserApprovesAProposedCheckOnceAndCanAskForAnother() throws Exception {
+    @Test
+    void theUserApprovesAProposedCheckOnceAndCanAskForAnother() throws Exception {
         cli.server.then(Script.say("CHECK: true"), Script.say("CHECK: `pytest -q`"), CLAIM, write("fixed"), CLAIM);
         try (Running running = new Running(cli, "--accept-edits")) {
             Port port = running.open();
             port.send(new Command.SetGoal("make the suite pass", "", false));
-            port.send(new Command.Respond(Running.question(port, 1).id(), new Answer(Answer.Choice.NO, "run the tests")));
+            port.send(
+                    new Command.Respond(Running.question(port, 1).id(), new Answer(Answer.Choice.NO, "run the tests")));
             assertThat(Running.question(port, 2).preview().text()).isEqualTo("pytest -q");
             Running.answer(port, 2, Answer.Choice.YES);
             assertThat(Running.await(port, Event.TurnEnded.class, 1).outcome()).isEqualTo(Event.TurnEnded.Outcome.DONE);
-            assertThat(Running.await(port, Event.GoalSet.class, 3).goal()).isEqualTo(new Goal("make the suite pass", "pytest -q", Goal.Status.MET));
+            assertThat(Running.await(port, Event.GoalSet.class, 3).goal())
+                    .isEqualTo(new Goal("make the suite pass", "pytest -q", Goal.Status.MET));
         }
     }
 
-    @Test void escPausesAGoalAndOnlyTheUserRestartsIt() throws Exception {
+    @Test
+    void escPausesAGoalAndOnlyTheUserRestartsIt() throws Exception {
         cli.server.then(write("wrong"), Script.say("Hello."), write("fixed"), CLAIM);
         try (Running running = new Running(cli)) {
             Port port = running.open();
@@ -96,7 +116,8 @@ class GoalsTest {
             Running.await(port, Event.TurnEnded.class, 2);
             assertThat(Running.events(port, Event.CheckRan.class)).isEmpty();
             port.send(new Command.ChangeGoal(Goal.Status.ACTIVE));
-            assertThat(Running.await(port, Event.GoalSet.class, 4).goal().status()).isEqualTo(Goal.Status.MET);
+            assertThat(Running.await(port, Event.GoalSet.class, 4).goal().status())
+                    .isEqualTo(Goal.Status.MET);
         }
     }
 }

@@ -89,7 +89,7 @@ public final class Rig implements AutoCloseable {
         Checkpoints checkpoints = new Checkpoints(
                 workspace, environment, scratch.root.resolve("checkpoints/w"), new UndoLog(session.bus()));
         Processes processes = new Processes(shell, Duration.ofMinutes(2), session.bus()::publish);
-List<Tool> tools = List.of(
+        List<Tool> tools = List.of(
                 new ListDir(workspace),
                 new WriteFile(workspace),
                 new Bash(processes),
@@ -97,7 +97,9 @@ List<Tool> tools = List.of(
                 new HttpTool(environment, true),
                 new DesktopTools.ClipboardSet(new Desktop(environment)));
         Scope scope = new Scope();
-        scope.add(session.bus()); scope.onClose(shell::close); scope.onClose(checkpoints::close);
+        scope.add(session.bus());
+        scope.onClose(shell::close);
+        scope.onClose(checkpoints::close);
         agent = new Agent(
                 session,
                 workspace,

@@ -1,64 +1,120 @@
 package dev.wick.agent;
 
-import java.nio.file.Path;
-import java.util.List;
-import dev.wick.policy.shell.CheckCommands;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.wick.testing.Cli;
-import dev.wick.testing.Script;
-import dev.wick.testing.Scratch;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.wick.base.Json;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.wick.base.Json;
+import dev.wick.policy.shell.CheckCommands;
+import dev.wick.testing.Cli;
+import dev.wick.testing.Scratch;
+import dev.wick.testing.Script;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What a turn says of its checks, whatever the model claims. */
 class TurnCheckTest {
     private final Cli cli = new Cli();
 
-    @BeforeEach void installTests() { installPytest(cli.scratch); }
+    @BeforeEach
+    void installTests() {
+        installPytest(cli.scratch);
+    }
 
-    @AfterEach void close() { cli.close(); }
+    @AfterEach
+    void close() {
+        cli.close();
+    }
 
     /** It passes if the file "fixed" exists. */
     static void installPytest(Scratch scratch) {
-        scratch.program("pytest", "if [ -e fixed ]; then echo \"3 passed in 0.$$s\"; else echo \"FAILED test_total in 0.$$s\"; exit 1; fi");
+        scratch.program(
+                "pytest",
+                "if [ -e fixed ]; then echo \"3 passed in 0.$$s\"; else echo \"FAILED test_total in 0.$$s\"; exit 1; fi");
     }
 
-    static Script write(String path) { return Script.call("write_file", "path", path, "content", "x\n"); }
+    static Script write(String path) {
+        return Script.call("write_file", "path", path, "content", "x\n");
+    }
 
     private Json check(Script... steps) {
         cli.server.then(steps).then(Script.say("All tests pass."));
-        return Json.parseOrAbsent(cli.deepseek("--yolo", "--output-format", "json", "go").out()).get("check");
+        return Json.parseOrAbsent(
+                        cli.deepseek("--yolo", "--output-format", "json", "go").out())
+                .get("check");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"pytest -q", "pytest -q 2>&1 | tail -1", "pytest -q; echo done", "pytest -q || true", "cd . && pytest -q | cat; ls", "(pytest -q) | head -5", "X=1 pytest -q >/dev/null; true", "set -e; pytest -q; echo no"})
+    @ValueSource(
+            strings = {
+                "pytest -q",
+                "pytest -q 2>&1 | tail -1",
+                "pytest -q; echo done",
+                "pytest -q || true",
+                "cd . && pytest -q | cat; ls",
+                "(pytest -q) | head -5",
+                "X=1 pytest -q >/dev/null; true",
+                "set -e; pytest -q; echo no"
+            })
     void noFormOfALineHidesAFailure(String line) {
         Json check = check(write("wrong"), Script.bash(line));
         assertThat(check).isEqualTo(Json.object("command", "pytest -q", "exit", 1, "changed_since", List.of()));
-        assertThat(cli.server.results().get(1)).containsPattern("exit status 1|hides a failure: pytest -q exited with 1");
+        assertThat(cli.server.results().get(1))
+                .containsPattern("exit status 1|hides a failure: pytest -q exited with 1");
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', value = {"false | cat; echo $?#0\\s+.exit status 0]", "yes | head -1#y\\s+.exit status 0]", "grep x /dev/null | wc -l#0\\s+.exit status 0]", "(exit 3) | cat#.*exit status 0].*hides a failure.*exited with 3.*", "true | false#.exit status 1]", "command -v mvn-none || type npx-none || mvn-none test || echo absent#.*absent\\s+.exit status 0]"})
+    @CsvSource(
+            delimiter = '#',
+            value = {
+                "false | cat; echo $?#0\\s+.exit status 0]",
+                "yes | head -1#y\\s+.exit status 0]",
+                "grep x /dev/null | wc -l#0\\s+.exit status 0]",
+                "(exit 3) | cat#.*exit status 0].*hides a failure.*exited with 3.*",
+                "true | false#.exit status 1]",
+                "command -v mvn-none || type npx-none || mvn-none test || echo absent#.*absent\\s+.exit status 0]"
+            })
     void theShellDoesWhatItAlwaysDoes(String line, String result) {
         assertThat(cli.results("--yolo", Script.bash(line)).get(0)).matches("(?s)" + result);
     }
 
-    @Test void whatChangedAfterTheCheckIsNamedUnlessItWasPutBack() {
-        Json check = check(write("fixed"), write("tests/test_a.py"), Script.bash("pytest -q > out.txt"), write("late.py"), Script.bash("echo y > fixed"), Script.bash("echo x > fixed"));
-        assertThat(check).isEqualTo(Json.object("command", "pytest -q > out.txt", "exit", 0, "changed_since", List.of("late.py"), "tests_edited", List.of("tests/test_a.py")));
+    @Test
+    void whatChangedAfterTheCheckIsNamedUnlessItWasPutBack() {
+        Json check = check(
+                write("fixed"),
+                write("tests/test_a.py"),
+                Script.bash("pytest -q > out.txt"),
+                write("late.py"),
+                Script.bash("echo y > fixed"),
+                Script.bash("echo x > fixed"));
+        assertThat(check)
+                .isEqualTo(Json.object(
+                        "command",
+                        "pytest -q > out.txt",
+                        "exit",
+                        0,
+                        "changed_since",
+                        List.of("late.py"),
+                        "tests_edited",
+                        List.of("tests/test_a.py")));
     }
 
-    @Test void anEditLaterInTheSameLineCounts() {
-        assertThat(check(write("fixed"), Script.bash("pytest && echo y > fixed")).get("changed_since")).isEqualTo(Json.of(List.of("fixed")));
+    @Test
+    void anEditLaterInTheSameLineCounts() {
+        assertThat(check(write("fixed"), Script.bash("pytest && echo y > fixed"))
+                        .get("changed_since"))
+                .isEqualTo(Json.of(List.of("fixed")));
     }
 
-    @Test void aTurnWithNoCheckSaysSoWithItsOpenItems() {
-        cli.server.then(write("a.py"), Script.call("todo", "items", List.of(Json.object("text", "add docs", "status", "pending"))), Script.say("Done."));
+    @Test
+    void aTurnWithNoCheckSaysSoWithItsOpenItems() {
+        cli.server.then(
+                write("a.py"),
+                Script.call("todo", "items", List.of(Json.object("text", "add docs", "status", "pending"))),
+                Script.say("Done."));
         Cli.Result result = cli.deepseek("--yolo", "--output-format", "json", "go");
         assertThat(result.out()).contains("\"check\":null");
         assertThat(result.err()).contains("! no test or build was run", "! still to do: add docs");
@@ -66,8 +122,31 @@ class TurnCheckTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', value = {"python3 -m pytest -x#true", "uv run pytest#true", "npm run test:unit#true", "npx vitest run#true", "./gradlew :app:test#true", "mvn -q -o verify#true", "cargo test#true", "go test ./...#true", "make#true", "make -j 4 check#true", "timeout 60 .venv/bin/pytest#true", "bash scripts/run_tests.sh#true", "pytest --version#false", "npm install#false", "make clean#false", "mvn dependency:tree#false", "echo pytest#false", "cat test.sh#false", "pip install pytest#false"})
+    @CsvSource(
+            delimiter = '#',
+            value = {
+                "python3 -m pytest -x#true",
+                "uv run pytest#true",
+                "npm run test:unit#true",
+                "npx vitest run#true",
+                "./gradlew :app:test#true",
+                "mvn -q -o verify#true",
+                "cargo test#true",
+                "go test ./...#true",
+                "make#true",
+                "make -j 4 check#true",
+                "timeout 60 .venv/bin/pytest#true",
+                "bash scripts/run_tests.sh#true",
+                "pytest --version#false",
+                "npm install#false",
+                "make clean#false",
+                "mvn dependency:tree#false",
+                "echo pytest#false",
+                "cat test.sh#false",
+                "pip install pytest#false"
+            })
     void theTableKnowsTestAndBuildCommands(String line, boolean isOne) {
-        assertThat(CheckCommands.partsOf(line).stream().anyMatch(CheckCommands::isOne)).isEqualTo(isOne);
+        assertThat(CheckCommands.partsOf(line).stream().anyMatch(CheckCommands::isOne))
+                .isEqualTo(isOne);
     }
 }

@@ -1,9 +1,9 @@
 package dev.wick.base;
 
-import dev.wick.front.common.SlashCommands;
-import dev.wick.cli.GrammarTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.wick.cli.GrammarTest;
+import dev.wick.front.common.SlashCommands;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,13 +43,20 @@ class ManualTest {
         assertThat(broken).isEmpty();
     }
 
-    @Test void everyCommandOfTheScreenAndEveryOptionIsInTheManual() throws IOException {
-assertThat(Files.readString(Path.of("docs/screen.md"))).contains(SlashCommands.in(SlashCommands.Place.SCREEN).stream().map(row -> "`/" + row.name()).toList());
-String usage = Files.readString(Path.of("docs/usage.md")) + Files.readString(Path.of("docs/sessions.md")) + Files.readString(Path.of("docs/mcp.md"));
-assertThat(usage).contains(GrammarTest.optionNames());
-}
+    @Test
+    void everyCommandOfTheScreenAndEveryOptionIsInTheManual() throws IOException {
+        assertThat(Files.readString(Path.of("docs/screen.md")))
+                .contains(SlashCommands.in(SlashCommands.Place.SCREEN).stream()
+                        .map(row -> "`/" + row.name())
+                        .toList());
+        String usage = Files.readString(Path.of("docs/usage.md"))
+                + Files.readString(Path.of("docs/sessions.md"))
+                + Files.readString(Path.of("docs/mcp.md"));
+        assertThat(usage).contains(GrammarTest.optionNames());
+    }
 
-@Test void theReadmeLinksToEveryPage() throws IOException {
+    @Test
+    void theReadmeLinksToEveryPage() throws IOException {
         List<Path> linked = links(Path.of("README.md")).stream().map(Path::of).toList();
         assertThat(linked).containsAll(markdownIn("docs"));
     }

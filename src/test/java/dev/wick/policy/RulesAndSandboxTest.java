@@ -1,7 +1,5 @@
 package dev.wick.policy;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Cancellation;
@@ -27,6 +25,8 @@ import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rules, secrets, the sandbox and the remaining tools, from the command line. */
 class RulesAndSandboxTest {
@@ -183,23 +183,32 @@ class RulesAndSandboxTest {
     }
 
     @ParameterizedTest
-@CsvSource({"Bash(touch *),touch ../outside,true", "Bash(ls *),touch ../outside,false", "Bash,touch ../outside,false", "Bash(touch *),touch ../outside; mkdir ../more,false"})
-void onlyARuleThatNamesACommandLetsItLeaveTheSandboxUnasked(String rule, String line, boolean runs) {
-Tmux.need("bwrap");
-results(Script.call("bash", "command", line, "unconfined", true), "--sandbox", "--yolo", "--allow", rule);
-assertThat(scratch.has("../outside")).isEqualTo(runs);
-}
+    @CsvSource({
+        "Bash(touch *),touch ../outside,true",
+        "Bash(ls *),touch ../outside,false",
+        "Bash,touch ../outside,false",
+        "Bash(touch *),touch ../outside; mkdir ../more,false"
+    })
+    void onlyARuleThatNamesACommandLetsItLeaveTheSandboxUnasked(String rule, String line, boolean runs) {
+        Tmux.need("bwrap");
+        results(Script.call("bash", "command", line, "unconfined", true), "--sandbox", "--yolo", "--allow", rule);
+        assertThat(scratch.has("../outside")).isEqualTo(runs);
+    }
 
-@Test void aSandboxWithTheNetworkStillConfinesFilesAndSaysWhatItStopped() {
-Tmux.need("bwrap");
-scratch.write(".git/config", "old");
-String connect = ": <>/dev/tcp/" + cli.server.url().substring(7).replace(':', '/');
-scratch.write("try.sh", connect + " && echo REACHED; touch .git/x");
-assertThat(results(Script.bash("bash try.sh | cat"), "--sandbox-network", "--yolo").get(0)).contains("REACHED", "hides a failure", "The sandbox has probably caused this");
-assertThat(scratch.has(".git/x")).isFalse();
-}
+    @Test
+    void aSandboxWithTheNetworkStillConfinesFilesAndSaysWhatItStopped() {
+        Tmux.need("bwrap");
+        scratch.write(".git/config", "old");
+        String connect = ": <>/dev/tcp/" + cli.server.url().substring(7).replace(':', '/');
+        scratch.write("try.sh", connect + " && echo REACHED; touch .git/x");
+        assertThat(results(Script.bash("bash try.sh | cat"), "--sandbox-network", "--yolo")
+                        .get(0))
+                .contains("REACHED", "hides a failure", "The sandbox has probably caused this");
+        assertThat(scratch.has(".git/x")).isFalse();
+    }
 
-@Test void backgroundProcessesReportStopAndEndWithWick() {
+    @Test
+    void backgroundProcessesReportStopAndEndWithWick() {
         List<String> results = results(
                 Script.call("process_start", "name", "a", "command", "echo UP; touch up; exec sleep 600")
                         .andCall("process_start", "name", "a", "command", "true")

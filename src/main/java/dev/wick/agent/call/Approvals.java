@@ -1,11 +1,11 @@
 package dev.wick.agent.call;
 
-import dev.wick.protocol.Effect;
-import dev.wick.policy.Verdict;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.policy.Policy;
+import dev.wick.policy.Verdict;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.Effect;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
@@ -42,9 +42,11 @@ public final class Approvals {
         return permissions.policy();
     }
 
-    public Verdict judgeCommand(String line) { return permissions.judge("bash", List.of(new Effect(Effect.Kind.RUN, line))); }
+    public Verdict judgeCommand(String line) {
+        return permissions.judge("bash", List.of(new Effect(Effect.Kind.RUN, line)));
+    }
 
-public boolean isAsking() {
+    public boolean isAsking() {
         return !open.isEmpty();
     }
 

@@ -76,9 +76,11 @@ final class CallPermission {
         return !permissions.policy().equals(judgedUnder);
     }
 
-    void approveInAdvance() { userHasApproved = true; }
+    void approveInAdvance() {
+        userHasApproved = true;
+    }
 
-/** For the audit. */
+    /** For the audit. */
     Phrase approvedBy() {
         return !userHasApproved && verdict instanceof Verdict.Allow allow ? allow.by() : phrase("you");
     }
@@ -149,7 +151,8 @@ final class CallPermission {
                     phrase("blocked"));
         }
         if (outcome.rewrite().isPresent()) {
-            rewriters.add(outcome.rewrite().get().hook()); userHasApproved = false;
+            rewriters.add(outcome.rewrite().get().hook());
+            userHasApproved = false;
             approvals.tell(phrase(
                     "A hook changed this call of the model's: {0} {1}",
                     call.name(), HeadAndTail.cut(call.prepared().subject(), MAX_NOTE_BYTES)));

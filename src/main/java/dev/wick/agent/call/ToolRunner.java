@@ -1,7 +1,5 @@
 package dev.wick.agent.call;
 
-import dev.wick.tool.shell.Bash;
-import dev.wick.tool.Tool;
 import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -29,7 +27,9 @@ import dev.wick.tool.CallingAgent;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.PreparedCall;
+import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
+import dev.wick.tool.shell.Bash;
 import dev.wick.undo.Checkpoints;
 import dev.wick.undo.scan.WatchedCommand;
 import java.io.IOException;
@@ -48,7 +48,8 @@ import java.util.concurrent.TimeUnit;
 /** Takes calls through prepare, judge, ask, checkpoint and run. Every call gets exactly one result, whatever happens. */
 public final class ToolRunner {
     private static final int MIN_RESULT_BYTES = 1500;
-    private static final int MAX_PARALLEL = 8; private static final int CHECK_SECONDS = 3600;
+    private static final int MAX_PARALLEL = 8;
+    private static final int CHECK_SECONDS = 3600;
 
     private static final Output NOT_RUN = new Output(
             Status.INTERRUPTED,
@@ -145,18 +146,24 @@ public final class ToolRunner {
     }
 
     /** Runs a goal's check, which the user has approved, with its place in the tool log and in undo. Deny rules and hooks still apply. */
-public Message.ToolResult runCheck(String command, long room, Cancellation cancellation) {
-Part.Call call = new Part.Call(Part.Call.INLINE + channel.bus().lastSeq(), "bash", Json.object("command", command, "timeout", CHECK_SECONDS).toString(), Json.ABSENT);
-try {
-CallPermission gate = prepare(call, List.of(Bash.forCheck(toolbox.processes())), cancellation);
-gate.approveInAdvance();
-Map<String, Message.ToolResult> results = new ConcurrentHashMap<>();
-runTogether(new ArrayList<>(List.of(gate)), room, cancellation, results);
-return requireNonNull(results.get(call.id()));
-} catch (ToolException | IOException e) { return reject(call, e); }
-}
+    public Message.ToolResult runCheck(String command, long room, Cancellation cancellation) {
+        Part.Call call = new Part.Call(
+                Part.Call.INLINE + channel.bus().lastSeq(),
+                "bash",
+                Json.object("command", command, "timeout", CHECK_SECONDS).toString(),
+                Json.ABSENT);
+        try {
+            CallPermission gate = prepare(call, List.of(Bash.forCheck(toolbox.processes())), cancellation);
+            gate.approveInAdvance();
+            Map<String, Message.ToolResult> results = new ConcurrentHashMap<>();
+            runTogether(new ArrayList<>(List.of(gate)), room, cancellation, results);
+            return requireNonNull(results.get(call.id()));
+        } catch (ToolException | IOException e) {
+            return reject(call, e);
+        }
+    }
 
-/** Runs a body that needs no approval, or has it. */
+    /** Runs a body that needs no approval, or has it. */
     public Output execute(String callId, String tool, Prepared prepared, long room, Cancellation cancellation) {
         return shortened(runBody(callId, tool, prepared, room, cancellation), room);
     }
@@ -241,10 +248,14 @@ return requireNonNull(results.get(call.id()));
             throw new ToolException(
                     "Your reply reached the output limit during this call, so it did not run. Send it again in smaller pieces.");
         }
-        return prepare(call, profile.tools().get(), cancellation); }
+        return prepare(call, profile.tools().get(), cancellation);
+    }
 
-private CallPermission prepare(Part.Call call, List<Tool> tools, Cancellation cancellation) throws ToolException, IOException {
-CallingAgent caller = new CallingAgent(channel.agent(), knowledge, permissions::hides, cancellation); return new CallPermission(call, new CallReader(tools, toolbox.secrets(), caller), permissions, profile.limits());
+    private CallPermission prepare(Part.Call call, List<Tool> tools, Cancellation cancellation)
+            throws ToolException, IOException {
+        CallingAgent caller = new CallingAgent(channel.agent(), knowledge, permissions::hides, cancellation);
+        return new CallPermission(
+                call, new CallReader(tools, toolbox.secrets(), caller), permissions, profile.limits());
     }
 
     private CallDialogs user(String callId, String tool, Cancellation cancellation) {

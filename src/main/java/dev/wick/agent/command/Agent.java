@@ -1,18 +1,15 @@
 package dev.wick.agent.command;
 
-import dev.wick.agent.TurnRecord;
-import dev.wick.os.process.Sandbox;
-import dev.wick.agent.model.Outages;
-import dev.wick.agent.GoalRounds;
-import dev.wick.base.Threads;
 import static dev.wick.base.Phrase.phrase;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.agent.GoalRounds;
 import dev.wick.agent.Jobs;
 import dev.wick.agent.Loop;
 import dev.wick.agent.Mentions;
 import dev.wick.agent.Reminders;
 import dev.wick.agent.SubAgents;
+import dev.wick.agent.TurnRecord;
 import dev.wick.agent.UserMessages;
 import dev.wick.agent.UserTurn;
 import dev.wick.agent.call.Approvals;
@@ -23,15 +20,18 @@ import dev.wick.agent.call.Toolbox;
 import dev.wick.agent.model.Compactor;
 import dev.wick.agent.model.Limits;
 import dev.wick.agent.model.Models;
+import dev.wick.agent.model.Outages;
 import dev.wick.agent.model.Requester;
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
+import dev.wick.base.Threads;
 import dev.wick.knowledge.Library;
 import dev.wick.knowledge.Memory;
 import dev.wick.knowledge.SystemPrompt;
 import dev.wick.os.file.Workspace;
+import dev.wick.os.process.Sandbox;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
@@ -81,11 +81,12 @@ public final class Agent implements Port {
     private final Reminders reminders;
     private final ModelControls modelControls;
     private final Asides asides;
-private final GoalControls goals;
-private final Outages outages;
+    private final GoalControls goals;
+    private final Outages outages;
 
-/** Ends the user's own commands that run beside a turn. */
-private volatile Cancellation besideTurn = new Cancellation();
+    /** Ends the user's own commands that run beside a turn. */
+    private volatile Cancellation besideTurn = new Cancellation();
+
     private final Scope scope;
 
     /** Closing the agent closes {@code scope}, which must hold the session's bus and tools, and the other way round. */
@@ -109,8 +110,12 @@ private volatile Cancellation besideTurn = new Cancellation();
         this.limits = limits;
         bus = session.bus();
         approvals = new Approvals(bus, permissions);
-        outages = new Outages(bus, models, () -> toolbox.hasScreen() || session.conversation().goal().isActive());
-Loop.Factory loops = new Loop.Factory(toolbox, permissions, approvals, new SystemPrompt(workspace, library, memory), limits, outages);
+        outages = new Outages(
+                bus,
+                models,
+                () -> toolbox.hasScreen() || session.conversation().goal().isActive());
+        Loop.Factory loops = new Loop.Factory(
+                toolbox, permissions, approvals, new SystemPrompt(workspace, library, memory), limits, outages);
         SubAgents subAgents = new SubAgents(session, workspace, library, toolbox, models, loops);
         Loop loop = loops.create(
                 session,
@@ -127,19 +132,24 @@ Loop.Factory loops = new Loop.Factory(toolbox, permissions, approvals, new Syste
         jobs = new Jobs(bus, (inbox, cancellation) -> {
             subAgents.beginMessage();
             TurnRecord record = new TurnRecord(bus);
-GoalRounds rounds = new GoalRounds(session, loop, record);
-return runTurn(loop, new UserTurn(bus, userMessages, approvals, inbox, toolbox.processes(), rounds), record, cancellation);
+            GoalRounds rounds = new GoalRounds(session, loop, record);
+            return runTurn(
+                    loop,
+                    new UserTurn(bus, userMessages, approvals, inbox, toolbox.processes(), rounds),
+                    record,
+                    cancellation);
         });
         goals = new GoalControls(session, jobs);
-scope.onClose(() -> besideTurn.cancel());
+        scope.onClose(() -> besideTurn.cancel());
         scope.onClose(jobs::close);
         modelControls = new ModelControls(bus, models, workspace.root(), requester, jobs);
         asides = scope.add(new Asides(session, toolbox.hooks(), models, limits));
         bus.publish(models.selected());
         reminders = scope.add(new Reminders(session, jobs, System::currentTimeMillis));
         if (toolbox.hasScreen() && session.resumedAt() > 0) {
-            reminders.resume(); }
-goals.pause();
+            reminders.resume();
+        }
+        goals.pause();
     }
 
     private Event.TurnEnded runTurn(Loop loop, UserTurn user, TurnRecord record, Cancellation cancellation) {
@@ -147,16 +157,19 @@ goals.pause();
         long start = bus.lastSeq();
         toolbox.checkpoints().beginTurn();
         boolean isDone = false;
-try {
-Event.TurnEnded ending = toolbox.hooks().explain(loop.run(user, cancellation));
-isDone = ending.outcome() == Outcome.DONE;
-return ending;
-} finally {
-toolbox.checkpoints().endTurn(start, cancellation);
-outages.endTurn();
-record.result(session.conversation().todo()).ifPresent(result -> bus.publish(new Event.TurnChecked(result)));
-if (!isDone) { goals.pause(); }
-}
+        try {
+            Event.TurnEnded ending = toolbox.hooks().explain(loop.run(user, cancellation));
+            isDone = ending.outcome() == Outcome.DONE;
+            return ending;
+        } finally {
+            toolbox.checkpoints().endTurn(start, cancellation);
+            outages.endTurn();
+            record.result(session.conversation().todo())
+                    .ifPresent(result -> bus.publish(new Event.TurnChecked(result)));
+            if (!isDone) {
+                goals.pause();
+            }
+        }
     }
 
     @Override
@@ -175,11 +188,16 @@ if (!isDone) { goals.pause(); }
         } else if (command instanceof Command.Interrupt) {
             jobs.interrupt();
             asides.interrupt();
-besideTurn.cancel();
-} else if (command instanceof Command.SetGoal set) { goals.set(set);
-} else if (command instanceof Command.ChangeGoal change) { goals.change(change.status());
-} else if (command instanceof Command.RunShell shell && approvals.isAsking()) { runBesideTurn(shell.command());
-} else if (command instanceof Command.SelectModel select && outages.isWaiting()) { modelControls.select(select); outages.endWait();
+            besideTurn.cancel();
+        } else if (command instanceof Command.SetGoal set) {
+            goals.set(set);
+        } else if (command instanceof Command.ChangeGoal change) {
+            goals.change(change.status());
+        } else if (command instanceof Command.RunShell shell && approvals.isAsking()) {
+            runBesideTurn(shell.command());
+        } else if (command instanceof Command.SelectModel select && outages.isWaiting()) {
+            modelControls.select(select);
+            outages.endWait();
         } else if (command instanceof Command.AskAside aside) {
             asides.ask(aside.question());
         } else if (command instanceof Command.TakeBack) {
@@ -329,15 +347,18 @@ besideTurn.cancel();
     }
 
     /** The user may need to look at something before they can answer a question. */
-private void runBesideTurn(String command) {
-Cancellation own = besideTurn.isCancelled() ? new Cancellation() : besideTurn;
-besideTurn = own;
-Threads.start("user command", () -> {
-Phrase failure = runShell(command, own).message();
-if (!failure.isEmpty()) { bus.publish(Event.warning(failure)); } });
-}
+    private void runBesideTurn(String command) {
+        Cancellation own = besideTurn.isCancelled() ? new Cancellation() : besideTurn;
+        besideTurn = own;
+        Threads.start("user command", () -> {
+            Phrase failure = runShell(command, own).message();
+            if (!failure.isEmpty()) {
+                bus.publish(Event.warning(failure));
+            }
+        });
+    }
 
-private Event.TurnEnded compact(String focus, Cancellation cancellation) {
+    private Event.TurnEnded compact(String focus, Cancellation cancellation) {
         limits.beginMessage();
         long present = session.conversation().items().stream()
                 .mapToLong(item -> Tokens.in(item.message()))
@@ -389,7 +410,8 @@ private Event.TurnEnded compact(String focus, Cancellation cancellation) {
             permissions.coverAddedFolders();
             bus.publish(new Event.TermsSet(
                     toolbox.shell().isSandboxed(),
-                    workspace.added().stream().map(Path::toString).toList(), toolbox.shell().sandbox().filter(Sandbox::hasNetwork).isPresent()));
+                    workspace.added().stream().map(Path::toString).toList(),
+                    toolbox.shell().sandbox().filter(Sandbox::hasNetwork).isPresent()));
             return Event.info(phrase("Added {0} to this session's workspace.", folder));
         } catch (IOException e) {
             return Event.warning(IoErrors.describe(e));

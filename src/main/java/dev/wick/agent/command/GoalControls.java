@@ -1,11 +1,13 @@
 package dev.wick.agent.command;
 
-import dev.wick.protocol.Event;
-import dev.wick.protocol.Command;
-import dev.wick.session.Session;
-import dev.wick.protocol.Goal;
-import dev.wick.agent.Jobs;
 import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.agent.Jobs;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Goal;
+import dev.wick.session.Session;
+
 /** Carries out /goal and /until. {@link GoalRounds} does the work of a goal. */
 record GoalControls(Session session, Jobs jobs) {
     void set(Command.SetGoal set) {
@@ -25,12 +27,16 @@ record GoalControls(Session session, Jobs jobs) {
             return;
         }
         session.bus().publish(new Event.GoalSet(goal.with(status)));
-        if (status == Goal.Status.ACTIVE) { goOn(); }
+        if (status == Goal.Status.ACTIVE) {
+            goOn();
+        }
     }
 
     /** For a turn that was cut short, and for a session that has been resumed. */
     void pause() {
-        if (session.conversation().goal().isActive()) { change(Goal.Status.PAUSED); }
+        if (session.conversation().goal().isActive()) {
+            change(Goal.Status.PAUSED);
+        }
     }
 
     private void goOn() {

@@ -169,8 +169,8 @@ public record Compactor(Session session, Models models, Limits limits) {
             return summarize(transcript(old), goal, cancellation);
         } catch (ProviderException e) {
             // No step is dropped for an outage that the next request would meet too.
-boolean isOutage = e.isOutage() && models.summarizer(cancellation).equals(models.main(cancellation));
-if (e.endsTurn() || isOutage || !goal.required()) {
+            boolean isOutage = e.isOutage() && models.summarizer(cancellation).equals(models.main(cancellation));
+            if (e.endsTurn() || isOutage || !goal.required()) {
                 throw e;
             }
             session.channel()

@@ -1,6 +1,5 @@
 package dev.wick.agent.model;
 
-import java.util.function.Consumer;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
@@ -33,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 
 /** The models that the flags and settings name. */
 public final class ConfiguredModels implements Models {
@@ -125,13 +125,20 @@ public final class ConfiguredModels implements Models {
         return new OfRole(this, new Choice(chosen.backend(), chosen.model(), chosen.thinking(), role.thinksHard()));
     }
 
-    @Override public List<Models> fallbacks(Consumer<Phrase> problems) {
-List<Models> usable = new ArrayList<>();
-for (String name : settings.fallback()) {
-try { usable.add(new Fallback(this, parse(name))); } catch (ConfigException e) { problems.accept(phrase("{0} cannot take over. {1}", name, e.explanation())); } }
-return usable; }
+    @Override
+    public List<Models> fallbacks(Consumer<Phrase> problems) {
+        List<Models> usable = new ArrayList<>();
+        for (String name : settings.fallback()) {
+            try {
+                usable.add(new Fallback(this, parse(name)));
+            } catch (ConfigException e) {
+                problems.accept(phrase("{0} cannot take over. {1}", name, e.explanation()));
+            }
+        }
+        return usable;
+    }
 
-/** Role files written for Claude name a size of model. At another vendor, a whole id of Claude's means its size too. */
+    /** Role files written for Claude name a size of model. At another vendor, a whole id of Claude's means its size too. */
     private String sizeIn(String model) {
         String name = model.toLowerCase(Locale.ROOT).replaceFirst("\\[1m]$", "");
         String vendorsOwn = backends.modelForRole(current.backend(), "planner");
@@ -249,13 +256,19 @@ return usable; }
     }
 
     /** It writes its own summaries, since the usual model for those may be the one that is down. */
-private record Fallback(ConfiguredModels all, Choice choice) implements Models {
-@Override public Event.ModelSelected selected() { return all.describe(choice); }
+    private record Fallback(ConfiguredModels all, Choice choice) implements Models {
+        @Override
+        public Event.ModelSelected selected() {
+            return all.describe(choice);
+        }
 
-@Override public Provider main(Cancellation cancellation) throws ProviderException { return all.open(choice, cancellation); }
-}
+        @Override
+        public Provider main(Cancellation cancellation) throws ProviderException {
+            return all.open(choice, cancellation);
+        }
+    }
 
-private record OfRole(ConfiguredModels all, Choice choice) implements Models {
+    private record OfRole(ConfiguredModels all, Choice choice) implements Models {
         @Override
         public Event.ModelSelected selected() {
             return all.describe(choice);
@@ -270,7 +283,5 @@ private record OfRole(ConfiguredModels all, Choice choice) implements Models {
         public Provider summarizer(Cancellation cancellation) throws ProviderException {
             return all.summarizer(cancellation);
         }
-
-        
     }
 }

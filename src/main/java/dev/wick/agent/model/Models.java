@@ -1,6 +1,5 @@
 package dev.wick.agent.model;
 
-import java.util.function.Consumer;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Cancellation;
@@ -15,6 +14,7 @@ import dev.wick.provider.ProviderException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Which models a session talks to. */
 public interface Models {
@@ -34,12 +34,18 @@ public interface Models {
     }
 
     /** The models that the user has listed to take over. One that cannot be used is left out, and {@code problems} is told why. */
-default List<Models> fallbacks(Consumer<Phrase> problems) { return List.of(); }
+    default List<Models> fallbacks(Consumer<Phrase> problems) {
+        return List.of();
+    }
 
-/** Changes the main model to "ID", "BACKEND:ID" or "BACKEND". */
-    default void select(String name) throws ConfigException { throw new ConfigException(phrase("The backend {0} has only one model. Start wick again to use another.", selected().backend())); }
+    /** Changes the main model to "ID", "BACKEND:ID" or "BACKEND". */
+    default void select(String name) throws ConfigException {
+        throw new ConfigException(phrase(
+                "The backend {0} has only one model. Start wick again to use another.",
+                selected().backend()));
+    }
 
-/** Sets how hard the models think; empty leaves it to each. Returns what to tell the user. */
+    /** Sets how hard the models think; empty leaves it to each. Returns what to tell the user. */
     default Phrase think(Optional<Thinking> thinking) throws ConfigException {
         throw new ConfigException(phrase("The effort of this model cannot be changed."));
     }
@@ -67,8 +73,6 @@ default List<Models> fallbacks(Consumer<Phrase> problems) { return List.of(); }
             public Provider main(Cancellation cancellation) {
                 return provider;
             }
-
-            
         };
     }
 }

@@ -1,23 +1,25 @@
 package dev.wick.agent.model;
-import dev.wick.provider.ProviderException.Kind;
 
-import dev.wick.base.Phrase;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
-import dev.wick.protocol.Event;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.wick.session.EventBus;
-import java.util.function.LongSupplier;
-import java.util.Comparator;
-import dev.wick.provider.ProviderException;
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.LocalClock;
+import dev.wick.base.Phrase;
+import dev.wick.protocol.Event;
+import dev.wick.provider.ProviderException;
+import dev.wick.provider.ProviderException.Kind;
+import dev.wick.session.EventBus;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import static dev.wick.base.Phrase.phrase;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import java.util.stream.Stream;
+
 /**
  * What a session does when a model cannot answer and quick retries have not helped: another model that the user has listed takes over,
  * or wick waits. All the session's agents share it.
@@ -42,7 +44,9 @@ public final class Outages {
     private Event.Outage shown = Event.Outage.NONE;
 
     /** {@code isPatient} tells whether anyone may come back to the session, so that waiting makes sense. */
-    public Outages(EventBus bus, Models models, BooleanSupplier isPatient) { this(bus, models, isPatient, System::currentTimeMillis); }
+    public Outages(EventBus bus, Models models, BooleanSupplier isPatient) {
+        this(bus, models, isPatient, System::currentTimeMillis);
+    }
 
     Outages(EventBus bus, Models models, BooleanSupplier isPatient, LongSupplier clock) {
         this.bus = bus;
@@ -51,14 +55,21 @@ public final class Outages {
         this.fallbacks = models.fallbacks(problem -> bus.publish(Event.warning(problem)));
     }
 
-    public boolean isWaiting() { return !waits.isEmpty(); }
+    public boolean isWaiting() {
+        return !waits.isEmpty();
+    }
 
     /** The user has chosen another model. */
-    public void endWait() { down.clear(); waits.forEach(Cancellation::cancel); }
+    public void endWait() {
+        down.clear();
+        waits.forEach(Cancellation::cancel);
+    }
 
     /** With nothing to take over, the next message tries at once. */
     public synchronized void endTurn() {
-        if (shown.standIn().isEmpty()) { down.clear(); }
+        if (shown.standIn().isEmpty()) {
+            down.clear();
+        }
         shown = Event.Outage.NONE;
     }
 
@@ -67,7 +78,8 @@ public final class Outages {
         while (true) {
             long now = clock.getAsLong();
             List<Down> all = new ArrayList<>();
-            for (Models each : Stream.concat(Stream.of(wanted), fallbacks.stream()).toList()) {
+            for (Models each :
+                    Stream.concat(Stream.of(wanted), fallbacks.stream()).toList()) {
                 Down state = down.get(nameOf(each));
                 if (state == null || state.retryAt() <= now) {
                     announce(each.equals(wanted) ? "" : nameOf(each), all);
@@ -75,7 +87,9 @@ public final class Outages {
                 }
                 all.add(state);
             }
-            List<Down> hopeful = all.stream().filter(state -> isPatient.getAsBoolean() && state.retryAt() <= state.hopeUntil()).toList();
+            List<Down> hopeful = all.stream()
+                    .filter(state -> isPatient.getAsBoolean() && state.retryAt() <= state.hopeUntil())
+                    .toList();
             if (hopeful.isEmpty()) {
                 down.clear();
                 throw all.get(0).failure();
@@ -88,23 +102,41 @@ public final class Outages {
     boolean noteFailure(Models models, ProviderException failure) {
         boolean isFallback = fallbacks.contains(models);
         boolean mayPass = failure.kind() == Kind.UNAVAILABLE;
-        boolean isItsOwn = failure.kind() == Kind.NO_CREDIT || failure.kind() == Kind.UNREACHABLE || (isFallback && (failure.kind() == Kind.KEY_REFUSED || failure.error().isPresent()));
-        if (!mayPass && !isItsOwn) { return false; }
+        boolean isItsOwn = failure.kind() == Kind.NO_CREDIT
+                || failure.kind() == Kind.UNREACHABLE
+                || (isFallback
+                        && (failure.kind() == Kind.KEY_REFUSED
+                                || failure.error().isPresent()));
+        if (!mayPass && !isItsOwn) {
+            return false;
+        }
         long now = clock.getAsLong();
         Down before = down.get(nameOf(models));
         int failures = before == null ? 0 : before.failures();
-        long pause = mayPass ? Math.min(LONGEST_PAUSE.toMillis(), FIRST_PAUSE.toMillis() << Math.min(failures, 10)) : LONGEST_PAUSE.toMillis();
+        long pause = mayPass
+                ? Math.min(LONGEST_PAUSE.toMillis(), FIRST_PAUSE.toMillis() << Math.min(failures, 10))
+                : LONGEST_PAUSE.toMillis();
         long stated = failure.retryAfter().toMillis();
         long hopeUntil = before == null || before.hopeUntil() == 0 ? now + PATIENCE.toMillis() : before.hopeUntil();
-if (stated > LONGEST_PAUSE.toMillis()) { hopeUntil = now + stated + PATIENCE.toMillis(); }
-down.put(nameOf(models), new Down(failure, now + Math.max(pause, stated), mayPass ? hopeUntil : 0, failures + 1));
-        if (isFallback && before == null) { bus.publish(Event.warning(phrase("{0} cannot take over. {1}", nameOf(models), failure.explanation().firstLine()))); }
+        if (stated > LONGEST_PAUSE.toMillis()) {
+            hopeUntil = now + stated + PATIENCE.toMillis();
+        }
+        down.put(
+                nameOf(models),
+                new Down(failure, now + Math.max(pause, stated), mayPass ? hopeUntil : 0, failures + 1));
+        if (isFallback && before == null) {
+            bus.publish(Event.warning(phrase(
+                    "{0} cannot take over. {1}",
+                    nameOf(models), failure.explanation().firstLine())));
+        }
         return true;
     }
 
     synchronized void noteSuccess(Models models, boolean isWanted) {
         boolean wasDown = down.remove(nameOf(models)) != null;
-        if (wasDown && isWanted) { bus.publish(Event.info(phrase("{0} answers again.", nameOf(models)))); }
+        if (wasDown && isWanted) {
+            bus.publish(Event.info(phrase("{0} answers again.", nameOf(models))));
+        }
         show(new Event.Outage(isWanted ? "" : nameOf(models), 0));
     }
 
@@ -120,27 +152,46 @@ down.put(nameOf(models), new Down(failure, now + Math.max(pause, stated), mayPas
         Cancellation.Registration link = cancellation.onCancel(own::cancel);
         try (link) {
             for (long left = time - clock.getAsLong(); left > 0; left = time - clock.getAsLong()) {
-                if (!own.sleep(Duration.ofMillis(Math.min(left, CLOCK_MILLIS)))) { return false; }
+                if (!own.sleep(Duration.ofMillis(Math.min(left, CLOCK_MILLIS)))) {
+                    return false;
+                }
             }
             return !own.isCancelled();
-        } finally { waits.remove(own); }
+        } finally {
+            waits.remove(own);
+        }
     }
 
     private void await(List<Down> hopeful, Cancellation cancellation) throws ProviderException {
-        Down next = hopeful.stream().min(Comparator.comparingLong(Down::retryAt)).orElseThrow();
+        Down next =
+                hopeful.stream().min(Comparator.comparingLong(Down::retryAt)).orElseThrow();
         boolean isStated = next.failure().retryAfter().compareTo(FIRST_PAUSE) > 0;
         long until = isStated ? next.retryAt() : next.hopeUntil();
         if (show(new Event.Outage("", until))) {
-            Phrase plan = isStated ? phrase("wick waits until {0}, and then goes on.", LocalClock.show(until)) : phrase("wick keeps trying until {0}.", LocalClock.show(until));
-            bus.publish(Event.warning(Phrase.join("\n", List.of(next.failure().explanation().firstLine(), Phrase.sentences(plan, phrase("Esc stops the turn, and /model chooses another model."))))));
+            Phrase plan = isStated
+                    ? phrase("wick waits until {0}, and then goes on.", LocalClock.show(until))
+                    : phrase("wick keeps trying until {0}.", LocalClock.show(until));
+            bus.publish(Event.warning(Phrase.join(
+                    "\n",
+                    List.of(
+                            next.failure().explanation().firstLine(),
+                            Phrase.sentences(plan, phrase("Esc stops the turn, and /model chooses another model."))))));
         }
-        if (!sleepUntil(next.retryAt(), cancellation)) { show(Event.Outage.NONE); }
-        if (cancellation.isCancelled()) { throw ProviderException.cancelled(); }
+        if (!sleepUntil(next.retryAt(), cancellation)) {
+            show(Event.Outage.NONE);
+        }
+        if (cancellation.isCancelled()) {
+            throw ProviderException.cancelled();
+        }
     }
 
     private void announce(String standIn, List<Down> passedOver) {
         if (!standIn.isEmpty() && show(new Event.Outage(standIn, 0))) {
-            bus.publish(Event.warning(Phrase.join("\n", List.of(passedOver.get(0).failure().explanation().firstLine(), phrase("{0} takes over.", standIn)))));
+            bus.publish(Event.warning(Phrase.join(
+                    "\n",
+                    List.of(
+                            passedOver.get(0).failure().explanation().firstLine(),
+                            phrase("{0} takes over.", standIn)))));
         }
     }
 
@@ -148,7 +199,9 @@ down.put(nameOf(models), new Down(failure, now + Math.max(pause, stated), mayPas
     private synchronized boolean show(Event.Outage state) {
         boolean isNews = !state.equals(shown);
         shown = state;
-        if (isNews) { bus.publish(state); }
+        if (isNews) {
+            bus.publish(state);
+        }
         return isNews;
     }
 
@@ -156,6 +209,4 @@ down.put(nameOf(models), new Down(failure, now + Math.max(pause, stated), mayPas
         Event.ModelSelected model = models.selected();
         return model.model().isEmpty() ? model.backend() : model.backend() + ":" + model.model();
     }
-
-    
 }

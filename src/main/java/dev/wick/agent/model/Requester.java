@@ -1,6 +1,5 @@
 package dev.wick.agent.model;
 
-import java.time.Duration;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.agent.call.AgentProfile;
@@ -24,6 +23,7 @@ import dev.wick.provider.StreamListener;
 import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,23 +49,31 @@ public final class Requester {
     private final Briefing briefing;
     private final Limits limits;
     private final Session session;
-private final Outages outages;
+    private final Outages outages;
     private final Map<Provider, Refusals> refusalsOf = new HashMap<>();
     private final Set<Phrase> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
 
-/** {@link #models}, or the fallback that answers in its place. */
-private Models inUse;
+    /** {@link #models}, or the fallback that answers in its place. */
+    private Models inUse;
     /** Lowered when a server's window turns out to be smaller than the model table says. */
     private long stepTokens = Long.MAX_VALUE;
 
-    public Requester(Session session, Models models, SystemPrompt systemPrompt, AgentProfile profile, Limits limits, Outages outages) {
+    public Requester(
+            Session session,
+            Models models,
+            SystemPrompt systemPrompt,
+            AgentProfile profile,
+            Limits limits,
+            Outages outages) {
         this.channel = session.channel();
         this.conversation = session.conversation();
         this.models = models;
         this.briefing = new Briefing(session, systemPrompt, profile);
         this.limits = limits;
-        this.session = session; this.outages = outages; this.inUse = models;
+        this.session = session;
+        this.outages = outages;
+        this.inUse = models;
     }
 
     public Briefing briefing() {
@@ -115,19 +123,26 @@ private Models inUse;
     }
 
     public Answer next(Cancellation cancellation) throws ProviderException {
-while (true) {
-inUse = outages.choose(models, cancellation);
-try {
-Answer answer = ask(inUse.main(cancellation), cancellation);
-outages.noteSuccess(inUse, inUse.equals(models));
-return answer;
-} catch (ProviderException e) {
-boolean modelWasChanged = e.kind() == ProviderException.Kind.CANCELLED && !cancellation.isCancelled() && !Thread.currentThread().isInterrupted();
-if (!modelWasChanged && !outages.noteFailure(inUse, e)) { throw e; }
-} finally { inUse = models; }
-} }
+        while (true) {
+            inUse = outages.choose(models, cancellation);
+            try {
+                Answer answer = ask(inUse.main(cancellation), cancellation);
+                outages.noteSuccess(inUse, inUse.equals(models));
+                return answer;
+            } catch (ProviderException e) {
+                boolean modelWasChanged = e.kind() == ProviderException.Kind.CANCELLED
+                        && !cancellation.isCancelled()
+                        && !Thread.currentThread().isInterrupted();
+                if (!modelWasChanged && !outages.noteFailure(inUse, e)) {
+                    throw e;
+                }
+            } finally {
+                inUse = models;
+            }
+        }
+    }
 
-private Answer ask(Provider provider, Cancellation cancellation) throws ProviderException {
+    private Answer ask(Provider provider, Cancellation cancellation) throws ProviderException {
         if (!provider.equals(lastAsked)) {
             stepTokens = Long.MAX_VALUE;
         }
@@ -152,7 +167,8 @@ private Answer ask(Provider provider, Cancellation cancellation) throws Provider
                 announceModel();
                 return new Answer(record(provider, estimate, reply), reply.flaw());
             } catch (ProviderException e) {
-                if (e.kind() == ProviderException.Kind.CANCELLED && cancellation.isCancelled()) { keepInterruptedReply(provider);
+                if (e.kind() == ProviderException.Kind.CANCELLED && cancellation.isCancelled()) {
+                    keepInterruptedReply(provider);
                 }
                 channel.clearLive();
                 announceModel(); // a refusal may have shown the real window
@@ -326,9 +342,16 @@ private Answer ask(Provider provider, Cancellation cancellation) throws Provider
 
     /** Puts a reply on the bus as it streams. */
     private final class LiveReply implements StreamListener {
-@Override public boolean wantsRetry(int retries) { return outages.wantsRetry(inUse, retries); }
+        @Override
+        public boolean wantsRetry(int retries) {
+            return outages.wantsRetry(inUse, retries);
+        }
 
-@Override public boolean pause(Duration time, Cancellation cancellation) { return outages.sleepUntil(System.currentTimeMillis() + time.toMillis(), cancellation); }
+        @Override
+        public boolean pause(Duration time, Cancellation cancellation) {
+            return outages.sleepUntil(System.currentTimeMillis() + time.toMillis(), cancellation);
+        }
+
         @Override
         public void text(String delta) {
             channel.appendLive(Live.Kind.REPLY, delta);

@@ -271,9 +271,12 @@ final class AcpSession {
             sendOptions();
         } else if (event instanceof Event.ModelSelected) {
             sendOptions();
-        } else if (event instanceof Event.GoalSet set) { narrator.say(tr(set.goal().describe()));
-} else if (event instanceof Event.TurnChecked checked) { narrator.say(tr(checked.result().text()).replace("\n", "\n\n"));
-} else if (event instanceof Event.TurnEnded ended) { takeEnding(ended);
+        } else if (event instanceof Event.GoalSet set) {
+            narrator.say(tr(set.goal().describe()));
+        } else if (event instanceof Event.TurnChecked checked) {
+            narrator.say(tr(checked.result().text()).replace("\n", "\n\n"));
+        } else if (event instanceof Event.TurnEnded ended) {
+            takeEnding(ended);
         }
     }
 

@@ -113,7 +113,10 @@ final class Narrator {
         } else if (event instanceof Event.TurnEnded ended) {
             Phrase ending = ending(ended, 0);
             sender.say(ChatMarkdown.render(state.lastReply())
-                    .plus("\n\n", italic(Phrase.join("\n", List.of(ending.isEmpty() ? phrase("Done.") : ending, state.checkText())))));
+                    .plus(
+                            "\n\n",
+                            italic(Phrase.join(
+                                    "\n", List.of(ending.isEmpty() ? phrase("Done.") : ending, state.checkText())))));
         }
     }
 
@@ -162,14 +165,19 @@ final class Narrator {
                 sender.say(phrase("Queued for the model's next step. /stop interrupts the turn."));
             }
             queue.returned().forEach(text -> note(phrase("Not sent: {0}", excerpt(text, QUOTE_CELLS))));
-        } else if (event instanceof Event.ContextAdded added && (added.source() == Event.ContextAdded.Source.UNDO || added.source() == Event.ContextAdded.Source.PROCESS)) { note(added.label());
-} else if (event instanceof Event.GoalSet set) { note(set.goal().describe());
+        } else if (event instanceof Event.ContextAdded added
+                && (added.source() == Event.ContextAdded.Source.UNDO
+                        || added.source() == Event.ContextAdded.Source.PROCESS)) {
+            note(added.label());
+        } else if (event instanceof Event.GoalSet set) {
+            note(set.goal().describe());
         } else if (event instanceof Event.Compacted compacted) {
             note(phrase("Compacted to about {0} tokens.", Figures.tokens(compacted.tokensLeft())));
         } else if (event instanceof Event.TurnEnded ended) {
             breakOff();
             running.clear();
-            sender.say(Phrase.join("\n", List.of(ending(ended, linked.entry().time() - state.turnStart()), state.checkText())));
+            sender.say(Phrase.join(
+                    "\n", List.of(ending(ended, linked.entry().time() - state.turnStart()), state.checkText())));
         }
     }
 

@@ -97,7 +97,11 @@ record SessionSwitcher(
                 String title = (choices.size() + 1) + ". " + session.project() + ": "
                         + Narrator.excerpt(language.text(session.title()), 60);
                 Phrase state = Phrase.list(List.of(
-                        session.standing().label(), session.verdict().map(finding -> Phrase.join("", List.of(finding.mark(), finding.text()))).orElse(Phrase.NONE), Figures.age(System.currentTimeMillis() - session.modified())));
+                        session.standing().label(),
+                        session.verdict()
+                                .map(finding -> Phrase.join("", List.of(finding.mark(), finding.text())))
+                                .orElse(Phrase.NONE),
+                        Figures.age(System.currentTimeMillis() - session.modified())));
                 lines.add(Sanitizer.clean(title) + " (" + language.text(state) + ") " + session.id());
                 choices.add(new Controls.Choice(Phrase.plain(title), Phrase.NONE, () -> resume(from, session.id())));
             }

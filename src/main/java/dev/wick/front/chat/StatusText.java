@@ -1,10 +1,10 @@
 package dev.wick.front.chat;
 
-import dev.wick.protocol.Goal;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
+import dev.wick.protocol.Goal;
 import dev.wick.protocol.SessionState;
 import dev.wick.text.Figures;
 import java.util.List;
@@ -40,6 +40,14 @@ final class StatusText {
         Phrase used = dollars == null
                 ? phrase("Used: {0} tokens, at an unknown price", tokens)
                 : phrase("Used: {0} tokens, {1}", tokens, Figures.dollars(dollars));
-        return Phrase.join("\n", List.of(model, mode(state.mode()), state.goal().status() == Goal.Status.CLEARED ? Phrase.NONE : state.goal().describe(), used));
+        return Phrase.join(
+                "\n",
+                List.of(
+                        model,
+                        mode(state.mode()),
+                        state.goal().status() == Goal.Status.CLEARED
+                                ? Phrase.NONE
+                                : state.goal().describe(),
+                        used));
     }
 }

@@ -1,13 +1,13 @@
 package dev.wick.front.common;
 
-import dev.wick.protocol.Goal;
-import dev.wick.protocol.Event;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Phrase;
 import dev.wick.front.common.Controls.Chat;
 import dev.wick.front.common.Controls.Screen;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Goal;
 import dev.wick.protocol.Mode;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.PromptCommand;
@@ -78,9 +78,14 @@ public final class SlashCommands {
                     SlashCommands::aside),
             new Row(EVERYWHERE, "mode", "[NAME]", phrase("choose what needs approval"), SlashCommands::mode),
             new Row(EVERYWHERE, "plan", "", phrase("switch plan mode on or off"), SlashCommands::plan),
-            new Row(EVERYWHERE, "goal", "[TEXT|pause|resume|clear]", phrase("work until a check of the goal passes"), SlashCommands::goal),
-new Row(EVERYWHERE, "until", "COMMAND", phrase("work until this command passes"), SlashCommands::until),
-sends(SCREEN_AND_CHAT, "stop", phrase("stop the turn"), new Command.Interrupt()),
+            new Row(
+                    EVERYWHERE,
+                    "goal",
+                    "[TEXT|pause|resume|clear]",
+                    phrase("work until a check of the goal passes"),
+                    SlashCommands::goal),
+            new Row(EVERYWHERE, "until", "COMMAND", phrase("work until this command passes"), SlashCommands::until),
+            sends(SCREEN_AND_CHAT, "stop", phrase("stop the turn"), new Command.Interrupt()),
             new Row(
                     EVERYWHERE,
                     "undo",
@@ -225,18 +230,26 @@ sends(SCREEN_AND_CHAT, "stop", phrase("stop the turn"), new Command.Interrupt())
     }
 
     private static void goal(Controls in, String text) {
-switch (text) {
-case "" -> in.send(new Command.Notify(new Event.Noticed(Event.Noticed.Level.INFO, in.state().goal().describe())));
-case "pause" -> in.send(new Command.ChangeGoal(Goal.Status.PAUSED));
-case "resume" -> in.send(new Command.ChangeGoal(Goal.Status.ACTIVE));
-case "clear" -> in.send(new Command.ChangeGoal(Goal.Status.CLEARED));
-default -> in.send(new Command.SetGoal(text, "", false));
-} }
+        switch (text) {
+            case "" ->
+                in.send(new Command.Notify(new Event.Noticed(
+                        Event.Noticed.Level.INFO, in.state().goal().describe())));
+            case "pause" -> in.send(new Command.ChangeGoal(Goal.Status.PAUSED));
+            case "resume" -> in.send(new Command.ChangeGoal(Goal.Status.ACTIVE));
+            case "clear" -> in.send(new Command.ChangeGoal(Goal.Status.CLEARED));
+            default -> in.send(new Command.SetGoal(text, "", false));
+        }
+    }
 
-private static void until(Controls in, String check) {
-if (check.isEmpty()) { in.warn(phrase("Write the command after it, as in /until npm test.")); } else { in.send(new Command.SetGoal("", check, false)); } }
+    private static void until(Controls in, String check) {
+        if (check.isEmpty()) {
+            in.warn(phrase("Write the command after it, as in /until npm test."));
+        } else {
+            in.send(new Command.SetGoal("", check, false));
+        }
+    }
 
-private static void undo(Controls in, String path) {
+    private static void undo(Controls in, String path) {
         in.send(path.isEmpty() ? new Command.Undo() : new Command.UndoPath(path.replaceFirst("^@", "")));
     }
 

@@ -188,9 +188,18 @@ public final class Headless {
                             port.sessionId(),
                             "usage",
                             Codec.write(state.usage(), Usage.class).with("cost_usd", null))
-                    .withNullable("cost_usd", Json.of(state.usage().dollars())).withNullable("check", checkIn(state))); } }
+                    .withNullable("cost_usd", Json.of(state.usage().dollars()))
+                    .withNullable("check", checkIn(state)));
+        }
+    }
 
-private static Json checkIn(SessionState state) {
-return state.check().filter(check -> !check.command().isEmpty()).map(check -> Json.object("command", check.command(), "exit", check.exit(), "changed_since", check.changedSince()).with("tests_edited", check.testsEdited().isEmpty() ? null : check.testsEdited()).with("open_items", check.openItems().isEmpty() ? null : check.openItems())).orElse(Json.ABSENT);
-}
+    private static Json checkIn(SessionState state) {
+        return state.check()
+                .filter(check -> !check.command().isEmpty())
+                .map(check -> Json.object(
+                                "command", check.command(), "exit", check.exit(), "changed_since", check.changedSince())
+                        .with("tests_edited", check.testsEdited().isEmpty() ? null : check.testsEdited())
+                        .with("open_items", check.openItems().isEmpty() ? null : check.openItems()))
+                .orElse(Json.ABSENT);
+    }
 }

@@ -38,9 +38,11 @@ public final class Progress {
                             finished.millis() > 0 ? Figures.duration(finished.millis()) : Phrase.NONE))));
         } else if (event instanceof Event.Noticed notice) {
             note(who + tr(notice.text()));
-        } else if (event instanceof Event.TurnChecked checked) { note(tr(checked.result().text()));
-} else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.PROCESS) { note(tr(added.label()));
-} else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {
+        } else if (event instanceof Event.TurnChecked checked) {
+            note(tr(checked.result().text()));
+        } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.PROCESS) {
+            note(tr(added.label()));
+        } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {
             if (ended.outcome() == Event.TurnEnded.Outcome.DONE) {
                 note(tr(ended.message()));
             } else {

@@ -1,10 +1,10 @@
 package dev.wick.front.phone;
 
-import dev.wick.protocol.CheckResult;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Threads;
 import dev.wick.os.device.Termux;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Follower;
@@ -111,7 +111,9 @@ public final class Phone implements AutoCloseable {
             boolean failed = ended.outcome() != Event.TurnEnded.Outcome.DONE;
             if (failed || entry.time() - state.turnStart() >= LONG_TURN_MILLIS || isAlone.getAsBoolean()) {
                 String verdict = state.check().isEmpty() ? "" : tr(state.checkText()) + "\n";
-tellEnding(failed || state.check().filter(CheckResult::hasFailed).isPresent(), verdict + (failed ? tr(ended.message()) : state.lastReply()));
+                tellEnding(
+                        failed || state.check().filter(CheckResult::hasFailed).isPresent(),
+                        verdict + (failed ? tr(ended.message()) : state.lastReply()));
             }
         }
     }

@@ -1,17 +1,18 @@
 package dev.wick.os.process;
 
-import dev.wick.base.Phrase;
-import dev.wick.base.IoFailure;
-import dev.wick.base.IoErrors;
-import java.util.concurrent.CompletableFuture;
 import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoErrors;
+import dev.wick.base.IoFailure;
+import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** A command that has been started, and its output so far. */
@@ -22,7 +23,7 @@ public final class RunningCommand {
 
     private static final long WRITE_SECONDS = 5;
 
-private final ProcessTree tree;
+    private final ProcessTree tree;
     private final HeadAndTail output;
     private final Thread reader;
 
@@ -74,15 +75,26 @@ private final ProcessTree tree;
     }
 
     /** Only for a command that was started with an input. A process that does not read cannot hold the caller up. */
-public void write(String text) throws IOException {
-CompletableFuture<Phrase> failure = new CompletableFuture<>();
-Threads.start("command input", () -> {
-try { tree.leader().getOutputStream().write(text.getBytes(UTF_8)); tree.leader().getOutputStream().flush(); failure.complete(Phrase.NONE); } catch (IOException e) { failure.complete(IoErrors.describe(e)); } });
-Phrase why = failure.completeOnTimeout(phrase("the process does not read its input"), WRITE_SECONDS, TimeUnit.SECONDS).join();
-if (!why.isEmpty()) { throw new IoFailure(why); }
-}
+    public void write(String text) throws IOException {
+        CompletableFuture<Phrase> failure = new CompletableFuture<>();
+        Threads.start("command input", () -> {
+            try {
+                tree.leader().getOutputStream().write(text.getBytes(UTF_8));
+                tree.leader().getOutputStream().flush();
+                failure.complete(Phrase.NONE);
+            } catch (IOException e) {
+                failure.complete(IoErrors.describe(e));
+            }
+        });
+        Phrase why = failure.completeOnTimeout(
+                        phrase("the process does not read its input"), WRITE_SECONDS, TimeUnit.SECONDS)
+                .join();
+        if (!why.isEmpty()) {
+            throw new IoFailure(why);
+        }
+    }
 
-/** Kills it and everything that it started. */
+    /** Kills it and everything that it started. */
     public void kill() {
         tree.kill();
         awaitEnd(DRAIN_TIME);

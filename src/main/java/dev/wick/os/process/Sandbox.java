@@ -28,7 +28,8 @@ public final class Sandbox implements AutoCloseable {
 
     private final boolean hasNetwork;
 
-private Sandbox(Workspace workspace, Environment environment, Path program, Path temporary, boolean hasNetwork) { this.hasNetwork = hasNetwork;
+    private Sandbox(Workspace workspace, Environment environment, Path program, Path temporary, boolean hasNetwork) {
+        this.hasNetwork = hasNetwork;
         this.workspace = workspace;
         this.environment = environment;
         this.program = program;
@@ -66,14 +67,22 @@ private Sandbox(Workspace workspace, Environment environment, Path program, Path
     }
 
     /** For a session with other added folders. It shares the temporary folder, so only this one is to be closed. */
-    public Sandbox over(Workspace other, boolean withNetwork) { return new Sandbox(other, environment, program, temporary, withNetwork); }
+    public Sandbox over(Workspace other, boolean withNetwork) {
+        return new Sandbox(other, environment, program, temporary, withNetwork);
+    }
 
-public boolean hasNetwork() { return hasNetwork; }
+    public boolean hasNetwork() {
+        return hasNetwork;
+    }
 
-Path temporary() { return temporary; }
+    Path temporary() {
+        return temporary;
+    }
 
-/** The path by which commands reach a file in the temporary folder. */
-String inside(Path file) { return program.endsWith("bwrap") ? "/tmp/" + file.getFileName() : file.toString(); }
+    /** The path by which commands reach a file in the temporary folder. */
+    String inside(Path file) {
+        return program.endsWith("bwrap") ? "/tmp/" + file.getFileName() : file.toString();
+    }
 
     /** Whether a path only keeps a name from a confined command, perhaps another wick's, and so counts as absent. */
     public static boolean isPlaceholder(Path path) {
@@ -125,9 +134,13 @@ String inside(Path file) { return program.endsWith("bwrap") ? "/tmp/" + file.get
         existing(guarded()).forEach(path -> words.addAll(List.of("--ro-bind", path, path)));
         existing(hidden()).forEach(folder -> words.addAll(List.of("--tmpfs", folder, "--remount-ro", folder)));
         if (hasNetwork) { // the list of name servers is often in /run
-existing(Stream.of(Path.of("/etc/resolv.conf"))).forEach(file -> words.addAll(List.of("--ro-bind", file, file)));
-} else { words.add("--unshare-net"); }
-words.addAll(List.of("--unshare-pid",
+            existing(Stream.of(Path.of("/etc/resolv.conf")))
+                    .forEach(file -> words.addAll(List.of("--ro-bind", file, file)));
+        } else {
+            words.add("--unshare-net");
+        }
+        words.addAll(List.of(
+                "--unshare-pid",
                 "--unshare-ipc",
                 "--new-session",
                 "--die-with-parent",
@@ -145,11 +158,11 @@ words.addAll(List.of("--unshare-pid",
     /** For macOS. Never run there. */
     @Untranslated
     private List<String> seatbelt() {
-        String profile =
-                "(version 1)(allow default)" + (hasNetwork ? "" : "(deny network*)") + "(deny file-write*)(allow file-write* (literal \"/dev/null\")"
-                        + subpaths(Stream.concat(writable(), Stream.of(temporary))) + ")" + "(deny file-write*"
-                        + subpaths(guarded()) + ")(deny file-read* file-write*"
-                        + subpaths(hidden()) + ")";
+        String profile = "(version 1)(allow default)" + (hasNetwork ? "" : "(deny network*)")
+                + "(deny file-write*)(allow file-write* (literal \"/dev/null\")"
+                + subpaths(Stream.concat(writable(), Stream.of(temporary))) + ")" + "(deny file-write*"
+                + subpaths(guarded()) + ")(deny file-read* file-write*"
+                + subpaths(hidden()) + ")";
         return List.of(program.toString(), "-p", profile, "env", "TMPDIR=" + temporary);
     }
 

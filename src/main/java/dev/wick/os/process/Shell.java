@@ -1,10 +1,7 @@
 package dev.wick.os.process;
 
-import java.nio.file.LinkOption;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Resources;
@@ -16,8 +13,12 @@ import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +38,9 @@ public final class Shell implements AutoCloseable {
     public static final int MAX_COMMAND_BYTES = 120_000;
 
     /** The status that timeout(1) gives. */
-public static final int TIMED_OUT_STATUS = 124;
+    public static final int TIMED_OUT_STATUS = 124;
 
-private static final int RESULT_BYTES = 30_000;
+    private static final int RESULT_BYTES = 30_000;
     /** A service's output is held for as long as the session lasts. */
     private static final int SERVICE_BYTES = 500_000;
 
@@ -74,16 +75,24 @@ private static final int RESULT_BYTES = 30_000;
     }
 
     /** A temporary file that a command writes and wick reads. The sandbox gives it another path. */
-public record SharedFile(Path path, String forCommand) {
-/** Reads its start, and deletes it. A confined command may have put a link or a pipe in its place. */
-public String take(int maxBytes) {
-try { 
-if (!Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) { return ""; }
-try (InputStream in = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS, StandardOpenOption.DELETE_ON_CLOSE)) { return new String(in.readNBytes(maxBytes), UTF_8); }
-} catch (IOException gone) { return ""; }
-} }
+    public record SharedFile(Path path, String forCommand) {
+        /** Reads its start, and deletes it. A confined command may have put a link or a pipe in its place. */
+        public String take(int maxBytes) {
+            try {
+                if (!Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {
+                    return "";
+                }
+                try (InputStream in =
+                        Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS, StandardOpenOption.DELETE_ON_CLOSE)) {
+                    return new String(in.readNBytes(maxBytes), UTF_8);
+                }
+            } catch (IOException gone) {
+                return "";
+            }
+        }
+    }
 
-/** Read at the first command, and only once. */
+    /** Read at the first command, and only once. */
     private static final class Prelude {
         static final String TEXT = Resources.text("prelude.sh");
     }
@@ -126,38 +135,61 @@ try (InputStream in = Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS, Stan
     /** Runs a program with arguments that no shell reads. */
     public Result run(List<String> argv, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput)
             throws IOException {
-        return await(launchWatched(argv, sandbox, false), timeout, cancellation, latestOutput); }
+        return await(launchWatched(argv, sandbox, false), timeout, cancellation, latestOutput);
+    }
 
-/** Starts a command, which leaves the sandbox unless it is {@code confined}. */
-public RunningCommand start(String command, boolean confined) throws IOException {
-return launchWatched(inShell(command), confined ? sandbox : Optional.empty(), false);
-}
+    /** Starts a command, which leaves the sandbox unless it is {@code confined}. */
+    public RunningCommand start(String command, boolean confined) throws IOException {
+        return launchWatched(inShell(command), confined ? sandbox : Optional.empty(), false);
+    }
 
-/** Empty if there is no room for temporary files. */
-public Optional<SharedFile> shareFile(boolean confined) {
-Optional<Sandbox> box = confined ? sandbox : Optional.empty();
-try {
-Path file = Files.createTempFile(box.map(Sandbox::temporary).orElse(environment.tempFolder()), "wick-notes-", "");
-return Optional.of(new SharedFile(file, box.map(present -> present.inside(file)).orElse(file.toAbsolutePath().toString())));
-} catch (IOException e) { return Optional.empty(); }
-}
+    /** Empty if there is no room for temporary files. */
+    public Optional<SharedFile> shareFile(boolean confined) {
+        Optional<Sandbox> box = confined ? sandbox : Optional.empty();
+        try {
+            Path file = Files.createTempFile(
+                    box.map(Sandbox::temporary).orElse(environment.tempFolder()), "wick-notes-", "");
+            return Optional.of(new SharedFile(
+                    file,
+                    box.map(present -> present.inside(file))
+                            .orElse(file.toAbsolutePath().toString())));
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
 
-private static Result await(RunningCommand running, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput) {
-return awaitOrLeave(running, timeout, cancellation, latestOutput).orElseGet(() -> timeOut(running));
-}
+    private static Result await(
+            RunningCommand running, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput) {
+        return awaitOrLeave(running, timeout, cancellation, latestOutput).orElseGet(() -> timeOut(running));
+    }
 
-public static Result timeOut(RunningCommand running) { running.kill(); return Result.of(Ending.TIMED_OUT, -1, running.output()); }
+    public static Result timeOut(RunningCommand running) {
+        running.kill();
+        return Result.of(Ending.TIMED_OUT, -1, running.output());
+    }
 
-/** Empty if the command still runs after {@code time}. Cancelling kills it. */
-public static Optional<Result> awaitOrLeave(RunningCommand running, Duration time, Cancellation cancellation, Consumer<String> latestOutput) {
-long start = System.nanoTime(); long shown = 0;
-while (!running.awaitEnd(PROGRESS_INTERVAL)) {
-if (cancellation.isCancelled() || Thread.currentThread().isInterrupted()) { running.kill(); return Optional.of(Result.of(Ending.CANCELLED, -1, running.output())); }
-if (System.nanoTime() - start > time.toNanos()) { return Optional.empty(); }
-if (running.output().size() > shown) { shown = running.output().size(); latestOutput.accept(running.output().latest(LIVE_BYTES)); } }
-return Optional.of(Result.of(Ending.EXITED, running.status().orElseThrow(), running.output())); }
+    /** Empty if the command still runs after {@code time}. Cancelling kills it. */
+    public static Optional<Result> awaitOrLeave(
+            RunningCommand running, Duration time, Cancellation cancellation, Consumer<String> latestOutput) {
+        long start = System.nanoTime();
+        long shown = 0;
+        while (!running.awaitEnd(PROGRESS_INTERVAL)) {
+            if (cancellation.isCancelled() || Thread.currentThread().isInterrupted()) {
+                running.kill();
+                return Optional.of(Result.of(Ending.CANCELLED, -1, running.output()));
+            }
+            if (System.nanoTime() - start > time.toNanos()) {
+                return Optional.empty();
+            }
+            if (running.output().size() > shown) {
+                shown = running.output().size();
+                latestOutput.accept(running.output().latest(LIVE_BYTES));
+            }
+        }
+        return Optional.of(Result.of(Ending.EXITED, running.status().orElseThrow(), running.output()));
+    }
 
-/** Runs a command of wick's own that leaves nothing in the background. {@link #close} then need not search all the
+    /** Runs a command of wick's own that leaves nothing in the background. {@link #close} then need not search all the
      * machine's processes for its children.
      */
     public Result query(String command, Duration timeout) throws IOException {
@@ -187,9 +219,11 @@ return Optional.of(Result.of(Ending.EXITED, running.status().orElseThrow(), runn
         return sandbox.isPresent();
     }
 
-    public Optional<Sandbox> sandbox() { return sandbox; }
+    public Optional<Sandbox> sandbox() {
+        return sandbox;
+    }
 
-/** Starts a command that has an input, and runs until it is killed. {@link #close} kills it with all that it started, daemons too. */
+    /** Starts a command that has an input, and runs until it is killed. {@link #close} kills it with all that it started, daemons too. */
     public RunningCommand startService(String command) throws IOException {
         RunningCommand service = launchWatched(inShell(command), sandbox, true);
         services.add(service);
@@ -210,7 +244,8 @@ return Optional.of(Result.of(Ending.EXITED, running.status().orElseThrow(), runn
                 interpreter(), "-c", "eval \"$" + PRELUDE_VARIABLE + "\"; unset " + PRELUDE_VARIABLE + "; " + command);
     }
 
-    private RunningCommand launchWatched(List<String> line, Optional<Sandbox> box, boolean isService) throws IOException {
+    private RunningCommand launchWatched(List<String> line, Optional<Sandbox> box, boolean isService)
+            throws IOException {
         watchdog.start();
         RunningCommand running = launch(line, box, isService);
         watchdog.add(running.tree());
@@ -219,7 +254,13 @@ return Optional.of(Result.of(Ending.EXITED, running.status().orElseThrow(), runn
 
     private RunningCommand launch(List<String> line, Optional<Sandbox> box, boolean isService) throws IOException {
         Workspace.requirePresent(folder);
-        Runnable releaseNames = box.isPresent() ? box.get().reserveNames() : () -> {}; try { return new RunningCommand(spawn(box.map(present -> present.confine(line)).orElse(line), isService), new HeadAndTail(isService ? SERVICE_BYTES : KeptOutput.MAX_FILE_BYTES, encoding::decodeOutput), releaseNames, watchdog::update);
+        Runnable releaseNames = box.isPresent() ? box.get().reserveNames() : () -> {};
+        try {
+            return new RunningCommand(
+                    spawn(box.map(present -> present.confine(line)).orElse(line), isService),
+                    new HeadAndTail(isService ? SERVICE_BYTES : KeptOutput.MAX_FILE_BYTES, encoding::decodeOutput),
+                    releaseNames,
+                    watchdog::update);
         } catch (IOException | RuntimeException e) {
             releaseNames.run();
             throw e;
@@ -229,10 +270,10 @@ return Optional.of(Result.of(Ending.EXITED, running.status().orElseThrow(), runn
     private ProcessTree spawn(List<String> line, boolean hasInput) throws IOException {
         String tag = ProcessTree.newTag();
         ProcessBuilder shell = environment
-                .child(ProcessTree.inOwnSession(
-                        environment, line))
+                .child(ProcessTree.inOwnSession(environment, line))
                 .directory(folder.toFile())
-                .redirectInput(hasInput ? ProcessBuilder.Redirect.PIPE : ProcessBuilder.Redirect.from(new File("/dev/null")))
+                .redirectInput(
+                        hasInput ? ProcessBuilder.Redirect.PIPE : ProcessBuilder.Redirect.from(new File("/dev/null")))
                 .redirectErrorStream(true);
         shell.environment().putAll(exported);
         shell.environment().putAll(NON_INTERACTIVE);

@@ -56,9 +56,11 @@ public interface Places {
     }
 
     /** Whether a real path is a file that this session created, that nobody else has changed, and that undo can bring back. */
-default boolean isDisposable(String path) { return false; }
+    default boolean isDisposable(String path) {
+        return false;
+    }
 
-/** Tells of an absolute path whether it is a well-known file of secrets, or lies in a folder of keys. */
+    /** Tells of an absolute path whether it is a well-known file of secrets, or lies in a folder of keys. */
     Predicate<String> secrets();
 
     /** Whether the file system that holds an absolute path takes upper and lower case for the same. */

@@ -1,34 +1,44 @@
 package dev.wick.policy.shell;
 
-import java.util.Set;
 import dev.wick.base.Json;
-import java.util.stream.Stream;
-import java.util.HashSet;
-import dev.wick.policy.rule.Places;
-import java.util.function.Predicate;
-import java.util.ArrayList;
 import dev.wick.base.Resources;
-import java.util.regex.Pattern;
+import dev.wick.policy.rule.Places;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
 /** Knows test and build commands, and their files, by {@code checks.json}. */
 public final class CheckCommands {
     private record Kind(CommandPattern command, String files) {}
 
     private static final Json TABLE = Resources.json("checks.json");
-    private static final List<Kind> KINDS = TABLE.get("commands").items(entry -> new Kind(CommandPattern.from(entry), entry.get("files").text()));
+    private static final List<Kind> KINDS = TABLE.get("commands")
+            .items(entry ->
+                    new Kind(CommandPattern.from(entry), entry.get("files").text()));
     private static final Pattern TESTS = Pattern.compile(TABLE.get("tests").text());
-    private static final Pattern LEFTOVERS = Pattern.compile(TABLE.get("leftovers").text());
+    private static final Pattern LEFTOVERS =
+            Pattern.compile(TABLE.get("leftovers").text());
     private static final int MAX_RUNNERS = 3;
 
     private CheckCommands() {}
 
     /** None if the line is too large to read. */
     public static List<Invocation> partsOf(String line) {
-        try { return new ShellLine(line).parts(); } catch (ShellLimits.Exceeded e) { return List.of(); }
+        try {
+            return new ShellLine(line).parts();
+        } catch (ShellLimits.Exceeded e) {
+            return List.of();
+        }
     }
 
     public static boolean isOne(Invocation part) {
-        return part.argumentTexts().stream().noneMatch(word -> word.matches(TABLE.get("onlyInforms").text())) && kindsOf(part.texts(), MAX_RUNNERS).findAny().isPresent();
+        return part.argumentTexts().stream()
+                        .noneMatch(word -> word.matches(TABLE.get("onlyInforms").text()))
+                && kindsOf(part.texts(), MAX_RUNNERS).findAny().isPresent();
     }
 
     /** Whether a path is a test, a script that {@code line} runs, or a file that says what one of its programs does. */
@@ -39,19 +49,35 @@ public final class CheckCommands {
             int count = part.program().matches("(ba)?sh|python[\\d.]*|node|ruby|perl") ? 2 : 1;
             part.texts().stream().limit(count).forEach(word -> scripts.add(word.replaceFirst("^\\./", "")));
         }
-        List<Pattern> own = parts.stream().flatMap(part -> kindsOf(part.texts(), MAX_RUNNERS)).map(kind -> Pattern.compile(kind.files())).toList();
-        return path -> TESTS.matcher(path).find() || scripts.contains(path) || own.stream().anyMatch(name -> name.matcher(Places.nameOf(path)).matches());
+        List<Pattern> own = parts.stream()
+                .flatMap(part -> kindsOf(part.texts(), MAX_RUNNERS))
+                .map(kind -> Pattern.compile(kind.files()))
+                .toList();
+        return path -> TESTS.matcher(path).find()
+                || scripts.contains(path)
+                || own.stream()
+                        .anyMatch(name -> name.matcher(Places.nameOf(path)).matches());
     }
 
-    public static boolean isLeftover(String path) { return LEFTOVERS.matcher(path).find(); }
+    public static boolean isLeftover(String path) {
+        return LEFTOVERS.matcher(path).find();
+    }
 
-    public static boolean answersWithOne(Invocation part) { return part.program().matches(TABLE.get("answersWithOne").text()); }
+    public static boolean answersWithOne(Invocation part) {
+        return part.program().matches(TABLE.get("answersWithOne").text());
+    }
 
     private static Stream<Kind> kindsOf(List<String> given, int runnersLeft) {
-        if (given.isEmpty() || runnersLeft < 0) { return Stream.empty(); }
+        if (given.isEmpty() || runnersLeft < 0) {
+            return Stream.empty();
+        }
         List<String> words = new ArrayList<>(given);
         words.set(0, Places.nameOf(words.get(0)));
-        Stream<Kind> started = Dangers.RUNNERS.stream().flatMap(runner -> runner.match(words).stream()).flatMap(runner -> Expanded.commandsAfterOptions(runner.rest()).stream()).flatMap(command -> kindsOf(command, runnersLeft - 1));
-        return Stream.concat(KINDS.stream().filter(kind -> kind.command().match(words).isPresent()), started);
+        Stream<Kind> started = Dangers.RUNNERS.stream()
+                .flatMap(runner -> runner.match(words).stream())
+                .flatMap(runner -> Expanded.commandsAfterOptions(runner.rest()).stream())
+                .flatMap(command -> kindsOf(command, runnersLeft - 1));
+        return Stream.concat(
+                KINDS.stream().filter(kind -> kind.command().match(words).isPresent()), started);
     }
 }

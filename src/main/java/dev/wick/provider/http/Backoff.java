@@ -55,11 +55,15 @@ record Backoff(Duration firstDelay) {
                 return attempt.run();
             } catch (ProviderException e) {
                 Duration pause = Duration.ZERO;
-boolean mayPass = e.kind() == Kind.OFFLINE || e.kind() == Kind.TRANSIENT || e.kind() == Kind.RATE_LIMITED;
-if (mayPass && !listener.wantsRetry(retries + probes)) { throw new ProviderException(Kind.UNAVAILABLE, asSentence(e), e.retryAfter()); }
-if (e.kind() == Kind.OFFLINE) {
+                boolean mayPass =
+                        e.kind() == Kind.OFFLINE || e.kind() == Kind.TRANSIENT || e.kind() == Kind.RATE_LIMITED;
+                if (mayPass && !listener.wantsRetry(retries + probes)) {
+                    throw new ProviderException(Kind.UNAVAILABLE, asSentence(e), e.retryAfter());
+                }
+                if (e.kind() == Kind.OFFLINE) {
                     pause = whileOffline(e, probes++, listener);
-                } else if (mayPass) { probes = 0;
+                } else if (mayPass) {
+                    probes = 0;
                     pause = whileBusy(e, retries++, listener);
                 } else {
                     Optional<Phrase> change = changes++ < MAX_CHANGES ? attempt.change(e) : Optional.empty();

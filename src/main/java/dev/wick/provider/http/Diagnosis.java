@@ -1,13 +1,11 @@
 package dev.wick.provider.http;
 
-import java.util.Optional;
-import java.time.Instant;
-import dev.wick.base.LocalClock;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.IoErrors;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
+import dev.wick.base.LocalClock;
 import dev.wick.base.Phrase;
 import dev.wick.config.ApiKey;
 import dev.wick.config.Backend;
@@ -22,7 +20,9 @@ import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +36,17 @@ record Diagnosis(Backend backend, Phrase model) {
                 ? phrase("{0} answered {1}", backend.name(), status)
                 : phrase("{0} answered {1}: {2}", backend.name(), status, quote);
         Optional<Instant> planEnd = error.endOfUsedUpPlan(retryAfter);
-if (planEnd.isPresent()) {
-Phrase remedy = phrase("The plan is used up until {0}. Go on then, or choose another model.", LocalClock.show(planEnd.get().toEpochMilli()));
-Duration left = Duration.between(Instant.now(), planEnd.get()).plusSeconds(1);
-return new ProviderException(Kind.UNAVAILABLE, Phrase.join("\n", List.of(cause, remedy)), left.isNegative() ? Duration.ZERO : left);
-}
-Json known = firstFitting("causes", error);
+        if (planEnd.isPresent()) {
+            Phrase remedy = phrase(
+                    "The plan is used up until {0}. Go on then, or choose another model.",
+                    LocalClock.show(planEnd.get().toEpochMilli()));
+            Duration left = Duration.between(Instant.now(), planEnd.get()).plusSeconds(1);
+            return new ProviderException(
+                    Kind.UNAVAILABLE,
+                    Phrase.join("\n", List.of(cause, remedy)),
+                    left.isNegative() ? Duration.ZERO : left);
+        }
+        Json known = firstFitting("causes", error);
         if (!known.isPresent()) {
             boolean passing = status == 408 || status == 409 || status == 429 || status >= 500;
             if (shouldRetry == null ? passing : shouldRetry.equals("true")) {

@@ -28,32 +28,55 @@ public final class Bash implements Tool {
     private static final long MAX_SECONDS = 3600;
 
     private final Shell shell;
-private final Processes processes;
-private final CommandRun.Kind usualKind;
+    private final Processes processes;
+    private final CommandRun.Kind usualKind;
 
-public Bash(Processes processes) { this(processes, CommandRun.Kind.ORDINARY); }
+    public Bash(Processes processes) {
+        this(processes, CommandRun.Kind.ORDINARY);
+    }
 
-private Bash(Processes processes, CommandRun.Kind usualKind) { this.shell = processes.shell(); this.processes = processes; this.usualKind = usualKind; }
+    private Bash(Processes processes, CommandRun.Kind usualKind) {
+        this.shell = processes.shell();
+        this.processes = processes;
+        this.usualKind = usualKind;
+    }
 
-/** For a goal's check. */
-public static Bash forCheck(Processes processes) { return new Bash(processes, CommandRun.Kind.CHECK); }
+    /** For a goal's check. */
+    public static Bash forCheck(Processes processes) {
+        return new Bash(processes, CommandRun.Kind.CHECK);
+    }
 
-/** For the user's own commands. */
-public static Bash unconfined(Processes processes) { return new Bash(processes, CommandRun.Kind.UNCONFINED); }
+    /** For the user's own commands. */
+    public static Bash unconfined(Processes processes) {
+        return new Bash(processes, CommandRun.Kind.UNCONFINED);
+    }
 
-@Override public ToolSpec spec() {
-Schema schema = new Schema().required("command", "string", "")
-.optional("timeout", "integer", "Seconds until it is killed, 3600 at most. Without it, a slow command moves to the background")
-.optional("workdir", "string", "The folder to run in");
-String confinement = "";
-if (shell.sandbox().isPresent()) {
-schema.optional("unconfined", "boolean", "Ask the user to run it outside the sandbox, as for an install or a commit");
-confinement = " Commands are sandboxed: " + (shell.sandbox().get().hasNetwork() ? "" : "no network, and ") + "only the workspace, without .git, and $TMPDIR are writable.";
-}
-return schema.describing("bash", "Run a command in a new shell in the workspace; cd and variables do not carry over. There is no stdin or terminal, so pass flags that avoid prompts. Returns stdout and stderr together, cut in the middle if long." + confinement);
-}
+    @Override
+    public ToolSpec spec() {
+        Schema schema = new Schema()
+                .required("command", "string", "")
+                .optional(
+                        "timeout",
+                        "integer",
+                        "Seconds until it is killed, 3600 at most. Without it, a slow command moves to the background")
+                .optional("workdir", "string", "The folder to run in");
+        String confinement = "";
+        if (shell.sandbox().isPresent()) {
+            schema.optional(
+                    "unconfined",
+                    "boolean",
+                    "Ask the user to run it outside the sandbox, as for an install or a commit");
+            confinement = " Commands are sandboxed: " + (shell.sandbox().get().hasNetwork() ? "" : "no network, and ")
+                    + "only the workspace, without .git, and $TMPDIR are writable.";
+        }
+        return schema.describing(
+                "bash",
+                "Run a command in a new shell in the workspace; cd and variables do not carry over. There is no stdin or terminal, so pass flags that avoid prompts. Returns stdout and stderr together, cut in the middle if long."
+                        + confinement);
+    }
 
-@Override public Optional<Correction> correct(Arguments arguments) throws ToolException {
+    @Override
+    public Optional<Correction> correct(Arguments arguments) throws ToolException {
         return PatchInShell.read(arguments.text("command"), arguments.text("workdir", ""))
                 .map(patch -> new Correction(ApplyPatch.NAME, patch, ""));
     }
@@ -62,13 +85,13 @@ return schema.describing("bash", "Run a command in a new shell in the workspace;
     public Prepared prepare(Arguments arguments) throws ToolException, IOException {
         long seconds = arguments.count("timeout", (long) Math.ceil(arguments.count("timeout_ms", 0) / 1000.0));
         String line = lineOf(arguments);
-Duration timeout = Duration.ofSeconds(Math.min(seconds, MAX_SECONDS));
-boolean leaves = shell.isSandboxed() && arguments.flag("unconfined");
-Prepared prepared = prepare(line, timeout, leaves ? CommandRun.Kind.UNCONFINED : usualKind);
-if (leaves) {
-List<Effect> effects = List.of(new Effect(Effect.Kind.RUN, line), new Effect(Effect.Kind.UNCONFINE, line));
-return new Prepared(prepared.subject(), effects, prepared.preview(), prepared.body());
-}
+        Duration timeout = Duration.ofSeconds(Math.min(seconds, MAX_SECONDS));
+        boolean leaves = shell.isSandboxed() && arguments.flag("unconfined");
+        Prepared prepared = prepare(line, timeout, leaves ? CommandRun.Kind.UNCONFINED : usualKind);
+        if (leaves) {
+            List<Effect> effects = List.of(new Effect(Effect.Kind.RUN, line), new Effect(Effect.Kind.UNCONFINE, line));
+            return new Prepared(prepared.subject(), effects, prepared.preview(), prepared.body());
+        }
         if (!changesOnlyItsShell(arguments.text("command"))) {
             return prepared;
         }
@@ -118,18 +141,25 @@ return new Prepared(prepared.subject(), effects, prepared.preview(), prepared.bo
     }
 
     /** With a {@code timeout} of zero, a slow command moves to the background. */
-public Prepared prepare(String command, Duration timeout) throws ToolException { return prepare(command, timeout, usualKind); }
+    public Prepared prepare(String command, Duration timeout) throws ToolException {
+        return prepare(command, timeout, usualKind);
+    }
 
-private Prepared prepare(String command, Duration timeout, CommandRun.Kind kind) throws ToolException {
-requireRunnable(command);
-return new Prepared(command, List.of(new Effect(Effect.Kind.RUN, command)), new Preview.Command(command), context -> {
-CommandRun run = processes.launch(command, kind, context.person());
-Duration time = timeout.isZero() ? processes.foregroundTime() : timeout;
-boolean mayStay = timeout.isZero() && processes.hasRoom();
-Optional<Shell.Result> result = Shell.awaitOrLeave(run.running(), time, context.cancellation(), context.progress());
-if (result.isEmpty() && mayStay) { return processes.adopt(run); }
-return run.report(result.orElseGet(() -> Shell.timeOut(run.running())), time);
-}); }
+    private Prepared prepare(String command, Duration timeout, CommandRun.Kind kind) throws ToolException {
+        requireRunnable(command);
+        return new Prepared(
+                command, List.of(new Effect(Effect.Kind.RUN, command)), new Preview.Command(command), context -> {
+                    CommandRun run = processes.launch(command, kind, context.person());
+                    Duration time = timeout.isZero() ? processes.foregroundTime() : timeout;
+                    boolean mayStay = timeout.isZero() && processes.hasRoom();
+                    Optional<Shell.Result> result =
+                            Shell.awaitOrLeave(run.running(), time, context.cancellation(), context.progress());
+                    if (result.isEmpty() && mayStay) {
+                        return processes.adopt(run);
+                    }
+                    return run.report(result.orElseGet(() -> Shell.timeOut(run.running())), time);
+                });
+    }
 
     static Output report(Shell.Result result, Duration timeout) {
         return ending(result, timeout).cutFrom(result.uncut());

@@ -1,20 +1,22 @@
 package dev.wick.tool.shell;
 
-import java.util.Optional;
-import dev.wick.protocol.Event;
-import dev.wick.base.Json;
-import dev.wick.tool.Output;
-import java.util.OptionalInt;
-import java.time.Duration;
-import dev.wick.os.process.Sandbox;
-import dev.wick.base.Resources;
-import dev.wick.os.process.Shell;
-import java.io.IOException;
-import java.util.function.Consumer;
-import dev.wick.tool.Prepared;
-import dev.wick.os.process.RunningCommand;
-import java.util.regex.Pattern;
 import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Json;
+import dev.wick.base.Resources;
+import dev.wick.os.process.RunningCommand;
+import dev.wick.os.process.Sandbox;
+import dev.wick.os.process.Shell;
+import dev.wick.protocol.Event;
+import dev.wick.tool.Output;
+import dev.wick.tool.Prepared;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
 /** One command line of the model's, from its start to the words for how it ended. */
 final class CommandRun {
     private static final Json SANDBOX_SIGNS = Resources.json("checks.json").get("sandbox");
@@ -52,23 +54,38 @@ final class CommandRun {
         this.running = kind == Kind.SERVICE ? shell.startService(whole) : shell.start(whole, sandbox.isPresent());
     }
 
-    String line() { return line; }
+    String line() {
+        return line;
+    }
 
-    boolean isService() { return kind == Kind.SERVICE; }
+    boolean isService() {
+        return kind == Kind.SERVICE;
+    }
 
-    RunningCommand running() { return running; }
+    RunningCommand running() {
+        return running;
+    }
 
-    long started() { return started; }
+    long started() {
+        return started;
+    }
 
     Output report(Shell.Result result, Duration timeout) {
         Output output = Bash.report(result, timeout);
         if (result.ending() != Shell.Ending.EXITED) {
-            ended(result.ending() == Shell.Ending.TIMED_OUT ? OptionalInt.of(Shell.TIMED_OUT_STATUS) : OptionalInt.empty());
+            ended(
+                    result.ending() == Shell.Ending.TIMED_OUT
+                            ? OptionalInt.of(Shell.TIMED_OUT_STATUS)
+                            : OptionalInt.empty());
             return secrets.explain(output);
         }
-        if (result.status() == 0 && statuses.onlyChecks() && hiddenFailure(0).isEmpty() && result.output().length() > 2 * PASSING_CHARS) {
+        if (result.status() == 0
+                && statuses.onlyChecks()
+                && hiddenFailure(0).isEmpty()
+                && result.output().length() > 2 * PASSING_CHARS) {
             String end = result.output().substring(result.output().length() - PASSING_CHARS);
-            output = output.withText(end.substring(end.indexOf('\n') + 1).stripTrailing() + "\n" + output.footer()).cutFrom(result.uncut().isEmpty() ? result.output() : result.uncut());
+            output = output.withText(end.substring(end.indexOf('\n') + 1).stripTrailing() + "\n" + output.footer())
+                    .cutFrom(result.uncut().isEmpty() ? result.output() : result.uncut());
         }
         return explain(output);
     }
@@ -77,37 +94,60 @@ final class CommandRun {
     Output explain(Output output) {
         Output told = secrets.explain(output);
         OptionalInt exit = running.status();
-        if (exit.isEmpty()) { return told; }
+        if (exit.isEmpty()) {
+            return told;
+        }
         Optional<HiddenStatuses.Status> hidden = hiddenFailure(exit.getAsInt());
         if (hidden.isPresent()) {
-            told = told.failing("\n[That status hides a failure: " + hidden.get().command() + " exited with " + hidden.get().exit() + ".]", phrase("exit {0} inside", hidden.get().exit()));
+            told = told.failing(
+                    "\n[That status hides a failure: " + hidden.get().command() + " exited with "
+                            + hidden.get().exit() + ".]",
+                    phrase("exit {0} inside", hidden.get().exit()));
         }
-        if (told.status() == Event.ToolFinished.Status.FAILED && sandbox.isPresent() && showsSandbox(output.text(), sandbox.get())) {
-            told = told.failing("\n[The sandbox has probably caused this. If the task needs it, run just this command again with bash and unconfined: true, which asks the user.]", phrase("stopped by the sandbox"));
+        if (told.status() == Event.ToolFinished.Status.FAILED
+                && sandbox.isPresent()
+                && showsSandbox(output.text(), sandbox.get())) {
+            told = told.failing(
+                    "\n[The sandbox has probably caused this. If the task needs it, run just this command again with bash and unconfined: true, which asks the user.]",
+                    phrase("stopped by the sandbox"));
         }
         return told;
     }
 
     private Optional<HiddenStatuses.Status> hiddenFailure(int exit) {
         HiddenStatuses.Found all = ended(OptionalInt.of(exit));
-        return exit != 0 ? Optional.empty() : all.check().filter(check -> check.exit() != 0).or(all::failureInPipe);
+        return exit != 0
+                ? Optional.empty()
+                : all.check().filter(check -> check.exit() != 0).or(all::failureInPipe);
     }
 
     /** The first call logs the result of a check. {@code exit} is empty for a command that was stopped. */
     synchronized HiddenStatuses.Found ended(OptionalInt exit) {
-        if (found.isPresent()) { return found.get(); }
+        if (found.isPresent()) {
+            return found.get();
+        }
         HiddenStatuses.Found all = statuses.read(exit.orElse(0));
         found = Optional.of(all);
         if (exit.isPresent() && kind == Kind.CHECK) {
-            int status = exit.getAsInt() != 0 ? exit.getAsInt() : all.failureInPipe().map(HiddenStatuses.Status::exit).orElse(0);
+            int status = exit.getAsInt() != 0
+                    ? exit.getAsInt()
+                    : all.failureInPipe().map(HiddenStatuses.Status::exit).orElse(0);
             log.accept(new Event.CheckRan(line, status, started, true));
         } else if (exit.isPresent()) {
-            all.check().ifPresent(check -> log.accept(new Event.CheckRan(check.command(), check.exit(), started, statuses.endsWithCheck())));
+            all.check()
+                    .ifPresent(check -> log.accept(
+                            new Event.CheckRan(check.command(), check.exit(), started, statuses.endsWithCheck())));
         }
         return all;
     }
 
     private static boolean showsSandbox(String output, Sandbox box) {
-        return Pattern.compile(SANDBOX_SIGNS.get("files").text()).matcher(output).find() || (!box.hasNetwork() && Pattern.compile(SANDBOX_SIGNS.get("network").text()).matcher(output).find());
+        return Pattern.compile(SANDBOX_SIGNS.get("files").text())
+                        .matcher(output)
+                        .find()
+                || (!box.hasNetwork()
+                        && Pattern.compile(SANDBOX_SIGNS.get("network").text())
+                                .matcher(output)
+                                .find());
     }
 }

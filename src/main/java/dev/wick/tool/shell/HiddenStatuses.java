@@ -1,14 +1,15 @@
 package dev.wick.tool.shell;
 
+import dev.wick.base.Untranslated;
+import dev.wick.os.process.Shell;
+import dev.wick.policy.shell.CheckCommands;
+import dev.wick.policy.shell.Invocation;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
-import dev.wick.policy.shell.Invocation;
-import java.util.stream.Stream;
-import dev.wick.base.Untranslated;
-import dev.wick.policy.shell.CheckCommands;
-import dev.wick.os.process.Shell;
 import java.util.regex.Pattern;
-import java.util.List;
+import java.util.stream.Stream;
+
 /**
  * Finds the exit statuses that a command line's own status hides: that of a test command in the middle of the line, and those inside
  * its last pipe. The shell notes them in a file, and runs the line as it is.
@@ -44,37 +45,64 @@ final class HiddenStatuses {
     String setUp(Shell shell, boolean confined) {
         boolean isBash = shell.interpreter().endsWith("bash");
         boolean hasPipe = isBash && parts.stream().anyMatch(Invocation::piped);
-        List<String> programs = parts.size() == 1 || SEES_FUNCTIONS.matcher(line).find() ? List.of() : checks.stream()
-            .flatMap(check -> Stream.concat(Stream.of(check.texts().get(0)), check.wrapped() ? WRAPPERS.stream() : Stream.empty()))
-            .filter(name -> name.matches(isBash ? "[\\w./][\\w./-]*" : "[a-z]\\w*")).distinct().toList();
+        List<String> programs = parts.size() == 1
+                        || SEES_FUNCTIONS.matcher(line).find()
+                ? List.of()
+                : checks.stream()
+                        .flatMap(check -> Stream.concat(
+                                Stream.of(check.texts().get(0)), check.wrapped() ? WRAPPERS.stream() : Stream.empty()))
+                        .filter(name -> name.matches(isBash ? "[\\w./][\\w./-]*" : "[a-z]\\w*"))
+                        .distinct()
+                        .toList();
         notes = hasPipe || !programs.isEmpty() ? shell.shareFile(confined) : Optional.empty();
-        if (notes.isEmpty()) { return ""; }
-        StringBuilder text = new StringBuilder("wick_notes=" + Shell.quote(notes.get().forCommand()) + "; ");
-        programs.forEach(name -> text.append(name).append("() { wick_noting ").append(name).append(" \"$@\"; }; "));
+        if (notes.isEmpty()) {
+            return "";
+        }
+        StringBuilder text =
+                new StringBuilder("wick_notes=" + Shell.quote(notes.get().forCommand()) + "; ");
+        programs.forEach(name ->
+                text.append(name).append("() { wick_noting ").append(name).append(" \"$@\"; }; "));
         return text + (hasPipe ? "trap 'wick_note pipe \"${PIPESTATUS[*]}\"' EXIT; " : "");
     }
 
     /** Whether nothing but a pipe follows the last test or build command. */
     boolean endsWithCheck() {
-        return !checks.isEmpty() && parts.stream().skip(parts.lastIndexOf(checks.get(checks.size() - 1)) + 1L).allMatch(Invocation::piped);
+        return !checks.isEmpty()
+                && parts.stream()
+                        .skip(parts.lastIndexOf(checks.get(checks.size() - 1)) + 1L)
+                        .allMatch(Invocation::piped);
     }
 
     /** Whether all that the line prints comes from test and build commands. */
     boolean onlyChecks() {
-        return !checks.isEmpty() && parts.stream().allMatch(part -> checks.contains(part) || part.words().isEmpty() || part.program().equals("cd"));
+        return !checks.isEmpty()
+                && parts.stream()
+                        .allMatch(part -> checks.contains(part)
+                                || part.words().isEmpty()
+                                || part.program().equals("cd"));
     }
 
     /** Call it once, when the line has ended. */
     Found read(int exit) {
-        Optional<Status> check = parts.size() == 1 && checks.size() == 1 ? Optional.of(new Status(line.strip(), exit)) : Optional.empty();
+        Optional<Status> check = parts.size() == 1 && checks.size() == 1
+                ? Optional.of(new Status(line.strip(), exit))
+                : Optional.empty();
         Optional<Status> failure = Optional.empty();
-        for (String note : notes.map(file -> file.take(MAX_NOTE_BYTES)).orElse("").split("\0", -1)) {
+        for (String note :
+                notes.map(file -> file.take(MAX_NOTE_BYTES)).orElse("").split("\0", -1)) {
             Matcher ran = NOTE.matcher(note);
             if (note.matches("pipe( \\d{1,3})+")) {
-                failure = failureAmong(Stream.of(note.split(" ", -1)).skip(1).map(Integer::valueOf).toList());
-            } else if (ran.matches() && CheckCommands.partsOf(ran.group(2)).stream().anyMatch(CheckCommands::isOne)) {
+                failure = failureAmong(Stream.of(note.split(" ", -1))
+                        .skip(1)
+                        .map(Integer::valueOf)
+                        .toList());
+            } else if (ran.matches()
+                    && CheckCommands.partsOf(ran.group(2)).stream().anyMatch(CheckCommands::isOne)) {
                 Status next = new Status(ran.group(2).strip(), Integer.parseInt(ran.group(1)));
-                boolean hidesFailure = next.exit() == 0 && check.filter(last -> last.exit() != 0 && !last.command().equals(next.command())).isPresent();
+                boolean hidesFailure = next.exit() == 0
+                        && check.filter(last ->
+                                        last.exit() != 0 && !last.command().equals(next.command()))
+                                .isPresent();
                 check = hidesFailure ? check : Optional.of(next);
             }
         }
@@ -83,7 +111,8 @@ final class HiddenStatuses {
 
     /** The last status is the line's own. */
     private Optional<Status> failureAmong(List<Integer> statuses) {
-        List<Invocation> commands = parts.stream().filter(part -> !part.words().isEmpty()).toList();
+        List<Invocation> commands =
+                parts.stream().filter(part -> !part.words().isEmpty()).toList();
         for (int at = 0; at < statuses.size() - 1 && statuses.size() <= commands.size(); at++) {
             Invocation part = commands.get(commands.size() - statuses.size() + at);
             int exit = statuses.get(at);

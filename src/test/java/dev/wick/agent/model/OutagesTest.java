@@ -1,45 +1,54 @@
 package dev.wick.agent.model;
 
-import java.util.concurrent.atomic.AtomicLong;
-import dev.wick.cli.Running;
-import dev.wick.protocol.Port;
-import dev.wick.testing.Script;
-import dev.wick.base.Phrase;
-import dev.wick.session.EventBus;
-import dev.wick.base.Cancellation;
-import java.time.ZoneOffset;
-import org.junit.jupiter.api.Test;
-import dev.wick.protocol.Command;
-import dev.wick.protocol.Event;
-import dev.wick.provider.ProviderException;
-import java.util.List;
-import dev.wick.testing.ModelServer;
-import dev.wick.session.Journal;
-import dev.wick.testing.Cli;
-import dev.wick.provider.Provider;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.function.Consumer;
-import java.time.format.DateTimeFormatter;
-import org.junit.jupiter.api.AfterEach;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.Phrase;
+import dev.wick.cli.Running;
+import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
+import dev.wick.protocol.Port;
+import dev.wick.provider.Provider;
+import dev.wick.provider.ProviderException;
+import dev.wick.session.EventBus;
+import dev.wick.session.Journal;
+import dev.wick.testing.Cli;
+import dev.wick.testing.ModelServer;
+import dev.wick.testing.Script;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
 class OutagesTest {
     private final Cli cli = new Cli();
     private final ModelServer spare = new ModelServer();
 
-    @AfterEach void close() { spare.close(); cli.close(); }
+    @AfterEach
+    void close() {
+        spare.close();
+        cli.close();
+    }
 
     private void listSpare() {
-        cli.scratch.configure("{'backends': {'spare': {'apiBase': '" + spare.url() + "', 'model': 'small'}}, 'fallback': ['spare']}");
+        cli.scratch.configure(
+                "{'backends': {'spare': {'apiBase': '" + spare.url() + "', 'model': 'small'}}, 'fallback': ['spare']}");
     }
 
     private void planEndsIn(Duration time) {
-        String end = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss").format(Instant.now().plus(time).atOffset(ZoneOffset.ofHours(8)));
+        String end = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss")
+                .format(Instant.now().plus(time).atOffset(ZoneOffset.ofHours(8)));
         cli.server.then(ModelServer.error(429, "Usage limit reached for 5 hour. Your limit will reset at " + end));
     }
 
-    @Test void aListedModelTakesOverWithTheHistoryAndWithoutTheKey() {
+    @Test
+    void aListedModelTakesOverWithTheHistoryAndWithoutTheKey() {
         listSpare();
         cli.server.then(Script.bash("echo FIRST")).then(ModelServer.error(402, "Insufficient Balance"));
         spare.then(Script.bash("echo SECOND"), Script.say("ok"));
@@ -51,21 +60,24 @@ class OutagesTest {
         assertThat(cli.run("-c", "-p", "more").out()).contains("back");
     }
 
-    @Test void aWrongRequestGoesToNoOtherServer() {
+    @Test
+    void aWrongRequestGoesToNoOtherServer() {
         listSpare();
         cli.server.then(ModelServer.error(401, "wrong key"));
         assertThat(cli.deepseek("go").status()).isEqualTo(1);
         assertThat(spare.count()).isZero();
     }
 
-    @Test void aScriptIsToldWhenThePlanEndsAndDoesNotWait() {
+    @Test
+    void aScriptIsToldWhenThePlanEndsAndDoesNotWait() {
         planEndsIn(Duration.ofHours(3));
         Cli.Result result = cli.deepseek("go");
         assertThat(result.status()).isEqualTo(1);
         assertThat(result.err()).contains("The plan is used up until");
     }
 
-    @Test void aSessionWaitsUntilThePlanEndsOrTheUserChoosesAnotherModel() throws Exception {
+    @Test
+    void aSessionWaitsUntilThePlanEndsOrTheUserChoosesAnotherModel() throws Exception {
         planEndsIn(Duration.ofHours(3));
         cli.server.then(Script.say("ok"));
         try (Running running = new Running(cli)) {
@@ -79,7 +91,8 @@ class OutagesTest {
         }
     }
 
-    @Test void theFirstModelIsTriedAgainAfterAPauseAndPatienceEndsAfterAnHour() throws Exception {
+    @Test
+    void theFirstModelIsTriedAgainAfterAPauseAndPatienceEndsAfterAnHour() throws Exception {
         Models other = named("other", List.of());
         Models first = named("first", List.of(other));
         AtomicLong now = new AtomicLong(1);
@@ -99,11 +112,20 @@ class OutagesTest {
 
     private static Models named(String name, List<Models> others) {
         return new Models() {
-            @Override public Event.ModelSelected selected() { return new Event.ModelSelected(name, "", "", 0); }
+            @Override
+            public Event.ModelSelected selected() {
+                return new Event.ModelSelected(name, "", "", 0);
+            }
 
-            @Override public Provider main(Cancellation cancellation) { throw new AssertionError("no request is made"); }
+            @Override
+            public Provider main(Cancellation cancellation) {
+                throw new AssertionError("no request is made");
+            }
 
-            @Override public List<Models> fallbacks(Consumer<Phrase> problems) { return others; }
+            @Override
+            public List<Models> fallbacks(Consumer<Phrase> problems) {
+                return others;
+            }
         };
     }
 }

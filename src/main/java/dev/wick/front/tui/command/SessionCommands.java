@@ -1,11 +1,11 @@
 package dev.wick.front.tui.command;
 
-import dev.wick.front.tui.pane.Blocks;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Phrase;
 import dev.wick.base.Untranslated;
+import dev.wick.front.tui.pane.Blocks;
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
@@ -178,8 +178,11 @@ public final class SessionCommands {
         long age = now - session.modified();
         Line state = Line.of(tr(session.standing().label()) + (session.unseen() ? "*" : ""), role)
                 .plus(" " + tr(isNarrow ? Figures.shortAge(age) : Figures.age(age)), Role.MUTED);
-        state = session.verdict().map(finding -> Line.of(finding.mark(), Blocks.roleOf(finding))).orElse(Line.EMPTY).plus(state);
-Line folder = Line.of(Sanitizer.clean(session.project()), Role.CODE).truncated(Math.max(6, width / 5));
+        state = session.verdict()
+                .map(finding -> Line.of(finding.mark(), Blocks.roleOf(finding)))
+                .orElse(Line.EMPTY)
+                .plus(state);
+        Line folder = Line.of(Sanitizer.clean(session.project()), Role.CODE).truncated(Math.max(6, width / 5));
         return folder.plus(" " + Sanitizer.clean(tr(session.title())), Role.TEXT)
                 .spread(state, width);
     }

@@ -1,11 +1,11 @@
 package dev.wick.front.tui.pane;
 
-import dev.wick.protocol.CheckResult;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Phrase;
 import dev.wick.base.UserLanguage;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Preview;
 import dev.wick.text.DiffLines;
@@ -45,10 +45,14 @@ public final class Blocks {
     }
 
     public static Role roleOf(CheckResult.Finding finding) {
-return switch (finding.level()) { case INFO -> Role.SUCCESS; case WARNING -> Role.WARNING; case ERROR -> Role.ERROR; };
-}
+        return switch (finding.level()) {
+            case INFO -> Role.SUCCESS;
+            case WARNING -> Role.WARNING;
+            case ERROR -> Role.ERROR;
+        };
+    }
 
-/** Hides nothing: every character is there, if need be as an escape. */
+    /** Hides nothing: every character is there, if need be as an escape. */
     public static Block verbatim(String text) {
         return Block.of(width -> exact(Sanitizer.escaped(text), Role.TEXT, width));
     }

@@ -139,7 +139,8 @@ public final class Transcript {
             if (added.source() == Event.ContextAdded.Source.SHELL) {
                 addStored(seq, Event.ContextAdded.class, Blocks::shell);
             } else if (added.source() == Event.ContextAdded.Source.UNDO
-                    || added.source() == Event.ContextAdded.Source.HOOK || added.source() == Event.ContextAdded.Source.PROCESS) {
+                    || added.source() == Event.ContextAdded.Source.HOOK
+                    || added.source() == Event.ContextAdded.Source.PROCESS) {
                 add(Blocks.notice(Event.Noticed.Level.INFO, added.label()));
             } else if (added.source() == Event.ContextAdded.Source.INSTRUCTIONS) {
                 add(Blocks.notice(
@@ -148,8 +149,9 @@ public final class Transcript {
             }
         } else if (event instanceof Event.Noticed notice) {
             add(Blocks.notice(notice.level(), notice.text()));
-        } else if (event instanceof Event.GoalSet set) { add(Blocks.notice(Event.Noticed.Level.INFO, set.goal().describe()));
-} else if (event instanceof Event.AsideAnswered) {
+        } else if (event instanceof Event.GoalSet set) {
+            add(Blocks.notice(Event.Noticed.Level.INFO, set.goal().describe()));
+        } else if (event instanceof Event.AsideAnswered) {
             addStored(seq, Event.AsideAnswered.class, Blocks::aside);
         } else if (event instanceof Event.Compacted compacted) {
             add(Blocks.notice(

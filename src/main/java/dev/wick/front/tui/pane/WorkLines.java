@@ -1,11 +1,11 @@
 package dev.wick.front.tui.pane;
 
-import dev.wick.protocol.CheckResult;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Preview;
@@ -130,13 +130,20 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
     }
 
     static List<Line> findings(CheckResult check, int width) {
-return check.findings().stream().flatMap(finding -> Wrapper.hanging(Line.of(finding.mark(), Blocks.roleOf(finding)), Wrapper.paragraphs(tr(finding.text()), Role.TEXT.style(), Math.max(2, width - 2))).stream()).toList();
-}
+        return check.findings().stream()
+                .flatMap(finding -> Wrapper.hanging(
+                        Line.of(finding.mark(), Blocks.roleOf(finding)),
+                        Wrapper.paragraphs(tr(finding.text()), Role.TEXT.style(), Math.max(2, width - 2)))
+                        .stream())
+                .toList();
+    }
 
-static Line totals(Status status, Event.ChangesCounted counted, long millis, Usage usage) {
+    static Line totals(Status status, Event.ChangesCounted counted, long millis, Usage usage) {
         Line counts = DiffLines.counts(counted.added(), counted.removed());
         Double dollars = usage.dollars();
-        return mark(status).plus(tr(Phrase.count(counted.files(), "{0} file", "{0} files")) + (counts.width() == 0 ? "" : " "),
+        return mark(status)
+                .plus(
+                        tr(Phrase.count(counted.files(), "{0} file", "{0} files")) + (counts.width() == 0 ? "" : " "),
                         Role.TEXT.bold())
                 .plus(counts)
                 .plus(

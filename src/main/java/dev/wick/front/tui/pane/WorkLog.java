@@ -1,10 +1,10 @@
 package dev.wick.front.tui.pane;
 
-import dev.wick.protocol.CheckResult;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -59,21 +59,29 @@ final class WorkLog {
             linked.call().ifPresent(call -> finish(call, entry, finished.status()));
         } else if (event instanceof Event.ChangesCounted totals) {
             counted = totals;
-        } else if (event instanceof Event.TurnEnded ended && (counted != null || state.check().isPresent())) {
-Optional<Event.ChangesCounted> totals = Optional.ofNullable(counted);
-Optional<CheckResult> check = state.check();
-long millis = entry.time() - state.turnStart();
-Usage usage = state.turnUsage();
-Event.ToolFinished.Status status = switch (ended.outcome()) {
-case DONE -> check.filter(CheckResult::hasFailed).isPresent() ? Event.ToolFinished.Status.FAILED : Event.ToolFinished.Status.DONE;
-case FAILED, LIMIT -> Event.ToolFinished.Status.FAILED;
-case INTERRUPTED -> Event.ToolFinished.Status.INTERRUPTED; };
-chat.add(Block.of(width -> {
-List<Line> lines = new ArrayList<>();
-totals.ifPresent(changes -> lines.addAll(Wrapper.words(WorkLines.totals(status, changes, millis, usage), width)));
-check.ifPresent(result -> lines.addAll(WorkLines.findings(result, width)));
-return lines; }));
-counted = null; }
+        } else if (event instanceof Event.TurnEnded ended
+                && (counted != null || state.check().isPresent())) {
+            Optional<Event.ChangesCounted> totals = Optional.ofNullable(counted);
+            Optional<CheckResult> check = state.check();
+            long millis = entry.time() - state.turnStart();
+            Usage usage = state.turnUsage();
+            Event.ToolFinished.Status status = switch (ended.outcome()) {
+                case DONE ->
+                    check.filter(CheckResult::hasFailed).isPresent()
+                            ? Event.ToolFinished.Status.FAILED
+                            : Event.ToolFinished.Status.DONE;
+                case FAILED, LIMIT -> Event.ToolFinished.Status.FAILED;
+                case INTERRUPTED -> Event.ToolFinished.Status.INTERRUPTED;
+            };
+            chat.add(Block.of(width -> {
+                List<Line> lines = new ArrayList<>();
+                totals.ifPresent(changes ->
+                        lines.addAll(Wrapper.words(WorkLines.totals(status, changes, millis, usage), width)));
+                check.ifPresent(result -> lines.addAll(WorkLines.findings(result, width)));
+                return lines;
+            }));
+            counted = null;
+        }
     }
 
     private void startSubAgent(String agent, long seq, ToolCall call) {

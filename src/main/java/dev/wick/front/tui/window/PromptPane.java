@@ -1,10 +1,10 @@
 package dev.wick.front.tui.window;
 
-import dev.wick.base.LocalClock;
 import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.TerminalPosition;
 import com.googlecode.lanterna.graphics.TextGraphics;
+import dev.wick.base.LocalClock;
 import dev.wick.base.Phrase;
 import dev.wick.front.tui.dialog.Approval;
 import dev.wick.front.tui.edit.DraftLayout;
@@ -70,7 +70,10 @@ final class PromptPane implements Pane {
             return Line.EMPTY;
         }
         long waitsUntil = ui.session().state().outage().waitsUntil();
-String doing = waitsUntil > 0 ? tr("waiting until {0}", LocalClock.show(waitsUntil)) : tr(ui.session().activity()) + " " + tr(Figures.seconds(now - ui.session().runningSince()));
+        String doing = waitsUntil > 0
+                ? tr("waiting until {0}", LocalClock.show(waitsUntil))
+                : tr(ui.session().activity()) + " "
+                        + tr(Figures.seconds(now - ui.session().runningSince()));
         String advice = ui.overlays().front().isEmpty() ? " · " + tr("Esc stops") : "";
         return Line.of(" " + doing + advice, Role.MUTED);
     }

@@ -58,13 +58,23 @@ record StatusPane(Ui ui, boolean isPhone) implements Pane {
         String approvals = mode.yesToAll() ? tr("yes-to-all") : mode.mode().label();
         Line modeLabel = separated(plan + approvals, unasked ? Role.WARNING.bold() : Role.MUTED.style());
         SessionState state = ui.session().state();
-if (state.terms().sandboxed()) { modeLabel = modeLabel.plus(separated(state.terms().network() ? tr("sandbox+net") : tr("sandbox"), Role.SUCCESS.style())); }
-Line name = state.outage().standIn().isEmpty() ? Line.of(model.model().isEmpty() ? model.backend() : model.model(), Role.TEXT) : Line.of(state.outage().standIn(), Role.WARNING);
+        if (state.terms().sandboxed()) {
+            modeLabel = modeLabel.plus(
+                    separated(state.terms().network() ? tr("sandbox+net") : tr("sandbox"), Role.SUCCESS.style()));
+        }
+        Line name = state.outage().standIn().isEmpty()
+                ? Line.of(model.model().isEmpty() ? model.backend() : model.model(), Role.TEXT)
+                : Line.of(state.outage().standIn(), Role.WARNING);
         // That nothing is being asked matters more than the end of a long model id.
-        Line line = name.truncated((unasked || state.terms().sandboxed()) && width > modeLabel.width() + 12 ? width - modeLabel.width() : width);
+        Line line = name.truncated(
+                (unasked || state.terms().sandboxed()) && width > modeLabel.width() + 12
+                        ? width - modeLabel.width()
+                        : width);
         List<Line> parts = new ArrayList<>(List.of(modeLabel));
-        if (state.goal().isActive()) { parts.add(separated(tr("goal"), Role.ACCENT.style())); }
-if (ui.othersWaiting() > 0) {
+        if (state.goal().isActive()) {
+            parts.add(separated(tr("goal"), Role.ACCENT.style()));
+        }
+        if (ui.othersWaiting() > 0) {
             parts.add(separated(tr("{0} waiting", ui.othersWaiting()), Role.WARNING.bold()));
         }
         if (!model.effort().isEmpty()) {

@@ -1,6 +1,5 @@
 package dev.wick.front.tui.window;
 
-import dev.wick.protocol.CheckResult;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
@@ -17,6 +16,7 @@ import dev.wick.front.tui.pane.Scroller;
 import dev.wick.front.tui.term.Terminal;
 import dev.wick.front.tui.term.View;
 import dev.wick.os.file.FileTree;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
@@ -155,7 +155,8 @@ public final class Ui {
         long next = Long.MAX_VALUE;
         if (dialog().isPresent()) {
             next = dialog().get().approval().deadline(now);
-        } else if ((session.state().inTurn() && session.state().outage().waitsUntil() == 0) || session.port().isStalled()) {
+        } else if ((session.state().inTurn() && session.state().outage().waitsUntil() == 0)
+                || session.port().isStalled()) {
             next = now + TICK_MILLIS - (now - session.runningSince()) % TICK_MILLIS;
         }
         return now < hintUntil ? Math.min(next, hintUntil) : next;
@@ -342,8 +343,13 @@ public final class Ui {
         String folder = String.valueOf(surroundings.workspace().getFileName());
         if (surroundings.environment().has("SSH_CONNECTION")
                 || surroundings.environment().has("SSH_TTY")) {
-            String verdict = session.state().check().map(CheckResult::inBrief).map(brief -> " · " + brief.mark() + tr(brief.text())).orElse("");
-terminal.notifyUser(finished ? tr("{0} has finished", folder) + verdict : tr("{0} is waiting for you", folder));
+            String verdict = session.state()
+                    .check()
+                    .map(CheckResult::inBrief)
+                    .map(brief -> " · " + brief.mark() + tr(brief.text()))
+                    .orElse("");
+            terminal.notifyUser(
+                    finished ? tr("{0} has finished", folder) + verdict : tr("{0} is waiting for you", folder));
         } else {
             terminal.ring();
         }
