@@ -37,11 +37,12 @@ class ArchitectureTest {
         "session,base protocol os",
         "net,base os",
         "undo,base protocol os",
+        "worktree,base protocol os policy",
         "provider,base protocol os net config",
         "tool,base protocol os net policy knowledge undo",
         "demo,base protocol config provider",
         "mcp,base protocol os net tool",
-        "agent,base protocol os policy config knowledge session undo provider tool mcp",
+        "agent,base protocol os policy config knowledge session undo worktree provider tool mcp",
         "live,base protocol text os config",
         "front.headless,base protocol text os",
         "front.common,base protocol text os",
@@ -50,8 +51,8 @@ class ArchitectureTest {
         "front.telegram,base protocol os config net front.common front.chat",
         "front.phone,base protocol text os",
         "front.tui,base protocol text os config front.common",
-        "app,base protocol os policy config knowledge session undo provider tool mcp agent demo live front.phone front.chat front.telegram",
-        "cli,base protocol text os policy config session provider mcp agent live app front"
+        "app,base protocol os policy config knowledge session undo worktree provider tool mcp agent demo live front.phone front.chat front.telegram",
+        "cli,base protocol text os policy config session worktree provider mcp agent live app front"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {
         List<String> prefixes = Stream.of((name + " " + allowed).strip().split(" "))

@@ -24,7 +24,7 @@ class EventReadersTest {
     @ParameterizedTest
     @CsvSource({
         "protocol.SessionState,PrefixSet CheckRan ContextAdded Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed",
-        "session.Conversation,Spent AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolCalled ToolStarted Checkpointed CheckRan Outage GoalSet TurnChecked ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
+        "session.Conversation,Spent AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolCalled ToolStarted Checkpointed CheckRan Outage GoalSet TaskSet TurnChecked ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
         "front.tui,PrefixSet CheckRan Checkpointed FilesChanged ReversalStarted Reviewed",
         "front.chat,PrefixSet CheckRan Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
         "front.acp,PrefixSet CheckRan Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed",

@@ -7,10 +7,12 @@ import dev.wick.config.ConfigException;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Event;
 import dev.wick.session.Session;
+import dev.wick.worktree.Task;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Decides which folders a session has besides its own: those in its log, and those of the spec. */
 final class FolderChoice {
@@ -32,8 +34,14 @@ final class FolderChoice {
     }
 
     /** A resumed session gets the spec's folders only if the spec {@code overrides}. */
-    Workspace forSession(Session session, boolean overrides) {
-        Workspace own = workspace.withoutAdded();
+    Workspace forSession(Session session, Optional<Task> task, boolean overrides) {
+        Workspace own = task.map(its -> workspace.inTree(
+                        its.folder(),
+                        new Workspace.Origin(
+                                its.tree(),
+                                its.repository().checkout(),
+                                its.repository().sharedGitFolder())))
+                .orElseGet(workspace::withoutAdded);
         for (String name :
                 session.conversation().terms().map(Event.TermsSet::folders).orElse(List.of())) {
             if (isStillThere(name)) {

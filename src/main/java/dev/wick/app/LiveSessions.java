@@ -159,6 +159,11 @@ public final class LiveSessions implements Sessions {
         return keep(wiring.create(kept, isNewHere()));
     }
 
+    @Override
+    public Port createTask(Kept kept, String text) throws Unavailable {
+        return keep(wiring.createTask(kept, text));
+    }
+
     /** The first session of another folder shows the warnings about its settings. */
     private boolean isNewHere() {
         return byFolder.size() > 1 && !hasOpened;

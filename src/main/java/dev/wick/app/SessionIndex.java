@@ -2,12 +2,14 @@ package dev.wick.app;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Phrase;
 import dev.wick.live.SavedDraft;
 import dev.wick.live.Sockets;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Sessions;
 import dev.wick.session.SessionStore;
 import dev.wick.session.StoredSessions;
+import dev.wick.worktree.TaskRecord;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
@@ -69,8 +71,18 @@ public record SessionIndex(Environment environment) {
         return session.live() ? 2 : 3;
     }
 
-    private static List<Sessions.Summary> joined(
-            List<Sessions.Summary> stored, List<Sockets.Found> live, Set<String> unseen) {
+    private Sessions.TaskState withSize(Sessions.TaskState task) {
+        Optional<TaskRecord> record = TaskRecord.find(environment, task.tree());
+        Phrase gone = record.filter(TaskRecord::isLanded).isPresent() ? phrase("landed") : phrase("closed");
+        return new Sessions.TaskState(
+                task.name(),
+                task.tree(),
+                record.filter(TaskRecord::isOpen)
+                        .map(open -> Phrase.plain("+" + open.added() + " -" + open.removed()))
+                        .orElse(gone));
+    }
+
+    private List<Sessions.Summary> joined(List<Sessions.Summary> stored, List<Sockets.Found> live, Set<String> unseen) {
         Map<String, Sessions.Summary> byId = new LinkedHashMap<>();
         Map<String, Sockets.Found> running = new HashMap<>();
         Set<String> saved = stored.stream().map(Sessions.Summary::id).collect(Collectors.toSet());
@@ -91,7 +103,10 @@ public record SessionIndex(Environment environment) {
         for (Sessions.Summary log : stored) {
             Sockets.Found found = running.get(log.id());
             Sessions.Standing standing = found == null ? log.standing() : found.standing(log.standing());
-            byId.put(log.id(), log.with(standing, found != null, found == null && unseen.contains(log.id())));
+            byId.put(
+                    log.id(),
+                    log.in(log.folder(), log.task().map(this::withSize))
+                            .with(standing, found != null, found == null && unseen.contains(log.id())));
         }
         return List.copyOf(byId.values());
     }

@@ -15,13 +15,13 @@ import java.util.Set;
  * The terms on which sessions run, whether a command line, a chat or an editor chose them.
  *
  * @param project the folder that identifies the project, whose trust, remembered rules and list of sessions apply
- * @param folder where the sessions' files are
+ * @param task the task in whose tree the first session works, or ""
  * @param settings as loaded for the project
  * @param limits counts what is spent by all the sessions that are given this same object
  */
 public record SessionSpec(
         Path project,
-        Path folder,
+        String task,
         Settings settings,
         Model model,
         Mode mode,
@@ -65,26 +65,19 @@ public record SessionSpec(
     /** The usual terms: the configured model, asking before changes, and no limits. */
     public static SessionSpec of(Path folder, Settings settings) {
         return new SessionSpec(
-                folder, folder, settings, Model.DEFAULT, Mode.ASK, new Limits(0, 0, 0), Set.of(), Grants.NONE);
+                folder, "", settings, Model.DEFAULT, Mode.ASK, new Limits(0, 0, 0), Set.of(), Grants.NONE);
     }
 
     /** The same terms in another project, but for the trust that was given to this one. */
     public SessionSpec in(Path otherFolder, Settings itsSettings) {
         List<String> sameFolders = grants.folders().stream()
-                .map(name -> name.matches("(?s)/.*|~|~/.*") ? name : folder + "/" + name)
+                .map(name -> name.matches("(?s)/.*|~|~/.*") ? name : project + "/" + name)
                 .toList();
 
         Set<Switch> kept = new HashSet<>(switches);
         kept.remove(Switch.TRUST);
         return new SessionSpec(
-                otherFolder,
-                otherFolder,
-                itsSettings,
-                model,
-                mode,
-                limits,
-                kept,
-                new Grants(sameFolders, grants.rules()));
+                otherFolder, "", itsSettings, model, mode, limits, kept, new Grants(sameFolders, grants.rules()));
     }
 
     public boolean has(Switch option) {

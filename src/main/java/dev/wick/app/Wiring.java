@@ -5,6 +5,7 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.agent.call.Permissions;
 import dev.wick.agent.call.Toolbox;
 import dev.wick.agent.command.Agent;
+import dev.wick.agent.command.Workplace;
 import dev.wick.agent.model.Models;
 import dev.wick.app.SessionSpec.Switch;
 import dev.wick.base.IoErrors;
@@ -37,6 +38,7 @@ import dev.wick.session.Journal;
 import dev.wick.session.Session;
 import dev.wick.session.SessionStore;
 import dev.wick.tool.WorkspacePlaces;
+import dev.wick.worktree.Task;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -56,6 +58,7 @@ public final class Wiring {
     private final ModelChoice modelChoice;
     private final SandboxChoice sandboxChoice;
     private final FolderChoice folderChoice;
+    private final TaskChoice taskChoice;
     private final Optional<RecordedModel> demo;
     private final Scope sessions;
 
@@ -63,12 +66,13 @@ public final class Wiring {
         Environment environment = application.environment();
         this.application = application;
         this.spec = spec;
-        this.workspace =
-                new Workspace(spec.folder(), environment.home(), spec.settings().encoding());
+        this.workspace = new Workspace(
+                spec.project(), environment.home(), spec.settings().encoding());
         this.store = application.store(spec.project());
         this.modelChoice = ModelChoice.of(spec.model(), spec.settings(), environment);
         this.folderChoice = new FolderChoice(
                 workspace, spec.grants().folders(), spec.settings().addedFolders());
+        this.taskChoice = new TaskChoice(workspace.root(), environment);
         this.sandboxChoice = new SandboxChoice(
                 spec, workspace, environment, application.scope().child());
         this.demo = spec.has(Switch.DEMO)
@@ -78,18 +82,20 @@ public final class Wiring {
     }
 
     private Port assemble(Session session, boolean overrides) throws Unavailable {
-        return assemble(session, Optional.empty(), overrides);
+        return assemble(session, Optional.empty(), Optional.empty(), overrides);
     }
 
     /** The whole of a session, in the order in which its parts are made. */
-    private Port assemble(Session session, Optional<Sessions.Kept> kept, boolean overrides) throws Unavailable {
+    private Port assemble(Session session, Optional<Sessions.Kept> kept, Optional<Task> given, boolean overrides)
+            throws Unavailable {
         Scope scope = sessions.child();
         EventBus bus = scope.add(session.bus());
         bus.conceal(secrets());
         Environment environment = application.environment();
         try {
             Models models = modelsFor(session, kept, overrides);
-            Workspace workspace = folderChoice.forSession(session, overrides);
+            Optional<Task> task = taskChoice.forSession(session, given, scope);
+            Workspace workspace = folderChoice.forSession(session, task, overrides);
             Optional<Sandbox> sandbox = sandboxChoice.forSession(session, workspace, overrides);
             Optional<Memory> memory = spec.has(Switch.NO_MEMORY)
                     ? Optional.empty()
@@ -102,7 +108,11 @@ public final class Wiring {
                     new WorkspacePlaces(workspace, environment).hiddenBy(policy.rules()),
                     text -> bus.publish(Event.warning(text)));
             Toolbox toolbox = new ToolboxFactory(
-                            environment, spec, modelChoice.backends(), workspace, application.checkpointsOf(store))
+                            environment,
+                            spec,
+                            modelChoice.backends(),
+                            workspace,
+                            application.checkpointsOf(new SessionStore(store.root(), workspace.root())))
                     .forSession(session, sandbox, memory);
             scope.onClose(toolbox::close);
             Places places = new WorkspacePlaces(
@@ -114,7 +124,13 @@ public final class Wiring {
                     new Permissions(policy, places, new ProjectRecord(environment, store.workspace()));
             Agent agent = new Agent(
                     session,
-                    workspace,
+                    task.isEmpty()
+                            ? Workplace.of(workspace, environment)
+                            : new Workplace(
+                                    workspace,
+                                    task.get().occupancy(),
+                                    task,
+                                    spec.settings().worktreeSetUp()),
                     library,
                     memory,
                     toolbox,
@@ -131,6 +147,9 @@ public final class Wiring {
         } catch (ConfigException e) {
             scope.close();
             throw new Unavailable(e.explanation(), e);
+        } catch (Unavailable e) {
+            scope.close();
+            throw e;
         }
     }
 
@@ -139,6 +158,8 @@ public final class Wiring {
      * warnings about the settings.
      */
     public Port openFirst(String id) throws Unavailable {
+        Optional<Task> task =
+                id.isEmpty() && !spec.task().isEmpty() ? Optional.of(taskChoice.named(spec.task())) : Optional.empty();
         Session session = id.isEmpty() ? Session.create(store.create()) : load(store.find(id));
         showWarnings(session);
         if (spec.mode() == Mode.ASK_ALL && !spec.grants().rules().isEmpty()) {
@@ -151,7 +172,7 @@ public final class Wiring {
                             "Demo: the model is a recording. The loop, tools and approvals are real, and work in {0}.",
                             workspace.root())));
         }
-        return assemble(session, /* overrides= */ true);
+        return assemble(session, Optional.empty(), task, /* overrides= */ true);
     }
 
     public Port create() throws Unavailable {
@@ -164,7 +185,13 @@ public final class Wiring {
         if (isFirst) {
             showWarnings(session);
         }
-        return assemble(session, Optional.of(kept), /* overrides= */ false);
+        return assemble(session, Optional.of(kept), Optional.empty(), /* overrides= */ false);
+    }
+
+    /** See {@link Sessions#createTask}. */
+    Port createTask(Sessions.Kept kept, String text) throws Unavailable {
+        Task task = taskChoice.newFor(secrets().mask(text));
+        return assemble(Session.create(store.create()), Optional.of(kept), Optional.of(task), /* overrides= */ false);
     }
 
     /** See {@link Sessions#resume}. */

@@ -29,7 +29,8 @@ final class AcpCommand implements Subcommand {
                 "--demo",
                 "--setup",
                 "--output-format",
-                "--until");
+                "--until",
+                "--worktree");
         if (!refused.isEmpty()) {
             throw new ConfigException(phrase(
                     "wick acp does not take {0}, because its client opens the sessions. Leave it out.",

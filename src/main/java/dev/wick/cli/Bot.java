@@ -36,7 +36,8 @@ final class Bot {
                     "{0} takes no task. Send the task in the chat. To give a token, put it after --bot-token.",
                     option));
         }
-        for (String other : List.of("--print", "--interactive", "--output-format", "--setup", "--demo", "--until")) {
+        for (String other :
+                List.of("--print", "--interactive", "--output-format", "--setup", "--demo", "--until", "--worktree")) {
             options.requireAtMostOne(option, other);
         }
         if (options.session.isPicked()) {

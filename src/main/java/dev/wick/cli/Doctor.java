@@ -21,10 +21,12 @@ import dev.wick.os.file.SafeFiles;
 import dev.wick.provider.ProviderException;
 import dev.wick.text.Cells;
 import dev.wick.text.Sanitizer;
+import dev.wick.worktree.TaskRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import picocli.CommandLine;
 
@@ -66,6 +68,7 @@ final class Doctor {
             fail(tr("settings"), e.explanation());
         }
         checkStorage();
+        listTrees();
         checkTerminal();
         checkProgram(List.of("bash", "sh"), true, phrase("Commands cannot run. Put a shell on PATH."));
         checkProgram(List.of("stty"), true, phrase("The full screen cannot start. Install coreutils."));
@@ -128,6 +131,28 @@ final class Doctor {
             fail(
                     tr("sessions"),
                     phrase("{0}. Free some space, or set XDG_STATE_HOME to a writable folder.", IoErrors.describe(e)));
+        }
+    }
+
+    private void listTrees() {
+        try {
+            for (TaskRecord task : TaskRecord.all(environment)) {
+                long bytes = SafeFiles.filesBelow(task.tree(), Long.MAX_VALUE).stream()
+                        .mapToLong(file -> file.toFile().length())
+                        .sum();
+                if (Files.exists(task.tree())) {
+                    warn(
+                            tr("task"),
+                            phrase(
+                                    "{0} is left, with {1} MB in {2}. In {3}, run wick land {0} or wick drop {0}.",
+                                    task.name(),
+                                    String.format(Locale.ROOT, "%.1f", bytes / 1e6),
+                                    environment.abbreviate(task.tree()),
+                                    environment.abbreviate(task.checkout())));
+                }
+            }
+        } catch (IOException e) {
+            warn(tr("task"), IoErrors.describe(e));
         }
     }
 

@@ -69,6 +69,10 @@ record FullScreen(Host host, Options options) {
             if (new SessionFlags(host, options).isHeadless()) {
                 throw new ConfigException(phrase("wick attach needs a terminal. Over SSH, give ssh the option -t."));
             }
+            if (!options.session.task().isEmpty()) {
+                throw new ConfigException(
+                        phrase("{0} and {1} contradict each other. Give only one.", "attach", "--worktree"));
+            }
             options.session.latest = id.isEmpty();
             options.session.resume = id.isEmpty() ? null : id;
             return open(host, options, new SessionCommand(host).toAttach(id));

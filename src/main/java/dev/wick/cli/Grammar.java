@@ -31,6 +31,8 @@ final class Grammar {
             Map.entry("attach", FullScreen.Attach::new),
             Map.entry("stop", SessionCommand.StopSession::new),
             Map.entry("answer", SessionCommand.AnswerQuestion::new),
+            Map.entry("land", TaskCommand.Land::new),
+            Map.entry("drop", TaskCommand.Drop::new),
             Map.entry("mcp", McpCommand::new),
             Map.entry("acp", AcpCommand::new),
             Map.entry("doctor", Doctor.Check::new));

@@ -55,6 +55,13 @@ final class OptionValues {
         }
     }
 
+    static final class TaskName implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) throws ConfigException {
+            return matching(text, "(?s).+", phrase("Give the task's name."));
+        }
+    }
+
     static final class CommandText implements ITypeConverter<String> {
         @Override
         public String convert(String text) throws ConfigException {

@@ -229,8 +229,21 @@ final class Options {
         @Nullable
         String resume;
 
+        @Option(
+                names = {"-w", "--worktree"},
+                paramLabel = "NAME",
+                scope = INHERIT,
+                converter = OptionValues.TaskName.class,
+                description = "work in the task tree NAME, and make it if needed")
+        @Nullable
+        String worktree;
+
         @Option(names = "--no-memory", scope = INHERIT, description = "do not read or save notes")
         boolean noMemory;
+
+        String task() {
+            return worktree == null ? "" : worktree;
+        }
 
         String id() {
             return resume == null ? "" : resume;
@@ -385,6 +398,7 @@ final class Options {
         requireAtMostOne("--sandbox", "--no-sandbox");
         requireAtMostOne("--sandbox-network", "--no-sandbox");
         requireAtMostOne("--until", "--demo");
+        requireAtMostOne("--worktree", "--resume", "--demo");
         requireAtMostOne("--print", "--interactive");
         requireAtMostOne("--continue", "--resume", "--demo");
         requireAtMostOne(CHAT_APPS.keySet().stream().sorted().toArray(String[]::new));

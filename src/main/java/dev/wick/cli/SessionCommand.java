@@ -9,6 +9,7 @@ import dev.wick.front.phone.Phone;
 import dev.wick.live.RemoteSession;
 import dev.wick.live.Sockets;
 import dev.wick.protocol.Answer;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
@@ -18,6 +19,8 @@ import dev.wick.protocol.Sessions;
 import dev.wick.session.SessionStore;
 import dev.wick.text.Cells;
 import dev.wick.text.Figures;
+import dev.wick.text.Line;
+import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,6 +38,8 @@ import picocli.CommandLine.Parameters;
 
 /** The subcommands that look at sessions from outside: {@code sessions}, {@code stop} and {@code answer}. */
 record SessionCommand(Host host, Sockets sockets) {
+    private static final int NARROW_BELOW = 70;
+
     @CommandLine.Command(description = "list this folder's sessions")
     static final class ListSessions implements Subcommand {
         @Option(names = "--all", description = "list the recent sessions of every folder")
@@ -103,6 +108,17 @@ record SessionCommand(Host host, Sockets sockets) {
 
     /** A row for each session, which ends with its title. Each column is as wide as its widest cell. */
     private void printTable(List<Sessions.Summary> sessions, Function<Sessions.Summary, List<String>> columns) {
+        int width = host.outIsTerminal()
+                ? host.device().size().getColumns()
+                : host.environment()
+                        .get("COLUMNS")
+                        .filter(text -> text.matches("[1-9]\\d{1,3}"))
+                        .map(Integer::parseInt)
+                        .orElse(NARROW_BELOW);
+        if (width < NARROW_BELOW) {
+            sessions.forEach(session -> printNarrow(session, width));
+            return;
+        }
         List<List<String>> rows = sessions.stream().map(columns).toList();
         Map<Integer, Integer> widths = new HashMap<>();
         for (List<String> row : rows) {
@@ -120,8 +136,32 @@ record SessionCommand(Host host, Sockets sockets) {
                     .verdict()
                     .map(finding -> "  " + finding.mark() + tr(finding.text()))
                     .orElse("");
-            host.out().println(line + Sanitizer.clean(tr(sessions.get(i).title()) + verdict));
+            String task = sessions.get(i)
+                    .task()
+                    .map(own -> "  [" + own.name() + " " + tr(own.size()) + "]")
+                    .orElse("");
+            host.out().println(line + Sanitizer.clean(tr(sessions.get(i).title()) + task + verdict));
         }
+    }
+
+    private void printNarrow(Sessions.Summary session, int width) {
+        String place = session.project()
+                + session.task().map(task -> "/" + task.name()).orElse("");
+        String state = session.verdict().map(CheckResult.Finding::mark).orElse("")
+                + tr(session.state())
+                + (session.unseen() ? "*" : "");
+        host.out()
+                .println(plain(session.id() + " ")
+                        .plus(plain(place).truncatedAtStart(width - session.id().length() - 1))
+                        .text());
+        host.out()
+                .println(plain("  " + tr(session.title()))
+                        .spread(plain(state), width)
+                        .text());
+    }
+
+    private static Line plain(String text) {
+        return Line.of(Sanitizer.clean(text), Role.TEXT);
     }
 
     private static String ageOf(Sessions.Summary session) {
@@ -131,6 +171,21 @@ record SessionCommand(Host host, Sockets sockets) {
     private String folderOf(Sessions.Summary session) {
         return Sanitizer.escaped(host.environment().abbreviate(session.folder()))
                 .replace("\n", "\\n");
+    }
+
+    /** With -w, -c means the latest session of that task. */
+    void continueTask(Options.Session options) throws IOException, Sessions.Unavailable {
+        if (options.latest && !options.task().isEmpty()) {
+            options.resume = store().list().stream()
+                    .filter(session -> session.task()
+                            .filter(task -> task.name().equals(options.task()))
+                            .isPresent())
+                    .findFirst()
+                    .orElseThrow(() -> new Sessions.Unavailable(phrase(
+                            "The task {0} has no session to continue. Start one by leaving out -c.", options.task())))
+                    .id();
+            options.latest = false;
+        }
     }
 
     /** Where the session that -r names belongs, if that is not here. */

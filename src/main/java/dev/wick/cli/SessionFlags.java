@@ -55,7 +55,7 @@ record SessionFlags(Host host, Options options) {
                 host.application(),
                 new SessionSpec(
                         folder,
-                        folder,
+                        options.session.task(),
                         settings,
                         options.model.chosen(),
                         options.approval.mode(),

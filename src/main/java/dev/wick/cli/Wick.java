@@ -45,6 +45,7 @@ public final class Wick {
             String token = parsed.options().chat.token;
             // In the environment, a key is masked in all output and kept from commands.
             Host withToken = token == null ? host : host.withVariable(Telegram.TOKEN_VARIABLE, token);
+            new SessionCommand(host).continueTask(parsed.options().session);
             String id = parsed.options().session.id();
             Host there = id.isEmpty()
                     ? withToken

@@ -45,6 +45,9 @@ final class OwnCommands {
                 servers = servers.with(server.getKey(), null);
             }
         }
+        if (runsScript(settings.get("worktree").get("setup").text())) {
+            held = held.with("worktree", null);
+        }
         return held.with("checks", checks.isEmpty() ? null : checks, McpFiles.SECTION, servers);
     }
 

@@ -155,6 +155,11 @@ public record Settings(
         return Duration.ofSeconds(Math.min(values.get("commandSeconds").asLong(120), 86_400));
     }
 
+    /** The command that prepares a task's new tree, or "". */
+    public String worktreeSetUp() {
+        return values.get("worktree").get("setup").text().strip();
+    }
+
     /** The models that may take over, in order, as /model names them. */
     public List<String> fallback() {
         return values.get("fallback").items(name -> name.text().strip());

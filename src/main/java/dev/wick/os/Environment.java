@@ -41,6 +41,11 @@ public record Environment(Map<String, String> variables) {
         return xdg("XDG_STATE_HOME", ".local/state");
     }
 
+    /** For the trees of tasks. It is not below "wick", which removing an installation deletes. */
+    public Path tasksFolder() {
+        return xdg("XDG_DATA_HOME", ".local/share").resolveSibling("wick-tasks");
+    }
+
     /** The folders that hold keys. Reading there asks, the sandbox hides them, and no scan for undo copies them. */
     public List<Path> secretFolders() {
         return Stream.concat(

@@ -140,6 +140,8 @@ final class Assessment {
             dangers.add(phrase("it writes where git or wick keeps settings, which can start programs"));
         } else if (guard == Places.Guard.START_UP) {
             dangers.add(phrase("it writes a file that a shell, a login or a timer uses by itself"));
+        } else if (guard == Places.Guard.CHECKOUT) {
+            dangers.add(phrase("it may change the main checkout, outside this task's tree"));
         } else if (written.startsWith("/dev/") && written.matches("/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/).*")) {
             dangers.add(phrase("it writes straight to a disk"));
         }

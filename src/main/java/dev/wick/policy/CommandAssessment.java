@@ -118,6 +118,10 @@ final class CommandAssessment {
             assessment.readOnly = false;
             assessment.plainlyChanges |= danger.isPresent() || commands.stream().anyMatch(CommandAssessment::isChanger);
             restrictOperands(part, commands);
+            if (commands.stream().anyMatch(this::reachesCheckout)
+                    && assessment.rules.allow().stream().noneMatch(covers.and(Rule::namesProgram))) {
+                assessment.dangers.add(phrase("it may change the main checkout, outside this task's tree"));
+            }
         }
         if (!ruled) {
             missingRules
@@ -125,6 +129,19 @@ final class CommandAssessment {
                     .forEach(rule -> assessment.need(Assessment.Need.OTHER, rule));
         }
         folders.pass(part, assessment.readOnly);
+    }
+
+    /** Whether a task's command runs in the checkout, or is given a path there, as by "git -C". */
+    private boolean reachesCheckout(Expanded command) {
+        return files.places.twinOf(files.places.root()).isPresent()
+                && Stream.concat(
+                                Stream.of("."),
+                                command.words().stream()
+                                        .skip(1)
+                                        .map(word -> word.substring(word.indexOf('=') + 1))
+                                        .filter(word -> word.matches("(?s)(/|~|\\.\\./).*")))
+                        .anyMatch(path -> files.places.isInCheckout(
+                                files.find(command.folder(), path).real()));
     }
 
     private static boolean isChanger(Expanded command) {

@@ -44,6 +44,13 @@ public sealed interface Command {
     /** Restarts, pauses or clears the goal. */
     record ChangeGoal(Goal.Status status) implements Command {}
 
+    /** Merges the session's task into its checkout. Like {@link Drop}, it shows what would change and asks first. */
+    record Land(boolean commits) implements Command {}
+
+    record Drop() implements Command {}
+
+    record Rename(String title) implements Command {}
+
     /** Hands the queued messages back. */
     record TakeBack() implements Command {}
 

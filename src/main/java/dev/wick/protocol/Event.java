@@ -41,6 +41,9 @@ public sealed interface Event {
         public static final Outage NONE = new Outage("", 0);
     }
 
+    /** The session works on a task, in {@code folder}, which is at or below the top of the task's {@code tree}. */
+    record TaskSet(String name, String tree, String folder) implements Event {}
+
     record GoalSet(Goal goal) implements Event {}
 
     /**

@@ -28,6 +28,8 @@ public final class SessionState {
     private Event.TermsSet terms = new Event.TermsSet(false, List.of(), false);
     private Event.Outage outage = Event.Outage.NONE;
     private Goal goal = Goal.NONE;
+    private Optional<Event.TaskSet> task = Optional.empty();
+    private Optional<CheckResult> lastCheck = Optional.empty();
     private Optional<CheckResult> check = Optional.empty();
     private Usage usage = Usage.NONE;
     private Usage turnUsage = Usage.NONE;
@@ -118,6 +120,9 @@ public final class SessionState {
             goal = set.goal();
         } else if (event instanceof Event.TurnChecked checked) {
             check = Optional.of(checked.result());
+            lastCheck = check;
+        } else if (event instanceof Event.TaskSet set) {
+            task = Optional.of(set);
         } else if (event instanceof Event.QueueChanged queue) {
             queued = queue.waiting();
         } else if (event instanceof Event.TurnStarted) {
@@ -183,7 +188,16 @@ public final class SessionState {
         return check;
     }
 
-    /** That as plain text, or empty. */
+    /** Of the latest turn that had one. */
+    public Optional<CheckResult> lastCheck() {
+        return lastCheck;
+    }
+
+    public Optional<Event.TaskSet> task() {
+        return task;
+    }
+
+    /** The latest turn's check as plain text, or empty. */
     public Phrase checkText() {
         return check.map(CheckResult::text).orElse(Phrase.NONE);
     }

@@ -16,7 +16,7 @@ public interface Sessions {
     /**
      * One line of a list of sessions.
      *
-     * @param title the start of the first message
+     * @param title the user's, or the start of the first message
      * @param modified in epoch milliseconds
      * @param live whether a process has it open
      * @param unseen whether it ended after its user had gone away
@@ -30,14 +30,26 @@ public interface Sessions {
             Standing standing,
             boolean live,
             boolean unseen,
-            Optional<CheckResult> check) {
+            Optional<CheckResult> check,
+            Optional<TaskState> task) {
         /** One that no process has open, and of whose work nothing is known. */
         public static Summary stored(String id, Phrase title, Path folder, long modified, Standing standing) {
-            return new Summary(id, title, folder, modified, standing, false, false, Optional.empty());
+            return new Summary(id, title, folder, modified, standing, false, false, Optional.empty(), Optional.empty());
         }
 
         public Summary with(Standing now, boolean isLive, boolean isUnseen) {
-            return new Summary(id, title, folder, modified, now, isLive, isUnseen, check);
+            return new Summary(id, title, folder, modified, now, isLive, isUnseen, check, task);
+        }
+
+        public Summary in(Path project, Optional<TaskState> itsTask) {
+            return new Summary(id, title, project, modified, standing, live, unseen, check, itsTask);
+        }
+
+        /** The size of an idle task's change, or what has become of it. Any other session has its standing. */
+        public Phrase state() {
+            return task.filter(any -> standing == Standing.DONE)
+                    .map(TaskState::size)
+                    .orElse(standing.label());
         }
 
         /** Empty while it works. */
@@ -51,6 +63,9 @@ public interface Sessions {
             return String.valueOf(folder.getNameCount() == 0 ? folder : folder.getFileName());
         }
     }
+
+    /** {@code size} is that of the task's change, or a word if its tree has gone. */
+    record TaskState(String name, Path tree, Phrase size) {}
 
     /** What a session is doing, or how its last turn ended. */
     enum Standing {
@@ -123,6 +138,9 @@ public interface Sessions {
 
     /** A new session that goes on with the model, effort and mode of another. */
     Port create(Kept kept) throws Unavailable;
+
+    /** Like that, in a new tree that is named after {@code text}. */
+    Port createTask(Kept kept, String text) throws Unavailable;
 
     /** A resumed session keeps its server and its sandbox, unless the user gave the flags for this very session, which {@code overrides} says. */
     Port resume(String id, boolean overrides) throws Unavailable;

@@ -1,6 +1,7 @@
 package dev.wick.session;
 
 import dev.wick.base.Json;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
@@ -109,6 +110,21 @@ public final class Conversation {
     public synchronized Goal goal() {
         catchUp();
         return state.goal();
+    }
+
+    public synchronized Optional<Event.TaskSet> task() {
+        catchUp();
+        return state.task();
+    }
+
+    public synchronized Optional<CheckResult> lastCheck() {
+        catchUp();
+        return state.lastCheck();
+    }
+
+    public synchronized Optional<String> firstMessage() {
+        catchUp();
+        return userMessages.stream().findFirst().map(Said::text);
     }
 
     public synchronized Preview.Checklist todo() {

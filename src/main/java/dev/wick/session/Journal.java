@@ -97,6 +97,7 @@ public final class Journal implements Closeable {
                 old.transferTo(rest);
                 rest.getFD().sync();
             }
+            SafeFiles.copyMissing(StoredSessions.titleFile(file), StoredSessions.titleFile(moved));
             Files.move(unfinished, moved);
             Files.delete(file);
         }

@@ -1,7 +1,6 @@
 package dev.wick.session;
 
 import static dev.wick.base.Phrase.phrase;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Json;
@@ -18,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.zip.CRC32;
 
 /** Where logs are kept: a folder per workspace, a file per session. */
 public record SessionStore(Path root, Path workspace) {
@@ -90,7 +88,7 @@ public record SessionStore(Path root, Path workspace) {
                 .map(this::summary);
     }
 
-    /** What the other logs in this log's folder say of changed files, from a time on. */
+    /** What the other logs in this log's folder, but not those of other trees, say of changed files, from a time on. */
     public static List<Entry> fileChangesBeside(Path log, long time) throws IOException {
         List<Entry> changes = new ArrayList<>();
         File[] others = requireNonNull(log.getParent())
@@ -100,6 +98,11 @@ public record SessionStore(Path root, Path workspace) {
                         && file.lastModified() + CLOCK_TICK_MILLIS >= time
                         && !file.equals(log.toFile()));
         for (File other : others == null ? new File[0] : others) {
+            if (!StoredSessions.summary(other)
+                    .task()
+                    .equals(StoredSessions.summary(log.toFile()).task())) {
+                continue;
+            }
             try (LogLines lines = new LogLines(other.toPath())) {
                 for (String line = lines.next(); line != null; line = lines.next()) {
                     if (line.contains("\"type\":\"files_changed\"")) {
@@ -113,22 +116,15 @@ public record SessionStore(Path root, Path workspace) {
         return changes;
     }
 
-    /** This workspace's. It is named so that a person can find it, with a checksum of the path to tell namesakes apart. */
+    /** This workspace's. */
     public Path folder() {
-        CRC32 checksum = new CRC32();
-        checksum.update(workspace.toString().getBytes(UTF_8));
-        StringBuilder name = new StringBuilder();
-        String.valueOf(workspace.getFileName())
-                .codePoints()
-                .limit(40)
-                .forEach(c -> name.appendCodePoint(Character.isLetterOrDigit(c) ? c : '-'));
-        return root.resolve(name + "-" + Long.toHexString(checksum.getValue()));
+        return root.resolve(SafeFiles.nameFor(workspace));
     }
 
     /** A log that was moved here belongs to this workspace, whatever its header says. */
     private Sessions.Summary summary(File log) {
         Sessions.Summary stored = StoredSessions.summary(log);
-        return Sessions.Summary.stored(stored.id(), stored.title(), workspace, stored.modified(), stored.standing());
+        return stored.in(workspace, stored.task());
     }
 
     private Path newFile() {

@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.os.file.SafeFiles;
 import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Codec;
 import dev.wick.protocol.Entry;
@@ -13,6 +14,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -69,13 +71,17 @@ public record StoredSessions(Path root) {
     static Sessions.Summary summary(File log) {
         String folder = "";
         Phrase title = phrase("(no message)");
+        Optional<Sessions.TaskState> task = Optional.empty();
         try (LogLines lines = new LogLines(log.toPath())) {
             String line = lines.next();
             folder = line == null
                     ? ""
                     : Json.parseOrAbsent(line).get("workspace").text();
             for (int i = 0; line != null && i < TITLE_SEARCH_LINES; i++, line = lines.next()) {
-                if (line.contains("user_said") && eventIn(line) instanceof Event.UserSaid said) {
+                if (line.contains("task_set") && eventIn(line) instanceof Event.TaskSet set) {
+                    task = Optional.of(new Sessions.TaskState(
+                            set.name(), Path.of(set.tree().replace('\0', '?')), Phrase.NONE));
+                } else if (line.contains("user_said") && eventIn(line) instanceof Event.UserSaid said) {
                     title = Phrase.plain(titleOf(said.text()));
                     break;
                 }
@@ -95,13 +101,36 @@ public record StoredSessions(Path root) {
                 .map(Event.TurnChecked::result);
         return new Sessions.Summary(
                 idOf(log),
-                title,
+                givenTitle(log.toPath()).orElse(title),
                 Path.of(folder.replace('\0', '?')),
                 log.lastModified(),
                 standing,
                 false,
                 false,
-                check);
+                check,
+                task);
+    }
+
+    /** A title has a file beside the log, because a list reads only the two ends of each log. */
+    public static void setTitle(Path log, String title) throws IOException {
+        SafeFiles.writePrivate(titleFile(log), Json.object("version", 1, "title", title) + "\n");
+    }
+
+    private static Optional<Phrase> givenTitle(Path log) {
+        try {
+            String title = titleFile(log).toFile().exists()
+                    ? Json.parseOrAbsent(Files.readString(titleFile(log)))
+                            .get("title")
+                            .text()
+                    : "";
+            return title.isEmpty() ? Optional.empty() : Optional.of(Phrase.plain(title));
+        } catch (IOException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    static Path titleFile(Path log) {
+        return log.resolveSibling(idOf(log.toFile()) + ".title");
     }
 
     /** Empty if the log ends inside a turn. Nothing long is logged between turns, so only the end is read. */

@@ -120,8 +120,38 @@ public record WorkspacePlaces(
             if (names.stream().anyMatch(below::contains) || own.stream().anyMatch(whole::startsWith)) {
                 return Guard.SETTINGS;
             }
+            if (isInCheckout(path)) {
+                return Guard.CHECKOUT;
+            }
             return startUp.stream().anyMatch(whole::startsWith) ? Guard.START_UP : Guard.NONE;
         };
+    }
+
+    @Override
+    public Optional<String> twinOf(String path) {
+        return workspace
+                .origin()
+                .flatMap(origin -> moved(path, origin.tree(), origin.checkout())
+                        .or(() -> moved(path, origin.checkout(), origin.tree())));
+    }
+
+    @Override
+    public boolean isInCheckout(String path) {
+        return workspace
+                        .origin()
+                        .filter(origin -> isBelow(path, origin.checkout()))
+                        .isPresent()
+                && workspace.added().stream().noneMatch(folder -> isBelow(path, folder));
+    }
+
+    private static Optional<String> moved(String path, Path from, Path to) {
+        return isBelow(path, from)
+                ? Optional.of(to + path.substring(from.toString().length()))
+                : Optional.empty();
+    }
+
+    private static boolean isBelow(String path, Path folder) {
+        return (path + "/").startsWith(folder + "/");
     }
 
     /** To work in a folder of keys is the user's choice, so there only the names count. */

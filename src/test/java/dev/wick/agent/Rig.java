@@ -4,6 +4,7 @@ import dev.wick.agent.call.Checks;
 import dev.wick.agent.call.Permissions;
 import dev.wick.agent.call.Toolbox;
 import dev.wick.agent.command.Agent;
+import dev.wick.agent.command.Workplace;
 import dev.wick.agent.hook.Hooks;
 import dev.wick.agent.model.ConfiguredModels;
 import dev.wick.agent.model.Limits;
@@ -102,7 +103,7 @@ public final class Rig implements AutoCloseable {
         scope.onClose(checkpoints::close);
         agent = new Agent(
                 session,
-                workspace,
+                Workplace.of(workspace, environment),
                 new Library(workspace, environment, false, path -> false, warning -> {}),
                 Optional.empty(),
                 new Toolbox(

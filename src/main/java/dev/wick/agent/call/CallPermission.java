@@ -98,7 +98,7 @@ final class CallPermission {
     }
 
     /** Empty if nothing stops the call now. Calling it again runs no hook and asks no question a second time. */
-    Optional<Output> refusal(Hooks hooks, CallDialogs user, Cancellation cancellation) {
+    Optional<Output> refusal(Toolbox toolbox, CallDialogs user, Cancellation cancellation) {
         while (blocked.isEmpty()) {
             if (isOutOfDate()) {
                 judgedUnder = permissions.policy();
@@ -108,9 +108,12 @@ final class CallPermission {
             if (verdict instanceof Verdict.Deny deny) {
                 return refused("This call did not run. " + deny.reason(), phrase("denied"));
             } else if (!hooksHaveRun) {
-                refusal = runHooks(hooks, user.approvals(), cancellation);
+                refusal = runHooks(toolbox.hooks(), user.approvals(), cancellation);
             } else if (verdict instanceof Verdict.Ask ask && !userHasApproved && !cancellation.isCancelled()) {
-                refusal = ask(ask, user);
+                Phrase caution = Phrase.clauses(
+                        List.of(ask.caution(), StagedFiles.of(call.targetsOf(Effect.Kind.RUN), toolbox.shell())));
+                refusal = ask(
+                        new Verdict.Ask(caution, ask.allowedBy(), ask.rules(), ask.readOnly(), ask.dangerous()), user);
             } else {
                 return Optional.empty();
             }

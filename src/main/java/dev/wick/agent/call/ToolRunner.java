@@ -303,7 +303,7 @@ public final class ToolRunner {
 
     private Message.ToolResult proceed(CallPermission gate, boolean parallel, long room, Cancellation cancellation) {
         Optional<Output> refusal =
-                gate.refusal(toolbox.hooks(), user(gate.call().id(), gate.call().name(), cancellation), cancellation);
+                gate.refusal(toolbox, user(gate.call().id(), gate.call().name(), cancellation), cancellation);
         PreparedCall call = gate.call();
         if (refusal.isPresent()) {
             return finish(call.id(), refusal.get(), 0);

@@ -82,6 +82,7 @@ public final class Agent implements Port {
     private final ModelControls modelControls;
     private final Asides asides;
     private final GoalControls goals;
+    private final TaskControls tasks;
     private final Outages outages;
 
     /** Ends the user's own commands that run beside a turn. */
@@ -92,7 +93,7 @@ public final class Agent implements Port {
     /** Closing the agent closes {@code scope}, which must hold the session's bus and tools, and the other way round. */
     public Agent(
             Session session,
-            Workspace workspace,
+            Workplace place,
             Library library,
             Optional<Memory> memory,
             Toolbox toolbox,
@@ -102,7 +103,7 @@ public final class Agent implements Port {
             Scope scope) {
         this.scope = scope;
         this.session = session;
-        this.workspace = workspace;
+        this.workspace = place.workspace();
         this.library = library;
         this.memory = memory;
         this.toolbox = toolbox;
@@ -129,16 +130,19 @@ public final class Agent implements Port {
         rewinder = new Rewinder(bus, toolbox.checkpoints(), approvals);
         Mentions mentions = new Mentions(workspace, permissions::hides, bus);
         UserMessages userMessages = new UserMessages(bus, mentions, library, toolbox.hooks(), toolbox.servers(), loop);
-        jobs = new Jobs(bus, (inbox, cancellation) -> {
-            subAgents.beginMessage();
-            TurnRecord record = new TurnRecord(bus);
-            GoalRounds rounds = new GoalRounds(session, loop, record);
-            return runTurn(
-                    loop,
-                    new UserTurn(bus, userMessages, approvals, inbox, toolbox.processes(), rounds),
-                    record,
-                    cancellation);
-        });
+        tasks = new TaskControls(session, place, loop, toolbox, this::runShell);
+        jobs = new Jobs(
+                bus,
+                (inbox, cancellation) -> tasks.occupy(cancellation, () -> {
+                    subAgents.beginMessage();
+                    TurnRecord record = new TurnRecord(bus);
+                    GoalRounds rounds = new GoalRounds(session, loop, record);
+                    return runTurn(
+                            loop,
+                            new UserTurn(bus, userMessages, approvals, inbox, toolbox.processes(), rounds),
+                            record,
+                            cancellation);
+                }));
         goals = new GoalControls(session, jobs);
         scope.onClose(() -> besideTurn.cancel());
         scope.onClose(jobs::close);
@@ -216,6 +220,8 @@ public final class Agent implements Port {
             bus.publish(Event.info(toolbox.servers().restart(restart.name())));
         } else if (command instanceof Command.Forget forget) {
             forget(forget.memoryKey());
+        } else if (command instanceof Command.Rename rename) {
+            tasks.rename(rename.title());
         } else if (command instanceof Command.WarmUp) {
             modelControls.warmUp();
         } else {
@@ -226,7 +232,15 @@ public final class Agent implements Port {
     /** The commands that wait for the running turn to end. */
     private void queue(Command command) {
         if (command instanceof Command.Undo) {
-            enqueue(phrase("Undo will ask when this turn ends."), rewinder::undo);
+            enqueue(
+                    phrase("Undo will ask when this turn ends."),
+                    cancellation -> tasks.isLanded() ? tasks.takeBack(cancellation) : rewinder.undo(cancellation));
+        } else if (command instanceof Command.Land land) {
+            enqueue(
+                    phrase("wick will ask about the task when this turn ends."),
+                    cancellation -> tasks.land(land.commits(), jobs::say, cancellation));
+        } else if (command instanceof Command.Drop) {
+            enqueue(phrase("wick will ask about the task when this turn ends."), tasks::drop);
         } else if (command instanceof Command.UndoPath undo) {
             enqueue(
                     phrase("Undo will ask when this turn ends."),
@@ -244,7 +258,7 @@ public final class Agent implements Port {
         } else if (command instanceof Command.RunShell shell) {
             enqueue(
                     phrase("The command will run when this turn ends."),
-                    cancellation -> runShell(shell.command(), cancellation));
+                    cancellation -> tasks.occupy(cancellation, () -> runShell(shell.command(), cancellation)));
         } else if (command instanceof Command.Compact compact) {
             enqueue(
                     phrase("The conversation will be compacted when this turn ends."),

@@ -119,6 +119,11 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
     }
 
     @Override
+    public void startTask(String text) {
+        switcher.createTask(relay, text);
+    }
+
+    @Override
     public Port port() {
         return relay.port;
     }

@@ -99,6 +99,7 @@ final class QuestionMessage {
     }
 
     /** Each page waits until the one before it has been delivered. */
+    @SuppressWarnings("FutureReturnValueIgnored") // the chat's thread reports a failure
     private void showFrom(int index, List<RichText> pages, Consumer<Boolean> onDone) {
         if (closed.isCancelled()) {
             return;
@@ -110,7 +111,7 @@ final class QuestionMessage {
         } else {
             sender.show(part, numbered(pages, index), List.of());
         }
-        var unused = part.delivery.thenAcceptAsync(
+        part.delivery.thenAcceptAsync(
                 isDelivered -> {
                     if (isDelivered && !isLast) {
                         showFrom(index + 1, pages, onDone);

@@ -6,6 +6,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.OutgoingFiles;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The sessions that the chat follows, and the one that gets a message which replies to none. */
@@ -93,7 +95,7 @@ final class Relays {
     /** Only a session that the chat alone is responsible for has {@code patience}. */
     Relay follow(Port port, Path folder, Relay.Role role, Duration patience) {
         find(port.sessionId()).ifPresent(this::drop);
-        SessionSender sender = new SessionSender(outbox, port.sessionId(), String.valueOf(folder.getFileName()));
+        SessionSender sender = new SessionSender(outbox, port.sessionId(), folder.getFileName() + taskOf(port));
         Narrator narrator = new Narrator(sender, OutgoingFiles.of(setup.environment()), role == Relay.Role.OWN);
         Relay relay = new Relay(port, folder, role, patience, narrator, questions);
         List<Relay> spare = all().stream().filter(this::isSpare).toList();
@@ -106,6 +108,16 @@ final class Relays {
         }
         relay.start(setup.time(), () -> changed(relay));
         return relay;
+    }
+
+    /** A session's task is among its first events. */
+    private static String taskOf(Port port) {
+        return LongStream.rangeClosed(1, Math.min(port.feed().lastSeq(), 20))
+                .boxed()
+                .flatMap(seq -> port.feed().event(seq, Event.TaskSet.class).stream())
+                .findFirst()
+                .map(task -> "/" + task.name())
+                .orElse("");
     }
 
     /** Whether closing it would lose nothing. */

@@ -7,6 +7,7 @@ import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.front.common.Controls;
 import dev.wick.live.Sockets;
+import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import dev.wick.text.Figures;
@@ -59,6 +60,14 @@ record SessionSwitcher(
         });
     }
 
+    void createTask(Relay from, String text) {
+        attempt(from, () -> {
+            Path folder = isOpen(from.folder) ? from.folder : setup.workspace();
+            Relay fresh = adopt(all().in(folder).createTask(Sessions.Kept.of(from.state()), text), folder);
+            fresh.say(new Command.Say(text));
+        });
+    }
+
     /** With no id, it lists them. */
     void resume(Relay from, String id) {
         if (id.isEmpty()) {
@@ -97,7 +106,7 @@ record SessionSwitcher(
                 String title = (choices.size() + 1) + ". " + session.project() + ": "
                         + Narrator.excerpt(language.text(session.title()), 60);
                 Phrase state = Phrase.list(List.of(
-                        session.standing().label(),
+                        session.state(),
                         session.verdict()
                                 .map(finding -> Phrase.join("", List.of(finding.mark(), finding.text())))
                                 .orElse(Phrase.NONE),

@@ -41,7 +41,7 @@ public interface Controls {
             QUIT
         }
 
-        void run(Action action, String arguments);
+        void run(Screen.Action action, String arguments);
     }
 
     /** A chat, with the commands that only it can carry out. */
@@ -56,7 +56,7 @@ public interface Controls {
             HELP
         }
 
-        void run(Action action, String arguments);
+        void run(Chat.Action action, String arguments);
     }
 
     Port port();
@@ -75,6 +75,11 @@ public interface Controls {
 
     /** Like {@link #choose}, with choices that are fetched on another thread. The first is the present one. */
     void chooseWhenReady(String command, Phrase title, Function<Cancellation, List<Choice>> fetch);
+
+    /** Switches to a new session in a tree of its own, and gives it {@code text}. Only the places that offer /task have this. */
+    default void startTask(String text) {
+        throw new UnsupportedOperationException();
+    }
 
     /** Gives the user the session as a Markdown file. {@code name} may be "". */
     void export(String name);

@@ -58,6 +58,15 @@ public final class SlashCommands {
             new Row(SCREEN, "add-dir", "[PATH]", phrase("add a folder to the workspace"), SlashCommands::addFolder),
             own(Screen.Action.REVIEW, "", phrase("keep or take back each change")),
             own(Screen.Action.SESSIONS, "", phrase("the sessions of all folders")),
+            new Row(SCREEN_AND_CHAT, "task", "TEXT", phrase("start a task in a tree of its own"), SlashCommands::task),
+            new Row(
+                    SCREEN_AND_CHAT,
+                    "land",
+                    "[commit]",
+                    phrase("bring this task's changes into the checkout"),
+                    SlashCommands::land),
+            sends(SCREEN_AND_CHAT, "drop", phrase("delete this task's tree and its changes"), new Command.Drop()),
+            new Row(SCREEN_AND_CHAT, "rename", "TITLE", phrase("give this session a title"), SlashCommands::rename),
             own(Chat.Action.STATUS, "", phrase("what is running, the model, mode and cost")),
             own(Chat.Action.SESSIONS, "", phrase("list sessions, and switch to one")),
             own(Chat.Action.NEW, "[FOLDER]", phrase("start a new session")),
@@ -126,7 +135,7 @@ public final class SlashCommands {
                     phrase("MCP servers and their state"),
                     SlashCommands::servers),
             sends(SCREEN, "unqueue", phrase("take queued messages back"), new Command.TakeBack()),
-            own(Screen.Action.NEW, "", phrase("start a new session; also /clear")),
+            own(Screen.Action.NEW, "[FOLDER]", phrase("start a new session; also /clear")),
             own(Screen.Action.RESUME, "[ID]", phrase("open an earlier session")),
             own(Screen.Action.FORK, "", phrase("go on in a copy of this session")),
             shows(SCREEN, "context", phrase("what fills the context window"), phrase("context"), Topic.CONTEXT),
@@ -238,6 +247,30 @@ public final class SlashCommands {
             case "resume" -> in.send(new Command.ChangeGoal(Goal.Status.ACTIVE));
             case "clear" -> in.send(new Command.ChangeGoal(Goal.Status.CLEARED));
             default -> in.send(new Command.SetGoal(text, "", false));
+        }
+    }
+
+    private static void task(Controls in, String text) {
+        if (text.isEmpty()) {
+            in.warn(phrase("Write the task after it, as in /task add refunds."));
+        } else {
+            in.startTask(text);
+        }
+    }
+
+    private static void land(Controls in, String word) {
+        if (word.matches("|(--)?commit")) {
+            in.send(new Command.Land(!word.isEmpty()));
+        } else {
+            in.warn(phrase("Write /land, or /land commit. To land another task, first switch to it with /sessions."));
+        }
+    }
+
+    private static void rename(Controls in, String title) {
+        if (title.isEmpty()) {
+            in.warn(phrase("Write the title after it, as in /rename refunds."));
+        } else {
+            in.send(new Command.Rename(title));
         }
     }
 

@@ -9,13 +9,17 @@ import dev.wick.base.IoFailure;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /** Writes files so that a crash at any moment leaves the old content or the new. */
 public final class SafeFiles {
@@ -108,6 +112,17 @@ public final class SafeFiles {
         }
     }
 
+    /** The files and links at or below a path, up to a number. */
+    public static List<Path> filesBelow(Path top, long limit) throws IOException {
+        try (Stream<Path> all = Files.exists(top, LinkOption.NOFOLLOW_LINKS) ? Files.walk(top) : Stream.empty()) {
+            return all.filter(file -> Files.isSymbolicLink(file) || Files.isRegularFile(file))
+                    .limit(limit)
+                    .toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
     private static void moveIntoPlace(Path temporary, Path file, byte[] content) throws IOException {
         try {
             writeDurably(temporary, content);
@@ -151,15 +166,25 @@ public final class SafeFiles {
         return requireNonNull(file.toAbsolutePath().getParent());
     }
 
+    /** A file name that stands for a folder. A person can recognise it, and a checksum of the path tells namesakes apart. */
+    public static String nameFor(Path folder) {
+        CRC32 checksum = new CRC32();
+        checksum.update(folder.toString().getBytes(UTF_8));
+        StringBuilder name = new StringBuilder();
+        String.valueOf(folder.getFileName())
+                .codePoints()
+                .limit(40)
+                .forEach(c -> name.appendCodePoint(Character.isLetterOrDigit(c) ? c : '-'));
+        return name + "-" + Long.toHexString(checksum.getValue());
+    }
+
     /** Gives {@code to} the files below {@code from} that it lacks. */
     public static void copyMissing(Path from, Path to) throws IOException {
-        try (Stream<Path> all = Files.isDirectory(from) ? Files.walk(from) : Stream.empty()) {
-            for (Path file : all.filter(Files::isRegularFile).toList()) {
-                Path copy = to.resolve(from.relativize(file));
-                if (!Files.exists(copy)) {
-                    createPrivateFolder(folderOf(copy));
-                    Files.copy(file, copy);
-                }
+        for (Path file : filesBelow(from, Long.MAX_VALUE)) {
+            Path copy = to.resolve(from.relativize(file));
+            if (!Files.exists(copy, LinkOption.NOFOLLOW_LINKS)) {
+                createPrivateFolder(folderOf(copy));
+                Files.copy(file, copy, LinkOption.NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
             }
         }
     }

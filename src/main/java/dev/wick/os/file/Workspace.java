@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
@@ -21,9 +22,13 @@ public final class Workspace {
     /** Well above what the kernel takes, even after a folder has been put in front. */
     private static final int MAX_PATH_CHARS = 16_384;
 
+    /** A task's tree, the checkout that it was made from, and the git folder that they share. */
+    public record Origin(Path tree, Path checkout, Path gitFolder) {}
+
     private final Path root;
     private final Path home;
     private final Encoding encoding;
+    private final Optional<Origin> origin;
     private final CopyOnWriteArrayList<Path> added = new CopyOnWriteArrayList<>();
 
     public Workspace(Path folder, Path home) throws IOException {
@@ -31,20 +36,28 @@ public final class Workspace {
     }
 
     public Workspace(Path folder, Path home, Encoding encoding) throws IOException {
-        this.encoding = encoding;
-        this.root = folder.toRealPath();
-        this.home = home;
+        this(folder.toRealPath(), home, encoding, Optional.empty());
     }
 
-    private Workspace(Workspace other) {
-        this.root = other.root;
-        this.home = other.home;
-        this.encoding = other.encoding;
+    private Workspace(Path root, Path home, Encoding encoding, Optional<Origin> origin) {
+        this.root = root;
+        this.home = home;
+        this.encoding = encoding;
+        this.origin = origin;
+    }
+
+    /** For a task that works in {@code folder}, a real path. */
+    public Workspace inTree(Path folder, Origin itsOrigin) {
+        return new Workspace(folder, home, encoding, Optional.of(itsOrigin));
+    }
+
+    public Optional<Origin> origin() {
+        return origin;
     }
 
     /** For another session, which adds folders of its own. */
     public Workspace withoutAdded() {
-        return new Workspace(this);
+        return new Workspace(root, home, encoding, origin);
     }
 
     /** The folder at which relative paths start. */

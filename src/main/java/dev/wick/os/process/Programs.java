@@ -71,6 +71,11 @@ public final class Programs {
         }
     }
 
+    /** The command line for a program that a signal to wick's process group does not reach. */
+    public static List<String> inOwnSession(Environment environment, List<String> command) {
+        return ProcessTree.inOwnSession(environment, command);
+    }
+
     private static void kill(Process process) {
         List<ProcessHandle> descendants = process.descendants().toList();
         process.toHandle().destroyForcibly();

@@ -130,6 +130,9 @@ public final class Sandbox implements AutoCloseable {
                 "/tmp"));
         existing(Stream.of(Path.of("/run"), Path.of("/var/tmp")))
                 .forEach(folder -> words.addAll(List.of("--tmpfs", folder)));
+        // A task's .git points into the checkout's, and either may lie in a folder that is hidden above.
+        existing(workspace.origin().stream().flatMap(origin -> Stream.of(origin.tree(), origin.gitFolder())))
+                .forEach(folder -> words.addAll(List.of("--ro-bind", folder, folder)));
         writable().map(Path::toString).forEach(folder -> words.addAll(List.of("--bind", folder, folder)));
         existing(guarded()).forEach(path -> words.addAll(List.of("--ro-bind", path, path)));
         existing(hidden()).forEach(folder -> words.addAll(List.of("--tmpfs", folder, "--remount-ro", folder)));

@@ -24,7 +24,9 @@ public interface Places {
         /** It belongs to git, or to wick's own settings and state. */
         SETTINGS,
         /** A shell, a login or a timer runs it. */
-        START_UP
+        START_UP,
+        /** It is in the checkout of the task that would write it. */
+        CHECKOUT
     }
 
     /** The workspace's absolute path. */
@@ -57,6 +59,16 @@ public interface Places {
 
     /** Whether a real path is a file that this session created, that nobody else has changed, and that undo can bring back. */
     default boolean isDisposable(String path) {
+        return false;
+    }
+
+    /** For an absolute path in a task's tree, the same place in its checkout, and the other way round. Any other has none. */
+    default Optional<String> twinOf(String path) {
+        return Optional.empty();
+    }
+
+    /** Whether an absolute path is in the checkout of the session's task, and not in a folder that the user has added. */
+    default boolean isInCheckout(String path) {
         return false;
     }
 

@@ -125,7 +125,9 @@ public record Rule(String text, String subject, String pattern, String folder) {
                 .distinct()
                 .toList();
         Predicate<String> folded = anyOf(globs.stream().map(Rule::folded));
-        return anyOf(globs.stream()).or(path -> folded.test(folded(path)) && places.ignoresCase(path));
+        Predicate<String> covered =
+                anyOf(globs.stream()).or(path -> folded.test(folded(path)) && places.ignoresCase(path));
+        return covered.or(path -> places.twinOf(path).filter(covered).isPresent());
     }
 
     /** For a rule that allows. One that names a path, such as src/**, does not spread to the folders that were added. */

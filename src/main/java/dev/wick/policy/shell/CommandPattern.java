@@ -11,11 +11,13 @@ import java.util.stream.Stream;
 /** The "command", "when" and "unless" of an entry in a table such as {@code dangers.json}. */
 public record CommandPattern(List<Pattern> names, String when, String unless) {
     /**
+     * A command that fits.
+     *
      * @param name the program and its subcommands
      * @param options those that stood between them
      * @param rest the words that follow
      */
-    record Match(String name, List<String> options, List<String> rest) {}
+    public record Match(String name, List<String> options, List<String> rest) {}
 
     public static CommandPattern from(Json entry) {
         return new CommandPattern(

@@ -15,6 +15,8 @@ import java.util.stream.Stream;
 /** Knows the commands that plainly only read, and which paths they read. What it does not know, it declines. */
 public final class Readers {
     /**
+     * What a command reads.
+     *
      * @param searches whether it reads the content of files below its paths, not just the paths
      * @param follows whether it follows the links below its paths
      * @param steeredBy the names of files by which a project can make it start another program

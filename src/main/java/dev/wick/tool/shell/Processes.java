@@ -179,6 +179,11 @@ public final class Processes {
         }
     }
 
+    /** For a folder that is about to be removed. */
+    public void stopAll() {
+        all.values().stream().filter(Background::isRunning).forEach(Background::stop);
+    }
+
     Shell shell() {
         return shell;
     }

@@ -195,4 +195,9 @@ final class Stage implements AutoCloseable, Time, Sessions {
     public Port create(Kept kept) {
         return create();
     }
+
+    @Override
+    public Port createTask(Kept kept, String text) {
+        throw new UnsupportedOperationException();
+    }
 }

@@ -48,4 +48,9 @@ final class NoOtherSessions implements Sessions {
     public Port fork(String id) throws Unavailable {
         return create();
     }
+
+    @Override
+    public Port createTask(Kept kept, String text) throws Unavailable {
+        return create();
+    }
 }

@@ -61,7 +61,7 @@ final class Handover {
                                     shell,
                                     command,
                                     tr("It ended with status {0}. Press Enter to go back to wick.", "%s")))
-                            .directory(ui.surroundings().workspace().toFile()));
+                            .directory(ui.folder().toFile()));
             ui.inform(phrase(
                     "{0} ended with status {1}. Its output stays on the terminal's own screen; !COMMAND shows output here, and to the model.",
                     command, status));

@@ -17,6 +17,7 @@ import dev.wick.front.tui.term.Keys;
 import dev.wick.front.tui.window.Ui;
 import dev.wick.front.tui.window.Window;
 import dev.wick.os.device.Termux;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Mode;
@@ -282,7 +283,9 @@ public final class Input {
 
     private String withMention(String text) {
         try {
-            return InputMethod.withMention(text, ui.surroundings().paths());
+            return InputMethod.withMention(
+                    text,
+                    new Workspace(ui.folder(), ui.surroundings().environment().home()));
         } catch (IOException folderIsGone) {
             return text;
         }

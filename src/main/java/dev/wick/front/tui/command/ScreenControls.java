@@ -106,7 +106,7 @@ public record ScreenControls(Ui ui, KeyMap keys) implements Controls.Screen {
             case REVIEW -> ViewCommands.review(ui);
             case SESSIONS -> SessionCommands.listAll(ui);
             case REWIND -> SessionCommands.rewind(ui);
-            case NEW -> SessionCommands.create(ui);
+            case NEW -> SessionCommands.create(ui, arguments);
             case RESUME -> SessionCommands.resume(ui, arguments);
             case FORK -> SessionCommands.fork(ui);
             case TOOLS -> ViewCommands.zoomTools(ui);
@@ -126,6 +126,11 @@ public record ScreenControls(Ui ui, KeyMap keys) implements Controls.Screen {
             case DETACH -> ui.detach();
             case QUIT -> ui.quit();
         }
+    }
+
+    @Override
+    public void startTask(String text) {
+        SessionCommands.createTask(ui, text);
     }
 
     @Override
@@ -185,7 +190,9 @@ public record ScreenControls(Ui ui, KeyMap keys) implements Controls.Screen {
     @Override
     public void export(String name) {
         try {
-            Workspace workspace = ui.surroundings().paths();
+            Workspace workspace = new Workspace(
+                    ui.surroundings().workspace(),
+                    ui.surroundings().environment().home());
             Path file = workspace.resolve(name.isEmpty() ? Export.fileName(port()) : name);
             if (!SafeFiles.createPrivate(file)) {
                 ui.warn(phrase("{0} exists already. Give another name: /export FILE.", workspace.describe(file)));

@@ -3,14 +3,17 @@ package dev.wick.front.tui.command;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
 import dev.wick.base.Untranslated;
 import dev.wick.front.tui.pane.Blocks;
 import dev.wick.front.tui.pane.Picker;
 import dev.wick.front.tui.pane.Transcript;
 import dev.wick.front.tui.term.Terminal;
+import dev.wick.front.tui.window.Surroundings;
 import dev.wick.front.tui.window.Ui;
 import dev.wick.front.tui.window.Window;
+import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
@@ -18,6 +21,8 @@ import dev.wick.text.Figures;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -34,9 +39,41 @@ public final class SessionCommands {
 
     private SessionCommands() {}
 
-    static void create(Ui ui) {
+    /** {@code name} is "" for this session's project. Another folder may have settings of its own, so its sessions start from those. */
+    static void create(Ui ui, String name) {
         ui.catchUp(Terminal.now());
-        switchTo(ui, sessions -> sessions.create(Sessions.Kept.of(ui.session().state())));
+        try {
+            Surroundings here = ui.surroundings();
+            Path folder = name.isEmpty()
+                    ? here.workspace()
+                    : new Workspace(here.workspace(), here.environment().home()).resolve(name.replaceFirst("^@", ""));
+            if (folder.equals(here.workspace())) {
+                switchTo(
+                        ui,
+                        sessions ->
+                                sessions.create(Sessions.Kept.of(ui.session().state())));
+            } else if (Files.isDirectory(folder)) {
+                Sessions there = here.sessions().in(folder);
+                ui.switchTo(there.create(), here.in(folder, there));
+            } else {
+                ui.warn(phrase("There is no folder {0}. Give one that exists.", folder));
+            }
+        } catch (IOException e) {
+            ui.warn(IoErrors.describe(e));
+        } catch (Sessions.Unavailable e) {
+            ui.warn(e.explanation());
+        }
+    }
+
+    static void createTask(Ui ui, String text) {
+        ui.catchUp(Terminal.now());
+        if (switchTo(
+                ui,
+                sessions -> sessions.createTask(Sessions.Kept.of(ui.session().state()), text))) {
+            ui.say(text);
+        } else {
+            ui.editor().restore(List.of("/task " + text));
+        }
     }
 
     /** Opens a session of any folder. */
@@ -176,8 +213,10 @@ public final class SessionCommands {
         };
         boolean isNarrow = width < Window.PHONE_BELOW_COLUMNS;
         long age = now - session.modified();
-        Line state = Line.of(tr(session.standing().label()) + (session.unseen() ? "*" : ""), role)
-                .plus(" " + tr(isNarrow ? Figures.shortAge(age) : Figures.age(age)), Role.MUTED);
+        Line state = Line.of(tr(session.state()) + (session.unseen() ? "*" : ""), role);
+        if (!isNarrow || session.task().isEmpty()) {
+            state = state.plus(" " + tr(isNarrow ? Figures.shortAge(age) : Figures.age(age)), Role.MUTED);
+        }
         state = session.verdict()
                 .map(finding -> Line.of(finding.mark(), Blocks.roleOf(finding)))
                 .orElse(Line.EMPTY)

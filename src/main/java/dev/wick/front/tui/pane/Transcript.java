@@ -136,17 +136,9 @@ public final class Transcript {
                 lastReplyBlock = chat.finishedCount() - 1;
             }
         } else if (event instanceof Event.ContextAdded added) {
-            if (added.source() == Event.ContextAdded.Source.SHELL) {
-                addStored(seq, Event.ContextAdded.class, Blocks::shell);
-            } else if (added.source() == Event.ContextAdded.Source.UNDO
-                    || added.source() == Event.ContextAdded.Source.HOOK
-                    || added.source() == Event.ContextAdded.Source.PROCESS) {
-                add(Blocks.notice(Event.Noticed.Level.INFO, added.label()));
-            } else if (added.source() == Event.ContextAdded.Source.INSTRUCTIONS) {
-                add(Blocks.notice(
-                        Event.Noticed.Level.INFO,
-                        phrase("The instructions or skills have changed, and the model was told.")));
-            }
+            addContext(seq, added);
+        } else if (event instanceof Event.TaskSet task) {
+            add(Blocks.notice(Event.Noticed.Level.INFO, phrase("The task {0} has its own tree.", task.name())));
         } else if (event instanceof Event.Noticed notice) {
             add(Blocks.notice(notice.level(), notice.text()));
         } else if (event instanceof Event.GoalSet set) {
@@ -164,6 +156,18 @@ public final class Transcript {
                         case DONE, INTERRUPTED -> Event.Noticed.Level.INFO;
                     },
                     ended.message()));
+        }
+    }
+
+    private void addContext(long seq, Event.ContextAdded added) {
+        switch (added.source()) {
+            case SHELL -> addStored(seq, Event.ContextAdded.class, Blocks::shell);
+            case UNDO, HOOK, PROCESS -> add(Blocks.notice(Event.Noticed.Level.INFO, added.label()));
+            case INSTRUCTIONS ->
+                add(Blocks.notice(
+                        Event.Noticed.Level.INFO,
+                        phrase("The instructions or skills have changed, and the model was told.")));
+            default -> {}
         }
     }
 

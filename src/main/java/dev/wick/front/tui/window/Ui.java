@@ -20,6 +20,7 @@ import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,6 +76,17 @@ public final class Ui {
 
     public Surroundings surroundings() {
         return surroundings;
+    }
+
+    /** Where the session's files are: in its project, or in its task's tree. */
+    public Path folder() {
+        return session.state().task().map(task -> Path.of(task.folder())).orElse(surroundings.workspace());
+    }
+
+    /** The project's name, and the task's. */
+    String placeName() {
+        return surroundings.workspace().getFileName()
+                + session.state().task().map(task -> "/" + task.name()).orElse("");
     }
 
     public Editor editor() {
@@ -134,6 +146,7 @@ public final class Ui {
     /** Reads the session's new events, and returns the feed's revision. */
     public long catchUp(long now) {
         long revision = session.catchUp(now, this::react);
+        files.moveTo(folder());
         if (!arrived) {
             arrive(session.port().arrival());
         }
@@ -163,8 +176,7 @@ public final class Ui {
     }
 
     public void draw(long now) {
-        terminal.setTitle(
-                "wick: " + stateInTitle() + " - " + surroundings.workspace().getFileName());
+        terminal.setTitle("wick: " + stateInTitle() + " - " + placeName());
         terminal.draw(view(now));
     }
 
@@ -248,7 +260,7 @@ public final class Ui {
             old.close();
         }
         surroundings = itsSurroundings;
-        files.moveTo(surroundings.workspace());
+
         closeOverlays();
         arrived = false;
         session = viewOf(port, surroundings);
@@ -340,7 +352,7 @@ public final class Ui {
 
     /** Over SSH the window is often hidden, so the bell comes with a desktop notification. */
     private void callUserBack(boolean finished) {
-        String folder = String.valueOf(surroundings.workspace().getFileName());
+        String folder = placeName();
         if (surroundings.environment().has("SSH_CONNECTION")
                 || surroundings.environment().has("SSH_TTY")) {
             String verdict = session.state()

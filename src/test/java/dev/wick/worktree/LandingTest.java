@@ -1,0 +1,243 @@
+package dev.wick.worktree;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.wick.base.Cancellation;
+import dev.wick.base.Threads;
+import dev.wick.testing.Scratch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LandingTest {
+    private static final Cancellation NEVER = new Cancellation();
+    private static final String STATE =
+            "git status --porcelain --ignored; git diff; git diff --cached; git log --format=%s";
+
+    private final Scratch scratch = new Scratch();
+
+    @BeforeEach
+    void init() {
+        Checkout.init(scratch);
+    }
+
+    @AfterEach
+    void close() {
+        scratch.close();
+    }
+
+    private String user(String line) {
+        return Checkout.sh(scratch, scratch.work, line);
+    }
+
+    private Task task(String name, String work) throws IOException {
+        Task task = Repository.of(scratch.work, scratch.environment()).task(name);
+        task.open(NEVER);
+        task.noteSetUp();
+        Checkout.sh(scratch, task.tree(), work);
+        return task;
+    }
+
+    private static String land(Task task, boolean commits) throws IOException {
+        return Landing.plan(task, commits, NEVER).apply(NEVER).english();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "git mv a.txt b.txt",
+                "chmod +x a.txt",
+                "ln -s a.txt link",
+                "rm a.txt; ln -s /nowhere a.txt",
+                "printf '\\0\\377' > b.bin",
+                "rm a.txt; mkdir a.txt; echo x > a.txt/in",
+                "rm -r dir; echo x > dir",
+                "rm -r dir",
+                "echo x > \"-n it's 新\n\\$(line)\"",
+                "echo x > n; git add n; git commit -qm own; echo y > m",
+                "git checkout -qb side; git rm -q a.txt; git commit -qm gone"
+            })
+    void eachKindOfChangeLandsAndComesBack(String work) throws IOException {
+        scratch.write("dir/deep/file", "x\n");
+        String listing =
+                "find . -name .git -prune -o -type f -perm -100 -print -o -type l -print -o -type f -exec cksum {} + -o -type d -print | sort";
+        String before = user(listing);
+        Task task = task("one", work);
+        String wanted = Checkout.sh(scratch, task.tree(), listing);
+        assertThat(Landing.plan(task, false, NEVER).changes(NEVER)).isNotEmpty();
+        land(task, false);
+        assertThat(user(listing)).isEqualTo(wanted);
+        assertThat(task.tree()).doesNotExist();
+        assertThat(
+                        user("git for-each-ref refs/wick; git worktree list | wc -l; ls .git | grep wick; git rev-list --count main")
+                                .replace(" ", ""))
+                .isEqualTo("1\n1\n");
+        Landing.takeBack(task, NEVER);
+        assertThat(user(listing)).isEqualTo(before);
+        assertThat(Checkout.sh(scratch, task.tree(), listing)).isEqualTo(wanted);
+    }
+
+    @Test
+    void aCommitHasOnlyTheTasksChangesAndPassesThroughTheHooks() throws IOException {
+        user(Checkout.edit(2, "STAGED") + "; git add a.txt; " + Checkout.edit(50, "UNSTAGED") + "; chmod 600 a.txt");
+        user("printf '#!/bin/sh\\necho Hooked >> $1' > .git/hooks/commit-msg; chmod +x .git/hooks/commit-msg");
+        String before = user(STATE);
+        Task task = task("one", Checkout.edit(20, "TASK") + "; git commit -qam 'Own words'");
+        land(task, true);
+        assertThat(user("git show")).contains("+TASK", "Own words", "Hooked").doesNotContain("STAGED");
+        assertThat(user("git diff --cached")).contains("+STAGED").doesNotContain("TASK", "UNSTAGED");
+        assertThat(user("git diff; ls -l a.txt"))
+                .contains("+UNSTAGED", "-rw-------")
+                .doesNotContain("TASK");
+        Landing.takeBack(task, NEVER);
+        assertThat(user(STATE)).isEqualTo(before);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            value = {
+                "printf 'echo NO >&2; exit 1' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit#mkdir new; echo x > new/b; rm a.txt#NO",
+                "echo mine > b.ini#echo x > b.ini; git add -f b.ini#is in the way",
+                "ln -s /tmp out.ini#mkdir out.ini; echo x > out.ini/x; git add -f out.ini#is in the way",
+                "git update-index --assume-unchanged a.txt; echo mine >> a.txt#echo x > a.txt#does not watch",
+                "echo mine > b#echo more >> b#builds on uncommitted changes to b",
+                "touch .git/index.lock#echo x > b#in the middle",
+                "true#git init -q in; git -C in -c user.name=t -c user.email=t@t commit -q --allow-empty -m x#another repository"
+            })
+    void aLandingThatCannotBeWholeChangesNothing(String mine, String work, String why) throws IOException {
+        user(mine);
+        Task task = task("one", work);
+        String before = user(STATE + "; cat a.txt; ls");
+        assertThatThrownBy(() -> land(task, true)).hasMessageContaining(why);
+        assertThat(user(STATE + "; cat a.txt; ls")).isEqualTo(before);
+        assertThat(task.dropIfUnchanged()).isFalse();
+    }
+
+    @Test
+    void aConflictIsResolvedInTheTree() throws IOException {
+        Task task = task("one", Checkout.edit(10, "TASK"));
+        user(Checkout.edit(10, "MINE") + "; echo new > mine.txt");
+        Landing landing = Landing.plan(task, false, NEVER);
+        assertThat(landing.conflicts()).containsExactly("a.txt");
+        assertThat(landing.updateTree(NEVER)).containsExactly("a.txt");
+        assertThatThrownBy(() -> land(task, false)).hasMessageContaining("a.txt still has conflict markers");
+        Checkout.sh(scratch, task.tree(), "test -e mine.txt && perl -ni -e 'print unless /^[<=>]{7}/' a.txt");
+        land(task, false);
+        assertThat(scratch.read("a.txt")).contains("row 9\nTASK\nMINE\nrow 11");
+    }
+
+    @Test
+    void workThatChangedAfterTheQuestionDoesNotLand() throws IOException {
+        Task task = task("one", "echo x > b");
+        Landing shown = Landing.plan(task, false, NEVER);
+        Files.writeString(task.tree().resolve("b"), "unseen");
+        assertThatThrownBy(() -> shown.apply(NEVER)).hasMessageContaining("changed meanwhile");
+        Closeable working = task.occupancy().enter("abc");
+        try (working) {
+            assertThatThrownBy(() -> land(task, false)).hasMessageContaining("abc is still working");
+            assertThatThrownBy(() -> task.drop(NEVER)).hasMessageContaining("abc is still working");
+        }
+    }
+
+    @Test
+    void ignoredWorkIsNeverDeletedUnasked() throws IOException {
+        assertThat(task("idle", "mkdir __pycache__; touch __pycache__/a.ini").dropIfUnchanged())
+                .isTrue();
+        Task task = task("one", "sleep 0.02; echo result > out.ini");
+        assertThat(task.dropIfUnchanged()).isFalse();
+        assertThat(Path.of(land(task, false).replaceFirst(".* kept in (.*)\\.$", "$1"), "out.ini"))
+                .hasContent("result");
+    }
+
+    /** The stand-in for mv kills the script at its Nth rename, as a loss of power would. */
+    private void killAtRename(int count) {
+        scratch.write("../renames", "");
+        scratch.program(
+                "mv",
+                "echo >> ~/renames; if [ $(wc -l < ~/renames) -eq " + count
+                        + " ]; then kill -9 $PPID; exit 1; fi; exec /bin/mv \"$@\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3, 4, 5, 6, 7, 8})
+    void anyOrderOfLandingsAndKillsEqualsGitsOwnMerge(long seed) throws IOException {
+        Random random = new Random(seed);
+        List<Integer> rows =
+                new ArrayList<>(IntStream.range(0, 20).map(n -> 3 * n).boxed().toList());
+        Collections.shuffle(rows, random);
+        List<Task> tasks = new ArrayList<>();
+        for (int n = 0; n < 3; n++) {
+            user(Checkout.edit(rows.remove(0), "USER" + n));
+            tasks.add(task(
+                    "t" + n,
+                    Checkout.edit(rows.remove(0), "TASK" + n) + "; mkdir -p d/" + n + "; echo x > d/" + n + "/f"));
+        }
+        Collections.shuffle(tasks, random);
+        for (Task planned : tasks) {
+            user(Checkout.edit(rows.remove(0), "LATE" + planned.name()));
+            String before = user(STATE);
+            String wanted = Checkout.sh(
+                    scratch,
+                    planned.tree(),
+                    "git show HEAD:a.txt > ~/base; git merge-file -p " + scratch.work + "/a.txt ~/base a.txt");
+            killAtRename(1 + random.nextInt(6));
+            Task task = Repository.of(scratch.work, scratch.environment()).task(planned.name());
+            try {
+                land(task, false);
+            } catch (IOException killed) {
+                assertThat(user(STATE)).isEqualTo(before);
+                land(task, false);
+            }
+            assertThat(scratch.read("a.txt")).isEqualTo(wanted);
+        }
+        assertThat(user("cat a.txt; ls d/*/f"))
+                .contains(
+                        "USER0",
+                        "USER1",
+                        "USER2",
+                        "TASK0",
+                        "TASK1",
+                        "TASK2",
+                        "LATEt0",
+                        "LATEt1",
+                        "LATEt2",
+                        "d/0/f\nd/1/f\nd/2/f");
+    }
+
+    @Test
+    void landingsAtOnceTakeTurns() throws IOException {
+        List<Landing> plans = new ArrayList<>();
+        for (int n = 1; n <= 3; n++) {
+            plans.add(Landing.plan(task("t" + n, Checkout.edit(10 * n, "TASK" + n)), true, NEVER));
+        }
+        Threads.runAll(
+                "landing",
+                plans.stream()
+                        .<Runnable>map(plan ->
+                                () -> org.junit.jupiter.api.Assertions.assertDoesNotThrow(() -> plan.apply(NEVER)))
+                        .toList());
+        assertThat(user("git status --porcelain; git rev-list --count HEAD; grep -c TASK a.txt"))
+                .isEqualTo("4\n3\n");
+    }
+
+    @Test
+    void aRepositoryWithNoCommitWorks() throws IOException {
+        user("rm -rf .git; git init -q; git config user.name t; git config user.email t@t");
+        land(task("one", "echo x > b"), true);
+        assertThat(user("git ls-files; git rev-list --count HEAD")).isEqualTo("b\n1\n");
+    }
+}
