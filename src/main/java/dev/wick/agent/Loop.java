@@ -7,6 +7,7 @@ import dev.wick.agent.call.Approvals;
 import dev.wick.agent.call.LocalInstructions;
 import dev.wick.agent.call.Permissions;
 import dev.wick.agent.call.RoleLimits;
+import dev.wick.agent.call.ToolFinder;
 import dev.wick.agent.call.ToolRunner;
 import dev.wick.agent.call.Toolbox;
 import dev.wick.agent.model.Limits;
@@ -50,12 +51,18 @@ public record Loop(
                 Session session, Models models, Supplier<List<Tool>> tools, Supplier<String> brief, RoleLimits role) {
             Overview overview = new Overview(systemPrompt.workspace(), toolbox.shell(), permissions::hides);
             AgentProfile profile = new AgentProfile(
-                    tools,
+                    () -> ToolFinder.over(
+                            tools.get(),
+                            session.conversation()
+                                    .prefix()
+                                    .map(Event.PrefixSet::tools)
+                                    .orElse(List.of())),
                     () -> brief.get() + overview.text(),
                     role,
                     toolbox.shell().isSandboxed());
             LocalInstructions instructions = new LocalInstructions(systemPrompt.library(), session);
-            Requester requester = new Requester(session, models, systemPrompt, profile, limits, outages);
+            Requester requester =
+                    new Requester(session, models, systemPrompt, profile, limits, outages, toolbox.keptOutput());
             ToolRunner runner = new ToolRunner(toolbox, profile, approvals, permissions, instructions, session);
             return new Loop(session.bus(), requester, runner, instructions, approvals);
         }
@@ -87,6 +94,7 @@ public record Loop(
     private Event.TurnEnded steps(Supervisor supervisor, Cancellation cancellation)
             throws ProviderException, IOException {
         requester.briefing().updateInstructions();
+        requester.restoreOldResults();
         Repeats repeats = new Repeats();
         int retries = 0;
         for (boolean first = true; ; first = false) {

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
+import java.util.OptionalDouble;
 
 /**
  * What is known of one model.
@@ -14,6 +15,7 @@ import java.util.List;
  * @param maxOutput 0 if unknown
  * @param thinkingOff the Anthropic thinking type that switches thinking off, or "" if none does
  * @param startsThinking whether replies begin inside a {@code <think>} tag that the server's template opened
+ * @param givenCeiling the setting "contextCeiling", or 0
  */
 public record ModelInfo(
         String id,
@@ -26,7 +28,8 @@ public record ModelInfo(
         List<Effort> efforts,
         boolean seesImages,
         boolean startsThinking,
-        Json price) {
+        Json price,
+        long givenCeiling) {
     /** How a model's thinking is set. */
     public enum Control {
         UNKNOWN,
@@ -49,6 +52,9 @@ public record ModelInfo(
     public static final long AMPLE_OUTPUT = 64_000;
 
     private static final long USUAL_REPLY = 4096;
+    private static final long MIN_CEILING = 70_000;
+    private static final long MAX_CEILING = 200_000;
+    private static final long UNPRICED_CEILING = 150_000;
 
     /**
      * The output limit to ask for. Servers count it against the window, so it shrinks as the prompt grows.
@@ -94,7 +100,8 @@ public record ModelInfo(
                 efforts,
                 seesImages,
                 startsThinking,
-                price);
+                price,
+                givenCeiling);
     }
 
     public ModelInfo withMaxOutput(long tokens) {
@@ -109,7 +116,34 @@ public record ModelInfo(
                 efforts,
                 seesImages,
                 startsThinking,
-                price);
+                price,
+                givenCeiling);
+    }
+
+    /**
+     * How many tokens a conversation may grow to before it is shortened. Each step pays for all of them at the cached price, and each
+     * shortening for what stays at the full price. Their sum is least at a size that grows with the root of the ratio of those prices.
+     */
+    public long ceiling() {
+        if (givenCeiling > 0) {
+            return givenCeiling;
+        }
+        double cached = price.get("cacheRead").asDouble(price.get("input").asDouble(0));
+        if (cached <= 0) {
+            return UNPRICED_CEILING;
+        }
+        double missed =
+                Math.max(cached, price.get("cacheWrite").or(price.get("input")).asDouble(0));
+        long cheapest = Math.min(MAX_CEILING, MIN_CEILING + 1000 * Math.round(12 * Math.sqrt(missed / cached - 1)));
+        return Math.min(cheapest, price.get("longPrompt").get("above").asLong(Integer.MAX_VALUE) * 9 / 10);
+    }
+
+    /** What a prompt costs, in dollars, if the first {@code cached} of its tokens are read from the cache. Empty without a price. */
+    public OptionalDouble costOf(long tokens, long cached) {
+        long written = price.get("cacheWrite").isNumber() ? tokens - cached : 0;
+        Double dollars = priced(new Usage(tokens, cached, written, 0, null), Instant.now())
+                .dollars();
+        return dollars == null ? OptionalDouble.empty() : OptionalDouble.of(dollars);
     }
 
     public boolean hasPrice() {

@@ -11,9 +11,11 @@ public final class ModelTable {
 
     private final Json builtIn = Resources.json("models.json");
     private final Json configured;
+    private final long ceiling;
 
     public ModelTable(Settings settings) {
         this.configured = settings.values().get("models");
+        this.ceiling = settings.values().get("contextCeiling").asLong(0);
     }
 
     /** The vendor's price counts only on the backend that sells the model. A price from the settings counts on any. */
@@ -34,7 +36,8 @@ public final class ModelTable {
                 entry.get("efforts").items(word -> word.asEnum(Effort.HIGH)),
                 entry.get("images").asBoolean(true),
                 entry.get("startsThinking").asBoolean(false),
-                hasPrice ? entry.get("price") : Json.ABSENT);
+                hasPrice ? entry.get("price") : Json.ABSENT,
+                ceiling);
     }
 
     /** Whether {@code id} is one of the vendors' models that wick knows, or of such a family. */

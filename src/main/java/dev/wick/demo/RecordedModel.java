@@ -54,7 +54,8 @@ public final class RecordedModel implements Provider {
                 List.of(),
                 false,
                 false,
-                Json.ABSENT);
+                Json.ABSENT,
+                0);
     }
 
     @Override

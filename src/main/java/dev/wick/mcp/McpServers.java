@@ -76,6 +76,12 @@ public final class McpServers implements AutoCloseable {
                 .toList();
     }
 
+    public static boolean owns(Tool tool) {
+        return tool instanceof McpTool
+                || tool instanceof ResourceTools.Listing
+                || tool instanceof ResourceTools.Reading;
+    }
+
     public List<Tool> tools() {
         Names names = new Names();
         List<Tool> tools = new ArrayList<>();

@@ -242,6 +242,12 @@ public sealed interface Event {
     /** {@code summary} stands in for every message numbered below {@code keepFrom}, which leaves {@code tokensLeft}. */
     record Compacted(String summary, long keepFrom, long tokensLeft, Usage usage) implements Event {}
 
+    /** For the model, a line stands in for each of these results from now on, which leaves {@code tokensLeft}. */
+    record Pruned(List<Result> results, long tokensLeft) implements Event {
+        /** {@code seq} is the event that has the result, and {@code line} names the {@code file} that holds it. */
+        public record Result(long seq, String line, String file) {}
+    }
+
     record TurnEnded(Outcome outcome, Phrase message) implements Event {
         public enum Outcome {
             DONE,

@@ -2,6 +2,7 @@ package dev.wick.protocol;
 
 import dev.wick.base.Phrase;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The data behind /cost, /context and the other commands that look at a session. Front ends put it into words. */
 public sealed interface Report {
@@ -29,8 +30,13 @@ public sealed interface Report {
     /** {@code knownDollars} is the part of the cost that is known, even if the total is not. */
     record Cost(Usage usage, double knownDollars) implements Report {}
 
-    /** {@code used} is the server's count where there is one. The shares are estimates. */
-    record Context(long window, long used, List<Share> shares, String systemPrompt) implements Report {}
+    /** {@code used} is the server's count where there is one. The shares are estimates.
+     *
+     * @param nextDollars what the prompt of the next request will cost, or null if the price is unknown
+     */
+    record Context(
+            long window, long ceiling, long used, @Nullable Double nextDollars, List<Share> shares, String systemPrompt)
+            implements Report {}
 
     /** {@code tool} is "" unless these are the results of one. */
     record Share(Content content, String tool, long tokens) {}

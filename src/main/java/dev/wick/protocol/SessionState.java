@@ -142,6 +142,8 @@ public final class SessionState {
             }
         } else if (event instanceof Event.Compacted compacted) {
             contextSizes.put(entry.seq(), compacted.tokensLeft());
+        } else if (event instanceof Event.Pruned pruned) {
+            contextSizes.put(entry.seq(), pruned.tokensLeft());
         } else if (event instanceof Event.Rewound rewound) {
             contextSizes.tailMap(rewound.to(), true).clear();
             todos.tailMap(rewound.to(), true).clear();

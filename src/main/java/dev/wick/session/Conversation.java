@@ -47,6 +47,9 @@ public final class Conversation {
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
     private final Map<String, String> created = new HashMap<>();
+    /** The files of the results that a line stands in for, by the number of each result. */
+    private final NavigableMap<Long, String> prunedFiles = new TreeMap<>();
+
     private final FilesSeen filesSeen = new FilesSeen();
     private final SessionState state;
     /** From the number of each rewind to the number of the first event that it took out. */
@@ -167,6 +170,17 @@ public final class Conversation {
     public synchronized List<Item> items() {
         catchUp();
         return List.copyOf(items);
+    }
+
+    public synchronized Map<Long, String> prunedFiles() {
+        catchUp();
+        return Map.copyOf(prunedFiles);
+    }
+
+    /** The part of {@link #contextTokens} that the last request and its reply had. */
+    public synchronized long countedTokens() {
+        catchUp();
+        return isCounted ? state.contextTokens() : 0;
     }
 
     public synchronized List<Message> historyFor(History.Reader reader) {
@@ -293,13 +307,32 @@ public final class Conversation {
             finished.seen().forEach(this::see);
         } else if (event instanceof Event.Rewound rewound) {
             rewind(Math.min(rewound.to(), seq));
+        } else if (event instanceof Event.Pruned pruned) {
+            prune(pruned);
         } else if (event instanceof Event.Compacted compacted) {
+            prunedFiles.headMap(compacted.keepFrom()).clear();
             planning = false; // the message that said so may be gone
             items.removeIf(item -> item.seq() < compacted.keepFrom());
             items.add(0, new Item(0, Message.User.of(compacted.summary()), false));
             prefixSeq = seq;
             isCounted = false;
         }
+    }
+
+    private void prune(Event.Pruned pruned) {
+        Map<Long, String> lines = new HashMap<>();
+        for (Event.Pruned.Result result : pruned.results()) {
+            lines.put(result.seq(), result.line());
+            prunedFiles.put(result.seq(), result.file());
+        }
+        items.replaceAll(item -> item.message() instanceof Message.ToolResult old && lines.containsKey(item.seq())
+                ? new Item(
+                        item.seq(),
+                        new Message.ToolResult(old.callId(), lines.get(item.seq()), List.of(), old.failed()),
+                        false)
+                : item);
+        prefixSeq = seq;
+        tokensSinceReport = 0;
     }
 
     private void see(FileSeen file) {
@@ -320,6 +353,7 @@ public final class Conversation {
         rewoundRanges.put(now, to);
         items.clear();
         filesSeen.clear();
+        prunedFiles.clear();
         prefix = null;
         planning = false;
         userMessages.clear();

@@ -134,11 +134,18 @@ public final class ReportText {
                 context.shares().stream().mapToLong(Report.Share::tokens).sum();
         List<Row> window = List.of(
                 new Row(language.tr("context window"), context.window()),
+                new Row(language.tr("ceiling"), context.ceiling(), context.window()),
                 new Row(language.tr("used"), context.used(), context.window()));
         List<Row> shares = context.shares().stream()
                 .map(share -> new Row(language.text(label(share)), share.tokens(), estimate))
                 .toList();
-        return table(window) + "\n" + language.tr("What fills it, estimated") + "\n\n" + table(shares) + "\n"
+        Double dollars = context.nextDollars();
+        Phrase next = dollars == null
+                ? Phrase.NONE
+                : phrase("The next request costs about {0}, without its reply.", Figures.dollars(dollars));
+        return table(window)
+                + language.text(Phrase.sentences(phrase("At the ceiling, old results are shortened."), next)) + "\n\n"
+                + language.tr("What fills it, estimated") + "\n\n" + table(shares) + "\n"
                 + language.tr("The system prompt") + "\n\n" + context.systemPrompt();
     }
 

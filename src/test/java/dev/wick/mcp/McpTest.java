@@ -219,4 +219,27 @@ class McpTest {
         cli.deepseek("--yolo", "--trust", "go");
         assertThat(cli.server.results()).containsExactly("echo {} null null");
     }
+
+    @Test
+    void manyToolsAreFoundAndCalledThroughTwoThatNeverChange() {
+        Json large = Json.object("n", Json.object("type", "integer", "description", "x".repeat(2500)));
+        configure("fake", FakeMcp.entry().with("env", Json.object("PROPERTIES", large.toString())));
+        cli.scratch.configure("{'permissions': {'deny': ['mcp__fake__die']}}");
+        List<String> results = cli.results(
+                "--yolo",
+                call("find_tools", "query", "Echo it"),
+                call("call_tool", "name", "mcp__fake__echo", "arguments", Json.object("n", 1)),
+                call("call_tool", "name", "mcp__fake__die"),
+                call("mcp__fake__grow"),
+                call("call_tool", "name", "mcp__fake__late", "arguments", "{\"n\": 2}"));
+        assertThat(ModelServer.toolsIn(cli.server.request(0)))
+                .contains("find_tools", "call_tool")
+                .noneMatch(name -> name.startsWith("mcp__"));
+        assertThat(cli.server.last().get("tools"))
+                .isEqualTo(cli.server.request(0).get("tools"));
+        assertThat(results.get(0)).startsWith("mcp__fake__echo").contains("\"integer\"");
+        assertThat(results.get(1)).startsWith("echo {\"n\":1}");
+        assertThat(results.get(2)).contains("mcp__fake__die forbids it");
+        assertThat(results.get(4)).startsWith("late {\"n\":2}");
+    }
 }

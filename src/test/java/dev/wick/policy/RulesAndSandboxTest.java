@@ -220,7 +220,8 @@ class RulesAndSandboxTest {
                         .andCall("process_status", "name", "b"),
                 "--yolo");
         assertThat(String.join("\n", results))
-                .containsSubsequence("running already", "a: running\nUP", "a was stopped", "a: exited", "[a, left]");
+                .containsOnlyOnce("UP")
+                .containsSubsequence("running already", "a: running", "a was stopped", "a: exited", "[a, left]");
         Await.until(() -> !scratch.isRunning("pid"), () -> "the process to end");
     }
 

@@ -44,6 +44,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** Takes calls through prepare, judge, ask, checkpoint and run. Every call gets exactly one result, whatever happens. */
 public final class ToolRunner {
@@ -211,8 +212,21 @@ public final class ToolRunner {
             note = "[This output is cut, and the rest could not be kept: "
                     + IoErrors.describe(e).english() + ".]\n";
         }
+        note += filesOfDiff(
+                toolbox.secrets().maskResult(output.uncut().isEmpty() ? text : output.uncut()), maxBytes / 8);
         int room = Math.max(maxBytes / 2, maxBytes - note.getBytes(UTF_8).length);
         return output.withText(note + HeadAndTail.cut(text, room)).cutFrom("").showing(List.of());
+    }
+
+    /** "" unless the text holds a diff of git's. */
+    private static String filesOfDiff(String text, int maxBytes) {
+        String names = text.lines()
+                .filter(line -> line.startsWith("diff --git "))
+                .map(line -> line.substring(
+                        line.lastIndexOf(" b/") < 0 ? "diff --git ".length() : line.lastIndexOf(" b/") + 3))
+                .distinct()
+                .collect(Collectors.joining(", "));
+        return names.isEmpty() ? "" : "[The diff covers: " + HeadAndTail.cut(names, maxBytes) + "]\n";
     }
 
     public static Output failure(Throwable cause) {

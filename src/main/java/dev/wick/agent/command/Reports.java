@@ -14,6 +14,7 @@ import dev.wick.protocol.Message;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolCall;
+import dev.wick.provider.ProviderException;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
 import dev.wick.undo.store.Stopped;
@@ -25,6 +26,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** Gathers the data that a front end asks a session for. */
 record Reports(
@@ -47,7 +49,7 @@ record Reports(
     private Report gather(Report.Topic topic, Cancellation cancellation) throws IOException {
         return switch (topic) {
             case COST -> session.conversation().cost();
-            case CONTEXT -> context(session.conversation());
+            case CONTEXT -> context(session.conversation(), cancellation);
             case LAST_EXCHANGE -> new Report.Exchange(requester.lastExchange());
             case MEMORY -> notes(memory);
             case PERMISSIONS -> permissions.report();
@@ -106,7 +108,7 @@ record Reports(
                 : new Report.Memory(memory.get().recall(""), memory.get().file().toString());
     }
 
-    private Report context(Conversation conversation) {
+    private Report context(Conversation conversation, Cancellation cancellation) {
         Event.PrefixSet prefix = conversation.prefix().orElseGet(requester.briefing()::freshPrefix);
         Shares shares = new Shares(new LinkedHashMap<>());
         shares.add(Report.Content.SYSTEM_PROMPT, "", Tokens.in(prefix.system()));
@@ -128,7 +130,18 @@ record Reports(
         long used = conversation.prefix().isPresent()
                 ? conversation.contextTokens()
                 : all.stream().mapToLong(Report.Share::tokens).sum();
-        return new Report.Context(models.selected().contextWindow(), used, all, prefix.system());
+        try {
+            OptionalDouble next = requester.costOfNext(used, cancellation);
+            return new Report.Context(
+                    models.selected().contextWindow(),
+                    requester.ceiling(cancellation),
+                    used,
+                    next.isPresent() ? next.getAsDouble() : null,
+                    all,
+                    prefix.system());
+        } catch (ProviderException e) {
+            return new Report.Text(e.explanation());
+        }
     }
 
     private record Shares(Map<String, Report.Share> byName) {

@@ -7,6 +7,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.config.ModelInfo;
+import dev.wick.os.file.KeptOutput;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Stop;
@@ -19,10 +20,16 @@ import dev.wick.provider.Reply;
 import dev.wick.provider.StreamListener;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/** Replaces the older steps of a conversation with a summary. A call and its result stay or go together. */
-public record Compactor(Session session, Models models, Limits limits) {
+/** Replaces the older steps of a conversation with a summary. A call and its result stay or go together.
+ *
+ * @param cached the whole conversation as the main model's server would find it in its cache, if it would
+ */
+public record Compactor(Session session, Models models, Limits limits, KeptOutput keptOutput, Optional<Prompt> cached) {
 
     private static final int MIN_QUOTE_BYTES = 1500;
     private static final int MAX_RESULT_BYTES = 3000;
@@ -104,12 +111,22 @@ public record Compactor(Session session, Models models, Limits limits) {
                         "Skills in use, to be read again before you rely on them",
                         String.join("\n", landmarks.skills()),
                         quoteBytes)
+                + quote("The compacted steps", keep(old), quoteBytes)
                 + quote("Todo list", landmarks.todo(), quoteBytes);
         long left = session.conversation().prefixTokens()
                 + Tokens.in(text)
                 + kept.stream().mapToLong(Tokens::in).sum();
         session.channel().publish(new Event.Compacted(text, keptFrom, left, summary.usage()));
         return dropsLatest ? Result.DROPPED_LATEST_STEP : Result.COMPACTED;
+    }
+
+    /** Returns what tells the model where they are, or "". */
+    private String keep(List<Message> old) {
+        try {
+            return "They are in " + keptOutput.keep(transcript(old, Integer.MAX_VALUE));
+        } catch (IOException noRoom) {
+            return "";
+        }
     }
 
     /** Quotes the messages whole. If they do not fit, the first and the latest come before the others, and both sides are told. */
@@ -166,7 +183,9 @@ public record Compactor(Session session, Models models, Limits limits) {
     private Summary summarizeOrDrop(List<Message> old, boolean startsWithSummary, Goal goal, Cancellation cancellation)
             throws ProviderException {
         try {
-            return summarize(transcript(old), goal, cancellation);
+            String transcript = transcript(old);
+            Optional<Summary> cheap = askOnCachedPrefix(Tokens.in(transcript), goal, cancellation);
+            return cheap.isPresent() ? cheap.get() : summarize(transcript, goal, cancellation);
         } catch (ProviderException e) {
             // No step is dropped for an outage that the next request would meet too.
             boolean isOutage = e.isOutage() && models.summarizer(cancellation).equals(models.main(cancellation));
@@ -186,10 +205,55 @@ public record Compactor(Session session, Models models, Limits limits) {
         }
     }
 
+    /** Empty if a transcript of that many tokens would cost less, or if this gives no whole summary. */
+    private Optional<Summary> askOnCachedPrefix(long transcriptTokens, Goal goal, Cancellation cancellation)
+            throws ProviderException {
+        Provider main = models.main(cancellation);
+        if (cached.isEmpty() || !models.summarizer(cancellation).equals(main)) {
+            return Optional.empty();
+        }
+        Prompt prompt = cached.get();
+        long tokens = prompt.estimatedTokens();
+        if (main.model().costOf(tokens, tokens).orElse(0)
+                > main.model().costOf(transcriptTokens, 0).orElse(0)) {
+            return Optional.empty();
+        }
+        List<Message> messages = new ArrayList<>(prompt.messages());
+        messages.add(Message.User.of(
+                "[Pause the task, and call no tool. The transcript is the conversation above.]\n" + instruction(goal)));
+        try {
+            Reply reply = limits.request(
+                    main, new Prompt(prompt.system(), prompt.tools(), messages), retryNotices(), cancellation);
+            Message.Assistant said = new Message.Assistant("", reply.parts());
+            if (!said.text().isBlank() && said.calls().isEmpty() && reply.stop() == Stop.COMPLETE) {
+                return Optional.of(new Summary(said.text(), reply.usage(), true));
+            }
+            session.channel().publish(new Event.Spent(reply.usage()));
+        } catch (ProviderException e) {
+            if (e.endsTurn() || e.isOutage() || e.kind() == ProviderException.Kind.LASTING) {
+                throw e;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static String instruction(Goal goal) {
+        return Resources.text("prompts/summarize.md")
+                + (goal.focus().isBlank() ? "" : "\nThe user wants most care taken over this: " + goal.focus());
+    }
+
+    private StreamListener retryNotices() {
+        return new StreamListener() {
+            @Override
+            public void retrying(Phrase notice) {
+                session.channel().publish(Event.warning(notice));
+            }
+        };
+    }
+
     /** A summary that is cut off lacks its end, which is what remains to be done. So a shorter one is asked for. */
     private Summary summarize(String transcript, Goal goal, Cancellation cancellation) throws ProviderException {
-        String system = Resources.text("prompts/summarize.md")
-                + (goal.focus().isBlank() ? "" : "\nThe user wants most care taken over this: " + goal.focus());
+        String system = instruction(goal);
         Summary first = ask(system, transcript, cancellation);
         if (first.isWhole()) {
             return first;
@@ -223,12 +287,7 @@ public record Compactor(Session session, Models models, Limits limits) {
     private Summary ask(String system, String transcript, Cancellation cancellation) throws ProviderException {
         Provider summarizer = models.summarizer(cancellation);
         summarizer.measure(cancellation);
-        StreamListener retries = new StreamListener() {
-            @Override
-            public void retrying(Phrase notice) {
-                session.channel().publish(Event.warning(notice));
-            }
-        };
+
         long tokens = Math.min(Tokens.in(transcript), room(summarizer.model()) - Tokens.in(system));
         for (int attempt = 1; ; attempt++, tokens /= 2) {
             String fitted =
@@ -238,7 +297,7 @@ public record Compactor(Session session, Models models, Limits limits) {
                         summarizer,
                         new Prompt(
                                 system, List.of(), List.of(Message.User.of("Summarise this transcript.\n\n" + fitted))),
-                        retries,
+                        retryNotices(),
                         cancellation);
                 String text = new Message.Assistant("", reply.parts()).text();
                 if (!text.isBlank() && reply.stop() == Stop.COMPLETE) {
@@ -261,6 +320,10 @@ public record Compactor(Session session, Models models, Limits limits) {
 
     /** Plain text, so that any model can read it and cutting it can break no rule of pairing. */
     public static String transcript(List<Message> messages) {
+        return transcript(messages, MAX_RESULT_BYTES);
+    }
+
+    private static String transcript(List<Message> messages, int maxBytesEach) {
         StringBuilder text = new StringBuilder();
         for (Message message : messages) {
             if (message instanceof Message.User user) {
@@ -271,10 +334,9 @@ public record Compactor(Session session, Models models, Limits limits) {
                         .forEach(call -> text.append("\nCALL ")
                                 .append(call.name())
                                 .append(' ')
-                                .append(HeadAndTail.cut(call.arguments(), MAX_RESULT_BYTES)));
+                                .append(HeadAndTail.cut(call.arguments(), maxBytesEach)));
             } else {
-                text.append("RESULT: ")
-                        .append(HeadAndTail.cut(((Message.ToolResult) message).text(), MAX_RESULT_BYTES));
+                text.append("RESULT: ").append(HeadAndTail.cut(((Message.ToolResult) message).text(), maxBytesEach));
             }
             text.append("\n\n");
         }

@@ -8,6 +8,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.ModelInfo;
 import dev.wick.knowledge.SystemPrompt;
+import dev.wick.os.file.KeptOutput;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Live;
 import dev.wick.protocol.Message;
@@ -23,6 +24,7 @@ import dev.wick.provider.StreamListener;
 import dev.wick.session.Channel;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,6 +32,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +42,9 @@ public final class Requester {
     public record Answer(Event.Replied replied, Reply.Flaw flaw) {}
 
     private static final int MAX_CHANGES = 24;
+
+    /** Services keep a cache for at least this long. */
+    private static final Duration CACHE_TIME = Duration.ofMinutes(5);
 
     /** A prompt of this size may be more than a server takes, whatever the model table says. */
     private static final long SUSPECT_PROMPT_TOKENS = 8000;
@@ -50,12 +56,19 @@ public final class Requester {
     private final Limits limits;
     private final Session session;
     private final Outages outages;
+    private final KeptOutput keptOutput;
     private final Map<Provider, Refusals> refusalsOf = new HashMap<>();
     private final Set<Phrase> warnings = new HashSet<>();
     private volatile @Nullable Provider lastAsked;
 
     /** {@link #models}, or the fallback that answers in its place. */
     private Models inUse;
+    /** A conversation that could not be brought below the ceiling is left alone until it has this size. */
+    private long postponedUntil;
+
+    /** When the server last answered, in epoch milliseconds. */
+    private volatile long answeredAt;
+
     /** Lowered when a server's window turns out to be smaller than the model table says. */
     private long stepTokens = Long.MAX_VALUE;
 
@@ -65,7 +78,9 @@ public final class Requester {
             SystemPrompt systemPrompt,
             AgentProfile profile,
             Limits limits,
-            Outages outages) {
+            Outages outages,
+            KeptOutput keptOutput) {
+        this.keptOutput = keptOutput;
         this.channel = session.channel();
         this.conversation = session.conversation();
         this.models = models;
@@ -95,7 +110,14 @@ public final class Requester {
 
     /** Returns false if there is nothing to compact. */
     public boolean compact(Compactor.Goal goal, Cancellation cancellation) throws ProviderException {
-        Compactor.Result result = new Compactor(session, inUse, limits).compact(goal, cancellation);
+        Provider provider = inUse.main(cancellation);
+        Refusals refusals = refusalsOf.get(provider);
+        boolean fits = conversation.contextTokens()
+                < provider.model().contextWindow() - provider.model().replyReserve();
+        Optional<Prompt> cached = refusals != null && fits && isCached(provider)
+                ? Optional.of(refusals.promptFor(conversation))
+                : Optional.empty();
+        Compactor.Result result = new Compactor(session, inUse, limits, keptOutput, cached).compact(goal, cancellation);
         if (result == Compactor.Result.DROPPED_LATEST_STEP) {
             stepTokens = Math.min(stepTokens, goal.tokens());
         }
@@ -103,6 +125,26 @@ public final class Requester {
             briefing.renewPrefix(); // the cache is lost anyway, so this is the moment to bring it up to date
         }
         return result != Compactor.Result.NOTHING_TO_DO;
+    }
+
+    private boolean isCached(Provider provider) {
+        return provider.equals(lastAsked) && System.currentTimeMillis() - answeredAt < CACHE_TIME.toMillis();
+    }
+
+    public void restoreOldResults() throws IOException {
+        new Pruner(session, keptOutput).restoreFiles();
+    }
+
+    /** The size at which the conversation is shortened. */
+    public long ceiling(Cancellation cancellation) throws ProviderException {
+        ModelInfo model = models.main(cancellation).model();
+        return Math.min(model.ceiling(), Compactor.room(model));
+    }
+
+    /** What a next prompt of this size would cost, in dollars. */
+    public OptionalDouble costOfNext(long tokens, Cancellation cancellation) throws ProviderException {
+        Provider provider = models.main(cancellation);
+        return provider.model().costOf(tokens, isCached(provider) ? Math.min(tokens, conversation.countedTokens()) : 0);
     }
 
     /** How many tokens the results of one reply may take, so that the model will get to see them. */
@@ -145,6 +187,7 @@ public final class Requester {
     private Answer ask(Provider provider, Cancellation cancellation) throws ProviderException {
         if (!provider.equals(lastAsked)) {
             stepTokens = Long.MAX_VALUE;
+            answeredAt = 0;
         }
         provider.measure(cancellation);
         announceModel();
@@ -164,6 +207,7 @@ public final class Requester {
                 Reply reply = limits.request(provider, prompt, new LiveReply(), cancellation);
                 long estimate = prompt.estimatedTokens();
                 refusals.accepted(estimate);
+                answeredAt = System.currentTimeMillis();
                 announceModel();
                 return new Answer(record(provider, estimate, reply), reply.flaw());
             } catch (ProviderException e) {
@@ -171,6 +215,7 @@ public final class Requester {
                     keepInterruptedReply(provider);
                 }
                 channel.clearLive();
+                answeredAt = 0; // a summary must not be asked for with a prompt that was refused
                 announceModel(); // a refusal may have shown the real window
                 boolean isChanged = changes < MAX_CHANGES
                         && switch (e.kind()) {
@@ -195,10 +240,35 @@ public final class Requester {
                     "The context window of {0} tokens is too small to work well in: the instructions and tools alone take about {1}.\n{2}",
                     provider.model().contextWindow(), prefix, windowAdvice(provider)));
         }
-        // With less room than this, every step would need a summary. The server is left to say when one is due.
-        if (conversation.contextTokens() > room && prefix < room * 3 / 4) {
-            compact(Compactor.Goal.toFit(room - prefix), cancellation);
+        long ceiling = Math.min(room, provider.model().ceiling());
+        long size = conversation.contextTokens();
+        if (size <= Math.min(room, Math.max(ceiling, postponedUntil))
+                || new Pruner(session, keptOutput).prune(ceiling)) {
+            return;
         }
+        // With less room than this, every step would need a summary. The server is left to say when one is due.
+        if (size > room && prefix < room * 3 / 4) {
+            compact(Compactor.Goal.toFit(room - prefix), cancellation);
+        } else if (size <= room) {
+            summarizeAtCeiling(
+                    new Compactor.Goal(Math.max(ceiling - prefix, ceiling / 4) / 2, room - prefix, false, ""),
+                    cancellation);
+        }
+    }
+
+    /** The window has room, so a failure here loses nothing, and the turn goes on. */
+    private void summarizeAtCeiling(Compactor.Goal goal, Cancellation cancellation) throws ProviderException {
+        try {
+            compact(goal, cancellation);
+        } catch (ProviderException e) {
+            if (e.endsTurn()) {
+                throw e;
+            }
+            channel.publish(Event.warning(phrase(
+                    "Summarising failed, so the conversation stays as it is for now.\n{0}",
+                    e.explanation().firstLine())));
+        }
+        postponedUntil = conversation.contextTokens() * 3 / 2;
     }
 
     private long roomAfterOverflow(Provider provider, Prompt refused) {

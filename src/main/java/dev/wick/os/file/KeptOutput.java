@@ -42,8 +42,21 @@ public record KeptOutput(Environment environment, Path workspace) {
         return file;
     }
 
+    /** Where the result with this number goes when a session shortens its history. Its folder is kept or deleted as a whole. */
+    public Path fileFor(String sessionId, long number) {
+        return folder().resolve(sessionId).resolve(number + ".log");
+    }
+
+    /** Takes a result of {@link #fileFor}. The session's log has the text too, so this need not survive a crash. */
+    public void keepAs(Path file, String text) throws IOException {
+        if (file.normalize().startsWith(top())) {
+            SafeFiles.createPrivate(file);
+            Files.write(file, text.replace('\0', ' ').getBytes(UTF_8));
+        }
+    }
+
     /** Leaves room for one more file. */
-    private void prune() {
+    public void prune() {
         List<Stored> newestFirst = entriesOf(top().toFile())
                 .flatMap(KeptOutput::entriesOf)
                 .map(file -> new Stored(file, file.lastModified(), file.length()))
@@ -54,8 +67,8 @@ public record KeptOutput(Environment environment, Path workspace) {
         int count = 1;
         for (Stored stored : newestFirst) {
             bytes += stored.size();
-            if (++count > MAX_FILES || bytes > MAX_BYTES || stored.time() < oldest) {
-                stored.file().delete();
+            if (stored.time() < oldest || (stored.file().isFile() && (++count > MAX_FILES || bytes > MAX_BYTES))) {
+                SafeFiles.deleteTree(stored.file().toPath());
                 requireNonNull(stored.file().getParentFile()).delete(); // which happens only if it is empty
             }
         }

@@ -51,7 +51,8 @@ public record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> th
                 model.id().startsWith("gpt-") && dialect == Dialect.STANDARD ? "max_completion_tokens" : "max_tokens";
         Json request = Json.object(
                         "model", model.id(), "stream", true, "stream_options", Json.object("include_usage", true))
-                .with(limitName, limit > 0 ? limit : null);
+                .with(limitName, limit > 0 ? limit : null)
+                .with("prompt_cache_key", model.id().matches(trait("cacheKey").text()) ? prompt.cacheKey() : null);
         if (thinking.isPresent() && model.thinking() != ModelInfo.Control.NONE) {
             request = request.overlaidBy(thinkingFields(thinking.get()));
         }

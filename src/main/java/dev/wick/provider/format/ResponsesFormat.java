@@ -41,6 +41,8 @@ public record ResponsesFormat(ModelInfo model, Optional<Thinking> thinking) impl
                 true,
                 "store",
                 false,
+                "prompt_cache_key",
+                prompt.cacheKey(),
                 "max_output_tokens",
                 outputLimit > 0 ? outputLimit : null,
                 "reasoning",

@@ -8,6 +8,7 @@ import dev.wick.base.Json;
 import dev.wick.os.file.Encoding;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
+import dev.wick.os.process.Shell;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.FileSeen;
 import dev.wick.protocol.Preview;
@@ -31,7 +32,7 @@ public record ReadFile(Workspace workspace) implements Tool {
     private static final int FOOTER_BYTES = 100;
 
     /** {@code encodingName} is "" unless the call itself names the encoding. */
-    private record Request(long offset, long limit, String encodingName, Encoding encoding) {}
+    private record Request(boolean isRange, long offset, long limit, String encodingName, Encoding encoding) {}
 
     @Override
     public ToolSpec spec() {
@@ -70,7 +71,7 @@ public record ReadFile(Workspace workspace) implements Tool {
                 : Encoding.called(name, true)
                         .orElseThrow(() -> arguments.wrong(
                                 "encoding", "the name of one, such as GBK, Big5, Shift_JIS or windows-1252"));
-        Request request = new Request(offset, limit == 0 ? DEFAULT_LINES : limit, name, encoding);
+        Request request = new Request(limit > 0, offset, limit == 0 ? DEFAULT_LINES : limit, name, encoding);
         return new Prepared(target.name(), target.reading(), Preview.text(target.name()), context -> {
             synchronized (TextFile.lockFor(target.path())) {
                 return read(target, request, context);
@@ -95,6 +96,10 @@ public record ReadFile(Workspace workspace) implements Tool {
                     List.of(sent.toImage()),
                     picture.get().describe());
         }
+        if (new String(bytes, 0, Math.min(bytes.length, 5), UTF_8).equals("%PDF-")) {
+            throw new ToolException(target.name() + " is a PDF. Get its text with bash: pdftotext -layout "
+                    + Shell.quote(target.name()) + " -");
+        }
         TextFile file = TextFile.of(bytes, request.encoding())
                 .orElseThrow(() -> new ToolException(target.name() + " is a binary file of " + bytes.length
                         + " bytes. Examine it with a command such as file or od. For UTF-16 text, pass encoding."));
@@ -104,9 +109,16 @@ public record ReadFile(Workspace workspace) implements Tool {
             return Output.done("(empty file)", phrase("empty")).showing(whole);
         }
         String note = noteOnEncoding(target, file, request);
-        Output lines =
-                numbered(context.secrets().maskResult(file.text()), whole, request, context.maxBytes() - note.length());
-        return lines.withText(note + lines.text());
+        String text =
+                target.name().endsWith(".ipynb") && !request.isRange() ? Notebook.shortened(file.text()) : file.text();
+        if (!text.equals(file.text())) {
+            note += "[Pictures and long outputs are left out. To see such lines, pass offset and limit.]\n";
+        }
+        Output lines = numbered(context.secrets().maskResult(text), whole, request, context.maxBytes() - note.length());
+        // What was left out has not been seen, so the notebook cannot be overwritten as a whole.
+        return text.equals(file.text())
+                ? lines.withText(note + lines.text())
+                : lines.withText(note + lines.text()).showing(List.of());
     }
 
     private static String noteOnEncoding(Target target, TextFile file, Request request) throws ToolException {
@@ -130,11 +142,16 @@ public record ReadFile(Workspace workspace) implements Tool {
         List<FileSeen> seen = new ArrayList<>();
         long wholeFrom = offset;
         long lines = 0;
+        long leftOut = 0;
         long last = offset - 1;
         long bytes = FOOTER_BYTES;
         for (int start = 0; start < text.length(); ) {
             int end = text.indexOf('\n', start) < 0 ? text.length() : text.indexOf('\n', start);
-            if (++lines >= offset && lines - offset < request.limit() && bytes <= maxBytes) {
+            if (++lines >= offset && text.charAt(start) == Notebook.LEFT_OUT && last == lines - 1) {
+
+                last = lines;
+                leftOut++;
+            } else if (lines >= offset && lines - offset - leftOut < request.limit() && bytes <= maxBytes) {
                 String line = lines + "\t" + shortened(text.substring(start, end), maxChars) + "\n";
                 bytes += line.getBytes(UTF_8).length;
                 if (bytes <= maxBytes || lines == offset) {

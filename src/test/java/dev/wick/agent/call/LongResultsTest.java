@@ -96,7 +96,7 @@ class LongResultsTest {
                 Script.call("process_status", "name", "job", "wait", 600));
         assertThat(results.get(1)).contains("job: running");
         assertThat(results.get(3)).contains("exited with status 0").endsWith("END\n");
-        assertThat(Files.readString(fileIn(results.get(3)))).startsWith("1\n2\n");
+        assertThat(Files.readString(fileIn(results.get(0) + results.get(1)))).startsWith("1\n2\n");
     }
 
     @Test

@@ -37,7 +37,7 @@ class AcpTest {
     void aTurnStreamsAsksAndCanBeListedAndLoaded() throws IOException {
         cli.server.then(
                 Script.call("write_file", "path", "a.txt", "content", "one\n").thinking("Hm."),
-                Script.bash("rm a.txt"),
+                Script.bash("rm -r a.txt"),
                 Script.say("Do\u001b[2Jne."));
         String session = acp.open();
         Json prompt = acp.prompt(session, "go");

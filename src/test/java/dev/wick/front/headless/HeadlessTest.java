@@ -77,7 +77,7 @@ class HeadlessTest {
                 Json.parseOrAbsent(cli.deepseek("--output-format", "json", "go").out());
         assertThat(cli.scratch.logs().get(0))
                 .hasFileName(report.get("session_id").text() + ".jsonl");
-        assertThat(report.with("session_id", null)).isEqualTo(json("""
+        assertThat(report.with("session_id", null, "check", null)).isEqualTo(json("""
             {'type':'result','outcome':'done','result':'done', 'refused': [], 'files_changed': [],'cost_usd':5.4,
              'usage':{'input_tokens':200,'cache_read_tokens':60,'cache_write_tokens':0,'output_tokens':40}}"""));
     }
@@ -100,7 +100,7 @@ class HeadlessTest {
                         "replied",
                         "turn_ended",
                         "result");
-        assertThat(lines.get(7)).endsWith("\"cost_usd\":null}");
+        assertThat(lines.get(7)).endsWith("\"cost_usd\":null,\"check\":null}");
     }
 
     @ParameterizedTest

@@ -64,7 +64,8 @@ class ControlsTest {
         "/mcp list,Write /mcp",
         "/mcp login,Write /mcp",
         "/memory note this,Write /memory",
-        "/clear all,takes nothing",
+        "/fork all,takes nothing",
+        "/clear all,There is no folder",
         "/exit now,takes nothing"
     })
     void wordsThatACommandCannotUseAreRefused(String line, String warning) {

@@ -156,7 +156,7 @@ class WireFormatsTest {
                 .isZero();
         Json fields = cli.server.last();
         for (String usual :
-                "model stream stream_options max_tokens max_completion_tokens max_output_tokens store tools system instructions messages input"
+                "model stream stream_options max_tokens max_completion_tokens max_output_tokens store prompt_cache_key tools system instructions messages input"
                         .split(" ")) {
             fields = fields.with(usual, null);
         }

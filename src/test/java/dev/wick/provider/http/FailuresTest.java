@@ -237,9 +237,9 @@ class FailuresTest {
 
     @ParameterizedTest
     @CsvSource({
-        "Network is unreachable,false,false,LASTING", "Network is unreachable,false,true,OFFLINE",
+        "Network is unreachable,false,false,UNREACHABLE", "Network is unreachable,false,true,OFFLINE",
                 "Network is unreachable,true,false,OFFLINE",
-        "Connection refused,false,true,LASTING", "Connection refused,true,false,TRANSIENT",
+        "Connection refused,false,true,UNREACHABLE", "Connection refused,true,false,TRANSIENT",
                 "Connection refused,true,true,OFFLINE"
     })
     void whatCountsAsOffline(String cause, boolean hasAnswered, boolean onPhone, ProviderException.Kind kind) {

@@ -81,7 +81,7 @@ class RefusalsTest {
             400 | 输入内容超过了模型的最大长度                                        | OVERFLOW | 400
             429 | Too many tokens, please wait                                     | RATE_LIMITED | 429
             429 | insufficient_quota: see error-code#token-limit                   | RATE_LIMITED | 429
-            429 | insufficient_quota: check your billing details                   | LASTING | Add credit
+            429 | insufficient_quota: check your billing details                   | NO_CREDIT | Add credit
             500 | context deadline exceeded                                        | TRANSIENT | 500
             503 | the image service is restarting                                  | TRANSIENT | 503
             """)

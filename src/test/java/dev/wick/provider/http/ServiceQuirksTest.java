@@ -90,9 +90,8 @@ class ServiceQuirksTest {
                         Script.call("process_start", "name", "p", "command", bar),
                         Script.call("process_status", "name", "p", "wait", 60)))
                 .allSatisfy(result -> assertThat(result).hasSizeLessThan(100))
-                .last()
-                .asString()
-                .contains("BEFORE\n3000/3000");
+                .filteredOn(result -> result.contains("3000/3000"))
+                .hasSize(2);
     }
 
     @ParameterizedTest

@@ -145,6 +145,10 @@ public final class Transcript {
             add(Blocks.notice(Event.Noticed.Level.INFO, set.goal().describe()));
         } else if (event instanceof Event.AsideAnswered) {
             addStored(seq, Event.AsideAnswered.class, Blocks::aside);
+        } else if (event instanceof Event.Pruned pruned) {
+            add(Blocks.notice(
+                    Event.Noticed.Level.INFO,
+                    phrase("Old results were moved to files, which leaves about {0} tokens.", pruned.tokensLeft())));
         } else if (event instanceof Event.Compacted compacted) {
             add(Blocks.notice(
                     Event.Noticed.Level.INFO, phrase("Compacted to about {0} tokens.", compacted.tokensLeft())));
