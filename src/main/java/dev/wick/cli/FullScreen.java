@@ -26,6 +26,7 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
+import dev.wick.session.LogEnd;
 import dev.wick.text.Cells;
 import java.io.IOException;
 import java.util.List;
@@ -189,7 +190,13 @@ record FullScreen(Host host, Options options) {
         LiveSessions sessions = flags().liveSessions(wiring);
         List<String> waiting = options.session.isEarlier() ? List.of() : sessions.waitingHere();
         Optional<Sessions.Summary> cutShort = Termux.isHost(environment) ? sessions.cutShort() : Optional.empty();
-        Port port = sessions.openFirst(flags().sessionId(wiring.store()));
+        String id = flags().sessionId(wiring.store());
+        Optional<Port> end =
+                id.isEmpty() ? Optional.empty() : LogEnd.of(wiring.store().find(id));
+        if (end.isPresent()) {
+            new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), end.get()).drawWhileReading();
+        }
+        Port port = sessions.openFirst(id);
         options.goal().ifPresent(port::send);
         Tui tui = new Tui(terminal, surroundings(wiring, sessions), KeyMap.of(settings), port);
         Command.Say first = wiring.demoTask().map(Command.Say::new).orElse(task);

@@ -149,7 +149,7 @@ public record StoredSessions(Path root) {
                 .map(kind::cast);
     }
 
-    private static String tailOf(File file) {
+    static String tailOf(File file) {
         try (RandomAccessFile log = new RandomAccessFile(file, "r")) {
             byte[] tail = new byte[(int) Math.min(log.length(), TAIL_BYTES)];
             log.seek(log.length() - tail.length);

@@ -54,11 +54,24 @@ public final class Benchmarks {
     private Benchmarks() {}
 
     public static void main(String[] arguments) throws Exception {
-        System.out.println("| Measure | Result |\n|---|---|");
-        if (List.of(arguments).equals(List.of("trees"))) {
-            TreeBenchmarks.run(Benchmarks::row);
-            return;
+        switch (String.join(" ", arguments)) {
+            case "peers" -> PeerBenchmarks.run();
+            case "growth" -> GrowthBenchmarks.run();
+            case "trees" -> TreeBenchmarks.run(Benchmarks::row);
+            case "tasks" -> TreeBenchmarks.tasks(Benchmarks::row);
+            case "resume" -> resume();
+            default -> alone();
         }
+    }
+
+    private static void resume() throws Exception {
+        for (int events : List.of(1000, 10_000, 100_000)) {
+            resume(events);
+        }
+    }
+
+    private static void alone() throws Exception {
+        System.out.println("| Measure | Result |\n|---|---|");
         startUp();
         traffic();
         for (int lines : List.of(100, 100_000)) {
@@ -68,8 +81,7 @@ public final class Benchmarks {
                     "%.2f ms; 99th percentile %.2f ms"
                             .formatted(millis[millis.length / 2], millis[millis.length * 99 / 100]));
         }
-        resume(10_000);
-        resume(100_000);
+        resume();
         memory();
         newSessions();
         row("Three sub-agents that each wait 2 s", SubAgentBenchmark.millis() + " ms");
@@ -159,9 +171,10 @@ public final class Benchmarks {
                 bus.publish(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.plain("THE END")));
             }
             row(
-                    "Launch to a resumed screen, %,d events (%.0f MB)"
+                    "Launch to a resumed screen, and to its status line, %,d events (%.0f MB)"
                             .formatted(events, Files.size(scratch.logs().get(0)) / 1e6),
-                    timeToSee(scratch, server, "THE END", "-c") + " ms");
+                    timeToSee(scratch, server, "THE END", "-c") + " and "
+                            + timeToSee(scratch, server, "deepseek-flash", "-c") + " ms");
         }
     }
 

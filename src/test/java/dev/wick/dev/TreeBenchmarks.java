@@ -10,13 +10,18 @@ import dev.wick.os.process.Shell;
 import dev.wick.session.EventBus;
 import dev.wick.session.Journal;
 import dev.wick.testing.Await;
+import dev.wick.testing.ModelServer;
 import dev.wick.testing.Scratch;
+import dev.wick.testing.Script;
+import dev.wick.testing.Tmux;
 import dev.wick.tool.Arguments;
 import dev.wick.tool.Prepared;
 import dev.wick.tool.Tool;
 import dev.wick.tool.search.GrepFiles;
 import dev.wick.undo.Checkpoints;
 import dev.wick.undo.scan.WatchedCommand;
+import dev.wick.worktree.Checkout;
+import dev.wick.worktree.Repository;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,9 +50,44 @@ final class TreeBenchmarks {
             row.accept("A command in a warm tree of 100,000 files, against 10,000", "%.2f times".formatted(ratio));
             search(small, row);
         }
+        tasks(row);
     }
 
-    private static Scratch tree(int files, int lines) {
+    /** A task's start beside git's own, and what idle tasks take. */
+    static void tasks(BiConsumer<String, String> row) throws Exception {
+        try (Scratch scratch = tree(10_000, 20);
+                ModelServer server = new ModelServer()) {
+            Checkout.init(scratch);
+            scratch.write("a.txt", "uncommitted\n");
+            double[] plain = new double[5];
+            double[] own = new double[5];
+            for (int i = 0; i < own.length; i++) {
+                String name = "t" + i;
+                plain[i] = millis(() -> Checkout.sh(scratch, scratch.work, "git worktree add -q ../plain-" + name));
+                own[i] = millis(() -> Repository.of(scratch.work, scratch.environment())
+                        .task(name)
+                        .open(new Cancellation()));
+            }
+            row.accept(
+                    "A task's tree of 10,000 files, and `git worktree add`",
+                    "%.0f and %.0f ms".formatted(median(own), median(plain)));
+            List<String> megabytes = new ArrayList<>();
+            try (Tmux tmux = Tmux.wick(scratch, server, 100, 30)) {
+                for (int number = 1; number <= 3; number++) {
+                    server.then(Script.bash("touch made"));
+                    tmux.say("/task job " + number).see("job-" + number).see("$ touch made");
+                    Await.pause(8000);
+                    megabytes.add(String.valueOf(new Footprint(tmux.jvm()).residentMegabytes()));
+                    tmux.press("Tab");
+                }
+            }
+            row.accept(
+                    "Resident memory with one, two and three such tasks that wait",
+                    String.join(", ", megabytes) + " MB");
+        }
+    }
+
+    static Scratch tree(int files, int lines) {
         Scratch scratch = new Scratch();
         scratch.write(".gitignore", "*.log\nbuild/\n/dist\n");
         for (int i = 0; i < files; i++) {

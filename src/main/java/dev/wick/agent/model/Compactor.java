@@ -230,7 +230,9 @@ public record Compactor(Session session, Models models, Limits limits, KeptOutpu
             }
             session.channel().publish(new Event.Spent(reply.usage()));
         } catch (ProviderException e) {
-            if (e.endsTurn() || e.isOutage() || e.kind() == ProviderException.Kind.LASTING) {
+            if (e.kind() != ProviderException.Kind.OVERFLOW
+                    && e.kind() != ProviderException.Kind.UNEXPLAINED
+                    && e.kind() != ProviderException.Kind.STALE_REASONING) {
                 throw e;
             }
         }

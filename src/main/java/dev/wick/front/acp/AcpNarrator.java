@@ -27,6 +27,9 @@ final class AcpNarrator {
     /** What the client has got of the reply and of the thought that are streaming. */
     private final Map<String, String> streamed = new HashMap<>();
 
+    /** The same texts as the model has written them. */
+    private final Map<String, String> written = new HashMap<>();
+
     /** The kind of the last update if it was text, or "". Clients join chunks of one kind with nothing between them. */
     private String lastText = "";
 
@@ -64,8 +67,10 @@ final class AcpNarrator {
             stream(THOUGHT, replied.message().thinking());
             stream(MESSAGE, replied.message().text());
             streamed.clear();
+            written.clear();
         } else if (event instanceof Event.TurnEnded) {
             streamed.clear();
+            written.clear();
         }
     }
 
@@ -124,8 +129,12 @@ final class AcpNarrator {
 
     /** Chunks cannot be withdrawn, so a request that was tried again starts a new paragraph where its text differs. */
     private void stream(String kind, String raw) {
-        String whole = Sanitizer.clean(raw);
         String sent = streamed.getOrDefault(kind, "");
+        String before = written.getOrDefault(kind, "");
+        // Only the new part is cleaned, so that a long reply costs no more than its length.
+        String whole = !sent.isEmpty() && raw.startsWith(before) && endsPlainly(before)
+                ? sent + Sanitizer.clean(raw.substring(before.length()))
+                : Sanitizer.clean(raw);
         if (sent.strip().startsWith(whole.strip())) {
             return;
         }
@@ -136,6 +145,13 @@ final class AcpNarrator {
             begin(kind, whole);
         }
         streamed.put(kind, whole);
+        written.put(kind, raw);
+    }
+
+    /** False if it may end inside an escape sequence or a character. */
+    private static boolean endsPlainly(String text) {
+        String end = text.substring(Math.max(0, text.length() - 256));
+        return end.indexOf('\u001b') < 0 && !Character.isHighSurrogate(end.charAt(end.length() - 1));
     }
 
     private void begin(String kind, String text) {

@@ -1,5 +1,7 @@
 package dev.wick.front.tui;
 
+import static dev.wick.base.Phrase.phrase;
+
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Phrase;
 import dev.wick.base.Scope;
@@ -67,6 +69,13 @@ public final class Tui {
     public void warn(Phrase text) {
         ui.catchUp(Terminal.now());
         ui.warn(text);
+    }
+
+    /** Draws one frame of a session that is still being read. Keys wait for the screen that follows. */
+    public void drawWhileReading() {
+        ui.catchUp(Terminal.now());
+        ui.flash(phrase("Reading the rest of the session…"));
+        ui.draw(Terminal.now());
     }
 
     public void offerToPickUp(Sessions.Summary session) {

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -53,6 +54,21 @@ public final class SafeFiles {
             Files.delete(twin);
         }
         overwriteInPlace(file, content);
+    }
+
+    /** Creates a file whose content is also stored elsewhere, so it does not wait for the disk. */
+    public static void createCopy(Path file, byte[] content) throws IOException {
+        Files.createDirectories(folderOf(file));
+        Path temporary = sibling(file, ".tmp");
+        try {
+            Files.move(
+                    Files.write(temporary, content, StandardOpenOption.CREATE_NEW),
+                    file,
+                    StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            Files.deleteIfExists(temporary);
+            throw e;
+        }
     }
 
     /** Puts a new file with the mode and attributes of {@code model} at {@code file}. Other hard links to what was there keep their content. */

@@ -128,7 +128,7 @@ public record EditFile(Workspace workspace) implements Tool {
     private static void apply(Edit edit, FileDraft draft) throws ToolException {
         String text = draft.text();
         // Overlapping occurrences make a single replacement ambiguous too.
-        BitSet starts = occurrences(text, edit.old(), edit.all() ? edit.old().length() : 1);
+        BitSet starts = Occurrences.of(text, edit.old(), !edit.all());
         if (starts.cardinality() > 1 && !edit.all()) {
             throw new ToolException(MatchHints.forAmbiguous(text, starts));
         }
@@ -147,14 +147,6 @@ public record EditFile(Workspace workspace) implements Tool {
         }
         draft.apply(loose.changesTo(edit.replacement()));
         draft.note("old_string differed from the file in white space; the file's own indentation was kept.");
-    }
-
-    private static BitSet occurrences(String text, String wanted, int step) {
-        BitSet starts = new BitSet();
-        for (int at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + step)) {
-            starts.set(at);
-        }
-        return starts;
     }
 
     /** There may be millions, so each is made only when it is needed. */

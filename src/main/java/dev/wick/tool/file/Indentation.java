@@ -5,9 +5,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Gives new lines the file's indentation, when the model's copy of the old lines had another. */
@@ -20,6 +23,9 @@ final class Indentation {
     private record Pair(String given, String real) {}
 
     private final List<Pair> pairs = new ArrayList<>();
+    /** The numbers of the pairs, by the width that the model gave them. */
+    private final NavigableMap<Integer, NavigableSet<Integer>> byWidth = new TreeMap<>();
+
     private final boolean fileUsesTabs;
     private final int fileStep;
     private final int givenStep;
@@ -29,6 +35,8 @@ final class Indentation {
     Indentation(List<String> given, List<String> real, List<String> added, String file) {
         for (int i = 0; i < given.size(); i++) {
             pairs.add(new Pair(of(given.get(i)), of(real.get(i))));
+            byWidth.computeIfAbsent(width(of(given.get(i))), key -> new TreeSet<>())
+                    .add(i);
         }
         List<String> sample = indents(file.lines().limit(SAMPLE_LINES));
         List<String> nearby = indents(real.stream());
@@ -60,8 +68,12 @@ final class Indentation {
         if (agrees || given.length() == line.length() || line.charAt(given.length()) == '\n') {
             return line;
         }
-        Pair nearest = IntStream.range(0, pairs.size())
-                .boxed()
+        Pair nearest = Stream.of(byWidth.floorEntry(width(given)), byWidth.ceilingEntry(width(given)))
+                .filter(Objects::nonNull)
+                .flatMap(alike ->
+                        Stream.of(alike.getValue().floor(near), alike.getValue().ceiling(near)))
+                .filter(Objects::nonNull)
+                .sorted()
                 .min(Comparator.<Integer>comparingInt(
                                 i -> Math.abs(width(pairs.get(i).given()) - width(given)))
                         .thenComparingInt(i -> Math.abs(i - near)))

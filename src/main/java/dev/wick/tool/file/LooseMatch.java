@@ -34,7 +34,8 @@ final class LooseMatch {
         String whole = wanted.isEmpty() ? "" : squeezed(text);
         int inText = -1;
         int inWhole = -1;
-        for (int at = whole.isEmpty() ? -1 : whole.indexOf(wanted); at >= 0; at = whole.indexOf(wanted, at + 1)) {
+        BitSet found = whole.isEmpty() ? new BitSet() : Occurrences.of(whole, wanted, true);
+        for (int at = found.nextSetBit(0); at >= 0; at = found.nextSetBit(at + 1)) {
             if (fitsAt(whole, at, at + wanted.length())) {
                 inText = skip(inText, marksIn(whole, inWhole + 1, at + 1));
                 inWhole = at;

@@ -146,8 +146,10 @@ public record Restorer(Workspace workspace, Planner planner, ObjectStore store) 
         if (wanted.isFile()) {
             if (partsLink) {
                 SafeFiles.writeLike(path, path, content);
+            } else if (!now.isFile()) {
+                SafeFiles.createCopy(path, content);
             } else if (!now.content().equals(wanted.content())) {
-                if (now.isFile() && !Files.isWritable(path)) {
+                if (!Files.isWritable(path)) {
                     setMode(change.path(), now.mode() | OWNER_WRITE);
                 }
                 SafeFiles.write(path, content);

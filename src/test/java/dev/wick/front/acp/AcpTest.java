@@ -51,7 +51,7 @@ class AcpTest {
         assertThat(acp.stopReason(prompt)).isEqualTo("end_turn");
         assertThat(cli.scratch.read("a.txt")).isEqualTo("one\n");
         assertThat(List.of(acp.said("agent_thought"), acp.said("agent_message")))
-                .containsExactly("Hm.", "Done.");
+                .containsExactly("Hm.", "Done.\n\n! no test or build was run");
 
         acp.call("session/close", Json.object("sessionId", session));
         assertThat(acp.call("session/list", Json.object()).toString()).contains(session, "\"title\":\"go\"");
@@ -62,7 +62,8 @@ class AcpTest {
                 .isTrue();
         assertThat(acp.said("user_message")).as("resuming replays nothing").isEmpty();
         acp.load("session/load", session);
-        assertThat(List.of(acp.said("user_message"), acp.said("agent_message"))).containsExactly("go", "Done.Done.");
+        assertThat(List.of(acp.said("user_message"), acp.said("agent_message")))
+                .containsExactly("go", "Done.\n\n! no test or build was runDone.");
     }
 
     @ParameterizedTest
