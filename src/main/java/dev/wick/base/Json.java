@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.Collections;
@@ -29,8 +28,15 @@ public final class Json {
     /** A String, Long, BigDecimal, Boolean, List of Json, Map of String to Json, or null. */
     private final @Nullable Object value;
 
+    private final byte @Nullable [] utf8;
+
     Json(@Nullable Object value) {
+        this(value, null);
+    }
+
+    private Json(@Nullable Object value, byte @Nullable [] utf8) {
         this.value = value;
+        this.utf8 = utf8;
     }
 
     public static Json parse(String text) throws JsonException {
@@ -246,6 +252,15 @@ public final class Json {
         return value;
     }
 
+    /** An equal value that also keeps its text, for one that {@link #writeTo} will write many times. */
+    public Json prewritten() {
+        return new Json(value, toString().getBytes(UTF_8));
+    }
+
+    byte @Nullable [] utf8() {
+        return utf8;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Json json && Objects.equals(value, json.value);
@@ -262,7 +277,7 @@ public final class Json {
 
     /** Writes {@link #toString()} in UTF-8 without holding it whole, and closes {@code out}. */
     public void writeTo(OutputStream out) {
-        JsonText.write(this, false, new OutputStreamWriter(out, UTF_8));
+        JsonText.write(this, out);
     }
 
     /** Compact JSON text on one line. */

@@ -1,6 +1,7 @@
 package dev.wick.base;
 
 import static dev.wick.base.Phrase.phrase;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -11,6 +12,8 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -22,6 +25,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes {@link Json} with Jackson's streaming layer, which starts much faster than databind. */
 final class JsonText {
@@ -123,31 +127,42 @@ final class JsonText {
 
     static String write(Json json, boolean pretty) {
         StringWriter text = new StringWriter();
-        write(json, pretty, text);
+        write(json, pretty, text, null);
         return text.toString();
     }
 
     /** Closes {@code out}. */
-    static void write(Json json, boolean pretty, Writer out) {
+    static void write(Json json, OutputStream out) {
+        write(json, false, new OutputStreamWriter(out, UTF_8), out);
+    }
+
+    /** {@code bytes} is the stream under {@code out}, if it has one. Prewritten values go straight to it. */
+    private static void write(Json json, boolean pretty, Writer out, @Nullable OutputStream bytes) {
         try (JsonGenerator generator = FACTORY.createGenerator(out)) {
-            writeValue(pretty ? generator.useDefaultPrettyPrinter() : generator, json);
+            writeValue(pretty ? generator.useDefaultPrettyPrinter() : generator, json, bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static void writeValue(JsonGenerator generator, Json json) throws IOException {
-        if (json.isObject()) {
+    private static void writeValue(JsonGenerator generator, Json json, @Nullable OutputStream bytes)
+            throws IOException {
+        byte[] prewritten = json.utf8();
+        if (bytes != null && prewritten != null) {
+            generator.writeRawValue(""); // the comma before it
+            generator.flush();
+            bytes.write(prewritten);
+        } else if (json.isObject()) {
             generator.writeStartObject();
             for (Map.Entry<String, Json> field : json.fields().entrySet()) {
                 generator.writeFieldName(field.getKey());
-                writeValue(generator, field.getValue());
+                writeValue(generator, field.getValue(), bytes);
             }
             generator.writeEndObject();
         } else if (json.isArray()) {
             generator.writeStartArray();
             for (Json item : json.items()) {
-                writeValue(generator, item);
+                writeValue(generator, item, bytes);
             }
             generator.writeEndArray();
         } else {

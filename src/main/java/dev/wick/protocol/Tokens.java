@@ -1,6 +1,9 @@
 package dev.wick.protocol;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 
 /** Estimates token counts where no server has reported them. */
 public final class Tokens {
@@ -12,6 +15,9 @@ public final class Tokens {
 
     /** Each step asks several times for the same tools, and counting them means writing out their schemas. */
     private static volatile Counted lastTools = new Counted(List.of(), 0);
+
+    /** Each step also counts the whole history again. */
+    private static final Map<Message, Long> COUNTED = Collections.synchronizedMap(new WeakHashMap<>());
 
     private Tokens() {}
 
@@ -41,6 +47,12 @@ public final class Tokens {
 
     public static long in(ToolSpec tool) {
         return PER_MESSAGE + in(tool.name() + tool.description() + tool.parameters());
+    }
+
+    public static long inHistory(List<Message> messages) {
+        return messages.stream()
+                .mapToLong(message -> COUNTED.computeIfAbsent(message, Tokens::in))
+                .sum();
     }
 
     public static long in(Message message) {

@@ -21,8 +21,6 @@ public record Prompt(String system, List<ToolSpec> tools, List<Message> messages
     }
 
     public long estimatedTokens() {
-        return Tokens.in(system)
-                + Tokens.inTools(tools)
-                + messages.stream().mapToLong(Tokens::in).sum();
+        return Tokens.in(system) + Tokens.inTools(tools) + Tokens.inHistory(messages);
     }
 }

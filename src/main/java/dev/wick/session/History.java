@@ -93,7 +93,8 @@ public final class History {
                 parts.add(thought);
             }
         }
-        messages.add(new Message.Assistant(reply.origin(), parts));
+        // What is cached for a message lasts as long as the object, so an unchanged one is passed on as it is.
+        messages.add(parts.equals(reply.parts()) ? reply : new Message.Assistant(reply.origin(), parts));
         messages.addAll(answers);
     }
 
@@ -107,7 +108,9 @@ public final class History {
         if (hide) {
             return new Message.ToolResult(id, result.text() + "\n" + NO_IMAGES, List.of(), result.failed());
         }
-        return new Message.ToolResult(id, result.text(), result.images(), result.failed());
+        return id.equals(result.callId())
+                ? result
+                : new Message.ToolResult(id, result.text(), result.images(), result.failed());
     }
 
     /** Kimi's ids, for one, hold characters that others refuse. The stand-in is the same in every request. */

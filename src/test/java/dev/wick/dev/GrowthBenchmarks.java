@@ -137,6 +137,9 @@ final class GrowthBenchmarks {
                 Tmux tmux = new Tmux(scratch, 100, 30, commandOf(face, scratch, model, telegram));
                 scope.onClose(tmux::close);
                 Footprint.Peak cpu = new Footprint.Peak(scratch);
+                if (feature.isTimedByStep()) {
+                    cpu.close(); // watching would slow the steps down
+                }
                 switch (face) {
                     case SCREEN -> tmux.see("deepseek").say("go");
                     case ATTACH -> {

@@ -14,7 +14,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Requests to the Anthropic Messages API. */
-public record AnthropicFormat(ModelInfo model, Optional<Thinking> thinking) implements WireFormat {
+public record AnthropicFormat(ModelInfo model, Optional<Thinking> thinking, WrittenMessages written)
+        implements WireFormat {
     private static final long DEFAULT_OUTPUT = 16_384;
     private static final long MIN_BUDGET = 1024;
     static final Json CACHE_MARKER = Json.object("type", "ephemeral");
@@ -84,14 +85,14 @@ public record AnthropicFormat(ModelInfo model, Optional<Thinking> thinking) impl
     }
 
     /** Joins neighbours of one role, so that a reply's results share the very next message. */
-    private static List<Turn> turns(List<Message> messages) {
+    private List<Turn> turns(List<Message> messages) {
         List<Turn> turns = new ArrayList<>();
         for (Message message : messages) {
             String role = message instanceof Message.Assistant ? "assistant" : "user";
             if (turns.isEmpty() || !turns.get(turns.size() - 1).role().equals(role)) {
                 turns.add(new Turn(role, new ArrayList<>()));
             }
-            turns.get(turns.size() - 1).blocks().addAll(blocks(message));
+            turns.get(turns.size() - 1).blocks().addAll(written.of(message, AnthropicFormat::blocks));
         }
         // The cache looks back only 20 blocks from a marker, so the end of the previous request is marked as well.
         markForCache(turns, turns.size() - 1);

@@ -20,7 +20,8 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** Requests to OpenAI's Chat Completions API and the servers that copy it. */
-public record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking) implements WireFormat {
+public record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> thinking, WrittenMessages written)
+        implements WireFormat {
     private static final Json DIALECTS = Resources.json("dialects.json");
     /** What Gemini takes in place of the signature on a call that another model made. */
     private static final Json FOREIGN_CALL = Json.object(
@@ -119,14 +120,17 @@ public record ChatFormat(Dialect dialect, ModelInfo model, Optional<Thinking> th
         List<Image> images = new ArrayList<>();
         for (Message message : prompt.messages()) {
             if (message instanceof Message.ToolResult result) {
-                messages.add(Json.object("role", "tool", "tool_call_id", result.callId(), "content", result.text()));
+                messages.addAll(written.of(
+                        message,
+                        key -> List.of(Json.object(
+                                "role", "tool", "tool_call_id", result.callId(), "content", result.text()))));
                 images.addAll(result.images());
             } else if (message instanceof Message.User user) {
                 texts.addAll(user.texts());
                 images.addAll(user.images());
             } else {
                 flushUser(messages, texts, images);
-                messages.add(assistant((Message.Assistant) message));
+                messages.addAll(written.of(message, key -> List.of(assistant((Message.Assistant) key))));
             }
         }
         flushUser(messages, texts, images);

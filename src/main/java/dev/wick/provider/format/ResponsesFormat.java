@@ -14,7 +14,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Requests to OpenAI's Responses API. Nothing is stored at the server, so each request carries the whole history. */
-public record ResponsesFormat(ModelInfo model, Optional<Thinking> thinking) implements WireFormat {
+public record ResponsesFormat(ModelInfo model, Optional<Thinking> thinking, WrittenMessages written)
+        implements WireFormat {
     @Override
     public String endpoint() {
         return "/responses";
@@ -52,7 +53,10 @@ public record ResponsesFormat(ModelInfo model, Optional<Thinking> thinking) impl
                 "instructions",
                 prompt.system(),
                 "input",
-                prompt.messages().stream().flatMap(ResponsesFormat::items).toList());
+                prompt.messages().stream()
+                        .flatMap(
+                                message -> written.of(message, key -> items(key).toList()).stream())
+                        .toList());
     }
 
     private Json reasoning() {

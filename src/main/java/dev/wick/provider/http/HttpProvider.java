@@ -25,6 +25,7 @@ import dev.wick.provider.format.AnthropicFormat;
 import dev.wick.provider.format.ChatFormat;
 import dev.wick.provider.format.ResponsesFormat;
 import dev.wick.provider.format.WireFormat;
+import dev.wick.provider.format.WrittenMessages;
 import dev.wick.provider.repair.Repetition;
 import dev.wick.provider.repair.TextCalls;
 import java.io.FilterInputStream;
@@ -51,6 +52,7 @@ final class HttpProvider implements Provider {
     private final WindowProbe probe;
     private final Connection connection;
     private final Backoff backoff;
+    private final WrittenMessages writtenMessages = new WrittenMessages();
     private volatile @Nullable Exchange last;
 
     HttpProvider(
@@ -153,9 +155,9 @@ final class HttpProvider implements Provider {
 
     private WireFormat format() {
         return switch (backend.protocol()) {
-            case ANTHROPIC -> new AnthropicFormat(model(), thinking);
-            case OPENAI -> new ChatFormat(backend.dialect(), model(), thinking);
-            case RESPONSES -> new ResponsesFormat(model(), thinking);
+            case ANTHROPIC -> new AnthropicFormat(model(), thinking, writtenMessages);
+            case OPENAI -> new ChatFormat(backend.dialect(), model(), thinking, writtenMessages);
+            case RESPONSES -> new ResponsesFormat(model(), thinking, writtenMessages);
         };
     }
 

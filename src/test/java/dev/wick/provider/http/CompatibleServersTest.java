@@ -19,6 +19,7 @@ import dev.wick.provider.Prompt;
 import dev.wick.provider.ProviderException;
 import dev.wick.provider.Reply;
 import dev.wick.provider.format.ChatFormat;
+import dev.wick.provider.format.WrittenMessages;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,7 +53,7 @@ class CompatibleServersTest {
     private Json echo(String model, Message.Assistant message) {
         ModelInfo info = new ModelTable(new Settings(Json.ABSENT, List.of()))
                 .find(endpoint.backend(Backend.Protocol.OPENAI), model);
-        return new ChatFormat(Backend.Dialect.STANDARD, info, Optional.empty())
+        return new ChatFormat(Backend.Dialect.STANDARD, info, Optional.empty(), new WrittenMessages())
                 .request(new Prompt("", List.of(), List.of(message)), 0)
                 .get("messages")
                 .items()
