@@ -45,6 +45,7 @@
     <dependency><groupId>io.github.java-diff-utils</groupId><artifactId>java-diff-utils</artifactId><version>4.18</version></dependency>
     <dependency><groupId>com.google.re2j</groupId><artifactId>re2j</artifactId><version>1.8</version></dependency>
     <dependency><groupId>org.jsoup</groupId><artifactId>jsoup</artifactId><version>1.24.1</version></dependency>
+    <dependency><groupId>io.nayuki</groupId><artifactId>qrcodegen</artifactId><version>1.8.0</version></dependency>
     <dependency><groupId>org.jspecify</groupId><artifactId>jspecify</artifactId><version>1.0.1</version><scope>provided</scope></dependency>
     <dependency><groupId>org.ow2.asm</groupId><artifactId>asm-commons</artifactId><version>9.9.1</version><scope>provided</scope></dependency>
 
@@ -52,6 +53,7 @@
     <dependency><groupId>org.assertj</groupId><artifactId>assertj-core</artifactId><version>3.27.7</version><scope>test</scope></dependency>
     <dependency><groupId>com.squareup.okhttp3</groupId><artifactId>mockwebserver3</artifactId><version>${okhttp.version}</version><scope>test</scope></dependency>
     <dependency><groupId>com.squareup.okhttp3</groupId><artifactId>okhttp-tls</artifactId><version>${okhttp.version}</version><scope>test</scope></dependency>
+    <dependency><groupId>com.google.zxing</groupId><artifactId>core</artifactId><version>3.5.4</version><scope>test</scope></dependency>
     <dependency><groupId>net.jqwik</groupId><artifactId>jqwik</artifactId><version>1.9.3</version><scope>test</scope></dependency>
     <dependency><groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.5.1</version><scope>test</scope></dependency>
   </dependencies>
@@ -276,7 +278,7 @@
   </build>
 
   <profiles>
-    <!-- Also tests against other people's MCP servers and Telegram emulator, which src/build/peers installs. -->
+    <!-- Also tests against other people's MCP servers, Telegram emulator and WeChat client, which src/build/peers installs. -->
     <profile>
       <id>peers</id>
       <properties><tests.needingPeers>none</tests.needingPeers></properties>

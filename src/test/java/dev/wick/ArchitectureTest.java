@@ -47,11 +47,12 @@ class ArchitectureTest {
         "front.headless,base protocol text os",
         "front.common,base protocol text os",
         "front.acp,base protocol text config front.common",
-        "front.chat,base protocol text os config live front.common",
-        "front.telegram,base protocol os config net front.common front.chat",
+        "front.chat,base protocol text os config net live front.common",
+        "front.wechat,base os config front.chat",
+        "front.telegram,base protocol os config front.common front.chat",
         "front.phone,base protocol text os",
         "front.tui,base protocol text os config front.common",
-        "app,base protocol os policy config knowledge session undo worktree provider tool mcp agent demo live front.phone front.chat front.telegram",
+        "app,base protocol os policy config knowledge session undo worktree provider tool mcp agent demo live front.phone front.chat front.telegram front.wechat",
         "cli,base protocol text os policy config session worktree provider mcp agent live app front"
     })
     void aPackageImportsOnlyWhatItMay(String name, String allowed) {
@@ -105,7 +106,14 @@ class ArchitectureTest {
                 .check(CLASSES);
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..net", "..provider..", "..tool.web", "..mcp..", "..front.telegram")
+                .resideOutsideOfPackages(
+                        "..net",
+                        "..provider..",
+                        "..tool.web",
+                        "..mcp..",
+                        "..front.chat",
+                        "..front.telegram",
+                        "..front.wechat")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("okhttp3..")
@@ -124,7 +132,8 @@ class ArchitectureTest {
                         "..front.headless..",
                         "..front.phone..",
                         "..front.acp..",
-                        "..front.chat..")
+                        "..front.chat..",
+                        "..front.wechat..")
                 .should()
                 .dependOnClassesThat()
                 .haveSimpleName("UserLanguage")

@@ -211,8 +211,7 @@ public final class LiveSessions implements Sessions {
 
     private Port keep(Port agent) {
         hasOpened = true;
-        TelegramMirror mirror =
-                new TelegramMirror(wiring.application(), wiring.spec().settings(), store.workspace());
+        ChatMirrors mirror = new ChatMirrors(wiring.application(), wiring.spec().settings(), store.workspace());
         LiveSession session = new LiveSession(
                 agent,
                 new LiveSession.Site(

@@ -50,7 +50,6 @@ import dev.wick.tool.shell.ScriptTool;
 import dev.wick.tool.web.HttpTool;
 import dev.wick.tool.web.WebSearch;
 import dev.wick.undo.Checkpoints;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,9 +82,7 @@ public record ToolboxFactory(
         }
         addScripts(tools, shell, warnings);
         addSearch(tools, session, environment, warnings);
-        boolean mayHaveChat = variables.has("TELEGRAM_BOT_TOKEN")
-                || Files.isDirectory(variables.stateFolder().resolve("telegram"));
-        if (mayHaveChat
+        if (ChatApp.isAnyInUse(variables)
                 && !spec.has(Switch.UNATTENDED)
                 && tools.stream().noneMatch(tool -> tool.spec().name().equals("send_file"))) {
             tools.add(new SendFile(workspace, OutgoingFiles.of(variables)));

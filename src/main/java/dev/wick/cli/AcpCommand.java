@@ -25,7 +25,7 @@ final class AcpCommand implements Subcommand {
         List<String> refused = options.givenOf(
                 "--continue",
                 "--resume",
-                options.chatOption().orElse(""),
+                options.chatApp().map(app -> "--" + app.key()).orElse(""),
                 "--demo",
                 "--setup",
                 "--output-format",

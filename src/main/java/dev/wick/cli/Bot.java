@@ -3,8 +3,10 @@ package dev.wick.cli;
 import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
+import dev.wick.app.ChatApp;
 import dev.wick.app.LiveSessions;
 import dev.wick.app.Wiring;
+import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
@@ -12,6 +14,7 @@ import dev.wick.front.chat.ChatBot;
 import dev.wick.front.chat.ChatSettings;
 import dev.wick.front.chat.ChatTransport;
 import dev.wick.front.chat.Time;
+import dev.wick.front.wechat.WeChat;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
 import java.io.IOException;
@@ -21,20 +24,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** {@code wick --telegram}, or the bot of any other chat app. */
+/** {@code wick --telegram} and {@code wick --wechat}. */
 final class Bot {
     private Bot() {}
 
     /** Runs until it is stopped, and returns the exit status. */
-    static int serve(Host host, Options options, ChatTransport.Opener app)
+    static int serve(Host host, Options options, ChatApp app)
             throws ConfigException, Sessions.Unavailable, IOException {
         SessionFlags flags = new SessionFlags(host, options);
         Settings settings = flags.loadSettings();
-        String option = options.chatOption().orElseThrow();
+        String option = "--" + app.key();
         if (!options.words.isEmpty()) { // not quoted, since it may be the token
-            throw new ConfigException(phrase(
-                    "{0} takes no task. Send the task in the chat. To give a token, put it after --bot-token.",
-                    option));
+            throw new ConfigException(Phrase.sentences(
+                    phrase("{0} takes no task. Send the task in the chat.", option),
+                    app == ChatApp.TELEGRAM ? phrase("To give a token, put it after --bot-token.") : Phrase.NONE));
         }
         for (String other :
                 List.of("--print", "--interactive", "--output-format", "--setup", "--demo", "--until", "--worktree")) {
@@ -43,6 +46,16 @@ final class Bot {
         if (options.session.isPicked()) {
             throw new ConfigException(
                     phrase("The list of sessions needs the full screen. Give --resume an id from wick sessions."));
+        }
+        if (app == ChatApp.WECHAT) {
+
+            Cancellation stopped = new Cancellation();
+            host.scope().onClose(stopped::cancel);
+            WeChat.signIn(
+                    settings,
+                    host.environment(),
+                    new WeChat.Terminal(host.in(), host.out(), host.outIsTerminal()),
+                    stopped);
         }
         Consumer<Phrase> report = text -> host.report(tr(text));
         ChatTransport transport = app.open(settings, host.environment(), report);

@@ -3,20 +3,18 @@ package dev.wick.cli;
 import static dev.wick.base.Phrase.phrase;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
+import dev.wick.app.ChatApp;
 import dev.wick.app.SessionSpec;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Effort;
 import dev.wick.config.Thinking;
-import dev.wick.front.chat.ChatTransport;
 import dev.wick.front.headless.Headless;
-import dev.wick.front.telegram.Telegram;
 import dev.wick.policy.rule.Rule;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Mode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -32,8 +30,6 @@ import picocli.CommandLine.Parameters;
  */
 @CommandLine.Command(name = "wick")
 final class Options {
-    /** The option that starts each chat app's bot. */
-    private static final Map<String, ChatTransport.Opener> CHAT_APPS = Map.of("--telegram", Telegram::open);
 
     // Each name is a heading of the help. An @ArgGroup would do, but builds its synopsis at every start.
     @Mixin(name = "Model:")
@@ -51,7 +47,7 @@ final class Options {
     @Mixin(name = "Headless:")
     Printing headless = new Printing();
 
-    @Mixin(name = "Telegram:")
+    @Mixin(name = "Chats:")
     Chat chat = new Chat();
 
     @Mixin(name = "Other:")
@@ -323,11 +319,15 @@ final class Options {
         @Option(names = "--telegram", scope = INHERIT, description = "run a Telegram bot instead of the screen")
         boolean telegram;
 
+        @Option(names = "--wechat", scope = INHERIT, description = "run a WeChat bot instead of the screen")
+        boolean wechat;
+
         @Option(
                 names = "--bot-token",
                 paramLabel = "TOKEN",
                 scope = INHERIT,
-                description = "the bot's token; TELEGRAM_BOT_TOKEN is safer, because other users cannot see it")
+                description =
+                        "the Telegram bot's token; TELEGRAM_BOT_TOKEN is safer, because other users cannot see it")
         @Nullable
         String token;
     }
@@ -379,13 +379,12 @@ final class Options {
         return Optional.ofNullable(limits.until).map(check -> new Command.SetGoal("", check, true));
     }
 
-    /** The option of the chat app whose bot is to run, if any. */
-    Optional<String> chatOption() {
-        return CHAT_APPS.keySet().stream().filter(given::contains).findFirst();
-    }
-
-    Optional<ChatTransport.Opener> chatApp() {
-        return chatOption().map(CHAT_APPS::get);
+    /** The app whose bot is to run, if any. */
+    Optional<ChatApp> chatApp() {
+        if (chat.wechat) {
+            return Optional.of(ChatApp.WECHAT);
+        }
+        return chat.telegram ? Optional.of(ChatApp.TELEGRAM) : Optional.empty();
     }
 
     List<String> givenOf(String... names) {
@@ -401,7 +400,8 @@ final class Options {
         requireAtMostOne("--worktree", "--resume", "--demo");
         requireAtMostOne("--print", "--interactive");
         requireAtMostOne("--continue", "--resume", "--demo");
-        requireAtMostOne(CHAT_APPS.keySet().stream().sorted().toArray(String[]::new));
+        requireAtMostOne("--telegram", "--wechat");
+        requireAtMostOne("--wechat", "--bot-token");
     }
 
     void requireAtMostOne(String... names) throws ConfigException {

@@ -29,6 +29,9 @@ public final class Backends {
 
     public Backends(Settings settings, Environment environment) throws ConfigException {
         this(settings, environment, SavedFile.credentials(environment).read().get("keys"));
+        secrets.add(
+                "wechat-token",
+                SavedFile.weChat(environment).read().get("token").text());
     }
 
     private Backends(Settings settings, Environment environment, Json savedKeys) {

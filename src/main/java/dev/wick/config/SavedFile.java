@@ -23,6 +23,11 @@ public record SavedFile(Path path) {
         return new SavedFile(environment.configFolder().resolve("credentials.json"));
     }
 
+    /** The sign-in to WeChat, with its "token". */
+    public static SavedFile weChat(Environment environment) {
+        return new SavedFile(environment.configFolder().resolve("wechat.json"));
+    }
+
     /** Settings chosen on screen; {@code config.json} overrides them. */
     public static SavedFile choices(Environment environment) {
         return new SavedFile(environment.configFolder().resolve("choices.json"));
@@ -48,15 +53,27 @@ public record SavedFile(Path path) {
             LockFile lock = LockFile.forUpdating(path);
             try (lock) {
                 Json changed = change.apply(read());
-                SafeFiles.writePrivate(
-                        path,
-                        Json.object("version", VERSION).overlaidBy(changed).pretty() + "\n");
+                write(changed);
                 return changed;
             }
         } catch (IOException e) {
-            throw new ConfigException(phrase(
-                    "Cannot save {0}. Check that {1} is writable.",
-                    IoErrors.describe(e), String.valueOf(path.getParent())));
+            throw cannotSave(e);
         }
+    }
+
+    /** Replaces the content, with no lock. It is for a file that one process has to itself. */
+    public void write(Json content) throws ConfigException {
+        try {
+            SafeFiles.writePrivate(
+                    path, Json.object("version", VERSION).overlaidBy(content).pretty() + "\n");
+        } catch (IOException e) {
+            throw cannotSave(e);
+        }
+    }
+
+    private ConfigException cannotSave(IOException cause) {
+        return new ConfigException(phrase(
+                "Cannot save {0}. Check that {1} is writable.",
+                IoErrors.describe(cause), String.valueOf(path.getParent())));
     }
 }

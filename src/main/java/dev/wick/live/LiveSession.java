@@ -16,7 +16,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -37,7 +37,7 @@ public final class LiveSession implements AutoCloseable {
 
     /** Starts a mirror, which runs {@code onStop} once it has stopped for any reason. Returns the way to stop it. */
     public interface Mirrors {
-        Runnable start(Port port, Runnable onStop) throws ConfigException;
+        Runnable start(String app, Port port, Runnable onStop) throws ConfigException;
     }
 
     /**
@@ -66,7 +66,12 @@ public final class LiveSession implements AutoCloseable {
 
     /** Holds the way to stop one mirror, once that has started. */
     private static final class Mirror {
+        final String app;
         final CompletableFuture<Runnable> stop = new CompletableFuture<>();
+
+        Mirror(String app) {
+            this.app = app;
+        }
     }
 
     private final Port agent;
@@ -167,7 +172,7 @@ public final class LiveSession implements AutoCloseable {
             }
         }
         if (command instanceof Command.Mirror wanted) {
-            switchMirror(wanted.on());
+            switchMirror(wanted.app(), wanted.on());
         }
         agent.send(command);
     }
@@ -292,25 +297,32 @@ public final class LiveSession implements AutoCloseable {
         }
     }
 
-    private void switchMirror(boolean on) {
-        Mirror started = new Mirror();
+    /** A session has at most one mirror. */
+    private void switchMirror(String app, boolean on) {
+        Mirror started = new Mirror(app);
         Mirror running;
         synchronized (this) {
             running = mirror;
-            mirror = on ? Objects.requireNonNullElse(running, started) : null;
+            if (on && running == null) {
+                mirror = started;
+            } else if (!on && running != null && running.app.equals(app)) {
+                mirror = null;
+            }
         }
-        if (on == (running != null)) {
+        if (on && running != null) {
             tell(
                     Event.Noticed.Level.INFO,
-                    on
-                            ? phrase("Telegram already mirrors this session. /telegram off ends that.")
-                            : phrase("Telegram does not mirror this session."));
+                    phrase(
+                            "{0} already mirrors this session. /{1} off ends that.",
+                            running.app, running.app.toLowerCase(Locale.ROOT)));
+        } else if (!on && (running == null || !running.app.equals(app))) {
+            tell(Event.Noticed.Level.INFO, phrase("{0} does not mirror this session.", app));
         } else if (running != null) {
             running.stop.join().run();
         } else {
             try {
                 started.stop.complete(site.mirrors()
-                        .start(agent, () -> Threads.start("mirror end", () -> mirrorStopped(started))));
+                        .start(app, agent, () -> Threads.start("mirror end", () -> mirrorStopped(started))));
             } catch (ConfigException e) {
                 tell(Event.Noticed.Level.WARNING, e.explanation());
                 started.stop.complete(() -> {});

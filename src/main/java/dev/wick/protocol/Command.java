@@ -129,8 +129,8 @@ public sealed interface Command {
     /** What the user is writing, kept for whichever screen joins next. It is not logged. */
     record KeepDraft(String text) implements Command {}
 
-    /** Switches the session's Telegram mirror on or off. */
-    record Mirror(boolean on) implements Command {}
+    /** Switches the session's mirror on or off. {@code app} is a chat app's name as people write it. */
+    record Mirror(String app, boolean on) implements Command {}
 
     /** A message is likely soon: load what a request needs. */
     record WarmUp() implements Command {}

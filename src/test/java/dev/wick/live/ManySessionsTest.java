@@ -145,12 +145,12 @@ class ManySessionsTest {
         start("");
         try (Running desk = new Running(cli)) {
             Port port = desk.open();
-            port.send(new Command.Mirror(true));
+            port.send(new Command.Mirror("Telegram", true));
             telegram.await("now mirrors this session");
             telegram.say("hello");
             telegram.await("Heard.");
             assertThat(Running.events(port, Event.UserSaid.class)).hasSize(1);
-            port.send(new Command.Mirror(false));
+            port.send(new Command.Mirror("Telegram", false));
             telegram.await("Messages now go to this session.");
         }
     }

@@ -18,6 +18,11 @@ public final class Peers {
         return existing("node_modules/" + path);
     }
 
+    /** A path below the {@code node_modules} of a peer that has a folder of its own. */
+    public static String module(String folder, String path) {
+        return existing(folder + "/node_modules/" + path);
+    }
+
     /** Node 22, which the conformance suite needs. */
     public static String node() {
         return existing("env/bin/node");

@@ -24,6 +24,7 @@ final class Admission {
     private static final int ATTEMPTS_IN_ALL = 15;
 
     private final ChatSettings settings;
+    private final boolean hasOwner;
     private final BotRecord saved;
     private final Outbox outbox;
     private final Consumer<Phrase> report;
@@ -34,6 +35,7 @@ final class Admission {
 
     Admission(ChatBot.Setup setup, BotRecord saved, Outbox outbox) {
         this.settings = setup.settings();
+        this.hasOwner = setup.transport().owner().isPresent();
         this.saved = saved;
         this.outbox = outbox;
         this.report = setup.report();
@@ -55,6 +57,9 @@ final class Admission {
     /** What the person at the terminal should do next. */
     Phrase invitation(String botName) {
         Phrase bot = botName.isEmpty() ? phrase("the bot") : Phrase.plain(botName);
+        if (hasOwner) {
+            return phrase("Connected. Write to the bot in the chat. It listens only to the person who signed in.");
+        }
         if (!hasUsers()) {
             return phrase("To pair, send this code to {0}: {1}", bot, code);
         }

@@ -62,7 +62,8 @@ final class BotRecord implements AutoCloseable {
         return ids;
     }
 
-    private static Path folder(Environment environment, String app) {
+    /** Where the bots of {@code app} keep their state. */
+    static Path folder(Environment environment, String app) {
         return environment.stateFolder().resolve(app.toLowerCase(Locale.ROOT));
     }
 

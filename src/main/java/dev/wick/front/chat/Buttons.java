@@ -1,6 +1,7 @@
 package dev.wick.front.chat;
 
 import dev.wick.base.Catalogue;
+import dev.wick.base.Phrase;
 import dev.wick.front.common.Controls;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -9,23 +10,63 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Buttons that are no answer to a question. Each set works once, for the user that it was sent to, and only in this run. */
+/**
+ * Choices that are no answer to a question. Each set works once, for the user that it was sent to, and only in this run.
+ * In a chat without buttons, "/2" picks from the latest set.
+ */
 final class Buttons {
     private static final int MAX_SETS = 100;
     private static final int MAX_BUTTONS = 12;
     private static final int LABEL_CELLS = 50;
+    private static final int LINE_CELLS = 150;
 
     private record Offer(SessionSender sender, Post post, RichText text, List<Controls.Choice> choices) {}
 
     private final Map<String, Offer> offers = new LinkedHashMap<>();
 
-    void offer(SessionSender sender, RichText text, List<Controls.Choice> choices) {
-        offer(sender, sender.post(false), text.pages().get(0), choices);
+    private String latest = "";
+
+    /** {@code besideButtons} follows the heading only in a chat that has buttons. Any other gets a list of the choices. */
+    void offer(SessionSender sender, RichText heading, RichText besideButtons, List<Controls.Choice> choices) {
+        if (sender.outbox().isInteractive()) {
+            offer(
+                    sender,
+                    sender.post(false),
+                    heading.plus("\n\n", besideButtons).pages().get(0),
+                    choices);
+            return;
+        }
+        List<String> lines = new ArrayList<>();
+        for (Controls.Choice choice : choices) {
+            Phrase line = Phrase.join(" · ", List.of(choice.label(), choice.detail()));
+            lines.add("/" + (lines.size() + 1) + " "
+                    + Narrator.excerpt(sender.language().text(line), LINE_CELLS));
+        }
+        lines.add(sender.language().tr("To pick one, send its number with the slash, as in /1."));
+        offer(
+                sender,
+                sender.post(Post.Kind.QUESTION, false),
+                heading.plus("\n\n", RichText.of(String.join("\n", lines)))
+                        .pages()
+                        .get(0),
+                choices);
+    }
+
+    /** What a message such as "/2" picks, if the latest set was in the chat when it was written. */
+    Optional<Runnable> pick(Incoming message) {
+        Offer offer = offers.get(latest);
+        if (offer == null || !offer.post().precedes(message)) {
+            return Optional.empty();
+        }
+        return press(
+                message.sender(),
+                latest + ":" + (Integer.parseInt(message.text().substring(1)) - 1));
     }
 
     /** {@code page} must fit a message. */
     void offer(SessionSender sender, Post post, RichText page, List<Controls.Choice> choices) {
         String key = UUID.randomUUID().toString();
+        latest = key;
         offers.put(key, new Offer(sender, post, page, choices));
         if (offers.size() > MAX_SETS) {
             offers.remove(offers.keySet().iterator().next());

@@ -53,7 +53,12 @@ public final class ChatBot implements AutoCloseable {
         this.setup = setup;
         thread = new ChatThread(setup.time());
         BotRecord saved = BotRecord.open(setup.environment(), setup.transport());
-        outbox = new Outbox(setup, new ChatLanguages(setup.settings(), saved), thread);
+        try {
+            outbox = new Outbox(setup, new ChatLanguages(setup.settings(), saved), thread);
+        } catch (ConfigException | IOException e) {
+            saved.close();
+            throw e;
+        }
         admission = new Admission(setup, saved, outbox);
         Buttons buttons = new Buttons();
         Questions questions = new Questions(setup, outbox, buttons, saved);
@@ -65,6 +70,7 @@ public final class ChatBot implements AutoCloseable {
             scope.onClose(() -> setup.report().accept(phrase("The mirror is off.")));
         }
         scope.add(saved);
+        scope.onClose(setup.transport()::disconnect);
         scope.add(outbox);
         scope.onClose(() -> thread.close(this::takeLeave));
         outbox.turnTo(admission.hasUsers() ? admission.firstChat() : 0);

@@ -37,6 +37,7 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
         String name = typed.get().name().toLowerCase(Locale.ROOT); // a phone's keyboard may add a capital
         Optional<SlashCommands.Row> row = SlashCommands.named(SlashCommands.Place.CHAT, name);
         if (row.isPresent()) {
+            relay.expectFeedback();
             if (row.get().refuses(typed.get()) && !name.equals("start")) {
                 relay.sender.say(phrase("/{0} takes nothing after it, so the rest was ignored.", name));
             }
@@ -79,7 +80,7 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
     private void watch(String word) {
         Outbox outbox = relay.sender.outbox();
         if (!word.matches("|on|off")) {
-            outbox.say(phrase("Write /watch, or /watch off."));
+            outbox.say(phrase("Write /{0}, or /{0} off.", "watch"));
             return;
         }
         outbox.say(
@@ -144,7 +145,7 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
         });
     }
 
-    /** A slip of the thumb must not make the session ask less, so that takes a button too. */
+    /** A slip of the thumb must not make the session ask less, so that is confirmed first. */
     @Override
     public void send(Command command) {
         if (command instanceof Command.SetMode set
@@ -186,13 +187,17 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
     @Override
     public void choose(String command, Phrase title, List<Choice> choices, int selected) {
         Catalogue language = relay.sender.language();
-        StringBuilder text = new StringBuilder(language.text(StatusText.all(relay.state())) + "\n\n"
-                + language.tr("Tap one, or send /{0} and a name:", command));
+        StringBuilder text = new StringBuilder(language.tr("Tap one, or send /{0} and a name:", command));
         for (Choice choice : choices) {
             text.append("\n/" + command + " ")
                     .append(language.text(Phrase.join(" · ", List.of(choice.label(), choice.detail()))));
         }
-        switcher.buttons().offer(relay.sender, RichText.of(Sanitizer.clean(text.toString())), choices);
+        switcher.buttons()
+                .offer(
+                        relay.sender,
+                        RichText.of(Sanitizer.clean(language.text(StatusText.all(relay.state())))),
+                        RichText.of(Sanitizer.clean(text.toString())),
+                        choices);
     }
 
     @Override
@@ -208,12 +213,16 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
                 .offer(
                         relay.sender,
                         RichText.of(relay.sender.language().text(question)),
+                        RichText.EMPTY,
                         List.of(
                                 new Choice(
                                         phrase("No"),
                                         Phrase.NONE,
                                         () -> relay.sender.say(phrase("Nothing was changed."))),
-                                new Choice(phrase("Yes, switch"), Phrase.NONE, () -> relay.port.send(command))));
+                                new Choice(phrase("Yes, switch"), Phrase.NONE, () -> {
+                                    relay.expectFeedback();
+                                    relay.port.send(command);
+                                })));
     }
 
     private static boolean isLooser(Mode wanted, Mode now) {

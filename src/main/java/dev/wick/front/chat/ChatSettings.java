@@ -42,7 +42,9 @@ public record ChatSettings(
             throws ConfigException {
         String name = transport.name().toLowerCase(Locale.ROOT);
         Json section = settings.chat(name);
-        long seconds = section.get("approvalSeconds").asLong(DEFAULT_APPROVAL_SECONDS);
+        long seconds = transport.allowance().isPresent()
+                ? 0
+                : section.get("approvalSeconds").asLong(DEFAULT_APPROVAL_SECONDS);
         List<Path> folders = new ArrayList<>();
         for (String folder : section.get("folders").items(Json::text)) {
             if (!folder.matches("(~|~?/[^\\x00]*)")) {
@@ -53,7 +55,9 @@ public record ChatSettings(
         }
         return new ChatSettings(
                 name,
-                section.get("users").items(user -> user.asLong(0)),
+                transport.owner().isPresent()
+                        ? List.of(transport.owner().getAsLong())
+                        : section.get("users").items(user -> user.asLong(0)),
                 Duration.ofSeconds(Math.min(seconds, MAX_APPROVAL_SECONDS)),
                 section.get("watch").asBoolean(false),
                 folders,

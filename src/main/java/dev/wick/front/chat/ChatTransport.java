@@ -5,16 +5,13 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
-import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
-import dev.wick.config.Settings;
 import dev.wick.front.common.SlashCommands;
-import dev.wick.os.Environment;
 import dev.wick.protocol.Answer;
-import java.io.IOException;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -22,11 +19,6 @@ import java.util.function.Function;
  * soon after its cancellation. {@link #receive} and {@link #show} are called on different threads.
  */
 public interface ChatTransport {
-    /** Makes the transport from the user's settings. {@code report} reaches the terminal. */
-    interface Opener {
-        ChatTransport open(Settings settings, Environment environment, Consumer<Phrase> report)
-                throws ConfigException, IOException;
-    }
 
     /** A press of it must come back with this {@code data}, as {@link Incoming#pressed}. */
     record Button(String label, String data) {}
@@ -36,7 +28,7 @@ public interface ChatTransport {
      *
      * @param chat the id of the user who gets it
      * @param replaces the id of the message that it is a newer state of, or 0
-     * @param buttons in rows. An app without buttons leaves them out, and the user types Y or N
+     * @param buttons in rows. An app that is not {@link #isInteractive} gets none
      * @param hadButtons whether the message that it replaces had any
      */
     record Outgoing(
@@ -64,6 +56,24 @@ public interface ChatTransport {
         return "default";
     }
 
+    /**
+     * Whether messages can have buttons and can be edited. If not, only questions and results are sent, and each
+     * question has a number and is answered in words.
+     */
+    default boolean isInteractive() {
+        return true;
+    }
+
+    /** How many messages the app takes after each of the user's, if it limits that. Questions then never time out. */
+    default OptionalInt allowance() {
+        return OptionalInt.empty();
+    }
+
+    /** The only user, if signing in has shown who that is. There is then no list of users and no pairing. */
+    default OptionalLong owner() {
+        return OptionalLong.empty();
+    }
+
     /** The command that transcribes a voice message does not get these. */
     default Set<String> secretVariables() {
         return Set.of();
@@ -77,6 +87,9 @@ public interface ChatTransport {
     default String connect(Cancellation cancellation) throws ConfigException {
         return "";
     }
+
+    /** Tells the app that the bot has stopped. It must return within a few seconds. */
+    default void disconnect() {}
 
     /** Fills the app's menu of commands. {@code languageOf} gives the language for a code such as "zh". */
     default void offer(

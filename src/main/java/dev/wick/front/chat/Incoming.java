@@ -34,6 +34,11 @@ public interface Incoming {
         return true;
     }
 
+    /** Whether its words come from a voice message. They never approve anything. */
+    default boolean isSpoken() {
+        return file().filter(File::isVoice).isPresent();
+    }
+
     default boolean isForwarded() {
         return false;
     }
@@ -52,7 +57,7 @@ public interface Incoming {
         return "";
     }
 
-    /** The message that this one replies to, or 0. */
+    /** The message that this one replies to: 0 for none, and below 0 for one that is not known. */
     default long repliesTo() {
         return 0;
     }

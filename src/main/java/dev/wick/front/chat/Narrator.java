@@ -21,11 +21,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Tells a session's events in the chat: the reply as it streams, a line for each call, and how the turn ended. */
+/**
+ * Tells a session's events in the chat: the reply as it streams, a line for each call, and how the turn ended. Where a
+ * message cannot be edited, it tells only the result, with the turn's notes above it.
+ */
 final class Narrator {
     private static final int SUBJECT_CELLS = 80;
     private static final int QUOTE_CELLS = 300;
     private static final int REMEMBERED_MESSAGES = 50;
+    private static final int MAX_HELD_NOTES = 8;
 
     /** An edit makes no sound, so a turn that the user may have stopped watching ends with a message that does. */
     private static final long LONG_TURN_MILLIS = 15_000;
@@ -39,6 +43,10 @@ final class Narrator {
     /** Messages from the chat that the log has not shown yet. They need no echo. */
     private final Deque<String> expected = new ArrayDeque<>();
 
+    /** Where a message cannot be edited, the latest notes that have not been sent. */
+    private final Deque<RichText> heldNotes = new ArrayDeque<>();
+
+    private boolean owesFeedback;
     private GrowingMessage growing;
     private boolean awaitsModel;
     private Event.ModelSelected model = new SessionState().model();
@@ -65,6 +73,10 @@ final class Narrator {
         }
     }
 
+    void expectFeedback() {
+        owesFeedback = true;
+    }
+
     /** Tells of a new model, effort or mode. How a session starts out is no news: it sets its mode first, and then its model. */
     void noteSettings(SessionState state, boolean isNews) {
         if (isNews && !model.backend().isEmpty()) {
@@ -89,9 +101,14 @@ final class Narrator {
                 note(notice.level() == Event.Noticed.Level.INFO ? notice.text() : SessionSender.warning(notice.text()));
             }
         } else if (event instanceof Event.AsideAnswered aside) {
+            owesFeedback = true;
             note(Phrase.join("\n\n", List.of(phrase("btw: {0}", excerpt(aside.question(), 200)), aside.answer())));
         } else if (event instanceof Event.Relayed relayed) {
             relay(relayed);
+        } else if (!sender.outbox().isInteractive() && isProgress(event)) {
+            return;
+        } else if (!sender.outbox().isInteractive() && event instanceof Event.TurnEnded && entry.isMain()) {
+            acceptBriefly(event, state);
         } else if (entry.isMain()) {
             acceptMain(linked, state);
         } else if (event instanceof Event.ToolCalled) { // of a sub-agent, only its latest call is shown
@@ -100,6 +117,13 @@ final class Narrator {
                     RichText.of("↳ " + entry.agent() + ": ")
                             .plus("", label(linked.call().orElseThrow())));
         }
+    }
+
+    private static boolean isProgress(Event event) {
+        return event instanceof Event.Replied
+                || event instanceof Event.ToolCalled
+                || event instanceof Event.ToolFinished
+                || event instanceof Event.Compacted;
     }
 
     SessionSender sender() {
@@ -112,20 +136,48 @@ final class Narrator {
             relay(relayed);
         } else if (event instanceof Event.TurnEnded ended) {
             Phrase ending = ending(ended, 0);
-            sender.say(ChatMarkdown.render(state.lastReply())
-                    .plus(
-                            "\n\n",
-                            italic(Phrase.join(
-                                    "\n", List.of(ending.isEmpty() ? phrase("Done.") : ending, state.checkText())))));
+            sender.say(
+                    Post.Kind.RESULT,
+                    takeNotes()
+                            .plus("\n\n", ChatMarkdown.render(state.lastReply()))
+                            .plus(
+                                    "\n\n",
+                                    italic(Phrase.join(
+                                            "\n",
+                                            List.of(ending.isEmpty() ? phrase("Done.") : ending, state.checkText())))));
         }
     }
 
     private void note(Phrase text) {
-        growing.add(italic(text));
+        add(italic(text));
+    }
+
+    private void add(RichText note) {
+        if (sender.outbox().isInteractive()) {
+            growing.add(note);
+            return;
+        }
+        heldNotes.add(note);
+        if (heldNotes.size() > MAX_HELD_NOTES) {
+            heldNotes.remove();
+        }
+    }
+
+    private RichText takeNotes() {
+        RichText all = RichText.join("\n", List.copyOf(heldNotes));
+        heldNotes.clear();
+        owesFeedback = false;
+        return all;
     }
 
     /** Brings the chat up to date, with the reply that is still streaming. */
-    void show(String streaming) {
+    void show(String streaming, boolean inTurn) {
+        if (!sender.outbox().isInteractive()) {
+            if (!heldNotes.isEmpty() && (owesFeedback || !inTurn)) {
+                sender.say(takeNotes());
+            }
+            return;
+        }
         boolean isSilent = awaitsModel && running.isEmpty();
         Phrase filler = isSilent ? phrase("Working…") : Phrase.NONE;
         growing.show(streaming.isBlank() ? italic(filler) : ChatMarkdown.render(streaming));
@@ -207,7 +259,7 @@ final class Narrator {
         } else if (relayed.action() == Event.Relayed.Action.SEND_FILE) {
             sender.send(OutgoingFiles.nameOf(relayed.text()), () -> files.take(relayed.text()));
         } else if (standsInForScreen) {
-            growing.add(italic(phrase("To copy:")).plus("\n", RichText.code(Sanitizer.clean(relayed.text()), "")));
+            add(italic(phrase("To copy:")).plus("\n", RichText.code(Sanitizer.clean(relayed.text()), "")));
         }
     }
 

@@ -6,28 +6,29 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
+import dev.wick.config.ConfigException;
 import dev.wick.text.Sanitizer;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends and edits the bot's messages in order, on a thread of its own, so that nobody waits for the app. A post
  * that changes while it waits is sent once, as it is by then.
  */
 final class Outbox implements AutoCloseable {
-    /** Telegram asks for at most one message a second in a chat, and streaming would make many more edits. */
-    private static final long EDIT_GAP_MILLIS = 1000;
+    /** The apps take about one message a second in a chat. Streaming would make many more edits, and a held queue a burst. */
+    private static final long GAP_MILLIS = 1000;
 
     private static final long LAST_WORDS_MILLIS = 2000;
 
     private static final int REMEMBERED_MESSAGES = 5000;
+    private static final int UPLOAD_ATTEMPTS = 3;
 
     private final ChatTransport transport;
     private final Time time;
@@ -36,19 +37,25 @@ final class Outbox implements AutoCloseable {
     private final ChatLanguages languages;
     private final Map<List<Long>, String> sessionByMessage = new LinkedHashMap<>();
     private final Consumer<Phrase> report;
-    private final Set<Post> waiting = new LinkedHashSet<>();
+    private final SendQueue queue;
+    private final boolean isRationed;
     private final Thread sender = Threads.daemon("chat send", this::sendAll);
     private volatile boolean closing;
     private long chat;
     private long lastCall;
     private String lastRefusal = "";
 
-    Outbox(ChatBot.Setup setup, ChatLanguages languages, ChatThread thread) {
+    Outbox(ChatBot.Setup setup, ChatLanguages languages, ChatThread thread) throws ConfigException, IOException {
         this.transport = setup.transport();
         this.time = setup.time();
         this.report = setup.report();
         this.languages = languages;
         this.thread = thread;
+        this.isRationed = transport.allowance().isPresent();
+        Path held = BotRecord.folder(setup.environment(), transport.name()).resolve(transport.account() + ".held");
+        this.queue = isRationed
+                ? new RationedQueue(transport.allowance().getAsInt(), new HeldPosts(held, report))
+                : new SendQueue();
     }
 
     void start() {
@@ -77,9 +84,30 @@ final class Outbox implements AutoCloseable {
         return thread;
     }
 
-    /** Waits until the file has been sent, so the chat's thread must not call it. */
-    void upload(long to, String sessionId, String name, byte[] content, String caption) throws ChatFailure {
-        remember(to, transport.upload(to, name, content, caption, cancellation), sessionId);
+    boolean isInteractive() {
+        return transport.isInteractive();
+    }
+
+    /** Renews the app's allowance, if it has one. */
+    synchronized void userWrote() {
+        queue.userWrote();
+        notifyAll();
+    }
+
+    /** Waits until the file has been sent, so the chat's thread must not call it. It queues only where sends are counted. */
+    void upload(Post post, Post.Attachment file, String caption) throws ChatFailure {
+        if (!isRationed) {
+            remember(
+                    post.chat,
+                    transport.upload(post.chat, file.name(), file.content(), caption, cancellation),
+                    post.sessionId);
+            return;
+        }
+        post.attachment = file;
+        show(post, RichText.of(caption), List.of());
+        if (!post.delivery.join()) {
+            throw new ChatFailure(post.failure);
+        }
     }
 
     private synchronized void remember(long inChat, long messageId, String sessionId) {
@@ -101,17 +129,17 @@ final class Outbox implements AutoCloseable {
     }
 
     void say(long to, RichText text) {
-        text.pages().forEach(page -> show(new Post(to, false, ""), page, List.of()));
+        text.pages().forEach(page -> show(new Post(to, Post.Kind.NOTE, false, ""), page, List.of()));
     }
 
     /** {@code page} must fit a message. */
     synchronized void show(Post post, RichText page, List<List<ChatTransport.Button>> buttons) {
-        Post.Content content = new Post.Content(page, buttons);
+        Post.Content content = new Post.Content(page, isInteractive() ? buttons : List.of());
         if (closing) {
             post.delivery.complete(false);
         } else if (!content.equals(post.wanted)) {
             post.wanted = content;
-            waiting.add(post);
+            queue.add(post);
             notifyAll();
         }
     }
@@ -132,53 +160,87 @@ final class Outbox implements AutoCloseable {
     }
 
     private void sendAll() {
-        for (Post post = take(); post != null; post = take()) {
-            long early = lastCall + EDIT_GAP_MILLIS - time.now();
-            if (post.messageId != 0 && early > 0 && !closing) {
-                time.sleep(Duration.ofMillis(Math.min(early, EDIT_GAP_MILLIS)), cancellation);
+        for (Optional<Post> next = take(); next.isPresent(); next = take()) {
+            long early = lastCall + GAP_MILLIS - time.now();
+            if (early > 0 && (isRationed || (next.get().messageId != 0 && !closing))) {
+                time.sleep(Duration.ofMillis(Math.min(early, GAP_MILLIS)), cancellation);
             }
-            deliver(post);
+            deliver(next.get());
         }
     }
 
-    /** Null once it is closed and empty. */
-    private synchronized @Nullable Post take() {
+    /** Empty once it is closed and nothing more can be sent. */
+    private synchronized Optional<Post> take() {
+        Optional<Post> next = nextUnlessCancelled();
         try {
-            while (waiting.isEmpty() && !closing) {
+            while (next.isEmpty() && !closing) {
                 wait();
+                next = nextUnlessCancelled();
             }
         } catch (InterruptedException e) {
-            return null;
+            return Optional.empty();
         }
-        Post first = waiting.isEmpty() ? null : waiting.iterator().next();
-        waiting.remove(first);
-        return first;
+        return next;
+    }
+
+    private Optional<Post> nextUnlessCancelled() {
+        return isRationed && cancellation.isCancelled() ? Optional.empty() : queue.next();
     }
 
     private void deliver(Post post) {
         try {
-            post.shown = ChatFailure.retrying(Integer.MAX_VALUE, time, cancellation, () -> update(post, post.wanted));
-            post.delivery.complete(true);
+            int attempts = post.attachment == null ? Integer.MAX_VALUE : UPLOAD_ATTEMPTS;
+            post.shown = ChatFailure.retrying(attempts, time, cancellation, () -> update(post, post.wanted));
+            settle(post, true);
         } catch (ChatFailure e) {
-            post.delivery.complete(false);
-            if (!cancellation.isCancelled() && !e.getMessage().equals(lastRefusal)) {
+            if (cancellation.isCancelled()) {
+                post.delivery.complete(false); // a queue that keeps it on disk sends it in the next run
+                return;
+            }
+            post.failure = e.explanation();
+            if (!(e.lastsUntilUserWrites() && hold(post))) {
+                settle(post, false);
+            }
+            if (!e.getMessage().equals(lastRefusal)) {
                 lastRefusal = e.getMessage();
                 report.accept(Phrase.sentences(
-                        phrase("Cannot write to user {0} ({1}).", post.chat, e.explanation()), e.advice()));
+                        transport.owner().isPresent()
+                                ? phrase("Cannot write to the chat ({0}).", e.explanation())
+                                : phrase("Cannot write to user {0} ({1}).", post.chat, e.explanation()),
+                        e.advice()));
             }
         }
+    }
+
+    private synchronized boolean hold(Post post) {
+        return queue.hold(post);
+    }
+
+    private synchronized void settle(Post post, boolean isDelivered) {
+        queue.finish(post);
+        post.delivery.complete(isDelivered);
+    }
+
+    private synchronized RichText footer() {
+        return RichText.of(languages.forCode("").text(queue.footer()), RichText.Mark.ITALIC);
     }
 
     private Post.Content update(Post post, Post.Content content) throws ChatFailure {
         if (content.equals(post.shown)) {
             return content;
         }
-        if (!content.text().plain().isBlank()) {
+        Post.Attachment file = post.attachment;
+        if (file != null) {
+            post.messageId = transport.upload(
+                    post.chat, file.name(), file.content(), content.text().plain(), cancellation);
+            remember(post.chat, post.messageId, post.sessionId);
+            lastCall = time.now();
+        } else if (!content.text().plain().isBlank()) {
             post.messageId = transport.show(
                     new ChatTransport.Outgoing(
                             post.chat,
                             post.messageId,
-                            content.text(),
+                            content.text().plus("\n", footer()),
                             content.buttons(),
                             !post.shown.buttons().isEmpty(),
                             post.silent),

@@ -13,11 +13,9 @@ import dev.wick.protocol.Preview;
 import dev.wick.protocol.Question;
 import dev.wick.text.Figures;
 import dev.wick.text.Sanitizer;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,12 +27,17 @@ final class QuestionMessage {
 
     private static final int MAX_OPTION_BUTTONS = 12;
     private static final int LABEL_CELLS = 40;
-    private static final Duration DELIVERY_WAIT = Duration.ofSeconds(10);
+
+    static final Phrase CONFIRM_ALL =
+            phrase("Run this, and all that follows unless it is dangerous? /ask switches that off.");
 
     /** Cancelled once the question takes no more answers. */
     final Cancellation closed = new Cancellation();
 
     final Relay relay;
+
+    /** By which an answer can name it, or 0 in a chat that has buttons. */
+    final int number;
 
     private final Question question;
     private final SessionSender sender;
@@ -51,17 +54,18 @@ final class QuestionMessage {
     private boolean confirmsAll;
     private boolean awaitsReason;
 
-    QuestionMessage(Relay relay, Question question) {
+    QuestionMessage(Relay relay, Question question, int number) {
+        this.number = number;
         this.relay = relay;
         this.question = question;
         this.sender = relay.sender;
-        this.post = sender.post(false);
+        this.post = sender.post(Post.Kind.QUESTION, false);
         this.language = sender.outbox().languages().of(post.chat);
     }
 
     /** The same question, not yet presented, with buttons of its own. */
     QuestionMessage anew() {
-        return new QuestionMessage(relay, question);
+        return new QuestionMessage(relay, question, number);
     }
 
     /** Whether the user has pressed the button that makes their next message the reason for a refusal. */
@@ -92,7 +96,7 @@ final class QuestionMessage {
                                 language.tr("It is too long for a message. All of it is in the file above."),
                                 RichText.Mark.ITALIC));
         sender.upload(
-                post.chat,
+                part(),
                 "question.txt",
                 () -> (whole.plain() + "\n").getBytes(UTF_8),
                 failure -> showFrom(0, (failure.isEmpty() ? pointer : whole).pages(), onDone));
@@ -105,7 +109,7 @@ final class QuestionMessage {
             return;
         }
         boolean isLast = index == pages.size() - 1;
-        Post part = isLast ? post : new Post(post.chat, true, post.sessionId);
+        Post part = isLast ? post : part();
         if (isLast) {
             offer(numbered(pages, index));
         } else {
@@ -122,17 +126,13 @@ final class QuestionMessage {
                 sender.outbox().thread());
     }
 
+    private Post part() {
+        return new Post(post.chat, Post.Kind.QUESTION, true, post.sessionId);
+    }
+
     /** Whether {@code message} was written with the question in the chat above it. */
     boolean precedes(Incoming message) {
-        if (message.sender() != post.chat || !isOffered()) {
-            return false;
-        }
-        // A quick answer can overtake the app's receipt for the question.
-        return post.delivery
-                        .copy()
-                        .completeOnTimeout(false, DELIVERY_WAIT.toMillis(), TimeUnit.MILLISECONDS)
-                        .join()
-                && post.messageId < message.messageId();
+        return isOffered() && post.precedes(message);
     }
 
     long messageId() {
@@ -180,18 +180,17 @@ final class QuestionMessage {
         closed.cancel();
         if (isOffered()) {
             lastPage = lastPage.plus("\n", RichText.of(language.text(outcome), RichText.Mark.BOLD));
-            sender.show(post, lastPage, List.of());
+            // Where a message cannot be edited, this only keeps a question that still waits from being sent.
+            sender.show(post, number == 0 ? lastPage : RichText.EMPTY, List.of());
         }
         return true;
     }
 
     private void offer(RichText page) {
         lastPage = page;
-        Phrase hint = question.kind() == Question.Kind.OPEN
-                ? phrase("Type your answer.")
-                : phrase("Tap a button, or type Y or N.");
+        Phrase hint = number == 0 ? hintBesideButtons() : hintForWords();
         if (confirmsAll) {
-            hint = phrase("Run this, and all that follows unless it is dangerous? /ask switches that off.");
+            hint = CONFIRM_ALL;
         } else if (awaitsReason) {
             hint = phrase("Type your reason. The call is then refused, and the model gets the reason.");
         }
@@ -202,11 +201,31 @@ final class QuestionMessage {
         sender.show(post, page.plus("\n", RichText.of(language.text(hint), RichText.Mark.ITALIC)), buttons());
     }
 
+    private Phrase hintBesideButtons() {
+        return question.kind() == Question.Kind.OPEN
+                ? phrase("Type your answer.")
+                : phrase("Tap a button, or type Y or N.");
+    }
+
+    private Phrase hintForWords() {
+        return switch (question.kind()) {
+            case OPEN -> phrase("Type your answer. With several questions open, start it with #{0}.", number);
+            case APPROVAL ->
+                phrase("Send Y, N, abort or all. With several questions open, add the number: {0} Y", number);
+            case PROPOSAL ->
+                phrase(
+                        "Send Y, N, abort, or edits for a yes with edits allowed. With several questions open, add the number: {0} Y",
+                        number);
+            case CONFIRMATION -> phrase("Send Y or N. With several questions open, add the number: {0} Y", number);
+        };
+    }
+
     private RichText heading() {
 
         String title = Sanitizer.escaped(language.text(question.title())).replace("\n", "\\n");
         String caution = question.caution().isEmpty() ? "" : language.text(SessionSender.warning(question.caution()));
-        return RichText.of("❓ " + title, RichText.Mark.BOLD).plus("\n", RichText.of(Sanitizer.escaped(caution)));
+        return RichText.of("❓ " + (number == 0 ? "" : "#" + number + " ") + title, RichText.Mark.BOLD)
+                .plus("\n", RichText.of(Sanitizer.escaped(caution)));
     }
 
     private RichText body() {

@@ -44,6 +44,7 @@ final class Questions {
     /** Someone who is steering another session is reminded of a question only once. */
     private final Set<QuestionMessage> reminded = new LinkedHashSet<>();
 
+    private int lastNumber;
     private long lastLapse;
     /** A question has closed by other means since the user last wrote, so a lone Y or N is no task. */
     private boolean mayOweAnAnswer;
@@ -59,7 +60,7 @@ final class Questions {
 
     void show(Relay relay, Question question) {
         saved.keepOpenQuestion(true);
-        QuestionMessage asked = new QuestionMessage(relay, question);
+        QuestionMessage asked = new QuestionMessage(relay, question, transport.isInteractive() ? 0 : ++lastNumber);
         open.put(keyOf(relay, question.id()), asked);
         asked.present(isShown -> presented(asked, isShown));
     }
@@ -71,9 +72,12 @@ final class Questions {
         saved.keepOpenQuestion(!stillOpen().isEmpty());
         reminded.retainAll(stillOpen());
         for (QuestionMessage asked : stillOpen()) {
-            if (asked.isOffered() && (reminded.add(asked) || asked.relay.equals(relay))) {
+            if (asked.isOffered()
+                    && !undelivered.contains(asked)
+                    && (reminded.add(asked) || asked.relay.equals(relay))) {
                 Catalogue language = outbox.language();
-                String what = language.text(asked.question().title()) + " "
+                String what = (asked.number == 0 ? "" : "#" + asked.number + " ")
+                        + language.text(asked.question().title()) + " "
                         + asked.question().preview().text(language);
                 asked.relay.sender.say(
                         phrase("A question above still waits for your answer: {0}", Narrator.excerpt(what, 120)));
@@ -135,41 +139,75 @@ final class Questions {
         return Phrase.NONE;
     }
 
-    /** Returns whether {@code message} was a Y or N meant for a question, whether or not it counted. */
+    /** Returns whether {@code message} was meant for a question or a list of choices, whether or not it counted. */
     boolean takeTyped(Incoming message) {
-        if (!YesOrNo.isEither(message.text())) {
-            return false;
+        if (!transport.isInteractive() && message.text().matches("/[1-9]\\d?")) {
+            buttons.pick(message)
+                    .ifPresentOrElse(
+                            Runnable::run,
+                            () -> outbox.say(phrase("There is no such choice open. Send the command again.")));
+            return true;
         }
-        boolean yes = YesOrNo.isYes(message.text());
+        TypedAnswer typed =
+                transport.isInteractive() ? new TypedAnswer(0, message.text()) : TypedAnswer.read(message.text());
         List<QuestionMessage> candidates = stillOpen();
         boolean mayBeLate = message.sentAt() < lastLapse + LATE_ANSWER_MILLIS;
-        if (!mayBeLate
-                && !(mayOweAnAnswer && candidates.isEmpty())
-                && candidates.stream().allMatch(asked -> asked.question().kind() == Question.Kind.OPEN)) {
+        boolean isNamed = candidates.stream().anyMatch(asked -> typed.number() != 0 && asked.number == typed.number());
+        boolean isExpected = mayBeLate || (mayOweAnAnswer && candidates.isEmpty()) || awaitsChoice();
+        boolean isChoice = transport.isInteractive()
+                ? YesOrNo.isEither(typed.words())
+                : typed.choice().isPresent();
+        if (!isNamed && !(isChoice && isExpected)) {
             return false;
         }
-        List<QuestionMessage> meant = candidates.stream()
+        boolean isClear = typed.number() != 0 || (candidates.size() == 1 && !mayBeLate);
+        Optional<QuestionMessage> meant = candidates.stream()
+                .filter(asked -> typed.number() == 0 || asked.number == typed.number())
                 .filter(asked -> asked.precedes(message))
-                .filter(asked ->
-                        message.repliesTo() != 0 ? asked.isRepliedToBy(message) : candidates.size() == 1 && !mayBeLate)
-                .toList();
-        if (meant.isEmpty()) {
-            outbox.say(
-                    candidates.isEmpty()
-                            ? phrase(
-                                    "That question had already closed, so nothing was answered. To tell the model something, write a sentence.")
-                            : phrase(
-                                    "Not counted: that could have been meant for another question. Tap a button under the one you mean."));
-        } else if (meant.get(0).question().kind() == Question.Kind.OPEN) {
-            respond(meant.get(0), new Answer(Answer.Choice.YES, message.text()));
-        } else {
-            respond(meant.get(0), Answer.of(yes ? Answer.Choice.YES : Answer.Choice.NO));
-        }
+                .filter(asked -> message.repliesTo() != 0 ? asked.isRepliedToBy(message) : isClear)
+                .findFirst();
+        meant.ifPresentOrElse(asked -> answer(asked, typed), () -> outbox.say(whyNotCounted(candidates)));
         return true;
     }
 
-    /**
-     * Takes {@code words} as the answer to the question of {@code relay} that they reply to, or else to its oldest one. That
+    /** Whether a question is open that words cannot answer. */
+    boolean awaitsChoice() {
+        return stillOpen().stream().anyMatch(asked -> asked.question().kind() != Question.Kind.OPEN);
+    }
+
+    private Phrase whyNotCounted(List<QuestionMessage> candidates) {
+        if (candidates.isEmpty()) {
+            return phrase(
+                    "That question had already closed, so nothing was answered. To tell the model something, write a sentence.");
+        }
+        if (transport.isInteractive()) {
+            return phrase(
+                    "Not counted: that could have been meant for another question. Tap a button under the one you mean.");
+        }
+        return phrase(
+                "Not counted: that could have been meant for another question. Read the one you mean, and answer with its number. Open now: {0}",
+                Phrase.list(candidates.stream().map(asked -> "#" + asked.number).toList()));
+    }
+
+    private void answer(QuestionMessage asked, TypedAnswer typed) {
+        Optional<Answer.Choice> choice = typed.choice();
+        if (choice.isEmpty() || asked.question().kind() == Question.Kind.OPEN) {
+            respond(asked, asked.question().answerIn(typed.words()));
+        } else if (!asked.question().choices().contains(choice.get())) {
+            outbox.say(phrase("That is not one of this question's answers. Send Y or N."));
+        } else if (choice.get() == Answer.Choice.ALL) {
+            buttons.offer(
+                    asked.relay.sender,
+                    RichText.of("#" + asked.number + " " + outbox.language().text(QuestionMessage.CONFIRM_ALL)),
+                    RichText.EMPTY,
+                    List.of(new Controls.Choice(
+                            phrase("Yes to all"), Phrase.NONE, () -> respond(asked, Answer.of(Answer.Choice.ALL)))));
+        } else {
+            respond(asked, Answer.of(choice.get()));
+        }
+    }
+
+    /** Takes {@code words} as the answer to the question of {@code relay} that they reply to, or else to its oldest one. That
      * question must have been in the chat when they were written. Words never approve a call: in reply to one, or after the
      * button for a reason, they refuse it. Returns whether they were taken.
      */

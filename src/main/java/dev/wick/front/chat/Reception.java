@@ -9,7 +9,6 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.front.common.SlashCommands;
-import dev.wick.front.common.YesOrNo;
 import dev.wick.protocol.Command;
 import dev.wick.text.Figures;
 import java.io.IOException;
@@ -56,6 +55,10 @@ final class Reception {
 
     void receive(List<Incoming> batch) throws ConfigException {
         batch.stream().filter(update -> admission.admits(update.sender())).forEach(outbox.languages()::learnFrom);
+        boolean userWrote = batch.stream().anyMatch(this::isNewFromUser);
+        if (userWrote) {
+            outbox.userWrote();
+        }
         List<Incoming> stale = batch.stream()
                 .filter(message -> isNewFromUser(message) && isStale(message))
                 .toList();
@@ -74,6 +77,9 @@ final class Reception {
             } else if (update.isPrivate() && !isStale(update)) {
                 hear(update, batch);
             }
+        }
+        if (userWrote) {
+            questions.resendUndelivered();
         }
     }
 
@@ -140,7 +146,7 @@ final class Reception {
     private void take(List<Incoming> parts) {
         Incoming first = parts.get(0);
         boolean isUrgent = first.isTyped()
-                && (YesOrNo.isEither(first.text())
+                && (TypedAnswer.read(first.text()).choice().isPresent()
                         || SlashCommands.read(first.text()).isPresent());
         outbox.turnTo(first.sender());
         if (parts.stream().allMatch(part -> part.file().isEmpty()) && (waiting.isEmpty() || isUrgent)) {
@@ -151,7 +157,6 @@ final class Reception {
                         .strip();
                 targetOf(first).ifPresent(relay -> act(relay, first, text, first.isForwarded() ? "" : "\n" + text));
             }
-            questions.resendUndelivered();
             return;
         }
         Optional<Relay> target = targetOf(first);
@@ -199,7 +204,7 @@ final class Reception {
                         : new Inbox(message.target().folder, setup, stopped)
                                 .receive(part.file().get());
                 pieces.add(received);
-                if (!part.isForwarded() || !isVoice(part)) {
+                if (!part.isForwarded() || !part.isSpoken()) {
                     ownWords.append('\n').append(received);
                 }
             }
@@ -222,14 +227,10 @@ final class Reception {
             sender.say(fetched.failure());
             return;
         }
-        if (isVoice(first)) {
+        if (first.isSpoken()) {
             sender.say(Phrase.plain("🎤 " + fetched.text()));
         }
         switcher.reach(sender.sessionId()).ifPresent(relay -> act(relay, first, fetched.text(), fetched.ownWords()));
-    }
-
-    private static boolean isVoice(Incoming message) {
-        return message.file().filter(Incoming.File::isVoice).isPresent();
     }
 
     private Optional<Relay> targetOf(Incoming message) {
@@ -240,6 +241,8 @@ final class Reception {
     private void act(Relay relay, Incoming message, String text, String ownWords) {
         if (text.isEmpty()) {
             outbox.say(phrase("That message has nothing that wick can read. Send text, a photo or a file."));
+        } else if (message.isSpoken() && TypedAnswer.read(text).choice().isPresent() && questions.awaitsChoice()) {
+            outbox.say(phrase("A voice message cannot answer that question. Type the answer."));
         } else if (!(message.isTyped() && new ChatControls(relay, switcher).runs(text))
                 && !questions.takeWords(relay, message, text)) {
             questions.remind(relay);

@@ -93,6 +93,11 @@ final class Relay {
         port.send(message);
     }
 
+    /** The user has given a command, so what the session says next is not held back. */
+    void expectFeedback() {
+        narrator.expectFeedback();
+    }
+
     SessionState state() {
         catchUp();
         return follower.state();
@@ -132,12 +137,13 @@ final class Relay {
             return;
         }
         if (role != Role.WATCHED) {
-            narrator.show(update.liveText(Live.Kind.REPLY));
+            narrator.show(update.liveText(Live.Kind.REPLY), follower.state().inTurn());
         }
         List<Question> unshown = follower.state().questions().stream()
                 .filter(question -> shown.add(question.id()))
                 .toList();
-        if (!unshown.isEmpty() || !follower.state().inTurn()) {
+        if (sender.outbox().isInteractive()
+                && (!unshown.isEmpty() || !follower.state().inTurn())) {
             narrator.breakOff();
         }
         unshown.forEach(question -> questions.show(this, question));

@@ -158,7 +158,7 @@ final class Relays {
         closed = true;
         for (Relay relay : all()) {
             if (relay.isMirroredForAnotherProcess()) {
-                relay.port.send(new Command.Mirror(false));
+                relay.port.send(new Command.Mirror(setup.transport().name(), false));
             }
             drop(relay);
         }

@@ -11,8 +11,8 @@ import java.util.List;
 public record RichText(List<Span> spans) {
     static final RichText EMPTY = new RichText(List.of());
 
-    /** Telegram takes 4096 characters and 100 tags. The rest is room for a label. */
-    public static final int PAGE_CHARS = 3900;
+    /** WeChat takes 4,000 characters, and Telegram 4,096 and 100 tags. The rest is room for a label and a hint. */
+    public static final int PAGE_CHARS = 3500;
 
     private static final int PAGE_TAGS = 90;
 

@@ -33,7 +33,11 @@ record SessionSender(Outbox outbox, String sessionId, String project) {
     }
 
     Post post(boolean silent) {
-        return new Post(outbox.chat(), silent, sessionId);
+        return post(Post.Kind.NOTE, silent);
+    }
+
+    Post post(Post.Kind kind, boolean silent) {
+        return new Post(outbox.chat(), kind, silent, sessionId);
     }
 
     Catalogue language() {
@@ -50,7 +54,11 @@ record SessionSender(Outbox outbox, String sessionId, String project) {
     }
 
     void say(RichText text) {
-        text.pages().forEach(page -> show(post(false), page, List.of()));
+        say(Post.Kind.NOTE, text);
+    }
+
+    void say(Post.Kind kind, RichText text) {
+        text.pages().forEach(page -> show(post(kind, false), page, List.of()));
     }
 
     /** {@code page} must fit a message. */
@@ -63,19 +71,19 @@ record SessionSender(Outbox outbox, String sessionId, String project) {
                 buttons);
     }
 
-    /** Reads and sends it on another thread. {@code onDone} gets why that failed, or an empty phrase. */
-    void upload(long chat, String fileName, Content content, Consumer<Phrase> onDone) {
+    /** Reads and sends it on another thread. {@code onDone} gets why that failed, if it did. */
+    void upload(Post post, String fileName, Content content, Consumer<Optional<Phrase>> onDone) {
         String caption = "📁 " + name() + "\n" + Narrator.excerpt(fileName, 200);
         outbox.thread()
                 .afterFetching(
                         () -> {
                             try {
-                                outbox.upload(chat, sessionId, fileName, content.read(), caption);
-                                return Phrase.NONE;
+                                outbox.upload(post, new Post.Attachment(fileName, content.read()), caption);
+                                return Optional.<Phrase>empty();
                             } catch (ChatFailure e) {
-                                return e.explanation();
+                                return Optional.of(e.explanation());
                             } catch (IOException e) {
-                                return IoErrors.describe(e);
+                                return Optional.of(IoErrors.describe(e));
                             }
                         },
                         onDone);
@@ -83,10 +91,10 @@ record SessionSender(Outbox outbox, String sessionId, String project) {
 
     /** Says so if that fails. */
     void send(String fileName, Content content) {
-        upload(outbox.chat(), fileName, content, failure -> {
-            if (!failure.isEmpty()) {
-                say(warning(phrase("Cannot send {0}: {1}", fileName, failure)));
-            }
-        });
+        upload(
+                post(false),
+                fileName,
+                content,
+                failure -> failure.ifPresent(why -> say(warning(phrase("Cannot send {0}: {1}", fileName, why)))));
     }
 }

@@ -103,19 +103,22 @@ record SessionSwitcher(
             List<String> lines = new ArrayList<>();
             List<Controls.Choice> choices = new ArrayList<>();
             for (Sessions.Summary session : listed) {
-                String title = (choices.size() + 1) + ". " + session.project() + ": "
-                        + Narrator.excerpt(language.text(session.title()), 60);
+                String number = (choices.size() + 1) + ". ";
+                String title = session.project() + ": " + Narrator.excerpt(language.text(session.title()), 60);
                 Phrase state = Phrase.list(List.of(
                         session.state(),
                         session.verdict()
                                 .map(finding -> Phrase.join("", List.of(finding.mark(), finding.text())))
                                 .orElse(Phrase.NONE),
                         Figures.age(System.currentTimeMillis() - session.modified())));
-                lines.add(Sanitizer.clean(title) + " (" + language.text(state) + ") " + session.id());
-                choices.add(new Controls.Choice(Phrase.plain(title), Phrase.NONE, () -> resume(from, session.id())));
+                lines.add(number + Sanitizer.clean(title) + " (" + language.text(state) + ") " + session.id());
+                choices.add(new Controls.Choice(
+                        Phrase.plain(setup.transport().isInteractive() ? number + title : title),
+                        state,
+                        () -> resume(from, session.id())));
             }
             lines.add(language.tr("Tap one to switch to it. /new FOLDER starts another."));
-            buttons.offer(from.sender, RichText.of(String.join("\n", lines)), choices);
+            buttons.offer(from.sender, RichText.EMPTY, RichText.of(String.join("\n", lines)), choices);
         });
     }
 

@@ -37,6 +37,7 @@ public interface Controls {
             RUN,
             SUSPEND,
             TELEGRAM,
+            WECHAT,
             DETACH,
             QUIT
         }

@@ -160,6 +160,7 @@ public final class SlashCommands {
             own(Screen.Action.RUN, "COMMAND", phrase("run it in the real terminal, and come back")),
             own(Screen.Action.SUSPEND, "", phrase("go to the shell; return with fg")),
             own(Screen.Action.TELEGRAM, "[off]", phrase("mirror this session in Telegram")),
+            own(Screen.Action.WECHAT, "[off]", phrase("mirror this session in WeChat")),
             own(Screen.Action.DETACH, "", phrase("leave while it goes on; return with wick attach")),
             own(Screen.Action.QUIT, "", phrase("leave, also /exit; return with wick -c")));
 

@@ -14,7 +14,6 @@ final class ApiFailure extends ChatFailure {
     static final int NO_ANSWER = 0;
 
     private static final long serialVersionUID = 1L;
-    private static final long MAX_BACK_OFF_SECONDS = 30;
 
     private final int code;
     private final long retryAfterSeconds;
@@ -57,9 +56,6 @@ final class ApiFailure extends ChatFailure {
 
     /** How long to wait, if this is failure number {@code count} in a row. */
     Duration pause(int count) {
-        return Duration.ofSeconds(
-                retryAfterSeconds > 0
-                        ? retryAfterSeconds
-                        : Math.min(1L << Math.min(count - 1, 10), MAX_BACK_OFF_SECONDS));
+        return retryAfterSeconds > 0 ? Duration.ofSeconds(retryAfterSeconds) : backOff(count);
     }
 }

@@ -6,6 +6,7 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
+import dev.wick.front.chat.Outage;
 import dev.wick.front.chat.Time;
 import java.time.Duration;
 import java.util.List;
@@ -30,7 +31,7 @@ final class Poller {
 
     private final BotApi api;
     private final Time time;
-    private final Consumer<Phrase> report;
+    private final Outage outage;
     private @Nullable Long offset;
     private int conflicts;
     private long lastConflict;
@@ -38,7 +39,7 @@ final class Poller {
     Poller(BotApi api, Time time, Consumer<Phrase> report) {
         this.time = time;
         this.api = api;
-        this.report = report;
+        this.outage = new Outage("telegram", report);
     }
 
     /** Waits until Telegram has accepted the token, and returns the bot's user name. */
@@ -75,13 +76,11 @@ final class Poller {
 
     /** Returns absent if cancelled, and throws if waiting will not help. */
     private Json persistently(String method, Json arguments, Cancellation cancellation) throws ConfigException {
-        boolean inOutage = false;
+
         for (int count = 1; !cancellation.isCancelled(); count++) {
             try {
                 Json result = api.call(method, arguments, cancellation);
-                if (inOutage) {
-                    report.accept(phrase("Connected again."));
-                }
+                outage.end();
                 return result;
             } catch (ApiFailure e) {
                 if (e.code() == 401 || e.code() == 404) {
@@ -89,11 +88,8 @@ final class Poller {
                             "Telegram does not accept the bot token ({0}). Copy it again from @BotFather.",
                             e.explanation()));
                 }
-                if (!inOutage && e.code() != 409 && e.code() != 429 && !cancellation.isCancelled()) {
-                    inOutage = true;
-                    report.accept(phrase(
-                            "Cannot reach {0} ({1}). wick keeps trying. If this goes on, check the network, HTTPS_PROXY and \"telegram.apiBase\".",
-                            api.host(), e.explanation()));
+                if (e.code() != 409 && e.code() != 429 && !cancellation.isCancelled()) {
+                    outage.begin(api.host(), e);
                 }
                 time.sleep(e.code() == 409 ? pauseAfterConflict(e) : e.pause(count), cancellation);
             }

@@ -11,6 +11,7 @@ import dev.wick.base.Untranslated;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Settings;
 import dev.wick.front.chat.ChatFailure;
+import dev.wick.front.chat.ChatHttp;
 import dev.wick.front.chat.ChatTransport;
 import dev.wick.front.chat.Incoming;
 import dev.wick.front.chat.RichText;
@@ -58,12 +59,7 @@ public final class Telegram implements ChatTransport {
                     phrase(
                             "The Telegram bot token has the wrong form. Copy it again from @BotFather. It has digits, a colon and a long key."));
         }
-        HttpUrl apiBase = HttpUrl.parse(settings.chat("telegram").get("apiBase").text("https://api.telegram.org"));
-        if (apiBase == null) {
-            throw new ConfigException(
-                    phrase(
-                            "\"telegram.apiBase\" is not a web address. Write it like https://api.telegram.org, or leave it out."));
-        }
+        HttpUrl apiBase = ChatHttp.apiBase(settings, "telegram", "https://api.telegram.org");
         return new Telegram(new BotApi(token, apiBase, settings.forNetwork(environment)), Time.REAL, report);
     }
 
@@ -175,7 +171,7 @@ public final class Telegram implements ChatTransport {
 
     @Override
     public byte[] download(Incoming.File file, Cancellation cancellation) throws ChatFailure {
-        if (file.size() > BotApi.MAX_FILE_BYTES) {
+        if (file.size() > ChatHttp.MAX_FILE_BYTES) {
             throw new ChatFailure(phrase("Telegram lets a bot fetch at most 20 MB"));
         }
         return ChatFailure.retrying(TRANSFER_ATTEMPTS, time, cancellation, () -> api.download(file.id(), cancellation));

@@ -19,13 +19,13 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
-/** Sends a file or picture to the Telegram chat that follows the session. It is judged as a read of that file. */
+/** Sends a file or picture to the chat that follows the session. It is judged as a read of that file. */
 public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Tool {
     @Override
     public ToolSpec spec() {
         return new Schema()
                 .required("path", "string", "")
-                .describing("send_file", "Send a file or picture to the user's Telegram chat.");
+                .describing("send_file", "Send a file or picture to the user's chat app.");
     }
 
     @Override
@@ -39,7 +39,7 @@ public record SendFile(Workspace workspace, OutgoingFiles outbox) implements Too
         return new Prepared(
                 target.name(),
                 target.reading(),
-                Preview.text(phrase("Send {0} to the Telegram chat.", target.name())),
+                Preview.text(phrase("Send {0} to the chat.", target.name())),
                 context -> {
                     target.requireUnmoved();
                     target.requireExists(context.hidden());

@@ -193,7 +193,7 @@ class QuestionsTest {
         assertThat(telegram.calls("sendDocument").get(0).get("form").text())
                 .contains("name=\"chat_id\"\r\n\r\n1001\r\n", "filename=\"question.txt\"", command);
         telegram.fail("sendDocument", error(400, "Bad Request: no"));
-        assertThat(ask("q2", command, "the end").body()).startsWith("Part 8 of 8");
+        assertThat(ask("q2", command, "the end").body()).startsWith("Part 9 of 9");
     }
 
     @Test

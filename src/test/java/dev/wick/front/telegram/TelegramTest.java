@@ -171,7 +171,7 @@ class TelegramTest {
             Port port = wick.open();
             port.send(new Command.Say("write"));
             Running.question(port, 1);
-            port.send(new Command.Mirror(true));
+            port.send(new Command.Mirror("Telegram", true));
             port.detach();
             telegram.awaitButtons("write_file a");
             telegram.say("y");
@@ -180,7 +180,7 @@ class TelegramTest {
 
             Port back = wick.sessions.resume(port.sessionId(), false);
             assertThat(back).as("kept alive by the mirror").isInstanceOf(RemoteSession.class);
-            back.send(new Command.Mirror(false));
+            back.send(new Command.Mirror("Telegram", false));
             telegram.await("no longer mirrors");
             assertThat(back.hasEnded()).isFalse();
             back.detach();

@@ -122,7 +122,8 @@ public record ScreenControls(Ui ui, KeyMap keys) implements Controls.Screen {
             case REDRAW -> ui.terminal().redraw();
             case RUN -> Handover.run(ui, arguments);
             case SUSPEND -> Handover.suspend(ui);
-            case TELEGRAM -> SessionCommands.mirror(ui, arguments);
+            case TELEGRAM -> SessionCommands.mirror(ui, "Telegram", arguments);
+            case WECHAT -> SessionCommands.mirror(ui, "WeChat", arguments);
             case DETACH -> ui.detach();
             case QUIT -> ui.quit();
         }

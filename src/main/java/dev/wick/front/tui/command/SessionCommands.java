@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
@@ -133,11 +134,11 @@ public final class SessionCommands {
         return (width < Window.PHONE_BELOW_COLUMNS ? "" : session.id() + " · ") + tr(state);
     }
 
-    static void mirror(Ui ui, String argument) {
+    static void mirror(Ui ui, String app, String argument) {
         if (argument.matches("|on|off")) {
-            ui.mirror(!argument.equals("off"));
+            ui.mirror(app, !argument.equals("off"));
         } else {
-            ui.warn(phrase("Write /telegram, or /telegram off."));
+            ui.warn(phrase("Write /{0}, or /{0} off.", app.toLowerCase(Locale.ROOT)));
         }
     }
 

@@ -21,6 +21,7 @@ import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -46,7 +47,8 @@ public final class Ui {
     private boolean quit;
     private boolean detached;
     private boolean arrived;
-    private boolean mirrors;
+    /** The chat apps that this screen has asked to mirror its session. */
+    private final Set<String> mirrors = new LinkedHashSet<>();
 
     /** What was piped to wick. It is not the user's own words, even when it has come into the draft. */
     private String piped = "";
@@ -240,18 +242,22 @@ public final class Ui {
         piped = text.strip();
     }
 
-    public void mirror(boolean on) {
-        mirrors = on;
-        send(new Command.Mirror(on));
+    public void mirror(String app, boolean on) {
+        if (on) {
+            mirrors.add(app);
+        } else {
+            mirrors.remove(app);
+        }
+        send(new Command.Mirror(app, on));
     }
 
     /** Shows another session. The present one goes on if it is at work, and else ends. The draft comes along, and so does a mirror that this screen started. */
     public void switchTo(Port port, Surroundings itsSurroundings) {
         Port old = session.port();
         old.send(new Command.KeepDraft(""));
-        if (mirrors) {
-            old.send(new Command.Mirror(false));
-            port.send(new Command.Mirror(true));
+        for (String app : mirrors) {
+            old.send(new Command.Mirror(app, false));
+            port.send(new Command.Mirror(app, true));
         }
         boolean goesOn = old.state() != Port.State.IDLE;
         if (goesOn) {

@@ -10,7 +10,6 @@ import dev.wick.front.chat.ChatBot;
 import dev.wick.front.chat.ChatSettings;
 import dev.wick.front.chat.ChatTransport;
 import dev.wick.front.chat.Time;
-import dev.wick.front.telegram.Telegram;
 import dev.wick.live.LiveSession;
 import dev.wick.os.Environment;
 import dev.wick.protocol.Event;
@@ -19,30 +18,33 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Mirrors sessions to Telegram. No class of that front end loads until a mirror starts. */
-record TelegramMirror(Application application, Settings settings, Path workspace) implements LiveSession.Mirrors {
+/** Mirrors sessions to a chat app. */
+record ChatMirrors(Application application, Settings settings, Path workspace) implements LiveSession.Mirrors {
     /** Stopping the mirror leaves the session as it is, and waits up to two seconds for the last messages. */
     @Override
-    public Runnable start(Port port, Runnable onStop) throws ConfigException {
+    public Runnable start(String name, Port port, Runnable onStop) throws ConfigException {
         Environment environment = application.environment();
-        String token = environment.get(Telegram.TOKEN_VARIABLE).orElse("");
+        ChatApp app = Stream.of(ChatApp.values())
+                .filter(known -> known.label.equals(name))
+                .findFirst()
+                .orElseThrow(() -> new ConfigException(phrase("There is no command /{0}. /help lists them.", name)));
         try {
-            Optional<Runnable> borrowed = ChatBot.borrow(
-                    environment, Telegram.NAME, id -> token.isEmpty() || token.startsWith(id + ":"), port);
+            Optional<Runnable> borrowed = ChatBot.borrow(environment, name, id -> app.mayUse(id, environment), port);
             if (borrowed.isPresent()) {
                 return borrowed.get();
             }
         } catch (IOException e) {
             throw new ConfigException(phrase("Cannot look for a running bot: {0}", IoErrors.describe(e)));
         }
-        Consumer<Phrase> report = text -> ChatBot.notify(port, Telegram.NAME, Event.Noticed.Level.INFO, text);
+        Consumer<Phrase> report = text -> ChatBot.notify(port, name, Event.Noticed.Level.INFO, text);
         Runnable letSleep = application.stayAwake();
         try {
-            ChatTransport telegram = Telegram.open(settings, environment, report);
+            ChatTransport transport = app.open(settings, environment, report);
             ChatBot.Setup setup = new ChatBot.Setup(
-                    telegram,
-                    ChatSettings.of(telegram, settings, environment),
+                    transport,
+                    ChatSettings.of(transport, settings, environment),
                     environment,
                     workspace,
                     Time.REAL,
@@ -56,7 +58,7 @@ record TelegramMirror(Application application, Settings settings, Path workspace
             throw e;
         } catch (IOException e) {
             letSleep.run();
-            throw new ConfigException(phrase("Cannot start the Telegram mirror: {0}", IoErrors.describe(e)));
+            throw new ConfigException(phrase("Cannot start the mirror: {0}", IoErrors.describe(e)));
         }
     }
 }

@@ -1,0 +1,127 @@
+package dev.wick.front.chat;
+
+import static dev.wick.base.Phrase.phrase;
+
+import dev.wick.base.Phrase;
+import dev.wick.config.ConfigException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The queue for an app that takes only so many messages after each of the user's. What cannot be sent waits on disk,
+ * and the last few sends are kept for results.
+ */
+final class RationedQueue extends SendQueue {
+    private static final int KEPT_FOR_RESULTS = 2;
+
+    private final int allowance;
+    private final HeldPosts held;
+
+    /** A post that was refused twice may itself be the cause, so it then goes last and alone. */
+    private final Map<Post, Integer> refusals = new HashMap<>();
+
+    private int left;
+
+    /** A refusal says nothing about an allowance that began after the post had set out. */
+    private boolean isRefilledSinceLastSend;
+
+    RationedQueue(int allowance, HeldPosts held) throws ConfigException, IOException {
+        this.allowance = allowance;
+        this.held = held;
+        left = held.sendsLeft();
+        waiting.addAll(held.restore());
+    }
+
+    @Override
+    void add(Post post) {
+        waiting.add(post);
+        if (post.kind != Post.Kind.QUESTION && post.messageId == 0) {
+            held.keep(post);
+        }
+    }
+
+    @Override
+    Optional<Post> next() {
+        for (Post post : List.copyOf(waiting)) {
+            boolean fits = left > (post.kind == Post.Kind.RESULT ? 0 : KEPT_FOR_RESULTS);
+            if (post.isEmpty() || post.messageId != 0 || (!fits && post.kind == Post.Kind.QUESTION)) {
+                waiting.remove(post);
+                finish(post);
+                post.delivery.complete(false);
+            } else if (fits) {
+                joinFollowers(post);
+                waiting.remove(post);
+                isRefilledSinceLastSend = false;
+                setLeft(left - 1);
+                return Optional.of(post);
+            }
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    Phrase footer() {
+        return left > KEPT_FOR_RESULTS
+                ? Phrase.NONE
+                : phrase("Further messages may have to wait until you write. Send /status to get them.");
+    }
+
+    @Override
+    void finish(Post post) {
+        refusals.remove(post);
+        held.forget(post);
+    }
+
+    @Override
+    boolean hold(Post post) {
+        if (!isRefilledSinceLastSend) {
+            setLeft(0);
+        }
+        if (post.kind == Post.Kind.QUESTION) {
+            return false;
+        }
+        List<Post> all = new ArrayList<>(waiting);
+        all.add(refusals.merge(post, 1, Integer::sum) > 1 ? all.size() : 0, post);
+        waiting.clear();
+        waiting.addAll(all);
+        return true;
+    }
+
+    @Override
+    void userWrote() {
+        isRefilledSinceLastSend = true;
+        setLeft(allowance);
+    }
+
+    /** Texts of one session that wait in a row go as one message, as far as they fit. */
+    private void joinFollowers(Post first) {
+        List<Post> all = List.copyOf(waiting);
+        for (Post next : all.subList(all.indexOf(first) + 1, all.size())) {
+            RichText both = first.wanted.text().plus("\n\n", next.wanted.text());
+            if (!isJoinable(first)
+                    || !isJoinable(next)
+                    || !next.sessionId.equals(first.sessionId)
+                    || both.plain().length() > RichText.PAGE_CHARS) {
+                return;
+            }
+            first.wanted = new Post.Content(both, List.of());
+            held.keep(first);
+            waiting.remove(next);
+            finish(next);
+        }
+    }
+
+    /** Nothing is joined to a post whose place in the chat matters to an answer. */
+    private boolean isJoinable(Post post) {
+        return post.attachment == null && post.kind != Post.Kind.QUESTION && refusals.getOrDefault(post, 0) < 2;
+    }
+
+    private void setLeft(int sends) {
+        left = sends;
+        held.keepSendsLeft(sends);
+    }
+}
