@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param keyVariable where to tell the user to put a key, or ""
  * @param defaultModel "" if the server must be asked
  * @param sells the start of the model ids that it sells at their list prices, or "" for none
+ * @param billsInYuan whether only their prices in yuan are its own
  */
 public record Backend(
         String name,
@@ -24,7 +25,8 @@ public record Backend(
         Optional<ApiKey> key,
         String keyVariable,
         String defaultModel,
-        String sells) {
+        String sells,
+        boolean billsInYuan) {
     public enum Protocol {
         ANTHROPIC,
         OPENAI,
@@ -45,7 +47,8 @@ public record Backend(
     }
 
     public Backend atOtherAddress() {
-        return new Backend(name, protocol, dialect, otherApiBase, "", headers, key, keyVariable, defaultModel, sells);
+        return new Backend(
+                name, protocol, dialect, otherApiBase, "", headers, key, keyVariable, defaultModel, sells, billsInYuan);
     }
 
     /** Hides the key, and the values of headers, which may be keys too. */

@@ -192,7 +192,8 @@ public final class Backends {
                 key,
                 keyVariable(name),
                 model,
-                presets.get(name).get("sells").text());
+                presets.get(name).get("sells").text(),
+                presets.get(name).get("inYuan").asBoolean(false));
     }
 
     /** Whether {@code backend} is one that --api-base alone may pick, and is at its vendor's own address. */

@@ -7,7 +7,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.List;
-import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of one model.
@@ -128,45 +128,51 @@ public record ModelInfo(
         if (givenCeiling > 0) {
             return givenCeiling;
         }
-        double cached = price.get("cacheRead").asDouble(price.get("input").asDouble(0));
+        Json rates = hasPrice() ? price : price.get("yuan");
+        double cached = rates.get("cacheRead").asDouble(rates.get("input").asDouble(0));
         if (cached <= 0) {
             return UNPRICED_CEILING;
         }
         double missed =
-                Math.max(cached, price.get("cacheWrite").or(price.get("input")).asDouble(0));
+                Math.max(cached, rates.get("cacheWrite").or(rates.get("input")).asDouble(0));
         long cheapest = Math.min(MAX_CEILING, MIN_CEILING + 1000 * Math.round(12 * Math.sqrt(missed / cached - 1)));
         return Math.min(cheapest, price.get("longPrompt").get("above").asLong(Integer.MAX_VALUE) * 9 / 10);
     }
 
-    /** What a prompt costs, in dollars, if the first {@code cached} of its tokens are read from the cache. Empty without a price. */
-    public OptionalDouble costOf(long tokens, long cached) {
+    /** What a prompt costs, if the first {@code cached} of its tokens are read from the cache. */
+    public Usage costOf(long tokens, long cached) {
         long written = price.get("cacheWrite").isNumber() ? tokens - cached : 0;
-        Double dollars = priced(new Usage(tokens, cached, written, 0, null), Instant.now())
-                .dollars();
-        return dollars == null ? OptionalDouble.empty() : OptionalDouble.of(dollars);
+        return priced(new Usage(tokens, cached, written, 0, null), Instant.now());
     }
 
+    /** In dollars. */
     public boolean hasPrice() {
         return price.get("input").isNumber() && price.get("output").isNumber();
     }
 
     /** Adds the cost, unless the server reported one or the price is unknown. */
     public Usage priced(Usage usage, Instant when) {
-        if (usage.dollars() != null || !hasPrice()) {
-            return usage;
+        return usage.dollars() != null
+                ? usage
+                : usage.costing(costAt(price, usage, when), costAt(price.get("yuan"), usage, when));
+    }
+
+    private @Nullable Double costAt(Json rates, Usage usage, Instant when) {
+        if (!rates.get("input").isNumber() || !rates.get("output").isNumber()) {
+            return null;
         }
-        double inputRate = price.get("input").asDouble(0);
+        double inputRate = rates.get("input").asDouble(0);
         double prompt = (usage.input() - usage.cacheRead() - usage.cacheWrite()) * inputRate
-                + usage.cacheRead() * price.get("cacheRead").asDouble(inputRate)
-                + usage.cacheWrite() * price.get("cacheWrite").asDouble(inputRate);
-        double reply = usage.output() * price.get("output").asDouble(0);
+                + usage.cacheRead() * rates.get("cacheRead").asDouble(inputRate)
+                + usage.cacheWrite() * rates.get("cacheWrite").asDouble(inputRate);
+        double reply = usage.output() * rates.get("output").asDouble(0);
         Json surcharge = usage.input() > price.get("longPrompt").get("above").asLong(Long.MAX_VALUE)
                 ? price.get("longPrompt")
                 : Json.ABSENT;
-        return usage.costing((prompt * surcharge.get("inputFactor").asDouble(1)
+        return (prompt * surcharge.get("inputFactor").asDouble(1)
                         + reply * surcharge.get("outputFactor").asDouble(1))
                 * factorAt(when)
-                / 1e6);
+                / 1e6;
     }
 
     private double factorAt(Instant when) {

@@ -22,9 +22,16 @@ public final class ModelTable {
     public ModelInfo find(Backend backend, String id) {
         Json entry = entry(id, 0);
         Json own = configured.get(id);
-        boolean hasPrice = (!backend.sells().isEmpty() && id.startsWith(backend.sells()))
-                || own.get("price").isPresent()
-                || own.get("like").isPresent();
+        Json price = entry.get("price");
+        if (!own.get("price").isPresent() && !own.get("like").isPresent()) {
+            if (backend.sells().isEmpty() || !id.startsWith(backend.sells())) {
+                price = Json.ABSENT;
+            } else if (backend.billsInYuan()) {
+                price = Json.object("yuan", price.get("yuan"));
+            } else if (backend.dialect() != Backend.Dialect.DEEPSEEK) {
+                price = price.with("yuan", null); // DeepSeek alone serves both kinds of account at one address
+            }
+        }
         return new ModelInfo(
                 id,
                 entry.get("contextWindow").asLong(DEFAULT_WINDOW),
@@ -36,7 +43,7 @@ public final class ModelTable {
                 entry.get("efforts").items(word -> word.asEnum(Effort.HIGH)),
                 entry.get("images").asBoolean(true),
                 entry.get("startsThinking").asBoolean(false),
-                hasPrice ? entry.get("price") : Json.ABSENT,
+                price,
                 ceiling);
     }
 

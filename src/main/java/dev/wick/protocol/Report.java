@@ -2,7 +2,6 @@ package dev.wick.protocol;
 
 import dev.wick.base.Phrase;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The data behind /cost, /context and the other commands that look at a session. Front ends put it into words. */
 public sealed interface Report {
@@ -32,10 +31,9 @@ public sealed interface Report {
 
     /** {@code used} is the server's count where there is one. The shares are estimates.
      *
-     * @param nextDollars what the prompt of the next request will cost, or null if the price is unknown
+     * @param next what the prompt of the next request will use and cost
      */
-    record Context(
-            long window, long ceiling, long used, @Nullable Double nextDollars, List<Share> shares, String systemPrompt)
+    record Context(long window, long ceiling, long used, Usage next, List<Share> shares, String systemPrompt)
             implements Report {}
 
     /** {@code tool} is "" unless these are the results of one. */

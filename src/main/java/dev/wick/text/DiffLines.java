@@ -2,6 +2,7 @@ package dev.wick.text;
 
 import dev.wick.base.Catalogue;
 import dev.wick.base.Hunk;
+import dev.wick.base.Phrase;
 import dev.wick.protocol.Preview;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 /** Lays out changes to files, with line numbers where there is room, and with invisible characters shown as escapes. */
 public final class DiffLines {
     private static final int NUMBERS_FROM_WIDTH = 50;
+    private static final int NAMED_FIRST = 4;
 
     private final List<Line> lines = new ArrayList<>();
     private final List<Integer> stops = new ArrayList<>();
@@ -25,23 +27,33 @@ public final class DiffLines {
         this.digits = width < NUMBERS_FROM_WIDTH ? 0 : String.valueOf(last).length();
     }
 
-    /** The totals come first. */
+    /** The totals come first. Warnings stand above the hunks, but below the names of the first files. */
     public static LaidOut of(Preview.Diff diff, int width, Catalogue language) {
         DiffLines layout = new DiffLines(width, diff.files().stream().flatMap(file -> file.hunks().stream()));
         Line totals = totals(diff, language);
         if (totals.width() > 0) {
             layout.lines.addAll(Wrapper.words(totals, width));
         }
-        diff.warnings().forEach(warning -> layout.words(language.text(warning), Role.WARNING.style()));
-        diff.files().forEach(file -> layout.file(file, language));
+        if (diff.warnings().isEmpty()) {
+            diff.files().forEach(file -> layout.file(file, List.of(), language));
+        } else if (diff.files().size() == 1) {
+            layout.file(diff.files().get(0), diff.warnings(), language);
+        } else {
+            diff.files().stream()
+                    .limit(NAMED_FIRST)
+                    .forEach(file -> layout.words(language.text(file.heading()), Role.TEXT.style()));
+            layout.words(diff.files().size() > NAMED_FIRST ? "⋮" : "", Role.MUTED.style());
+            layout.warn(diff.warnings(), language);
+            diff.files().forEach(file -> layout.file(file, List.of(), language));
+        }
         diff.notes().forEach(note -> layout.words(language.text(note), Role.MUTED.style()));
         return new LaidOut(layout.lines, layout.stops);
     }
 
-    /** One hunk of the file {@code path}, by itself. A narrow screen gets as little around the change as will do. */
+    /** One hunk of the file {@code path}, by itself. */
     public static List<Line> of(String path, Hunk hunk, int width) {
         DiffLines layout = new DiffLines(width, Stream.of(hunk));
-        layout.hunk(path, layout.digits == 0 ? tightened(hunk) : hunk);
+        layout.hunk(path, hunk);
         return layout.lines;
     }
 
@@ -95,9 +107,14 @@ public final class DiffLines {
                 .plus(countsHunks ? " " + language.tr("in {0} hunks", hunks) : "", Role.MUTED);
     }
 
-    private void file(Preview.File file, Catalogue language) {
+    private void warn(List<Phrase> warnings, Catalogue language) {
+        warnings.forEach(warning -> words(language.text(warning), Role.WARNING.style()));
+    }
+
+    private void file(Preview.File file, List<Phrase> warnings, Catalogue language) {
         stops.add(lines.size());
         words(language.text(file.heading()), Role.HEADING.bold());
+        warn(warnings, language);
         for (int i = 0; i < file.hunks().size(); i++) {
             Hunk hunk = file.hunks().get(i);
             if (i > 0) {
@@ -113,8 +130,9 @@ public final class DiffLines {
         words(language.text(file.note()), Role.MUTED.style());
     }
 
-    /** A removed line has its number in the old file; the others have theirs in the new. */
-    private void hunk(String path, Hunk hunk) {
+    /** A removed line has its number in the old file; the others have theirs in the new. A narrow screen gets as little around the change as will do. */
+    private void hunk(String path, Hunk whole) {
+        Hunk hunk = digits == 0 ? tightened(whole) : whole;
         int oldNumber = Math.max(1, hunk.oldStart());
         int newNumber = Math.max(1, hunk.newStart());
         for (HunkColours.Row row : HunkColours.of(path, hunk)) {

@@ -2,13 +2,19 @@ package dev.wick.text;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
+import dev.wick.protocol.Usage;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Locale;
+import java.util.Optional;
 
 /** Numbers in the few cells that a status line can spare. */
 public final class Figures {
     private static final long MINUTE_MILLIS = 60_000;
+
+    private record Price(String sign, double amount) {}
 
     private Figures() {}
 
@@ -41,9 +47,27 @@ public final class Figures {
         return count < 1_000_000 ? tenths(count / 100) + "k" : tenths(count / 100_000) + "M";
     }
 
-    public static String dollars(double amount) {
+    /** What {@code usage} costs, in few digits. Empty if that is unknown. */
+    public static Optional<String> cost(Usage usage, Catalogue language) {
+        return price(usage, language).map(price -> rounded(price.sign(), price.amount()));
+    }
+
+    /** Like {@link #cost}, with four decimals. */
+    public static Optional<String> exactCost(Usage usage, Catalogue language) {
+        return price(usage, language).map(price -> String.format(Locale.ROOT, "%s%.4f", price.sign(), price.amount()));
+    }
+
+    /** Where a vendor has both prices, a reader of Chinese most likely pays the one in yuan. */
+    private static Optional<Price> price(Usage usage, Catalogue language) {
+        Optional<Price> dollars = Optional.ofNullable(usage.dollars()).map(amount -> new Price("$", amount));
+        Optional<Price> yuan = Optional.ofNullable(usage.yuan())
+                .map(amount -> new Price(language.code().equals("ja") ? "CN¥" : "¥", amount));
+        return language.code().equals("zh") ? yuan.or(() -> dollars) : dollars.or(() -> yuan);
+    }
+
+    private static String rounded(String sign, double amount) {
         if (amount > 0 && amount < 0.0001) {
-            return "<$0.0001";
+            return "<" + sign + "0.0001";
         }
         int decimals = 2;
         if (amount < 0.001) {
@@ -52,7 +76,7 @@ public final class Figures {
             decimals = 3;
         }
         BigDecimal rounded = BigDecimal.valueOf(amount).setScale(decimals, RoundingMode.HALF_UP);
-        return "$" + rounded.toPlainString();
+        return sign + rounded.toPlainString();
     }
 
     /** How long ago, in its largest unit. */

@@ -162,14 +162,15 @@ public final class Markdown {
         return lines;
     }
 
-    /** Indented with spaces and given no border, so that the terminal's own selection copies it cleanly. */
+    /** Indented with spaces and given no border, so that the terminal's own selection copies it cleanly. It wraps as a diff does. */
     private static List<Line> code(String source, String language, int width) {
         Line indent = Line.spaces(width < MIN_WIDTH ? 0 : 2);
+        Line further = width < MIN_WIDTH ? Line.EMPTY : Line.of(" ↳", Role.MUTED);
         Highlighter highlighter = Highlighter.of(language);
         List<Line> lines = new ArrayList<>();
         source.lines()
-                .forEach(line -> lines.addAll(
-                        Wrapper.hanging(indent, Wrapper.exact(highlighter.next(line), width - indent.width()))));
+                .forEach(line -> lines.addAll(Wrapper.prefixed(
+                        indent, further, Wrapper.code(highlighter.next(line), width - indent.width()))));
         return lines;
     }
 

@@ -12,6 +12,7 @@ import dev.wick.protocol.Usage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -111,17 +112,17 @@ public final class ReportText {
     }
 
     private String cost(Usage usage, double knownDollars) {
-        Double dollars = usage.dollars();
+        Optional<String> cost = Figures.exactCost(usage, language);
         String table = table(List.of(
                 new Row(language.tr("input"), usage.input()),
                 new Row("  " + language.tr("read from cache"), usage.cacheRead(), usage.input()),
                 new Row("  " + language.tr("written to cache"), usage.cacheWrite(), usage.input()),
                 new Row(language.tr("output"), usage.output())));
-        Phrase price = dollars == null
+        Phrase price = cost.isEmpty()
                 ? phrase(
                         "The cost is unknown, because a model in this session has no known price. Give it one under \"models\" in config.json.")
-                : phrase("Cost: {0} at list prices.", String.format(Locale.ROOT, "$%.4f", dollars));
-        if (dollars == null && knownDollars > 0) {
+                : phrase("Cost: {0} at list prices.", cost.get());
+        if (cost.isEmpty() && knownDollars > 0) {
             price = Phrase.sentences(
                     price,
                     phrase("The other requests have cost {0}.", String.format(Locale.ROOT, "$%.4f", knownDollars)));
@@ -139,10 +140,9 @@ public final class ReportText {
         List<Row> shares = context.shares().stream()
                 .map(share -> new Row(language.text(label(share)), share.tokens(), estimate))
                 .toList();
-        Double dollars = context.nextDollars();
-        Phrase next = dollars == null
-                ? Phrase.NONE
-                : phrase("The next request costs about {0}, without its reply.", Figures.dollars(dollars));
+        Phrase next = Figures.cost(context.next(), language)
+                .map(cost -> phrase("The next request costs about {0}, without its reply.", cost))
+                .orElse(Phrase.NONE);
         return table(window)
                 + language.text(Phrase.sentences(phrase("At the ceiling, old results are shortened."), next)) + "\n\n"
                 + language.tr("What fills it, estimated") + "\n\n" + table(shares) + "\n"

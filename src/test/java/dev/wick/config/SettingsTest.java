@@ -3,10 +3,12 @@ package dev.wick.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
 import dev.wick.protocol.Usage;
 import dev.wick.testing.Jsons;
 import dev.wick.testing.Scratch;
+import dev.wick.text.Figures;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -179,14 +181,34 @@ class SettingsTest {
 
     @Test
     void aTotalWithAnUnknownPartIsUnknown() {
-        Usage priced = MILLION_OUT.costing(1.0);
+        Usage priced = MILLION_OUT.costing(1.0, null);
         assertThat(Usage.NONE.plus(priced).plus(priced).dollars()).isEqualTo(2);
         assertThat(priced.plus(MILLION_OUT).plus(priced).dollars()).isNull();
     }
 
+    @Test
+    void mainlandPricesAreTheVendorsOwnInYuan() throws ConfigException {
+        Catalogue chinese = Catalogue.find("zh").orElseThrow();
+        Usage deepSeek = priced("deepseek", "deepseek-flash", MILLION_OUT, PEAK);
+        Usage glm = priced("glm-cn", "glm-5.3", MILLION_OUT, PEAK);
+
+        assertThat(Figures.cost(deepSeek, chinese)).contains("¥8.00");
+        assertThat(Figures.cost(deepSeek, Catalogue.ENGLISH)).contains("$1.20");
+        assertThat(Figures.cost(glm, Catalogue.ENGLISH)).contains("¥28.00");
+        assertThat(Figures.cost(deepSeek.plus(glm), Catalogue.ENGLISH)).contains("¥36.00");
+        assertThat(Figures.cost(priced("glm", "glm-5.3", MILLION_OUT, PEAK), chinese))
+                .contains("$4.40");
+        assertThat(Figures.cost(deepSeek.plus(priced("openai", "gpt-4.1", MILLION_OUT, PEAK)), chinese))
+                .contains("$9.20");
+    }
+
     private Double cost(String backend, String model, Usage usage, Instant when) throws ConfigException {
+        return priced(backend, model, usage, when).dollars();
+    }
+
+    private Usage priced(String backend, String model, Usage usage, Instant when) throws ConfigException {
         Backend server = new Backends(load(), scratch.environment()).resolve(backend, "localhost:1");
-        return new ModelTable(load()).find(server, model).priced(usage, when).dollars();
+        return new ModelTable(load()).find(server, model).priced(usage, when);
     }
 
     @Test

@@ -14,6 +14,7 @@ import dev.wick.protocol.Message;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.Tokens;
 import dev.wick.protocol.ToolCall;
+import dev.wick.protocol.Usage;
 import dev.wick.provider.ProviderException;
 import dev.wick.session.Conversation;
 import dev.wick.session.Session;
@@ -26,7 +27,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 
 /** Gathers the data that a front end asks a session for. */
 record Reports(
@@ -131,12 +131,12 @@ record Reports(
                 ? conversation.contextTokens()
                 : all.stream().mapToLong(Report.Share::tokens).sum();
         try {
-            OptionalDouble next = requester.costOfNext(used, cancellation);
+            Usage next = requester.costOfNext(used, cancellation);
             return new Report.Context(
                     models.selected().contextWindow(),
                     requester.ceiling(cancellation),
                     used,
-                    next.isPresent() ? next.getAsDouble() : null,
+                    next,
                     all,
                     prefix.system());
         } catch (ProviderException e) {

@@ -23,6 +23,7 @@ import dev.wick.session.Session;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Replaces the older steps of a conversation with a summary. A call and its result stay or go together.
@@ -214,8 +215,8 @@ public record Compactor(Session session, Models models, Limits limits, KeptOutpu
         }
         Prompt prompt = cached.get();
         long tokens = prompt.estimatedTokens();
-        if (main.model().costOf(tokens, tokens).orElse(0)
-                > main.model().costOf(transcriptTokens, 0).orElse(0)) {
+        if (amountOf(main.model().costOf(tokens, tokens))
+                > amountOf(main.model().costOf(transcriptTokens, 0))) {
             return Optional.empty();
         }
         List<Message> messages = new ArrayList<>(prompt.messages());
@@ -347,5 +348,10 @@ public record Compactor(Session session, Models models, Limits limits, KeptOutpu
 
     private static String quote(String heading, String text, int maxBytes) {
         return text.isEmpty() ? "" : "\n\n## " + heading + "\n" + HeadAndTail.cut(text, maxBytes);
+    }
+
+    /** In whichever currency is known, or 0. */
+    private static double amountOf(Usage usage) {
+        return Objects.requireNonNullElse(usage.dollars(), Objects.requireNonNullElse(usage.yuan(), 0.0));
     }
 }

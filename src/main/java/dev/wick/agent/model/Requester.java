@@ -32,7 +32,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -141,8 +140,8 @@ public final class Requester {
         return Math.min(model.ceiling(), Compactor.room(model));
     }
 
-    /** What a next prompt of this size would cost, in dollars. */
-    public OptionalDouble costOfNext(long tokens, Cancellation cancellation) throws ProviderException {
+    /** What a next prompt of this size would cost. */
+    public Usage costOfNext(long tokens, Cancellation cancellation) throws ProviderException {
         Provider provider = models.main(cancellation);
         return provider.model().costOf(tokens, isCached(provider) ? Math.min(tokens, conversation.countedTokens()) : 0);
     }

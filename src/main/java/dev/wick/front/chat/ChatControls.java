@@ -101,7 +101,7 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
                 "\n",
                 List.of(
                         state,
-                        StatusText.all(relay.state()),
+                        StatusText.all(relay.state(), relay.sender.language()),
                         phrase("Session: {0}", relay.port.sessionId()),
                         switcher.watcher().isWatching() ? phrase("Other sessions are watched.") : Phrase.NONE)));
     }
@@ -195,7 +195,8 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
         switcher.buttons()
                 .offer(
                         relay.sender,
-                        RichText.of(Sanitizer.clean(language.text(StatusText.all(relay.state())))),
+                        RichText.of(
+                                Sanitizer.clean(language.text(StatusText.all(relay.state(), relay.sender.language())))),
                         RichText.of(Sanitizer.clean(text.toString())),
                         choices);
     }

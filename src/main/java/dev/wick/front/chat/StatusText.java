@@ -2,6 +2,7 @@ package dev.wick.front.chat;
 
 import static dev.wick.base.Phrase.phrase;
 
+import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Goal;
@@ -30,16 +31,15 @@ final class StatusText {
                         mode.yesToAll() ? phrase("Yes-to-all is on. /ask ends it.") : Phrase.NONE));
     }
 
-    static Phrase all(SessionState state) {
+    static Phrase all(SessionState state, Catalogue language) {
         String effort = state.model().effort();
         Phrase model = effort.isEmpty()
                 ? phrase("Model: {0}", model(state.model()))
                 : phrase("Model: {0}, effort {1}", model(state.model()), effort);
         String tokens = Figures.tokens(state.usage().tokens());
-        Double dollars = state.usage().dollars();
-        Phrase used = dollars == null
-                ? phrase("Used: {0} tokens, at an unknown price", tokens)
-                : phrase("Used: {0} tokens, {1}", tokens, Figures.dollars(dollars));
+        Phrase used = Figures.cost(state.usage(), language)
+                .map(cost -> phrase("Used: {0} tokens, {1}", tokens, cost))
+                .orElse(phrase("Used: {0} tokens, at an unknown price", tokens));
         return Phrase.join(
                 "\n",
                 List.of(

@@ -187,7 +187,7 @@ public final class Headless {
                             "session_id",
                             port.sessionId(),
                             "usage",
-                            Codec.write(state.usage(), Usage.class).with("cost_usd", null))
+                            Codec.write(state.usage(), Usage.class).with("cost_usd", null, "cost_cny", null))
                     .withNullable("cost_usd", Json.of(state.usage().dollars()))
                     .withNullable("check", checkIn(state)));
         }

@@ -5,6 +5,7 @@ import static dev.wick.base.Phrase.phrase;
 import dev.wick.base.Phrase;
 import dev.wick.undo.store.Change;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.function.Predicate;
 /** What a reversal will do to each path, and what it leaves alone and why. */
 public final class Plan {
     private final NavigableMap<String, Change> changes = new TreeMap<>();
+    private final Map<String, Integer> hunksTaken = new HashMap<>();
     private final Set<String> reversed = new HashSet<>();
     private final Map<String, Phrase> reasons = new TreeMap<>();
 
@@ -27,6 +29,17 @@ public final class Plan {
         if (!change.isEmpty()) {
             changes.put(change.path(), change);
         }
+    }
+
+    /** Takes back only {@code hunks} of the file's changes. */
+    void addPart(Change change, int hunks) {
+        add(change);
+        hunksTaken.put(change.path(), hunks);
+    }
+
+    /** 0 if all of the file's changes are taken back. */
+    int hunksTakenFrom(String path) {
+        return hunksTaken.getOrDefault(path, 0);
     }
 
     /** Returns whether this is news. The first reason given for a path is kept. */

@@ -104,13 +104,13 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
             List<Phrase> explanations,
             Cancellation cancellation)
             throws Stopped {
-        Set<Phrase> warnings = new LinkedHashSet<>();
+        List<Phrase> warnings = new ArrayList<>();
         Set<Phrase> skipped = new LinkedHashSet<>();
         for (LoggedChanges step : request.steps()) {
             warnings.addAll(step.details().warnings());
             skipped.addAll(step.skipped());
         }
-        List<Phrase> lines = new ArrayList<>(bounded(List.copyOf(warnings)));
+        List<Phrase> lines = new ArrayList<>(bounded(onceEach(warnings)));
         lines.addAll(bounded(explanations));
         if (!skipped.isEmpty()) {
             lines.add(phrase("Skipped: {0}", ChangeList.listed(skipped)));
@@ -129,7 +129,30 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
         return list(Diff.PREVIEW_BYTES).of(changes, lines, notes, cancellation);
     }
 
-    /** A sentence for each command during which a file of the plan changed that it did not name. */
+    /** Makes one sentence of those that differ only in their last value. */
+    private static List<Phrase> onceEach(List<Phrase> sentences) {
+        Map<Phrase, Set<Phrase>> lastValues = new LinkedHashMap<>();
+        for (Phrase sentence : sentences) {
+            List<Phrase> values = sentence.parts();
+            int shared = sentence.kind() == Phrase.Kind.PATTERN ? Math.max(0, values.size() - 1) : values.size();
+            lastValues
+                    .computeIfAbsent(
+                            new Phrase(sentence.kind(), sentence.text(), values.subList(0, shared)),
+                            start -> new LinkedHashSet<>())
+                    .addAll(values.subList(shared, values.size()));
+        }
+        List<Phrase> joined = new ArrayList<>();
+        lastValues.forEach((start, last) -> {
+            List<Phrase> values = new ArrayList<>(start.parts());
+            if (!last.isEmpty()) {
+                values.add(ChangeList.listed(last));
+            }
+            joined.add(new Phrase(start.kind(), start.text(), List.copyOf(values)));
+        });
+        return joined;
+    }
+
+    /** Names the files of the plan that changed during a command which did not name them, and those commands. */
     private static List<Phrase> doubtsAbout(Reversal.Request request, Plan plan) {
         Map<String, Set<String>> byCommand = new LinkedHashMap<>();
         for (LoggedChanges step : request.mayHoldOthersWork() ? request.steps() : List.<LoggedChanges>of()) {
@@ -143,9 +166,9 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
         }
         List<Phrase> doubts = new ArrayList<>();
         byCommand.forEach((command, paths) -> doubts.add(phrase(
-                "Changed while a command ran, by it or by you or another session: {0}{1}",
-                ChangeList.listed(paths), command.isEmpty() ? "" : " ($ " + command + ")")));
-        return bounded(doubts);
+                "Changed while a command ran, by it or by you or another session: {0}",
+                Phrase.join(" ", List.of(ChangeList.listed(paths), command.isEmpty() ? "" : "($ " + command + ")")))));
+        return onceEach(doubts);
     }
 
     /** What the agent changed, as it stands in the files now: the opposite of what {@code request} would do. */
@@ -187,7 +210,7 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
                         Change.toDeltas(done),
                         List.of(),
                         details));
-        List<Phrase> lines = new ArrayList<>(List.of(summary(request.cause(), done)));
+        List<Phrase> lines = new ArrayList<>(List.of(summary(request.cause(), done, plan)));
         if (!whole) {
             String opposite = request.cause() == Cause.UNDO ? "/redo" : "/undo";
             lines.add(phrase(
@@ -198,15 +221,26 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
         return new Result(done, new Reversal.Outcome(whole, Phrase.join("\n", lines)));
     }
 
-    private static Phrase summary(Cause cause, List<Change> done) {
+    private static Phrase summary(Cause cause, List<Change> done, Plan plan) {
         if (done.isEmpty()) {
             return cause == Cause.UNDO ? phrase("The undo changed no file.") : phrase("The redo changed no file.");
         }
-        Phrase files =
-                ChangeList.listed(done.stream().map(Change::path).sorted().toList());
-        return cause == Cause.UNDO
-                ? phrase("Undid the changes to {0}.", files)
-                : phrase("Redid the changes to {0}.", files);
+        List<String> paths = done.stream().map(Change::path).sorted().toList();
+        if (cause != Cause.UNDO) {
+            return phrase("Redid the changes to {0}.", ChangeList.listed(paths));
+        }
+        List<String> wholes =
+                paths.stream().filter(path -> plan.hunksTakenFrom(path) == 0).toList();
+        List<Phrase> lines = new ArrayList<>(List.of(
+                wholes.isEmpty() ? Phrase.NONE : phrase("Undid the changes to {0}.", ChangeList.listed(wholes))));
+        paths.stream()
+                .filter(path -> plan.hunksTakenFrom(path) > 0)
+                .forEach(path -> lines.add(Phrase.count(
+                        plan.hunksTakenFrom(path),
+                        "Took back {0} hunk of {1}. Its other changes stay.",
+                        "Took back {0} hunks of {1}. Its other changes stay.",
+                        path)));
+        return Phrase.join("\n", bounded(lines));
     }
 
     private Plan plan(Reversal.Request request, Cancellation cancellation) throws IOException {

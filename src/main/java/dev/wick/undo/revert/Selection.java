@@ -72,7 +72,10 @@ public final class Selection {
             Optional<Change> whole = plan.changeTo(path);
             if (!hunks.isEmpty() && whole.isPresent()) {
                 try {
-                    plan.add(new Change(path, whole.get().before(), without(hunks, whole.get(), store, encoding)));
+                    Version rest = without(hunks, whole.get(), store, encoding);
+                    plan.addPart(
+                            new Change(path, whole.get().before(), rest),
+                            rest.equals(whole.get().after()) ? 0 : hunks.size());
                 } catch (IOException e) {
                     plan.leaveAlone(path, IoErrors.describe(e));
                 }

@@ -77,7 +77,9 @@ class LanguageScreenTest {
         SetupScreen setup = new SetupScreen(
                 desk.ui.terminal(), "~/.config/wick/credentials.json", (address, cancellation) -> List.of());
         String backends = text(setup.frame());
-        new Keyboard(desk.ui.terminal().receipts()).feed("2".getBytes(UTF_8), 0).forEach(setup::handle);
+        new Keyboard(desk.ui.terminal().receipts())
+                .feed((code.equals("zh") ? "1" : "2").getBytes(UTF_8), 0)
+                .forEach(setup::handle);
         String key = text(setup.frame());
         assertThat(key).contains("DeepSeek", "credentials.json", "Esc");
 
@@ -141,7 +143,7 @@ class LanguageScreenTest {
                         new Command.Undo(),
                         new Command.RunShell("ls -l"),
                         new Command.Say("@notes.txt を読んで"));
-        assertThat(desk.type("？").screen()).contains("Commands");
+        assertThat(desk.type("？").screen()).contains("Keys");
         assertThat(desk.type("/").draft()).isEqualTo("/");
     }
 

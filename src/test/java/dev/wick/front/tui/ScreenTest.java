@@ -247,7 +247,7 @@ class ScreenTest {
 
     @Test
     void helpListsEveryCommandAndKey() {
-        String help = desk.resize(100, 100).press("?").screen();
+        String help = desk.resize(120, 120).press("?").screen();
         SlashCommands.in(SlashCommands.Place.SCREEN)
                 .forEach(slash -> assertThat(help)
                         .contains("/" + slash.name(), slash.meaning().english()));

@@ -46,7 +46,8 @@ final class Endpoint implements StreamListener, AutoCloseable {
                 Optional.of(new ApiKey(KEY, "BOX_KEY", false)),
                 "BOX_KEY",
                 "",
-                "");
+                "",
+                false);
     }
 
     Provider provider(Backend.Protocol protocol, String model) throws ProviderException {

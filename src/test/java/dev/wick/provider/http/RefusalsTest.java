@@ -226,7 +226,8 @@ class RefusalsTest {
                     Optional.empty(),
                     "",
                     "",
-                    "");
+                    "",
+                    false);
             assertThat(providers.locate(backend, endpoint.cancellation)).isEqualTo(backend);
             usual.serving("/models", Json::object);
             assertThat(providers.locate(backend, endpoint.cancellation).apiBase())

@@ -169,7 +169,8 @@ class ServerLimitsTest {
                     Optional.empty(),
                     "",
                     "",
-                    "");
+                    "",
+                    false);
             Providers providers = new Providers(
                     new ModelTable(new Settings(Json.object(), List.of())),
                     Optional.empty(),

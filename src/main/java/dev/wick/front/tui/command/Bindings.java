@@ -26,7 +26,11 @@ public final class Bindings {
             bind("cancel", "ctrl+c", phrase("stop the turn or clear the draft; twice quits"), Input::cancel),
             bind("delete-or-quit", "ctrl+d", phrase("delete; quits on an empty draft"), Input::deleteOrQuit),
             bind("complete", "tab", phrase("complete; at a dialog, move the focus"), Input::complete),
-            bind("next-mode", "shift+tab", phrase("ask, accept-edits or plan mode; ends yes-to-all"), Input::cycleMode),
+            bind(
+                    "next-mode",
+                    "shift+tab",
+                    phrase("ask, accept-edits or plan mode; ends yes-to-all. Without Shift, use /mode or /plan"),
+                    Input::cycleMode),
             bind(
                     "zoom",
                     "ctrl+o",

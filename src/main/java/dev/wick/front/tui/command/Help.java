@@ -4,7 +4,9 @@ import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 import static java.util.stream.Collectors.joining;
 
+import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.base.Resources;
 import dev.wick.front.common.SlashCommands;
 import dev.wick.front.tui.pane.Block;
 import dev.wick.front.tui.pane.Pager;
@@ -14,7 +16,9 @@ import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Wrapper;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The help page, made from the tables of commands and keys. */
@@ -32,6 +36,7 @@ final class Help {
             new Row("e", phrase("after s, edit the rule; for a plan, accept it with edits allowed")),
             new Row("!", phrase("yes to all")),
             new Row("v", phrase("use the whole screen, or go back")),
+            new Row("Esc", phrase("leave the whole screen or a step; otherwise stop the turn")),
             new Row("PgDn PgUp", phrase("scroll; on a small screen, the dialog then fills it")),
             new Row("→ ←", phrase("next or previous hunk")),
             new Row("Home End", phrase("the start or the end")),
@@ -52,17 +57,23 @@ final class Help {
     private Help() {}
 
     static void show(Ui ui, KeyMap keyMap) {
-        Stream<Row> builtIn = SlashCommands.in(SlashCommands.Place.SCREEN).stream()
-                .map(slash -> new Row(slash.usage(), slash.meaning()));
+        Json first = Resources.json("first-choices.json");
+        Map<String, Row> commands = new LinkedHashMap<>();
+        SlashCommands.in(SlashCommands.Place.SCREEN)
+                .forEach(slash -> commands.put(slash.name(), new Row(slash.usage(), slash.meaning())));
         Stream<Row> prompts =
                 SlashCommands.prompts(SlashCommands.Place.SCREEN, ui.session().promptCommands()).entrySet().stream()
                         .map(prompt ->
                                 new Row("/" + prompt.getKey(), prompt.getValue().description()));
-        List<Row> keys = keyRows(keyMap);
+        Map<String, Row> keys = keyRows(keyMap);
         List<Block> tables = new ArrayList<>(List.of(
-                table(phrase("Commands"), Stream.concat(builtIn, prompts).toList()),
-                table(phrase("Keys"), keys),
+                table(phrase("Keys"), takeOut(first.get("keys"), keys)),
+                table(phrase("Daily commands"), takeOut(first.get("commands"), commands)),
                 table(phrase("Typing"), TYPING),
+                table(
+                        phrase("More commands"),
+                        Stream.concat(commands.values().stream(), prompts).toList()),
+                table(phrase("More keys"), List.copyOf(keys.values())),
                 table(phrase("In /review"), REVIEW)));
         tables.add(ui.dialog().isPresent() ? 0 : tables.size(), table(phrase("At a dialog"), DIALOG));
         ui.overlays().open(Pager.of(phrase("help"), tables));
@@ -70,6 +81,12 @@ final class Help {
 
     static void showForReview(Ui ui) {
         ui.overlays().open(Pager.of(phrase("help"), List.of(table(phrase("In /review"), REVIEW))));
+    }
+
+    private static List<Row> takeOut(Json names, Map<String, Row> rows) {
+        List<Row> taken = new ArrayList<>();
+        names.items(Json::text).stream().filter(rows::containsKey).forEach(name -> taken.add(rows.remove(name)));
+        return taken;
     }
 
     private static Block table(Phrase heading, List<Row> rows) {
@@ -96,8 +113,8 @@ final class Help {
     }
 
     /** Of the usual keys the first two are enough, and an obvious one needs no row. All that the user chose are shown. */
-    private static List<Row> keyRows(KeyMap map) {
-        List<Row> rows = new ArrayList<>();
+    private static Map<String, Row> keyRows(KeyMap map) {
+        Map<String, Row> rows = new LinkedHashMap<>();
         for (Bindings.Binding binding : map.inForce()) {
             boolean isChosen = map.isChosen(binding.name());
             if (!binding.keys().isEmpty() && (isChosen || !binding.meaning().isEmpty())) {
@@ -105,7 +122,9 @@ final class Help {
                         .limit(isChosen ? Long.MAX_VALUE : 2)
                         .map(KeyMap::label)
                         .collect(joining(" "));
-                rows.add(new Row(keys, binding.meaning().isEmpty() ? Phrase.plain(binding.name()) : binding.meaning()));
+                rows.put(
+                        binding.name(),
+                        new Row(keys, binding.meaning().isEmpty() ? Phrase.plain(binding.name()) : binding.meaning()));
             }
         }
         return rows;

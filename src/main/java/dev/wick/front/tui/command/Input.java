@@ -138,6 +138,8 @@ public final class Input {
                 pager.scroller().follow();
             }
             ui.overlays().closeFront();
+        } else if (ui.dialog().filter(box -> box.approval().canStepBack()).isPresent()) {
+            ui.dialog().orElseThrow().approval().stepBack();
         } else if (ui.session().state().inTurn()) {
             ui.send(new Command.Interrupt());
         } else {

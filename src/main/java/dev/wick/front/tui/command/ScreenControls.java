@@ -175,16 +175,21 @@ public record ScreenControls(Ui ui, KeyMap keys) implements Controls.Screen {
                 .mapToInt(choice -> Cells.width(tr(choice.label())))
                 .max()
                 .orElse(0);
+        int details = choices.stream()
+                .mapToInt(choice -> Cells.width(tr(choice.detail())))
+                .max()
+                .orElse(0);
         BiFunction<Choice, Integer, Line> look = (choice, width) -> {
             Line label = Line.of(Sanitizer.clean(tr(choice.label())), Role.TEXT);
-            int column = Math.min(labels + 2, width - Cells.width(tr(choice.detail())));
+            int column = Math.min(labels + 2, width - Math.min(details, width / 3));
             return label.plus(Line.spaces(Math.max(2, column - label.width()))).plus(tr(choice.detail()), Role.MUTED);
         };
         Consumer<Choice> chosen = choice -> {
             ui.overlays().closeFront();
             choice.action().run();
         };
-        return new Picker(title, Picker.items(choices, look, chosen), selected);
+        return new Picker(title, Picker.items(choices, look, chosen), selected)
+                .explainedBy(index -> choices.get(index).detail());
     }
 
     /** It never overwrites a file. */

@@ -4,23 +4,29 @@ import static java.util.stream.Collectors.joining;
 
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Phrase;
+import dev.wick.front.common.YesOrNo;
 import dev.wick.front.tui.term.Keys;
 import dev.wick.os.device.Receipts;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.Question;
+import dev.wick.text.Cells;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One question's dialog, and the rules that keep anything but a deliberate key from answering it. An answer is a lone
- * key, pressed while the dialog has the focus, and followed by silence or Enter. The dialog cannot have the focus
+ * key, pressed while the dialog has the focus, and followed by silence or Enter. With an input
+ * method, it can also be a word such as 是, begun at such a time and sent with Enter. The dialog cannot have the focus
  * until the user's terminal has shown it.
  */
 public final class Approval {
     static final long READING_TIME = 400;
     static final long TYPING_PAUSE = 1000;
     static final long SILENCE = 350;
+
+    private static final int MAX_WORD_CHARS = 6;
 
     private static final long NEVER = Receipts.NEVER;
 
@@ -38,6 +44,8 @@ public final class Approval {
         boolean isIdle();
 
         long lastTypedAt();
+
+        String text();
 
         void type(String text, long time);
 
@@ -68,6 +76,8 @@ public final class Approval {
     private long withheldUntil = NEVER;
     private boolean interrupted;
     private boolean wholeScreen;
+    /** When the draft's first character was typed, if the dialog had the focus then. */
+    private long wordBegunAt = Long.MIN_VALUE / 2;
     /** The rules that would be saved, one to a line. */
     private String rules;
     /** What the draft held before the rules took its place. */
@@ -187,6 +197,35 @@ public final class Approval {
         wholeScreen = true;
     }
 
+    /** Whether Esc has a view or a step to leave, and so does not stop the turn. */
+    public boolean canStepBack() {
+        return wantsWholeScreen() || stage == Stage.CONFIRMING_ALL || stage == Stage.CONFIRMING_RULE;
+    }
+
+    public void stepBack() {
+        if (stage == Stage.CHOOSING) {
+            wholeScreen = false;
+        } else {
+            enter(Stage.CHOOSING);
+        }
+    }
+
+    /** The key that the draft stands for, if Enter would answer with it. Where there are letters, a letter answers. */
+    Optional<Character> wordInDraft() {
+        String word = typing.text().strip();
+        boolean canAnswer = stage == Stage.CHOOSING || stage == Stage.CONFIRMING_ALL || stage == Stage.CONFIRMING_RULE;
+        if (!canAnswer
+                || letters().isEmpty()
+                || !couldBeRead(wordBegunAt)
+                || word.length() > MAX_WORD_CHARS
+                || !word.codePoints().allMatch(c -> Cells.width(c) == 2)) {
+            return Optional.empty();
+        }
+        return YesOrNo.choiceIn(word)
+                .map(choice -> choice.letter().charAt(0))
+                .filter(letter -> "yna".indexOf(letter) >= 0);
+    }
+
     /** Returns whether the key was used up. */
     public boolean handle(KeyStroke key) {
         if (Keys.is(key, "tab") && isFocusWithheld()) {
@@ -210,7 +249,16 @@ public final class Approval {
             focus = yieldsToDraft(key.getEventTime()) ? Focus.DIALOG : Focus.DRAFT;
             return true;
         }
+        Optional<Character> word = wordInDraft();
+        if (Keys.is(key, "enter") && word.isPresent()) {
+            typing.take();
+            commit(word.get());
+            return true;
+        }
         boolean focused = hasFocus(key.getEventTime());
+        if (typing.isIdle()) {
+            wordBegunAt = focused && Keys.isText(key) ? key.getEventTime() : Long.MIN_VALUE / 2;
+        }
         if (focused
                 && Keys.isTyped(key)
                 && (letters() + (stage == Stage.CHOOSING ? "v" : "")).indexOf(letterOf(key)) >= 0) {

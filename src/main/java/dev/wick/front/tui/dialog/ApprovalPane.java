@@ -39,7 +39,7 @@ public final class ApprovalPane implements Pane {
     private final Scroller body;
     private boolean overflows;
     private boolean repeatsTitle;
-    /** The rules that the body shows instead of the question, or "". */
+    /** The rules that the body shows above the call, or "". */
     private String shownRules = "";
 
     private int queued;
@@ -140,20 +140,25 @@ public final class ApprovalPane implements Pane {
         }
         inside.forEach(
                 line -> lines.add(Line.of("│ ", border).plus(line.fitted(inner)).plus(" │", border)));
-        // The border gives way before the words of the essential keys do, or the key that lists the others.
+        lines.add(bottom(width, border, now));
+        return lines;
+    }
+
+    /** The corners move up to the keys, and then go, before an essential key loses its word or the key for help goes. */
+    private Line bottom(int width, Role border, long now) {
         int needed = KeyLabels.width(essential(labels()));
         int withHelp = needed + 1 + Label.HELP.line().width();
         if (labels().size() > ESSENTIAL_KEYS && withHelp <= width) {
             needed = withHelp;
         }
         Line keys = keys(needed > width - 5 && needed <= width ? needed : width - 5, now);
-        lines.add(
-                keys.width() + 5 > width
-                        ? keys
-                        : Line.of("╰", border)
-                                .plus(Dividers.labelled(keys, Line.EMPTY, border, width - 2))
-                                .plus("╯", border));
-        return lines;
+        if (keys.width() + 2 > width) {
+            return keys;
+        }
+        Line between = keys.width() + 5 > width
+                ? keys.plus(Line.repeated("─", width - 2 - keys.width(), border))
+                : Dividers.labelled(keys, Line.EMPTY, border, width - 2);
+        return Line.of("╰", border).plus(between).plus("╯", border);
     }
 
     private String position() {
@@ -165,15 +170,13 @@ public final class ApprovalPane implements Pane {
     }
 
     private LaidOut layOut(int width) {
-        if (!shownRules.isEmpty()) {
-            String rules = tr("Run it, and from now on allow this in this folder?") + "\n" + shownRules;
-            List<Line> lines = Blocks.preview(Preview.text(rules), width).stream()
-                    .map(line -> line.restyled(style -> Role.WARNING.style()))
-                    .toList();
-            return new LaidOut(lines, List.of());
-        }
         Question question = approval.question();
         List<Line> lines = new ArrayList<>();
+        if (!shownRules.isEmpty()) {
+            String rules = tr("Run it, and from now on allow this in this folder?") + "\n" + shownRules;
+            Blocks.preview(Preview.text(rules), width)
+                    .forEach(line -> lines.add(line.restyled(style -> Role.WARNING.style())));
+        }
         if (repeatsTitle) {
             lines.addAll(Wrapper.exact(Line.of(title(), Role.TEXT.bold()), width));
         }
@@ -221,6 +224,9 @@ public final class ApprovalPane implements Pane {
         }
         if (approval.stage() == Approval.Stage.EDITING_RULE) {
             return phrase("Edit the rule below. * is any text.");
+        }
+        if (approval.wordInDraft().isPresent()) {
+            return phrase("Enter sends this word as your answer.");
         }
         if (approval.yieldsToDraft(now)) {
             return phrase("Keys go to the draft. Tab switches.");

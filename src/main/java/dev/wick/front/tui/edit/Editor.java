@@ -115,4 +115,9 @@ public final class Editor implements Approval.Typing {
         completion.dismiss();
         return old;
     }
+
+    @Override
+    public String text() {
+        return draft.text();
+    }
 }

@@ -42,7 +42,7 @@ public interface Overlay {
     /** Left with -1, and Right with 1, with an empty draft. */
     default void jump(int direction) {}
 
-    /** Whether letters are its keys just now. Then a small screen also gives it the rows of the prompt and the status. */
+    /** Whether letters are its keys just now. Then a small screen also gives it the rows of the prompt. */
     default boolean takesLetters() {
         return false;
     }

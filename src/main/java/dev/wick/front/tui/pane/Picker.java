@@ -6,9 +6,12 @@ import dev.wick.base.Phrase;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Style;
+import dev.wick.text.Wrapper;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** A list to choose from. */
@@ -32,6 +35,7 @@ public final class Picker implements Overlay {
     private int first;
     private int height = 1;
     private boolean numbered;
+    private IntFunction<Phrase> explanation = index -> Phrase.NONE;
 
     /** A digit chooses one of the first nine items at once. */
     public static Picker numbered(Phrase title, Items items) {
@@ -44,6 +48,12 @@ public final class Picker implements Overlay {
         this.title = title;
         this.items = items;
         this.selected = Math.max(0, selected);
+    }
+
+    /** If the selected item is cut and there are rows to spare, its explanation stands whole below the list. */
+    public Picker explainedBy(IntFunction<Phrase> byIndex) {
+        explanation = byIndex;
+        return this;
     }
 
     public static <T> Items items(List<T> list, BiFunction<T, Integer, Line> look, Consumer<T> chosen) {
@@ -86,7 +96,7 @@ public final class Picker implements Overlay {
             return rows > 0 ? List.of(Line.of(tr("Nothing yet."), Role.MUTED)) : List.of();
         }
         first = Math.max(0, Math.min(Math.max(Math.min(first, selected), selected - rows + 1), items.size() - rows));
-        return IntStream.range(first, Math.min(items.size(), first + rows))
+        List<Line> lines = new ArrayList<>(IntStream.range(first, Math.min(items.size(), first + rows))
                 .mapToObj(i -> {
                     String digit = i < 9 ? (i + 1) + " " : "  ";
                     Line number = Line.of(numbered ? digit : "", Role.ACCENT.bold());
@@ -96,7 +106,13 @@ public final class Picker implements Overlay {
                             ? Line.of("▸ ", Role.ACCENT).plus(line.restyled(style -> style.with(Style.BOLD)))
                             : Line.spaces(2).plus(line);
                 })
-                .toList();
+                .toList());
+        Phrase whole = explanation.apply(selected);
+        if (!whole.isEmpty() && items.line(selected, width - 2).width() > width - 2) {
+            lines.add(Line.EMPTY);
+            lines.addAll(Wrapper.paragraphs(tr(whole), Role.MUTED.style(), width));
+        }
+        return lines.subList(0, Math.min(lines.size(), rows));
     }
 
     @Override

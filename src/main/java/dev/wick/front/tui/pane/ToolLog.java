@@ -44,6 +44,7 @@ public final class ToolLog {
     private String liveOutput = "";
     private @Nullable CallRow lastCommand;
     private String lastOutput = "";
+    private int firstOfTurn;
 
     public ToolLog(Feed feed) {
         this.feed = feed;
@@ -54,6 +55,8 @@ public final class ToolLog {
         subAgent(entry.agent()).ifPresent(view -> view.accept(entry));
         if (entry.event() instanceof Event.Replied) {
             replySeqs.put(entry.agent(), entry.seq());
+        } else if (entry.event() instanceof Event.TurnStarted && entry.isMain()) {
+            firstOfTurn = rows.size();
         } else if (entry.event() instanceof Event.ToolCalled) {
             add(entry, linked.call().orElseThrow());
         } else if (entry.event() instanceof Event.AgentStarted) {
@@ -111,8 +114,12 @@ public final class ToolLog {
         return rows.size();
     }
 
-    public boolean isEmpty() {
-        return rows.isEmpty() && liveOutput.isBlank();
+    public boolean hasCallsOfThisTurn() {
+        return rows.size() > firstOfTurn || hasLiveOutput();
+    }
+
+    public List<Line> tailOfThisTurn(int width, int height) {
+        return tail(firstOfTurn, width, height);
     }
 
     /**
@@ -120,7 +127,11 @@ public final class ToolLog {
      * the end of the last command's output; a single line leaves a call that waits to its dialog.
      */
     public List<Line> tail(int width, int height) {
-        List<CallRow> shown = latest(height);
+        return tail(0, width, height);
+    }
+
+    private List<Line> tail(int first, int width, int height) {
+        List<CallRow> shown = latest(first, height);
         List<Line> live =
                 outputLines(liveOutput, Math.max(0, height - Math.min(shown.size(), Math.max(1, height / 3))), width);
         List<Line> lines = new ArrayList<>();
@@ -135,7 +146,7 @@ public final class ToolLog {
     }
 
     /** Sub-agents that are at work keep their places, and their rows stand for their calls. */
-    private List<CallRow> latest(int count) {
+    private List<CallRow> latest(int first, int count) {
         if (count == 1
                 && working.keySet().stream()
                         .flatMap(id -> subAgent(id).stream())
@@ -144,7 +155,7 @@ public final class ToolLog {
         }
         Deque<CallRow> shown = new ArrayDeque<>();
         int reserved = working.size();
-        for (int i = rows.size() - 1; i >= 0 && shown.size() < count; i--) {
+        for (int i = rows.size() - 1; i >= first && shown.size() < count; i--) {
             CallRow row = rows.get(i);
             boolean leftToDialog = count == 1 && i == rows.size() - 1 && row.isWaiting();
             if (working.containsValue(row)) {

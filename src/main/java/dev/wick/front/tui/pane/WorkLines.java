@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Phrase;
+import dev.wick.base.UserLanguage;
 import dev.wick.protocol.Answer;
 import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Event;
@@ -140,7 +141,9 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
 
     static Line totals(Status status, Event.ChangesCounted counted, long millis, Usage usage) {
         Line counts = DiffLines.counts(counted.added(), counted.removed());
-        Double dollars = usage.dollars();
+        String cost = Figures.cost(usage, UserLanguage.current())
+                .map(amount -> " · " + amount)
+                .orElse("");
         return mark(status)
                 .plus(
                         tr(Phrase.count(counted.files(), "{0} file", "{0} files")) + (counts.width() == 0 ? "" : " "),
@@ -149,10 +152,7 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
                 .plus(
                         counted.others() == 0 ? "" : " · " + tr("{0} more changed meanwhile", counted.others()),
                         Role.WARNING)
-                .plus(
-                        " · " + tr(Figures.seconds(millis)) + (dollars == null ? "" : " · " + Figures.dollars(dollars))
-                                + " · ",
-                        Role.MUTED)
+                .plus(" · " + tr(Figures.seconds(millis)) + cost + " · ", Role.MUTED)
                 .plus("/review", Role.ACCENT);
     }
 

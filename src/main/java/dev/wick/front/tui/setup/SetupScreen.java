@@ -5,7 +5,10 @@ import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.input.KeyStroke;
 import dev.wick.base.Cancellation;
+import dev.wick.base.Json;
 import dev.wick.base.Phrase;
+import dev.wick.base.Resources;
+import dev.wick.base.UserLanguage;
 import dev.wick.config.ApiBase;
 import dev.wick.config.ApiKey;
 import dev.wick.config.ConfigException;
@@ -18,6 +21,7 @@ import dev.wick.front.tui.term.Terminal;
 import dev.wick.text.Cells;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -40,15 +44,7 @@ public final class SetupScreen {
         List<String> modelsAt(Choice entered, Cancellation cancellation) throws ConfigException;
     }
 
-    private record Option(String backend, Phrase label, Phrase note) {
-        Option(String backend, String vendor, String host) {
-            this(backend, Phrase.plain(vendor), Phrase.plain(host));
-        }
-        /** The row's key, or a space. The mainland addresses and the plans have none, since there are only nine. */
-        String digit() {
-            return NUMBERED.contains(this) ? String.valueOf(NUMBERED.indexOf(this) + 1) : " ";
-        }
-    }
+    private record Option(String backend, Phrase label, Phrase note) {}
 
     private static final String LOCAL_ADDRESS = "http://localhost:11434/v1";
     private static final List<Option> OPTIONS = List.of(
@@ -57,21 +53,20 @@ public final class SetupScreen {
             new Option("openai", Phrase.plain("OpenAI"), phrase("API key")),
             new Option(LOCAL, phrase("Local server"), phrase("Ollama, llama.cpp…")),
             new Option(DEMO, phrase("Try the demo"), phrase("no key, no network")),
-            new Option("qwen", "Qwen", "dashscope-intl.aliyuncs.com"),
-            new Option("qwen-cn", phrase("{0} (China)", "Qwen"), Phrase.plain("dashscope.aliyuncs.com")),
-            new Option("kimi", "Kimi", "api.moonshot.ai"),
-            new Option("kimi-cn", phrase("{0} (China)", "Kimi"), Phrase.plain("api.moonshot.cn")),
-            new Option("glm", "GLM", "api.z.ai"),
-            new Option("glm-cn", phrase("{0} (China)", "GLM"), Phrase.plain("open.bigmodel.cn")),
+            new Option("qwen", phrase("{0} (global)", "Qwen"), Phrase.plain("dashscope-intl.aliyuncs.com")),
+            new Option("qwen-cn", phrase("Qwen (China)"), phrase("Alibaba Cloud Model Studio")),
+            new Option("kimi", phrase("{0} (global)", "Kimi"), Phrase.plain("api.moonshot.ai")),
+            new Option("kimi-cn", phrase("Kimi (China)"), phrase("Moonshot AI, moonshot.cn")),
+            new Option("glm", phrase("{0} (global)", "GLM"), Phrase.plain("api.z.ai")),
+            new Option("glm-cn", phrase("GLM (China)"), Phrase.plain("open.bigmodel.cn")),
             new Option("gemini", Phrase.plain("Gemini"), phrase("API key")),
-            new Option("qwen-coding", "Qwen", "Coding Plan"),
-            new Option("qwen-coding-cn", phrase("{0} (China)", "Qwen"), Phrase.plain("Coding Plan")),
-            new Option("qwen-token", "Qwen", "Token Plan"),
-            new Option("qwen-token-cn", phrase("{0} (China)", "Qwen"), Phrase.plain("Token Plan")));
-    private static final List<Option> NUMBERED = OPTIONS.stream()
-            .filter(option -> !option.backend().endsWith("-cn"))
-            .limit(9)
-            .toList();
+            new Option("qwen-coding", phrase("{0} (global)", "Qwen"), Phrase.plain("Coding Plan")),
+            new Option("qwen-coding-cn", phrase("Qwen (China)"), Phrase.plain("Coding Plan")),
+            new Option("qwen-token", phrase("{0} (global)", "Qwen"), Phrase.plain("Token Plan")),
+            new Option("qwen-token-cn", phrase("Qwen (China)"), Phrase.plain("Token Plan")));
+
+    /** The options that a digit picks. */
+    private final List<Option> numbered;
 
     private final Terminal terminal;
     private final String keyFile;
@@ -90,6 +85,19 @@ public final class SetupScreen {
         this.lister = lister;
         this.terminal = terminal;
         this.keyFile = keyFile;
+        List<String> first = Resources.json("first-choices.json")
+                .get("backends")
+                .get(UserLanguage.current().code())
+                .items(Json::text);
+        List<Option> options = OPTIONS.stream()
+                .sorted(Comparator.comparingInt(
+                        option -> first.contains(option.backend()) ? first.indexOf(option.backend()) : first.size()))
+                .toList();
+        this.numbered = options.stream()
+                .filter(option ->
+                        first.contains(option.backend()) || !option.backend().endsWith("-cn"))
+                .limit(9)
+                .toList();
         int column = OPTIONS.stream()
                         .mapToInt(option -> Cells.width(tr(option.label())))
                         .max()
@@ -98,8 +106,10 @@ public final class SetupScreen {
         this.picker = new Picker(
                 Phrase.NONE,
                 Picker.items(
-                        OPTIONS,
-                        (option, width) -> Line.of(option.digit() + " ", Role.MUTED)
+                        options,
+                        (option, width) -> Line.of(
+                                        numbered.contains(option) ? (numbered.indexOf(option) + 1) + " " : "  ",
+                                        Role.MUTED)
                                 .plus(Line.of(tr(option.label()), Role.TEXT).fitted(column))
                                 .plus(tr(option.note()), Role.MUTED)
                                 .truncated(width),
@@ -141,7 +151,7 @@ public final class SetupScreen {
 
     private void inList(KeyStroke key) {
         if (Keys.isTyped(key) && Character.digit(Keys.text(key).charAt(0), 10) > 0) {
-            choose(NUMBERED.get(Character.digit(Keys.text(key).charAt(0), 10) - 1));
+            choose(numbered.get(Character.digit(Keys.text(key).charAt(0), 10) - 1));
         } else if (Keys.is(key, "esc")) {
             cancelled = true;
         } else {

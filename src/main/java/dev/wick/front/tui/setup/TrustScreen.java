@@ -89,4 +89,9 @@ public final class TrustScreen implements Approval.Typing {
     public String swap(String text) {
         return "";
     }
+
+    @Override
+    public String text() {
+        return "";
+    }
 }

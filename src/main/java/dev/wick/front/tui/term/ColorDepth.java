@@ -33,7 +33,7 @@ public enum ColorDepth {
     }
 
     /** The nearest to "#rrggbb", "red" or "bright-red"; empty if the word is no colour. */
-    Optional<TextColor> color(String word) {
+    Optional<TextColor> color(String word, boolean isOnLight) {
         String name = word.startsWith("bright-") ? word.substring("bright-".length()) : word;
         if (NAMES.contains(name)) {
             TextColor named =
@@ -47,14 +47,15 @@ public enum ColorDepth {
         return Optional.of(
                 switch (this) {
                     case NONE -> TextColor.ANSI.DEFAULT;
-                    case ANSI_16 -> byHue(exact.getRed(), exact.getGreen(), exact.getBlue());
+                    case ANSI_16 ->
+                        readable(byHue(exact.getRed(), exact.getGreen(), exact.getBlue()), exact, isOnLight);
                     case INDEXED_256 -> new TextColor.Indexed(index(exact.getRed(), exact.getGreen(), exact.getBlue()));
                     case TRUE_COLOR -> exact;
                 });
     }
 
     /** Distance would turn every pastel grey, so the hue decides. */
-    private static TextColor byHue(int red, int green, int blue) {
+    private static TextColor.ANSI byHue(int red, int green, int blue) {
         int most = Math.max(red, Math.max(green, blue));
         int least = Math.min(red, Math.min(green, blue));
         if (most - least < 40) {
@@ -64,6 +65,24 @@ public enum ColorDepth {
         return TextColor.ANSI.valueOf(
                 NAMES.get((red > middle ? 1 : 0) | (green > middle ? 2 : 0) | (blue > middle ? 4 : 0))
                         .toUpperCase(Locale.ROOT));
+    }
+
+    /** Several of the eight colours are too faint on a dark background, and most on a light one. */
+    private static TextColor readable(TextColor.ANSI hue, TextColor exact, boolean isOnLight) {
+        if (isOnLight) {
+            return switch (hue) {
+                case YELLOW -> TextColor.ANSI.RED;
+                case GREEN, CYAN -> TextColor.ANSI.BLUE;
+                case BLACK_BRIGHT -> TextColor.ANSI.DEFAULT;
+                default -> hue;
+            };
+        }
+        return switch (hue) {
+            case RED -> TextColor.ANSI.RED_BRIGHT;
+            case BLUE -> TextColor.ANSI.CYAN;
+            case MAGENTA -> exact.getRed() > 200 ? TextColor.ANSI.MAGENTA_BRIGHT : hue;
+            default -> hue;
+        };
     }
 
     /** Lanterna's {@code fromRGB} rounds down, and takes the colour cube's steps to be even. */

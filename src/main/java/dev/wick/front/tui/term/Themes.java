@@ -81,22 +81,24 @@ public record Themes(Path folder, ColorDepth depth) {
                         Spelling.suggest(
                                 style.getKey(), Json.of(List.of(Role.values())).items(Json::text))));
             }
-            Optional<TextCharacter> pen = pen(style.getValue().text("?"));
+            Optional<TextCharacter> pen = pen(style.getValue().text("?"), base.equals(LIGHT));
             if (pen.isEmpty()) {
                 throw new ConfigException(phrase(
                         "{0}: {1} is not a style. Write it like \"bold #ffaf5f\" or \"white on blue\".",
                         file.locate(List.of(style.getKey())), style.getValue()));
             }
-            pens.put(role, pen.get());
+            // With colours, thinking is dim by its colour alone, since terminals dim too far to read.
+            boolean needsDim = role == Role.THINKING && depth == ColorDepth.NONE;
+            pens.put(role, needsDim ? pen.get().withModifier(AnsiWriter.DIM) : pen.get());
         }
         return new Theme(name, pens);
     }
 
-    private Optional<TextCharacter> pen(String description) {
+    private Optional<TextCharacter> pen(String description, boolean isLight) {
         TextCharacter pen = Screen.DEFAULT_CHARACTER;
         boolean background = false;
         for (String word : description.toLowerCase(Locale.ROOT).split(" ", -1)) {
-            Optional<TextColor> color = depth.color(word);
+            Optional<TextColor> color = depth.color(word, isLight);
             if (color.isPresent()) {
                 pen = background ? pen.withBackgroundColor(color.get()) : pen.withForegroundColor(color.get());
             } else if (ATTRIBUTES.contains(word)) {

@@ -5,6 +5,7 @@ import static dev.wick.base.UserLanguage.tr;
 
 import com.googlecode.lanterna.graphics.TextGraphics;
 import dev.wick.base.Phrase;
+import dev.wick.base.UserLanguage;
 import dev.wick.front.tui.pane.KeyLabels;
 import dev.wick.front.tui.term.Pane;
 import dev.wick.front.tui.term.Theme;
@@ -16,11 +17,12 @@ import dev.wick.text.Cells;
 import dev.wick.text.Figures;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
+import dev.wick.text.Sanitizer;
 import dev.wick.text.Style;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The session's state in one row: the model always, then mode, context and cost as they fit, and a hint on the right. */
+/** The session's state in one row: the project and the model always, then mode, context and cost as they fit, and a hint on the right. */
 record StatusPane(Ui ui, boolean isPhone) implements Pane {
     @Override
     public List<Line> draw(TextGraphics area, Theme theme, long now) {
@@ -51,6 +53,13 @@ record StatusPane(Ui ui, boolean isPhone) implements Pane {
     }
 
     private Line state(int width) {
+        Line place = Line.of(Sanitizer.clean(ui.placeName()), Role.ACCENT)
+                .truncated(Math.max(4, width / 3))
+                .plus(" ", Role.TEXT);
+        return place.plus(session(Math.max(1, width - place.width())));
+    }
+
+    private Line session(int width) {
         Event.ModeChanged mode = ui.session().state().mode();
         Event.ModelSelected model = ui.session().state().model();
         boolean unasked = mode.planning() || mode.yesToAll() || mode.mode() == Mode.YOLO;
@@ -67,7 +76,7 @@ record StatusPane(Ui ui, boolean isPhone) implements Pane {
                 : Line.of(state.outage().standIn(), Role.WARNING);
         // That nothing is being asked matters more than the end of a long model id.
         Line line = name.truncated(
-                (unasked || state.terms().sandboxed()) && width > modeLabel.width() + 12
+                (unasked || state.terms().sandboxed()) && width > modeLabel.width() + 4
                         ? width - modeLabel.width()
                         : width);
         List<Line> parts = new ArrayList<>(List.of(modeLabel));
@@ -78,7 +87,7 @@ record StatusPane(Ui ui, boolean isPhone) implements Pane {
             parts.add(separated(tr("{0} waiting", ui.othersWaiting()), Role.WARNING.bold()));
         }
         if (!model.effort().isEmpty()) {
-            parts.add(separated(width < 60 ? model.effort() : tr("think") + " " + model.effort(), Role.MUTED.style()));
+            parts.add(separated(isPhone ? model.effort() : tr("think") + " " + model.effort(), Role.MUTED.style()));
         }
         figures(ui.session().state()).forEach(text -> parts.add(separated(text, Role.MUTED.style())));
         for (Line part : parts) {
@@ -93,10 +102,10 @@ record StatusPane(Ui ui, boolean isPhone) implements Pane {
     private static List<String> figures(SessionState state) {
         List<String> figures = new ArrayList<>();
         Usage usage = state.usage();
-        Double dollars = usage.dollars();
+
         if (usage.tokens() > 0) {
             figures.add(100 * state.contextTokens() / Math.max(1, state.model().contextWindow()) + "%");
-            figures.add(dollars == null ? "$?" : Figures.dollars(dollars));
+            figures.add(Figures.cost(usage, UserLanguage.current()).orElse("$?"));
             figures.add("↑" + Figures.tokens(usage.input()) + " ↓" + Figures.tokens(usage.output()));
         }
         if (usage.cacheRead() > 0) {

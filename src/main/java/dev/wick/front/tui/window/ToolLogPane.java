@@ -16,10 +16,12 @@ import java.util.List;
 record ToolLogPane(ToolLog log) implements Pane {
     @Override
     public List<Line> draw(TextGraphics area, Theme theme, long now) {
-        return theme.drawAtBottom(area, lines(area.getSize()));
+        return theme.drawAtBottom(
+                area,
+                log.tailOfThisTurn(area.getSize().getColumns(), area.getSize().getRows()));
     }
 
-    /** For the side column. */
+    /** For the side column, which has room for earlier turns and does not stand above a question. */
     Pane fromTop() {
         return (area, theme, now) -> theme.drawAtBottom(
                 area, ReplyPane.padded(lines(area.getSize()), area.getSize().getRows()));

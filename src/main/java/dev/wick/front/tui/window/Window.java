@@ -26,6 +26,7 @@ public final class Window {
 
     private static final int SIDE_COLUMN_FROM = 120;
     private static final int BANDS_FROM_ROWS = 20;
+    private static final int STATUS_FROM_ROWS = 10;
     private static final int MIN_REPLY_ROWS = 3;
     private static final int MAX_COMPLETIONS = 6;
     private static final int MAX_QUEUED = 3;
@@ -70,19 +71,28 @@ public final class Window {
         if (height > 2
                 && overlay.isEmpty()
                 && approval.filter(pane -> pane.approval().wantsWholeScreen()).isPresent()) {
-            List<Line> rows = approval.orElseThrow().withoutBorder().draw(screen, theme, now);
+            placeStatusIfRoom();
+            List<Line> rows = approval.orElseThrow().withoutBorder().draw(area(0, 0, width, free), theme, now);
             return new View.Drawn(corner, 0, rows.subList(0, rows.size() - 1));
         }
         boolean needsNoPrompt = overlay.filter(Overlay::takesLetters).isPresent()
                 && approval.isEmpty()
                 && ui.editor().isIdle();
         if (height > 2 && height < RULE_FROM_ROWS && needsNoPrompt) {
+            placeStatusIfRoom();
             return drawOverlay(overlay.orElseThrow(), corner);
         }
         TerminalPosition caret = placePrompt();
         placeApproval();
         placeLists();
         return overlay.isPresent() ? drawOverlay(overlay.get(), caret) : new View.Drawn(caret, 0, placePanes());
+    }
+
+    /** Below a pane that takes the rest of the screen, since the status names the project that an answer is for. */
+    private void placeStatusIfRoom() {
+        if (height >= STATUS_FROM_ROWS) {
+            place(new StatusPane(ui, width < PHONE_BELOW_COLUMNS), margin, 1);
+        }
     }
 
     /** Returns where the caret is. */
@@ -150,7 +160,7 @@ public final class Window {
 
     private void placeBands() {
         int rows = Math.min(6, height / 8);
-        if (!toolLog.log().isEmpty()) {
+        if (toolLog.log().hasCallsOfThisTurn()) {
             place(toolLog, margin, toolLog.log().hasLiveOutput() ? rows + 2 : rows);
             place(Pane.of(List.of(toolLog.heading(width))), 0, 1);
         }

@@ -176,7 +176,7 @@ class PainterTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"TRUE_COLOR,2;38;2;175;95;175", "INDEXED_256,2;38;5;133", "ANSI_16,2;35", "NONE,2"})
+    @CsvSource({"TRUE_COLOR,38;2;175;95;175", "INDEXED_256,38;5;133", "ANSI_16,35", "NONE,2"})
     void thinkingIsDimMagentaAtEveryDepth(ColorDepth depth, String codes) throws Exception {
         assertThat(look(new Themes(folder, depth).load("dark"), Role.THINKING)).isEqualTo(codes);
     }
