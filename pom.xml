@@ -5,7 +5,7 @@
 
   <groupId>dev.wick</groupId>
   <artifactId>wick</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>A light coding agent for terminals over SSH and on phones</description>
   <licenses>
     <license><name>MIT</name></license>

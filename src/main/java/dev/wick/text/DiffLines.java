@@ -27,22 +27,22 @@ public final class DiffLines {
         this.digits = width < NUMBERS_FROM_WIDTH ? 0 : String.valueOf(last).length();
     }
 
-    /** The totals come first. Warnings stand above the hunks, but below the names of the first files. */
+    /** The totals come first. On a narrow screen, or above warnings, the names of the first files follow. */
     public static LaidOut of(Preview.Diff diff, int width, Catalogue language) {
         DiffLines layout = new DiffLines(width, diff.files().stream().flatMap(file -> file.hunks().stream()));
         Line totals = totals(diff, language);
         if (totals.width() > 0) {
             layout.lines.addAll(Wrapper.words(totals, width));
         }
-        if (diff.warnings().isEmpty()) {
-            diff.files().forEach(file -> layout.file(file, List.of(), language));
-        } else if (diff.files().size() == 1) {
+        if (diff.files().size() == 1) {
             layout.file(diff.files().get(0), diff.warnings(), language);
         } else {
-            diff.files().stream()
-                    .limit(NAMED_FIRST)
-                    .forEach(file -> layout.words(language.text(file.heading()), Role.TEXT.style()));
-            layout.words(diff.files().size() > NAMED_FIRST ? "⋮" : "", Role.MUTED.style());
+            if (!diff.warnings().isEmpty() || layout.digits == 0) {
+                diff.files().stream()
+                        .limit(NAMED_FIRST)
+                        .forEach(file -> layout.words(language.text(file.heading()), Role.TEXT.style()));
+                layout.words(diff.files().size() > NAMED_FIRST ? "⋮" : "", Role.MUTED.style());
+            }
             layout.warn(diff.warnings(), language);
             diff.files().forEach(file -> layout.file(file, List.of(), language));
         }

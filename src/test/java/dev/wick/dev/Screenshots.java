@@ -2,6 +2,7 @@ package dev.wick.dev;
 
 import dev.wick.testing.Await;
 import dev.wick.testing.ModelServer;
+import dev.wick.testing.Run;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Script;
 import dev.wick.testing.Tmux;
@@ -21,7 +22,7 @@ public final class Screenshots {
 
     private Screenshots() {}
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments) throws IOException, InterruptedException {
         shoot(
                 "wide",
                 132,
@@ -40,15 +41,67 @@ public final class Screenshots {
 
             """,
                 "Fixed.");
-        shoot(
-                "phone",
-                44,
-                27,
-                "解析器的测试失败了，帮我修一下",
-                "先运行测试，再读代码。",
-                "循环少走了一步，最后一个词丢了。",
-                "`tokens()` **漏掉了最后一个词**：循环停得太早。",
-                "修好了，测试已通过。");
+        shootLanding();
+    }
+
+    /** A task that has run in its own tree until its check passed, at the question that lands it. */
+    private static void shootLanding() throws IOException, InterruptedException {
+        try (Scratch scratch = new Scratch();
+                ModelServer server = new ModelServer()) {
+            prepare(scratch, "zh_CN.UTF-8");
+            Run.of(
+                    scratch,
+                    "sh",
+                    "-c",
+                    "echo __pycache__ >.gitignore; git init -q; git add .; git -c user.name=wick -c user.email=wick@localhost commit -qm start");
+            server.then(
+                    Script.call("read_file", "path", "parser.py").thinking("先读代码。"),
+                    Script.say("`tokens()` **漏掉了最后一个词**：循环停得太早。")
+                            .andCall(
+                                    "edit_file",
+                                    "path",
+                                    "parser.py",
+                                    "old_string",
+                                    "len(words) - 1",
+                                    "new_string",
+                                    "len(words)"),
+                    Script.say("修好了。"));
+            try (Tmux tmux = Tmux.wick(
+                    scratch,
+                    server,
+                    44,
+                    27,
+                    "-w",
+                    "parser",
+                    "--accept-edits",
+                    "--until",
+                    "python3 test.py",
+                    "解析器的测试失败了，帮我修一下")) {
+                tmux.see("/review").press("-l", "/land").press("Enter").see("[y]");
+                save(tmux, "phone", 44, 27);
+            }
+        }
+    }
+
+    private static void prepare(Scratch scratch, String locale) {
+        scratch.variables.put("COLORTERM", "truecolor");
+        scratch.variables.put("LANG", locale);
+        scratch.write("parser.py", SOURCE);
+        scratch.write(
+                "test.py",
+                "from parser import tokens\ngot = list(tokens('a b c'))\nif len(got) != 3:\n    exit(f'FAIL expected 3 tokens, got {got}')\n");
+    }
+
+    private static void save(Tmux tmux, String name, int columns, int rows) throws IOException {
+        Await.pause(800);
+        String[] caret =
+                tmux.run("display", "-p", "#{cursor_x} #{cursor_y}").strip().split(" ");
+        new TerminalPicture(columns, rows)
+                .draw(
+                        tmux.run("capture-pane", "-p", "-e"),
+                        Integer.parseInt(caret[0]),
+                        Integer.parseInt(caret[1]),
+                        Path.of("docs", name + ".png"));
     }
 
     private static void shoot(
@@ -56,12 +109,7 @@ public final class Screenshots {
             throws IOException {
         try (Scratch scratch = new Scratch();
                 ModelServer server = new ModelServer()) {
-            scratch.variables.put("COLORTERM", "truecolor");
-            scratch.variables.put("LANG", name.equals("phone") ? "zh_CN.UTF-8" : "en_US.UTF-8");
-            scratch.write("parser.py", SOURCE);
-            scratch.write(
-                    "test.py",
-                    "from parser import tokens\ngot = list(tokens('a b c'))\nif len(got) != 3:\n    exit(f'FAIL expected 3 tokens, got {got}')\n");
+            prepare(scratch, "en_US.UTF-8");
             server.then(
                     Script.call("list_dir", "path", ".")
                             .andCall("bash", "command", "python3 test.py")
@@ -82,19 +130,7 @@ public final class Screenshots {
                     .see("edit_file parser.py")) {
                 server.then(Script.bash("python3 test.py && echo 3 tokens"), Script.say(ending));
                 tmux.answer("edit_file parser.py", "y").see("&& echo");
-                if (name.equals("phone")) {
-                    tmux.answer("&& echo", "y").see("/review");
-                }
-                Await.pause(800);
-                String[] caret = tmux.run("display", "-p", "#{cursor_x} #{cursor_y}")
-                        .strip()
-                        .split(" ");
-                new TerminalPicture(columns, rows)
-                        .draw(
-                                tmux.run("capture-pane", "-p", "-e"),
-                                Integer.parseInt(caret[0]),
-                                Integer.parseInt(caret[1]),
-                                Path.of("docs", name + ".png"));
+                save(tmux, name, columns, rows);
             }
         }
     }

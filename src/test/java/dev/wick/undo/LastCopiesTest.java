@@ -70,6 +70,16 @@ class LastCopiesTest {
         assertThat(rig.tree()).isEqualTo(after);
     }
 
+    @Test
+    void aWarningIsSaidOnceForAllItsCommands() throws IOException {
+        commitOneFile();
+        rig.turn();
+        rig.agent("echo 2 >f");
+        rig.agent(GIT + "add f");
+        rig.agent(GIT + "commit -qm x");
+        assertThat(rig.preview()).containsOnlyOnce("Undo changes only files").contains("the index", "HEAD");
+    }
+
     @ParameterizedTest
     @CsvSource({"commit -qam x, HEAD", "checkout -qb other, HEAD", "add f, the index", "stash -q, the stash"})
     void aMoveInGitIsWarnedOf(String command, String moved) throws IOException {

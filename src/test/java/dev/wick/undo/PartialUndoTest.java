@@ -36,7 +36,7 @@ class PartialUndoTest {
         rig.user("sed -i s/^20$/MINE/ a");
         assertThat(unreviewed().text()).contains("+FIRST", "+SECOND", "+THIRD").doesNotContain("MINE");
 
-        reject("a", 1);
+        assertThat(reject("a", 1)).isEqualTo("Took back 1 hunk of a. Its other changes stay.");
         assertThat(words()).isEqualTo("FIRST MINE THIRD");
         assertThat(rig.checkpoints.sessionDiff(NEVER).text()).doesNotContain("SECOND");
 
@@ -117,13 +117,13 @@ class PartialUndoTest {
         return rig.checkpoints.unreviewed(NEVER).diff();
     }
 
-    private void reject(String path, int hunk) throws IOException {
+    private String reject(String path, int hunk) throws IOException {
         Preview.File file = unreviewed().files().stream()
                 .filter(each -> each.path().equals(path))
                 .findFirst()
                 .orElseThrow();
         RejectedChange change = new RejectedChange(path, List.of(file.hunks().get(hunk)));
-        rig.apply(rig.checkpoints.undoRejected(List.of(change), NEVER).orElseThrow());
+        return rig.apply(rig.checkpoints.undoRejected(List.of(change), NEVER).orElseThrow());
     }
 
     private String undo(String path) throws IOException {
