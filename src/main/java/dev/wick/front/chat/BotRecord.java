@@ -22,16 +22,20 @@ final class BotRecord implements AutoCloseable {
     /** Only the last batch can be unconfirmed, and a batch holds at most 100. */
     private static final int REMEMBERED_UPDATES = 200;
 
+    private static final int MAX_QUESTION_NUMBER = 999;
+
     private final SavedFile file;
     private final LockFile lock;
     private final ChatTransport transport;
     private Json content;
+    private int lastQuestion;
 
     private BotRecord(ChatTransport transport, SavedFile file, LockFile lock, Json content) {
         this.transport = transport;
         this.file = file;
         this.lock = lock;
         this.content = content;
+        this.lastQuestion = (int) content.get("lastQuestion").asLong(0);
     }
 
     static BotRecord open(Environment environment, ChatTransport transport) throws ConfigException, IOException {
@@ -134,6 +138,13 @@ final class BotRecord implements AutoCloseable {
 
     void keepOpenQuestion(boolean isOpen) {
         saveIfPossible("openQuestion", Json.of(isOpen), Json.of(hasOpenQuestion()));
+    }
+
+    /** The numbers go on after a restart, since the old questions stay in the chat. */
+    int nextQuestionNumber() {
+        lastQuestion = lastQuestion % MAX_QUESTION_NUMBER + 1;
+        saveIfPossible("lastQuestion", Json.of(lastQuestion), Json.ABSENT);
+        return lastQuestion;
     }
 
     /** The chat's own sessions that are in a turn, each as its "id" and "project". */

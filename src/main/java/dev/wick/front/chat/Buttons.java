@@ -1,5 +1,7 @@
 package dev.wick.front.chat;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.base.Catalogue;
 import dev.wick.base.Phrase;
 import dev.wick.front.common.Controls;
@@ -25,6 +27,7 @@ final class Buttons {
     private final Map<String, Offer> offers = new LinkedHashMap<>();
 
     private String latest = "";
+    private boolean isConfirming;
 
     /** {@code besideButtons} follows the heading only in a chat that has buttons. Any other gets a list of the choices. */
     void offer(SessionSender sender, RichText heading, RichText besideButtons, List<Controls.Choice> choices) {
@@ -52,10 +55,29 @@ final class Buttons {
                 choices);
     }
 
+    /** Asks whether to do {@code yes}. The first choice is "no", so that a slip changes nothing. */
+    void confirm(SessionSender sender, Phrase question, Controls.Choice yes) {
+        Controls.Choice no =
+                new Controls.Choice(phrase("No"), Phrase.NONE, () -> sender.say(phrase("Nothing was changed.")));
+        offer(sender, RichText.of(sender.language().text(question)), RichText.EMPTY, List.of(no, yes));
+        isConfirming = true;
+    }
+
+    /** Whether a typed Y or N may be meant for a confirmation. */
+    boolean isConfirming() {
+        return isConfirming && offers.containsKey(latest);
+    }
+
+    void userMovedOn() {
+        isConfirming = false;
+    }
+
     /** What a message such as "/2" picks, if the latest set was in the chat when it was written. */
     Optional<Runnable> pick(Incoming message) {
         Offer offer = offers.get(latest);
-        if (offer == null || !offer.post().precedes(message)) {
+        if (offer == null
+                || !offer.post().precedes(message)
+                || (message.repliesTo() != 0 && message.repliesTo() != offer.post().messageId)) {
             return Optional.empty();
         }
         return press(
@@ -67,6 +89,7 @@ final class Buttons {
     void offer(SessionSender sender, Post post, RichText page, List<Controls.Choice> choices) {
         String key = UUID.randomUUID().toString();
         latest = key;
+        isConfirming = false;
         offers.put(key, new Offer(sender, post, page, choices));
         if (offers.size() > MAX_SETS) {
             offers.remove(offers.keySet().iterator().next());

@@ -210,20 +210,10 @@ record ChatControls(Relay relay, SessionSwitcher switcher) implements Controls.C
     }
 
     private void confirm(Phrase question, Command command) {
-        switcher.buttons()
-                .offer(
-                        relay.sender,
-                        RichText.of(relay.sender.language().text(question)),
-                        RichText.EMPTY,
-                        List.of(
-                                new Choice(
-                                        phrase("No"),
-                                        Phrase.NONE,
-                                        () -> relay.sender.say(phrase("Nothing was changed."))),
-                                new Choice(phrase("Yes, switch"), Phrase.NONE, () -> {
-                                    relay.expectFeedback();
-                                    relay.port.send(command);
-                                })));
+        switcher.buttons().confirm(relay.sender, question, new Choice(phrase("Yes, switch"), Phrase.NONE, () -> {
+            relay.expectFeedback();
+            relay.port.send(command);
+        }));
     }
 
     private static boolean isLooser(Mode wanted, Mode now) {

@@ -67,6 +67,7 @@ final class HeldPosts {
                 post.attachment =
                         new Post.Attachment(stored.get("file").text(), Files.readAllBytes(attachment(number)));
             }
+            post.isRestored = true;
             numbers.put(post, number);
             lastNumber = number;
             posts.add(post);

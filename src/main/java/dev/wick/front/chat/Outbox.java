@@ -54,7 +54,7 @@ final class Outbox implements AutoCloseable {
         this.isRationed = transport.allowance().isPresent();
         Path held = BotRecord.folder(setup.environment(), transport.name()).resolve(transport.account() + ".held");
         this.queue = isRationed
-                ? new RationedQueue(transport.allowance().getAsInt(), new HeldPosts(held, report))
+                ? new RationedQueue(transport.allowance().getAsInt(), new HeldPosts(held, report), this::giveUp)
                 : new SendQueue();
     }
 
@@ -190,7 +190,7 @@ final class Outbox implements AutoCloseable {
     private void deliver(Post post) {
         try {
             int attempts = post.attachment == null ? Integer.MAX_VALUE : UPLOAD_ATTEMPTS;
-            post.shown = ChatFailure.retrying(attempts, time, cancellation, () -> update(post, post.wanted));
+            post.shown = ChatFailure.retrying(attempts, time, cancellation, () -> attempt(post));
             settle(post, true);
         } catch (ChatFailure e) {
             if (cancellation.isCancelled()) {
@@ -199,7 +199,7 @@ final class Outbox implements AutoCloseable {
             }
             post.failure = e.explanation();
             if (!(e.lastsUntilUserWrites() && hold(post))) {
-                settle(post, false);
+                giveUp(post);
             }
             if (!e.getMessage().equals(lastRefusal)) {
                 lastRefusal = e.getMessage();
@@ -217,12 +217,39 @@ final class Outbox implements AutoCloseable {
     }
 
     private synchronized void settle(Post post, boolean isDelivered) {
-        queue.finish(post);
+        queue.finish(post, isDelivered);
         post.delivery.complete(isDelivered);
+    }
+
+    /** A message that has waited for its turn is not dropped in silence. */
+    private synchronized void giveUp(Post post) {
+        settle(post, false);
+        if (isRationed && post.kind != Post.Kind.QUESTION && (post.attachment == null || post.isRestored)) {
+            // Only its first line, which names the session, since the rest may be what the app refuses.
+            String label = Narrator.excerpt(
+                    post.wanted.text().plain().lines().findFirst().orElse(""), 60);
+            say(
+                    post.chat,
+                    RichText.of(languages
+                            .forCode("")
+                            .tr(
+                                    "A message or file could not be sent ({0}): {1}. /export has the whole session.",
+                                    post.failure, label)));
+        }
     }
 
     private synchronized RichText footer() {
         return RichText.of(languages.forCode("").text(queue.footer()), RichText.Mark.ITALIC);
+    }
+
+    private Post.Content attempt(Post post) throws ChatFailure {
+        post.isOnItsWay = true;
+        try {
+            return update(post, post.wanted);
+        } catch (ChatFailure e) {
+            post.isOnItsWay = post.messageId != 0;
+            throw e;
+        }
     }
 
     private Post.Content update(Post post, Post.Content content) throws ChatFailure {

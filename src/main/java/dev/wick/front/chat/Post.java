@@ -42,6 +42,12 @@ final class Post {
 
     volatile @Nullable Attachment attachment;
 
+    /** Whether it is from an earlier run, so that nobody waits for its delivery. */
+    volatile boolean isRestored;
+
+    /** Whether the app may have it, although it has not said so yet. */
+    volatile boolean isOnItsWay;
+
     /** Why it was not delivered, or empty. */
     volatile Phrase failure = Phrase.NONE;
 
@@ -69,6 +75,7 @@ final class Post {
     boolean precedes(Incoming message) {
         // A quick answer can overtake the app's receipt for the post.
         return message.sender() == chat
+                && isOnItsWay
                 && delivery.copy()
                         .completeOnTimeout(false, DELIVERY_WAIT.toMillis(), TimeUnit.MILLISECONDS)
                         .join()

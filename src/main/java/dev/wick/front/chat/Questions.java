@@ -44,7 +44,6 @@ final class Questions {
     /** Someone who is steering another session is reminded of a question only once. */
     private final Set<QuestionMessage> reminded = new LinkedHashSet<>();
 
-    private int lastNumber;
     private long lastLapse;
     /** A question has closed by other means since the user last wrote, so a lone Y or N is no task. */
     private boolean mayOweAnAnswer;
@@ -60,7 +59,8 @@ final class Questions {
 
     void show(Relay relay, Question question) {
         saved.keepOpenQuestion(true);
-        QuestionMessage asked = new QuestionMessage(relay, question, transport.isInteractive() ? 0 : ++lastNumber);
+        QuestionMessage asked =
+                new QuestionMessage(relay, question, transport.isInteractive() ? 0 : saved.nextQuestionNumber());
         open.put(keyOf(relay, question.id()), asked);
         asked.present(isShown -> presented(asked, isShown));
     }
@@ -157,6 +157,15 @@ final class Questions {
         boolean isChoice = transport.isInteractive()
                 ? YesOrNo.isEither(typed.words())
                 : typed.choice().isPresent();
+        if (isChoice && typed.number() == 0 && message.repliesTo() == 0 && buttons.isConfirming()) {
+            outbox.say(
+                    transport.isInteractive()
+                            ? notCountedBesideButtons()
+                            : phrase(
+                                    "Not counted. For the choice above, send /1 or /2. For a question, add its number."));
+            return true;
+        }
+        buttons.userMovedOn();
         if (!isNamed && !(isChoice && isExpected)) {
             return false;
         }
@@ -175,14 +184,18 @@ final class Questions {
         return stillOpen().stream().anyMatch(asked -> asked.question().kind() != Question.Kind.OPEN);
     }
 
+    private static Phrase notCountedBesideButtons() {
+        return phrase(
+                "Not counted: that could have been meant for another question. Tap a button under the one you mean.");
+    }
+
     private Phrase whyNotCounted(List<QuestionMessage> candidates) {
         if (candidates.isEmpty()) {
             return phrase(
                     "That question had already closed, so nothing was answered. To tell the model something, write a sentence.");
         }
         if (transport.isInteractive()) {
-            return phrase(
-                    "Not counted: that could have been meant for another question. Tap a button under the one you mean.");
+            return notCountedBesideButtons();
         }
         return phrase(
                 "Not counted: that could have been meant for another question. Read the one you mean, and answer with its number. Open now: {0}",
@@ -196,12 +209,11 @@ final class Questions {
         } else if (!asked.question().choices().contains(choice.get())) {
             outbox.say(phrase("That is not one of this question's answers. Send Y or N."));
         } else if (choice.get() == Answer.Choice.ALL) {
-            buttons.offer(
+            buttons.confirm(
                     asked.relay.sender,
-                    RichText.of("#" + asked.number + " " + outbox.language().text(QuestionMessage.CONFIRM_ALL)),
-                    RichText.EMPTY,
-                    List.of(new Controls.Choice(
-                            phrase("Yes to all"), Phrase.NONE, () -> respond(asked, Answer.of(Answer.Choice.ALL)))));
+                    Phrase.join(" ", List.of("#" + asked.number, QuestionMessage.CONFIRM_ALL)),
+                    new Controls.Choice(
+                            phrase("Yes to all"), Phrase.NONE, () -> respond(asked, Answer.of(Answer.Choice.ALL))));
         } else {
             respond(asked, Answer.of(choice.get()));
         }

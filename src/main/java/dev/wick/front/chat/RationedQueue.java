@@ -6,14 +6,20 @@ import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The queue for an app that takes only so many messages after each of the user's. What cannot be sent waits on disk,
- * and the last few sends are kept for results.
+ * and the last few sends are kept for results. Questions go first.
+ *
+ * <p>A post that was refused twice may itself be the cause. Such a suspect goes last, and its refusal holds up no other post.
+ * If the app then takes another, the suspect is given up.
  */
 final class RationedQueue extends SendQueue {
     private static final int KEPT_FOR_RESULTS = 2;
@@ -21,15 +27,19 @@ final class RationedQueue extends SendQueue {
     private final int allowance;
     private final HeldPosts held;
 
-    /** A post that was refused twice may itself be the cause, so it then goes last and alone. */
+    private final Consumer<Post> onGivenUp;
     private final Map<Post, Integer> refusals = new HashMap<>();
+
+    /** The suspect that has been refused since the user last wrote. */
+    private @Nullable Post refusedSuspect;
 
     private int left;
 
     /** A refusal says nothing about an allowance that began after the post had set out. */
     private boolean isRefilledSinceLastSend;
 
-    RationedQueue(int allowance, HeldPosts held) throws ConfigException, IOException {
+    RationedQueue(int allowance, HeldPosts held, Consumer<Post> onGivenUp) throws ConfigException, IOException {
+        this.onGivenUp = onGivenUp;
         this.allowance = allowance;
         this.held = held;
         left = held.sendsLeft();
@@ -46,13 +56,17 @@ final class RationedQueue extends SendQueue {
 
     @Override
     Optional<Post> next() {
-        for (Post post : List.copyOf(waiting)) {
+        List<Post> byTurn = waiting.stream()
+                .sorted(Comparator.comparing((Post post) -> post.kind != Post.Kind.QUESTION)
+                        .thenComparing(this::isSuspect))
+                .toList();
+        for (Post post : byTurn) {
             boolean fits = left > (post.kind == Post.Kind.RESULT ? 0 : KEPT_FOR_RESULTS);
             if (post.isEmpty() || post.messageId != 0 || (!fits && post.kind == Post.Kind.QUESTION)) {
                 waiting.remove(post);
-                finish(post);
+                finish(post, false);
                 post.delivery.complete(false);
-            } else if (fits) {
+            } else if (fits && (refusedSuspect == null || !isSuspect(post))) {
                 joinFollowers(post);
                 waiting.remove(post);
                 isRefilledSinceLastSend = false;
@@ -71,21 +85,30 @@ final class RationedQueue extends SendQueue {
     }
 
     @Override
-    void finish(Post post) {
+    void finish(Post post, boolean isSent) {
         refusals.remove(post);
         held.forget(post);
+        Post suspect = refusedSuspect;
+        if (isSent && suspect != null) {
+            refusedSuspect = null;
+            waiting.remove(suspect);
+            onGivenUp.accept(suspect);
+        }
     }
 
     @Override
     boolean hold(Post post) {
-        if (!isRefilledSinceLastSend) {
+        if (isSuspect(post)) {
+            refusedSuspect = post;
+        } else if (!isRefilledSinceLastSend) {
             setLeft(0);
         }
         if (post.kind == Post.Kind.QUESTION) {
             return false;
         }
         List<Post> all = new ArrayList<>(waiting);
-        all.add(refusals.merge(post, 1, Integer::sum) > 1 ? all.size() : 0, post);
+        refusals.merge(post, 1, Integer::sum);
+        all.add(0, post);
         waiting.clear();
         waiting.addAll(all);
         return true;
@@ -94,6 +117,7 @@ final class RationedQueue extends SendQueue {
     @Override
     void userWrote() {
         isRefilledSinceLastSend = true;
+        refusedSuspect = null;
         setLeft(allowance);
     }
 
@@ -111,13 +135,17 @@ final class RationedQueue extends SendQueue {
             first.wanted = new Post.Content(both, List.of());
             held.keep(first);
             waiting.remove(next);
-            finish(next);
+            finish(next, false);
         }
     }
 
     /** Nothing is joined to a post whose place in the chat matters to an answer. */
     private boolean isJoinable(Post post) {
-        return post.attachment == null && post.kind != Post.Kind.QUESTION && refusals.getOrDefault(post, 0) < 2;
+        return post.attachment == null && post.kind != Post.Kind.QUESTION && !isSuspect(post);
+    }
+
+    private boolean isSuspect(Post post) {
+        return refusals.getOrDefault(post, 0) > 1;
     }
 
     private void setLeft(int sends) {

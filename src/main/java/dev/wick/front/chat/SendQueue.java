@@ -26,7 +26,7 @@ class SendQueue {
     }
 
     /** The post is sent, or never will be. */
-    void finish(Post post) {}
+    void finish(Post post, boolean isSent) {}
 
     /** The app takes nothing until the user writes. Returns whether the post waits for that. */
     boolean hold(Post post) {

@@ -57,6 +57,10 @@ public final class WeChat implements ChatTransport {
     /** It is saved only when the messages before it have been handled. */
     private String nextCursor;
 
+    /** The item whose send may have arrived although it failed. Its next attempt has the same id, by which WeChat can know it. */
+    private Json unconfirmed = Json.ABSENT;
+
+    private String clientId = "";
     private long lastPlace;
     private volatile boolean isConnected;
     private volatile String typingTicket = "";
@@ -247,16 +251,27 @@ public final class WeChat implements ChatTransport {
         if (state.contextToken().isEmpty()) {
             throw new WeChatFailure(WeChatFailure.Kind.REFUSAL, phrase("a bot can only reply"));
         }
+        clientId = item.equals(unconfirmed) ? clientId : "wick-" + UUID.randomUUID();
+        unconfirmed = Json.ABSENT;
         Json message = Json.object()
                 .with("from_user_id", "")
                 .with("to_user_id", signIn.owner())
-                .with("client_id", "wick-" + UUID.randomUUID())
+                .with("client_id", clientId)
                 .with("message_type", 2)
                 .with("message_state", 2)
                 .with("context_token", state.contextToken())
                 .with("item_list", List.of(item));
-        WeChatApi.Answer answer = api.post(
-                api.address("sendmessage").build(), Json.object("msg", message), ChatHttp.CALL_SECONDS, cancellation);
+        WeChatApi.Answer answer;
+        try {
+            answer = api.post(
+                    api.address("sendmessage").build(),
+                    Json.object("msg", message),
+                    ChatHttp.CALL_SECONDS,
+                    cancellation);
+        } catch (WeChatFailure e) {
+            unconfirmed = e.kind == WeChatFailure.Kind.REFUSAL ? Json.ABSENT : item;
+            throw e;
+        }
         lastPlace = Math.max(lastPlace + 1, answer.time());
         String id = WeChatMessage.idText(answer.body().get("message_id"));
         if (!id.isEmpty()) {

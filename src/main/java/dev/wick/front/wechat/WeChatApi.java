@@ -94,7 +94,7 @@ final class WeChatApi {
         }
         if (!body.isObject() && reply.body().length > 0) {
             throw new WeChatFailure(
-                    WeChatFailure.Kind.OUTAGE,
+                    WeChatFailure.Kind.SERVER_ERROR,
                     phrase("HTTP {0} from something that is not the Bot API", reply.status()));
         }
         // The header has whole seconds.
@@ -102,7 +102,7 @@ final class WeChatApi {
         return new Answer(body, date == null ? System.currentTimeMillis() : date.toEpochMilli() + 999);
     }
 
-    /** Throws for an outage, and leaves any other status to the caller. */
+    /** Throws for an outage or a server's error, and leaves any other status to the caller. */
     static ChatHttp.Reply exchange(ChatHttp http, Request.Builder request, long seconds, Cancellation cancellation)
             throws WeChatFailure {
         ChatHttp.Reply reply;
@@ -112,7 +112,7 @@ final class WeChatApi {
             throw new WeChatFailure(WeChatFailure.Kind.OUTAGE, e.explanation());
         }
         if (reply.status() >= 500) {
-            throw new WeChatFailure(WeChatFailure.Kind.OUTAGE, Phrase.plain("HTTP " + reply.status()));
+            throw new WeChatFailure(WeChatFailure.Kind.SERVER_ERROR, Phrase.plain("HTTP " + reply.status()));
         }
         return reply;
     }

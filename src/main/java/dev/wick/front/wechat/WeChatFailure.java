@@ -10,14 +10,17 @@ import java.util.Optional;
 /** A call that WeChat refused or never answered. */
 final class WeChatFailure extends ChatFailure {
     enum Kind {
-        /** No answer came, or the server failed. */
+        /** No answer came. */
         OUTAGE,
+        /** The server failed, perhaps after it had taken the message. */
+        SERVER_ERROR,
         /** WeChat gives no reason that can be relied on, and each further try may lengthen a block. */
         REFUSAL,
         STALE_SIGN_IN
     }
 
     private static final long serialVersionUID = 1L;
+    private static final int SERVER_ERRORS_IN_A_ROW = 3;
 
     final Kind kind;
 
@@ -28,16 +31,18 @@ final class WeChatFailure extends ChatFailure {
 
     @Override
     public Optional<Duration> pauseBeforeRetry(int count) {
-        return kind == Kind.OUTAGE ? Optional.of(backOff(count)) : Optional.empty();
+        return kind == Kind.OUTAGE || (kind == Kind.SERVER_ERROR && count < SERVER_ERRORS_IN_A_ROW)
+                ? Optional.of(backOff(count))
+                : Optional.empty();
     }
 
     @Override
     public boolean lastsUntilUserWrites() {
-        return kind != Kind.OUTAGE;
+        return true;
     }
 
     @Override
     public Phrase advice() {
-        return kind == Kind.REFUSAL ? phrase("The message waits until you next write in the chat.") : Phrase.NONE;
+        return phrase("The message waits until you next write in the chat.");
     }
 }

@@ -62,12 +62,19 @@ final class WeChatServer implements AutoCloseable {
     volatile String token = "bot-token-0123456789abcdef";
     volatile int allowance = 10;
 
+    /** A text that holds this is always refused. */
+    volatile String forbidden = "\0";
+
+    /** So many sends are taken, and then answered with a gateway's error. */
+    final AtomicInteger lostReceipts = new AtomicInteger();
+
     private final MockWebServer server = new MockWebServer();
     private final List<Json> messages = new ArrayList<>();
     private final Set<String> clientIds = new HashSet<>();
     private final Map<String, byte[]> files = new HashMap<>();
     private final Map<String, Json> uploads = new HashMap<>();
     private String contextToken = "";
+    private String withoutReceipt = "";
     private long ahead;
     private int left;
     private boolean isClosed;
@@ -204,7 +211,14 @@ final class WeChatServer implements AutoCloseable {
         if (!("Bearer " + token).equals(headers.get("Authorization"))) {
             return ok(Json.object("errcode", -14, "errmsg", "session timeout"));
         }
-        return ok(call(method, body));
+        boolean isRepeat = method.equals("sendmessage")
+                && body.get("msg").get("client_id").text().equals(withoutReceipt);
+        Json result = isRepeat ? Json.object("ret", 0) : call(method, body);
+        if (method.equals("sendmessage") && lostReceipts.getAndDecrement() > 0) {
+            withoutReceipt = body.get("msg").get("client_id").text();
+            return new MockResponse.Builder().code(504);
+        }
+        return ok(result);
     }
 
     private Json call(String method, Json body) throws InterruptedException, GeneralSecurityException {
@@ -276,7 +290,7 @@ final class WeChatServer implements AutoCloseable {
         assertThat(clientIds.add(message.get("client_id").text())).isTrue();
         assertThat(message.get("context_token").text()).startsWith("context-");
         assertThat(message.get("item_list").items()).hasSize(1);
-        if (left == 0 || contextToken.isEmpty()) {
+        if (left == 0 || contextToken.isEmpty() || message.toString().contains(forbidden)) {
             refusals.incrementAndGet();
             return Json.object("ret", -2);
         }

@@ -223,13 +223,16 @@ class WeChatTest {
         chat.say("go");
         chat.hear("❓ #1");
         chat.say("全部");
-        chat.hear("/1 Yes to all");
+        chat.hear("/2 Yes to all");
+        chat.say("y");
+        chat.hear("For the choice above, send /1 or /2.");
+        chat.say(text("/2")
+                .with("ref_msg", Json.object("svr_id", chat.hear("❓ #1").id())));
+        chat.hear("There is no such choice open.");
         assertThat(cli.scratch.has("a")).isFalse();
-        chat.say("/1");
+        chat.say("/2");
         chat.hear("ALLDONE");
         assertThat(cli.scratch.has("b")).isTrue();
-        chat.say("/1");
-        chat.hear("There is no such choice open.");
         chat.say("/mode yolo");
         chat.hear("/2 Yes, switch");
         chat.say("/2");
@@ -277,6 +280,46 @@ class WeChatTest {
         chat.say("y");
         chat.hear("ALLDONE");
         assertThat(cli.scratch.has("made")).isTrue();
+    }
+
+    @Test
+    void aMessageThatIsAlwaysRefusedHoldsUpNoOtherAndIsReported() {
+        cli.server.then(Script.say("POISON"));
+        chat.forbidden = "POISON";
+        start();
+        chat.say("go");
+        awaitRefusals(1);
+        for (int count = 2; count <= 3; count++) {
+            chat.say("/status");
+            awaitRefusals(count);
+        }
+        chat.say("/cost");
+        chat.hear("This session, in tokens");
+        chat.hear("A message or file could not be sent");
+        assertThat(chat.saying("Idle in")).isNotEmpty();
+    }
+
+    @Test
+    void aSendWhoseReceiptWasLostIsRepeatedUnderItsIdAndThenWaits() {
+        cli.server.then(Script.say("ALLDONE"));
+        chat.lostReceipts.set(3);
+        start();
+        chat.say("go");
+        Await.until(() -> bot.output().contains("HTTP 504"), bot::output);
+        assertThat(chat.methods).filteredOn("sendmessage"::equals).hasSize(3);
+        assertThat(chat.saying("ALLDONE")).hasSize(1);
+    }
+
+    @Test
+    void numbersGoOnAfterARestart() {
+        cli.server.then(Script.bash("touch old"), Script.bash("touch new"));
+        start();
+        chat.say("go");
+        chat.hear("❓ #1");
+        stop();
+        start();
+        chat.say("again");
+        assertThat(chat.hear("touch new").text()).contains("❓ #2");
     }
 
     @Test
