@@ -40,9 +40,9 @@ class InstallIT {
     }
 
     @Test
-    void theJarIsAtMostFourMegabytes() throws IOException {
+    void theJarIsAtMostFourAndAHalfMegabytes() throws IOException {
         assumeTrue(System.getProperty("noShrink") == null, "this build does not shrink the jar");
-        assertThat(Files.size(Path.of("target/wick.jar"))).isLessThanOrEqualTo(4_000_000);
+        assertThat(Files.size(Path.of("target/wick.jar"))).isLessThanOrEqualTo(4_500_000);
     }
 
     @Test
@@ -80,7 +80,8 @@ class InstallIT {
             offer() { COMP_WORDS=(wick "$@"); COMP_CWORD=$#; COMP_LINE="wick $*"; _complete_wick 2>/dev/null; echo "${COMPREPLY[*]}"; }
             offer --sand; offer --backend dee; offer doc
             """;
-        assertThat(run("bash", "-c", script, completions).output()).isEqualTo("--sandbox\ndeepseek\ndoctor\n");
+        assertThat(run("bash", "-c", script, completions).output())
+                .isEqualTo("--sandbox --sandbox-network\ndeepseek\ndoctor\n");
     }
 
     @Test

@@ -81,23 +81,24 @@ class WalkAwayIT {
 
     @Test
     void detachReturnsThePromptAndAttachAnswersTheQuestionThatWaited() throws IOException {
-        server.then(bash(GATE), bash("rm count"), say("FINISHED"));
+        scratch.write("old", "the user's");
+        server.then(bash(GATE), bash("rm old"), say("FINISHED"));
         Tmux first = start("--yolo", "go").see("until").say("/detach").see("wick attach");
         assertThat(first.exitStatus()).isZero();
         assertThat(first.isRestored()).isTrue();
         first.press("C-c");
         scratch.write("gate", "");
-        Tmux second =
-                elsewhere("attach").answer("rm count", "y").see("FINISHED").press("C-d");
+        Tmux second = elsewhere("attach").answer("rm old", "y").see("FINISHED").press("C-d");
         assertThat(second.exitStatus()).isZero();
-        assertThat(scratch.has("count")).isFalse();
+        assertThat(scratch.has("old")).isFalse();
         awaitExit();
     }
 
     @Test
     void aTerminalThatBlocksWritesHoldsUpNeitherAnotherScreenNorStop() throws Exception {
         Tmux.need("perl");
-        server.then(bash(GATE), bash("rm count"), say("FINISHED"));
+        scratch.write("old", "the user's");
+        server.then(bash(GATE), bash("rm old"), say("FINISHED"));
         Tmux first = start("--yolo", "go").see("until");
         Process stall = new ProcessBuilder("perl", "-MPOSIX", "-e", "tcflow(0, TCOOFF) or die")
                 .redirectInput(
@@ -105,7 +106,7 @@ class WalkAwayIT {
                 .start();
         assertThat(stall.waitFor()).isZero();
         scratch.write("gate", "");
-        Tmux second = elsewhere("attach").answer("rm count", "y").see("FINISHED");
+        Tmux second = elsewhere("attach").answer("rm old", "y").see("FINISHED");
         assertThat(first.screen()).doesNotContain("FINISHED");
         assertThat(elsewhere("stop").exitStatus()).isZero();
         second.see("The session has ended");
