@@ -77,7 +77,8 @@ public record ProcessTools(Processes processes) {
                 name + ": " + line,
                 List.of(new Effect(Effect.Kind.RUN, line)),
                 new Preview.Command(line),
-                context -> firstLook(processes.start(name, line, context.person())));
+                context ->
+                        firstLook(processes.start(name, line, context.person())).startReport());
     }
 
     /** Interrupting the wait leaves the process running. */
@@ -136,14 +137,14 @@ public record ProcessTools(Processes processes) {
                 Preview.text(phrase("Write this to {0}:\n{1}", process.run().line(), text));
         return new Prepared(name + ": " + text.strip(), effects, preview, context -> {
                     process.write(text);
-                    return firstLook(process);
+                    return firstLook(process).report("");
                 })
                 .recordedAs(Prepared.Recording.WORKSPACE);
     }
 
-    private static Output firstLook(Processes.Background process) {
+    private static Processes.Background firstLook(Processes.Background process) {
         process.run().running().awaitEnd(FIRST_LOOK);
-        return process.report("");
+        return process;
     }
 
     private static Schema named() {

@@ -100,6 +100,13 @@ public final class Processes {
             return run.explain(withNewOutput(exit.orElse(0) == 0 ? Status.DONE : Status.FAILED, heading, brief));
         }
 
+        /** A model that asks for the status after a start looks there for the first lines, so those still count as new. */
+        synchronized Output startReport() {
+            Output report = report("");
+            shown = endIsKnown ? shown : 0;
+            return report;
+        }
+
         private Output withNewOutput(Status status, String heading, Phrase brief) {
             HeadAndTail.Piece piece = run.running().output().after(shown);
             String all = TerminalText.of(piece.text());

@@ -50,7 +50,7 @@ class BackgroundTest {
                 Script.call("process_input", "name", "r", "text", "41"),
                 Script.call("process_status", "name", "r", "until", "sum="),
                 Script.call("process_status", "name", "r"));
-        assertThat(results.get(1)).contains("It has printed \"READY\"");
+        assertThat(results.get(1)).contains("It has printed \"READY\"", "\nREADY");
         assertThat(results.get(2) + results.get(3)).containsOnlyOnce("sum=42").doesNotContain("READY");
         assertThat(results.get(4)).isEqualTo("r: running\n(no new output)");
     }
