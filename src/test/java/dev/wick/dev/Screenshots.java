@@ -39,8 +39,7 @@ public final class Screenshots {
             while i < len(words) - 1:  # skips the last word
             ```
 
-            """,
-                "Fixed.");
+            """);
         shootLanding();
     }
 
@@ -70,15 +69,15 @@ public final class Screenshots {
                     scratch,
                     server,
                     44,
-                    27,
+                    32,
                     "-w",
                     "parser",
                     "--accept-edits",
                     "--until",
                     "python3 test.py",
                     "解析器的测试失败了，帮我修一下")) {
-                tmux.see("/review").press("-l", "/land").press("Enter").see("[y]");
-                save(tmux, "phone", 44, 27);
+                tmux.see("/review").say("/land").see("[y]");
+                save(tmux, "phone", 44, 32);
             }
         }
     }
@@ -105,7 +104,7 @@ public final class Screenshots {
     }
 
     private static void shoot(
-            String name, int columns, int rows, String task, String plan, String insight, String reply, String ending)
+            String name, int columns, int rows, String task, String plan, String insight, String reply)
             throws IOException {
         try (Scratch scratch = new Scratch();
                 ModelServer server = new ModelServer()) {
@@ -128,7 +127,7 @@ public final class Screenshots {
             try (Tmux tmux = Tmux.wick(scratch, server, columns, rows, task)
                     .answer("python3 test.py", "y")
                     .see("edit_file parser.py")) {
-                server.then(Script.bash("python3 test.py && echo 3 tokens"), Script.say(ending));
+                server.then(Script.bash("python3 test.py && echo 3 tokens"), Script.say("Fixed."));
                 tmux.answer("edit_file parser.py", "y").see("&& echo");
                 save(tmux, name, columns, rows);
             }
