@@ -92,7 +92,7 @@ public final class Screenshots {
     }
 
     private static void save(Tmux tmux, String name, int columns, int rows) throws IOException {
-        Await.pause(800);
+        Await.pause(1500);
         String[] caret =
                 tmux.run("display", "-p", "#{cursor_x} #{cursor_y}").strip().split(" ");
         new TerminalPicture(columns, rows)

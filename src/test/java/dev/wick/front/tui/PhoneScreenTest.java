@@ -111,6 +111,14 @@ class PhoneScreenTest {
     }
 
     @Test
+    void theLastTurnsThoughtDoesNotStandAboveANewQuestion() {
+        desk.publish(new Event.TurnStarted())
+                .reply("OLD-THOUGHT", "Done.")
+                .publish(new Event.TurnEnded(Event.TurnEnded.Outcome.DONE, Phrase.NONE));
+        assertThat(askWithRule().screen()).doesNotContain("OLD-THOUGHT");
+    }
+
+    @Test
     void anEditOfOneLineIsShownWhole() {
         List<String> lines = List.of(
                 "         one()",

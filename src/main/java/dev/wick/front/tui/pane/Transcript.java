@@ -64,6 +64,10 @@ public final class Transcript {
         return !thoughts.blocks().isEmpty();
     }
 
+    public boolean hasThoughtInThisTurn() {
+        return !(thoughtEnd + liveThoughtEnd).isBlank();
+    }
+
     /** The end of the latest thought, on one line. */
     public Line latestThought(int width) {
         String thought = liveThoughtEnd.isBlank() ? thoughtEnd : liveThoughtEnd;
@@ -120,6 +124,7 @@ public final class Transcript {
                             said.text().substring(0, Math.min(said.text().length(), MARK_CHARS)),
                             chat.finishedCount()));
             addStored(seq, Event.UserSaid.class, Blocks::user);
+        } else if (event instanceof Event.TurnStarted) {
             thoughtEnd = "";
         } else if (event instanceof Event.Replied replied) {
             chat.finish(

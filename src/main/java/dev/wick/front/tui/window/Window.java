@@ -172,7 +172,7 @@ public final class Window {
 
     private void placeSingleLines() {
         place(toolLog, margin, Math.min(free - MIN_REPLY_ROWS, toolLog.log().hasLiveOutput() ? 2 : 1));
-        if (free > MIN_REPLY_ROWS && thinking.transcript().hasThinking()) {
+        if (free > MIN_REPLY_ROWS && thinking.transcript().hasThoughtInThisTurn()) {
             place(thinking.asOneLine(), margin, 1);
         }
     }
