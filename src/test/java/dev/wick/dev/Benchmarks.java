@@ -201,6 +201,7 @@ public final class Benchmarks {
                     }
                 }
                 row("Resident memory after 500, 1,000, 1,500 and 2,000 steps", String.join(", ", readings) + " MB");
+                tmux.jvm().destroy(); // its turn would go on without the screen
             }
         }
     }

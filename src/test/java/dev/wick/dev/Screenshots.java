@@ -101,6 +101,7 @@ public final class Screenshots {
                         Integer.parseInt(caret[0]),
                         Integer.parseInt(caret[1]),
                         Path.of("docs", name + ".png"));
+        tmux.jvm().destroy(); // its open question would keep it alive
     }
 
     private static void shoot(

@@ -80,6 +80,7 @@ final class TreeBenchmarks {
                     megabytes.add(String.valueOf(new Footprint(tmux.jvm()).residentMegabytes()));
                     tmux.press("Tab");
                 }
+                tmux.jvm().destroy(); // the open questions would keep it alive
             }
             row.accept(
                     "Resident memory with one, two and three such tasks that wait",

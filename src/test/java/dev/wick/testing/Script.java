@@ -213,12 +213,16 @@ public record Script(String thinking, String text, List<Call> calls) {
                         "response.completed",
                         "response",
                         Json.object(
+                                "id",
+                                "resp_1",
                                 "usage",
                                 Json.object(
                                         "input_tokens",
                                         100,
                                         "output_tokens",
                                         20,
+                                        "total_tokens",
+                                        120,
                                         "input_tokens_details",
                                         Json.object("cached_tokens", 30)))));
     }
