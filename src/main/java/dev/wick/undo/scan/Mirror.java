@@ -13,8 +13,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -33,6 +35,9 @@ final class Mirror implements AutoCloseable {
     private final List<Path> folders;
     private final FolderWatch watch;
     private final Snapshot now = new Snapshot();
+
+    /** How many files have each content. */
+    private final Map<String, Integer> copies = new HashMap<>();
 
     private final Set<String> alwaysChecked = new HashSet<>();
     /** That of a call which never ran goes away with its comparison. */
@@ -91,6 +96,10 @@ final class Mirror implements AutoCloseable {
     /** Only for reading, and only until the next update. */
     Snapshot now() {
         return now;
+    }
+
+    int copiesOf(String content) {
+        return copies.getOrDefault(content, 0);
     }
 
     boolean isWhole() {
@@ -237,10 +246,18 @@ final class Mirror implements AutoCloseable {
             return;
         }
         looks.forEach(look -> look.include(path));
+        count(now.versions().get(path), -1);
+        count(version, 1);
         now.versions().compute(path, (key, old) -> version);
         now.skipped().compute(path, (key, old) -> skipped);
         if (version == null && skipped == null) {
             alwaysChecked.remove(path);
+        }
+    }
+
+    private void count(@Nullable Version version, int more) {
+        if (version != null && version.isFile()) {
+            copies.merge(version.content(), more, (old, added) -> old + added == 0 ? null : old + added);
         }
     }
 

@@ -173,7 +173,7 @@ public final class Recorder {
             }
             List<String> sure = namedAmong(changes, named);
             List<Phrase> warnings = new ArrayList<>();
-            List<FileSource> found = new ArrayList<>(sources.find(look.before, after, current.now(), changes));
+            List<FileSource> found = new ArrayList<>(sources.find(look.before, after, current, changes));
             boolean mayUseStash = !changes.isEmpty()
                     && (sure.size() < changes.size() || command.line().contains("stash"));
             repositories.forEach((dotGit, old) -> {

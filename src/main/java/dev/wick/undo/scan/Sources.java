@@ -68,7 +68,7 @@ public final class Sources {
     }
 
     /** {@code before} and {@code after} hold the paths that have changed, and {@code all} is the whole workspace afterwards. */
-    List<FileSource> find(Snapshot before, Snapshot after, Snapshot all, List<Change> changes) {
+    List<FileSource> find(Snapshot before, Snapshot after, Mirror all, List<Change> changes) {
         Map<String, FileSource> sources = new TreeMap<>();
         List<Change> written = changes.stream().filter(Change::writesFile).toList();
         named.forEach((path, source) -> {
@@ -118,12 +118,18 @@ public final class Sources {
     }
 
     /** A script may have copied a stored file, or moved in one that is older than the command from anywhere. */
-    private void addUnnamed(List<Change> written, Snapshot before, Snapshot all, List<FileSource> found) {
+    private void addUnnamed(List<Change> written, Snapshot before, Mirror all, List<FileSource> found) {
         Set<String> unexplained =
                 written.stream().map(change -> change.after().content()).collect(Collectors.toCollection(HashSet::new));
         before.versions().values().forEach(old -> unexplained.remove(old.content()));
         Set<String> paths = written.stream().map(Change::path).collect(Collectors.toSet());
-        all.versions().forEach((path, version) -> {
+        Map<String, Long> made = written.stream()
+                .collect(Collectors.groupingBy(change -> change.after().content(), Collectors.counting()));
+        // Going through every file would make each command slower in a larger workspace.
+        boolean hasOriginal =
+                unexplained.stream().anyMatch(content -> all.copiesOf(content) > made.getOrDefault(content, 0L));
+        Map<String, Version> candidates = hasOriginal ? all.now().versions() : Map.of();
+        candidates.forEach((path, version) -> {
             if (version.isFile()
                     && !paths.contains(path)
                     && unexplained.remove(version.content())
