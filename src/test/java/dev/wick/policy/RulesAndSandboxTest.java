@@ -219,8 +219,9 @@ class RulesAndSandboxTest {
                         .andCall("process_status", "name", "a")
                         .andCall("process_status", "name", "b"),
                 "--yolo");
+        assertThat(results.get(4)).contains("UP");
+        assertThat(results.subList(5, results.size())).noneMatch(later -> later.contains("UP"));
         assertThat(String.join("\n", results))
-                .containsOnlyOnce("UP")
                 .containsSubsequence("running already", "a: running", "a was stopped", "a: exited", "[a, left]");
         Await.until(() -> !scratch.isRunning("pid"), () -> "the process to end");
     }
