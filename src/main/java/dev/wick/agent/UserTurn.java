@@ -68,7 +68,8 @@ public final class UserTurn implements Supervisor {
         if (names.isEmpty()) {
             return false;
         }
-        bus.publish(Event.info(phrase("Waiting for {0} to end. Esc or a message stops the wait.", Phrase.list(names))));
+        bus.publish(Event.info(phrase(
+                "Waiting for {0} to end. To end the wait, send a message or stop the turn.", Phrase.list(names))));
         processes.awaitOne(
                 hasGoal, hasGoal ? WAIT_FOR_COMMANDS_OF_GOAL : WAIT_FOR_COMMANDS, inbox::hasMessages, cancellation);
         return tellEndings() || inbox.hasMessages() || cancellation.isCancelled();

@@ -175,7 +175,8 @@ public final class Outages {
                     "\n",
                     List.of(
                             next.failure().explanation().firstLine(),
-                            Phrase.sentences(plan, phrase("Esc stops the turn, and /model chooses another model."))))));
+                            Phrase.sentences(
+                                    plan, phrase("To end the wait, stop the turn or choose another model."))))));
         }
         if (!sleepUntil(next.retryAt(), cancellation)) {
             show(Event.Outage.NONE);
