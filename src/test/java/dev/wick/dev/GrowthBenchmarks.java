@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.wick.base.Scope;
+import dev.wick.front.wechat.WeChatServer;
 import dev.wick.os.process.Programs;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
@@ -30,7 +31,8 @@ final class GrowthBenchmarks {
         HEADLESS,
         ATTACH,
         EDITOR,
-        CHAT
+        TELEGRAM,
+        WECHAT
     }
 
     /** {@code prepare} makes the files for a size, and returns the model's replies. */
@@ -93,7 +95,7 @@ final class GrowthBenchmarks {
 
     static void run() throws Exception {
         System.out.println(
-                "| At this size → at ten times it | Screen | Headless | Attach | Editor | Chat |\n|---|---|---|---|---|---|");
+                "| At this size → at ten times it | Screen | Headless | Attach | Editor | Telegram | WeChat |\n|---|---|---|---|---|---|---|");
         for (Feature feature : FEATURES) {
             StringBuilder row = new StringBuilder("| " + feature.name());
             for (Face face : Face.values()) {
@@ -104,7 +106,7 @@ final class GrowthBenchmarks {
         double[] small = undoAndRedo(1);
         double[] large = undoAndRedo(10);
         System.out.printf(
-                "| `/undo` of those files, ms | %.0f → %.0f | | | | |%n| `/redo` of them, ms | %.0f → %.0f | | | | |%n",
+                "| `/undo` of those files, ms | %.0f → %.0f | | | | | |%n| `/redo` of them, ms | %.0f → %.0f | | | | | |%n",
                 small[0], large[0], small[1], large[1]);
     }
 
@@ -129,12 +131,13 @@ final class GrowthBenchmarks {
     /** The CPU time includes the start. */
     private static double measure(Feature feature, Face face, int size) throws Exception {
         try (Scratch scratch = new Scratch();
-                BotServer telegram = new BotServer()) {
+                BotServer telegram = new BotServer();
+                WeChatServer weChat = new WeChatServer()) {
             List<Script> replies = feature.prepare().apply(scratch, size);
             try (ScriptedModel model = modelFor(replies);
                     Scope scope = new Scope()) {
                 model.pauseMillis = feature.pauseMillis();
-                Tmux tmux = new Tmux(scratch, 100, 30, commandOf(face, scratch, model, telegram));
+                Tmux tmux = new Tmux(scratch, 100, 30, commandOf(face, scratch, model, telegram, weChat));
                 scope.onClose(tmux::close);
                 Footprint.Peak cpu = new Footprint.Peak(scratch);
                 if (feature.isTimedByStep()) {
@@ -156,9 +159,13 @@ final class GrowthBenchmarks {
                         scope.onClose(tmux::close);
                         tmux.see("deepseek").say("go");
                     }
-                    case CHAT -> {
+                    case TELEGRAM -> {
                         tmux.see("Connected as");
                         telegram.say("go");
+                    }
+                    case WECHAT -> {
+                        tmux.see("Connected.");
+                        weChat.say("go");
                     }
                     default -> {}
                 }
@@ -167,10 +174,11 @@ final class GrowthBenchmarks {
                     Await.until(() -> model.replies.size() > before || before >= replies.size(), tmux::screen);
                 }
                 // A chat gets a long reply at its own pace, so its CPU is taken a second after the model has ended.
-                if (face == Face.CHAT) {
+                if (face == Face.TELEGRAM || face == Face.WECHAT) {
                     Await.until(
                             () -> feature.pauseMillis() > 0
-                                    || telegram.texts().toString().contains(END),
+                                    || telegram.texts().toString().contains(END)
+                                    || !weChat.saying(END).isEmpty(),
                             () -> "the end");
                     Await.pause(1000);
                 } else {
@@ -181,10 +189,13 @@ final class GrowthBenchmarks {
         }
     }
 
-    private static List<String> commandOf(Face face, Scratch scratch, ScriptedModel model, BotServer telegram) {
-        if (face == Face.CHAT) {
+    private static List<String> commandOf(
+            Face face, Scratch scratch, ScriptedModel model, BotServer telegram, WeChatServer weChat) {
+        if (face == Face.TELEGRAM) {
             scratch.variables.put("TELEGRAM_BOT_TOKEN", BotServer.TOKEN);
             scratch.configure("{'telegram': {'users': [1001], 'apiBase': '" + telegram.url() + "'}}");
+        } else if (face == Face.WECHAT) {
+            scratch.configure("{'wechat': {'apiBase': '" + weChat.url() + "'}}");
         }
         String editor = """
                 mkfifo ../in; exec 3<>../in
@@ -195,7 +206,8 @@ final class GrowthBenchmarks {
         return switch (face) {
             case SCREEN, ATTACH -> wick(scratch, model);
             case HEADLESS -> wick(scratch, model, "-p", "go");
-            case CHAT -> wick(scratch, model, "--telegram");
+            case TELEGRAM -> wick(scratch, model, "--telegram");
+            case WECHAT -> wick(scratch, model, "--wechat");
             case EDITOR ->
                 Stream.concat(Stream.of("sh", "-c", editor, "sh"), wick(scratch, model, "acp").stream())
                         .toList();

@@ -39,7 +39,7 @@ import okio.ByteString;
  * WeChat's bot API and file server on loopback. It notes each request that breaks the protocol, and limits sending as
  * users report. {@link WeChatPeerIT} holds it against Tencent's own client.
  */
-final class WeChatServer implements AutoCloseable {
+public final class WeChatServer implements AutoCloseable {
     static final String OWNER = "owner@im.wechat";
     static final String LINK =
             "https://liteapp.weixin.qq.com/q/7GiQu1?qrcode=0123456789abcdef0123456789abcdef&bot_type=3";
@@ -49,7 +49,7 @@ final class WeChatServer implements AutoCloseable {
     private static final long SKEW_MILLIS = -120_000;
 
     /** {@code file} is the decrypted content of a picture or file, whose name or kind is then the text. */
-    record Sent(String id, String text, byte[] file) {}
+    public record Sent(String id, String text, byte[] file) {}
 
     final List<Sent> sent = new CopyOnWriteArrayList<>();
     final List<String> faults = new CopyOnWriteArrayList<>();
@@ -79,7 +79,7 @@ final class WeChatServer implements AutoCloseable {
     private int left;
     private boolean isClosed;
 
-    WeChatServer() {
+    public WeChatServer() {
         server.setDispatcher(new Dispatcher() {
             @Override
             public MockResponse dispatch(RecordedRequest request) throws InterruptedException {
@@ -98,7 +98,7 @@ final class WeChatServer implements AutoCloseable {
         }
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getPort();
     }
 
@@ -106,7 +106,7 @@ final class WeChatServer implements AutoCloseable {
         return Json.object("type", 1, "text_item", Json.object("text", text));
     }
 
-    void say(String text) {
+    public void say(String text) {
         say(text(text));
     }
 
@@ -155,7 +155,7 @@ final class WeChatServer implements AutoCloseable {
         return saying(words).get(saying(words).size() - 1);
     }
 
-    List<Sent> saying(String words) {
+    public List<Sent> saying(String words) {
         return sent.stream().filter(message -> message.text().contains(words)).toList();
     }
 
