@@ -33,6 +33,7 @@ import java.util.regex.Pattern;
 public final class GoalRounds {
     private static final int MAX_ROUNDS_WITHOUT_CHANGE = 3;
     private static final int MAX_ROUNDS = 256;
+    private static final String CLEARED = "The user has ended the goal. Its check no longer decides when you are done.";
     private static final Pattern PROPOSAL =
             Pattern.compile("(?m)^[\\s*`]{0,9}CHECK\\**[:：]\\**\\s*(?:```\\w*\\n)?`?(.+?)`?\\s*$");
     private static final Pattern BLOCKED = Pattern.compile("(?ms)^[\\s*`]{0,9}BLOCKED\\**[:：]\\**\\s*(.+)");
@@ -58,12 +59,17 @@ public final class GoalRounds {
         return goal().isActive() && !loop.approvals().policy().planning();
     }
 
-    /** Tells the model of the goal, if its history does not hold it, as after a compaction. */
+    /** Tells the model of the goal, if its history does not hold it, as after a compaction. It also tells of a goal that the user has ended. */
     void remind() {
+        Goal goal = goal();
+        if (goal.status() == Goal.Status.CLEARED
+                && !goal.equals(Goal.NONE)
+                && !session.conversation().hasContext(CLEARED)) {
+            tell(CLEARED);
+        }
         if (!isActive()) {
             return;
         }
-        Goal goal = goal();
         String text = goal.check().isEmpty()
                 ? Resources.text("prompts/propose-check.md")
                 : Resources.text("prompts/goal.md").replace("{check}", goal.check());
@@ -98,7 +104,7 @@ public final class GoalRounds {
             throw notMet(phrase("The model is blocked: {0}", obstacle.get()));
         }
         requireChange(
-                record.changedFiles() + NOISE.matcher(output).replaceAll(""),
+                record.filesChangedWithout(goal.check()) + NOISE.matcher(output).replaceAll(""),
                 phrase(
                         "Neither the files nor the check's output have changed for {0} rounds.",
                         MAX_ROUNDS_WITHOUT_CHANGE));

@@ -5,7 +5,9 @@ import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.FileDelta;
+import dev.wick.protocol.Goal;
 import dev.wick.protocol.Preview;
+import dev.wick.undo.scan.WatchedCommand;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,11 +20,15 @@ import java.util.function.Predicate;
 /** Follows one turn in the log: which checks ran, and which files changed when. */
 public final class TurnRecord {
     /** {@code started} is when the call that made it began, and {@code logged} when wick found it. */
-    private record Edit(FileDelta delta, long started, long logged, boolean isNamed) {}
+    private record Edit(FileDelta delta, long started, long logged, String command) {}
 
     private final Feed feed;
     private final List<Edit> edits = new ArrayList<>();
     private Optional<Event.CheckRan> check = Optional.empty();
+
+    /** The last check, unless that only builds and has passed after a test that failed. */
+    private Optional<Event.CheckRan> reported = Optional.empty();
+
     private long seq;
 
     /** For the turn that begins now. */
@@ -36,20 +42,22 @@ public final class TurnRecord {
         return check;
     }
 
-    /** What each file that the turn has changed holds now. */
-    Map<String, String> changedFiles() {
+    /** What each file that the turn has changed holds now, apart from what {@code line} writes, such as a report. */
+    Map<String, String> filesChangedWithout(String line) {
         catchUp();
-        return net(edit -> true);
+        String logged = WatchedCommand.shortened(line);
+        return net(edit -> !edit.command().equals(logged));
     }
 
     /** Empty if the turn has neither changed a file nor run a check. */
     public Optional<CheckResult> result(Preview.Checklist todo) {
-        Set<String> changed = changedFiles().keySet();
+        catchUp();
+        Set<String> changed = net(edit -> true).keySet();
         if (changed.isEmpty() && check.isEmpty()) {
             return Optional.empty();
         }
-        String command = check.map(Event.CheckRan::command).orElse("");
-        List<String> since = check.map(
+        String command = reported.map(Event.CheckRan::command).orElse("");
+        List<String> since = reported.map(
                         ran -> List.copyOf(net(edit -> follows(edit, ran)).keySet()))
                 .orElse(List.of());
         List<String> open = todo.items().stream()
@@ -58,15 +66,22 @@ public final class TurnRecord {
                 .toList();
         return Optional.of(new CheckResult(
                 command,
-                check.map(Event.CheckRan::exit).orElse(0),
+                reported.map(Event.CheckRan::exit).orElse(0),
                 since,
                 changed.stream().filter(CheckCommands.filesOf(command)).toList(),
                 open));
     }
 
-    /** What the check's own command line names may have changed after it, unless the check was the line's last command. */
+    /** What changed during the check's own command line may have changed after it, unless the check was the line's last command. */
     private static boolean follows(Edit edit, Event.CheckRan ran) {
-        return edit.started() > ran.started() || (!ran.isLast() && edit.isNamed() && edit.logged() > ran.started());
+        return edit.started() > ran.started() || (!ran.isLast() && edit.logged() > ran.started());
+    }
+
+    private static boolean hasFailedDespite(Event.CheckRan earlier, Event.CheckRan later) {
+        return earlier.exit() != 0
+                && later.exit() == 0
+                && CheckCommands.onlyBuilds(later.command())
+                && !CheckCommands.onlyBuilds(earlier.command());
     }
 
     /** Leaves out folders, and files that are as they were. */
@@ -89,14 +104,18 @@ public final class TurnRecord {
         seq = feed.forEachAfter(seq, entry -> {
             if (entry.event() instanceof Event.CheckRan ran) {
                 check = Optional.of(ran);
+                reported = reported.filter(earlier -> hasFailedDespite(earlier, ran))
+                        .or(() -> check);
+            } else if (entry.event() instanceof Event.GoalSet set && set.goal().status() == Goal.Status.MET) {
+                reported = check;
             } else if (entry.event() instanceof Event.FilesChanged changed) {
                 long started = changed.details().started() == 0
                         ? entry.time()
                         : changed.details().started();
-                Set<String> named = Set.copyOf(changed.details().named());
+
                 changed.changes()
-                        .forEach(delta ->
-                                edits.add(new Edit(delta, started, entry.time(), named.contains(delta.path()))));
+                        .forEach(delta -> edits.add(new Edit(
+                                delta, started, entry.time(), changed.details().command())));
             }
         });
     }

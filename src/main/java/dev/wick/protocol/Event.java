@@ -50,7 +50,7 @@ public sealed interface Event {
      * A test or build command has ended.
      *
      * @param started in epoch milliseconds
-     * @param isLast whether nothing came after it in its command line
+     * @param isLast whether nothing that may change a file came after it in its command line
      */
     record CheckRan(String command, int exit, long started, boolean isLast) implements Event {}
 

@@ -52,11 +52,14 @@ public interface Sessions {
                     .orElse(standing.label());
         }
 
-        /** Empty while it works. */
+        /** Empty while it works. A turn that did not reach its end has no tick, whatever has passed in it. */
         public Optional<CheckResult.Finding> verdict() {
-            return standing == Standing.WORKING || standing == Standing.WAITING
-                    ? Optional.empty()
-                    : check.map(CheckResult::inBrief);
+            if (standing == Standing.WORKING || standing == Standing.WAITING) {
+                return Optional.empty();
+            }
+            return check.map(result -> standing != Standing.DONE && result.holds()
+                    ? new CheckResult.Finding(Event.Noticed.Level.WARNING, phrase("not finished"))
+                    : result.inBrief());
         }
 
         public String project() {

@@ -7,6 +7,7 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.FileDelta;
 import dev.wick.protocol.FileSeen;
+import dev.wick.protocol.FileSource;
 import dev.wick.protocol.Goal;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -266,6 +268,14 @@ public final class Conversation {
 
     /** A file that existed before is never counted as created, even if it is deleted and written again. */
     private void noteCreated(Event.FilesChanged changed) {
+        // What a command has moved into a file is somebody else's work.
+        boolean tookUnstored = changed.details().sources().stream()
+                .anyMatch(source -> source.fate() == FileSource.Fate.GONE || source.fate() == FileSource.Fate.MOVED);
+        Set<String> taken = changed.changes().stream()
+                .filter(change ->
+                        !change.fileBefore().isEmpty() && !change.before().equals(created.get(change.path())))
+                .map(FileDelta::before)
+                .collect(Collectors.toSet());
         for (FileDelta change : changed.changes()) {
             String known = created.get(change.path());
             boolean isOwn =
@@ -274,7 +284,7 @@ public final class Conversation {
                     && (known == null || known.equals(DELETED))
                     && changed.cause() == Event.FilesChanged.Cause.CALL;
             boolean goesOn = !change.before().isEmpty() && change.before().equals(known);
-            if (isOwn && (isFresh || goesOn)) {
+            if (isOwn && (isFresh || goesOn) && !tookUnstored && !taken.contains(change.after())) {
                 created.put(change.path(), change.after().isEmpty() ? DELETED : change.after());
             } else {
                 created.put(change.path(), "");

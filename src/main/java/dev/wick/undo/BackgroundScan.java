@@ -16,14 +16,21 @@ final class BackgroundScan {
 
     private final Worker worker;
     private final Recorder recorder;
+    private final BackgroundCommands background;
     private final BooleanSupplier isProject;
     private final Cancellation closing;
     private boolean lookHasFailed;
 
     /** A folder that is no project may be any collection of files, so it is not copied before a command needs that. */
-    BackgroundScan(Worker worker, Recorder recorder, BooleanSupplier isProject, Cancellation closing) {
+    BackgroundScan(
+            Worker worker,
+            Recorder recorder,
+            BackgroundCommands background,
+            BooleanSupplier isProject,
+            Cancellation closing) {
         this.worker = worker;
         this.recorder = recorder;
+        this.background = background;
         this.isProject = isProject;
         this.closing = closing;
     }
@@ -49,6 +56,7 @@ final class BackgroundScan {
     /** For a job that is about to read the log. Returns whether it could. */
     boolean completeNow() {
         try {
+            background.catchUp();
             recorder.sweep(closing);
             return true;
         } catch (IOException toldByTheNextCommand) {

@@ -44,6 +44,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
@@ -81,6 +82,7 @@ public final class Checkpoints implements AutoCloseable {
     private final Recorder recorder;
     private final Reverser reverser;
     private final BackgroundScan chores;
+    private final BackgroundCommands background;
     private final Worker worker = new Worker();
     private final Cancellation closing = new Cancellation();
 
@@ -103,9 +105,11 @@ public final class Checkpoints implements AutoCloseable {
         Planner planner = new Planner(workspace, scanner, store);
         recorder = new Recorder(workspace, scanner, store, known, maxChanges, log);
         reverser = new Reverser(planner, new Restorer(workspace, planner, store), store, log);
+        background = new BackgroundCommands(recorder, log, closing);
         chores = new BackgroundScan(
                 worker,
                 recorder,
+                background,
                 () -> !tooLarge
                         && (Files.isDirectory(folder)
                                 || GitState.findAbove(workspace.root()).isPresent()),
@@ -132,6 +136,7 @@ public final class Checkpoints implements AutoCloseable {
         } catch (IOException e) {
             // The session is closing, or another's log cannot be read. The turn then has no summary.
         } finally {
+            worker.next(background::forget);
             worker.next(recorder::rest);
         }
     }
@@ -144,6 +149,26 @@ public final class Checkpoints implements AutoCloseable {
                 throw new Scanner.TooLarge();
             }
             return recorder.beforeCommand(agent, command, started, cancellation);
+        });
+    }
+
+    /** Goes on recording a command whose call is about to end, for as long as {@code goesOn} and the turn last. */
+    public void follow(String agent, WatchedCommand command, BooleanSupplier goesOn) {
+        inBackground(agent, () -> {
+            background.follow(agent, command, goesOn);
+            return true;
+        });
+    }
+
+    private void inBackground(String agent, Worker.Job<Boolean> job) {
+        worker.next(() -> {
+            try {
+                job.run();
+            } catch (Stopped e) {
+                // The session is closing.
+            } catch (IOException e) {
+                fail(agent, System.currentTimeMillis(), e);
+            }
         });
     }
 
@@ -305,12 +330,17 @@ public final class Checkpoints implements AutoCloseable {
             Recorder.Comparison comparison = Worker.await(
                     worker.start(() -> {
                         Stopped.check(cancellation);
+                        background.catchUp();
                         return look.run();
                     }),
                     cancellation,
                     Duration.ZERO);
             return stop -> {
                 finish(agent, started, comparison, stop);
+                inBackground(agent, () -> {
+                    background.catchUp();
+                    return true;
+                });
                 chores.resume();
             };
         } catch (Stopped e) {

@@ -120,4 +120,52 @@ class GoalsTest {
                     .isEqualTo(Goal.Status.MET);
         }
     }
+
+    @Test
+    void aReportThatTheCheckWritesIsNoProgress() {
+        cli.server.then(CLAIM, CLAIM, CLAIM, CLAIM);
+        assertThat(until("echo $$ > report.xml; pytest -q").out()).contains("have changed for 3 rounds");
+        assertThat(cli.server.count()).isEqualTo(4);
+    }
+
+    @Test
+    void aGoalThatPlanModeNeverChecksIsNotMet() {
+        cli.server.then(CLAIM);
+        Cli.Result result = until("pytest -q", "--plan");
+        assertThat(result.status()).isEqualTo(3);
+        assertThat(result.out()).contains("\"outcome\":\"limit\"", "without --plan");
+    }
+
+    @Test
+    void aNegatedPipeMeetsAGoalAsItDoesInAShell() {
+        cli.server.then(CLAIM);
+        assertThat(until("! pytest | grep F401").status()).isZero();
+    }
+
+    @Test
+    void awaitingALineOfProgressDoesNotMakeAJobAServer() {
+        cli.server.then(
+                Script.call("process_start", "name", "job", "command", "echo Step 1; sleep 2; touch fixed"),
+                Script.call("process_status", "name", "job", "until", "Step 1"),
+                CLAIM,
+                CLAIM);
+        Cli.Result result = until("pytest -q", "--yolo");
+        assertThat(result.status()).isZero();
+        assertThat(cli.server.request(3).toString())
+                .contains("A background command has ended")
+                .doesNotContain("FAILED test_total");
+    }
+
+    @Test
+    void theModelHearsThatAGoalWasCleared() throws Exception {
+        cli.server.then(CLAIM);
+        try (Running running = new Running(cli)) {
+            Port port = running.open();
+            port.send(new Command.SetGoal("", "pytest -q", true));
+            port.send(new Command.ChangeGoal(Goal.Status.CLEARED));
+            port.send(new Command.Say("go"));
+            Running.await(port, Event.TurnEnded.class, 1);
+            assertThat(cli.server.request(0).toString()).contains("The user has ended the goal");
+        }
+    }
 }

@@ -149,4 +149,65 @@ class TurnCheckTest {
         assertThat(CheckCommands.partsOf(line).stream().anyMatch(CheckCommands::isOne))
                 .isEqualTo(isOne);
     }
+
+    @Test
+    void anEditByALaterScriptCountsButTheChecksOwnReportDoesNot() {
+        cli.scratch.write("gen.sh", "echo y > fixed");
+        assertThat(check(write("fixed"), Script.bash("pytest && sh gen.sh")).get("changed_since"))
+                .isEqualTo(Json.of(List.of("fixed")));
+        assertThat(check(Script.bash("pytest > out.txt; tail -1 out.txt 2>/dev/null; echo $?"))
+                        .get("changed_since"))
+                .isEqualTo(Json.of(List.of()));
+    }
+
+    @Test
+    void whatACommandChangesInTheBackgroundCounts() {
+        cli.scratch.configure("{'commandSeconds': 1}");
+        cli.server.then(
+                write("fixed"),
+                Script.bash("until [ -e ../go ]; do sleep 0.05; done; sleep 0.5; echo bad > a.py"),
+                Script.bash("pytest; echo > /dev/null"),
+                Script.bash("touch ../go"),
+                Script.say("Done."));
+        Json check = check();
+        assertThat(check.get("changed_since")).isEqualTo(Json.of(List.of("a.py")));
+    }
+
+    @Test
+    void aTestOfStashedFilesIsNoCheck() {
+        cli.scratch.program("git", "true");
+        assertThat(check(write("fixed"), Script.bash("git stash -q && pytest; git stash pop -q"))
+                        .isObject())
+                .isFalse();
+    }
+
+    @Test
+    void aNegationOrAPassingBuildHidesNoFailedTest() {
+        cli.scratch.program("npm", "true");
+        assertThat(check(write("wrong"), Script.bash("! pytest"), Script.bash("npm run build")))
+                .isEqualTo(Json.object("command", "pytest", "exit", 1, "changed_since", List.of()));
+    }
+
+    @Test
+    void aFailedTurnHasNoTickInTheList() {
+        cli.server.then(write("fixed"), Script.bash("pytest"), Script.say("More."));
+        assertThat(cli.deepseek("--yolo", "--max-turns", "2", "go").status()).isEqualTo(3);
+        assertThat(cli.run("sessions").out()).contains("! not finished").doesNotContain("✓");
+    }
+
+    @Test
+    void aScriptOfTheCheckIsKnownInAnyFolder() {
+        assertThat(CheckCommands.filesOf("cd ci && python3 v.py"))
+                .accepts("ci/v.py")
+                .rejects("ci/env.py");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"data/notes.txt", "../notes.txt", "mine.txt"})
+    void aFileThatWasMovedHereIsNotTheSessionsOwn(String origin) {
+        cli.scratch.write(".gitignore", "data/\n");
+        cli.scratch.write(origin, "the only copy\n");
+        cli.results("--yolo", Script.bash("mv " + origin + " moved.txt").andCall("bash", "command", "rm moved.txt"));
+        assertThat(cli.scratch.work.resolve("moved.txt")).hasContent("the only copy");
+    }
 }

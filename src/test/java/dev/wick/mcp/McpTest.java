@@ -231,7 +231,8 @@ class McpTest {
                 call("call_tool", "name", "mcp__fake__echo", "arguments", Json.object("n", 1)),
                 call("call_tool", "name", "mcp__fake__die"),
                 call("mcp__fake__grow"),
-                call("call_tool", "name", "mcp__fake__late", "arguments", "{\"n\": 2}"));
+                call("call_tool", "name", "mcp__fake__late", "arguments", "{\"n\": 2}"),
+                call("call_tool", "name", "mcp__fake__echo", "n", 3));
         assertThat(ModelServer.toolsIn(cli.server.request(0)))
                 .contains("find_tools", "call_tool")
                 .noneMatch(name -> name.startsWith("mcp__"));
@@ -241,5 +242,6 @@ class McpTest {
         assertThat(results.get(1)).startsWith("echo {\"n\":1}");
         assertThat(results.get(2)).contains("mcp__fake__die forbids it");
         assertThat(results.get(4)).startsWith("late {\"n\":2}");
+        assertThat(results.get(5)).startsWith("echo {\"n\":3}");
     }
 }

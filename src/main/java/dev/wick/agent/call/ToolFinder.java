@@ -142,8 +142,11 @@ public record ToolFinder(List<ToolSpec> hidden) implements Tool {
 
         @Override
         public Optional<Correction> correct(Arguments arguments) throws ToolException {
+            // Some models put the tool's arguments beside its name.
+            Map<String, Json> beside = new LinkedHashMap<>(arguments.all().fields());
+            beside.remove("name");
             return Optional.of(new Correction(
-                    arguments.text("name"), arguments.all().get("arguments").or(Json.object()), ""));
+                    arguments.text("name"), arguments.all().get("arguments").or(Json.ofFields(beside)), ""));
         }
 
         @Override

@@ -350,6 +350,13 @@ public final class ToolRunner {
             after = toolbox.hooks().afterTool(call, output, cancellation);
             errors = output.status() == Status.DONE ? baseline.newErrors(cancellation) : "";
         } finally {
+            if (!recording.equals(Checkpoints.Recording.NONE)
+                    && recording.failure().isEmpty()) {
+                toolbox.processes()
+                        .takeLeftBy(call.id())
+                        .ifPresent(
+                                goesOn -> toolbox.checkpoints().follow(channel.agent(), watched(call, named), goesOn));
+            }
             recording.finish(cancellation);
         }
         toolbox.hooks().stopIfTold(after, cancellation);
@@ -380,15 +387,14 @@ public final class ToolRunner {
     private Checkpoints.Recording checkpoint(PreparedCall call, Policy.NamedPaths named, Cancellation cancellation) {
         return switch (call.prepared().recording()) {
             case NOTHING -> Checkpoints.Recording.NONE;
-            case WORKSPACE -> {
-                WatchedCommand command = new WatchedCommand(
-                        String.join("\n", call.targetsOf(Effect.Kind.RUN)),
-                        pathsOf(named.read()),
-                        pathsOf(named.mayChange()));
-                yield toolbox.checkpoints().beforeCommand(channel.agent(), command, cancellation);
-            }
+            case WORKSPACE -> toolbox.checkpoints().beforeCommand(channel.agent(), watched(call, named), cancellation);
             case NAMED_FILES -> toolbox.checkpoints().beforeWriting(channel.agent(), editedBy(call), cancellation);
         };
+    }
+
+    private static WatchedCommand watched(PreparedCall call, Policy.NamedPaths named) {
+        return new WatchedCommand(
+                String.join("\n", call.targetsOf(Effect.Kind.RUN)), pathsOf(named.read()), pathsOf(named.mayChange()));
     }
 
     private static List<Path> pathsOf(Set<String> names) {

@@ -89,6 +89,23 @@ public final class Limits {
         return reply.using(priced);
     }
 
+    /** A fallback that cannot be counted is passed over, and does not end the run. */
+    void requireCountable(Provider fallback) throws ProviderException {
+        if (maxDollars > 0 && !canCount(fallback)) {
+            throw new ProviderException(ProviderException.Kind.NO_CREDIT, noPriceFor(fallback));
+        }
+    }
+
+    private static boolean canCount(Provider provider) {
+        return provider.model().hasPrice() || provider.reportsCost();
+    }
+
+    private static Phrase noPriceFor(Provider provider) {
+        return phrase(
+                "--max-cost cannot count {0}, whose price is unknown. Give it a price under \"models\" in config.json.",
+                provider.model().id());
+    }
+
     private void requireFunds(Provider provider) throws ProviderException {
         Usage total = requireNonNull(spent.get());
         if (maxTokens > 0 && total.tokens() >= maxTokens) {
@@ -98,10 +115,8 @@ public final class Limits {
         if (maxDollars <= 0) {
             return;
         }
-        if (total.isUnpriced() || !(provider.model().hasPrice() || provider.reportsCost())) {
-            throw reached(phrase(
-                    "--max-cost cannot count {0}, whose price is unknown. Give it a price under \"models\" in config.json.",
-                    provider.model().id()));
+        if (total.isUnpriced() || !canCount(provider)) {
+            throw reached(noPriceFor(provider));
         }
         Double dollars = total.dollars();
         if (dollars != null && dollars >= maxDollars) {

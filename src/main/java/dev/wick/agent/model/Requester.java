@@ -68,6 +68,9 @@ public final class Requester {
     /** When the server last answered, in epoch milliseconds. */
     private volatile long answeredAt;
 
+    /** Whether the last request found nothing in the server's cache, though it should have. */
+    private volatile boolean missedCache;
+
     /** Lowered when a server's window turns out to be smaller than the model table says. */
     private long stepTokens = Long.MAX_VALUE;
 
@@ -143,7 +146,10 @@ public final class Requester {
     /** What a next prompt of this size would cost. */
     public Usage costOfNext(long tokens, Cancellation cancellation) throws ProviderException {
         Provider provider = models.main(cancellation);
-        return provider.model().costOf(tokens, isCached(provider) ? Math.min(tokens, conversation.countedTokens()) : 0);
+        return provider.model()
+                .costOf(
+                        tokens,
+                        isCached(provider) && !missedCache ? Math.min(tokens, conversation.countedTokens()) : 0);
     }
 
     /** How many tokens the results of one reply may take, so that the model will get to see them. */
@@ -167,7 +173,11 @@ public final class Requester {
         while (true) {
             inUse = outages.choose(models, cancellation);
             try {
-                Answer answer = ask(inUse.main(cancellation), cancellation);
+                Provider provider = inUse.main(cancellation);
+                if (!inUse.equals(models)) {
+                    limits.requireCountable(provider);
+                }
+                Answer answer = ask(provider, cancellation);
                 outages.noteSuccess(inUse, inUse.equals(models));
                 return answer;
             } catch (ProviderException e) {
@@ -206,6 +216,7 @@ public final class Requester {
                 Reply reply = limits.request(provider, prompt, new LiveReply(), cancellation);
                 long estimate = prompt.estimatedTokens();
                 refusals.accepted(estimate);
+                missedCache = isCached(provider) && reply.usage().cacheRead() == 0;
                 answeredAt = System.currentTimeMillis();
                 announceModel();
                 return new Answer(record(provider, estimate, reply), reply.flaw());

@@ -130,7 +130,10 @@ public final class Headless {
                 lastVersions.put(change.path(), change.fileAfter());
             }
         } else if (event instanceof Event.TurnEnded ended) {
-            ending = ended;
+            // Plan mode ends a turn without running the goal's check.
+            boolean isUnchecked = ended.outcome() == Event.TurnEnded.Outcome.DONE
+                    && follower.state().goal().isActive();
+            ending = isUnchecked ? notChecked() : ended;
         } else if (event instanceof Event.Asked asked) {
             port.send(new Command.Respond(
                     asked.question().id(),
@@ -140,12 +143,20 @@ public final class Headless {
         }
     }
 
+    private Event.TurnEnded notChecked() {
+        Phrase why = Phrase.sentences(
+                phrase("The goal is not met."),
+                phrase("Its check does not run in plan mode. Run wick again without --plan."));
+        progress.always(tr(why));
+        return new Event.TurnEnded(Event.TurnEnded.Outcome.LIMIT, why);
+    }
+
     private Answer refuse(Question question) {
         if (question.kind() != Question.Kind.APPROVAL) {
             return Answer.of(Answer.Choice.NO);
         }
         Phrase remedy = question.allowedBy().isEmpty()
-                ? phrase("No flag allows it ({0}).", question.caution())
+                ? phrase("No mode allows it ({0}).", question.caution())
                 : phrase("It is allowed by {0}.", question.allowedBy());
         progress.always(tr(Phrase.sentences(
                 phrase("Refused {0}: there is no terminal to ask on.", question.title()),

@@ -54,13 +54,36 @@ public final class CheckCommands {
                 .map(kind -> Pattern.compile(kind.files()))
                 .toList();
         return path -> TESTS.matcher(path).find()
-                || scripts.contains(path)
+                || scripts.stream().anyMatch(script -> ("/" + path).endsWith("/" + script))
                 || own.stream()
                         .anyMatch(name -> name.matcher(Places.nameOf(path)).matches());
     }
 
     public static boolean isLeftover(String path) {
         return LEFTOVERS.matcher(path).find();
+    }
+
+    public static boolean onlyBuilds(String command) {
+        return finds("builds", command) && !finds("runsTests", command);
+    }
+
+    public static boolean changesNoFile(Invocation part) {
+        return part.words().isEmpty()
+                ? part.writes().isEmpty()
+                : part.text().matches("(?s)" + TABLE.get("harmless").text())
+                        && part.writes().stream().allMatch(file -> file.text().startsWith("/dev/"));
+    }
+
+    public static boolean bringsFilesBack(Invocation part) {
+        return part.text().matches(TABLE.get("bringsFilesBack").text());
+    }
+
+    public static boolean announcesServer(String text) {
+        return finds("announcesServer", text);
+    }
+
+    private static boolean finds(String pattern, String text) {
+        return Pattern.compile(TABLE.get(pattern).text()).matcher(text).find();
     }
 
     public static boolean answersWithOne(Invocation part) {

@@ -155,7 +155,7 @@ public final class Bash implements Tool {
                     Optional<Shell.Result> result =
                             Shell.awaitOrLeave(run.running(), time, context.cancellation(), context.progress());
                     if (result.isEmpty() && mayStay) {
-                        return processes.adopt(run);
+                        return processes.adopt(run, context.callId());
                     }
                     return run.report(result.orElseGet(() -> Shell.timeOut(run.running())), time);
                 });

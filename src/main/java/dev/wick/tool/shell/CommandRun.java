@@ -133,7 +133,7 @@ final class CommandRun {
                     ? exit.getAsInt()
                     : all.failureInPipe().map(HiddenStatuses.Status::exit).orElse(0);
             log.accept(new Event.CheckRan(line, status, started, true));
-        } else if (exit.isPresent()) {
+        } else if (exit.isPresent() && !statuses.checksOtherFiles()) {
             all.check()
                     .ifPresent(check -> log.accept(
                             new Event.CheckRan(check.command(), check.exit(), started, statuses.endsWithCheck())));

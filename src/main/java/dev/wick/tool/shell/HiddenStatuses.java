@@ -23,6 +23,8 @@ final class HiddenStatuses {
     /** A function in place of a program would change what these do: a look-up of its name, or a job in the background. */
     private static final Pattern SEES_FUNCTIONS = Pattern.compile("\\b(command -[vV]|type|hash) |(?<![&>|])&(?![&>])");
 
+    private static final Pattern NEGATION = Pattern.compile("(^|[;&|({\n])\\s*!\\s");
+
     /** The status of one command of the line. */
     record Status(String command, int exit) {}
 
@@ -32,11 +34,13 @@ final class HiddenStatuses {
     private final String line;
     private final List<Invocation> parts;
     private final List<Invocation> checks;
+    private final boolean isNegated;
     private Optional<Shell.SharedFile> notes = Optional.empty();
 
     HiddenStatuses(String line) {
         this.line = line;
         this.parts = CheckCommands.partsOf(line);
+        this.isNegated = NEGATION.matcher(line).find();
         this.checks = parts.stream().filter(CheckCommands::isOne).toList();
     }
 
@@ -44,9 +48,8 @@ final class HiddenStatuses {
     @Untranslated
     String setUp(Shell shell, boolean confined) {
         boolean isBash = shell.interpreter().endsWith("bash");
-        boolean hasPipe = isBash && parts.stream().anyMatch(Invocation::piped);
-        List<String> programs = parts.size() == 1
-                        || SEES_FUNCTIONS.matcher(line).find()
+        boolean hasPipe = isBash && !isNegated && parts.stream().anyMatch(Invocation::piped);
+        List<String> programs = isPlain() || SEES_FUNCTIONS.matcher(line).find()
                 ? List.of()
                 : checks.stream()
                         .flatMap(check -> Stream.concat(
@@ -65,12 +68,23 @@ final class HiddenStatuses {
         return text + (hasPipe ? "trap 'wick_note pipe \"${PIPESTATUS[*]}\"' EXIT; " : "");
     }
 
-    /** Whether nothing but a pipe follows the last test or build command. */
+    /** Whether the line's own status is that of its only command. */
+    private boolean isPlain() {
+        return parts.size() == 1 && !isNegated;
+    }
+
+    /** Whether nothing that may change a file follows the last test or build command, apart from its pipe. */
     boolean endsWithCheck() {
-        return !checks.isEmpty()
-                && parts.stream()
-                        .skip(parts.lastIndexOf(checks.get(checks.size() - 1)) + 1L)
-                        .allMatch(Invocation::piped);
+        return afterChecks().dropWhile(Invocation::piped).allMatch(CheckCommands::changesNoFile);
+    }
+
+    /** Whether the test ran while changes were put aside, as a model does to see what failed before them. */
+    boolean checksOtherFiles() {
+        return afterChecks().anyMatch(CheckCommands::bringsFilesBack);
+    }
+
+    private Stream<Invocation> afterChecks() {
+        return parts.stream().skip(checks.isEmpty() ? 0 : parts.lastIndexOf(checks.get(checks.size() - 1)) + 1L);
     }
 
     /** Whether all that the line prints comes from test and build commands. */
@@ -84,9 +98,8 @@ final class HiddenStatuses {
 
     /** Call it once, when the line has ended. */
     Found read(int exit) {
-        Optional<Status> check = parts.size() == 1 && checks.size() == 1
-                ? Optional.of(new Status(line.strip(), exit))
-                : Optional.empty();
+        Optional<Status> check =
+                isPlain() && checks.size() == 1 ? Optional.of(new Status(line.strip(), exit)) : Optional.empty();
         Optional<Status> failure = Optional.empty();
         for (String note :
                 notes.map(file -> file.take(MAX_NOTE_BYTES)).orElse("").split("\0", -1)) {

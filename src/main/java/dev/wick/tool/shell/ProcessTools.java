@@ -77,8 +77,7 @@ public record ProcessTools(Processes processes) {
                 name + ": " + line,
                 List.of(new Effect(Effect.Kind.RUN, line)),
                 new Preview.Command(line),
-                context ->
-                        firstLook(processes.start(name, line, context.person())).startReport());
+                context -> firstLook(processes.start(name, line, context)).startReport());
     }
 
     /** Interrupting the wait leaves the process running. */

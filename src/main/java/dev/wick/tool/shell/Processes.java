@@ -8,6 +8,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.Phrase;
 import dev.wick.base.TerminalText;
 import dev.wick.os.process.Shell;
+import dev.wick.policy.shell.CheckCommands;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.ToolFinished.Status;
 import dev.wick.protocol.Report;
@@ -18,7 +19,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -58,6 +61,12 @@ public final class Processes {
             return run.running().status().isEmpty();
         }
 
+        /** Whether it is expected to end by itself. */
+        private boolean isJob() {
+            return !isServer
+                    && (!run.isService() || System.currentTimeMillis() - run.started() < SERVER_AFTER.toMillis());
+        }
+
         private Phrase state() {
             return isRunning()
                     ? phrase("running")
@@ -70,7 +79,7 @@ public final class Processes {
             boolean found = TerminalText.of(piece.text()).contains(text);
             if (found) {
                 searched = piece.end();
-                isServer = run.isService();
+                isServer |= run.isService() && CheckCommands.announcesServer(text);
             }
             return found;
         }
@@ -128,6 +137,7 @@ public final class Processes {
     private final Duration foregroundTime;
     private final Consumer<Event> log;
     private final Map<String, Background> all = new ConcurrentSkipListMap<>();
+    private final Map<String, Background> leftByCall = new ConcurrentHashMap<>();
 
     /** A command with no timeout of its own moves to the background after {@code foregroundTime}. */
     public Processes(Shell shell, Duration foregroundTime, Consumer<Event> log) {
@@ -159,11 +169,9 @@ public final class Processes {
 
     /** The names of those whose end the model has still to hear of. With {@code alsoStarted}, young ones of process_start count too. */
     public List<String> underWay(boolean alsoStarted) {
-        long youngFrom = System.currentTimeMillis() - SERVER_AFTER.toMillis();
+
         return all.values().stream()
-                .filter(each -> !each.endIsKnown
-                        && !each.isServer
-                        && (!each.run.isService() || (alsoStarted && each.run.started() > youngFrom)))
+                .filter(each -> !each.endIsKnown && each.isJob() && (alsoStarted || !each.run.isService()))
                 .map(each -> each.name)
                 .toList();
     }
@@ -184,6 +192,11 @@ public final class Processes {
                 return;
             }
         }
+    }
+
+    /** If this call has left a command in the background: whether that is still at work, and is no server. */
+    public Optional<BooleanSupplier> takeLeftBy(String callId) {
+        return Optional.ofNullable(leftByCall.remove(callId)).map(left -> () -> left.isRunning() && left.isJob());
     }
 
     /** For a folder that is about to be removed. */
@@ -207,7 +220,7 @@ public final class Processes {
         return new CommandRun(shell, line, kind, person, log);
     }
 
-    synchronized Output adopt(CommandRun run) {
+    synchronized Output adopt(CommandRun run, String callId) {
         String name = IntStream.iterate(1, number -> number + 1)
                 .mapToObj(number -> "bg" + number)
                 .filter(free -> !all.containsKey(free))
@@ -215,6 +228,7 @@ public final class Processes {
                 .orElseThrow();
         Background moved = new Background(name, run);
         all.put(name, moved);
+        leftByCall.put(callId, moved);
         log.accept(Event.info(phrase(
                 "After {0} s, the command goes on in the background as {1}. /ps shows it.",
                 foregroundTime.toSeconds(), name)));
@@ -223,7 +237,8 @@ public final class Processes {
                         + " s it moved to the background. You will be told when it ends. process_status waits for it, and process_stop kills it.]");
     }
 
-    synchronized Background start(String name, String line, Prepared.Person person) throws ToolException, IOException {
+    synchronized Background start(String name, String line, Prepared.Context context)
+            throws ToolException, IOException {
         Background same = all.get(name);
         if (same != null && same.isRunning()) {
             throw new ToolException(name + " is running already. Use process_stop first.");
@@ -231,8 +246,9 @@ public final class Processes {
         if (!hasRoom()) {
             throw new ToolException(MAX_RUNNING + " processes are running. Use process_stop first.");
         }
-        Background started = new Background(name, launch(line, CommandRun.Kind.SERVICE, person));
+        Background started = new Background(name, launch(line, CommandRun.Kind.SERVICE, context.person()));
         all.put(name, started);
+        leftByCall.put(context.callId(), started);
         return started;
     }
 

@@ -4,7 +4,6 @@ import static dev.wick.base.Phrase.phrase;
 import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
-import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.Workspace;
@@ -43,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class Recorder {
     private static final int MAX_NAMED = 20;
     private static final int MAX_REPOSITORIES = 100;
-    private static final int MAX_COMMAND_BYTES = 200;
+
     private static final int MAX_STORED_AGAIN = 50;
     private static final long MAX_UNCHECKED_MILLIS = 30_000;
 
@@ -155,16 +154,13 @@ public final class Recorder {
         Sources sources = new Sources(workspace, store, current.now(), command);
         Map<Path, GitState> repositories = new LinkedHashMap<>();
         repositoriesOf(current.now()).forEach(dotGit -> repositories.put(dotGit, git.read(dotGit)));
-        String line = HeadAndTail.cut(command.line(), MAX_COMMAND_BYTES);
+        String line = WatchedCommand.shortened(command.line());
         Meanwhile since = begin();
         return stop -> {
             current.update(named, stop);
             unswept = unswept == null
                     ? new Unswept(agent, started, line)
-                    : new Unswept(
-                            agent,
-                            unswept.started(),
-                            HeadAndTail.cut(unswept.lines() + "; " + line, MAX_COMMAND_BYTES));
+                    : new Unswept(agent, unswept.started(), WatchedCommand.shortened(unswept.lines() + "; " + line));
             Snapshot after = look.after();
             List<Change> changes = record(look.before, after, since);
             if (changes.size() > maxChanges) {

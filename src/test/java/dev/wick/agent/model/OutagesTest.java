@@ -61,6 +61,16 @@ class OutagesTest {
     }
 
     @Test
+    void aFallbackWithNoPriceIsPassedOverWhenCostIsLimited() {
+        listSpare();
+        cli.server.then(ModelServer.error(402, "Insufficient Balance"));
+        Cli.Result result = cli.deepseek("--max-cost", "5", "go");
+        assertThat(result.err()).contains("spare:small cannot take over. --max-cost cannot count small");
+        assertThat(result.status()).isEqualTo(1);
+        assertThat(spare.count()).isZero();
+    }
+
+    @Test
     void aWrongRequestGoesToNoOtherServer() {
         listSpare();
         cli.server.then(ModelServer.error(401, "wrong key"));
