@@ -1,10 +1,11 @@
 # Moves staged files into the current folder: all of them, or none. It runs in a session of its own, so it also ends
 # properly if wick is killed. The staging folder holds:
 #   plan      defines "each", which calls a function with A, M or D and the path of each change, removals first;
-#             and "commit", "has_committed" and "settle", for what goes with the files
+#             and "commit", "has_committed" and "settle", for what goes with the files. $arriving is the tree of the files
 #   ready     becomes running.PID, so that only one process takes the job
 #   new, old  the files that arrive, and those that they replace
-#   moved, done, undone, kept   marks of how far it came
+#   moved, done, undone   marks of how far it came
+#   kept      the files whose saves could not be merged back; taken, those whose own changes a hook would have committed
 stage=$1
 . "$stage/plan"
 
@@ -23,10 +24,20 @@ forward() {
   { [ "$1" = A ] || move "./$2" "$stage/old/$2"; } && { [ "$1" = D ] || move "$stage/new/$2" "./$2"; }
 }
 
+# Somebody has changed a file since it arrived. That change goes into the version that comes back.
+keep_save() {
+  [ -f "$stage/old/$1" ] && [ ! -L "$stage/old/$1" ] &&
+    git cat-file --filters "$arriving:$1" >"$stage/arrived" &&
+    cp -p "$stage/old/$1" "$stage/merged" &&
+    git merge-file -q "$stage/merged" "$stage/arrived" "./$1" &&
+    cat "$stage/merged" >"$stage/old/$1"
+}
+
 take_out() {
   if [ "$1" = D ] || present "$stage/new/$2" || ! present "./$2"; then return 0; fi
-  # Somebody has changed it since it arrived.
-  if [ ! -L "./$2" ] && [ -n "$(find "./$2" -prune -newer "$stage/plan")" ]; then : >"$stage/kept"; fi
+  if [ ! -L "./$2" ] && [ -n "$(find "./$2" -prune -newer "$stage/plan")" ]; then
+    keep_save "$2" 2>/dev/null || printf 'new/%s\n' "$2" >>"$stage/kept"
+  fi
   move "./$2" "$stage/new/$2"
 }
 
@@ -35,6 +46,29 @@ put_back() { [ "$1" = A ] || ! present "$stage/old/$2" || move "$stage/old/$2" "
 prune() {
   case $1:$2 in "$pruned":*/*) rmdir -p "./${2%/*}" 2>/dev/null ;; esac
   return 0
+}
+
+head_now() { git rev-parse -q --verify HEAD; }
+
+# The user may commit meanwhile too. A hook may have changed what the staging folder's index holds.
+is_own_commit() {
+  [ "$(head_now)" != "$old_head" ] || return 1
+  [ -n "$(head_now)" ] || return 0
+  made=$(git rev-parse 'HEAD^{tree}')
+  [ "$made" = "$planned" ] || [ "$made" = "$(GIT_INDEX_FILE=$stage/index git write-tree)" ]
+}
+
+differing() { git -c core.quotePath=false diff-tree -r --name-only "$1" "$2"; }
+
+# Hooks see the merged files, so one that adds a file again also adds the user's uncommitted changes to it.
+guarded_commit() {
+  [ "$(head_now)" = "$old_head" ] || { echo 'The branch has just moved. Try again.'; return 1; }
+  make_commit || return
+  [ -n "$(head_now)" ] || return 0
+  { differing "$planned" HEAD; differing "$planned" "$arriving"; } | LC_ALL=C sort | LC_ALL=C uniq -d >"$stage/taken"
+  [ -s "$stage/taken" ] || return 0
+  if [ -n "$old_head" ]; then git update-ref HEAD "$old_head"; else git update-ref -d HEAD; fi
+  return 1
 }
 
 finish() {

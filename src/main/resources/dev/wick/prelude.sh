@@ -44,6 +44,13 @@ git() (
     attributes=$(mktemp "${TMPDIR:-/tmp}/wick-attributes-XXXXXX") || exit
     trap 'rm -f "$attributes"' EXIT
     { cat "$own" 2>/dev/null; printf '\n%b\n' "$wick_attributes"; } >"$attributes" || exit
+    # The repository's own attributes win over these. The files that they expose are left out by name.
+    case $subcommand in diff | log | show | grep)
+      for name in $(command git -c core.fsmonitor= -c core.quotePath=false -c "core.attributesFile=$attributes" ls-files --full-name \
+        -- ':(top,attr:wick-secret)' ':(top,exclude,attr:-diff)' 2>/dev/null); do
+        set -- "$@" ":(top,exclude,literal)$name"
+      done ;;
+    esac
     set -- -c "core.attributesFile=$attributes" "$@"
   fi
   command git -c core.fsmonitor= -c core.hooksPath=/dev/null -c diff.submodule=short -c status.submoduleSummary=false \

@@ -42,11 +42,11 @@ abstract class TaskCommand implements Subcommand {
                 return Landing.takeBack(task, never);
             }
             Landing landing = Landing.plan(task, commits, never);
-            if (!landing.conflicts().isEmpty()) {
+            if (!landing.conflicts().isEmpty() || !landing.unresolved().isEmpty()) {
                 throw new IoFailure(Phrase.join(
                         "\n",
                         List.of(
-                                landing.conflictText(),
+                                landing.conflicts().isEmpty() ? landing.unresolvedText() : landing.conflictText(),
                                 phrase(
                                         "To let the model resolve it, run wick -c -w {0} and then /land.",
                                         task.name()))));

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -64,7 +65,23 @@ public record JsonFile(Path path, String text, Json content) {
             }
             warnings.accept(twice);
         }
+        requireSpelledRight(file);
         return file;
+    }
+
+    /** Any other unknown key only gets a warning, but this one would lift a restriction. */
+    private static void requireSpelledRight(JsonFile file) throws ConfigException {
+        for (Map.Entry<String, Json> section : file.content().fields().entrySet()) {
+            for (String list : section.getValue().fields().keySet()) {
+                String key = section.getKey() + "." + list;
+                if (key.matches("(?i)permiss?ions?\\.(deny|denied|denies|asks?)")
+                        && !key.matches("permissions\\.(deny|ask)")) {
+                    throw new ConfigException(phrase(
+                            "{0} has rules under \"{1}\", where they would not apply. Write \"permissions\", and in it \"deny\" or \"ask\".",
+                            file.path(), key));
+                }
+            }
+        }
     }
 
     private static boolean mayRestrict(Path path) {

@@ -29,12 +29,12 @@ public final class SecretFiles {
         return NAME.matcher(fileName).matches() && !EXCEPTION.matcher(fileName).matches();
     }
 
-    /** Lines for git's attributes that mark these files as binary. */
+    /** Lines for git's attributes that mark these files as binary, and as secret for where a repository overrides that. */
     public static String gitAttributes() {
         return Stream.of(
-                        NAMES.stream().map(name -> name + " -diff"),
-                        EXCEPTIONS.stream().map(name -> name + " !diff"),
-                        FOLDERS.stream().map(folder -> "**/" + folder + "/** -diff"))
+                        NAMES.stream().map(name -> name + " -diff wick-secret"),
+                        EXCEPTIONS.stream().map(name -> name + " !diff !wick-secret"),
+                        FOLDERS.stream().map(folder -> "**/" + folder + "/** -diff wick-secret"))
                 .flatMap(lines -> lines)
                 .collect(joining("\n"));
     }

@@ -131,9 +131,13 @@ final class CommandAssessment {
         folders.pass(part, assessment.readOnly);
     }
 
+    private boolean isInTask() {
+        return files.places.twinOf(files.places.root()).isPresent();
+    }
+
     /** Whether a task's command runs in the checkout, or is given a path there, as by "git -C". */
     private boolean reachesCheckout(Expanded command) {
-        return files.places.twinOf(files.places.root()).isPresent()
+        return isInTask()
                 && Stream.concat(
                                 Stream.of("."),
                                 command.words().stream()
@@ -180,8 +184,10 @@ final class CommandAssessment {
         boolean elsewhere = line.wanders() || folders.areTooMany();
         return Dangers.ofUnseenCode(part, line)
                 .or(() -> commands.stream()
-                        .flatMap(expanded ->
-                                Dangers.of(expanded).or(() -> checkouts.danger(expanded, elsewhere)).stream())
+                        .flatMap(expanded -> Dangers.of(expanded)
+                                .or(() -> isInTask() ? Dangers.inTask(expanded) : Optional.empty())
+                                .or(() -> checkouts.danger(expanded, elsewhere))
+                                .stream())
                         .findFirst());
     }
 

@@ -49,6 +49,10 @@ public record Question(
         return new Question("", kind, title, caution, Phrase.NONE, preview, List.of(), false, Call.NONE);
     }
 
+    public Question asDangerous() {
+        return new Question(id, kind, title, caution, allowedBy, preview, offers, true, call);
+    }
+
     public Question withId(String given) {
         return new Question(given, kind, title, caution, allowedBy, preview, offers, dangerous, call);
     }

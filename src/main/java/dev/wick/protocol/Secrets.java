@@ -18,6 +18,8 @@ public final class Secrets {
     /** Shorter values are the placeholders that local servers take, such as "lm-studio"; masking those would garble text. */
     public static final int SHORTEST = 11;
 
+    private static final Pattern SECRET_PART = Pattern.compile("[\\w+/=.-]{20,}");
+
     @Untranslated
     private static final String PASSWORD_MASK = "[masked password]";
 
@@ -54,6 +56,10 @@ public final class Secrets {
                     && isUnusual(value)
                     && !(value.startsWith("/") && new File(value).exists())) {
                 add(name, value.strip());
+                // A program may print the lines of a private key apart, or a token without its "Bearer".
+                Stream.of(value.split("\\s+"))
+                        .filter(word -> SECRET_PART.matcher(word).matches() && isUnusual(word))
+                        .forEach(word -> add(name, word));
             }
             Matcher address = ADDRESS.matcher(value);
             if (address.find() && isUnusual(address.group(2))) {

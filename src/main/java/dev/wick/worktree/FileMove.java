@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
+import dev.wick.base.IoErrors;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
@@ -18,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -45,14 +47,20 @@ record FileMove(Git git, Path gitFolder) {
      */
     record Commit(String command, String oldHead, String tree, String oldIndex, String newIndex) {}
 
-    /** {@code from} must be a snapshot that began at {@code seenAt}, in epoch milliseconds. */
-    void run(String from, String to, long seenAt, Optional<Commit> commit) throws IOException {
+    /**
+     * {@code from} must be a snapshot that began at {@code seenAt}, in epoch milliseconds.
+     *
+     * @param origin the working tree that the changes come from. A new file is no more open than it is there, and a file that is still there, only ignored, is not deleted
+     */
+    void run(String from, String to, long seenAt, Optional<Commit> commit, Optional<Path> origin) throws IOException {
         List<Git.Change> changes = new ArrayList<>(git.changes(from, to, false));
+        changes.removeIf(
+                change -> change.kind() == 'D' && originalOf(change, origin).isPresent());
         changes.sort(Comparator.comparing(change -> change.kind() != 'D'));
         requireMovable(changes);
         try {
-            stage(changes, to);
-            Files.writeString(stage().resolve("plan"), planOf(changes, commit));
+            stage(changes, from, to, origin);
+            Files.writeString(stage().resolve("plan"), planOf(changes, to, commit));
             Files.createFile(stage().resolve("moving"));
             Files.createFile(stage().resolve("ready"));
             for (Git.Change change : changes) {
@@ -63,12 +71,35 @@ record FileMove(Git git, Path gitFolder) {
             throw e;
         }
         String errors = script("", git.cancellation()).errors();
-        Path log = stage().resolve("log");
-        String said = errors + (Files.exists(log) ? new String(Files.readAllBytes(log), UTF_8) : "");
-        if (!recover()) {
-            throw new IoFailure(
-                    Phrase.plain(HeadAndTail.cut(TerminalText.of(said).strip(), 3000)));
+        String said = errors + contentOf("log");
+        String taken = contentOf("taken").strip();
+        Phrase why = taken.isEmpty()
+                ? Phrase.plain(HeadAndTail.cut(TerminalText.of(said).strip(), 3000))
+                : phrase(
+                        "A hook would have committed your own changes to {0}. Commit or stash those first, or land the task without a commit.",
+                        Phrase.list(taken.lines().toList()));
+        boolean isDone;
+        try {
+            isDone = recover();
+        } catch (IoFailure e) {
+            throw new IoFailure(Phrase.join("\n", List.of(why, IoErrors.describe(e))), e);
         }
+        if (!isDone) {
+            throw new IoFailure(why);
+        }
+    }
+
+    private String contentOf(String name) throws IOException {
+        return has(name) ? new String(Files.readAllBytes(stage().resolve(name)), UTF_8) : "";
+    }
+
+    private static Optional<Path> originalOf(Git.Change change, Optional<Path> origin) {
+        Path path = Path.of(change.path());
+        // A link may have taken the place of one of its folders.
+        return origin.filter(top -> Stream.iterate(path, Objects::nonNull, Path::getParent)
+                        .noneMatch(part -> Files.isSymbolicLink(top.resolve(part))))
+                .map(top -> top.resolve(path))
+                .filter(Files::isRegularFile);
     }
 
     /** Ends a move that was cut short, and clears up after any. Returns whether its files are in place. */
@@ -83,9 +114,11 @@ record FileMove(Git git, Path gitFolder) {
         }
         boolean isDone = has("done");
         if (hasBegun && !isDone && (has("kept") || !has("undone"))) {
+            List<String> names = contentOf("kept").lines().distinct().toList();
             Path kept = Files.move(stage(), gitFolder.resolve("wick-kept-" + System.currentTimeMillis()));
             throw new IoFailure(phrase(
-                    "A landing failed, and some files were changed meanwhile. Their other versions are in {0}.", kept));
+                    "A landing failed, and its files were put back. What was saved meanwhile could not be merged, and is below {0}: {1}",
+                    kept, Phrase.list(names)));
         }
         // Without its mark, what is left of the folder can never be taken for a move that has begun.
         for (Path mark : runningMarks()) {
@@ -166,42 +199,52 @@ record FileMove(Git git, Path gitFolder) {
         }
     }
 
-    /** git writes the files, so that its filters and line endings apply. A file that stays keeps its permissions. */
-    private void stage(List<Git.Change> changes, String tree) throws IOException {
+    /** git writes the files, so that its filters and line endings apply. A file that stays keeps its owner, permissions and attributes. */
+    private void stage(List<Git.Change> changes, String from, String to, Optional<Path> origin) throws IOException {
         SafeFiles.createPrivateFolder(stage());
+        Path staged = stage().resolve("new");
         List<Git.Change> arriving =
                 changes.stream().filter(change -> change.kind() != 'D').toList();
-        Git aside = git.with("GIT_INDEX_FILE", stage().resolve("index"));
-        aside.run("read-tree", tree);
-        aside.feed(
-                arriving.stream().map(change -> change.path() + "\0").collect(Collectors.joining()),
-                "checkout-index",
-                "-z",
-                "--stdin",
-                "--prefix=" + stage() + "/new/");
+        git.writeAside(to, arriving.stream().map(Git.Change::path).toList(), stage().resolve("index"), staged);
+        new FilteredFiles(git, stage()).carryOver(changes, from, staged);
         for (Git.Change change : arriving) {
-            if (change.oldMode().equals(change.newMode()) && !Files.isSymbolicLink(fileOf(change))) {
-                Files.setPosixFilePermissions(
-                        stage().resolve("new").resolve(change.path()), Files.getPosixFilePermissions(fileOf(change)));
+            Path file = staged.resolve(change.path());
+            Optional<Path> original = originalOf(change, origin);
+            if (Files.isSymbolicLink(file)) {
+                continue;
+            }
+            if (change.oldMode().equals(change.newMode())) {
+                SafeFiles.adoptAttributes(fileOf(change), file);
+            } else if (original.isPresent()) {
+                Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(file);
+                permissions.retainAll(Files.getPosixFilePermissions(original.get()));
+                Files.setPosixFilePermissions(file, permissions);
             }
         }
     }
 
     /** The second read-tree follows a hook that has changed the commit. */
     @Untranslated
-    private static String planOf(List<Git.Change> changes, Optional<Commit> commit) {
-        StringBuilder plan = new StringBuilder("each() {\n:\n");
+    private static String planOf(List<Git.Change> changes, String to, Optional<Commit> commit) {
+        StringBuilder plan = new StringBuilder("arriving=" + to + "\neach() {\n:\n");
         changes.forEach(change -> plan.append("$1 " + (change.kind() == 'T' ? 'M' : change.kind()) + " "
                 + Shell.quote(change.path()) + " || return\n"));
         return plan + "}\n"
                 + commit.map(made -> """
-                commit() {
+                old_head=%s planned=%s
+                commit() { guarded_commit; }
+                make_commit() {
                 %s
                 }
-                has_committed() { [ "$(git rev-parse -q --verify HEAD)" != "%s" ]; }
+                has_committed() { is_own_commit; }
                 settle() { git update-index -q --refresh; git read-tree -m -i %s %s && git read-tree -m -i %s HEAD; }
                 """.formatted(
-                                        made.command(), made.oldHead(), made.oldIndex(), made.newIndex(), made.tree()))
+                                        made.oldHead(),
+                                        made.tree(),
+                                        made.command(),
+                                        made.oldIndex(),
+                                        made.newIndex(),
+                                        made.tree()))
                         .orElse("commit() { :; }\nhas_committed() { :; }\nsettle() { :; }\n");
     }
 

@@ -17,10 +17,14 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs git in one working tree. The repository's hooks do not run, and no method touches the user's index unless it says so. */
 record Git(Environment environment, Path folder, Cancellation cancellation) {
+    @Untranslated
+    static final String SNAPSHOT_MESSAGE = "Uncommitted changes of the checkout";
+
     private static final Duration TIME_LIMIT = Duration.ofMinutes(30);
 
     /** The files of a merge, with markers in those that conflict. */
@@ -119,16 +123,27 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
         }
     }
 
+    /** Writes these files of a tree below {@code target}, with git's filters and line endings. {@code index} is a scratch file. */
+    void writeAside(String tree, List<String> names, Path index, Path target) throws IOException {
+        Git aside = with("GIT_INDEX_FILE", index);
+        aside.run("read-tree", tree);
+        aside.feed(nullEnded(names), "checkout-index", "-z", "--stdin", "--prefix=" + target + "/");
+    }
+
+    static String nullEnded(List<String> names) {
+        return names.stream().map(name -> name + "\0").collect(Collectors.joining());
+    }
+
     /** A commit on no branch. {@code parent} may be "". */
     String commit(String tree, String parent) throws IOException {
         Git signed = with("GIT_AUTHOR_NAME", "wick")
                 .with("GIT_AUTHOR_EMAIL", "wick@localhost")
                 .with("GIT_COMMITTER_NAME", "wick")
                 .with("GIT_COMMITTER_EMAIL", "wick@localhost");
-        @Untranslated String message = "Uncommitted changes of the checkout";
+
         return parent.isEmpty()
-                ? signed.feed(message, "commit-tree", tree)
-                : signed.feed(message, "commit-tree", tree, "-p", parent);
+                ? signed.feed(SNAPSHOT_MESSAGE, "commit-tree", tree)
+                : signed.feed(SNAPSHOT_MESSAGE, "commit-tree", tree, "-p", parent);
     }
 
     /** git's own merge of three trees. Where a conflict can have no markers, the file of {@code ours} stays. */

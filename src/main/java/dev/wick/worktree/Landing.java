@@ -2,6 +2,7 @@ package dev.wick.worktree;
 
 import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoFailure;
@@ -9,21 +10,24 @@ import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
 import dev.wick.base.Untranslated;
-import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Preview;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A task's changes, merged with the checkout as it was at one moment. All of these are ids of trees. Planning one changes nothing.
  *
  * @param base the checkout as the task last got it
+ * @param files the task's tree as it is, which differs from {@code work} if it has lost the user's uncommitted changes
+ * @param unresolved the files that conflicted with no markers, and that nobody has touched since
  * @param seenAt when the snapshots began, in epoch milliseconds
  */
 public record Landing(
@@ -32,8 +36,10 @@ public record Landing(
         String base,
         String checkout,
         String work,
+        String files,
         String merged,
         List<String> conflicts,
+        List<String> unresolved,
         long seenAt) {
     private static final Pattern MARKER = Pattern.compile("(?m)^(<{7}|>{7}) [0-9a-f]{40}");
 
@@ -55,11 +61,33 @@ public record Landing(
         }
         long now = System.currentTimeMillis();
         Git git = task.repository().git(cancellation);
-        String base = git.treeOf(record.base());
+
         String checkout = git.snapshot(task.repository().gitFolder());
-        String work = task.snapshot(record, cancellation);
-        Git.Merge merge = git.merge(base, checkout, work);
-        return new Landing(task, commits, base, checkout, work, merge.tree(), merge.conflicts(), now);
+        Task.Work work = task.work(record, cancellation);
+        Git.Merge merge = git.merge(work.base(), checkout, work.work());
+        List<String> unresolved = new ArrayList<>(record.conflicts());
+        if (!record.asMerged().isEmpty()) {
+            git.changes(record.asMerged(), work.files(), false).forEach(change -> unresolved.remove(change.path()));
+        }
+        return new Landing(
+                task,
+                commits,
+                work.base(),
+                checkout,
+                work.work(),
+                work.files(),
+                merge.tree(),
+                merge.conflicts(),
+                unresolved,
+                now);
+    }
+
+    public Phrase unresolvedText() {
+        return unresolved.isEmpty()
+                ? Phrase.NONE
+                : phrase(
+                        "You and the task both changed these, and nobody has joined the two versions: {0}",
+                        Phrase.list(unresolved));
     }
 
     public boolean hasCheckoutMoved() {
@@ -111,11 +139,16 @@ public record Landing(
                         merged,
                         "work",
                         work,
+                        "base",
+                        before.base(),
+                        "messages",
+                        messagesOf(before, cancellation),
                         "parent",
                         commit.map(FileMove.Commit::oldHead).orElse(null));
         TaskRecord record = before.saveWith("landing", landing, "messages", messagesOf(before, cancellation));
         try {
-            new FileMove(git, task.repository().gitFolder()).run(checkout, merged, seenAt, commit);
+            new FileMove(git, task.repository().gitFolder())
+                    .run(checkout, merged, seenAt, commit, Optional.of(task.tree()));
         } catch (IOException e) {
             record.saveWith("landing", before.landing(), "messages", before.messages());
             throw e;
@@ -124,7 +157,12 @@ public record Landing(
         String head = landing.get("parent").isPresent() ? afterwards.head() : "";
         Path kept = Path.of(task.tree() + ".ignored-" + seenAt);
         for (Path file : ignored) {
-            SafeFiles.copyMissing(task.tree().resolve(file), kept.resolve(file));
+            Files.createDirectories(requireNonNull(kept.resolve(file).getParent()));
+            Files.move(task.tree().resolve(file), kept.resolve(file));
+        }
+        if (commit.isPresent()) { // a hook may have reformatted the task's lines
+            Git.Merge hooked = afterwards.merge(commit.get().tree(), merged, afterwards.treeOf(head));
+            landing = landing.with("after", hooked.conflicts().isEmpty() ? hooked.tree() : merged);
         }
         task.remove(record.saveWith("landing", landing.with("commit", head)));
         return Phrase.sentences(
@@ -177,6 +215,7 @@ public record Landing(
     }
 
     private String messagesOf(TaskRecord record, Cancellation cancellation) throws IOException {
+        String users = task.repository().git(cancellation).head();
         String own = task.git(record, cancellation)
                 .attempt(
                         "",
@@ -186,7 +225,11 @@ public record Landing(
                         "--first-parent",
                         "-50",
                         "--format=%B",
-                        record.base() + "..HEAD")
+                        "--invert-grep",
+                        "--grep=^" + Git.SNAPSHOT_MESSAGE + "$",
+                        "HEAD",
+                        "^" + record.base(),
+                        "^" + (users.isEmpty() ? record.base() : users))
                 .output()
                 .strip();
         return record.messages().contains(own) ? record.messages() : (record.messages() + "\n\n" + own).strip();
@@ -200,9 +243,17 @@ public record Landing(
             Git.Merge merge = git.merge(now.base, now.work, now.checkout);
             String newBase =
                     git.commit(now.checkout, task.repository().git(cancellation).head());
-            TaskRecord warned =
-                    record.saveWith("conflicts", merge.conflicts(), "messages", messagesOf(record, cancellation));
-            new FileMove(git, record.gitFolder()).run(now.work, merge.tree(), now.seenAt, Optional.empty());
+            TaskRecord warned = record.saveWith(
+                    "conflicts",
+                    Stream.concat(now.unresolved.stream(), merge.conflicts().stream())
+                            .distinct()
+                            .toList(),
+                    "asMerged",
+                    merge.tree(),
+                    "messages",
+                    messagesOf(record, cancellation));
+            new FileMove(git, record.gitFolder())
+                    .run(now.files, merge.tree(), now.seenAt, Optional.empty(), Optional.empty());
             warned.saveWith("base", newBase);
             Git afterwards = task.git(record, new Cancellation());
             afterwards.run("update-ref", task.ref(), newBase);
@@ -234,12 +285,15 @@ public record Landing(
             Optional<FileMove.Commit> uncommit = landing.get("parent").isPresent()
                     ? Optional.of(withIndex(git, repository, uncommitLine(parent, git.head()), git.treeOf(parent)))
                     : Optional.empty();
-            TaskRecord open = task.make(record, record.base(), cancellation);
+            TaskRecord open = task.make(
+                    record.saveWith("messages", landing.get("messages")),
+                    landing.get("base").text(),
+                    cancellation);
             try {
                 Git inTree = task.git(open, cancellation);
                 inTree.run("read-tree", "--reset", "-u", landing.get("work").text());
                 inTree.run("reset", "-q");
-                new FileMove(git, repository.gitFolder()).run(now, target, seenAt, uncommit);
+                new FileMove(git, repository.gitFolder()).run(now, target, seenAt, uncommit, Optional.empty());
             } catch (IOException e) {
                 task.remove(open);
                 throw e;
@@ -257,8 +311,11 @@ public record Landing(
     }
 
     private static String without(Task task, TaskRecord record, String now, Git git) throws IOException {
-        if (!record.isLanded()) {
-            throw new IoFailure(phrase("The task {0} has no landing to take back.", task.name()));
+        if (!task.hasLandingOnTop(record)) {
+            throw new IoFailure(
+                    record.landing().get("commit").isPresent()
+                            ? phrase("The task {0} has new work since it landed. Undo that first.", task.name())
+                            : phrase("The task {0} has no landing to take back.", task.name()));
         }
         Json landing = record.landing();
         String commit = landing.get("commit").text();

@@ -8,6 +8,7 @@ import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
+import dev.wick.os.file.FileStat;
 import dev.wick.os.file.LockFile;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.policy.shell.CheckCommands;
@@ -19,16 +20,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /**
  * One task's tree, from its making to its removal. The tree is on no branch. Its first commit holds the user's uncommitted changes, so
- * git shows only the task's own there, and no push takes the user's along.
+ * git shows only the task's own there. A push would take that commit along, so the policy asks first.
  */
 public record Task(Repository repository, Path tree) {
-    /** An ignored folder with more than this in it is taken for dependencies or a build's output. */
+    /** An ignored folder with more than this in it, and a name such as "target", holds dependencies or a build's output. */
     private static final int MAX_IGNORED_FILES = 200;
 
     private static final long MAX_IGNORED_BYTES = 20L << 20;
+    private static final Pattern BUILT =
+            Pattern.compile(Resources.json("tasks.json").get("built").text());
+
+    /** The task's changes are those from the tree {@code base} to the tree {@code work}. Its {@code files} may lack the user's. */
+    record Work(String base, String work, String files) {}
 
     interface Locked<T> {
         T run(TaskRecord record) throws IOException;
@@ -60,7 +67,7 @@ public record Task(Repository repository, Path tree) {
                                 record,
                                 !head.isEmpty() && files.equals(git.treeOf(head)) ? head : git.commit(files, head),
                                 cancellation)
-                        .saveWith("landing", null, "messages", null, "added", null, "removed", null);
+                        .saveWith("messages", null, "added", null, "removed", null);
             }
             Files.createDirectories(folder());
             return !record.isOpen();
@@ -84,6 +91,8 @@ public record Task(Repository repository, Path tree) {
                 "ready",
                 null,
                 "conflicts",
+                null,
+                "asMerged",
                 null);
         SafeFiles.deleteTree(tree);
         SafeFiles.createPrivateFolder(requireNonNull(tree.getParent()));
@@ -137,10 +146,9 @@ public record Task(Repository repository, Path tree) {
     public Preview.Diff changes(Cancellation cancellation) throws IOException {
         return locked(cancellation, record -> {
             requireOpen(record);
+            Work work = work(record, cancellation);
             Preview.Diff diff = new Preview.Diff(
-                    List.of(),
-                    TreeDiff.between(repository.git(cancellation), record.base(), snapshot(record, cancellation)),
-                    List.of());
+                    List.of(), TreeDiff.between(repository.git(cancellation), work.base(), work.work()), List.of());
             record.saveWith("added", diff.added(), "removed", diff.removed());
             return diff;
         });
@@ -155,16 +163,63 @@ public record Task(Repository repository, Path tree) {
     }
 
     public boolean dropIfUnchanged() throws IOException {
+        return locked(new Cancellation(), record -> isUnchanged(record) && remove(record));
+    }
+
+    /** Whether its latest landing can be taken back: it has no tree, or a new one in which nothing has happened. */
+    public boolean hasLandingOnTop() throws IOException {
+        return locked(new Cancellation(), this::hasLandingOnTop);
+    }
+
+    boolean hasLandingOnTop(TaskRecord record) throws IOException {
+        return record.isLanded() || (record.landing().get("commit").isPresent() && isUnchanged(record));
+    }
+
+    private boolean isUnchanged(TaskRecord record) throws IOException {
         Cancellation never = new Cancellation();
-        return locked(never, record -> {
-            Git git = repository.git(never);
-            boolean isUnchanged = record.isOpen()
-                    && occupancy().sessions().isEmpty()
-                    && git(record, never).head().equals(record.base())
-                    && snapshot(record, never).equals(git.treeOf(record.base()))
-                    && ignoredWork(record, never).isEmpty();
-            return isUnchanged && remove(record);
-        });
+        return record.isOpen()
+                && occupancy().sessions().isEmpty()
+                && git(record, never).head().equals(record.base())
+                && !hasLooseCommits(record, never)
+                && snapshot(record, never).equals(repository.git(never).treeOf(record.base()))
+                && ignoredWork(record, never).isEmpty();
+    }
+
+    /** A commit that the task has made and then left is only in the tree's own reflog. */
+    private boolean hasLooseCommits(TaskRecord record, Cancellation cancellation) throws IOException {
+        Git git = git(record, cancellation);
+        String visited = git.attempt("", "rev-list", "-g", "HEAD").output();
+        return !git.feed(
+                        visited + record.base() + "\n",
+                        "rev-list",
+                        "-1",
+                        "--stdin",
+                        "--not",
+                        "--branches",
+                        "--tags",
+                        "--remotes",
+                        record.base())
+                .isEmpty();
+    }
+
+    /** A task that has left its first commit, as by starting a branch, has lost the user's uncommitted changes. That is no work of its own. */
+    Work work(TaskRecord record, Cancellation cancellation) throws IOException {
+        Git git = git(record, cancellation);
+        String base = git.treeOf(record.base());
+        String files = snapshot(record, cancellation);
+        if (git.attempt("", "merge-base", "--is-ancestor", record.base(), "HEAD")
+                        .succeeded()
+                || !git.run("log", "-1", "--no-show-signature", "--format=%s", record.base())
+                        .equals(Git.SNAPSHOT_MESSAGE)) {
+            return new Work(base, files, files);
+        }
+        String committed = git.treeOf(git.attempt("", "rev-parse", "-q", "--verify", record.base() + "^")
+                .output()
+                .strip());
+        Git.Merge restored = git.merge(committed, files, base);
+        return restored.conflicts().isEmpty()
+                ? new Work(base, restored.tree(), files)
+                : new Work(committed, files, files);
     }
 
     /** The record stays only if it has a landing to take back. */
@@ -181,7 +236,7 @@ public record Task(Repository repository, Path tree) {
     }
 
     /** The tree's files as git would store them. It fails if a submodule holds work, which that would leave out. */
-    String snapshot(TaskRecord record, Cancellation cancellation) throws IOException {
+    private String snapshot(TaskRecord record, Cancellation cancellation) throws IOException {
         Git git = git(record, cancellation);
         for (String entry : git.list("ls-files", "-s", "-z")) {
             Path inner = tree.resolve(entry.substring(entry.indexOf('\t') + 1));
@@ -216,23 +271,26 @@ public record Task(Repository repository, Path tree) {
         for (String name : record.readyAt() == 0
                 ? List.<String>of()
                 : git(record, cancellation).list("ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")) {
-            List<Path> files = CheckCommands.isLeftover(name)
-                    ? List.of()
-                    : SafeFiles.filesBelow(tree.resolve(name), MAX_IGNORED_FILES + 1);
-            if (files.size() == 1
-                    || (files.size() <= MAX_IGNORED_FILES
-                            && files.stream()
-                                            .mapToLong(file -> file.toFile().length())
-                                            .sum()
-                                    <= MAX_IGNORED_BYTES)) {
-                files.stream()
-                        .filter(file -> file.toFile().lastModified() >= record.readyAt())
+            if (!CheckCommands.isLeftover(name) && !isBuilt(name)) {
+                // A file that was moved here keeps the time of its content.
+                SafeFiles.filesBelow(tree.resolve(name), Long.MAX_VALUE).stream()
+                        .filter(file ->
+                                FileStat.find(file).orElse(FileStat.UNKNOWN).changedMillis() > record.readyAt())
                         .map(tree::relativize)
                         .filter(file -> !CheckCommands.isLeftover(file.toString()))
                         .forEach(work::add);
             }
         }
         return List.copyOf(work);
+    }
+
+    private boolean isBuilt(String name) throws IOException {
+        if (!BUILT.matcher(name).find()) {
+            return false;
+        }
+        List<Path> files = SafeFiles.filesBelow(tree.resolve(name), MAX_IGNORED_FILES + 1);
+        return files.size() > MAX_IGNORED_FILES
+                || files.stream().mapToLong(file -> file.toFile().length()).sum() > MAX_IGNORED_BYTES;
     }
 
     /** It does not rely on the tree's own .git file, which the task could have changed. */

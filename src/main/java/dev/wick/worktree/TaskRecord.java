@@ -136,6 +136,11 @@ public record TaskRecord(Path file, Json fields) {
         return fields.get("conflicts").items(Json::text);
     }
 
+    /** The tree of its files just after the checkout's changes were merged in, or "". */
+    String asMerged() {
+        return fields.get("asMerged").text();
+    }
+
     Json landing() {
         return fields.get("landing");
     }

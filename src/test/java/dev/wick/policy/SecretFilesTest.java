@@ -91,9 +91,11 @@ class SecretFilesTest {
                         .doesNotContain(SECRET));
     }
 
-    @Test
-    void gitShowsNoLineOfOneThatItTracksOrOnceTracked() {
+    @ParameterizedTest
+    @ValueSource(strings = {"", "* text=auto diff", ".env* diff=dotenv"})
+    void gitShowsNoLineOfOneThatItTracksOrOnceTracked(String attributes) {
         Tmux.need("git");
+        scratch.write(".gitattributes", attributes + "\n");
         String git = "git -c user.name=t -c user.email=t@example.com ";
         cli.results(
                 "--yolo",
@@ -205,5 +207,25 @@ class SecretFilesTest {
         scratch.program("notify-send", "printf '%s|' \"$@\" >\"$HOME/shown\"");
         cli.results("--accept-edits", Script.call("notify", "title", "a\u001b]0;", "message", "<a href=x>\\074b & c"));
         assertThat(scratch.read("../shown")).isEqualTo("--|a ]0;|&lt;a href=x&gt;\\\\074b &amp; c|");
+    }
+
+    @Test
+    void aSecretIsMaskedInPartsToo() {
+        scratch.variables.put("AUTHORIZATION", "Bearer 0123456789abcdefghijKLMN");
+        scratch.variables.put(
+                "SIGNING_KEY",
+                "-----BEGIN-----\nMIIEvQIBADANBgkqhkiG9w0BAQEF\nAASCBKcwggSjAgEAAoIBAQC7VJTU\n-----END-----");
+        assertThat(cli.results("--yolo", Script.bash("env | tr ' ' '\\n' | sort"))
+                        .get(0))
+                .contains("Bearer")
+                .doesNotContain("0123456789abcdefghij", "MIIEvQ", "AASCBK");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'permissions': {'Deny': ['Read(a)']}}", "{'permission': {'deny': ['Read(a)']}}"})
+    void aMisspeltListOfRestrictionsStopsWick(String settings) {
+        scratch.write(".wick/config.json", settings.replace('\'', '"'));
+        assertThat(cli.deepseek("go").err()).contains("where they would not apply");
+        assertThat(cli.server.count()).isZero();
     }
 }

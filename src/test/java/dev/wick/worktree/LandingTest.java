@@ -240,4 +240,101 @@ class LandingTest {
         land(task("one", "echo x > b"), true);
         assertThat(user("git ls-files; git rev-list --count HEAD")).isEqualTo("b\n1\n");
     }
+
+    private void preCommit(String script) {
+        scratch.write(".git/hooks/pre-commit", "#!/bin/sh\n" + script + "\n")
+                .toFile()
+                .setExecutable(true);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "touch -t 200001010000 ~/old; sleep 0.02; mv ~/old data.ini",
+                "mkdir data.ini; sleep 0.02; for n in $(seq 250); do echo $n > data.ini/$n; done",
+                "echo x > b; git add b; git commit -qm left; git checkout -q HEAD~1"
+            })
+    void workThatGitDoesNotShowKeepsATree(String work) throws IOException {
+        assertThat(task("one", work).dropIfUnchanged()).isFalse();
+    }
+
+    @Test
+    void aSaveDuringAFailedLandingStays() throws IOException {
+        preCommit("sleep 0.05; " + Checkout.edit(50, "SAVED") + "; echo REASON; exit 1");
+        Task task = task("one", Checkout.edit(10, "TASK"));
+        assertThatThrownBy(() -> land(task, true)).hasMessage("REASON");
+        assertThat(scratch.read("a.txt")).contains("SAVED").doesNotContain("TASK");
+
+        preCommit("sleep 0.05; perl -pi -e 's/TASK/OVER/' a.txt; echo REASON; exit 1");
+        assertThatThrownBy(() -> land(task, true)).hasMessageContainingAll("REASON", "wick-kept", "new/a.txt");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"git checkout -qb fix main", "git reset -q --hard main", "git reset -q main"})
+    void aTaskThatLeavesItsFirstCommitKeepsTheUsersChanges(String leave) throws IOException {
+        user(Checkout.edit(5, "MINE") + "; echo mine > notes");
+        land(task("one", leave + "; echo x > b; git add b; git commit -qm own"), true);
+        assertThat(user("git status --porcelain; git show --format=%s --name-only"))
+                .isEqualTo(" M a.txt\n?? notes\nown\n\nb\n");
+    }
+
+    @Test
+    void theUsersOwnCommitIsNeverTakenForTheLandings() throws IOException {
+        preCommit("unset GIT_INDEX_FILE; echo x > mine; git add mine; git commit -qnm mine; exit 1");
+        Task task = task("one", "echo x > b");
+        assertThatThrownBy(() -> land(task, true)).isInstanceOf(IOException.class);
+        assertThat(user("git log --format=%s; git status --porcelain")).isEqualTo("mine\none\n");
+        assertThat(task.tree()).exists();
+    }
+
+    @Test
+    void aHookMayReformatTheTasksLinesButNotCommitTheUsers() throws IOException {
+        preCommit("perl -pi -e 's/TASK/Task/' a.txt; git add a.txt");
+        Task task = task("one", Checkout.edit(10, "TASK"));
+        land(task, true);
+        Landing.takeBack(task, NEVER);
+        assertThat(user("git status --porcelain")).isEmpty();
+
+        preCommit("git add a.txt");
+        user(Checkout.edit(50, "MINE"));
+        String before = user(STATE);
+        assertThatThrownBy(() -> land(task, true)).hasMessageContaining("your own changes to a.txt");
+        assertThat(user(STATE)).isEqualTo(before);
+    }
+
+    @Test
+    void whatGitDoesNotStoreSurvivesALanding() throws IOException {
+        user(
+                "git config filter.strip.clean 'grep -v OUT'; echo 'a.txt filter=strip' > .gitattributes; echo OUT >> a.txt; echo mine > data.csv");
+        Task task = task(
+                "one",
+                Checkout.edit(10, "TASK")
+                        + "; echo data.csv >> .gitignore; git rm -q --cached data.csv; umask 077; echo x > private");
+        land(task, false);
+        assertThat(user("cat a.txt data.csv; ls -l private")).contains("TASK", "OUT", "mine", "-rw-------");
+        assertThatThrownBy(() -> land(task("two", "rm a.txt"), false))
+                .hasMessageContaining("a.txt holds more than git stores");
+    }
+
+    @Test
+    void aLandingComesBackUntilTheTaskHasNewWork() throws IOException {
+        land(task("one", "echo x > b"), false);
+        Task again = task("one", "echo y > c");
+        assertThatThrownBy(() -> Landing.takeBack(again, NEVER)).hasMessageContaining("has new work");
+        Files.delete(again.tree().resolve("c"));
+        Landing.takeBack(again, NEVER);
+        assertThat(scratch.has("b")).isFalse();
+        land(again, false);
+        assertThat(scratch.has("b")).isTrue();
+    }
+
+    @Test
+    void aConflictWithNoMarkersIsNamedUntilItsFileIsTouched() throws IOException {
+        Task task = task("one", "printf '\\0task' > logo");
+        user("printf '\\0mine' > logo");
+        Landing.plan(task, false, NEVER).updateTree(NEVER);
+        assertThat(Landing.plan(task, false, NEVER).unresolved()).containsExactly("logo");
+        Files.writeString(task.tree().resolve("logo"), "\0both");
+        assertThat(Landing.plan(task, false, NEVER).unresolved()).isEmpty();
+    }
 }

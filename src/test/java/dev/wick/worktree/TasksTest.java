@@ -128,4 +128,27 @@ class TasksTest {
         cli.scratch.program("git", "echo git version 2.34.1");
         assertThat(cli.deepseek("-w", "x", "go").err()).contains("git 2.38 or later");
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"git push origin HEAD:refs/heads/fix", "git stash pop", "git config user.name other"})
+    void whatATaskSharesWithTheCheckoutAsksInEveryMode(String line) {
+        assertThat(task("--quiet", Script.bash(line)).get(0)).contains("nobody can be asked");
+    }
+
+    @Test
+    void aGuardThatTheTreeLacksBlocks() {
+        cli.scratch.write("guard.ini", "exit 2\n").toFile().setExecutable(true);
+        cli.scratch.configure(
+                "{'hooks': {'PreToolUse': [{'hooks': [{'type': 'command', 'command': './guard.ini'}]}]}}");
+        assertThat(task("--trust", Script.bash("echo RAN")).get(0))
+                .contains(".worktreeinclude")
+                .doesNotContain("RAN");
+    }
+
+    @Test
+    void aHeadlessRunShowsASetUpThatFails() {
+        cli.scratch.configure("{'worktree': {'setup': 'echo BRO$((1+1))KEN; exit 7'}}");
+        cli.server.then(Script.say("ok"));
+        assertThat(cli.deepseek("-w", "one", "go").err()).contains("BRO2KEN", "exit status 7");
+    }
 }

@@ -24,7 +24,6 @@ import dev.wick.session.Session;
 import dev.wick.session.StoredSessions;
 import dev.wick.worktree.Landing;
 import dev.wick.worktree.Task;
-import dev.wick.worktree.TaskRecord;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,7 +142,7 @@ final class TaskControls {
                 return offerToResolve(landing, resolve, cancellation);
             }
             Optional<CheckResult> check = session.conversation().lastCheck();
-            List<Phrase> warnings = new ArrayList<>();
+            List<Phrase> warnings = new ArrayList<>(List.of(landing.unresolvedText()));
             if (check.filter(CheckResult::holds).isEmpty()) {
                 warnings.add(check.map(CheckResult::text).orElse(Phrase.NONE));
             } else if (landing.hasCheckoutMoved()) {
@@ -214,8 +213,12 @@ final class TaskControls {
             } catch (IOException e) {
                 preview = Preview.text(IoErrors.describe(e));
             }
-            if (!agrees(
-                    phrase("Drop {0}?", task.name()), phrase("this work is deleted for good"), preview, cancellation)) {
+            Question question = Question.of(
+                    Question.Kind.CONFIRMATION,
+                    phrase("Drop {0}?", task.name()),
+                    phrase("this work is deleted for good"),
+                    preview);
+            if (!agrees(question.asDangerous(), cancellation)) {
                 return unchanged();
             }
             toolbox.processes().stopAll();
@@ -226,10 +229,11 @@ final class TaskControls {
 
     /** Whether the last thing that happened to the task is a landing. */
     boolean isLanded() {
-        return place.task()
-                .flatMap(task -> TaskRecord.find(task.repository().environment(), task.tree()))
-                .filter(TaskRecord::isLanded)
-                .isPresent();
+        try {
+            return place.task().isPresent() && place.task().get().hasLandingOnTop();
+        } catch (IOException unreadable) {
+            return false;
+        }
     }
 
     Event.TurnEnded takeBack(Cancellation cancellation) {
@@ -282,11 +286,12 @@ final class TaskControls {
     }
 
     private boolean agrees(Phrase title, Phrase caution, Preview preview, Cancellation cancellation) {
+        return agrees(Question.of(Question.Kind.CONFIRMATION, title, caution, preview), cancellation);
+    }
+
+    private boolean agrees(Question question, Cancellation cancellation) {
         return !cancellation.isCancelled()
-                && loop.approvals()
-                                .ask(Question.of(Question.Kind.CONFIRMATION, title, caution, preview), cancellation)
-                                .choice()
-                        == Answer.Choice.YES;
+                && loop.approvals().ask(question, cancellation).choice() == Answer.Choice.YES;
     }
 
     private void tell(Phrase label, @Untranslated String text) {

@@ -30,9 +30,11 @@ final class HookProcess implements AutoCloseable {
     private static final long DEFAULT_SECONDS = 60;
     private static final long MAX_SECONDS = 3600;
     private static final int BLOCKS = 2;
+    private static final int NOT_FOUND = 127;
     private static final int MAX_MESSAGE_BYTES = 10_000;
 
     private final Path workspace;
+    private final boolean isInTask;
     private final Environment environment;
     private final Session session;
     /** Hooks are the user's own, so they are never sandboxed. */
@@ -44,6 +46,7 @@ final class HookProcess implements AutoCloseable {
     HookProcess(Workspace workspace, Environment environment, Session session, Consumer<Map<String, String>> exports) {
         this.exports = exports;
         this.workspace = workspace.root();
+        this.isInTask = workspace.origin().isPresent();
         this.environment = environment;
         this.session = session;
         this.shell = new Shell(workspace.root(), environment, Optional.empty(), workspace.encoding());
@@ -91,6 +94,15 @@ final class HookProcess implements AutoCloseable {
                     failure = phrase("it printed a decision, but its output is not one JSON object");
                 } else if (result.status() == 0 || result.status() == BLOCKS || cancellation.isCancelled()) {
                     return result.status() == BLOCKS ? HookAnswer.objecting(said) : answerIn(printed, result.output());
+                } else if (result.status() == NOT_FOUND && isInTask && event.equals("PreToolUse")) {
+                    // A guard that works in the checkout must not be lost by starting a task.
+                    return failed(
+                            event,
+                            hook.with("onFailure", "block"),
+                            Phrase.sentences(
+                                    phrase(
+                                            "the task's tree lacks its program. If git ignores that, list it in .worktreeinclude."),
+                                    Phrase.plain(said)));
                 } else if (result.ending() == Shell.Ending.TIMED_OUT) {
                     failure = phrase("it took over {0} s", limit.toSeconds());
                 } else {

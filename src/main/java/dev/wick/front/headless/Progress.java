@@ -42,6 +42,8 @@ public final class Progress {
             note(tr(checked.result().text()));
         } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.PROCESS) {
             note(tr(added.label()));
+        } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.SHELL) {
+            note(added.text());
         } else if (event instanceof Event.TurnEnded ended && !ended.message().isEmpty()) {
             if (ended.outcome() == Event.TurnEnded.Outcome.DONE) {
                 note(tr(ended.message()));

@@ -8,6 +8,7 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.IoFailure;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
@@ -81,6 +82,18 @@ public final class SafeFiles {
         if (isReadOnly) {
             Files.setAttribute(file, "unix:mode", mode);
         }
+    }
+
+    /** Gives {@code file} the owner, mode and attributes of {@code model}. Neither is held in memory. */
+    public static void adoptAttributes(Path model, Path file) throws IOException {
+        Path twin = twinOf(model, file);
+        int mode = FileStat.of(model).mode();
+        twin.toFile().setWritable(true);
+        try (OutputStream out = Files.newOutputStream(twin)) {
+            Files.copy(file, out);
+        }
+        Files.setAttribute(twin, "unix:mode", mode);
+        Files.move(twin, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     private static Path twinOf(Path model, Path beside) throws IOException {

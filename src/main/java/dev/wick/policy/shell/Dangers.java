@@ -18,6 +18,8 @@ public final class Dangers {
     private static final Json TABLE = Resources.json("dangers.json");
     private static final List<Danger> ALL =
             TABLE.get("dangers").items(entry -> new Danger(CommandPattern.from(entry), entry.get("why")));
+    private static final List<Danger> IN_TASKS =
+            TABLE.get("inTasks").items(entry -> new Danger(CommandPattern.from(entry), entry.get("why")));
     private static final Set<String> DOWNLOADERS = Set.of("curl", "wget", "fetch");
     private static final Pattern INTERPRETER = Pattern.compile("python[\\d.]*|perl|ruby|node|php");
 
@@ -35,7 +37,16 @@ public final class Dangers {
         if (expanded.gitOptions().stream().anyMatch(option -> option.startsWith("alias."))) {
             return Optional.of(phrase("git runs an alias from this line, which could be anything"));
         }
-        return ALL.stream()
+        return firstOf(ALL, words);
+    }
+
+    /** Why a command is dangerous in a task's tree, though not elsewhere. */
+    public static Optional<Phrase> inTask(Expanded expanded) {
+        return firstOf(IN_TASKS, expanded.words());
+    }
+
+    private static Optional<Phrase> firstOf(List<Danger> dangers, List<String> words) {
+        return dangers.stream()
                 .flatMap(danger -> danger.command().match(words).stream()
                         .filter(found -> !found.rest().equals(List.of("--help")))
                         .map(found -> Phrase.fromData(danger.why(), found.name())))
