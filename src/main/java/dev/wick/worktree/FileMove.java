@@ -206,7 +206,7 @@ record FileMove(Git git, Path gitFolder) {
         List<Git.Change> arriving =
                 changes.stream().filter(change -> change.kind() != 'D').toList();
         git.writeAside(to, arriving.stream().map(Git.Change::path).toList(), stage().resolve("index"), staged);
-        new FilteredFiles(git, stage()).carryOver(changes, from, staged);
+        new UnstoredParts(git, stage()).carryOver(changes, from, staged);
         for (Git.Change change : arriving) {
             Path file = staged.resolve(change.path());
             Optional<Path> original = originalOf(change, origin);

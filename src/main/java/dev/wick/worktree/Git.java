@@ -127,11 +127,8 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
     void writeAside(String tree, List<String> names, Path index, Path target) throws IOException {
         Git aside = with("GIT_INDEX_FILE", index);
         aside.run("read-tree", tree);
-        aside.feed(nullEnded(names), "checkout-index", "-z", "--stdin", "--prefix=" + target + "/");
-    }
-
-    static String nullEnded(List<String> names) {
-        return names.stream().map(name -> name + "\0").collect(Collectors.joining());
+        String input = names.stream().map(name -> name + "\0").collect(Collectors.joining());
+        aside.feed(input, "checkout-index", "-z", "--stdin", "--prefix=" + target + "/");
     }
 
     /** A commit on no branch. {@code parent} may be "". */

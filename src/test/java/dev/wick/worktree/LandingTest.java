@@ -337,4 +337,18 @@ class LandingTest {
         Files.writeString(task.tree().resolve("logo"), "\0both");
         assertThat(Landing.plan(task, false, NEVER).unresolved()).isEmpty();
     }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            value = {"echo '* text=auto' > .gitattributes#\\r\\n", "git config core.autocrlf true#\\n"})
+    void aFileKeepsItsLineEndings(String setting, String ending) throws IOException {
+        user(setting + "; printf 'one" + ending + "two" + ending + "' > b");
+        String before = scratch.read("b");
+        Task task = task("one", "perl -pi -e s/two/2/ b");
+        land(task, false);
+        assertThat(scratch.read("b")).isEqualTo(before.replace("two", "2"));
+        Landing.takeBack(task, NEVER);
+        assertThat(scratch.read("b")).isEqualTo(before);
+    }
 }
