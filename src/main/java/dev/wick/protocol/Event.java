@@ -204,6 +204,9 @@ public sealed interface Event {
     record ToolFinished(
             Message.ToolResult result, Status status, Phrase brief, long millis, List<FileSeen> seen, String footer)
             implements Event {
+        /** The brief of a call whose command goes on in the background. It has not passed, so it gets no tick. */
+        public static final Phrase RUNNING = Phrase.phrase("running");
+
         public ToolFinished(Message.ToolResult result, Status status, Phrase brief, long millis) {
             this(result, status, brief, millis, List.of(), "");
         }

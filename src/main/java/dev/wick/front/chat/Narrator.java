@@ -238,7 +238,8 @@ final class Narrator {
         if (message == null) {
             return;
         }
-        RichText mark = RichText.of(finished.status() == Event.ToolFinished.Status.DONE ? "✓ " : "✗ ");
+        String outcome = finished.status() == Event.ToolFinished.Status.DONE ? "✓ " : "✗ ";
+        RichText mark = RichText.of(finished.brief().equals(Event.ToolFinished.RUNNING) ? "· " : outcome);
         RichText line = mark.plus("", label(call))
                 .plus(" · ", RichText.of(excerpt(sender.language().text(finished.brief()), SUBJECT_CELLS)));
         if (call.shows(Preview.Command.class) && finished.status() == Event.ToolFinished.Status.FAILED) {

@@ -105,7 +105,7 @@ public final class Processes {
                 endIsKnown = true;
             }
             String heading = name + ": " + (exit.isEmpty() ? "running" : state().english()) + remark;
-            Phrase brief = exit.isEmpty() ? phrase("running") : phrase("exit {0}", exit.getAsInt());
+            Phrase brief = exit.isEmpty() ? Event.ToolFinished.RUNNING : phrase("exit {0}", exit.getAsInt());
             return run.explain(withNewOutput(exit.orElse(0) == 0 ? Status.DONE : Status.FAILED, heading, brief));
         }
 

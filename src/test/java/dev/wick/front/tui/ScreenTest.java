@@ -185,6 +185,19 @@ class ScreenTest {
     }
 
     @Test
+    void aCommandThatGoesOnInTheBackgroundHasNoTick() {
+        desk.publish(
+                new Event.TurnStarted(),
+                new Event.ToolCalled("c", "bash", "pytest", new Preview.Command("pytest")),
+                new Event.ToolFinished(
+                        new Message.ToolResult("c", "bg1: running", List.of(), false),
+                        Event.ToolFinished.Status.DONE,
+                        Event.ToolFinished.RUNNING,
+                        1000));
+        assertThat(desk.screen()).contains("· pytest").doesNotContain("✓");
+    }
+
+    @Test
     void aFailedAttemptLeavesTheScreen() {
         desk.publish(new Event.TurnStarted());
         new Channel(desk.bus, Entry.MAIN_AGENT).appendLive(Live.Kind.REPLY, "HALF");

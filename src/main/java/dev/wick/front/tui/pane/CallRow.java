@@ -11,6 +11,7 @@ import dev.wick.text.Figures;
 import dev.wick.text.Line;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One tool call in the log. A call that started a sub-agent shows that agent instead. */
@@ -86,10 +87,10 @@ final class CallRow {
     }
 
     private Line mark() {
-        Status status = status();
         boolean started = call.start().isPresent();
-        if (status != null) {
-            return WorkLines.mark(status);
+        Optional<ToolCall.Result> result = call.result();
+        if (result.isPresent()) {
+            return WorkLines.mark(result.get().status(), result.get().brief());
         }
         boolean isRunning = started && (subAgent == null || !subAgent.isWaiting());
         return Line.of(isRunning ? "● " : "? ", Role.ACCENT);

@@ -53,7 +53,7 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
         Line outcome = Line.of(
                 status == Status.DONE ? "" : "  " + tr(finished.brief()),
                 status == Status.FAILED ? Role.ERROR : Role.MUTED);
-        List<Line> lines = new ArrayList<>(List.of(row(mark(status), title, outcome, width)));
+        List<Line> lines = new ArrayList<>(List.of(row(mark(status, finished.brief()), title, outcome, width)));
         if (status == Status.REFUSED && answer != null) {
             lines.addAll(answer.reason().isBlank() ? List.of() : paragraph(answer.reason(), FAILURE_ROWS, width));
         } else if (status == Status.REFUSED || (status == Status.FAILED && !isCommand)) {
@@ -222,7 +222,11 @@ record WorkLines(String who, Event.ToolCalled called, Event.ToolFinished finishe
                 .replace("\n", " ↵ ");
     }
 
-    static Line mark(Status status) {
+    static Line mark(Status status, Phrase brief) {
+        return brief.equals(Event.ToolFinished.RUNNING) ? Line.of("· ", Role.ACCENT) : mark(status);
+    }
+
+    private static Line mark(Status status) {
         return switch (status) {
             case DONE -> Line.of("✓ ", Role.SUCCESS);
             case FAILED -> Line.of("✗ ", Role.ERROR);
