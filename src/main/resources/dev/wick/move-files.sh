@@ -60,12 +60,20 @@ is_own_commit() {
 
 differing() { git -c core.quotePath=false diff-tree -r --name-only "$1" "$2"; }
 
+# Whether the user's changes to a file can still be made on top of the commit.
+spares() {
+  git cat-file blob "HEAD:$1" >"$stage/made" && git cat-file blob "$planned:$1" >"$stage/planned" &&
+    git cat-file blob "$arriving:$1" >"$stage/arrived" &&
+    git merge-file -q -p "$stage/made" "$stage/planned" "$stage/arrived" >"$stage/merged" && ! cmp -s "$stage/made" "$stage/merged"
+}
+
 # Hooks see the merged files, so one that adds a file again also adds the user's uncommitted changes to it.
 guarded_commit() {
   [ "$(head_now)" = "$old_head" ] || { echo 'The branch has just moved. Try again.'; return 1; }
   make_commit || return
   [ -n "$(head_now)" ] || return 0
-  { differing "$planned" HEAD; differing "$planned" "$arriving"; } | LC_ALL=C sort | LC_ALL=C uniq -d >"$stage/taken"
+  { differing "$planned" HEAD; differing "$planned" "$arriving"; } | LC_ALL=C sort | LC_ALL=C uniq -d |
+    while IFS= read -r name; do spares "$name" 2>/dev/null || printf '%s\n' "$name"; done >"$stage/taken"
   [ -s "$stage/taken" ] || return 0
   if [ -n "$old_head" ]; then git update-ref HEAD "$old_head"; else git update-ref -d HEAD; fi
   return 1

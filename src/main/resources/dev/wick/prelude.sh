@@ -44,19 +44,44 @@ git() (
     attributes=$(mktemp "${TMPDIR:-/tmp}/wick-attributes-XXXXXX") || exit
     trap 'rm -f "$attributes"' EXIT
     { cat "$own" 2>/dev/null; printf '\n%b\n' "$wick_attributes"; } >"$attributes" || exit
-    # The repository's own attributes win over these. The files that they expose are left out by name.
-    case $subcommand in diff | log | show | grep)
-      for name in $(command git -c core.fsmonitor= -c core.quotePath=false -c "core.attributesFile=$attributes" ls-files --full-name \
-        -- ':(top,attr:wick-secret)' ':(top,exclude,attr:-diff)' 2>/dev/null); do
-        set -- "$@" ":(top,exclude,literal)$name"
-      done ;;
-    esac
+    # The repository's own attributes win over these. A driver can be made binary. Any other file has to be left out.
+    exposed=
+    for entry in $(wick_diff_attributes 2>/dev/null); do
+      case ${entry##*: } in
+        unset) ;;
+        set | unspecified) name=${entry%: diff: *} && exposed="$exposed$IFS:(top,exclude,glob)**/${name#\*\*/}" ;;
+        *) set -- -c "diff.${entry##*: }.binary=true" "$@" ;;
+      esac
+    done
+    if [ -n "$exposed" ] && wick_prints_lines "$@"; then
+      echo 'wick: files of secrets are left out, because .gitattributes would show their lines.' >&2
+      [ "$subcommand" != stash ] || { echo 'wick: use git diff "stash@{0}^" "stash@{0}" instead.' >&2; exit 1; }
+      set -- "$@" $exposed
+    fi
     set -- -c "core.attributesFile=$attributes" "$@"
   fi
   command git -c core.fsmonitor= -c core.hooksPath=/dev/null -c diff.submodule=short -c status.submoduleSummary=false \
     -c log.showSignature=false -c log.diffMerges=separate -c gpg.program=false -c gpg.openpgp.program=false \
     -c gpg.ssh.program=false -c gpg.x509.program=false "$@"
 )
+
+# The "diff" attribute of each tracked file of secrets, and of each such pattern, which stands for the files of earlier commits.
+wick_diff_attributes() {
+  set -- -c core.fsmonitor= -c core.quotePath=false -c "core.attributesFile=$attributes"
+  { command git "$@" ls-files -- ':(top,attr:wick-secret)'; printf '%b\n' "$wick_attributes" | sed -n 's/ -diff .*//p'; } |
+    command git "$@" check-attr --stdin diff | sed 's,^\(\.\./\)*,,'
+}
+
+wick_prints_lines() {
+  case $subcommand in grep | diff | show) answer=0 ;; log | stash) answer=1 ;; *) return 1 ;; esac
+  for word; do
+    case $word in
+      -p | -u | -U* | --patch* | --unified* | --word-diff* | --color-words* | --cc) return 0 ;;
+      --quiet | --stat* | --numstat | --shortstat | --name-only | --name-status | -s | --no-patch) [ "$subcommand" = grep ] || answer=1 ;;
+    esac
+  done
+  return $answer
+}
 
 # Runs a search with more options. They go after its own, which could otherwise bring the files back in.
 wick_search() (

@@ -22,12 +22,14 @@ public final class TurnRecord {
     /** {@code started} is when the call that made it began, and {@code logged} when wick found it. */
     private record Edit(FileDelta delta, long started, long logged, String command) {}
 
+    private record Ran(Event.CheckRan check, long ended) {}
+
     private final Feed feed;
     private final List<Edit> edits = new ArrayList<>();
-    private Optional<Event.CheckRan> check = Optional.empty();
+    private Optional<Ran> last = Optional.empty();
 
-    /** The last check, unless that only builds and has passed after a test that failed. */
-    private Optional<Event.CheckRan> reported = Optional.empty();
+    /** The last check that does more than build. */
+    private Optional<Ran> test = Optional.empty();
 
     private long seq;
 
@@ -39,7 +41,7 @@ public final class TurnRecord {
 
     Optional<Event.CheckRan> lastCheck() {
         catchUp();
-        return check;
+        return last.map(Ran::check);
     }
 
     /** What each file that the turn has changed holds now, apart from what {@code line} writes, such as a report. */
@@ -53,10 +55,14 @@ public final class TurnRecord {
     public Optional<CheckResult> result(Preview.Checklist todo) {
         catchUp();
         Set<String> changed = net(edit -> true).keySet();
-        if (changed.isEmpty() && check.isEmpty()) {
+        if (changed.isEmpty() && last.isEmpty()) {
             return Optional.empty();
         }
-        String command = reported.map(Event.CheckRan::command).orElse("");
+        // A build that passes does not replace a test that has failed.
+        Optional<Ran> reported = test.filter(ran ->
+                        ran.check().exit() != 0 && last.orElseThrow().check().exit() == 0)
+                .or(() -> last);
+        String command = reported.map(ran -> ran.check().command()).orElse("");
         List<String> since = reported.map(
                         ran -> List.copyOf(net(edit -> follows(edit, ran)).keySet()))
                 .orElse(List.of());
@@ -66,48 +72,46 @@ public final class TurnRecord {
                 .toList();
         return Optional.of(new CheckResult(
                 command,
-                reported.map(Event.CheckRan::exit).orElse(0),
+                reported.map(ran -> ran.check().exit()).orElse(0),
                 since,
                 changed.stream().filter(CheckCommands.filesOf(command)).toList(),
                 open));
     }
 
     /** What changed during the check's own command line may have changed after it, unless the check was the line's last command. */
-    private static boolean follows(Edit edit, Event.CheckRan ran) {
-        return edit.started() > ran.started() || (!ran.isLast() && edit.logged() > ran.started());
-    }
-
-    private static boolean hasFailedDespite(Event.CheckRan earlier, Event.CheckRan later) {
-        return earlier.exit() != 0
-                && later.exit() == 0
-                && CheckCommands.onlyBuilds(later.command())
-                && !CheckCommands.onlyBuilds(earlier.command());
+    private static boolean follows(Edit edit, Ran ran) {
+        Event.CheckRan check = ran.check();
+        if (!check.isLast()) {
+            return edit.logged() > check.started();
+        }
+        boolean isOwnInBackground =
+                edit.started() <= ran.ended() && edit.command().contains(check.command());
+        return edit.started() > check.started() && !isOwnInBackground;
     }
 
     /** Leaves out folders, and files that are as they were. */
     private Map<String, String> net(Predicate<Edit> counts) {
         Map<String, String> first = new HashMap<>();
-        Map<String, String> last = new TreeMap<>();
+        Map<String, String> latest = new TreeMap<>();
         for (Edit edit : edits) {
             if (counts.test(edit)) {
                 first.putIfAbsent(edit.delta().path(), edit.delta().fileBefore());
-                last.put(edit.delta().path(), edit.delta().fileAfter());
+                latest.put(edit.delta().path(), edit.delta().fileAfter());
             }
         }
-        last.entrySet()
+        latest.entrySet()
                 .removeIf(file ->
                         file.getValue().equals(first.get(file.getKey())) || CheckCommands.isLeftover(file.getKey()));
-        return last;
+        return latest;
     }
 
     private void catchUp() {
         seq = feed.forEachAfter(seq, entry -> {
             if (entry.event() instanceof Event.CheckRan ran) {
-                check = Optional.of(ran);
-                reported = reported.filter(earlier -> hasFailedDespite(earlier, ran))
-                        .or(() -> check);
+                last = Optional.of(new Ran(ran, entry.time()));
+                test = CheckCommands.onlyBuilds(ran.command()) ? test : last;
             } else if (entry.event() instanceof Event.GoalSet set && set.goal().status() == Goal.Status.MET) {
-                reported = check;
+                test = last;
             } else if (entry.event() instanceof Event.FilesChanged changed) {
                 long started = changed.details().started() == 0
                         ? entry.time()

@@ -20,6 +20,10 @@ public record CheckResult(
 
     /** One line of the result. The level is INFO for good news. */
     public record Finding(Event.Noticed.Level level, Phrase text) {
+        public Phrase marked() {
+            return Phrase.join("", List.of(mark(), text));
+        }
+
         public String mark() {
             return switch (level) {
                 case INFO -> "✓ ";
@@ -62,11 +66,7 @@ public record CheckResult(
 
     /** The findings as plain text, one to a line. */
     public Phrase text() {
-        return Phrase.join(
-                "\n",
-                findings().stream()
-                        .map(finding -> Phrase.join("", List.of(finding.mark(), finding.text())))
-                        .toList());
+        return Phrase.join("\n", findings().stream().map(Finding::marked).toList());
     }
 
     /** For a row of a list. */

@@ -117,7 +117,7 @@ record FileMove(Git git, Path gitFolder) {
             List<String> names = contentOf("kept").lines().distinct().toList();
             Path kept = Files.move(stage(), gitFolder.resolve("wick-kept-" + System.currentTimeMillis()));
             throw new IoFailure(phrase(
-                    "A landing failed, and its files were put back. What was saved meanwhile could not be merged, and is below {0}: {1}",
+                    "A landing failed, and its files were put back. What you or a hook changed meanwhile could not be merged, and is below {0}: {1}",
                     kept, Phrase.list(names)));
         }
         // Without its mark, what is left of the folder can never be taken for a move that has begun.

@@ -91,6 +91,14 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
         return attempt("", "rev-parse", "-q", "--verify", "HEAD").output().strip();
     }
 
+    boolean descends(String commit, String ancestor) {
+        return attempt("", "merge-base", "--is-ancestor", ancestor, commit).succeeded();
+    }
+
+    boolean hasAttribute(String path, String attribute) throws IOException {
+        return !run("check-attr", attribute, "--", path).matches("(?s).*: (unspecified|unset)");
+    }
+
     String treeOf(String commit) throws IOException {
         return commit.isEmpty() ? run("mktree") : run("rev-parse", commit + "^{tree}");
     }

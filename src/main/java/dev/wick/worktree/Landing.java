@@ -19,7 +19,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -68,6 +70,15 @@ public record Landing(
         List<String> unresolved = new ArrayList<>(record.conflicts());
         if (!record.asMerged().isEmpty()) {
             git.changes(record.asMerged(), work.files(), false).forEach(change -> unresolved.remove(change.path()));
+        }
+        if (!unresolved.isEmpty()) { // The user may have taken the task's version.
+            Set<String> differing = git.changes(checkout, work.work(), false).stream()
+                    .map(Git.Change::path)
+                    .collect(Collectors.toSet());
+            unresolved.removeIf(name -> !differing.contains(name)
+                    && git.attempt("", "diff-tree", "--quiet", "-r", work.base(), checkout, "--", name)
+                                    .status()
+                            == 1);
         }
         return new Landing(
                 task,

@@ -17,9 +17,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -31,6 +34,8 @@ public record Task(Repository repository, Path tree) {
     private static final int MAX_IGNORED_FILES = 200;
 
     private static final long MAX_IGNORED_BYTES = 20L << 20;
+    private static final Pattern CACHE =
+            Pattern.compile(Resources.json("tasks.json").get("caches").text());
     private static final Pattern BUILT =
             Pattern.compile(Resources.json("tasks.json").get("built").text());
 
@@ -202,24 +207,32 @@ public record Task(Repository repository, Path tree) {
                 .isEmpty();
     }
 
-    /** A task that has left its first commit, as by starting a branch, has lost the user's uncommitted changes. That is no work of its own. */
+    /** A task that has moved to another commit, as by starting a branch there, has lost the user's later changes. That is no work of its own. */
     Work work(TaskRecord record, Cancellation cancellation) throws IOException {
         Git git = git(record, cancellation);
         String base = git.treeOf(record.base());
         String files = snapshot(record, cancellation);
-        if (git.attempt("", "merge-base", "--is-ancestor", record.base(), "HEAD")
-                        .succeeded()
-                || !git.run("log", "-1", "--no-show-signature", "--format=%s", record.base())
-                        .equals(Git.SNAPSHOT_MESSAGE)) {
+        if (git.descends("HEAD", record.base()) || !hasMovedAway(git, record)) {
             return new Work(base, files, files);
         }
-        String committed = git.treeOf(git.attempt("", "rev-parse", "-q", "--verify", record.base() + "^")
+        String fork = git.treeOf(
+                git.attempt("", "merge-base", record.base(), "HEAD").output().strip());
+        Git.Merge restored = git.merge(fork, files, base);
+        return restored.conflicts().isEmpty() ? new Work(base, restored.tree(), files) : new Work(fork, files, files);
+    }
+
+    /** An amendment or a rebase keeps the files. With no reflog, nothing says that it was one. */
+    private static boolean hasMovedAway(Git git, TaskRecord record) {
+        List<String> entries = git.attempt("", "log", "-g", "--no-show-signature", "--format=%H %gs")
                 .output()
-                .strip());
-        Git.Merge restored = git.merge(committed, files, base);
-        return restored.conflicts().isEmpty()
-                ? new Work(base, restored.tree(), files)
-                : new Work(committed, files, files);
+                .lines()
+                .toList();
+        return entries.isEmpty()
+                || entries.stream()
+                        .map(entry -> entry.split(" ", 2))
+                        .anyMatch(entry -> entry.length == 2
+                                && entry[1].matches("(checkout|reset): .*")
+                                && !git.descends(entry[0], record.base()));
     }
 
     /** The record stays only if it has a landing to take back. */
@@ -268,26 +281,33 @@ public record Task(Repository repository, Path tree) {
     /** The ignored files that have changed since the set-up. */
     List<Path> ignoredWork(TaskRecord record, Cancellation cancellation) throws IOException {
         Set<Path> work = new TreeSet<>();
+        Map<String, Boolean> large = new HashMap<>();
         for (String name : record.readyAt() == 0
                 ? List.<String>of()
                 : git(record, cancellation).list("ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")) {
-            if (!CheckCommands.isLeftover(name) && !isBuilt(name)) {
+            Matcher built = BUILT.matcher(name);
+            String top = built.find() ? name.substring(0, built.end()) : "";
+            if (!top.isEmpty() && !large.containsKey(top)) {
+                large.put(top, isLarge(top));
+            }
+            if (!isCache(name) && !large.getOrDefault(top, false)) {
                 // A file that was moved here keeps the time of its content.
                 SafeFiles.filesBelow(tree.resolve(name), Long.MAX_VALUE).stream()
                         .filter(file ->
                                 FileStat.find(file).orElse(FileStat.UNKNOWN).changedMillis() > record.readyAt())
                         .map(tree::relativize)
-                        .filter(file -> !CheckCommands.isLeftover(file.toString()))
+                        .filter(file -> !isCache(file.toString()))
                         .forEach(work::add);
             }
         }
         return List.copyOf(work);
     }
 
-    private boolean isBuilt(String name) throws IOException {
-        if (!BUILT.matcher(name).find()) {
-            return false;
-        }
+    private static boolean isCache(String name) {
+        return CheckCommands.isLeftover(name) || CACHE.matcher(name).find();
+    }
+
+    private boolean isLarge(String name) throws IOException {
         List<Path> files = SafeFiles.filesBelow(tree.resolve(name), MAX_IGNORED_FILES + 1);
         return files.size() > MAX_IGNORED_FILES
                 || files.stream().mapToLong(file -> file.toFile().length()).sum() > MAX_IGNORED_BYTES;

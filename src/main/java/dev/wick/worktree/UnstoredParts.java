@@ -27,7 +27,7 @@ record UnstoredParts(Git git, Path stage) {
         for (String name : leaving) {
             Path present = git.folder().resolve(name);
             Path stored = aside.resolve(name);
-            if (Files.mismatch(stored, present) >= 0 && !carry(present, stored, arriving.resolve(name))) {
+            if (Files.mismatch(stored, present) >= 0 && !carry(name, stored, arriving.resolve(name))) {
                 throw new IoFailure(phrase(
                         "{0} holds more than git stores of it, and that part would be lost. Save a copy, and remove that part from the file.",
                         name));
@@ -35,19 +35,22 @@ record UnstoredParts(Git git, Path stage) {
         }
     }
 
-    /** A file with mixed line endings gets git's. */
-    private boolean carry(Path present, Path stored, Path next) throws IOException {
+    /** A file gets git's line endings if its own are mixed, or if an attribute names them. */
+    private boolean carry(String name, Path stored, Path next) throws IOException {
+        Path present = git.folder().resolve(name);
         String text = bytesOf(present);
         String plain = withLineFeeds(text);
         if (!plain.equals(withLineFeeds(bytesOf(stored)))) {
-            return isFile(next)
-                    && git.attempt("", "merge-file", next.toString(), stored.toString(), present.toString())
-                            .succeeded();
+            return !git.hasAttribute(name, "filter")
+                    || (isFile(next)
+                            && git.attempt("", "merge-file", next.toString(), stored.toString(), present.toString())
+                                    .succeeded());
         }
         String ending = text.equals(plain) ? "\n" : "\r\n";
         if (isFile(next)
                 && text.equals(plain.replace("\n", ending))
-                && !bytesOf(next).contains("\0")) {
+                && !bytesOf(next).contains("\0")
+                && !git.hasAttribute(name, "eol")) {
             Files.writeString(next, withLineFeeds(bytesOf(next)).replace("\n", ending), ISO_8859_1);
         }
         return true;

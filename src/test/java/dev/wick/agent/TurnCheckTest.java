@@ -210,4 +210,31 @@ class TurnCheckTest {
         cli.results("--yolo", Script.bash("mv " + origin + " moved.txt").andCall("bash", "command", "rm moved.txt"));
         assertThat(cli.scratch.work.resolve("moved.txt")).hasContent("the only copy");
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "make,true",
+        "make test,false",
+        "mvn -DskipTests package,true",
+        "mvn package,false",
+        "./gradlew assemble,true",
+        "./gradlew build,false",
+        "mypy src tests,true",
+        "npm run build,true",
+        "npm test,false",
+        "cargo check,true",
+        "pytest tests/test_build.py,false"
+    })
+    void theTableKnowsWhatOnlyBuilds(String command, boolean onlyBuilds) {
+        assertThat(CheckCommands.onlyBuilds(command)).isEqualTo(onlyBuilds);
+    }
+
+    @Test
+    void aSlowChecksOwnReportIsNoEditSince() {
+        cli.scratch.configure("{'commandSeconds': 1}");
+        cli.scratch.program("pytest", "until [ -e ../go ]; do sleep 0.05; done; sleep 0.5; echo > report.xml");
+        assertThat(check(Script.bash("pytest"), Script.bash("touch ../go"), Script.say("Done."))
+                        .get("changed_since"))
+                .isEqualTo(Json.of(List.of()));
+    }
 }

@@ -96,11 +96,14 @@ class SecretFilesTest {
     void gitShowsNoLineOfOneThatItTracksOrOnceTracked(String attributes) {
         Tmux.need("git");
         scratch.write(".gitattributes", attributes + "\n");
+        // Such an attribute hides the examples too.
+        String ordinary = attributes.isEmpty() ? ".env.example" : "plain.txt";
+        scratch.write(ordinary, "PORT=VISIBLE\n");
         String git = "git -c user.name=t -c user.email=t@example.com ";
         cli.results(
                 "--yolo",
-                Script.bash("git init -q; git add -A; " + git
-                        + "commit -qm one; echo PORT=VISIBLE2 | tee -a .env >>.env.example"));
+                Script.bash("git init -q; git add -A; " + git + "commit -qm one; echo PORT=VISIBLE2 | tee -a .env >>"
+                        + ordinary));
         assertThat(cli.results(
                         "--accept-edits",
                         Script.bash("git log -p"),
@@ -108,6 +111,16 @@ class SecretFilesTest {
                         Script.bash("git grep P")))
                 .hasSize(3)
                 .allSatisfy(result -> assertThat(result).contains("VISIBLE").doesNotContain(SECRET));
+        cli.results("--yolo", Script.bash("git rm -q --cached .env; " + git + "commit -qm two"));
+        assertThat(cli.results(
+                        "--accept-edits",
+                        Script.bash("git log -p"),
+                        Script.bash("git show"),
+                        Script.bash("git log -1 --format=%s")))
+                .noneMatch(result -> result.contains(SECRET))
+                .last()
+                .asString()
+                .startsWith("two");
     }
 
     @Test

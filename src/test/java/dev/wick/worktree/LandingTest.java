@@ -270,9 +270,16 @@ class LandingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"git checkout -qb fix main", "git reset -q --hard main", "git reset -q main"})
+    @ValueSource(
+            strings = {
+                "git checkout -qb fix main",
+                "git reset -q --hard main",
+                "git reset -q main",
+                "git checkout -qb fix main~1"
+            })
     void aTaskThatLeavesItsFirstCommitKeepsTheUsersChanges(String leave) throws IOException {
-        user(Checkout.edit(5, "MINE") + "; echo mine > notes");
+        user("echo x > feature; git add feature; git commit -qm two; " + Checkout.edit(5, "MINE")
+                + "; echo mine > notes");
         land(task("one", leave + "; echo x > b; git add b; git commit -qm own"), true);
         assertThat(user("git status --porcelain; git show --format=%s --name-only"))
                 .isEqualTo(" M a.txt\n?? notes\nown\n\nb\n");
@@ -350,5 +357,32 @@ class LandingTest {
         assertThat(scratch.read("b")).isEqualTo(before.replace("two", "2"));
         Landing.takeBack(task, NEVER);
         assertThat(scratch.read("b")).isEqualTo(before);
+    }
+
+    @Test
+    void anAmendedFirstCommitLandsAsItIs() throws IOException {
+        user(Checkout.edit(5, "DEBUG"));
+        land(task("one", "perl -ni -e 'print unless /DEBUG/' a.txt; git commit -qa --amend -m own"), false);
+        assertThat(scratch.read("a.txt")).contains("row 4\nrow 6");
+    }
+
+    @Test
+    void cachesAndLargeBuildsKeepNoTreeButResultsDo() throws IOException {
+        user(
+                "printf 'out\\n.ruff_cache\\ntarget/*\\n!target/.keep\\n' >> .gitignore; mkdir target; touch target/.keep");
+        String fill =
+                "sleep 0.02; mkdir -p .ruff_cache %1$s; touch .ruff_cache/a; for n in $(seq 250); do echo > %1$s/$n; done";
+        assertThat(task("one", fill.formatted("target")).dropIfUnchanged()).isTrue();
+        assertThat(task("two", fill.formatted("out")).dropIfUnchanged()).isFalse();
+    }
+
+    @Test
+    void aHookMayFormatWhatIsStagedBesideTheUsersChanges() throws IOException {
+        preCommit(
+                "git update-index --cacheinfo 100644,$(git show :a.txt | sed s/TASK/Task/ | git hash-object -w --stdin),a.txt");
+        Task task = task("one", Checkout.edit(10, "TASK"));
+        user(Checkout.edit(50, "MINE"));
+        land(task, true);
+        assertThat(user("git show")).contains("+Task").doesNotContain("MINE");
     }
 }

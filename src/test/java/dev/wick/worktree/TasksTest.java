@@ -130,16 +130,22 @@ class TasksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"git push origin HEAD:refs/heads/fix", "git stash pop", "git config user.name other"})
+    @ValueSource(
+            strings = {
+                "git push origin HEAD:refs/heads/fix",
+                "git stash",
+                "git stash apply",
+                "git config user.name other"
+            })
     void whatATaskSharesWithTheCheckoutAsksInEveryMode(String line) {
         assertThat(task("--quiet", Script.bash(line)).get(0)).contains("nobody can be asked");
     }
 
     @Test
     void aGuardThatTheTreeLacksBlocks() {
-        cli.scratch.write("guard.ini", "exit 2\n").toFile().setExecutable(true);
+        cli.scratch.write("guard.ini", "exit 2\n");
         cli.scratch.configure(
-                "{'hooks': {'PreToolUse': [{'hooks': [{'type': 'command', 'command': './guard.ini'}]}]}}");
+                "{'hooks': {'PreToolUse': [{'hooks': [{'type': 'command', 'command': 'cat ./guard.ini'}]}]}}");
         assertThat(task("--trust", Script.bash("echo RAN")).get(0))
                 .contains(".worktreeinclude")
                 .doesNotContain("RAN");

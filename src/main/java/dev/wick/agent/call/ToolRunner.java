@@ -354,8 +354,8 @@ public final class ToolRunner {
                     && recording.failure().isEmpty()) {
                 toolbox.processes()
                         .takeLeftBy(call.id())
-                        .ifPresent(
-                                goesOn -> toolbox.checkpoints().follow(channel.agent(), watched(call, named), goesOn));
+                        .ifPresent(goesOn -> toolbox.checkpoints()
+                                .follow(channel.agent(), watched(call, named).namingNoChange(), goesOn));
             }
             recording.finish(cancellation);
         }

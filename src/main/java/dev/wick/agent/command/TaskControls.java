@@ -144,7 +144,7 @@ final class TaskControls {
             Optional<CheckResult> check = session.conversation().lastCheck();
             List<Phrase> warnings = new ArrayList<>(List.of(landing.unresolvedText()));
             if (check.filter(CheckResult::holds).isEmpty()) {
-                warnings.add(check.map(CheckResult::text).orElse(Phrase.NONE));
+                check.ifPresent(result -> result.findings().forEach(finding -> warnings.add(finding.marked())));
             } else if (landing.hasCheckoutMoved()) {
                 String command = check.get().command();
                 Phrase moved = phrase("the checkout has changed since this passed");

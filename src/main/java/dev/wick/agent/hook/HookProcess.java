@@ -13,6 +13,7 @@ import dev.wick.os.file.Workspace;
 import dev.wick.os.process.Shell;
 import dev.wick.protocol.Event;
 import dev.wick.session.Session;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -24,17 +25,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Runs a hook's command in the way that other agents share: JSON on stdin, and status 2 to block. */
 final class HookProcess implements AutoCloseable {
     private static final long DEFAULT_SECONDS = 60;
     private static final long MAX_SECONDS = 3600;
     private static final int BLOCKS = 2;
-    private static final int NOT_FOUND = 127;
+
     private static final int MAX_MESSAGE_BYTES = 10_000;
 
     private final Path workspace;
-    private final boolean isInTask;
+    private final Optional<Workspace.Origin> origin;
     private final Environment environment;
     private final Session session;
     /** Hooks are the user's own, so they are never sandboxed. */
@@ -46,7 +48,7 @@ final class HookProcess implements AutoCloseable {
     HookProcess(Workspace workspace, Environment environment, Session session, Consumer<Map<String, String>> exports) {
         this.exports = exports;
         this.workspace = workspace.root();
-        this.isInTask = workspace.origin().isPresent();
+        this.origin = workspace.origin();
         this.environment = environment;
         this.session = session;
         this.shell = new Shell(workspace.root(), environment, Optional.empty(), workspace.encoding());
@@ -94,7 +96,7 @@ final class HookProcess implements AutoCloseable {
                     failure = phrase("it printed a decision, but its output is not one JSON object");
                 } else if (result.status() == 0 || result.status() == BLOCKS || cancellation.isCancelled()) {
                     return result.status() == BLOCKS ? HookAnswer.objecting(said) : answerIn(printed, result.output());
-                } else if (result.status() == NOT_FOUND && isInTask && event.equals("PreToolUse")) {
+                } else if (event.equals("PreToolUse") && needsFileOfCheckout(command)) {
                     // A guard that works in the checkout must not be lost by starting a task.
                     return failed(
                             event,
@@ -116,6 +118,17 @@ final class HookProcess implements AutoCloseable {
         }
         // A replacement that cannot be read must not let the original through.
         return failed(event, wantsReplacement ? hook.with("onFailure", "block") : hook, failure);
+    }
+
+    /** Whether a command names a file that the checkout has and the task's tree has not. */
+    private boolean needsFileOfCheckout(String command) {
+        return origin.stream()
+                .map(task -> task.checkout().resolve(task.tree().relativize(workspace)))
+                .anyMatch(twin -> Stream.of(command.replaceAll("[\"']", "")
+                                .replaceAll("\\$\\{?\\w*PROJECT_DIR}?/", "")
+                                .split("[\\s;&|<>()]+"))
+                        .anyMatch(word -> new File(twin.toFile(), word).exists()
+                                && !new File(workspace.toFile(), word).exists()));
     }
 
     /** The file is a script, with lines such as {@code export PATH="$PATH:bin"}. */

@@ -7,6 +7,7 @@ import dev.wick.base.Phrase;
 import dev.wick.config.ConfigException;
 import dev.wick.front.common.Controls;
 import dev.wick.live.Sockets;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Port;
 import dev.wick.protocol.Sessions;
@@ -107,9 +108,7 @@ record SessionSwitcher(
                 String title = session.project() + ": " + Narrator.excerpt(language.text(session.title()), 60);
                 Phrase state = Phrase.list(List.of(
                         session.state(),
-                        session.verdict()
-                                .map(finding -> Phrase.join("", List.of(finding.mark(), finding.text())))
-                                .orElse(Phrase.NONE),
+                        session.verdict().map(CheckResult.Finding::marked).orElse(Phrase.NONE),
                         Figures.age(System.currentTimeMillis() - session.modified())));
                 lines.add(number + Sanitizer.clean(title) + " (" + language.text(state) + ") " + session.id());
                 choices.add(new Controls.Choice(

@@ -64,7 +64,7 @@ public final class CheckCommands {
     }
 
     public static boolean onlyBuilds(String command) {
-        return finds("builds", command) && !finds("runsTests", command);
+        return finds("onlyBuilds", command);
     }
 
     public static boolean changesNoFile(Invocation part) {
