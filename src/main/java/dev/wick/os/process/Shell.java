@@ -7,6 +7,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.Resources;
 import dev.wick.base.TerminalText;
 import dev.wick.base.Threads;
+import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
 import dev.wick.os.file.Encoding;
 import dev.wick.os.file.KeptOutput;
@@ -15,6 +16,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -92,6 +94,13 @@ public final class Shell implements AutoCloseable {
         }
     }
 
+    private enum Input {
+        NONE,
+        /** Only the line that lets it begin. */
+        GATE,
+        OPEN
+    }
+
     /** Read at the first command, and only once. */
     private static final class Prelude {
         static final String TEXT = Resources.text("prelude.sh");
@@ -135,12 +144,12 @@ public final class Shell implements AutoCloseable {
     /** Runs a program with arguments that no shell reads. */
     public Result run(List<String> argv, Duration timeout, Cancellation cancellation, Consumer<String> latestOutput)
             throws IOException {
-        return await(launchWatched(argv, sandbox, false), timeout, cancellation, latestOutput);
+        return await(launchWatched(argv, sandbox, Input.NONE), timeout, cancellation, latestOutput);
     }
 
     /** Starts a command, which leaves the sandbox unless it is {@code confined}. */
     public RunningCommand start(String command, boolean confined) throws IOException {
-        return launchWatched(inShell(command), confined ? sandbox : Optional.empty(), false);
+        return launchShell(command, confined ? sandbox : Optional.empty(), false);
     }
 
     /** Empty if there is no room for temporary files. */
@@ -193,7 +202,7 @@ public final class Shell implements AutoCloseable {
      * machine's processes for its children.
      */
     public Result query(String command, Duration timeout) throws IOException {
-        RunningCommand running = launch(inShell(command), sandbox, false);
+        RunningCommand running = launch(inShell(command), sandbox, Input.NONE);
         Result result = await(running, timeout, new Cancellation(), output -> {});
         started.remove(running.tree());
         return result;
@@ -225,7 +234,7 @@ public final class Shell implements AutoCloseable {
 
     /** Starts a command that has an input, and runs until it is killed. {@link #close} kills it with all that it started, daemons too. */
     public RunningCommand startService(String command) throws IOException {
-        RunningCommand service = launchWatched(inShell(command), sandbox, true);
+        RunningCommand service = launchShell(command, sandbox, true);
         services.add(service);
         return service;
     }
@@ -244,21 +253,38 @@ public final class Shell implements AutoCloseable {
                 interpreter(), "-c", "eval \"$" + PRELUDE_VARIABLE + "\"; unset " + PRELUDE_VARIABLE + "; " + command);
     }
 
-    private RunningCommand launchWatched(List<String> line, Optional<Sandbox> box, boolean isService)
-            throws IOException {
+    /** The shell waits for a first line, which it gets once the watchdog knows of it. So wick cannot be killed too early to end it. */
+    private RunningCommand launchShell(String command, Optional<Sandbox> box, boolean isService) throws IOException {
+        @Untranslated String gate = "read -r _ || exit; " + (isService ? "" : "exec </dev/null; ");
+        RunningCommand running = launchWatched(inShell(gate + command), box, isService ? Input.OPEN : Input.GATE);
+        OutputStream input = running.tree().leader().getOutputStream();
+        try {
+            input.write('\n');
+            input.flush();
+            if (!isService) {
+                input.close();
+            }
+        } catch (IOException ended) {
+            // Its output says why.
+        }
+        return running;
+    }
+
+    private RunningCommand launchWatched(List<String> line, Optional<Sandbox> box, Input input) throws IOException {
         watchdog.start();
-        RunningCommand running = launch(line, box, isService);
+        RunningCommand running = launch(line, box, input);
         watchdog.add(running.tree());
         return running;
     }
 
-    private RunningCommand launch(List<String> line, Optional<Sandbox> box, boolean isService) throws IOException {
+    private RunningCommand launch(List<String> line, Optional<Sandbox> box, Input input) throws IOException {
         Workspace.requirePresent(folder);
         Runnable releaseNames = box.isPresent() ? box.get().reserveNames() : () -> {};
         try {
             return new RunningCommand(
-                    spawn(box.map(present -> present.confine(line)).orElse(line), isService),
-                    new HeadAndTail(isService ? SERVICE_BYTES : KeptOutput.MAX_FILE_BYTES, encoding::decodeOutput),
+                    spawn(box.map(present -> present.confine(line)).orElse(line), input != Input.NONE),
+                    new HeadAndTail(
+                            input == Input.OPEN ? SERVICE_BYTES : KeptOutput.MAX_FILE_BYTES, encoding::decodeOutput),
                     releaseNames,
                     watchdog::update);
         } catch (IOException | RuntimeException e) {
