@@ -53,12 +53,14 @@ public record Repository(
         if (owner.isPresent()) {
             return of(owner.get().checkout(), environment);
         }
-        return new Repository(
+        Repository repository = new Repository(
                 environment,
                 top,
                 paths.get(1),
                 paths.get(2),
                 top.relativize(folder.toRealPath()).toString());
+        new MovedTasks(repository).adopt();
+        return repository;
     }
 
     /** The task need not exist yet. */

@@ -385,4 +385,19 @@ class LandingTest {
         land(task, true);
         assertThat(user("git show")).contains("+Task").doesNotContain("MINE");
     }
+
+    @Test
+    void aTaskFollowsItsRenamedCheckout() throws IOException {
+        task("one", "echo x > b");
+        Path renamed = Files.move(scratch.work, scratch.work.resolveSibling("renamed"));
+        Task task = Repository.of(renamed, scratch.environment()).task("one");
+        assertThat(Checkout.sh(scratch, task.tree(), "git status --porcelain")).isEqualTo("?? b\n");
+        land(task, true);
+        assertThat(Checkout.sh(
+                                scratch,
+                                renamed,
+                                "git show --format= --name-only; git for-each-ref refs/wick; git worktree list | wc -l")
+                        .replace(" ", ""))
+                .isEqualTo("b\n1\n");
+    }
 }
