@@ -120,8 +120,11 @@ public final class UserTurn implements Supervisor {
                         Question.Kind.PROPOSAL,
                         phrase("Accept the plan?"),
                         Phrase.NONE,
-                        Preview.text(
-                                phrase("Yes leaves plan mode and carries it out. You can also type what to change."))),
+                        Preview.text(Phrase.join(
+                                "\n\n",
+                                List.of(
+                                        Question.PLAN_HINT,
+                                        reply.message().text().strip())))),
                 cancellation);
         if (answer.choice() == Answer.Choice.WITH_EDITS) {
             approvals.endPlanningAndAllowEdits();

@@ -6,12 +6,16 @@ import java.util.List;
 /** What a terminal would leave of a program's output: no escape sequences, and the last state of each line that was redrawn. */
 public final class TerminalText {
     public static final char ESC = 0x1B;
+    private static final int MAX_GAP = 40;
 
     private final List<StringBuilder> lines = new ArrayList<>(List.of(new StringBuilder()));
     private int row;
 
     /** The cursor is back at the start of the row, so the next character starts it again. */
     private boolean returned;
+
+    private int savedRow = -1;
+    private int savedLength;
 
     private TerminalText() {}
 
@@ -49,6 +53,8 @@ public final class TerminalText {
                 int end = endOfSequence(output, i);
                 if (output.startsWith("[", i) && end > i + 1) {
                     obey(output.charAt(end - 1), output.substring(i + 1, end - 1));
+                } else if (output.startsWith("7", i) || output.startsWith("8", i)) {
+                    obey(output.charAt(i) == '7' ? 's' : 'u', "");
                 }
                 i = end;
             } else if (c == '\n') {
@@ -75,7 +81,28 @@ public final class TerminalText {
         switch (command) {
             case 'A', 'F' -> moveTo(row - Math.max(1, count));
             case 'B', 'E' -> moveTo(row + Math.max(1, count));
-            case 'G' -> returned |= count <= 1;
+            case 's' -> {
+                savedRow = row;
+                savedLength = returned ? 0 : lines.get(row).length();
+            }
+            case 'u' -> restore(parameter);
+            case 'C' -> lines.get(row).append(returned ? "" : " ".repeat(Math.min(MAX_GAP, Math.max(1, count))));
+            case 'G' -> {
+                returned |= count <= 1;
+                lines.get(row)
+                        .append(" "
+                                .repeat(
+                                        returned
+                                                ? 0
+                                                : Math.max(
+                                                        0,
+                                                        Math.min(
+                                                                MAX_GAP,
+                                                                count
+                                                                        - 1
+                                                                        - lines.get(row)
+                                                                                .length()))));
+            }
             case 'D' -> returned |= Math.max(1, count) >= lines.get(row).length();
             case 'K', 'J' -> {
                 if (returned || (command == 'K' && count > 0)) {
@@ -86,6 +113,17 @@ public final class TerminalText {
                 }
             }
             default -> {}
+        }
+    }
+
+    /** With a parameter, the sequence is about the keyboard. */
+    private void restore(String parameter) {
+        if (parameter.isEmpty() && savedRow >= 0) {
+            moveTo(savedRow);
+            returned = savedLength == 0;
+            if (!returned) {
+                lines.get(row).setLength(Math.min(savedLength, lines.get(row).length()));
+            }
         }
     }
 

@@ -1,10 +1,13 @@
 package dev.wick.cli;
 
+import static dev.wick.base.Phrase.phrase;
+
 import dev.wick.app.ModelChoice;
 import dev.wick.app.SessionSpec;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Catalogue;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backend;
 import dev.wick.config.Backends;
 import dev.wick.config.ConfigException;
@@ -121,7 +124,8 @@ final class FirstRun {
             }
         } catch (ProviderException e) {
             if (e.kind() == ProviderException.Kind.KEY_REFUSED) {
-                throw new ConfigException(e.explanation());
+                throw new ConfigException(
+                        Phrase.sentences(e.explanation().firstLine(), phrase("Check the key, and enter it again.")));
             }
         }
         return List.of("");

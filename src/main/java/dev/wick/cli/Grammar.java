@@ -60,17 +60,18 @@ final class Grammar {
     }
 
     static Parsed parse(List<String> arguments) throws ConfigException {
-        String line = String.join(" ", arguments);
-        if (line.matches("(auth )?(log|sign)(in|out)|auth|setup")) { // commands of other agents
-            throw new ConfigException(
-                    phrase("wick has no command \"{0}\". To save or change a key, run wick --setup.", line));
-        }
+
         Options options = new Options();
         List<Exception> errors = List.of();
         if (hasOption(arguments)) {
             errors = read(options, "", arguments).errors();
         } else {
             options.words.addAll(arguments);
+        }
+        String line = String.join(" ", options.words);
+        if (line.matches("(auth )?(log|sign)(in|out)|auth|setup")) { // commands of other agents
+            throw new ConfigException(
+                    phrase("wick has no command \"{0}\". To save or change a key, run wick --setup.", line));
         }
         String first = options.words.isEmpty() ? "" : options.words.get(0);
         if (SUBCOMMANDS.stream().anyMatch(command -> command.getKey().equals(first))) {

@@ -45,6 +45,10 @@ public record Question(
     }
 
     /** One that has no id yet, and that no flag or rule would answer. */
+    /** Stands above the plan in a proposal. A screen that has just shown the plan needs only this. */
+    public static final Phrase PLAN_HINT =
+            Phrase.phrase("Yes leaves plan mode and carries it out. You can also type what to change.");
+
     public static Question of(Kind kind, Phrase title, Phrase caution, Preview preview) {
         return new Question("", kind, title, caution, Phrase.NONE, preview, List.of(), false, Call.NONE);
     }

@@ -107,7 +107,10 @@ public final class EventBus implements Feed, AutoCloseable {
             Slot slot = new Slot();
             slot.entry = entry;
             unsaved.add(slot);
-            saving |= event instanceof Event.TurnStarted || event instanceof Event.ReminderEnded;
+            // A turn that a crash cut short is closed for good, or each start would report it again.
+            saving |= event instanceof Event.TurnStarted
+                    || event instanceof Event.TurnEnded
+                    || event instanceof Event.ReminderEnded;
             try {
                 save();
             } catch (IOException e) {

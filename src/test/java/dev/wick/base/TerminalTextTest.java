@@ -2,6 +2,7 @@ package dev.wick.base;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -23,5 +24,12 @@ class TerminalTextTest {
                 .replace("://", ":")
                 .replace('/', '\n');
         assertThat(TerminalText.of(output)).isEqualTo(left.replace('/', '\n'));
+    }
+
+    @Test
+    void aSavedCursorRedrawsAndAMoveToTheRightLeavesAGap() {
+        assertThat(TerminalText.of("get \0337 1%\0338 50%\0338 100%\n\033[sa\033[ub\n"))
+                .isEqualTo("get  100%\nb\n");
+        assertThat(TerminalText.of("Name:\033[8Gx\033[2Cy")).isEqualTo("Name:  x  y");
     }
 }

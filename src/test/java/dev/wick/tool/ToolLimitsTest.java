@@ -99,6 +99,7 @@ class ToolLimitsTest {
         assertThat(ReadablePage.of(
                         "<meta charset=gbk><p>端口".getBytes(Charset.forName("GBK")), null, "http://127.0.0.1/"))
                 .isEqualTo("端口");
+        assertThat(page("<meta charset=utf-16><p>端口")).isEqualTo("端口");
     }
 
     @Test

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** How the commands that an editor shares with the screen look there: as text in the conversation. */
 record EditorControls(Port port, SessionState state, Consumer<String> say, Cancellation cancellation)
@@ -40,7 +41,7 @@ record EditorControls(Port port, SessionState state, Consumer<String> say, Cance
         Optional<SlashCommands.Typed> typed = SlashCommands.read(text.strip());
         Optional<SlashCommands.Row> row = typed.flatMap(command -> SlashCommands.named(Place.EDITOR, command.name()));
         if (row.isEmpty()) {
-            return false;
+            return typed.filter(command -> refusesElsewhere(command.name())).isPresent();
         }
         if (row.get().refuses(typed.get())) {
             warn(phrase(
@@ -50,6 +51,17 @@ record EditorControls(Port port, SessionState state, Consumer<String> say, Cance
             row.get().action().accept(this, typed.get().arguments());
         }
         return true;
+    }
+
+    /** The model must not be left to guess what /drop means. A prompt command may have such a name here. */
+    private boolean refusesElsewhere(String name) {
+        boolean isElsewhere = Stream.of(Place.values())
+                        .anyMatch(place -> SlashCommands.named(place, name).isPresent())
+                && !SlashCommands.prompts(Place.EDITOR, port.promptCommands()).containsKey(name);
+        if (isElsewhere) {
+            warn(phrase("/{0} does not work in an editor. Use it in wick's own screen.", name));
+        }
+        return isElsewhere;
     }
 
     private static Json command(String name, String description, String hint) {

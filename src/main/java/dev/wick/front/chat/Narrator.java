@@ -4,6 +4,7 @@ import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Phrase;
 import dev.wick.os.file.OutgoingFiles;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.LinkedEntry;
@@ -45,6 +46,9 @@ final class Narrator {
 
     /** Where a message cannot be edited, the latest notes that have not been sent. */
     private final Deque<RichText> heldNotes = new ArrayDeque<>();
+
+    /** Where only results are told: the latest words that the model has said beside a call. */
+    private String untold = "";
 
     private boolean owesFeedback;
     private GrowingMessage growing;
@@ -106,7 +110,7 @@ final class Narrator {
         } else if (event instanceof Event.Relayed relayed) {
             relay(relayed);
         } else if (!sender.outbox().isInteractive() && isProgress(event)) {
-            return;
+            holdWords(linked);
         } else if (!sender.outbox().isInteractive() && event instanceof Event.TurnEnded && entry.isMain()) {
             acceptBriefly(event, state);
         } else if (entry.isMain()) {
@@ -126,6 +130,30 @@ final class Narrator {
                 || event instanceof Event.Compacted;
     }
 
+    void holdWords(LinkedEntry linked) {
+        if (linked.isMain()
+                && linked.event() instanceof Event.Replied replied
+                && !replied.message().calls().isEmpty()
+                && !replied.message().text().isBlank()) {
+            untold = replied.message().text();
+        }
+    }
+
+    /** The model's question may mean nothing without what it has just said. */
+    void introduceQuestion() {
+        if (!untold.isEmpty()) {
+            sender.say(Post.Kind.QUESTION, ChatMarkdown.render(untold));
+        }
+        untold = "";
+    }
+
+    /** A last reply that is shorter than what came before it may only point there. */
+    private String resultOf(SessionState state) {
+        String earlier = untold;
+        untold = "";
+        return earlier.length() > state.lastReply().length() ? earlier + "\n\n" + state.lastReply() : state.lastReply();
+    }
+
     SessionSender sender() {
         return sender;
     }
@@ -139,12 +167,19 @@ final class Narrator {
             sender.say(
                     Post.Kind.RESULT,
                     takeNotes()
-                            .plus("\n\n", ChatMarkdown.render(state.lastReply()))
+                            .plus("\n\n", ChatMarkdown.render(resultOf(state)))
                             .plus(
                                     "\n\n",
                                     italic(Phrase.join(
                                             "\n",
-                                            List.of(ending.isEmpty() ? phrase("Done.") : ending, state.checkText())))));
+                                            List.of(
+                                                    ending.isEmpty()
+                                                                    && state.check()
+                                                                            .filter(CheckResult::hasFailed)
+                                                                            .isEmpty()
+                                                            ? phrase("Done.")
+                                                            : ending,
+                                                    state.checkText())))));
         }
     }
 

@@ -146,6 +146,9 @@ final class Relay {
                 && (!unshown.isEmpty() || !follower.state().inTurn())) {
             narrator.breakOff();
         }
+        if (unshown.stream().anyMatch(question -> question.kind() == Question.Kind.OPEN)) {
+            narrator.introduceQuestion();
+        }
         unshown.forEach(question -> questions.show(this, question));
     }
 
@@ -156,6 +159,7 @@ final class Relay {
             shown.remove(answered.questionId());
             questions.answered(this, answered);
         } else if (isNews && role == Role.WATCHED) {
+            narrator.holdWords(linked);
             narrator.acceptBriefly(linked.event(), follower.state());
         } else if (isNews) {
             narrator.accept(linked, follower.state());

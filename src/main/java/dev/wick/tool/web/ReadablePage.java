@@ -4,6 +4,7 @@ import dev.wick.base.Resources;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.Set;
 import org.jsoup.Jsoup;
@@ -46,6 +47,10 @@ public final class ReadablePage implements NodeFilter {
                         charset == null ? null : charset.name(),
                         url)
                 .charset();
+        // A label in the page itself could not have been read if the page were in UTF-16.
+        if (charset == null && found.name().startsWith("UTF-16") && html.length > 1 && html[0] >= 0) {
+            found = StandardCharsets.UTF_8;
+        }
         try (StreamParser parser = new StreamParser(Parser.htmlParser())
                 .parse(new String(html, asInBrowsers(found)).replaceFirst("^\uFEFF", ""), url)) {
             int markup = 0;

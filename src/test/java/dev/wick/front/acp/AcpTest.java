@@ -110,6 +110,8 @@ class AcpTest {
         assertThat(cli.server.last().toString()).contains("Greet Li.", "\"model\":\"second\"");
         assertThat(last(acp.updates("available_commands_update")).toString())
                 .contains("\"greet\"", "\"hint\":\"[PATH]\"");
+        acp.reply(acp.prompt(session, "/drop"));
+        assertThat(acp.said("agent_message")).contains("/drop does not work in an editor");
         acp.reply(acp.prompt(session, "/diff"));
         assertThat(acp.said("agent_message")).contains("```diff", "+x");
 

@@ -386,4 +386,26 @@ class WeChatTest {
     void theVersionIsPackedAsTencentDoes() {
         assertThat(WeChatApi.packed("1.0.11")).isEqualTo(65547);
     }
+
+    @Test
+    void aPlanIsInTheQuestionThatAcceptsIt() {
+        cli.server.then(Script.say("## Plan\n1. Read the schema\n2. Copy the rows\n3. DROP the old tables"));
+        start("--plan");
+        chat.say("go");
+        assertThat(chat.hear("Accept the plan?").text()).contains("DROP the old tables");
+    }
+
+    @Test
+    void whatTheModelSaysBesideACallIsNotLostToAQuestionOrAResult() {
+        cli.server.then(
+                Script.say("A keeps the rows, and B deletes them.").andCall("ask_user", "question", "A or B?"),
+                Script.say("The answer is forty-two.").andCall("list_dir"),
+                Script.say("See above."));
+        start();
+        chat.say("go");
+        chat.hear("A or B?");
+        assertThat(chat.saying("B deletes them")).hasSize(1);
+        chat.say("A");
+        assertThat(chat.hear("See above.").text()).contains("forty-two").doesNotContain("B deletes them");
+    }
 }

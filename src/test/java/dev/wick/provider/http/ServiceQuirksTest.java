@@ -76,7 +76,7 @@ class ServiceQuirksTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"login", "auth login", "logout", "setup"})
+    @ValueSource(strings = {"login", "auth login", "logout", "setup", "--backend deepseek login"})
     void anotherAgentsCommandIsNoTask(String words) {
         assertThat(cli.run(words.split(" ")).err()).contains("has no command", "wick --setup");
     }

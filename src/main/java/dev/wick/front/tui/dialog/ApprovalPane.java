@@ -184,7 +184,9 @@ public final class ApprovalPane implements Pane {
             lines.addAll(Wrapper.words(Line.of("! " + tr(question.caution()), Role.WARNING.bold()), width));
         }
         int above = lines.size();
-        LaidOut preview = Blocks.layOut(question.preview(), width);
+        LaidOut preview = Blocks.layOut(
+                question.kind() == Question.Kind.PROPOSAL ? Preview.text(Question.PLAN_HINT) : question.preview(),
+                width);
         lines.addAll(preview.lines());
         for (int i = 0;
                 question.kind() == Question.Kind.OPEN && i < question.offers().size();
