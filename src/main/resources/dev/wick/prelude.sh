@@ -44,15 +44,17 @@ git() (
     attributes=$(mktemp "${TMPDIR:-/tmp}/wick-attributes-XXXXXX") || exit
     trap 'rm -f "$attributes"' EXIT
     { cat "$own" 2>/dev/null; printf '\n%b\n' "$wick_attributes"; } >"$attributes" || exit
-    # The repository's own attributes win over these. A driver can be made binary. Any other file has to be left out.
+    # The repository's own attributes win over these. A driver that not all files have is made binary. Other files are left out.
     exposed=
+    usual=$(command git -c core.fsmonitor= check-attr diff -- wick-any-file 2>/dev/null)
     for entry in $(wick_diff_attributes 2>/dev/null); do
       case ${entry##*: } in
         unset) ;;
-        set | unspecified) name=${entry%: diff: *} && exposed="$exposed$IFS:(top,exclude,glob)**/${name#\*\*/}" ;;
+        set | unspecified | "${usual##*: }") name=${entry%: diff: *} && exposed="$exposed$IFS:(top,exclude,glob)**/${name#\*\*/}" ;;
         *) set -- -c "diff.${entry##*: }.binary=true" "$@" ;;
       esac
     done
+    [ "$subcommand" != stash ] || [ -n "$(wick_tracked_secrets)" ] || exposed=
     if [ -n "$exposed" ] && wick_prints_lines "$@"; then
       echo 'wick: files of secrets are left out, because .gitattributes would show their lines.' >&2
       [ "$subcommand" != stash ] || { echo 'wick: use git diff "stash@{0}^" "stash@{0}" instead.' >&2; exit 1; }
@@ -65,11 +67,14 @@ git() (
     -c gpg.ssh.program=false -c gpg.x509.program=false "$@"
 )
 
+wick_marking_git() { command git -c core.fsmonitor= -c core.quotePath=false -c "core.attributesFile=$attributes" "$@"; }
+
+wick_tracked_secrets() { wick_marking_git ls-files -- ':(top,attr:wick-secret)' 2>/dev/null; }
+
 # The "diff" attribute of each tracked file of secrets, and of each such pattern, which stands for the files of earlier commits.
 wick_diff_attributes() {
-  set -- -c core.fsmonitor= -c core.quotePath=false -c "core.attributesFile=$attributes"
-  { command git "$@" ls-files -- ':(top,attr:wick-secret)'; printf '%b\n' "$wick_attributes" | sed -n 's/ -diff .*//p'; } |
-    command git "$@" check-attr --stdin diff | sed 's,^\(\.\./\)*,,'
+  { wick_tracked_secrets; printf '%b\n' "$wick_attributes" | sed -n 's/ -diff .*//p'; } |
+    wick_marking_git check-attr --stdin diff | sed 's,^\(\.\./\)*,,'
 }
 
 wick_prints_lines() {

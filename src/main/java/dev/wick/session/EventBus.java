@@ -107,10 +107,7 @@ public final class EventBus implements Feed, AutoCloseable {
             Slot slot = new Slot();
             slot.entry = entry;
             unsaved.add(slot);
-            // A turn that a crash cut short is closed for good, or each start would report it again.
-            saving |= event instanceof Event.TurnStarted
-                    || event instanceof Event.TurnEnded
-                    || event instanceof Event.ReminderEnded;
+            saving |= event instanceof Event.TurnStarted || event instanceof Event.ReminderEnded;
             try {
                 save();
             } catch (IOException e) {

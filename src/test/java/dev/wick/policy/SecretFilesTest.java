@@ -92,7 +92,7 @@ class SecretFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "* text=auto diff", ".env* diff=dotenv"})
+    @ValueSource(strings = {"", "* text=auto diff", ".env* diff=dotenv", "* diff=cpp"})
     void gitShowsNoLineOfOneThatItTracksOrOnceTracked(String attributes) {
         Tmux.need("git");
         scratch.write(".gitattributes", attributes + "\n");

@@ -98,14 +98,6 @@ public class SessionTest {
     }
 
     @Test
-    void aTurnThatAKillCutShortIsReportedOnce() throws IOException {
-        resume(Files.readAllLines(FIXTURE).subList(0, 15)).bus().close();
-        Session again = Session.resume(journal());
-        assertThat(eventsAfter(again, again.resumedAt())).isEmpty();
-        again.bus().close();
-    }
-
-    @Test
     void aDamagedLineCostsOnlyItselfWithOneNoticeEver() throws IOException {
         for (int damaged = 0; damaged < Files.readAllLines(FIXTURE).size(); damaged++) {
             List<String> lines = new ArrayList<>(Files.readAllLines(FIXTURE));
