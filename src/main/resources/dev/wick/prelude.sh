@@ -45,20 +45,22 @@ git() (
     trap 'rm -f "$attributes"' EXIT
     { cat "$own" 2>/dev/null; printf '\n%b\n' "$wick_attributes"; } >"$attributes" || exit
     # The repository's own attributes win over these. A driver that not all files have is made binary. Other files are left out.
-    exposed=
-    usual=$(command git -c core.fsmonitor= check-attr diff -- wick-any-file 2>/dev/null)
-    for entry in $(wick_diff_attributes 2>/dev/null); do
-      case ${entry##*: } in
-        unset) ;;
-        set | unspecified | "${usual##*: }") name=${entry%: diff: *} && exposed="$exposed$IFS:(top,exclude,glob)**/${name#\*\*/}" ;;
-        *) set -- -c "diff.${entry##*: }.binary=true" "$@" ;;
-      esac
-    done
-    [ "$subcommand" != stash ] || [ -n "$(wick_tracked_secrets)" ] || exposed=
-    if [ -n "$exposed" ] && wick_prints_lines "$@"; then
-      echo 'wick: files of secrets are left out, because .gitattributes would show their lines.' >&2
-      [ "$subcommand" != stash ] || { echo 'wick: use git diff "stash@{0}^" "stash@{0}" instead.' >&2; exit 1; }
-      set -- "$@" $exposed
+    if wick_prints_lines "$@"; then
+      exposed=
+      usual=$(command git -c core.fsmonitor= check-attr diff -- wick-any-file 2>/dev/null)
+      for entry in $(wick_diff_attributes 2>/dev/null); do
+        case ${entry##*: } in
+          unset) ;;
+          set | unspecified | "${usual##*: }") name=${entry%: diff: *} && exposed="$exposed$IFS:(top,exclude,glob)**/${name#\*\*/}" ;;
+          *) set -- -c "diff.${entry##*: }.binary=true" "$@" ;;
+        esac
+      done
+      [ "$subcommand" != stash ] || [ -n "$(wick_tracked_secrets)" ] || exposed=
+      if [ -n "$exposed" ]; then
+        echo 'wick: files of secrets are left out, because .gitattributes would show their lines.' >&2
+        [ "$subcommand" != stash ] || { echo 'wick: use git diff "stash@{0}^" "stash@{0}" instead.' >&2; exit 1; }
+        set -- "$@" $exposed
+      fi
     fi
     set -- -c "core.attributesFile=$attributes" "$@"
   fi
@@ -81,7 +83,7 @@ wick_prints_lines() {
   case $subcommand in grep | diff | show) answer=0 ;; log | stash) answer=1 ;; *) return 1 ;; esac
   for word; do
     case $word in
-      -p | -u | -U* | --patch* | --unified* | --word-diff* | --color-words* | --cc) return 0 ;;
+      -p | -u | -U* | --patch* | --unified* | --word-diff* | --color-words* | -c | --cc | --binary) return 0 ;;
       --quiet | --stat* | --numstat | --shortstat | --name-only | --name-status | -s | --no-patch) [ "$subcommand" = grep ] || answer=1 ;;
     esac
   done
