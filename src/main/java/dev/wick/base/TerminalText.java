@@ -86,22 +86,10 @@ public final class TerminalText {
                 savedLength = returned ? 0 : lines.get(row).length();
             }
             case 'u' -> restore(parameter);
-            case 'C' -> lines.get(row).append(returned ? "" : " ".repeat(Math.min(MAX_GAP, Math.max(1, count))));
+            case 'C' -> moveRight(Math.max(1, count));
             case 'G' -> {
                 returned |= count <= 1;
-                lines.get(row)
-                        .append(" "
-                                .repeat(
-                                        returned
-                                                ? 0
-                                                : Math.max(
-                                                        0,
-                                                        Math.min(
-                                                                MAX_GAP,
-                                                                count
-                                                                        - 1
-                                                                        - lines.get(row)
-                                                                                .length()))));
+                moveRight(count - 1 - lines.get(row).length());
             }
             case 'D' -> returned |= Math.max(1, count) >= lines.get(row).length();
             case 'K', 'J' -> {
@@ -113,6 +101,12 @@ public final class TerminalText {
                 }
             }
             default -> {}
+        }
+    }
+
+    private void moveRight(int columns) {
+        if (!returned && columns > 0) {
+            lines.get(row).append(" ".repeat(Math.min(MAX_GAP, columns)));
         }
     }
 

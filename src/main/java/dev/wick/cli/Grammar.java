@@ -60,7 +60,6 @@ final class Grammar {
     }
 
     static Parsed parse(List<String> arguments) throws ConfigException {
-
         Options options = new Options();
         List<Exception> errors = List.of();
         if (hasOption(arguments)) {

@@ -44,11 +44,11 @@ public record Question(
         public static final Call NONE = new Call(Entry.MAIN_AGENT, "");
     }
 
-    /** One that has no id yet, and that no flag or rule would answer. */
     /** Stands above the plan in a proposal. A screen that has just shown the plan needs only this. */
     public static final Phrase PLAN_HINT =
             Phrase.phrase("Yes leaves plan mode and carries it out. You can also type what to change.");
 
+    /** One that has no id yet, and that no flag or rule would answer. */
     public static Question of(Kind kind, Phrase title, Phrase caution, Preview preview) {
         return new Question("", kind, title, caution, Phrase.NONE, preview, List.of(), false, Call.NONE);
     }

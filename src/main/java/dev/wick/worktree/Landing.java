@@ -137,6 +137,7 @@ public record Landing(
         Git git = task.repository().git(cancellation);
         Optional<FileMove.Commit> commit = commits ? commitOf(before, git) : Optional.empty();
         List<Path> ignored = task.ignoredWork(before, cancellation);
+        String messages = messagesOf(before, cancellation);
         // A landing that is repeated after a kill finds its work done, and keeps the first one's way back.
         boolean isRepeated = merged.equals(checkout)
                 && commit.isEmpty()
@@ -153,10 +154,10 @@ public record Landing(
                         "base",
                         before.base(),
                         "messages",
-                        messagesOf(before, cancellation),
+                        messages,
                         "parent",
                         commit.map(FileMove.Commit::oldHead).orElse(null));
-        TaskRecord record = before.saveWith("landing", landing, "messages", messagesOf(before, cancellation));
+        TaskRecord record = before.saveWith("landing", landing, "messages", messages);
         try {
             new FileMove(git, task.repository().gitFolder())
                     .run(checkout, merged, seenAt, commit, Optional.of(task.tree()));

@@ -164,22 +164,14 @@ final class Narrator {
             relay(relayed);
         } else if (event instanceof Event.TurnEnded ended) {
             Phrase ending = ending(ended, 0);
+            if (ending.isEmpty() && state.check().filter(CheckResult::hasFailed).isEmpty()) {
+                ending = phrase("Done.");
+            }
             sender.say(
                     Post.Kind.RESULT,
                     takeNotes()
                             .plus("\n\n", ChatMarkdown.render(resultOf(state)))
-                            .plus(
-                                    "\n\n",
-                                    italic(Phrase.join(
-                                            "\n",
-                                            List.of(
-                                                    ending.isEmpty()
-                                                                    && state.check()
-                                                                            .filter(CheckResult::hasFailed)
-                                                                            .isEmpty()
-                                                            ? phrase("Done.")
-                                                            : ending,
-                                                    state.checkText())))));
+                            .plus("\n\n", italic(Phrase.join("\n", List.of(ending, state.checkText())))));
         }
     }
 

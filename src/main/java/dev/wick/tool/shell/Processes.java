@@ -169,7 +169,6 @@ public final class Processes {
 
     /** The names of those whose end the model has still to hear of. With {@code alsoStarted}, young ones of process_start count too. */
     public List<String> underWay(boolean alsoStarted) {
-
         return all.values().stream()
                 .filter(each -> !each.endIsKnown && each.isJob() && (alsoStarted || !each.run.isService()))
                 .map(each -> each.name)
