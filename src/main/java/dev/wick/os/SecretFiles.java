@@ -22,6 +22,8 @@ public final class SecretFiles {
     /** Below the home folder. */
     static final List<String> FOLDERS = TABLE.get("folders").items(Json::text);
 
+    public static final List<String> HOME_FILES = TABLE.get("homeFiles").items(Json::text);
+
     private SecretFiles() {}
 
     /** For a file. A folder of such a name, like a virtual environment called .env, is no secret. */
@@ -34,7 +36,8 @@ public final class SecretFiles {
         return Stream.of(
                         NAMES.stream().map(name -> name + " -diff wick-secret"),
                         EXCEPTIONS.stream().map(name -> name + " !diff !wick-secret"),
-                        FOLDERS.stream().map(folder -> "**/" + folder + "/** -diff wick-secret"))
+                        FOLDERS.stream().map(folder -> "**/" + folder + "/** -diff wick-secret"),
+                        HOME_FILES.stream().map(file -> "**/" + file + " -diff wick-secret"))
                 .flatMap(lines -> lines)
                 .collect(joining("\n"));
     }

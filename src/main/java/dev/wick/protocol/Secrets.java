@@ -23,9 +23,16 @@ public final class Secrets {
     @Untranslated
     private static final String PASSWORD_MASK = "[masked password]";
 
+    @Untranslated
+    private static final String KEY_MASK = "[masked private key]";
+
     private static final Json TABLE = Resources.json("secrets.json");
     private static final Pattern ADDRESS =
             Pattern.compile(TABLE.get("inAddress").text());
+    private static final Pattern PRIVATE_KEY =
+            Pattern.compile(TABLE.get("privateKey").text());
+    private static final Pattern KEY_LINE =
+            Pattern.compile(TABLE.get("privateKeyLine").text());
     private static final Pattern ORDINARY =
             Pattern.compile(TABLE.get("ordinaryValue").text());
     private static final Pattern VARIABLE =
@@ -68,9 +75,15 @@ public final class Secrets {
         });
     }
 
-    /** For a tool's result: it also masks the password in any address. The user's own words may give the model one. */
+    /** For a tool's result: it also masks private keys, and the password in any address. The user's own words may give the model one. */
     public String maskResult(String text) {
         String masked = mask(text);
+        if (masked.contains("PRIVATE KEY")) {
+            masked = PRIVATE_KEY
+                    .matcher(masked)
+                    .replaceAll(key -> Matcher.quoteReplacement(
+                            KEY_LINE.matcher(key.group()).replaceAll(KEY_MASK)));
+        }
         if (!masked.contains("://") || masked.indexOf('@') < 0) {
             return masked;
         }
@@ -104,7 +117,7 @@ public final class Secrets {
 
     /** A mask that {@code text} holds. */
     public Optional<String> maskIn(String text) {
-        return Stream.concat(masks.values().stream(), Stream.of(PASSWORD_MASK))
+        return Stream.concat(masks.values().stream(), Stream.of(PASSWORD_MASK, KEY_MASK))
                 .filter(text::contains)
                 .findFirst();
     }

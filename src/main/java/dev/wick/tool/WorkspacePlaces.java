@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
@@ -158,7 +159,9 @@ public record WorkspacePlaces(
     @Override
     public Predicate<String> secrets() {
         String root = asPrefix(root());
-        List<String> folders = prefixes(environment.secretFolders()).stream()
+        List<Path> known = new ArrayList<>(environment.secretFolders());
+        SecretFiles.HOME_FILES.forEach(file -> known.add(environment.home().resolve(file)));
+        List<String> folders = prefixes(known).stream()
                 .filter(folder -> !root.startsWith(folder))
                 .toList();
         return path -> {

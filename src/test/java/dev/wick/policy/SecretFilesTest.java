@@ -241,4 +241,42 @@ class SecretFilesTest {
         assertThat(cli.deepseek("go").err()).contains("where they would not apply");
         assertThat(cli.server.count()).isZero();
     }
+
+    @Test
+    void aBuildToolsSettingsInTheHomeFolderAreOneToo() {
+        scratch.variables.put("HOME", scratch.work.toString());
+        scratch.write(".m2/settings.xml", "<password>" + SECRET);
+        scratch.write("app/settings.xml", "VISIBLE");
+        assertThat(cli.results(
+                        "--accept-edits",
+                        Script.call("read_file", "path", ".m2/settings.xml"),
+                        Script.bash("cat .m2/*.xml"),
+                        Script.bash("grep -r password ."),
+                        Script.call("grep_files", "pattern", "password"),
+                        Script.call("read_file", "path", "app/settings.xml")))
+                .noneMatch(result -> result.contains(SECRET))
+                .last()
+                .asString()
+                .contains("VISIBLE");
+    }
+
+    @Test
+    void aPrivateKeyIsMaskedWhateverItsFileIsCalled() {
+        String line = "MadeUp+0123/".repeat(5) + "abcd";
+        String key =
+                "-----BEGIN OPENSSH PRIVATE KEY-----\n" + line + "\n" + line + "\n-----END OPENSSH PRIVATE KEY-----\n";
+        String hash = "0123abcd".repeat(8);
+        scratch.write("keys/prod", key + hash);
+        scratch.write("keys/account.json", "{\"private_key\": \"" + key.replace("\n", "\\n") + "\"}");
+        List<String> results = cli.results(
+                "--accept-edits",
+                Script.call("read_file", "path", "keys/prod"),
+                Script.call("read_file", "path", "keys/prod", "offset", 3),
+                Script.bash("head -n 2 keys/prod"),
+                Script.bash("grep -rn . keys"),
+                Script.call("read_file", "path", "keys/account.json"),
+                Script.call("grep_files", "pattern", ".", "path", "keys"));
+        assertThat(results).allSatisfy(result -> assertThat(result).doesNotContain("MadeUp+"));
+        assertThat(results.get(0)).contains(hash, "[masked private key]");
+    }
 }
