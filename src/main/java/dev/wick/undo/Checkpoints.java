@@ -44,6 +44,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -127,9 +128,9 @@ public final class Checkpoints implements AutoCloseable {
         try {
             // The work is bounded, so it cannot be cancelled.
             Timeline turn = Timeline.read(log.feed(), start, maxChanges, closing);
-            int others =
-                    turn.doubtfulFiles(reverser.changesOfOthers(turn.since(0))).size();
-            Event.ChangesCounted counted = reverser.list(0).count(turn.net(), others);
+            BiPredicate<LoggedChanges, Change> isAnothers = reverser.changesOfOthers(turn.since(0));
+            int others = turn.doubtfulFiles(isAnothers).size();
+            Event.ChangesCounted counted = reverser.list(0).count(turn.net(isAnothers), others);
             if (counted.files() + others > 0) {
                 log.publish(Entry.MAIN_AGENT, counted);
             }
@@ -295,14 +296,15 @@ public final class Checkpoints implements AutoCloseable {
     /** Each file from before the agent first changed it in this session to after it last did. What is not surely its work is only named. */
     public Preview.Diff sessionDiff(Cancellation cancellation) throws IOException {
         Timeline timeline = Timeline.read(log.feed(), 0, maxChanges, cancellation);
-        Set<String> doubtful = timeline.doubtfulFiles(reverser.changesOfOthers(timeline.since(0)));
+        BiPredicate<LoggedChanges, Change> isAnothers = reverser.changesOfOthers(timeline.since(0));
+        Set<String> doubtful = timeline.doubtfulFiles(isAnothers);
         List<Phrase> warnings = doubtful.isEmpty()
                 ? List.of()
                 : List.of(phrase(
                         "These only changed while a command ran, and /review shows them: {0}",
                         ChangeList.listed(doubtful)));
         try {
-            return reverser.list(DIFF_BYTES).of(timeline.net(), warnings, List.of(), cancellation);
+            return reverser.list(DIFF_BYTES).of(timeline.net(isAnothers), warnings, List.of(), cancellation);
         } finally {
             worker.next(recorder::releaseIfResting);
         }

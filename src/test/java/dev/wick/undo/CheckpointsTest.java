@@ -7,6 +7,7 @@ import dev.wick.agent.UndoLog;
 import dev.wick.base.Cancellation;
 import dev.wick.os.file.FileStat;
 import dev.wick.os.file.Workspace;
+import dev.wick.protocol.Event;
 import dev.wick.testing.Await;
 import dev.wick.testing.Scratch;
 import dev.wick.undo.revert.Reversal;
@@ -164,6 +165,33 @@ class CheckpointsTest {
             rig.undo();
             assertThat(scratch.work.toFile().list()).containsExactly("theirs");
         }
+    }
+
+    @Test
+    void whatAnotherWickWroteStaysThoughTheCommandNamedTheFile() throws IOException {
+        try (UndoRig other = new UndoRig(scratch, "second")) {
+            scratch.write("theirs", "0\n");
+            rig.turn();
+            other.turn();
+            Checkpoints.Recording recording = rig.begin("lint theirs >mine");
+            other.write("main", "theirs", "1\n");
+            other.bus.save();
+            scratch.write("mine", "2\n");
+            recording.finish(NEVER);
+            assertThat(rig.endTurn(0)).contains(new Event.ChangesCounted(1, 1, 0, 0));
+            rig.undo();
+            assertThat(scratch.read("theirs")).isEqualTo("1\n");
+            assertThat(scratch.has("mine")).isFalse();
+        }
+    }
+
+    @Test
+    void aFileThatIsOnlyNoLongerIgnoredIsNotCalledSkipped() throws IOException {
+        rig.user("echo local.ini >.gitignore; echo 1 >local.ini; touch -t 202001010000 local.ini");
+        rig.turn();
+        rig.agent("echo other >.gitignore");
+        rig.agent("echo 2 >>local.ini");
+        assertThat(rig.preview()).contains("local.ini").doesNotContain("Skipped");
     }
 
     @Test

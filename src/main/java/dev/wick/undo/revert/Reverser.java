@@ -20,6 +20,7 @@ import dev.wick.undo.store.UndoEvents;
 import dev.wick.undo.store.Version;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,7 +30,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Plans, shows and carries out an undo or a redo. */
@@ -73,24 +73,27 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
         return all;
     }
 
-    /** The changes that another session's log shows to be surely its own. */
-    public Predicate<Change> changesOfOthers(List<LoggedChanges> steps) throws IOException {
+    /** The changes during these commands that another session's log shows to be its own. A file tool's write outweighs a command's naming. */
+    public BiPredicate<LoggedChanges, Change> changesOfOthers(List<LoggedChanges> steps) throws IOException {
         OptionalLong firstCommand = steps.stream()
-                .filter(step -> !step.changes().stream().allMatch(step::isSurelyOwn))
+                .filter(step -> !step.details().exact() && !step.changes().isEmpty())
                 .mapToLong(step -> step.details().started())
                 .filter(started -> started > 0)
                 .min();
-        Set<Map.Entry<String, Version>> theirs = new HashSet<>();
+        Map<Map.Entry<String, Version>, List<LoggedChanges>> theirs = new HashMap<>();
         for (Entry entry :
                 firstCommand.isEmpty() ? List.<Entry>of() : log.changesOfOthersSince(firstCommand.getAsLong())) {
             if (entry.event() instanceof Event.FilesChanged changed) {
                 LoggedChanges step = LoggedChanges.of(entry, 0, changed);
                 step.changes().stream()
                         .filter(step::isSurelyOwn)
-                        .forEach(change -> theirs.add(Map.entry(change.path(), change.after())));
+                        .forEach(change -> theirs.computeIfAbsent(
+                                        Map.entry(change.path(), change.after()), key -> new ArrayList<>())
+                                .add(step));
             }
         }
-        return change -> theirs.contains(Map.entry(change.path(), change.after()));
+        return (own, change) -> theirs.getOrDefault(Map.entry(change.path(), change.after()), List.of()).stream()
+                .anyMatch(other -> !own.isSurelyOwn(change) || other.isWriteDuring(own));
     }
 
     public ChangeList list(int maxBytes) {
@@ -246,9 +249,9 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
     private Plan plan(Reversal.Request request, Cancellation cancellation) throws IOException {
         Plan plan = new Plan();
         request.part().ifPresent(part -> part.holdTheRest(request.steps(), plan));
-        Predicate<Change> isAnothers = changesOfOthers(request.steps());
+        BiPredicate<LoggedChanges, Change> isAnothers = changesOfOthers(request.steps());
         BiPredicate<LoggedChanges, Change> isTaken =
-                (step, change) -> step.isSurelyOwn(change) || !(request.onlySure() || isAnothers.test(change));
+                (step, change) -> (step.isSurelyOwn(change) || !request.onlySure()) && !isAnothers.test(step, change);
         Set<String> taken = new HashSet<>();
         for (LoggedChanges step : request.steps()) {
             step.changes().stream()

@@ -185,7 +185,7 @@ public final class Recorder {
             });
             return event(
                     changes,
-                    look.before.missedUntil(after),
+                    look.before.missedUntil(after, scanner),
                     new Details(started, false, false, found, warnings, line, sure));
         };
     }
@@ -201,7 +201,8 @@ public final class Recorder {
         Meanwhile since = begin();
         return stop -> {
             Snapshot after = scanner.only(paths);
-            return event(record(before, after, since), before.missedUntil(after), Details.ofWrites(started, false));
+            return event(
+                    record(before, after, since), before.missedUntil(after, scanner), Details.ofWrites(started, false));
         };
     }
 

@@ -42,12 +42,15 @@ record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped) {
     }
 
     /** What is known to have changed without being recorded. */
-    List<Phrase> missedUntil(Snapshot after) {
+    List<Phrase> missedUntil(Snapshot after, Scanner scanner) {
         Map<String, FileStat> all = new TreeMap<>(skipped);
         all.putAll(after.skipped);
         List<Phrase> missed = new ArrayList<>();
         all.forEach((path, stat) -> {
-            if (skipped.containsKey(path) != after.skipped.containsKey(path) || isRewritten(path, after)) {
+            // A change of .gitignore moves a file into the snapshot or out of it, and leaves the file as it is.
+            Version stored = versions.getOrDefault(path, after.versions.get(path));
+            boolean isSame = stored != null && scanner.isStill(path, stat, stored);
+            if ((skipped.containsKey(path) != after.skipped.containsKey(path) && !isSame) || isRewritten(path, after)) {
                 missed.add(describe(path, stat));
             }
         });

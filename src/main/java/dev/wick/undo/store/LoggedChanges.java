@@ -48,6 +48,14 @@ public record LoggedChanges(
         return details.exact() || named.contains(change.path());
     }
 
+    /** Whether this is a file tool's work, which began while that command ran. */
+    public boolean isWriteDuring(LoggedChanges command) {
+        return details.exact()
+                && !command.details.exact()
+                && details.started() >= command.details.started()
+                && details.started() <= command.ended;
+    }
+
     public static LoggedChanges of(Entry entry, long checkpoint, Event.FilesChanged event) {
         return new LoggedChanges(
                 entry.seq(),

@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.Predicate;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -118,10 +118,11 @@ public final class Timeline {
     }
 
     /** Each path from before the first change in force that is surely the agent's to after the last, less what has been taken back of it. */
-    public List<Change> net() {
+    public List<Change> net(BiPredicate<LoggedChanges, Change> isAnothers) {
         NavigableMap<Long, LoggedChanges> steps = new TreeMap<>(inForce);
-        steps.replaceAll((seq, step) ->
-                step.with(step.changes().stream().filter(step::isSurelyOwn).toList()));
+        steps.replaceAll((seq, step) -> step.with(step.changes().stream()
+                .filter(change -> step.isSurelyOwn(change) && !isAnothers.test(step, change))
+                .toList()));
         partialUndos().forEach(undo -> steps.put(undo.seq(), undo));
         Map<String, Change> net = new TreeMap<>();
         steps.forEach((seq, step) -> step.changes().forEach(change -> {
@@ -136,7 +137,7 @@ public final class Timeline {
     }
 
     /** The files that only changed while a command ran, without those that {@code isAnothers} or that have been taken back. */
-    public Set<String> doubtfulFiles(Predicate<Change> isAnothers) {
+    public Set<String> doubtfulFiles(BiPredicate<LoggedChanges, Change> isAnothers) {
         Set<String> files = new TreeSet<>();
         Set<String> sure = new HashSet<>();
         for (LoggedChanges step : inForce.values()) {
@@ -146,7 +147,7 @@ public final class Timeline {
                     sure.add(change.path());
                 } else if (!change.before().isFolder()
                         && !change.after().isFolder()
-                        && !isAnothers.test(change)
+                        && !isAnothers.test(step, change)
                         && !takenBack.contains(change.path())) {
                     files.add(change.path());
                 }
