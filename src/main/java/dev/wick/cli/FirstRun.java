@@ -103,7 +103,7 @@ final class FirstRun {
         }
     }
 
-    /** Only a refusal counts against a key. A service that is out of reach, or has no list of models, says nothing about it. */
+    /** Only a refusal counts against a key. A service that is out of reach says nothing about it. */
     private static List<String> tryKey(
             SetupScreen.Choice entered,
             Options options,
@@ -118,15 +118,11 @@ final class FirstRun {
         Backend backend = choice.backends()
                 .withOnlyKey(entered.backend(), entered.value())
                 .resolve(entered.backend(), address);
-        try {
-            if (backend.key().isPresent()) {
-                choice.providers().list(backend, cancellation);
-            }
-        } catch (ProviderException e) {
-            if (e.kind() == ProviderException.Kind.KEY_REFUSED) {
-                throw new ConfigException(
-                        Phrase.sentences(e.explanation().firstLine(), phrase("Check the key, and enter it again.")));
-            }
+        Optional<Phrase> refusal =
+                backend.key().flatMap(key -> choice.providers().refusalOfKey(backend, cancellation));
+        if (refusal.isPresent()) {
+            throw new ConfigException(
+                    Phrase.sentences(refusal.get().firstLine(), phrase("Check the key, and enter it again.")));
         }
         return List.of("");
     }

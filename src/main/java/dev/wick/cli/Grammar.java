@@ -3,15 +3,19 @@ package dev.wick.cli;
 import static dev.wick.base.Phrase.phrase;
 
 import dev.wick.base.Phrase;
+import dev.wick.base.Resources;
 import dev.wick.config.ConfigException;
 import dev.wick.config.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
@@ -68,7 +72,7 @@ final class Grammar {
             options.words.addAll(arguments);
         }
         String line = String.join(" ", options.words);
-        if (line.matches("(auth )?(log|sign)(in|out)|auth|setup")) { // commands of other agents
+        if (isSignIn(line)) {
             throw new ConfigException(
                     phrase("wick has no command \"{0}\". To save or change a key, run wick --setup.", line));
         }
@@ -82,6 +86,18 @@ final class Grammar {
         requireNoErrors(errors);
         options.requireNoContradiction();
         return new Parsed(options, Optional.empty());
+    }
+
+    /** Other agents have such commands, which may name a service. "login page" is a task. */
+    private static boolean isSignIn(String line) {
+        Matcher command = Pattern.compile("(?:(?:auth )?(?:log|sign)(?:in|out)|auth|setup)(?: (\\S+))?")
+                .matcher(line);
+        return command.matches()
+                && (command.group(1) == null
+                        || command.group(1).equalsIgnoreCase("claude")
+                        || Resources.json("backends.json")
+                                .get(command.group(1).toLowerCase(Locale.ROOT))
+                                .isPresent());
     }
 
     /** The options that can be read from a command line that {@link #parse} refuses, so that the error is in the right language. */

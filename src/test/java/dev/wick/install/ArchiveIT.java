@@ -111,6 +111,13 @@ class ArchiveIT {
     }
 
     @Test
+    void aCollectorMayBeNamedInAFileOfOptions() throws Exception {
+        scratch.variables.put("JDK_JAVA_OPTIONS", "@" + scratch.write("../options", "-XX:+UseG1GC"));
+        assertThat(Run.of(scratch, Tmux.LAUNCHER, "--version").status()).isZero();
+        awaitArchive();
+    }
+
+    @Test
     void aJavaThatCanMakeNoArchiveIsMarked() throws Exception {
         pretendToBeJava(25, "*.work/*) exit 1");
         assertRuns();

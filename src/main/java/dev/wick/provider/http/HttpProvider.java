@@ -33,6 +33,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -151,6 +152,18 @@ final class HttpProvider implements Provider {
             return new ProviderException(ProviderException.Kind.IMAGE_TOO_LARGE, refusal.explanation()).blaming(heavy);
         }
         return refusal.blaming(RefusedParts.in(error, sent.body(), sent.prompt()));
+    }
+
+    /** Posts a request with no messages, once, and leaves the answer unread. */
+    void sendNothing(Cancellation cancellation) throws ProviderException {
+        Json request = Json.object("model", model().id(), "messages", List.of());
+        connection.send(
+                format().endpoint(),
+                ByteString.encodeUtf8(request.toString()),
+                new Diagnosis(backend, Phrase.plain(model().id())),
+                cancellation,
+                new HeadAndTail(1024),
+                body -> true);
     }
 
     private WireFormat format() {

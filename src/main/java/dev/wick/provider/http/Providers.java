@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.wick.base.Cancellation;
 import dev.wick.base.HeadAndTail;
 import dev.wick.base.Json;
+import dev.wick.base.Phrase;
 import dev.wick.config.Backend;
 import dev.wick.config.Effort;
 import dev.wick.config.ModelInfo;
@@ -97,6 +98,32 @@ public final class Providers {
                         new HeadAndTail(1024),
                         body -> listingIn(body, backend));
         return idsIn(listing);
+    }
+
+    /**
+     * Why the service refuses the backend's key, if it does. A list of models may be public or missing, so this also asks for a reply
+     * to no messages. That costs nothing: a service checks the key first, and then finds the request invalid.
+     */
+    public Optional<Phrase> refusalOfKey(Backend backend, Cancellation cancellation) {
+        try {
+            list(backend, cancellation);
+        } catch (ProviderException e) {
+            if (e.kind() == ProviderException.Kind.KEY_REFUSED) {
+                return Optional.of(e.explanation());
+            }
+        }
+        try {
+            new HttpProvider(
+                            backend,
+                            models.find(backend, backend.defaultModel()),
+                            Optional.empty(),
+                            connection(backend),
+                            Backoff.STANDARD)
+                    .sendNothing(cancellation);
+            return Optional.empty();
+        } catch (ProviderException e) {
+            return e.kind() == ProviderException.Kind.KEY_REFUSED ? Optional.of(e.explanation()) : Optional.empty();
+        }
     }
 
     /** Like {@link #list}, but empty if the server does not answer within a few seconds. */

@@ -1,6 +1,7 @@
 package dev.wick.provider.repair;
 
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Parts reasoning from text where a server leaves {@code <think>} tags at the start of the content. */
 public final class ThinkTags {
@@ -9,6 +10,10 @@ public final class ThinkTags {
 
     /** After this much white space no tag is expected, and holding more would take quadratic time. */
     private static final int MAX_HELD_CHARS = 1000;
+
+    /** A sentence that ends in one of these is not finished. Chinese and Japanese put no space before a word. */
+    private static final Pattern GOES_ON =
+            Pattern.compile("[ \"'\\p{Ps}\\p{Pi}\\p{IsHan}\\p{IsHiragana}\\p{IsKatakana}]");
 
     private enum State {
         START,
@@ -65,8 +70,9 @@ public final class ThinkTags {
         String before = text.substring(0, close);
         String after = text.substring(close + CLOSE.length());
         boolean isInCode = before.chars().filter(c -> c == '`').count() % 2 == 1;
-        boolean isInSentence =
-                !before.isBlank() && !after.startsWith("\n") && (before.endsWith(" ") || before.endsWith("\""));
+        boolean isInSentence = !before.isBlank()
+                && !after.startsWith("\n")
+                && GOES_ON.matcher(text).region(close - 1, close).matches();
         return before.contains(OPEN) || isInCode || isInSentence ? -1 : close;
     }
 

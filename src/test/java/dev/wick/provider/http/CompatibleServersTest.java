@@ -111,9 +111,9 @@ class CompatibleServersTest {
                 "a</think>b|a|b|false",
                 "It ends at </think> here|''|It ends at </think> here|false",
                 "Use `</think>`|''|Use `</think>`|false",
-                "a</think>b|a|b|false",
-                "It ends at </think> here|''|It ends at </think> here|false",
-                "Use `</think>`|''|Use `</think>`|false"
+                "标签是</think>吗|''|标签是</think>吗|false",
+                "The tag (</think>) ends it|''|The tag (</think>) ends it|false",
+                "想好了。</think>答案|想好了。|答案|false"
             })
     void thinkTagsCountOnlyAtTheStartHoweverTheyAreSplit(
             String content, String thinking, String text, boolean startsThinking) throws ProviderException {

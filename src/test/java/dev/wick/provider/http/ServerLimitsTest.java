@@ -32,6 +32,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -178,6 +179,37 @@ class ServerLimitsTest {
                     endpoint.stallTime);
             assertThatThrownBy(() -> providers.list(backend, endpoint.cancellation))
                     .hasMessageContainingAll("over 8 MB", "--model");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"200,401,true", "404,401,true", "200,400,false", "404,503,false"})
+    void aKeyIsTriedOnAnEmptyRequestSinceTheListOfModelsMayNeedNone(int list, int reply, boolean isRefused)
+            throws IOException {
+        try (MockWebServer server = new MockWebServer()) {
+            server.start(InetAddress.getLoopbackAddress(), 0);
+            server.enqueue(new MockResponse.Builder().code(list).body("{}").build());
+            server.enqueue(new MockResponse.Builder().code(reply).body("{}").build());
+            Backend backend = new Backend(
+                    "box",
+                    Protocol.OPENAI,
+                    Backend.Dialect.STANDARD,
+                    "http://127.0.0.1:" + server.getPort(),
+                    "",
+                    Map.of(),
+                    Optional.empty(),
+                    "",
+                    "m",
+                    "",
+                    false);
+            Providers providers = new Providers(
+                    new ModelTable(new Settings(Json.object(), List.of())),
+                    Optional.empty(),
+                    new Environment(Map.of()),
+                    endpoint.stallTime);
+            assertThat(providers.refusalOfKey(backend, endpoint.cancellation).isPresent())
+                    .isEqualTo(isRefused);
+            assertThat(server.getRequestCount()).isEqualTo(2);
         }
     }
 }
