@@ -21,6 +21,7 @@ import dev.wick.os.file.SafeFiles;
 import dev.wick.provider.ProviderException;
 import dev.wick.text.Cells;
 import dev.wick.text.Sanitizer;
+import dev.wick.worktree.LeftBehind;
 import dev.wick.worktree.TaskRecord;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -137,23 +138,35 @@ final class Doctor {
     private void listTrees() {
         try {
             for (TaskRecord task : TaskRecord.all(environment)) {
-                long bytes = SafeFiles.filesBelow(task.tree(), Long.MAX_VALUE).stream()
-                        .mapToLong(file -> file.toFile().length())
-                        .sum();
+
                 if (Files.exists(task.tree())) {
                     warn(
                             tr("task"),
                             phrase(
                                     "{0} is left, with {1} MB in {2}. In {3}, run wick land {0} or wick drop {0}.",
                                     task.name(),
-                                    String.format(Locale.ROOT, "%.1f", bytes / 1e6),
+                                    megabytesIn(task.tree()),
                                     environment.abbreviate(task.tree()),
                                     environment.abbreviate(task.checkout())));
                 }
             }
+            for (Path kept : LeftBehind.keptFolders(environment)) {
+                warn(
+                        tr("task"),
+                        phrase(
+                                "A landing has kept {0} MB in {1}. Delete that folder when you no longer need it.",
+                                megabytesIn(kept), environment.abbreviate(kept)));
+            }
         } catch (IOException e) {
             warn(tr("task"), IoErrors.describe(e));
         }
+    }
+
+    private static String megabytesIn(Path folder) throws IOException {
+        long bytes = SafeFiles.filesBelow(folder, Long.MAX_VALUE).stream()
+                .mapToLong(file -> file.toFile().length())
+                .sum();
+        return String.format(Locale.ROOT, "%.1f", bytes / 1e6);
     }
 
     private void checkTerminal() {

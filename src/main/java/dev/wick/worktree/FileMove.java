@@ -94,12 +94,14 @@ record FileMove(Git git, Path gitFolder) {
     }
 
     private static Optional<Path> originalOf(Git.Change change, Optional<Path> origin) {
-        Path path = Path.of(change.path());
-        // A link may have taken the place of one of its folders.
-        return origin.filter(top -> Stream.iterate(path, Objects::nonNull, Path::getParent)
-                        .noneMatch(part -> Files.isSymbolicLink(top.resolve(part))))
-                .map(top -> top.resolve(path))
-                .filter(Files::isRegularFile);
+        return origin.flatMap(top -> fileIn(top, change.path()));
+    }
+
+    /** Empty too if a link has taken the place of the file, or of one of its folders. */
+    static Optional<Path> fileIn(Path top, String name) {
+        boolean hasLink = Stream.iterate(Path.of(name), Objects::nonNull, Path::getParent)
+                .anyMatch(part -> Files.isSymbolicLink(top.resolve(part)));
+        return Optional.of(top.resolve(name)).filter(file -> !hasLink && Files.isRegularFile(file));
     }
 
     /** Ends a move that was cut short, and clears up after any. Returns whether its files are in place. */
@@ -206,7 +208,7 @@ record FileMove(Git git, Path gitFolder) {
         List<Git.Change> arriving =
                 changes.stream().filter(change -> change.kind() != 'D').toList();
         git.writeAside(to, arriving.stream().map(Git.Change::path).toList(), stage().resolve("index"), staged);
-        new UnstoredParts(git, stage()).carryOver(changes, from, staged);
+        new UnstoredParts(git, stage()).carryOver(changes, from, to, staged);
         for (Git.Change change : arriving) {
             Path file = staged.resolve(change.path());
             Optional<Path> original = originalOf(change, origin);

@@ -37,6 +37,9 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
         }
     }
 
+    /** An entry of HEAD's reflog. A jump is a checkout or a reset, which need not keep the files. */
+    record Move(String commit, boolean isJump) {}
+
     static Git in(Path folder, Environment environment, Cancellation cancellation) {
         return new Git(
                 environment.without(List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")),
@@ -89,6 +92,15 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
     /** "" on a branch that has no commit yet. */
     String head() {
         return attempt("", "rev-parse", "-q", "--verify", "HEAD").output().strip();
+    }
+
+    /** The latest first. */
+    List<Move> moves() {
+        return attempt("", "log", "-g", "--no-show-signature", "--format=%H %gs")
+                .output()
+                .lines()
+                .map(entry -> new Move(entry.split(" ", 2)[0], entry.matches("\\w+ (checkout|reset): .*")))
+                .toList();
     }
 
     boolean descends(String commit, String ancestor) {
@@ -191,7 +203,7 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
         return changes;
     }
 
-    private static List<String> fields(String output) {
+    static List<String> fields(String output) {
         return Stream.of(output.split("\0", -1))
                 .filter(field -> !field.isEmpty())
                 .toList();

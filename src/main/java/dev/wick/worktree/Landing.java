@@ -2,7 +2,6 @@ package dev.wick.worktree;
 
 import static dev.wick.base.Phrase.phrase;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.IoFailure;
@@ -116,7 +115,11 @@ public record Landing(
         if (commits) {
             commitOf(task.record(), git);
         }
-        return TreeDiff.between(git, checkout, merged);
+        // A file that the task has only made git ignore stays.
+        return TreeDiff.between(git, checkout, merged).stream()
+                .filter(file -> file.action() != Preview.Action.REMOVE
+                        || FileMove.fileIn(task.tree(), file.path()).isEmpty())
+                .toList();
     }
 
     /** Merges again, since another landing may have come first, but only the work that this plan has. Returns what to tell the user. */
@@ -136,7 +139,7 @@ public record Landing(
     private Phrase land(TaskRecord before, Cancellation cancellation) throws IOException {
         Git git = task.repository().git(cancellation);
         Optional<FileMove.Commit> commit = commits ? commitOf(before, git) : Optional.empty();
-        List<Path> ignored = task.ignoredWork(before, cancellation);
+        LeftBehind left = LeftBehind.in(task.git(before, cancellation), before, files);
         String messages = messagesOf(before, cancellation);
         // A landing that is repeated after a kill finds its work done, and keeps the first one's way back.
         boolean isRepeated = merged.equals(checkout)
@@ -167,11 +170,7 @@ public record Landing(
         }
         Git afterwards = task.repository().git(new Cancellation());
         String head = landing.get("parent").isPresent() ? afterwards.head() : "";
-        Path kept = Path.of(task.tree() + ".ignored-" + seenAt);
-        for (Path file : ignored) {
-            Files.createDirectories(requireNonNull(kept.resolve(file).getParent()));
-            Files.move(task.tree().resolve(file), kept.resolve(file));
-        }
+        Phrase kept = left.keep(task, afterwards);
         if (commit.isPresent()) { // a hook may have reformatted the task's lines
             Git.Merge hooked = afterwards.merge(commit.get().tree(), merged, afterwards.treeOf(head));
             landing = landing.with("after", hooked.conflicts().isEmpty() ? hooked.tree() : merged);
@@ -181,9 +180,7 @@ public record Landing(
                 head.isEmpty()
                         ? phrase("The task {0} has landed.", task.name())
                         : phrase("The task {0} has landed as commit {1}.", task.name(), head.substring(0, 7)),
-                ignored.isEmpty()
-                        ? Phrase.NONE
-                        : phrase("The ignored files that it changed do not land, and are kept in {0}.", kept));
+                kept);
     }
 
     /** Exactly the task's changes on top of the branch. Empty if the branch has them already. */
@@ -266,11 +263,7 @@ public record Landing(
                     messagesOf(record, cancellation));
             new FileMove(git, record.gitFolder())
                     .run(now.files, merge.tree(), now.seenAt, Optional.empty(), Optional.empty());
-            warned.saveWith("base", newBase);
-            Git afterwards = task.git(record, new Cancellation());
-            afterwards.run("update-ref", task.ref(), newBase);
-            afterwards.run("update-ref", "--no-deref", "HEAD", newBase);
-            afterwards.run("reset", "-q");
+            task.moveBase(warned, newBase);
             return merge.conflicts();
         });
     }

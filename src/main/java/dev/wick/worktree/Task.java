@@ -8,36 +8,20 @@ import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Resources;
-import dev.wick.os.file.FileStat;
 import dev.wick.os.file.LockFile;
 import dev.wick.os.file.SafeFiles;
-import dev.wick.policy.shell.CheckCommands;
 import dev.wick.protocol.Preview;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * One task's tree, from its making to its removal. The tree is on no branch. Its first commit holds the user's uncommitted changes, so
  * git shows only the task's own there. A push would take that commit along, so the policy asks first.
  */
 public record Task(Repository repository, Path tree) {
-    /** An ignored folder with more than this in it, and a name such as "target", holds dependencies or a build's output. */
-    private static final int MAX_IGNORED_FILES = 200;
-
-    private static final long MAX_IGNORED_BYTES = 20L << 20;
-    private static final Pattern CACHE =
-            Pattern.compile(Resources.json("tasks.json").get("caches").text());
-    private static final Pattern BUILT =
-            Pattern.compile(Resources.json("tasks.json").get("built").text());
 
     /** The task's changes are those from the tree {@code base} to the tree {@code work}. Its {@code files} may lack the user's. */
     record Work(String base, String work, String files) {}
@@ -132,9 +116,36 @@ public record Task(Repository repository, Path tree) {
         return record().readyAt() == 0;
     }
 
-    /** Ignored files that change from now on are the task's work. */
-    public void noteSetUp() throws IOException {
-        locked(new Cancellation(), record -> record.saveWith("ready", System.currentTimeMillis()));
+    /** Whether its files and its HEAD are still those that it was made with. */
+    public boolean isAsMade() throws IOException {
+        return locked(new Cancellation(), this::isAsMade);
+    }
+
+    private boolean isAsMade(TaskRecord record) throws IOException {
+        Git git = git(record, new Cancellation());
+        return git.head().equals(record.base())
+                && snapshot(record, git.cancellation()).equals(git.treeOf(record.base()));
+    }
+
+    /** Only what changes from now on is the task's work. With {@code isAllSetUp}, that holds for the files that git stores too. */
+    public void noteSetUp(boolean isAllSetUp) throws IOException {
+        locked(new Cancellation(), record -> {
+            TaskRecord ready = record.saveWith("ready", System.currentTimeMillis());
+            if (isAllSetUp && !isAsMade(ready)) {
+                Git git = git(ready, new Cancellation());
+                moveBase(ready, git.commit(git.snapshot(ready.gitFolder()), git.head()));
+            }
+            return ready;
+        });
+    }
+
+    /** The tree's files stay, and its work is what differs from {@code commit} from now on. */
+    void moveBase(TaskRecord record, String commit) throws IOException {
+        record.saveWith("base", commit);
+        Git git = git(record, new Cancellation());
+        git.run("update-ref", ref(), commit);
+        git.run("update-ref", "--no-deref", "HEAD", commit);
+        git.run("reset", "-q");
     }
 
     /** It is the message of the task's commit, unless the task has made commits of its own. */
@@ -181,30 +192,11 @@ public record Task(Repository repository, Path tree) {
     }
 
     private boolean isUnchanged(TaskRecord record) throws IOException {
-        Cancellation never = new Cancellation();
-        return record.isOpen()
-                && occupancy().sessions().isEmpty()
-                && git(record, never).head().equals(record.base())
-                && !hasLooseCommits(record, never)
-                && snapshot(record, never).equals(repository.git(never).treeOf(record.base()))
-                && ignoredWork(record, never).isEmpty();
-    }
-
-    /** A commit that the task has made and then left is only in the tree's own reflog. */
-    private boolean hasLooseCommits(TaskRecord record, Cancellation cancellation) throws IOException {
-        Git git = git(record, cancellation);
-        String visited = git.attempt("", "rev-list", "-g", "HEAD").output();
-        return !git.feed(
-                        visited + record.base() + "\n",
-                        "rev-list",
-                        "-1",
-                        "--stdin",
-                        "--not",
-                        "--branches",
-                        "--tags",
-                        "--remotes",
-                        record.base())
-                .isEmpty();
+        if (!record.isOpen() || !occupancy().sessions().isEmpty() || !isAsMade(record)) {
+            return false;
+        }
+        Git git = git(record, new Cancellation());
+        return LeftBehind.in(git, record, git.treeOf(record.base())).isEmpty();
     }
 
     /** A task that has moved to another commit, as by starting a branch there, has lost the user's later changes. That is no work of its own. */
@@ -223,16 +215,9 @@ public record Task(Repository repository, Path tree) {
 
     /** An amendment or a rebase keeps the files. With no reflog, nothing says that it was one. */
     private static boolean hasMovedAway(Git git, TaskRecord record) {
-        List<String> entries = git.attempt("", "log", "-g", "--no-show-signature", "--format=%H %gs")
-                .output()
-                .lines()
-                .toList();
-        return entries.isEmpty()
-                || entries.stream()
-                        .map(entry -> entry.split(" ", 2))
-                        .anyMatch(entry -> entry.length == 2
-                                && entry[1].matches("(checkout|reset): .*")
-                                && !git.descends(entry[0], record.base()));
+        List<Git.Move> moves = git.moves();
+        return moves.isEmpty()
+                || moves.stream().anyMatch(move -> move.isJump() && !git.descends(move.commit(), record.base()));
     }
 
     /** The record stays only if it has a landing to take back. */
@@ -276,41 +261,6 @@ public record Task(Repository repository, Path tree) {
                 && Git.in(inner, repository.environment(), cancellation)
                         .run("status", "--porcelain", "--ignore-submodules=dirty")
                         .isEmpty();
-    }
-
-    /** The ignored files that have changed since the set-up. */
-    List<Path> ignoredWork(TaskRecord record, Cancellation cancellation) throws IOException {
-        Set<Path> work = new TreeSet<>();
-        Map<String, Boolean> large = new HashMap<>();
-        for (String name : record.readyAt() == 0
-                ? List.<String>of()
-                : git(record, cancellation).list("ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")) {
-            Matcher built = BUILT.matcher(name);
-            String top = built.find() ? name.substring(0, built.end()) : "";
-            if (!top.isEmpty() && !large.containsKey(top)) {
-                large.put(top, isLarge(top));
-            }
-            if (!isCache(name) && !large.getOrDefault(top, false)) {
-                // A file that was moved here keeps the time of its content.
-                SafeFiles.filesBelow(tree.resolve(name), Long.MAX_VALUE).stream()
-                        .filter(file ->
-                                FileStat.find(file).orElse(FileStat.UNKNOWN).changedMillis() > record.readyAt())
-                        .map(tree::relativize)
-                        .filter(file -> !isCache(file.toString()))
-                        .forEach(work::add);
-            }
-        }
-        return List.copyOf(work);
-    }
-
-    private static boolean isCache(String name) {
-        return CheckCommands.isLeftover(name) || CACHE.matcher(name).find();
-    }
-
-    private boolean isLarge(String name) throws IOException {
-        List<Path> files = SafeFiles.filesBelow(tree.resolve(name), MAX_IGNORED_FILES + 1);
-        return files.size() > MAX_IGNORED_FILES
-                || files.stream().mapToLong(file -> file.toFile().length()).sum() > MAX_IGNORED_BYTES;
     }
 
     /** It does not rely on the tree's own .git file, which the task could have changed. */

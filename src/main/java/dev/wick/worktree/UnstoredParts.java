@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * git may not store all of a file: it can change the line endings, and a filter can strip a notebook's outputs. A {@link FileMove} must
@@ -17,17 +19,22 @@ import java.util.List;
  */
 record UnstoredParts(Git git, Path stage) {
     /** Puts those parts into the files below {@code arriving}, or fails. {@code tree} is what git has of the present files. */
-    void carryOver(List<Git.Change> changes, String tree, Path arriving) throws IOException {
+    void carryOver(List<Git.Change> changes, String tree, String arrivingTree, Path arriving) throws IOException {
         List<String> leaving = changes.stream()
                 .filter(change -> change.kind() != 'A' && isFile(git.folder().resolve(change.path())))
                 .map(Git.Change::path)
                 .toList();
+        Map<String, String> newNames = new HashMap<>();
+        if (changes.stream().anyMatch(change -> change.kind() == 'D')) {
+            git.changes(tree, arrivingTree, true).forEach(change -> newNames.put(change.from(), change.path()));
+        }
         Path aside = stage.resolve("stored");
         git.writeAside(tree, leaving, stage.resolve("index"), aside);
         for (String name : leaving) {
             Path present = git.folder().resolve(name);
             Path stored = aside.resolve(name);
-            if (Files.mismatch(stored, present) >= 0 && !carry(name, stored, arriving.resolve(name))) {
+            if (Files.mismatch(stored, present) >= 0
+                    && !carry(name, stored, arriving.resolve(newNames.getOrDefault(name, name)))) {
                 throw new IoFailure(phrase(
                         "{0} holds more than git stores of it, and that part would be lost. Save a copy, and remove that part from the file.",
                         name));

@@ -46,7 +46,7 @@ class LandingTest {
     private Task task(String name, String work) throws IOException {
         Task task = Repository.of(scratch.work, scratch.environment()).task(name);
         task.open(NEVER);
-        task.noteSetUp();
+        task.noteSetUp(false);
         Checkout.sh(scratch, task.tree(), work);
         return task;
     }
@@ -367,13 +367,67 @@ class LandingTest {
     }
 
     @Test
-    void cachesAndLargeBuildsKeepNoTreeButResultsDo() throws IOException {
+    void cachesAndMarkedBuildsKeepNoTreeButResultsDo() throws IOException {
         user(
-                "printf 'out\\n.ruff_cache\\ntarget/*\\n!target/.keep\\n' >> .gitignore; mkdir target; touch target/.keep");
+                "printf 'build\\n.ruff_cache\\ntarget/*\\n!target/.keep\\n' >> .gitignore; mkdir target; touch target/.keep");
         String fill =
                 "sleep 0.02; mkdir -p .ruff_cache %1$s; touch .ruff_cache/a; for n in $(seq 250); do echo > %1$s/$n; done";
-        assertThat(task("one", fill.formatted("target")).dropIfUnchanged()).isTrue();
-        assertThat(task("two", fill.formatted("out")).dropIfUnchanged()).isFalse();
+        assertThat(task("one", fill.formatted("target") + "; touch target/CACHEDIR.TAG")
+                        .dropIfUnchanged())
+                .isTrue();
+        Task task = task("two", fill.formatted("build"));
+        assertThat(task.dropIfUnchanged()).isFalse();
+        land(task, false);
+        assertThat(LeftBehind.keptFolders(scratch.environment()))
+                .singleElement()
+                .satisfies(kept -> assertThat(kept.resolve("build/250")).exists());
+    }
+
+    @Test
+    void whatAFilterStripsFromTheTasksFilesIsKept() throws IOException {
+        user(
+                "git config filter.strip.clean 'sed /OUTPUT/d'; echo '*.nb filter=strip' > .gitattributes; echo cell > a.nb; git add -A; git commit -qm two");
+        Task task = task("one", "sleep 0.02; echo OUTPUT >> a.nb");
+        assertThat(task.dropIfUnchanged()).isFalse();
+        assertThat(Path.of(land(task, false).replaceFirst(".* kept in (.*)\\.$", "$1"), "a.nb"))
+                .hasContent("cell\nOUTPUT");
+    }
+
+    @Test
+    void aCommitThatTheTaskHasLeftIsKeptButOneThatItAmendedIsNot() throws IOException {
+        Task left = task("one", "echo 1 > b; git add b; git commit -qm first; git reset -q --hard HEAD~; echo 2 > c");
+        String ref = land(left, false).replaceFirst(".* kept as (.*)\\.$", "$1");
+        assertThat(user("git show " + ref + ":b")).isEqualTo("1\n");
+        assertThat(land(
+                        task("two", "echo 1 > d; git add d; git commit -qm first; git commit -q --amend -m second"),
+                        false))
+                .doesNotContain("kept");
+    }
+
+    @Test
+    void whatTheSetUpChangesIsNotTheTasksWork() throws IOException {
+        Task task = task("one", Checkout.edit(10, "SET-UP") + "; touch lock");
+        task.noteSetUp(true);
+        assertThat(task.changes(new Cancellation()).files()).isEmpty();
+        Checkout.sh(scratch, task.tree(), Checkout.edit(50, "TASK"));
+        land(task, true);
+        assertThat(scratch.read("a.txt")).contains("TASK").doesNotContain("SET-UP");
+        assertThat(user("git status --porcelain; git ls-files lock")).isEmpty();
+    }
+
+    @Test
+    void aRenamedFileKeepsItsLineEndings() throws IOException {
+        user("git config core.autocrlf input; printf 'one\\r\\ntwo\\r\\n' > dos; git add dos; git commit -qm two");
+        land(task("one", "git mv dos moved"), false);
+        assertThat(scratch.read("moved")).isEqualTo("one\r\ntwo\r\n");
+    }
+
+    @Test
+    void aFileThatIsOnlyIgnoredNowIsNotShownAsRemoved() throws IOException {
+        Task task = task("one", "echo a.txt >> .gitignore; git rm -q --cached a.txt");
+        assertThat(Landing.plan(task, false, new Cancellation()).changes(new Cancellation()))
+                .extracting(file -> file.path())
+                .containsExactly(".gitignore");
     }
 
     @Test

@@ -97,12 +97,14 @@ final class TaskControls {
         if (!task.needsSetUp()) {
             return;
         }
+        // A tree that a landing was taken back into has work already, which must not count as the set-up's.
+        boolean isAllSetUp = !place.setUp().isEmpty() && task.isAsMade();
         if (!place.setUp().isEmpty()) {
             session.bus().publish(Event.info(phrase("Setting up the tree: {0}", place.setUp())));
             shell.run(place.setUp(), cancellation);
         }
         if (!cancellation.isCancelled()) {
-            task.noteSetUp();
+            task.noteSetUp(isAllSetUp);
         }
     }
 
@@ -144,7 +146,7 @@ final class TaskControls {
             Optional<CheckResult> check = session.conversation().lastCheck();
             List<Phrase> warnings = new ArrayList<>(List.of(landing.unresolvedText()));
             if (check.filter(CheckResult::holds).isEmpty()) {
-                check.ifPresent(result -> result.findings().forEach(finding -> warnings.add(finding.marked())));
+                check.ifPresent(result -> result.findings().forEach(finding -> warnings.add(finding.text())));
             } else if (landing.hasCheckoutMoved()) {
                 String command = check.get().command();
                 Phrase moved = phrase("the checkout has changed since this passed");
