@@ -23,12 +23,12 @@ class EventReadersTest {
     /** A front end also has what {@code SessionState} reads. */
     @ParameterizedTest
     @CsvSource({
-        "protocol.SessionState,PrefixSet CheckRan ContextAdded Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed Noticed",
+        "protocol.SessionState,PrefixSet CheckRan ContextAdded Checkpointed FilesChanged ReversalStarted Reviewed Relayed Noticed",
         "session.Conversation,Spent AsideAnswered ModeChanged TurnStarted TurnEnded AgentStarted QueueChanged ToolCalled ToolStarted Checkpointed CheckRan Outage GoalSet TaskSet TurnChecked ReversalStarted Reviewed ChangesCounted ReminderSet ReminderEnded Relayed Noticed Asked Answered",
         "front.tui,PrefixSet CheckRan Checkpointed FilesChanged ReversalStarted Reviewed",
-        "front.chat,PrefixSet CheckRan Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted",
-        "front.acp,PrefixSet CheckRan Checkpointed FilesChanged ReversalStarted Reviewed ChangesCounted Relayed",
-        "front.headless,PrefixSet CheckRan Checkpointed ReversalStarted Reviewed ChangesCounted Relayed"
+        "front.chat,PrefixSet CheckRan Checkpointed FilesChanged ReversalStarted Reviewed",
+        "front.acp,PrefixSet CheckRan Checkpointed FilesChanged ReversalStarted Reviewed Relayed",
+        "front.headless,PrefixSet CheckRan Checkpointed ReversalStarted Reviewed Relayed"
     })
     void aReaderHandlesEachEventOrIgnoresItOnPurpose(String reader, String ignored) {
         Set<String> handled = new HashSet<>(testedFor(reader));

@@ -16,6 +16,9 @@ import java.util.List;
  */
 public record CheckResult(
         String command, int exit, List<String> changedSince, List<String> testsEdited, List<String> openItems) {
+    /** The status of a program that was ended because the reader of its output had gone, as in {@code npm test | head}. */
+    public static final int BROKEN_PIPE = 141;
+
     private static final int NAMED = 4;
 
     /** One line of the result. The level is INFO for good news. */
@@ -48,6 +51,8 @@ public record CheckResult(
             findings.add(new Finding(Event.Noticed.Level.WARNING, phrase("no test or build was run")));
         } else if (exit == 0) {
             findings.add(new Finding(Event.Noticed.Level.INFO, phrase("{0} passed", shortCommand())));
+        } else if (exit == BROKEN_PIPE) {
+            findings.add(new Finding(Event.Noticed.Level.ERROR, phrase("{0} was cut off by its pipe", shortCommand())));
         } else {
             findings.add(new Finding(Event.Noticed.Level.ERROR, phrase("{0} failed (exit {1})", shortCommand(), exit)));
         }

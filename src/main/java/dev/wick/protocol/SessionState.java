@@ -31,6 +31,7 @@ public final class SessionState {
     private Optional<Event.TaskSet> task = Optional.empty();
     private Optional<CheckResult> lastCheck = Optional.empty();
     private Optional<CheckResult> check = Optional.empty();
+    private Optional<Event.ChangesCounted> changes = Optional.empty();
     private Usage usage = Usage.NONE;
     private Usage turnUsage = Usage.NONE;
     private List<String> queued = List.of();
@@ -38,6 +39,7 @@ public final class SessionState {
     private double knownDollars;
     private boolean inTurn;
     private long turnStart;
+    private long turnMillis;
     private int subAgents;
 
     public SessionState() {
@@ -121,6 +123,8 @@ public final class SessionState {
         } else if (event instanceof Event.TurnChecked checked) {
             check = Optional.of(checked.result());
             lastCheck = check;
+        } else if (event instanceof Event.ChangesCounted counted) {
+            changes = Optional.of(counted);
         } else if (event instanceof Event.TaskSet set) {
             task = Optional.of(set);
         } else if (event instanceof Event.QueueChanged queue) {
@@ -131,8 +135,10 @@ public final class SessionState {
             turnUsage = Usage.NONE;
             lastReply = "";
             check = Optional.empty();
+            changes = Optional.empty();
         } else if (event instanceof Event.TurnEnded) {
             setInTurn(false);
+            turnMillis = entry.time() - turnStart;
         } else if (event instanceof Event.Replied replied) {
             if (replied.usage().tokens() > 0) {
                 contextSizes.put(entry.seq(), replied.usage().tokens());
@@ -188,6 +194,16 @@ public final class SessionState {
     /** Of the latest turn. It is empty until that ends, and if it neither changed a file nor ran a check. */
     public Optional<CheckResult> check() {
         return check;
+    }
+
+    /** Of the latest turn. It is empty until that ends, and if it changed no file. */
+    public Optional<Event.ChangesCounted> changes() {
+        return changes;
+    }
+
+    /** How long the latest turn that has ended took. */
+    public long turnMillis() {
+        return turnMillis;
     }
 
     /** Of the latest turn that had one. */

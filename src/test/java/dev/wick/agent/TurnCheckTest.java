@@ -174,6 +174,35 @@ class TurnCheckTest {
     }
 
     @Test
+    void whatABackgroundCommandChangesDuringTheCheckCounts() {
+        cli.scratch.program("pytest", "touch ../go; until [ -e a.py ]; do sleep 0.05; done");
+        Json check = check(
+                Script.call(
+                        "process_start",
+                        "name",
+                        "fix",
+                        "command",
+                        "until [ -e ../go ]; do sleep 0.05; done; echo bad > a.py"),
+                Script.bash("pytest"));
+        assertThat(check.get("changed_since")).isEqualTo(Json.of(List.of("a.py")));
+    }
+
+    @Test
+    void aTestBeforeTheStashIsTheCheck() {
+        cli.scratch.program("git", "if [ \"$*\" = stash ]; then mv fixed ..; else mv ../fixed .; fi");
+        assertThat(check(write("fixed"), Script.bash("pytest; git stash; pytest; git stash pop")))
+                .isEqualTo(Json.object("command", "pytest", "exit", 0, "changed_since", List.of()));
+    }
+
+    @Test
+    void aTestThatItsPipeCutsOffHasNeitherPassedNorFailed() {
+        cli.scratch.program("pytest", "exec yes");
+        cli.server.then(write("fixed"), Script.bash("pytest | head -1"), Script.say("All tests pass."));
+        assertThat(cli.deepseek("--yolo", "go").err()).contains("pytest was cut off by its pipe");
+        assertThat(cli.server.results()).last().asString().contains("did not finish");
+    }
+
+    @Test
     void aTestOfStashedFilesIsNoCheck() {
         cli.scratch.program("git", "true");
         assertThat(check(write("fixed"), Script.bash("git stash -q && pytest; git stash pop -q"))

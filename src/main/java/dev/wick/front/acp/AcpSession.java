@@ -1,11 +1,13 @@
 package dev.wick.front.acp;
 
+import static dev.wick.base.Phrase.phrase;
 import static dev.wick.base.UserLanguage.tr;
 
 import dev.wick.base.Cancellation;
 import dev.wick.base.Json;
 import dev.wick.base.Phrase;
 import dev.wick.base.Threads;
+import dev.wick.base.UserLanguage;
 import dev.wick.front.common.YesOrNo;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
@@ -15,6 +17,7 @@ import dev.wick.protocol.Port;
 import dev.wick.protocol.Report;
 import dev.wick.protocol.SessionState;
 import dev.wick.protocol.Stop;
+import dev.wick.text.TurnReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -266,16 +269,23 @@ final class AcpSession {
             narrator.say(tr(notice.text()));
         } else if (event instanceof Event.ContextAdded added && added.source() == Event.ContextAdded.Source.UNDO) {
             narrator.say(tr(added.label()));
-        } else if (event instanceof Event.ModeChanged) {
+        } else if (event instanceof Event.ModeChanged mode) {
+            if (prompt.isPresent() && !state.inTurn()) { // the answer to a command such as /plan
+                narrator.say(tr(
+                        mode.planning()
+                                ? phrase("Plan mode is on.")
+                                : phrase(
+                                        "Mode: {0} ({1})",
+                                        mode.mode().label(), mode.mode().meaning())));
+            }
             send(Json.object("sessionUpdate", "current_mode_update", "currentModeId", options.mode()));
             sendOptions();
         } else if (event instanceof Event.ModelSelected) {
             sendOptions();
         } else if (event instanceof Event.GoalSet set) {
             narrator.say(tr(set.goal().describe()));
-        } else if (event instanceof Event.TurnChecked checked) {
-            narrator.say(tr(checked.result().text()).replace("\n", "\n\n"));
         } else if (event instanceof Event.TurnEnded ended) {
+            narrator.say(tr(TurnReport.of(state, UserLanguage.current())).replace("\n", "\n\n"));
             takeEnding(ended);
         }
     }

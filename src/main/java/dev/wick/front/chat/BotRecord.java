@@ -163,6 +163,13 @@ final class BotRecord implements AutoCloseable {
         saveIfPossible("working", Json.of(List.copyOf(all)), Json.of(working()));
     }
 
+    /** Whether the chat has already been told of this interrupted turn. From now on it has. */
+    boolean hasToldOf(String turn) {
+        Json last = content.get("interrupted");
+        saveIfPossible("interrupted", Json.of(turn), last);
+        return last.text().equals(turn);
+    }
+
     private void saveIfPossible(String name, Json value, Json old) {
         try {
             if (!value.equals(old)) {

@@ -16,6 +16,7 @@ import dev.wick.text.Line;
 import dev.wick.text.OutputExcerpt;
 import dev.wick.text.Role;
 import dev.wick.text.Sanitizer;
+import dev.wick.text.TurnReport;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -53,6 +54,9 @@ final class Narrator {
     private boolean owesFeedback;
     private GrowingMessage growing;
     private boolean awaitsModel;
+    /** A stop ends each job that waits behind the turn too, and the chat is told only once. */
+    private boolean hasJustBeenInterrupted;
+
     private Event.ModelSelected model = new SessionState().model();
     private Event.ModeChanged mode = new SessionState().mode();
 
@@ -78,6 +82,7 @@ final class Narrator {
     }
 
     void expectFeedback() {
+        hasJustBeenInterrupted = false;
         owesFeedback = true;
     }
 
@@ -100,6 +105,15 @@ final class Narrator {
     void accept(LinkedEntry linked, SessionState state) {
         Entry entry = linked.entry();
         Event event = entry.event();
+        if (entry.isMain() && event instanceof Event.TurnEnded ended) {
+            boolean isInterruption = ended.outcome() == Event.TurnEnded.Outcome.INTERRUPTED;
+            if (isInterruption && hasJustBeenInterrupted) {
+                return;
+            }
+            hasJustBeenInterrupted = isInterruption;
+        } else if (event instanceof Event.UserSaid) {
+            hasJustBeenInterrupted = false;
+        }
         if (event instanceof Event.Noticed notice) {
             if (!notice.screenOnly()) {
                 note(notice.level() == Event.Noticed.Level.INFO ? notice.text() : SessionSender.warning(notice.text()));
@@ -171,7 +185,10 @@ final class Narrator {
                     Post.Kind.RESULT,
                     takeNotes()
                             .plus("\n\n", ChatMarkdown.render(resultOf(state)))
-                            .plus("\n\n", italic(Phrase.join("\n", List.of(ending, state.checkText())))));
+                            .plus(
+                                    "\n\n",
+                                    italic(Phrase.join(
+                                            "\n", List.of(ending, TurnReport.of(state, sender.language()))))));
         }
     }
 
@@ -256,7 +273,10 @@ final class Narrator {
             breakOff();
             running.clear();
             sender.say(Phrase.join(
-                    "\n", List.of(ending(ended, linked.entry().time() - state.turnStart()), state.checkText())));
+                    "\n",
+                    List.of(
+                            ending(ended, state.changes().isPresent() ? 0 : state.turnMillis()),
+                            TurnReport.of(state, sender.language()))));
         }
     }
 

@@ -51,6 +51,10 @@ final class QuestionMessage {
     /** The text above the buttons; empty until all that comes before it has been delivered. */
     private RichText lastPage = RichText.EMPTY;
 
+    /** Empty until it is first presented. */
+    private List<RichText> pages = List.of();
+
+    private int deliveredPages;
     private boolean confirmsAll;
     private boolean awaitsReason;
 
@@ -63,9 +67,12 @@ final class QuestionMessage {
         this.language = sender.outbox().languages().of(post.chat);
     }
 
-    /** The same question, not yet presented, with buttons of its own. */
+    /** The same question with buttons of its own. It goes on where this one stopped, since an app may never take all its parts in a row. */
     QuestionMessage anew() {
-        return new QuestionMessage(relay, question, number);
+        QuestionMessage again = new QuestionMessage(relay, question, number);
+        again.pages = deliveredPages == 0 ? List.of() : pages; // a file that could not be sent gets another try
+        again.deliveredPages = deliveredPages;
+        return again;
     }
 
     /** Whether the user has pressed the button that makes their next message the reason for a refusal. */
@@ -86,7 +93,10 @@ final class QuestionMessage {
     void present(Consumer<Boolean> onDone) {
         RichText whole = heading().plus("\n", body());
         if (whole.pages().size() <= MAX_PAGES) {
-            showFrom(0, whole.pages(), onDone);
+            pages = whole.pages();
+        }
+        if (!pages.isEmpty()) {
+            showRest(onDone);
             return;
         }
         RichText pointer = heading()
@@ -95,30 +105,30 @@ final class QuestionMessage {
                         RichText.of(
                                 language.tr("It is too long for a message. All of it is in the file above."),
                                 RichText.Mark.ITALIC));
-        sender.upload(
-                part(),
-                "question.txt",
-                () -> (whole.plain() + "\n").getBytes(UTF_8),
-                failure -> showFrom(0, (failure.isEmpty() ? pointer : whole).pages(), onDone));
+        sender.upload(part(), "question.txt", () -> (whole.plain() + "\n").getBytes(UTF_8), failure -> {
+            pages = (failure.isEmpty() ? pointer : whole).pages();
+            showRest(onDone);
+        });
     }
 
     /** Each page waits until the one before it has been delivered. */
     @SuppressWarnings("FutureReturnValueIgnored") // the chat's thread reports a failure
-    private void showFrom(int index, List<RichText> pages, Consumer<Boolean> onDone) {
+    private void showRest(Consumer<Boolean> onDone) {
         if (closed.isCancelled()) {
             return;
         }
-        boolean isLast = index == pages.size() - 1;
+        boolean isLast = deliveredPages == pages.size() - 1;
         Post part = isLast ? post : part();
         if (isLast) {
-            offer(numbered(pages, index));
+            offer(nextPage());
         } else {
-            sender.show(part, numbered(pages, index), List.of());
+            sender.show(part, nextPage(), List.of());
         }
         part.delivery.thenAcceptAsync(
                 isDelivered -> {
                     if (isDelivered && !isLast) {
-                        showFrom(index + 1, pages, onDone);
+                        deliveredPages++;
+                        showRest(onDone);
                     } else {
                         onDone.accept(isDelivered);
                     }
@@ -278,10 +288,9 @@ final class QuestionMessage {
         return new ChatTransport.Button(language.text(label), key + action);
     }
 
-    private RichText numbered(List<RichText> pages, int index) {
-        return RichText.of(
-                        pages.size() == 1 ? "" : language.tr("Part {0} of {1}", index + 1, pages.size()),
-                        RichText.Mark.ITALIC)
-                .plus("\n", pages.get(index));
+    private RichText nextPage() {
+        String part = (number == 0 ? "" : "#" + number + " ")
+                + language.tr("Part {0} of {1}", deliveredPages + 1, pages.size());
+        return RichText.of(pages.size() == 1 ? "" : part, RichText.Mark.ITALIC).plus("\n", pages.get(deliveredPages));
     }
 }

@@ -175,7 +175,9 @@ final class Questions {
                 .filter(asked -> asked.precedes(message))
                 .filter(asked -> message.repliesTo() != 0 ? asked.isRepliedToBy(message) : isClear)
                 .findFirst();
-        meant.ifPresentOrElse(asked -> answer(asked, typed), () -> outbox.say(whyNotCounted(candidates)));
+        meant.ifPresentOrElse(
+                asked -> answer(asked, typed),
+                () -> outbox.say(whyNotCounted(typed.number() == 0 || isNamed ? candidates : List.of(), message)));
         return true;
     }
 
@@ -189,13 +191,17 @@ final class Questions {
                 "Not counted: that could have been meant for another question. Tap a button under the one you mean.");
     }
 
-    private Phrase whyNotCounted(List<QuestionMessage> candidates) {
+    private Phrase whyNotCounted(List<QuestionMessage> candidates, Incoming message) {
         if (candidates.isEmpty()) {
             return phrase(
                     "That question had already closed, so nothing was answered. To tell the model something, write a sentence.");
         }
         if (transport.isInteractive()) {
             return notCountedBesideButtons();
+        }
+        if (candidates.stream().noneMatch(asked -> asked.precedes(message))) {
+            return phrase(
+                    "Not counted: you wrote that before the whole question had arrived. Read it, and answer again.");
         }
         return phrase(
                 "Not counted: that could have been meant for another question. Read the one you mean, and answer with its number. Open now: {0}",

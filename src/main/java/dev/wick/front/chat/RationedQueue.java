@@ -139,9 +139,9 @@ final class RationedQueue extends SendQueue {
         }
     }
 
-    /** Nothing is joined to a post whose place in the chat matters to an answer. */
+    /** Nothing is joined to a post whose place in the chat matters to an answer, or to a refused one, which may be given up. */
     private boolean isJoinable(Post post) {
-        return post.attachment == null && post.kind != Post.Kind.QUESTION && !isSuspect(post);
+        return post.attachment == null && post.kind != Post.Kind.QUESTION && !refusals.containsKey(post);
     }
 
     private boolean isSuspect(Post post) {

@@ -3,6 +3,7 @@ package dev.wick.front.chat;
 import dev.wick.base.Cancellation;
 import dev.wick.live.RemoteSession;
 import dev.wick.protocol.Command;
+import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Follower;
 import dev.wick.protocol.LinkedEntry;
@@ -77,8 +78,18 @@ final class Relay {
     }
 
     /** Includes what opening the session found, such as a turn that a crash cut short. Call it before {@link #start}. */
-    void showSinceOpening() {
+    void showSinceOpening(BotRecord saved) {
         quietUpTo = port.resumedAt();
+        // Opening does not write the log, so it finds the same turn cut short at every start.
+        for (Entry entry : port.feed().read(quietUpTo).entries()) {
+            if (entry.event() instanceof Event.TurnEnded ended
+                    && ended.outcome() == Event.TurnEnded.Outcome.INTERRUPTED) {
+                if (saved.hasToldOf(port.sessionId() + ":" + port.resumedAt())) {
+                    quietUpTo = entry.seq();
+                }
+                return;
+            }
+        }
     }
 
     /** Includes the questions that are already open. */

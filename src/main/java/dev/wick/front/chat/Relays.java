@@ -102,7 +102,7 @@ final class Relays {
         spare.subList(0, Math.max(0, spare.size() - MAX_IDLE + 1)).forEach(this::drop);
         byId.put(port.sessionId(), relay);
         if (admission.hasUsers() && role == Relay.Role.OWN) {
-            relay.showSinceOpening();
+            relay.showSinceOpening(saved());
         } else if (admission.hasUsers()) {
             relay.showFromNow();
         }

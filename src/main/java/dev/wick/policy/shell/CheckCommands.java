@@ -74,6 +74,10 @@ public final class CheckCommands {
                         && part.writes().stream().allMatch(file -> file.text().startsWith("/dev/"));
     }
 
+    public static boolean putsFilesAside(Invocation part) {
+        return part.text().matches(TABLE.get("putsFilesAside").text());
+    }
+
     public static boolean bringsFilesBack(Invocation part) {
         return part.text().matches(TABLE.get("bringsFilesBack").text());
     }

@@ -7,6 +7,7 @@ import dev.wick.base.Resources;
 import dev.wick.os.process.RunningCommand;
 import dev.wick.os.process.Sandbox;
 import dev.wick.os.process.Shell;
+import dev.wick.protocol.CheckResult;
 import dev.wick.protocol.Event;
 import dev.wick.tool.Output;
 import dev.wick.tool.Prepared;
@@ -37,13 +38,17 @@ final class CommandRun {
     private final Kind kind;
     private final Optional<Sandbox> sandbox;
     private final Consumer<Event> log;
+    private final boolean besideOthers;
     private final SecretsPassedOver secrets;
     private final HiddenStatuses statuses;
     private final RunningCommand running;
     private final long started = System.currentTimeMillis();
     private Optional<HiddenStatuses.Found> found = Optional.empty();
 
-    CommandRun(Shell shell, String line, Kind kind, Prepared.Person person, Consumer<Event> log) throws IOException {
+    /** With {@code besideOthers}, a background command is running, and may be what changes a file during a check. */
+    CommandRun(Shell shell, String line, Kind kind, Prepared.Person person, Consumer<Event> log, boolean besideOthers)
+            throws IOException {
+        this.besideOthers = besideOthers;
         this.line = line;
         this.kind = kind;
         this.log = log;
@@ -98,20 +103,31 @@ final class CommandRun {
             return told;
         }
         Optional<HiddenStatuses.Status> hidden = hiddenFailure(exit.getAsInt());
-        if (hidden.isPresent()) {
+        if (hidden.isPresent() && hidden.get().exit() == CheckResult.BROKEN_PIPE) {
+            told = told.failing(
+                    "\n[" + hidden.get().command()
+                            + " did not finish, because its pipe was closed. Use tail, not head.]",
+                    phrase("cut off"));
+        } else if (hidden.isPresent()) {
             told = told.failing(
                     "\n[That status hides a failure: " + hidden.get().command() + " exited with "
                             + hidden.get().exit() + ".]",
                     phrase("exit {0} inside", hidden.get().exit()));
         }
-        if (told.status() == Event.ToolFinished.Status.FAILED
-                && sandbox.isPresent()
-                && showsSandbox(output.text(), sandbox.get())) {
-            told = told.failing(
+        if (told.status() != Event.ToolFinished.Status.FAILED || sandbox.isEmpty()) {
+            return told;
+        }
+        boolean isOffline = !sandbox.get().hasNetwork();
+        if (shows("files", output) || (isOffline && shows("network", output))) {
+            return told.failing(
                     "\n[The sandbox has probably caused this. If the task needs it, run just this command again with bash and unconfined: true, which asks the user.]",
                     phrase("stopped by the sandbox"));
         }
-        return told;
+        return isOffline && shows("refused", output)
+                ? told.withText(
+                        told.text()
+                                + "\n[The sandbox cannot reach a server that runs outside it. If this one does, use bash with unconfined: true, which asks the user.]")
+                : told;
     }
 
     private Optional<HiddenStatuses.Status> hiddenFailure(int exit) {
@@ -132,22 +148,18 @@ final class CommandRun {
             int status = exit.getAsInt() != 0
                     ? exit.getAsInt()
                     : all.failureInPipe().map(HiddenStatuses.Status::exit).orElse(0);
-            log.accept(new Event.CheckRan(line, status, started, true));
-        } else if (exit.isPresent() && !statuses.checksOtherFiles()) {
+            log.accept(new Event.CheckRan(line, status, started, !besideOthers));
+        } else if (exit.isPresent()) {
             all.check()
-                    .ifPresent(check -> log.accept(
-                            new Event.CheckRan(check.command(), check.exit(), started, statuses.endsWithCheck())));
+                    .ifPresent(check -> log.accept(new Event.CheckRan(
+                            check.command(), check.exit(), started, statuses.endsWithCheck() && !besideOthers)));
         }
         return all;
     }
 
-    private static boolean showsSandbox(String output, Sandbox box) {
-        return Pattern.compile(SANDBOX_SIGNS.get("files").text())
-                        .matcher(output)
-                        .find()
-                || (!box.hasNetwork()
-                        && Pattern.compile(SANDBOX_SIGNS.get("network").text())
-                                .matcher(output)
-                                .find());
+    private static boolean shows(String sign, Output output) {
+        return Pattern.compile(SANDBOX_SIGNS.get(sign).text())
+                .matcher(output.text())
+                .find();
     }
 }

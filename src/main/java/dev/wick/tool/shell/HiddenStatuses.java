@@ -4,6 +4,8 @@ import dev.wick.base.Untranslated;
 import dev.wick.os.process.Shell;
 import dev.wick.policy.shell.CheckCommands;
 import dev.wick.policy.shell.Invocation;
+import dev.wick.protocol.CheckResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -15,7 +17,7 @@ import java.util.stream.Stream;
  * its last pipe. The shell notes them in a file, and runs the line as it is.
  */
 final class HiddenStatuses {
-    private static final int BROKEN_PIPE = 141;
+
     private static final int MAX_NOTE_BYTES = 100_000;
     private static final List<String> WRAPPERS = List.of("timeout", "env", "nice", "stdbuf");
     private static final Pattern NOTE = Pattern.compile("(?s)(\\d{1,3}) (.*)");
@@ -78,9 +80,18 @@ final class HiddenStatuses {
         return afterChecks().dropWhile(Invocation::piped).allMatch(CheckCommands::changesNoFile);
     }
 
-    /** Whether the test ran while changes were put aside, as a model does to see what failed before them. */
-    boolean checksOtherFiles() {
-        return afterChecks().anyMatch(CheckCommands::bringsFilesBack);
+    /** A model may put its changes aside to see what failed before them. Only a test before that has run on the files that are left. */
+    private List<Status> onTheFilesThatAreLeft(List<Status> ran) {
+        if (afterChecks().noneMatch(CheckCommands::bringsFilesBack)) {
+            return ran;
+        }
+        if (ran.size() != checks.size() || parts.stream().noneMatch(CheckCommands::putsFilesAside)) {
+            return List.of();
+        }
+        return ran.subList(0, (int) parts.stream()
+                .takeWhile(part -> !CheckCommands.putsFilesAside(part))
+                .filter(checks::contains)
+                .count());
     }
 
     private Stream<Invocation> afterChecks() {
@@ -98,28 +109,30 @@ final class HiddenStatuses {
 
     /** Call it once, when the line has ended. */
     Found read(int exit) {
-        Optional<Status> check =
-                isPlain() && checks.size() == 1 ? Optional.of(new Status(line.strip(), exit)) : Optional.empty();
+        List<Status> ran = new ArrayList<>();
+        if (isPlain() && checks.size() == 1) {
+            ran.add(new Status(line.strip(), exit));
+        }
         Optional<Status> failure = Optional.empty();
         for (String note :
                 notes.map(file -> file.take(MAX_NOTE_BYTES)).orElse("").split("\0", -1)) {
-            Matcher ran = NOTE.matcher(note);
+            Matcher noted = NOTE.matcher(note);
             if (note.matches("pipe( \\d{1,3})+")) {
                 failure = failureAmong(Stream.of(note.split(" ", -1))
                         .skip(1)
                         .map(Integer::valueOf)
                         .toList());
-            } else if (ran.matches()
-                    && CheckCommands.partsOf(ran.group(2)).stream().anyMatch(CheckCommands::isOne)) {
-                Status next = new Status(ran.group(2).strip(), Integer.parseInt(ran.group(1)));
-                boolean hidesFailure = next.exit() == 0
-                        && check.filter(last ->
-                                        last.exit() != 0 && !last.command().equals(next.command()))
-                                .isPresent();
-                check = hidesFailure ? check : Optional.of(next);
+            } else if (noted.matches()
+                    && CheckCommands.partsOf(noted.group(2)).stream().anyMatch(CheckCommands::isOne)) {
+                ran.add(new Status(noted.group(2).strip(), Integer.parseInt(noted.group(1))));
             }
         }
-        return new Found(check, failure);
+        return new Found(
+                onTheFilesThatAreLeft(ran).stream().reduce((last, next) -> hides(next, last) ? last : next), failure);
+    }
+
+    private static boolean hides(Status next, Status last) {
+        return next.exit() == 0 && last.exit() != 0 && !last.command().equals(next.command());
     }
 
     /** The last status is the line's own. */
@@ -129,7 +142,7 @@ final class HiddenStatuses {
         for (int at = 0; at < statuses.size() - 1 && statuses.size() <= commands.size(); at++) {
             Invocation part = commands.get(commands.size() - statuses.size() + at);
             int exit = statuses.get(at);
-            if (exit != 0 && exit != BROKEN_PIPE && !(exit == 1 && CheckCommands.answersWithOne(part))) {
+            if (exit != 0 && exit != CheckResult.BROKEN_PIPE && !(exit == 1 && CheckCommands.answersWithOne(part))) {
                 return Optional.of(new Status("command " + (at + 1) + " of the pipe", exit));
             }
         }

@@ -216,7 +216,8 @@ public final class Processes {
     }
 
     CommandRun launch(String line, CommandRun.Kind kind, Prepared.Person person) throws IOException {
-        return new CommandRun(shell, line, kind, person, log);
+        return new CommandRun(
+                shell, line, kind, person, log, all.values().stream().anyMatch(Background::isRunning));
     }
 
     synchronized Output adopt(CommandRun run, String callId) {

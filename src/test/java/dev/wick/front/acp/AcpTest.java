@@ -50,8 +50,9 @@ class AcpTest {
         acp.choose(acp.permission(2), "an option that was not offered");
         assertThat(acp.stopReason(prompt)).isEqualTo("end_turn");
         assertThat(cli.scratch.read("a.txt")).isEqualTo("one\n");
-        assertThat(List.of(acp.said("agent_thought"), acp.said("agent_message")))
-                .containsExactly("Hm.", "Done.\n\n! no test or build was run");
+        assertThat(acp.said("agent_thought")).isEqualTo("Hm.");
+        assertThat(acp.said("agent_message"))
+                .matches("Done\\.\n\n1 file \\+1 -0 · \\d+s · \\S+\n\n! no test or build was run");
 
         acp.call("session/close", Json.object("sessionId", session));
         assertThat(acp.call("session/list", Json.object()).toString()).contains(session, "\"title\":\"go\"");
@@ -62,8 +63,8 @@ class AcpTest {
                 .isTrue();
         assertThat(acp.said("user_message")).as("resuming replays nothing").isEmpty();
         acp.load("session/load", session);
-        assertThat(List.of(acp.said("user_message"), acp.said("agent_message")))
-                .containsExactly("go", "Done.\n\n! no test or build was runDone.");
+        assertThat(acp.said("user_message")).isEqualTo("go");
+        assertThat(acp.said("agent_message")).startsWith("Done.").endsWith("! no test or build was runDone.");
     }
 
     @ParameterizedTest
@@ -144,7 +145,7 @@ class AcpTest {
         acp.reply(acp.prompt(session, "/mode plan"));
         assertThat(acp.said("agent_message"))
                 .as("CodeCompanion needs words in every reply")
-                .endsWith("Done.Done.");
+                .endsWith("Done.Plan mode is on.");
         assertThat(last(acp.updates("current_mode_update")).get("currentModeId").text())
                 .isEqualTo("plan");
     }

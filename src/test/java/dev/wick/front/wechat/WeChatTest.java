@@ -283,8 +283,62 @@ class WeChatTest {
     }
 
     @Test
+    void aLongQuestionGoesOnWhereTheServerStoppedTakingIt() {
+        cli.server.then(
+                Script.call("write_file", "path", "a", "content", "twenty letters a row\n".repeat(400)),
+                Script.say("WRITTEN"));
+        chat.allowance = 2;
+        start();
+        chat.say("go");
+        awaitRefusals(1);
+        chat.say("y");
+        chat.hear("before the whole question had arrived");
+        chat.hear("#1 Part 3 of 3");
+        assertThat(cli.scratch.has("a")).isFalse();
+        chat.say("y");
+        chat.hear("1 file +400 -0");
+        assertThat(chat.saying("Part 1 of 3")).hasSize(1);
+    }
+
+    @Test
+    void aStopIsToldOnceHoweverManyJobsWait() {
+        cli.server.then(Script.bash("touch a"));
+        start();
+        chat.say("go");
+        chat.hear("touch a");
+        chat.say("/undo");
+        chat.say("/undo");
+        chat.say("/stop");
+        chat.hear("Interrupted.");
+        chat.say("/cost");
+        chat.hear("This session, in tokens");
+        assertThat(chat.saying("Interrupted.").toString().split("Interrupted", -1))
+                .hasSize(2);
+    }
+
+    @Test
+    void aKilledTurnIsReportedAtOneStartOnly() throws IOException {
+        cli.server.then(Script.say("ok"));
+        cli.deepseek("go");
+        Path log = cli.scratch.logs().get(0);
+        Files.write(
+                log,
+                Files.readAllLines(log).stream()
+                        .filter(line -> !line.contains("turn_ended"))
+                        .toList());
+        start("-c");
+        chat.say("/status");
+        chat.hear("stopped during");
+        stop();
+        start("-c");
+        chat.say("/cost");
+        chat.hear("This session, in tokens");
+        assertThat(chat.saying("stopped during")).hasSize(1);
+    }
+
+    @Test
     void aMessageThatIsAlwaysRefusedHoldsUpNoOtherAndIsReported() {
-        cli.server.then(Script.say("POISON"));
+        cli.server.then(Script.say("POISON"), Script.say("HARMLESS"));
         chat.forbidden = "POISON";
         start();
         chat.say("go");
@@ -293,10 +347,13 @@ class WeChatTest {
             chat.say("/status");
             awaitRefusals(count);
         }
-        chat.say("/cost");
-        chat.hear("This session, in tokens");
+        chat.hear("Idle in");
+        chat.say("next");
+        chat.hear("HARMLESS");
         chat.hear("A message or file could not be sent");
-        assertThat(chat.saying("Idle in")).isNotEmpty();
+        assertThat(chat.saying("Idle in").toString().split("Idle in", -1))
+                .as("both answers, in one message or two")
+                .hasSize(3);
     }
 
     @Test

@@ -38,7 +38,6 @@ final class WorkLog {
 
     private @Nullable Block readsBlock;
     private final Map<String, ToolCall> awaitingTask = new HashMap<>();
-    private Event.@Nullable ChangesCounted counted;
 
     WorkLog(Feed feed, Streams chat, SessionState state) {
         this.feed = feed;
@@ -57,13 +56,12 @@ final class WorkLog {
             linked.question().ifPresent(question -> answered(question, answered.answer(), linked.call()));
         } else if (event instanceof Event.ToolFinished finished) {
             linked.call().ifPresent(call -> finish(call, entry, finished.status()));
-        } else if (event instanceof Event.ChangesCounted totals) {
-            counted = totals;
+
         } else if (event instanceof Event.TurnEnded ended
-                && (counted != null || state.check().isPresent())) {
-            Optional<Event.ChangesCounted> totals = Optional.ofNullable(counted);
+                && (state.changes().isPresent() || state.check().isPresent())) {
+            Optional<Event.ChangesCounted> totals = state.changes();
             Optional<CheckResult> check = state.check();
-            long millis = entry.time() - state.turnStart();
+            long millis = state.turnMillis();
             Usage usage = state.turnUsage();
             Event.ToolFinished.Status status = switch (ended.outcome()) {
                 case DONE ->
@@ -80,7 +78,6 @@ final class WorkLog {
                 check.ifPresent(result -> lines.addAll(WorkLines.findings(result, width)));
                 return lines;
             }));
-            counted = null;
         }
     }
 
