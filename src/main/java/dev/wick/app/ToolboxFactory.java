@@ -125,7 +125,7 @@ public record ToolboxFactory(
                 new DesktopTools.ClipboardGet(desktop),
                 new DesktopTools.ClipboardSet(desktop),
                 new UndoTools.Checkpoint(checkpoints),
-                new UndoTools.Undo(checkpoints));
+                new UndoTools.Undo(checkpoints.reversals()));
     }
 
     /** A script that has the tool's name keeps it. */

@@ -7,7 +7,6 @@ import dev.wick.protocol.Event;
 import dev.wick.protocol.Feed;
 import dev.wick.protocol.FileDelta;
 import dev.wick.protocol.FileSeen;
-import dev.wick.protocol.FileSource;
 import dev.wick.protocol.Goal;
 import dev.wick.protocol.Message;
 import dev.wick.protocol.Part;
@@ -29,7 +28,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +40,11 @@ public final class Conversation {
      */
     public record Item(long seq, Message message, boolean lostItsBasis) {}
 
-    private static final String DELETED = "deleted";
-
     private final Feed feed;
     private final String agent;
     private final List<Item> items = new ArrayList<>();
     private final Set<String> callIds = new HashSet<>();
-    private final Map<String, String> created = new HashMap<>();
+    private final CreatedFiles created = new CreatedFiles();
     /** The files of the results that a line stands in for, by the number of each result. */
     private final NavigableMap<Long, String> prunedFiles = new TreeMap<>();
 
@@ -140,7 +136,7 @@ public final class Conversation {
     /** What the session last left in a file that it has surely created, as a {@link FileDelta} has it, or "". */
     public synchronized String createdVersion(String path) {
         catchUp();
-        return created.getOrDefault(path, "");
+        return created.versionOf(path);
     }
 
     public synchronized int subAgentsStarted() {
@@ -259,36 +255,10 @@ public final class Conversation {
         state.accept(entry);
         seq = entry.seq();
         if (entry.event() instanceof Event.FilesChanged changed) {
-            noteCreated(changed);
+            created.accept(changed);
         }
         if (entry.agent().equals(agent)) {
             apply(entry.event());
-        }
-    }
-
-    /** A file that existed before is never counted as created, even if it is deleted and written again. */
-    private void noteCreated(Event.FilesChanged changed) {
-        // What a command has moved into a file is somebody else's work.
-        boolean tookUnstored = changed.details().sources().stream()
-                .anyMatch(source -> source.fate() == FileSource.Fate.GONE || source.fate() == FileSource.Fate.MOVED);
-        Set<String> taken = changed.changes().stream()
-                .filter(change ->
-                        !change.fileBefore().isEmpty() && !change.before().equals(created.get(change.path())))
-                .map(FileDelta::before)
-                .collect(Collectors.toSet());
-        for (FileDelta change : changed.changes()) {
-            String known = created.get(change.path());
-            boolean isOwn =
-                    changed.details().exact() || changed.details().named().contains(change.path());
-            boolean isFresh = change.before().isEmpty()
-                    && (known == null || known.equals(DELETED))
-                    && changed.cause() == Event.FilesChanged.Cause.CALL;
-            boolean goesOn = !change.before().isEmpty() && change.before().equals(known);
-            if (isOwn && (isFresh || goesOn) && !tookUnstored && !taken.contains(change.after())) {
-                created.put(change.path(), change.after().isEmpty() ? DELETED : change.after());
-            } else {
-                created.put(change.path(), "");
-            }
         }
     }
 

@@ -39,7 +39,7 @@ final class BackgroundScan {
         worker.whenIdle(FIRST_DELAY, this::work);
     }
 
-    /** Any job pauses the chores, so call this after one. */
+    /** Any job pauses this work, so call this after one. */
     void resume() {
         worker.whenIdle(DELAY, this::work);
     }

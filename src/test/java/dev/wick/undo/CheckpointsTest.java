@@ -46,10 +46,10 @@ class CheckpointsTest {
         rig.reopen();
         assertThat(rig.undo()).doesNotContain("Left alone");
         assertThat(rig.tree()).isEqualTo(before);
-        assertThat(rig.checkpoints.undo(NEVER)).isEmpty();
+        assertThat(rig.checkpoints.reversals().undo(NEVER)).isEmpty();
         assertThat(rig.redo()).doesNotContain("Left alone");
         assertThat(rig.tree()).isEqualTo(after);
-        assertThat(rig.checkpoints.redo(NEVER)).isEmpty();
+        assertThat(rig.checkpoints.reversals().redo(NEVER)).isEmpty();
     }
 
     @Test
@@ -88,9 +88,9 @@ class CheckpointsTest {
         rig.agent("echo 2 >f");
         rig.checkpoints.mark("main", "try");
         rig.agent("echo 3 >f");
-        assertThat(rig.checkpoints.sessionDiff(NEVER).text()).isEqualTo("#create f\n@@ -0,0 +1,1 @@\n+3\n");
-        rig.apply(rig.checkpoints.undoOwn("main", NEVER).orElseThrow());
-        assertThat(rig.checkpoints.undoOwn("main", NEVER)).isEmpty();
+        assertThat(rig.checkpoints.reversals().sessionDiff(NEVER).text()).isEqualTo("#create f\n@@ -0,0 +1,1 @@\n+3\n");
+        rig.apply(rig.checkpoints.reversals().undoOwn("main", NEVER).orElseThrow());
+        assertThat(rig.checkpoints.reversals().undoOwn("main", NEVER)).isEmpty();
         assertThat(scratch.read("f")).isEqualTo("2\n");
         rig.undo();
         assertThat(scratch.read("f")).isEqualTo("1\n");
@@ -101,17 +101,26 @@ class CheckpointsTest {
         rig.turn();
         rig.write("main", "earlier", "1\n");
         rig.turn();
-        assertThat(rig.checkpoints.undoOwn("main", NEVER)).isEmpty();
+        assertThat(rig.checkpoints.reversals().undoOwn("main", NEVER)).isEmpty();
         rig.write("main", "own", "2\n");
         rig.write("worker-1", "theirs", "3\n");
-        Reversal workers = rig.checkpoints.undoOwn("worker-1", NEVER).orElseThrow();
+        Reversal workers =
+                rig.checkpoints.reversals().undoOwn("worker-1", NEVER).orElseThrow();
         assertThat(workers.paths()).containsExactly("theirs");
         assertThat(workers.touchesOnlyWritesOf("worker-1")).isTrue();
         rig.apply(workers);
-        assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().touchesOnlyWritesOf("main"))
+        assertThat(rig.checkpoints
+                        .reversals()
+                        .undoOwn("main", NEVER)
+                        .orElseThrow()
+                        .touchesOnlyWritesOf("main"))
                 .isTrue();
         rig.agent("echo 4 >made");
-        assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().touchesOnlyWritesOf("main"))
+        assertThat(rig.checkpoints
+                        .reversals()
+                        .undoOwn("main", NEVER)
+                        .orElseThrow()
+                        .touchesOnlyWritesOf("main"))
                 .isFalse();
     }
 
@@ -120,7 +129,7 @@ class CheckpointsTest {
         rig.user("mkdir d ../other; echo 1 >d/f; echo 1 >g; echo 2 >../other/f");
         rig.turn();
         rig.agent("echo 2 >d/f; echo 2 >g");
-        Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
+        Reversal previewed = rig.checkpoints.reversals().undo(NEVER).orElseThrow();
         rig.user("rm -r d; ln -s ../other d; echo 3 >g");
         assertThatThrownBy(() -> rig.apply(previewed)).hasMessageContaining("the preview is out of date for d/f, g");
         assertThat(rig.undo()).contains("no file", "d/f: its folder now leads somewhere else");
@@ -187,7 +196,7 @@ class CheckpointsTest {
 
     @Test
     void aFileThatIsOnlyNoLongerIgnoredIsNotCalledSkipped() throws IOException {
-        rig.user("echo local.ini >.gitignore; echo 1 >local.ini; touch -t 202001010000 local.ini");
+        rig.user("echo local.ini >.gitignore; echo 1 >local.ini");
         rig.turn();
         rig.agent("echo other >.gitignore");
         rig.agent("echo 2 >>local.ini");
@@ -201,8 +210,13 @@ class CheckpointsTest {
         rig.write("worker-1", "theirs", "1\n");
         scratch.write("mine", "2\n");
         recording.finish(NEVER);
-        rig.apply(rig.checkpoints.undoOwn("worker-1", NEVER).orElseThrow());
-        assertThat(rig.checkpoints.undoOwn("main", NEVER).orElseThrow().paths()).containsExactly("mine");
+        rig.apply(rig.checkpoints.reversals().undoOwn("worker-1", NEVER).orElseThrow());
+        assertThat(rig.checkpoints
+                        .reversals()
+                        .undoOwn("main", NEVER)
+                        .orElseThrow()
+                        .paths())
+                .containsExactly("mine");
     }
 
     @Test
@@ -226,7 +240,7 @@ class CheckpointsTest {
         rig.turn();
         rig.agent("mv a z; echo 4 >b; rm c");
         String after = rig.tree();
-        rig.killDuring(rig.checkpoints.undo(NEVER).orElseThrow(), 2);
+        rig.killDuring(rig.checkpoints.reversals().undo(NEVER).orElseThrow(), 2);
         assertThat(rig.tree()).isNotIn(before, after);
         if (finish) {
             rig.undo();
@@ -254,12 +268,13 @@ class CheckpointsTest {
         cancelled.cancel();
         rig.turn();
         rig.agent("echo 1 >f");
-        Reversal previewed = rig.checkpoints.undo(NEVER).orElseThrow();
+        Reversal previewed = rig.checkpoints.reversals().undo(NEVER).orElseThrow();
         assertThat(rig.checkpoints.beforeCommand("main", new WatchedCommand("true", List.of(), List.of()), cancelled))
                 .isSameAs(Checkpoints.Recording.NONE);
-        assertThatThrownBy(() -> rig.checkpoints.sessionDiff(cancelled)).isInstanceOf(Stopped.class);
-        assertThatThrownBy(() -> rig.checkpoints.undo(cancelled)).isInstanceOf(Stopped.class);
-        assertThatThrownBy(() -> rig.checkpoints.apply(previewed, "main", cancelled))
+        assertThatThrownBy(() -> rig.checkpoints.reversals().sessionDiff(cancelled))
+                .isInstanceOf(Stopped.class);
+        assertThatThrownBy(() -> rig.checkpoints.reversals().undo(cancelled)).isInstanceOf(Stopped.class);
+        assertThatThrownBy(() -> rig.checkpoints.reversals().apply(previewed, "main", cancelled))
                 .isInstanceOf(Stopped.class);
         assertThat(scratch.read("f")).isEqualTo("1\n");
     }

@@ -38,7 +38,7 @@ class PartialUndoTest {
 
         assertThat(reject("a", 1)).isEqualTo("Took back 1 hunk of a. Its other changes stay.");
         assertThat(words()).isEqualTo("FIRST MINE THIRD");
-        assertThat(rig.checkpoints.sessionDiff(NEVER).text()).doesNotContain("SECOND");
+        assertThat(rig.checkpoints.reversals().sessionDiff(NEVER).text()).doesNotContain("SECOND");
 
         rig.redo();
         assertThat(words()).isEqualTo("FIRST MINE SECOND THIRD");
@@ -69,6 +69,7 @@ class PartialUndoTest {
         Hunk second = unreviewed().files().get(0).hunks().get(1);
         rig.user("sed -i s/^36$/MINE/ a");
         Reversal reversal = rig.checkpoints
+                .reversals()
                 .undoRejected(List.of(new RejectedChange("a", List.of(second))), NEVER)
                 .orElseThrow();
         assertThat(reversal.paths()).isEmpty();
@@ -91,8 +92,8 @@ class PartialUndoTest {
         assertThat(words()).isEqualTo("FIRST SECOND THIRD");
         undo("d");
         assertThat(rig.output("ls")).isEqualTo("a\nempty\n");
-        assertThat(rig.checkpoints.undoPath("d/b", NEVER)).isEmpty();
-        assertThat(rig.checkpoints.undoPath("../a", NEVER)).isEmpty();
+        assertThat(rig.checkpoints.reversals().undoPath("d/b", NEVER)).isEmpty();
+        assertThat(rig.checkpoints.reversals().undoPath("../a", NEVER)).isEmpty();
     }
 
     @Test
@@ -114,7 +115,7 @@ class PartialUndoTest {
     }
 
     private Preview.Diff unreviewed() throws IOException {
-        return rig.checkpoints.unreviewed(NEVER).diff();
+        return rig.checkpoints.reversals().unreviewed(NEVER).diff();
     }
 
     private String reject(String path, int hunk) throws IOException {
@@ -123,11 +124,12 @@ class PartialUndoTest {
                 .findFirst()
                 .orElseThrow();
         RejectedChange change = new RejectedChange(path, List.of(file.hunks().get(hunk)));
-        return rig.apply(rig.checkpoints.undoRejected(List.of(change), NEVER).orElseThrow());
+        return rig.apply(
+                rig.checkpoints.reversals().undoRejected(List.of(change), NEVER).orElseThrow());
     }
 
     private String undo(String path) throws IOException {
-        return rig.apply(rig.checkpoints.undoPath(path, NEVER).orElseThrow());
+        return rig.apply(rig.checkpoints.reversals().undoPath(path, NEVER).orElseThrow());
     }
 
     private String words() throws IOException {

@@ -88,7 +88,7 @@ class SharedWorkspaceFuzzTest {
         }
 
         private void undo(int who) throws IOException {
-            Optional<Reversal> offered = rigs.get(who).checkpoints.undo(UndoRig.NEVER);
+            Optional<Reversal> offered = rigs.get(who).checkpoints.reversals().undo(UndoRig.NEVER);
             if (offered.isEmpty()
                     || offered.get().stages().get(0).preview().text().contains("while a command ran")) {
                 return;

@@ -54,8 +54,8 @@ class UndoFuzzTest {
                     case 1, 2, 3, 4 -> rig.agent(command("agent", true));
                     case 5 -> rig.user(command("user", false));
                     case 6 -> killDuringCommand();
-                    case 7, 8 -> reverse(rig.checkpoints.undo(UndoRig.NEVER), true);
-                    default -> reverse(rig.checkpoints.redo(UndoRig.NEVER), false);
+                    case 7, 8 -> reverse(rig.checkpoints.reversals().undo(UndoRig.NEVER), true);
+                    default -> reverse(rig.checkpoints.reversals().redo(UndoRig.NEVER), false);
                 }
             }
         }
@@ -78,7 +78,9 @@ class UndoFuzzTest {
             if (dice.oneIn(4)) {
                 rig.killDuring(reversal, 1 + dice.below(2));
                 boolean byUndo = dice.oneIn(2);
-                Reversal next = (byUndo ? rig.checkpoints.undo(UndoRig.NEVER) : rig.checkpoints.redo(UndoRig.NEVER))
+                Reversal next = (byUndo
+                                ? rig.checkpoints.reversals().undo(UndoRig.NEVER)
+                                : rig.checkpoints.reversals().redo(UndoRig.NEVER))
                         .orElseThrow();
                 story.add("killed, then " + next.title() + "\n" + next.preview().text());
                 rig.apply(next);

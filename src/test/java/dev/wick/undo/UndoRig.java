@@ -102,19 +102,23 @@ public final class UndoRig implements AutoCloseable {
     }
 
     String preview() throws IOException {
-        return checkpoints.undo(NEVER).orElseThrow().preview().text();
+        return checkpoints.reversals().undo(NEVER).orElseThrow().preview().text();
     }
 
     String undo() throws IOException {
-        return apply(checkpoints.undo(NEVER).orElseThrow());
+        return apply(checkpoints.reversals().undo(NEVER).orElseThrow());
     }
 
     String redo() throws IOException {
-        return apply(checkpoints.redo(NEVER).orElseThrow());
+        return apply(checkpoints.reversals().redo(NEVER).orElseThrow());
     }
 
     String apply(Reversal reversal) throws IOException {
-        return checkpoints.apply(reversal, Entry.MAIN_AGENT, NEVER).summary().english();
+        return checkpoints
+                .reversals()
+                .apply(reversal, Entry.MAIN_AGENT, NEVER)
+                .summary()
+                .english();
     }
 
     /** Leaves the files and the log as a wick does that is killed after {@code count} of a reversal's changes. */

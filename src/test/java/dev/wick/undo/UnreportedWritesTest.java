@@ -66,7 +66,7 @@ class UnreportedWritesTest {
         writeThroughMap("g", "new");
         recording.finish(NEVER);
         rig.checkpoints.mark("main", "later");
-        assertThat(rig.checkpoints.undoOwn("main", NEVER)).isEmpty();
+        assertThat(rig.checkpoints.reversals().undoOwn("main", NEVER)).isEmpty();
         rig.undo();
         assertThat(scratch.read("g")).isEqualTo("old\n");
     }

@@ -44,7 +44,7 @@ class WhoseChangeTest {
         rig.user("echo MINE >>a; echo MINE >tests/notes");
         test.finish(NEVER);
         assertThat(rig.endTurn(0)).hasValue(new Event.ChangesCounted(1, 1, 1, 1));
-        assertThat(rig.checkpoints.sessionDiff(NEVER).text())
+        assertThat(rig.checkpoints.reversals().sessionDiff(NEVER).text())
                 .contains("+AGENT", "shows them: tests/notes")
                 .doesNotContain("MINE");
 
@@ -116,7 +116,7 @@ class WhoseChangeTest {
         rig.user("echo only >a; echo old >z");
         rig.turn();
         rig.agent("mv a b; echo new >z; echo x >made");
-        Reversal reversal = rig.checkpoints.undo(NEVER).orElseThrow();
+        Reversal reversal = rig.checkpoints.reversals().undo(NEVER).orElseThrow();
         rig.user("echo inTheWay >a");
         ObjectStore store = new ObjectStore(rig.store, ObjectStore.MAX_BYTES);
         new Restorer(scratch.workspace(), new Planner(scratch.workspace(), rig.newScanner(), store), store)
@@ -140,7 +140,7 @@ class WhoseChangeTest {
         rig.agent("true");
         if (betweenTurns) {
             rig.endTurn(0);
-            rig.checkpoints.undo(NEVER); // waits until the turn's work is done
+            rig.checkpoints.reversals().undo(NEVER); // waits until the turn's work is done
         }
         rig.user(damage);
         rig.agent("sh break.sh");
@@ -153,8 +153,9 @@ class WhoseChangeTest {
         rig.user("echo 1 >\"$(printf 'caf\\351')\"");
         rig.turn();
         rig.agent("for f in c*; do echo 22 >$f; done");
-        assertThat(rig.checkpoints.undo(NEVER)).isEmpty();
-        assertThat(rig.checkpoints.notCovered(NEVER).english()).contains("caf\uFFFD (its name is not UTF-8)");
+        assertThat(rig.checkpoints.reversals().undo(NEVER)).isEmpty();
+        assertThat(rig.checkpoints.reversals().notCovered(NEVER).english())
+                .contains("caf\uFFFD (its name is not UTF-8)");
         rig.user("rm c*");
     }
 
@@ -165,9 +166,16 @@ class WhoseChangeTest {
         scratch.write("f", old);
         rig.turn();
         rig.write("main", "f", "# Copyright\n" + rows + "y\n");
-        Hunk first =
-                rig.checkpoints.unreviewed(NEVER).diff().files().get(0).hunks().get(0);
+        Hunk first = rig.checkpoints
+                .reversals()
+                .unreviewed(NEVER)
+                .diff()
+                .files()
+                .get(0)
+                .hunks()
+                .get(0);
         rig.apply(rig.checkpoints
+                .reversals()
                 .undoRejected(List.of(new RejectedChange("f", List.of(first))), NEVER)
                 .orElseThrow());
         old[old.length - 2] = 'y';
@@ -175,6 +183,6 @@ class WhoseChangeTest {
     }
 
     private List<Reversal.Stage> stages() throws IOException {
-        return rig.checkpoints.undo(NEVER).orElseThrow().stages();
+        return rig.checkpoints.reversals().undo(NEVER).orElseThrow().stages();
     }
 }

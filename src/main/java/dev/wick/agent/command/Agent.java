@@ -127,7 +127,7 @@ public final class Agent implements Port {
         runner = loop.tools();
         requester = loop.requester();
         reports = new Reports(session, toolbox, permissions, memory, models, requester);
-        rewinder = new Rewinder(bus, toolbox.checkpoints(), approvals);
+        rewinder = new Rewinder(bus, toolbox.checkpoints().reversals(), approvals);
         Mentions mentions = new Mentions(workspace, permissions::hides, bus);
         UserMessages userMessages = new UserMessages(bus, mentions, library, toolbox.hooks(), toolbox.servers(), loop);
         tasks = new TaskControls(session, place, loop, toolbox, this::runShell);

@@ -58,8 +58,8 @@ record Reports(
             case MODELS -> models.available(cancellation);
             case AUDIT -> audit();
             case PROCESSES -> new Report.Processes(toolbox.processes().report());
-            case DIFF -> new Report.Changes(toolbox.checkpoints().sessionDiff(cancellation));
-            case REVIEW -> toolbox.checkpoints().unreviewed(cancellation);
+            case DIFF -> new Report.Changes(toolbox.checkpoints().reversals().sessionDiff(cancellation));
+            case REVIEW -> toolbox.checkpoints().reversals().unreviewed(cancellation);
         };
     }
 

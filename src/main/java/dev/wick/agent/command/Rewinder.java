@@ -17,7 +17,7 @@ import dev.wick.protocol.Event.TurnEnded.Outcome;
 import dev.wick.protocol.Question;
 import dev.wick.protocol.RejectedChange;
 import dev.wick.session.EventBus;
-import dev.wick.undo.Checkpoints;
+import dev.wick.undo.Reversals;
 import dev.wick.undo.revert.Reversal;
 import dev.wick.undo.store.Stopped;
 import java.io.IOException;
@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** /undo, /redo, /rewind and the end of /review. A change to files is always shown and asked about first, in any mode. */
-record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
+record Rewinder(EventBus bus, Reversals reversals, Approvals approvals) {
     private static final Phrase UNCHANGED = phrase("Nothing was changed.");
     private static final int DIFF_BYTES_FOR_MODEL = 6000;
 
@@ -38,8 +38,8 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
 
     Event.TurnEnded undo(Cancellation cancellation) {
         return attempt(() -> {
-            Optional<Reversal> latest = checkpoints.undo(cancellation);
-            Phrase notCovered = latest.isEmpty() ? checkpoints.notCovered(cancellation) : Phrase.NONE;
+            Optional<Reversal> latest = reversals.undo(cancellation);
+            Phrase notCovered = latest.isEmpty() ? reversals.notCovered(cancellation) : Phrase.NONE;
             return offer(
                     latest,
                     Phrase.sentences(phrase("The agent has changed no file that could be undone."), notCovered),
@@ -50,7 +50,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     Event.TurnEnded undoPath(String path, Cancellation cancellation) {
         Phrase ifNone =
                 phrase("The agent has made no change to {0} that could be undone. /diff lists its changes.", path);
-        return attempt(() -> offer(checkpoints.undoPath(path, cancellation), ifNone, cancellation));
+        return attempt(() -> offer(reversals.undoPath(path, cancellation), ifNone, cancellation));
     }
 
     Event.TurnEnded review(Command.Review review, Cancellation cancellation) {
@@ -65,7 +65,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
         List<String> unfinished = new ArrayList<>(review.unfinished());
         if (!review.rejected().isEmpty()) {
             Reversal reversal =
-                    checkpoints.undoRejected(review.rejected(), cancellation).orElseThrow();
+                    reversals.undoRejected(review.rejected(), cancellation).orElseThrow();
             if (accepted(reversal, cancellation).isEmpty()) {
                 return ended(UNCHANGED);
             }
@@ -85,7 +85,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     }
 
     Event.TurnEnded redo(Cancellation cancellation) {
-        return attempt(() -> offer(checkpoints.redo(cancellation), phrase("Nothing has been undone."), cancellation));
+        return attempt(() -> offer(reversals.redo(cancellation), phrase("Nothing has been undone."), cancellation));
     }
 
     Event.TurnEnded rewind(Command.Rewind rewind, Cancellation cancellation) {
@@ -94,8 +94,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
 
     private Event.TurnEnded goBack(Command.Rewind rewind, Cancellation cancellation) throws IOException {
         Optional<Event.UserSaid> message = bus.event(rewind.seq(), Event.UserSaid.class);
-        Optional<Reversal> files =
-                rewind.files() ? checkpoints.undoSince(rewind.seq(), cancellation) : Optional.empty();
+        Optional<Reversal> files = rewind.files() ? reversals.undoSince(rewind.seq(), cancellation) : Optional.empty();
         if (!rewind.conversation() || message.isEmpty()) {
             return offer(files, phrase("The agent has changed no file since then."), cancellation);
         }
@@ -105,7 +104,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
             if (accepted.isEmpty()) {
                 return ended(UNCHANGED);
             }
-            Reversal.Outcome outcome = checkpoints.apply(accepted.get(), Entry.MAIN_AGENT, cancellation);
+            Reversal.Outcome outcome = reversals.apply(accepted.get(), Entry.MAIN_AGENT, cancellation);
             if (!outcome.whole()) {
                 tell(outcome, "");
                 return new Event.TurnEnded(Outcome.FAILED, phrase("The conversation was not rewound."));
@@ -131,7 +130,7 @@ record Rewinder(EventBus bus, Checkpoints checkpoints, Approvals approvals) {
     }
 
     private Reversal.Outcome apply(Reversal reversal, Cancellation cancellation) throws IOException {
-        Reversal.Outcome outcome = checkpoints.apply(reversal, Entry.MAIN_AGENT, cancellation);
+        Reversal.Outcome outcome = reversals.apply(reversal, Entry.MAIN_AGENT, cancellation);
         String diff =
                 "\nThe user rejected only a part of your changes, and the rest stays. This diff took that part back:\n"
                         + HeadAndTail.cut(reversal.preview().text(), DIFF_BYTES_FOR_MODEL);

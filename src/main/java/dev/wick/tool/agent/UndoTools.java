@@ -12,6 +12,7 @@ import dev.wick.tool.Schema;
 import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import dev.wick.undo.Checkpoints;
+import dev.wick.undo.Reversals;
 import dev.wick.undo.revert.Reversal;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,7 +42,7 @@ public final class UndoTools {
         }
     }
 
-    public record Undo(Checkpoints checkpoints) implements Tool {
+    public record Undo(Reversals reversals) implements Tool {
         @Override
         public ToolSpec spec() {
             return new Schema()
@@ -53,7 +54,7 @@ public final class UndoTools {
         @Override
         public Prepared prepare(Arguments arguments) throws ToolException, IOException {
             String agent = arguments.caller().agent();
-            Reversal reversal = checkpoints
+            Reversal reversal = reversals
                     .undoOwn(agent, arguments.caller().cancellation())
                     .orElseThrow(
                             () -> new ToolException(
@@ -68,7 +69,7 @@ public final class UndoTools {
                                         "it takes back more than the model's own edits, and what you saved during a command would go too")));
             }
             return new Prepared(Output.count(reversal.paths().size(), "file"), effects, reversal.preview(), context -> {
-                        Reversal.Outcome outcome = checkpoints.apply(reversal, agent, context.cancellation());
+                        Reversal.Outcome outcome = reversals.apply(reversal, agent, context.cancellation());
                         if (!outcome.whole()) {
                             throw new ToolException(outcome.summary().english());
                         }

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -47,14 +48,22 @@ record Snapshot(Map<String, Version> versions, Map<String, FileStat> skipped) {
         all.putAll(after.skipped);
         List<Phrase> missed = new ArrayList<>();
         all.forEach((path, stat) -> {
-            // A change of .gitignore moves a file into the snapshot or out of it, and leaves the file as it is.
-            Version stored = versions.getOrDefault(path, after.versions.get(path));
-            boolean isSame = stored != null && scanner.isStill(path, stat, stored);
-            if ((skipped.containsKey(path) != after.skipped.containsKey(path) && !isSame) || isRewritten(path, after)) {
+            boolean isOnOneSide = skipped.containsKey(path) != after.skipped.containsKey(path);
+            if ((isOnOneSide && !isUntouched(path, stat, after, scanner)) || isRewritten(path, after)) {
                 missed.add(describe(path, stat));
             }
         });
         return missed;
+    }
+
+    /** A change of .gitignore moves a file into the snapshot or out of it, and leaves the file as it is. */
+    private boolean isUntouched(String path, FileStat whileSkipped, Snapshot after, Scanner scanner) {
+        Version stored = versions.get(path);
+        if (stored != null) {
+            return scanner.isStill(path, whileSkipped, stored);
+        }
+        return after.versions.containsKey(path)
+                && FileStat.find(scanner.resolve(path)).equals(Optional.of(whileSkipped));
     }
 
     boolean isRewritten(String path, Snapshot after) {
