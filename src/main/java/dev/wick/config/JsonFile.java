@@ -14,6 +14,7 @@ import dev.wick.os.process.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -72,9 +73,10 @@ public record JsonFile(Path path, String text, Json content) {
     /** Any other unknown key only gets a warning, but this one would lift a restriction. */
     private static void requireSpelledRight(JsonFile file) throws ConfigException {
         for (Map.Entry<String, Json> section : file.content().fields().entrySet()) {
-            for (String list : section.getValue().fields().keySet()) {
-                String key = section.getKey() + "." + list;
-                if (key.matches("(?i)permiss?ions?\\.(deny|denied|denies|asks?)")
+            List<String> keys = new ArrayList<>(List.of(section.getKey()));
+            section.getValue().fields().keySet().forEach(list -> keys.add(section.getKey() + "." + list));
+            for (String key : keys) {
+                if (key.matches("(?i)(permiss?ions?\\.)?(deny|denied|denies|asks?)")
                         && !key.matches("permissions\\.(deny|ask)")) {
                     throw new ConfigException(phrase(
                             "{0} has rules under \"{1}\", where they would not apply. Write \"permissions\", and in it \"deny\" or \"ask\".",

@@ -4,6 +4,7 @@ import dev.wick.base.Json;
 import dev.wick.base.Resources;
 import dev.wick.base.Untranslated;
 import java.io.File;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -23,16 +24,10 @@ public final class Secrets {
     @Untranslated
     private static final String PASSWORD_MASK = "[masked password]";
 
-    @Untranslated
-    private static final String KEY_MASK = "[masked private key]";
-
     private static final Json TABLE = Resources.json("secrets.json");
-    private static final Pattern ADDRESS =
-            Pattern.compile(TABLE.get("inAddress").text());
-    private static final Pattern PRIVATE_KEY =
-            Pattern.compile(TABLE.get("privateKey").text());
-    private static final Pattern KEY_LINE =
-            Pattern.compile(TABLE.get("privateKeyLine").text());
+    private static final List<Pattern> IN_ADDRESS =
+            TABLE.get("inAddress").items(place -> Pattern.compile(place.text()));
+
     private static final Pattern ORDINARY =
             Pattern.compile(TABLE.get("ordinaryValue").text());
     private static final Pattern VARIABLE =
@@ -68,26 +63,26 @@ public final class Secrets {
                         .filter(word -> SECRET_PART.matcher(word).matches() && isUnusual(word))
                         .forEach(word -> add(name, word));
             }
-            Matcher address = ADDRESS.matcher(value);
-            if (address.find() && isUnusual(address.group(2))) {
-                add(name + "-password", address.group(2));
+            for (Pattern place : IN_ADDRESS) {
+                Matcher address = place.matcher(value);
+                if (address.find() && isUnusual(address.group(2))) {
+                    add(name + "-password", address.group(2));
+                }
             }
         });
     }
 
     /** For a tool's result: it also masks private keys, and the password in any address. The user's own words may give the model one. */
     public String maskResult(String text) {
-        String masked = mask(text);
-        if (masked.contains("PRIVATE KEY")) {
-            masked = PRIVATE_KEY
-                    .matcher(masked)
-                    .replaceAll(key -> Matcher.quoteReplacement(
-                            KEY_LINE.matcher(key.group()).replaceAll(KEY_MASK)));
-        }
-        if (!masked.contains("://") || masked.indexOf('@') < 0) {
+        String masked = PrivateKeys.mask(mask(text));
+        if (!masked.contains("://")) {
             return masked;
         }
-        return ADDRESS.matcher(masked).replaceAll(address -> isUnusual(address.group(2)) ? "$1" + PASSWORD_MASK : "$0");
+        for (Pattern place : IN_ADDRESS) {
+            masked = place.matcher(masked)
+                    .replaceAll(address -> isUnusual(address.group(2)) ? "$1" + PASSWORD_MASK : "$0");
+        }
+        return masked;
     }
 
     private static boolean isUnusual(String value) {
@@ -117,7 +112,7 @@ public final class Secrets {
 
     /** A mask that {@code text} holds. */
     public Optional<String> maskIn(String text) {
-        return Stream.concat(masks.values().stream(), Stream.of(PASSWORD_MASK, KEY_MASK))
+        return Stream.concat(masks.values().stream(), Stream.of(PASSWORD_MASK, PrivateKeys.MASK))
                 .filter(text::contains)
                 .findFirst();
     }

@@ -199,6 +199,36 @@ class SecretFilesTest {
         assertThat(scratch.read(scratch.logs().get(0).toString())).doesNotContain(TOKEN, "S3cretPw9");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "URL=jdbc:postgresql://h/db?user=u&password=MadeUp77xx",
+                "URL=postgres://u:MadeUp#99@h/db",
+                "GITHUB_TOKEN_WORK=MadeUp0123456789",
+                "SSHPASS=MadeUp0123456789",
+                "SLACK_WEBHOOK_URL=https://h/MadeUp012345",
+                "SECRET_KEY=MadeUp$(=2!x&0123456789"
+            })
+    void otherFormsOfSecretAreMasked(String variable) {
+        scratch.variables.put(variable.split("=", 2)[0], variable.split("=", 2)[1]);
+        assertThat(cli.results("--yolo", Script.bash("env")).get(0))
+                .contains("[masked")
+                .doesNotContain("MadeUp");
+    }
+
+    @Test
+    void codeThatOnlyLooksLikeASecretIsNotMasked() {
+        scratch.variables.put("OAUTH_TOKEN_URL", "https://h/oauth2/token");
+        scratch.write(
+                "a.py",
+                "f'pg://{s.USER}:{s.PASSWORD}@h' f'pg://u:{quote(pw)}@h' docker://alpine:3.19.1-r0@sha256:ab https://h/oauth2/token\n"
+                        + "MARK = '-----BEGIN PRIVATE KEY-----'\nSUM = '" + "0123abcd".repeat(8) + "'\n");
+        assertThat(cli.results("--yolo", Script.call("read_file", "path", "a.py"))
+                        .get(0))
+                .contains("SUM")
+                .doesNotContain("[masked");
+    }
+
     @Test
     void onlyTheUsersOwnWordsAttachAFile() {
         Stream.of("own", "piped", "template", "trusted")
@@ -235,7 +265,12 @@ class SecretFilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"{'permissions': {'Deny': ['Read(a)']}}", "{'permission': {'deny': ['Read(a)']}}"})
+    @ValueSource(
+            strings = {
+                "{'permissions': {'Deny': ['Read(a)']}}",
+                "{'permission': {'deny': ['Read(a)']}}",
+                "{'deny': ['Read(a)']}"
+            })
     void aMisspeltListOfRestrictionsStopsWick(String settings) {
         scratch.write(".wick/config.json", settings.replace('\'', '"'));
         assertThat(cli.deepseek("go").err()).contains("where they would not apply");
@@ -263,8 +298,8 @@ class SecretFilesTest {
     @Test
     void aPrivateKeyIsMaskedWhateverItsFileIsCalled() {
         String line = "MadeUp+0123/".repeat(5) + "abcd";
-        String key =
-                "-----BEGIN OPENSSH PRIVATE KEY-----\n" + line + "\n" + line + "\n-----END OPENSSH PRIVATE KEY-----\n";
+        String key = "-----BEGIN OPENSSH PRIVATE KEY-----\n" + line + "\n" + line
+                + "\nMadeUp+End==\n-----END OPENSSH PRIVATE KEY-----\n";
         String hash = "0123abcd".repeat(8);
         scratch.write("keys/prod", key + hash);
         scratch.write("keys/account.json", "{\"private_key\": \"" + key.replace("\n", "\\n") + "\"}");
@@ -273,9 +308,10 @@ class SecretFilesTest {
                 Script.call("read_file", "path", "keys/prod"),
                 Script.call("read_file", "path", "keys/prod", "offset", 3),
                 Script.bash("head -n 2 keys/prod"),
+                Script.bash("tail -n 4 keys/prod"),
                 Script.bash("grep -rn . keys"),
                 Script.call("read_file", "path", "keys/account.json"),
-                Script.call("grep_files", "pattern", ".", "path", "keys"));
+                Script.call("grep_files", "pattern", "abcd", "path", "keys"));
         assertThat(results).allSatisfy(result -> assertThat(result).doesNotContain("MadeUp+"));
         assertThat(results.get(0)).contains(hash, "[masked private key]");
     }

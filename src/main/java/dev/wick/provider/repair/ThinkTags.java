@@ -69,7 +69,10 @@ public final class ThinkTags {
         }
         String before = text.substring(0, close);
         String after = text.substring(close + CLOSE.length());
-        boolean isInCode = before.chars().filter(c -> c == '`').count() % 2 == 1;
+        // Only a fence goes on past a line's end, so a stray backtick in the thinking does not count.
+        String line = before.substring(before.lastIndexOf('\n') + 1);
+        boolean isInCode = before.split("```", -1).length % 2 == 0
+                || line.chars().filter(c -> c == '`').count() % 2 == 1;
         boolean isInSentence = !before.isBlank()
                 && !after.startsWith("\n")
                 && GOES_ON.matcher(text).region(close - 1, close).matches();

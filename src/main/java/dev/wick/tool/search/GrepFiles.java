@@ -6,9 +6,11 @@ import static java.util.stream.Collectors.joining;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Phrase;
 import dev.wick.os.Environment;
+import dev.wick.os.file.Encoding;
 import dev.wick.os.file.TextFile;
 import dev.wick.os.file.Workspace;
 import dev.wick.protocol.Preview;
+import dev.wick.protocol.PrivateKeys;
 import dev.wick.protocol.Secrets;
 import dev.wick.protocol.ToolSpec;
 import dev.wick.tool.Arguments;
@@ -20,6 +22,7 @@ import dev.wick.tool.Tool;
 import dev.wick.tool.ToolException;
 import dev.wick.tool.file.Target;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -171,12 +174,20 @@ public record GrepFiles(Workspace workspace, Environment environment) implements
 
         List<LineSearch.Hit> hits;
         try {
-            hits = query.search()
-                    .in(
-                            TextFile.readBytes(file),
-                            caller.encodingOf(file, workspace),
-                            query.filesOnly() ? 1 : query.maxLines() + 1,
-                            query.around());
+            byte[] content = TextFile.readBytes(file);
+            Encoding encoding = caller.encodingOf(file, workspace);
+            int limit = query.filesOnly() ? 1 : query.maxLines() + 1;
+            hits = query.search().in(content, encoding, limit, query.around());
+            // A line of a private key cannot be told from other text once it stands alone.
+            String bytes = hits.isEmpty() ? "" : new String(content, StandardCharsets.ISO_8859_1);
+            if (PrivateKeys.mayBeIn(bytes)) {
+                hits = query.search()
+                        .in(
+                                PrivateKeys.mask(bytes).getBytes(StandardCharsets.ISO_8859_1),
+                                encoding,
+                                limit,
+                                query.around());
+            }
         } catch (IOException unreadableOrHuge) {
             return List.of();
         }
