@@ -11,6 +11,7 @@ import dev.wick.protocol.Preview;
 import dev.wick.protocol.RejectedChange;
 import dev.wick.protocol.Report;
 import dev.wick.undo.revert.ChangeList;
+import dev.wick.undo.revert.OtherSessions;
 import dev.wick.undo.revert.Reversal;
 import dev.wick.undo.revert.Reversal.Request;
 import dev.wick.undo.revert.Reverser;
@@ -28,7 +29,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiPredicate;
 import java.util.function.Function;
 
 /** Chooses, shows and carries out a session's undos and redos, on the thread of its {@link Checkpoints}. */
@@ -160,16 +160,15 @@ public final class Reversals {
 
     /** Each file from before the agent first changed it in this session to after it last did. What is not surely its work is only named. */
     public Preview.Diff sessionDiff(Cancellation cancellation) throws IOException {
-        Timeline timeline = Timeline.read(log.feed(), 0, maxChanges, cancellation);
-        BiPredicate<LoggedChanges, Change> isAnothers = reverser.changesOfOthers(timeline.since(0));
-        Set<String> doubtful = timeline.doubtfulFiles(isAnothers);
+        Timeline timeline = ownWorkSince(0, cancellation);
+        Set<String> doubtful = timeline.doubtfulFiles();
         List<Phrase> warnings = doubtful.isEmpty()
                 ? List.of()
                 : List.of(phrase(
                         "These only changed while a command ran, and /review shows them: {0}",
                         ChangeList.listed(doubtful)));
         try {
-            return reverser.list(DIFF_BYTES).of(timeline.net(isAnothers), warnings, List.of(), cancellation);
+            return reverser.list(DIFF_BYTES).of(timeline.net(), warnings, List.of(), cancellation);
         } finally {
             worker.next(recorder::releaseIfResting);
         }
@@ -177,10 +176,14 @@ public final class Reversals {
 
     /** What has changed after the event {@code start}. The work is bounded, so it cannot be cancelled. */
     Event.ChangesCounted countSince(long start) throws IOException {
-        Timeline turn = Timeline.read(log.feed(), start, maxChanges, closing);
-        BiPredicate<LoggedChanges, Change> isAnothers = reverser.changesOfOthers(turn.since(0));
-        return reverser.list(0)
-                .count(turn.net(isAnothers), turn.doubtfulFiles(isAnothers).size());
+        Timeline turn = ownWorkSince(start, closing);
+        return reverser.list(0).count(turn.net(), turn.doubtfulFiles().size());
+    }
+
+    private Timeline ownWorkSince(long start, Cancellation cancellation) throws IOException {
+        Timeline timeline = Timeline.read(log.feed(), start, maxChanges, cancellation);
+        timeline.replaceSteps(new OtherSessions(log, timeline.since(0))::takenOutOf);
+        return timeline;
     }
 
     private Optional<Reversal> plan(Cancellation cancellation, Function<Timeline, Optional<Request>> choose)

@@ -37,6 +37,11 @@ public final class Reversal {
             return new Request(title, cause, steps, moved, part, true);
         }
 
+        Request without(OtherSessions others) {
+            return new Request(
+                    title, cause, steps.stream().map(others::takenOutOf).toList(), moved, part, onlySure);
+        }
+
         /** Whether it takes back calls that the user has not looked through, so that some of the changes may not be the agent's. */
         boolean mayHoldOthersWork() {
             return cause == Event.FilesChanged.Cause.UNDO

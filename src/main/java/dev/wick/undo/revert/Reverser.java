@@ -7,7 +7,6 @@ import dev.wick.base.IoErrors;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Phrase;
 import dev.wick.os.file.Diff;
-import dev.wick.protocol.Entry;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Event.FilesChanged.Cause;
 import dev.wick.protocol.Event.FilesChanged.Details;
@@ -17,16 +16,13 @@ import dev.wick.undo.store.LoggedChanges;
 import dev.wick.undo.store.ObjectStore;
 import dev.wick.undo.store.Stopped;
 import dev.wick.undo.store.UndoEvents;
-import dev.wick.undo.store.Version;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
@@ -39,7 +35,8 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
     /** {@code summary} is for the user and the model. */
     public record Result(List<Change> done, Reversal.Outcome outcome) {}
 
-    public Reversal preview(Reversal.Request request, Cancellation cancellation) throws IOException {
+    public Reversal preview(Reversal.Request asked, Cancellation cancellation) throws IOException {
+        Reversal.Request request = asked.without(new OtherSessions(log, asked.steps()));
         Plan whole = plan(request, cancellation);
         List<Phrase> doubts = doubtsAbout(request, whole);
         Reversal all = new Reversal(
@@ -71,29 +68,6 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
                     new Reversal.Stage(phrase("Take these back too?"), second, all)));
         }
         return all;
-    }
-
-    /** The changes during these commands that another session's log shows to be its own. A file tool's write outweighs a command's naming. */
-    public BiPredicate<LoggedChanges, Change> changesOfOthers(List<LoggedChanges> steps) throws IOException {
-        OptionalLong firstCommand = steps.stream()
-                .filter(step -> !step.details().exact() && !step.changes().isEmpty())
-                .mapToLong(step -> step.details().started())
-                .filter(started -> started > 0)
-                .min();
-        Map<Map.Entry<String, Version>, List<LoggedChanges>> theirs = new HashMap<>();
-        for (Entry entry :
-                firstCommand.isEmpty() ? List.<Entry>of() : log.changesOfOthersSince(firstCommand.getAsLong())) {
-            if (entry.event() instanceof Event.FilesChanged changed) {
-                LoggedChanges step = LoggedChanges.of(entry, 0, changed);
-                step.changes().stream()
-                        .filter(step::isSurelyOwn)
-                        .forEach(change -> theirs.computeIfAbsent(
-                                        Map.entry(change.path(), change.after()), key -> new ArrayList<>())
-                                .add(step));
-            }
-        }
-        return (own, change) -> theirs.getOrDefault(Map.entry(change.path(), change.after()), List.of()).stream()
-                .anyMatch(other -> !own.isSurelyOwn(change) || other.isWriteDuring(own));
     }
 
     public ChangeList list(int maxBytes) {
@@ -176,7 +150,7 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
 
     /** What the agent changed, as it stands in the files now: the opposite of what {@code request} would do. */
     public Preview.Diff forwards(Reversal.Request request, int maxBytes, Cancellation cancellation) throws IOException {
-        Plan plan = plan(request, cancellation);
+        Plan plan = plan(request.without(new OtherSessions(log, request.steps())), cancellation);
         List<Change> changes = plan.changes().stream()
                 .filter(change -> !change.before().isFolder() && !change.after().isFolder())
                 .map(Change::opposite)
@@ -249,9 +223,8 @@ public record Reverser(Planner planner, Restorer restorer, ObjectStore store, Un
     private Plan plan(Reversal.Request request, Cancellation cancellation) throws IOException {
         Plan plan = new Plan();
         request.part().ifPresent(part -> part.holdTheRest(request.steps(), plan));
-        BiPredicate<LoggedChanges, Change> isAnothers = changesOfOthers(request.steps());
-        BiPredicate<LoggedChanges, Change> isTaken =
-                (step, change) -> (step.isSurelyOwn(change) || !request.onlySure()) && !isAnothers.test(step, change);
+
+        BiPredicate<LoggedChanges, Change> isTaken = (step, change) -> step.isSurelyOwn(change) || !request.onlySure();
         Set<String> taken = new HashSet<>();
         for (LoggedChanges step : request.steps()) {
             step.changes().stream()

@@ -48,12 +48,8 @@ public record LoggedChanges(
         return details.exact() || named.contains(change.path());
     }
 
-    /** Whether this is a file tool's work, which began while that command ran. */
-    public boolean isWriteDuring(LoggedChanges command) {
-        return details.exact()
-                && !command.details.exact()
-                && details.started() >= command.details.started()
-                && details.started() <= command.ended;
+    public boolean overlaps(LoggedChanges other) {
+        return details.started() <= other.ended && other.details.started() <= ended;
     }
 
     public static LoggedChanges of(Entry entry, long checkpoint, Event.FilesChanged event) {
@@ -68,7 +64,11 @@ public record LoggedChanges(
     }
 
     public LoggedChanges with(List<Change> others) {
-        return new LoggedChanges(seq, checkpoint, agent, ended, others, skipped, details, named);
+        return with(others, named);
+    }
+
+    public LoggedChanges with(List<Change> others, Set<String> surePaths) {
+        return new LoggedChanges(seq, checkpoint, agent, ended, others, skipped, details, surePaths);
     }
 
     /** The same step, as if its changes had not been recorded. */

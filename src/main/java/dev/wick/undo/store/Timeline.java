@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +73,10 @@ public final class Timeline {
         return timeline;
     }
 
+    public void replaceSteps(UnaryOperator<LoggedChanges> change) {
+        inForce.replaceAll((seq, step) -> change.apply(step));
+    }
+
     /** The steps in force from an event on, oldest first. */
     public List<LoggedChanges> since(long from) {
         return List.copyOf(inForce.tailMap(from, true).values());
@@ -118,11 +122,10 @@ public final class Timeline {
     }
 
     /** Each path from before the first change in force that is surely the agent's to after the last, less what has been taken back of it. */
-    public List<Change> net(BiPredicate<LoggedChanges, Change> isAnothers) {
+    public List<Change> net() {
         NavigableMap<Long, LoggedChanges> steps = new TreeMap<>(inForce);
-        steps.replaceAll((seq, step) -> step.with(step.changes().stream()
-                .filter(change -> step.isSurelyOwn(change) && !isAnothers.test(step, change))
-                .toList()));
+        steps.replaceAll((seq, step) ->
+                step.with(step.changes().stream().filter(step::isSurelyOwn).toList()));
         partialUndos().forEach(undo -> steps.put(undo.seq(), undo));
         Map<String, Change> net = new TreeMap<>();
         steps.forEach((seq, step) -> step.changes().forEach(change -> {
@@ -136,8 +139,8 @@ public final class Timeline {
         return net.values().stream().filter(change -> !change.isEmpty()).toList();
     }
 
-    /** The files that only changed while a command ran, without those that {@code isAnothers} or that have been taken back. */
-    public Set<String> doubtfulFiles(BiPredicate<LoggedChanges, Change> isAnothers) {
+    /** The files that only changed while a command ran, without those that have been taken back. */
+    public Set<String> doubtfulFiles() {
         Set<String> files = new TreeSet<>();
         Set<String> sure = new HashSet<>();
         for (LoggedChanges step : inForce.values()) {
@@ -147,7 +150,6 @@ public final class Timeline {
                     sure.add(change.path());
                 } else if (!change.before().isFolder()
                         && !change.after().isFolder()
-                        && !isAnothers.test(step, change)
                         && !takenBack.contains(change.path())) {
                     files.add(change.path());
                 }
