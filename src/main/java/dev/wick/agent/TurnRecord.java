@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Follows one turn in the log: which checks ran, and which files changed when. */
 public final class TurnRecord {
@@ -37,6 +38,15 @@ public final class TurnRecord {
     public TurnRecord(Feed feed) {
         this.feed = feed;
         this.seq = feed.lastSeq();
+    }
+
+    /** The paths that file tools have written. */
+    public Set<String> written() {
+        catchUp();
+        return edits.stream()
+                .filter(edit -> edit.command().isEmpty())
+                .map(edit -> edit.delta().path())
+                .collect(Collectors.toSet());
     }
 
     Optional<Event.CheckRan> lastCheck() {
@@ -75,7 +85,8 @@ public final class TurnRecord {
                 reported.map(ran -> ran.check().exit()).orElse(0),
                 since,
                 changed.stream().filter(CheckCommands.filesOf(command)).toList(),
-                open));
+                open,
+                reported.map(ran -> ran.check().line()).orElse("")));
     }
 
     /** What changed during the check's own command line may have changed after it, unless the check was the line's last command. */

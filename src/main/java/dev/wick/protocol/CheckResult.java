@@ -13,11 +13,15 @@ import java.util.List;
  * @param changedSince the files that changed after it began
  * @param testsEdited the tests, and the command's own files, that the turn changed
  * @param openItems those of the todo list that are not done
+ * @param line as in {@link Event.CheckRan}
  */
 public record CheckResult(
-        String command, int exit, List<String> changedSince, List<String> testsEdited, List<String> openItems) {
-    /** The status of a program that was ended because the reader of its output had gone, as in {@code npm test | head}. */
-    public static final int BROKEN_PIPE = 141;
+        String command,
+        int exit,
+        List<String> changedSince,
+        List<String> testsEdited,
+        List<String> openItems,
+        String line) {
 
     private static final int NAMED = 4;
 
@@ -36,6 +40,11 @@ public record CheckResult(
         }
     }
 
+    /** Whether a program ends like this when the reader of its output has gone, as in {@code npm test | head}. 120 is Python's. */
+    public static boolean isCutOff(int exit) {
+        return exit == 141 || exit == 120;
+    }
+
     public boolean hasFailed() {
         return !command.isEmpty() && exit != 0;
     }
@@ -51,7 +60,7 @@ public record CheckResult(
             findings.add(new Finding(Event.Noticed.Level.WARNING, phrase("no test or build was run")));
         } else if (exit == 0) {
             findings.add(new Finding(Event.Noticed.Level.INFO, phrase("{0} passed", shortCommand())));
-        } else if (exit == BROKEN_PIPE) {
+        } else if (isCutOff(exit)) {
             findings.add(new Finding(Event.Noticed.Level.ERROR, phrase("{0} was cut off by its pipe", shortCommand())));
         } else {
             findings.add(new Finding(Event.Noticed.Level.ERROR, phrase("{0} failed (exit {1})", shortCommand(), exit)));

@@ -51,8 +51,9 @@ public sealed interface Event {
      *
      * @param started in epoch milliseconds
      * @param isLast whether nothing that may change a file came after it in its command line
+     * @param line runs it again in the same folder and with the same variables, or is "" if wick knows no such line
      */
-    record CheckRan(String command, int exit, long started, boolean isLast) implements Event {}
+    record CheckRan(String command, int exit, long started, boolean isLast, String line) implements Event {}
 
     /** Comes before the end of a turn that has changed files or run a check. */
     record TurnChecked(CheckResult result) implements Event {}

@@ -118,6 +118,12 @@ public final class Conversation {
         return state.task();
     }
 
+    /** Of the latest turn. */
+    public synchronized Optional<CheckResult> check() {
+        catchUp();
+        return state.check();
+    }
+
     public synchronized Optional<CheckResult> lastCheck() {
         catchUp();
         return state.lastCheck();

@@ -2,10 +2,10 @@ package dev.wick.tool;
 
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
+import dev.wick.os.Programs;
 import dev.wick.os.SecretFiles;
 import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
-import dev.wick.os.process.Programs;
 import dev.wick.policy.rule.Places;
 import dev.wick.policy.rule.Rules;
 import dev.wick.protocol.Entry;
@@ -214,7 +214,14 @@ public record WorkspacePlaces(
     public List<String> tracked(String folder) {
         String names = Programs.run(
                         environment,
-                        List.of("git", "-C", folder, "-c", "core.fsmonitor=", "ls-files", "-z"),
+                        List.of(
+                                environment.program("git").map(Path::toString).orElse("git"),
+                                "-C",
+                                folder,
+                                "-c",
+                                "core.fsmonitor=",
+                                "ls-files",
+                                "-z"),
                         "",
                         Duration.ofSeconds(10))
                 .output();

@@ -7,7 +7,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
     record Merge(String tree, List<String> conflicts) {}
 
     /** {@code kind} is git's letter, such as A, M or D. {@code from} differs from {@code path} only for a rename. */
-    record Change(char kind, String from, String path, String oldMode, String newMode) {
+    record Change(char kind, String from, String path, String oldMode, String newMode, String newId) {
         boolean isSubmodule() {
             return oldMode.equals("160000") || newMode.equals("160000");
         }
@@ -127,8 +127,7 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
 
     /** A copy spares git from reading unchanged files. It keeps its time, by which git knows which entries it can trust. */
     private String onCopyOfIndex(Path gitFolder, boolean addsAll) throws IOException {
-        Path copy = gitFolder.resolve(
-                "wick-index-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        Path copy = scratchIndexIn(gitFolder);
         try {
             if (Files.exists(gitFolder.resolve("index"))) {
                 Files.copy(gitFolder.resolve("index"), copy, StandardCopyOption.COPY_ATTRIBUTES);
@@ -141,6 +140,28 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
         } finally {
             Files.deleteIfExists(copy);
         }
+    }
+
+    /** {@code tree}, with these files as the tree {@code source} has them or lacks them. */
+    String withFilesOf(String tree, String source, List<String> names, Path gitFolder) throws IOException {
+        if (names.isEmpty()) {
+            return tree;
+        }
+        Path index = scratchIndexIn(gitFolder);
+        try {
+            Git aside = with("GIT_INDEX_FILE", index);
+            aside.run("read-tree", tree);
+            aside.feed(
+                    String.join("\0", names), "reset", "-q", "--pathspec-from-file=-", "--pathspec-file-nul", source);
+            return aside.run("write-tree");
+        } finally {
+            Files.deleteIfExists(index);
+        }
+    }
+
+    private static Path scratchIndexIn(Path gitFolder) {
+        return gitFolder.resolve(
+                "wick-index-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     }
 
     /** Writes these files of a tree below {@code target}, with git's filters and line endings. {@code index} is a scratch file. */
@@ -198,7 +219,7 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
             String[] head = fields.next().substring(1).split(" ", -1);
             char kind = head[4].charAt(0);
             String first = fields.next();
-            changes.add(new Change(kind, first, kind == 'R' ? fields.next() : first, head[0], head[1]));
+            changes.add(new Change(kind, first, kind == 'R' ? fields.next() : first, head[0], head[1], head[3]));
         }
         return changes;
     }

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
  * A task's changes, merged with the checkout as it was at one moment. All of these are ids of trees. Planning one changes nothing.
  *
  * @param base the checkout as the task last got it
- * @param files the task's tree as it is, which differs from {@code work} if it has lost the user's uncommitted changes
+ * @param files the task's tree as it is, with the set-up's changes, and perhaps without the user's uncommitted ones
  * @param unresolved the files that conflicted with no markers, and that nobody has touched since
  * @param seenAt when the snapshots began, in epoch milliseconds
  */
@@ -98,6 +99,12 @@ public record Landing(
                 : phrase(
                         "You and the task both changed these, and nobody has joined the two versions: {0}",
                         Phrase.list(unresolved));
+    }
+
+    /** Whether the task's work is no longer what its check has passed on, as after an undo or an edit by hand. */
+    public boolean hasChangedSinceCheck() throws IOException {
+        String checked = task.record().checked();
+        return !checked.isEmpty() && !checked.equals(work);
     }
 
     public boolean hasCheckoutMoved() {
@@ -250,6 +257,10 @@ public record Landing(
             Landing now = plan(task, record, false, cancellation);
             Git git = task.git(record, cancellation);
             Git.Merge merge = git.merge(now.base, now.work, now.checkout);
+            // The set-up's files stay, unless the user has changed them.
+            Set<String> bySetUp = new HashSet<>(record.setUp().pathsIn(git, now.base, now.files));
+            git.changes(now.base, now.checkout, false).forEach(change -> bySetUp.remove(change.path()));
+            String updated = git.withFilesOf(merge.tree(), now.files, List.copyOf(bySetUp), record.gitFolder());
             String newBase =
                     git.commit(now.checkout, task.repository().git(cancellation).head());
             TaskRecord warned = record.saveWith(
@@ -258,12 +269,16 @@ public record Landing(
                             .distinct()
                             .toList(),
                     "asMerged",
-                    merge.tree(),
+                    updated,
                     "messages",
                     messagesOf(record, cancellation));
             new FileMove(git, record.gitFolder())
-                    .run(now.files, merge.tree(), now.seenAt, Optional.empty(), Optional.empty());
-            task.moveBase(warned, newBase);
+                    .run(now.files, updated, now.seenAt, Optional.empty(), Optional.empty());
+            warned.saveWith("base", newBase);
+            Git afterwards = task.git(record, new Cancellation());
+            afterwards.run("update-ref", task.ref(), newBase);
+            afterwards.run("update-ref", "--no-deref", "HEAD", newBase);
+            afterwards.run("reset", "-q");
             return merge.conflicts();
         });
     }

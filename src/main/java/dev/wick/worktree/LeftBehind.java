@@ -36,7 +36,7 @@ public record LeftBehind(List<Path> ignored, List<Path> filtered, List<String> c
 
     /** {@code files} is git's snapshot of the tree. */
     static LeftBehind in(Git git, TaskRecord record, String files) throws IOException {
-        return new LeftBehind(ignoredIn(git, record), filteredIn(git, record, files), commitsIn(git, record));
+        return new LeftBehind(ignoredIn(git, record), filteredIn(git, record, files), commitsIn(git, record, files));
     }
 
     /** The folders in which landings have kept files, for every repository. */
@@ -92,7 +92,11 @@ public record LeftBehind(List<Path> ignored, List<Path> filtered, List<String> c
         for (String name : record.readyAt() == 0
                 ? List.<String>of()
                 : git.list("ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")) {
-            if (!CheckCommands.isLeftover(name) && !isBuilt(tree, Path.of(name))) {
+            record.written().stream()
+                    .map(Path::of)
+                    .filter(file -> file.startsWith(name) && Files.isRegularFile(tree.resolve(file)))
+                    .forEach(work::add);
+            if (!isToolMade(tree, Path.of(name))) {
                 SafeFiles.filesBelow(tree.resolve(name), Long.MAX_VALUE).stream()
                         .filter(file -> hasChanged(file, record))
                         .map(tree::relativize)
@@ -103,15 +107,15 @@ public record LeftBehind(List<Path> ignored, List<Path> filtered, List<String> c
         return List.copyOf(work);
     }
 
-    /** Whether it lies in a folder that a build tool has marked as its own. A name such as "build" proves nothing. */
-    private static boolean isBuilt(Path tree, Path name) {
+    /** Whether it lies in a cache, or in a folder that a build tool has marked as its own. A name such as "build" proves nothing. */
+    static boolean isToolMade(Path tree, Path name) {
         for (Path at = name; at != null; at = at.getParent()) {
             Path folder = tree.resolve(at);
             if (BUILD_MARKS.stream().anyMatch(mark -> Files.exists(folder.resolve(mark)))) {
                 return true;
             }
         }
-        return false;
+        return CheckCommands.isLeftover(name.toString());
     }
 
     private static List<Path> filteredIn(Git git, TaskRecord record, String files) throws IOException {
@@ -153,7 +157,7 @@ public record LeftBehind(List<Path> ignored, List<Path> filtered, List<String> c
     }
 
     /** Only a checkout or a reset leaves a commit. An amendment or a rebase replaces it. */
-    private static List<String> commitsIn(Git git, TaskRecord record) throws IOException {
+    private static List<String> commitsIn(Git git, TaskRecord record, String files) throws IOException {
         List<Git.Move> moves = git.moves();
         Set<String> left = new TreeSet<>();
         for (int at = 0; at + 1 < moves.size(); at++) {
@@ -176,6 +180,14 @@ public record LeftBehind(List<Path> ignored, List<Path> filtered, List<String> c
                 "--remotes",
                 record.base(),
                 "HEAD");
-        return unheld.lines().filter(left::contains).toList();
+        List<String> commits = new ArrayList<>();
+        for (String commit : unheld.lines().filter(left::contains).toList()) {
+            // One that was squashed into another adds nothing to the files.
+            if (!git.merge(git.treeOf(record.base()), files, git.treeOf(commit))
+                    .equals(new Git.Merge(files, List.of()))) {
+                commits.add(commit);
+            }
+        }
+        return commits;
     }
 }

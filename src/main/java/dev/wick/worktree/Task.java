@@ -15,7 +15,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /**
  * One task's tree, from its making to its removal. The tree is on no branch. Its first commit holds the user's uncommitted changes, so
@@ -23,7 +26,7 @@ import java.util.List;
  */
 public record Task(Repository repository, Path tree) {
 
-    /** The task's changes are those from the tree {@code base} to the tree {@code work}. Its {@code files} may lack the user's. */
+    /** The task's changes are those from the tree {@code base} to the tree {@code work}. Its {@code files} also hold the set-up's, and may lack the user's. */
     record Work(String base, String work, String files) {}
 
     interface Locked<T> {
@@ -82,6 +85,10 @@ public record Task(Repository repository, Path tree) {
                 "conflicts",
                 null,
                 "asMerged",
+                null,
+                "setUp",
+                null,
+                "written",
                 null);
         SafeFiles.deleteTree(tree);
         SafeFiles.createPrivateFolder(requireNonNull(tree.getParent()));
@@ -116,36 +123,51 @@ public record Task(Repository repository, Path tree) {
         return record().readyAt() == 0;
     }
 
-    /** Whether its files and its HEAD are still those that it was made with. */
-    public boolean isAsMade() throws IOException {
-        return locked(new Cancellation(), this::isAsMade);
-    }
-
-    private boolean isAsMade(TaskRecord record) throws IOException {
-        Git git = git(record, new Cancellation());
-        return git.head().equals(record.base())
-                && snapshot(record, git.cancellation()).equals(git.treeOf(record.base()));
-    }
-
-    /** Only what changes from now on is the task's work. With {@code isAllSetUp}, that holds for the files that git stores too. */
-    public void noteSetUp(boolean isAllSetUp) throws IOException {
-        locked(new Cancellation(), record -> {
-            TaskRecord ready = record.saveWith("ready", System.currentTimeMillis());
-            if (isAllSetUp && !isAsMade(ready)) {
-                Git git = git(ready, new Cancellation());
-                moveBase(ready, git.commit(git.snapshot(ready.gitFolder()), git.head()));
-            }
-            return ready;
+    /** Runs the tree's set-up, whose changes are not the task's work. {@code setUp} returns whether it ran to its end. */
+    public void setUp(BooleanSupplier setUp) throws IOException {
+        Cancellation never = new Cancellation();
+        Work before = locked(never, record -> work(record, never));
+        boolean hasEnded = setUp.getAsBoolean();
+        locked(never, record -> {
+            Git git = git(record, never);
+            return record.saveWith(
+                    "setUp",
+                    record.setUp()
+                            .plus(git, before, git.snapshot(record.gitFolder()))
+                            .ids());
         });
+        if (hasEnded) {
+            noteReady();
+        }
     }
 
-    /** The tree's files stay, and its work is what differs from {@code commit} from now on. */
-    void moveBase(TaskRecord record, String commit) throws IOException {
-        record.saveWith("base", commit);
-        Git git = git(record, new Cancellation());
-        git.run("update-ref", ref(), commit);
-        git.run("update-ref", "--no-deref", "HEAD", commit);
-        git.run("reset", "-q");
+    /** Ignored files that change from now on are the task's work. */
+    public void noteReady() throws IOException {
+        locked(new Cancellation(), record -> record.saveWith("ready", System.currentTimeMillis()));
+    }
+
+    /** Its check has passed on the files as they are now. */
+    public void noteChecked() throws IOException {
+        Cancellation never = new Cancellation();
+        locked(never, record -> record.saveWith("checked", work(record, never).work()));
+    }
+
+    /** What a file tool has written is the task's work even in a build's folder. The names start at {@link #folder}. */
+    public void noteWritten(Collection<String> names) throws IOException {
+        List<String> amidBuilds = names.stream()
+                .map(name -> folder().resolve(name))
+                .filter(file -> file.startsWith(tree) && LeftBehind.isToolMade(tree, tree.relativize(file)))
+                .map(file -> tree.relativize(file).toString())
+                .toList();
+        if (!amidBuilds.isEmpty()) {
+            locked(
+                    new Cancellation(),
+                    record -> record.saveWith(
+                            "written",
+                            Stream.concat(record.written().stream(), amidBuilds.stream())
+                                    .distinct()
+                                    .toList()));
+        }
     }
 
     /** It is the message of the task's commit, unless the task has made commits of its own. */
@@ -192,11 +214,15 @@ public record Task(Repository repository, Path tree) {
     }
 
     private boolean isUnchanged(TaskRecord record) throws IOException {
-        if (!record.isOpen() || !occupancy().sessions().isEmpty() || !isAsMade(record)) {
+        Cancellation never = new Cancellation();
+        if (!record.isOpen()
+                || !occupancy().sessions().isEmpty()
+                || !git(record, never).head().equals(record.base())) {
             return false;
         }
-        Git git = git(record, new Cancellation());
-        return LeftBehind.in(git, record, git.treeOf(record.base())).isEmpty();
+        Work work = work(record, never);
+        return work.work().equals(work.base())
+                && LeftBehind.in(git(record, never), record, work.files()).isEmpty();
     }
 
     /** A task that has moved to another commit, as by starting a branch there, has lost the user's later changes. That is no work of its own. */
@@ -204,13 +230,14 @@ public record Task(Repository repository, Path tree) {
         Git git = git(record, cancellation);
         String base = git.treeOf(record.base());
         String files = snapshot(record, cancellation);
+        String own = git.withFilesOf(files, base, record.setUp().pathsIn(git, base, files), record.gitFolder());
         if (git.descends("HEAD", record.base()) || !hasMovedAway(git, record)) {
-            return new Work(base, files, files);
+            return new Work(base, own, files);
         }
         String fork = git.treeOf(
                 git.attempt("", "merge-base", record.base(), "HEAD").output().strip());
-        Git.Merge restored = git.merge(fork, files, base);
-        return restored.conflicts().isEmpty() ? new Work(base, restored.tree(), files) : new Work(fork, files, files);
+        Git.Merge restored = git.merge(fork, own, base);
+        return restored.conflicts().isEmpty() ? new Work(base, restored.tree(), files) : new Work(fork, own, files);
     }
 
     /** An amendment or a rebase keeps the files. With no reflog, nothing says that it was one. */

@@ -141,6 +141,20 @@ public record TaskRecord(Path file, Json fields) {
         return fields.get("asMerged").text();
     }
 
+    SetUpChanges setUp() {
+        return new SetUpChanges(fields.get("setUp"));
+    }
+
+    /** The tree of its work when its check last passed, or "". */
+    String checked() {
+        return fields.get("checked").text();
+    }
+
+    /** The files in builds' folders that a file tool has written. */
+    List<String> written() {
+        return fields.get("written").items(Json::text);
+    }
+
     Json landing() {
         return fields.get("landing");
     }

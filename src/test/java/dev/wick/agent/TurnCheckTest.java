@@ -187,6 +187,27 @@ class TurnCheckTest {
         assertThat(check.get("changed_since")).isEqualTo(Json.of(List.of("a.py")));
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            value = {
+                "cd . && X=1 pytest -k 'a b' 2>&1 | tail -3#cd . && X=1 pytest -k 'a b' 2>&1 | tail -3",
+                "echo x >> a.py; pytest -q; echo done#pytest -q",
+                "pytest -q && git push#pytest -q",
+                "cd . && echo x >> a.py && pytest#''"
+            })
+    void theLineThatRepeatsACheckKeepsItsFolderAndChangesNothingElse(String line, String again) {
+        cli.scratch.program("git", "true");
+        cli.server.then(Script.bash(line), Script.say("ok"));
+        String events =
+                cli.deepseek("--yolo", "--output-format", "stream-json", "go").out();
+        assertThat(events.lines()
+                        .map(Json::parseOrAbsent)
+                        .filter(event -> event.get("type").text().equals("turn_checked")))
+                .singleElement()
+                .satisfies(event -> assertThat(event.get("line").text()).isEqualTo(again));
+    }
+
     @Test
     void aTestBeforeTheStashIsTheCheck() {
         cli.scratch.program("git", "if [ \"$*\" = stash ]; then mv fixed ..; else mv ../fixed .; fi");

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.wick.base.Scope;
 import dev.wick.front.wechat.WeChatServer;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.testing.Await;
 import dev.wick.testing.BotServer;
 import dev.wick.testing.Cli;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.wick.base.Hashes;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.testing.Await;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Script;

@@ -3,7 +3,7 @@ package dev.wick.dev;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Phrase;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.protocol.Event;
 import dev.wick.session.EventBus;
 import dev.wick.session.SessionStore;

@@ -2,7 +2,7 @@ package dev.wick.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.testing.Peers;
 import dev.wick.testing.Scratch;
 import java.nio.file.Path;

@@ -14,7 +14,7 @@ import dev.wick.cli.ExitStatus;
 import dev.wick.cli.Host;
 import dev.wick.cli.Running;
 import dev.wick.cli.Wick;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.protocol.Command;
 import dev.wick.protocol.Event;
 import dev.wick.protocol.Port;

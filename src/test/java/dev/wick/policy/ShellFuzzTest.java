@@ -2,7 +2,7 @@ package dev.wick.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.os.process.Shell;
 import dev.wick.policy.rule.Places;
 import dev.wick.policy.rule.Rules;

@@ -194,6 +194,42 @@ class CheckpointsTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFileThatBothSessionsMayHaveWrittenIsInTheSecondQuestion(boolean byFileTool) throws IOException {
+        try (UndoRig other = new UndoRig(scratch, "second")) {
+            scratch.write("both", "0\n");
+            rig.turn();
+            other.turn();
+            Checkpoints.Recording recording = rig.begin("fix both >mine");
+            scratch.write("mine", "2\n");
+            if (byFileTool) {
+                scratch.write("both", "0\nmine\n");
+                other.write("main", "both", "0\nmine\ntheirs\n");
+            } else {
+                other.agent("echo theirs >>both");
+            }
+            other.bus.save();
+            recording.finish(NEVER);
+            assertThat(rig.checkpoints.reversals().undo(NEVER).orElseThrow().stages())
+                    .extracting(stage -> stage.reversal().paths())
+                    .containsExactly(List.of("mine"), List.of("both", "mine"));
+        }
+    }
+
+    @Test
+    void aTrackedFileIsCoveredThoughAnIgnoreRuleMatchesIt() throws IOException {
+        rig.user(
+                "git init -q; printf '*.ini\\nbuild/\\n' >.gitignore; mkdir -p build/sub; echo 1 | tee a.ini >build/sub/keep; echo built >build/out; git add -f a.ini build/sub/keep");
+        rig.turn();
+        rig.agent("echo 2 | tee a.ini >build/sub/keep");
+        rig.agent("echo 3 >build/sub/keep");
+        rig.agent("echo new >build/sub/new");
+        assertThat(rig.undo()).isEqualTo("Undid the changes to a.ini, build/sub/keep.");
+        assertThat(rig.output("cat a.ini build/sub/keep build/out build/sub/new"))
+                .isEqualTo("1\n1\nbuilt\nnew\n");
+    }
+
     @Test
     void aFileThatIsOnlyNoLongerIgnoredIsNotCalledSkipped() throws IOException {
         rig.user("echo local.ini >.gitignore; echo 1 >local.ini");

@@ -46,7 +46,7 @@ class LandingTest {
     private Task task(String name, String work) throws IOException {
         Task task = Repository.of(scratch.work, scratch.environment()).task(name);
         task.open(NEVER);
-        task.noteSetUp(false);
+        task.noteReady();
         Checkout.sh(scratch, task.tree(), work);
         return task;
     }
@@ -399,20 +399,40 @@ class LandingTest {
         String ref = land(left, false).replaceFirst(".* kept as (.*)\\.$", "$1");
         assertThat(user("git show " + ref + ":b")).isEqualTo("1\n");
         assertThat(land(
-                        task("two", "echo 1 > d; git add d; git commit -qm first; git commit -q --amend -m second"),
+                        task(
+                                "two",
+                                "echo 1 > d; git add d; git commit -qm first; git commit -q --amend -m second; git reset -q --soft HEAD~; git commit -qm third"),
                         false))
                 .doesNotContain("kept");
     }
 
     @Test
     void whatTheSetUpChangesIsNotTheTasksWork() throws IOException {
-        Task task = task("one", Checkout.edit(10, "SET-UP") + "; touch lock");
-        task.noteSetUp(true);
+        Task task = task("one", "true");
+        task.setUp(() -> Checkout.sh(scratch, task.tree(), "echo '#set-up' >> .gitignore; touch lock made")
+                .isEmpty());
         assertThat(task.changes(new Cancellation()).files()).isEmpty();
-        Checkout.sh(scratch, task.tree(), Checkout.edit(50, "TASK"));
+        Checkout.sh(scratch, task.tree(), Checkout.edit(50, "TASK") + "; echo mine > made");
+        assertThat(Landing.plan(task, true, new Cancellation()).hasCheckoutMoved())
+                .isFalse();
+        user(Checkout.edit(10, "MINE"));
+        assertThat(Landing.plan(task, true, new Cancellation()).updateTree(new Cancellation()))
+                .isEmpty();
+        assertThat(task.tree().resolve("lock")).exists();
         land(task, true);
-        assertThat(scratch.read("a.txt")).contains("TASK").doesNotContain("SET-UP");
-        assertThat(user("git status --porcelain; git ls-files lock")).isEmpty();
+        assertThat(user("git show --format= --name-only; git status --porcelain"))
+                .isEqualTo("a.txt\nmade\n M a.txt\n");
+    }
+
+    @Test
+    void aTaskKnowsWhetherItsWorkIsStillWhatWasChecked() throws IOException {
+        Task task = task("one", "echo 1 > b");
+        task.noteChecked();
+        assertThat(Landing.plan(task, false, new Cancellation()).hasChangedSinceCheck())
+                .isFalse();
+        Checkout.sh(scratch, task.tree(), "echo 2 > b");
+        assertThat(Landing.plan(task, false, new Cancellation()).hasChangedSinceCheck())
+                .isTrue();
     }
 
     @Test

@@ -157,4 +157,14 @@ class TasksTest {
         cli.server.then(Script.say("ok"));
         assertThat(cli.deepseek("-w", "one", "go").err()).contains("BRO2KEN", "exit status 7");
     }
+
+    @Test
+    void aFileThatTheModelWritesIntoABuildsFolderKeepsTheTree() {
+        cli.scratch.write(".gitignore", "build/\n");
+        task(
+                "--quiet",
+                Script.bash("mkdir build; touch build/CMakeCache.txt"),
+                Script.call("write_file", "path", "build/REPORT.md", "content", "x"));
+        assertThat(cli.run("land", "one").err()).contains("is kept in");
+    }
 }

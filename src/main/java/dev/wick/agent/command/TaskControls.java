@@ -66,8 +66,9 @@ final class TaskControls {
                 return work.get();
             }
             prepare(place.task().get(), cancellation);
+            TurnRecord record = new TurnRecord(session.bus());
             Event.TurnEnded ending = work.get();
-            tellSize(place.task().get(), cancellation);
+            afterTurn(place.task().get(), record, cancellation);
             return ending;
         } catch (IOException e) {
             return failed(e, cancellation);
@@ -97,19 +98,23 @@ final class TaskControls {
         if (!task.needsSetUp()) {
             return;
         }
-        // A tree that a landing was taken back into has work already, which must not count as the set-up's.
-        boolean isAllSetUp = !place.setUp().isEmpty() && task.isAsMade();
-        if (!place.setUp().isEmpty()) {
-            session.bus().publish(Event.info(phrase("Setting up the tree: {0}", place.setUp())));
+        if (place.setUp().isEmpty()) {
+            task.noteReady();
+            return;
+        }
+        session.bus().publish(Event.info(phrase("Setting up the tree: {0}", place.setUp())));
+        task.setUp(() -> {
             shell.run(place.setUp(), cancellation);
-        }
-        if (!cancellation.isCancelled()) {
-            task.noteSetUp(isAllSetUp);
-        }
+            return !cancellation.isCancelled();
+        });
     }
 
-    private void tellSize(Task task, Cancellation cancellation) {
+    private void afterTurn(Task task, TurnRecord record, Cancellation cancellation) {
         try {
+            task.noteWritten(record.written());
+            if (session.conversation().check().filter(CheckResult::holds).isPresent()) {
+                task.noteChecked();
+            }
             Optional<String> first = session.conversation().firstMessage();
             if (first.isPresent()) {
                 task.setTitle(titleOf(first.get()), false);
@@ -147,11 +152,17 @@ final class TaskControls {
             List<Phrase> warnings = new ArrayList<>(List.of(landing.unresolvedText()));
             if (check.filter(CheckResult::holds).isEmpty()) {
                 check.ifPresent(result -> result.findings().forEach(finding -> warnings.add(finding.text())));
-            } else if (landing.hasCheckoutMoved()) {
-                String command = check.get().command();
-                Phrase moved = phrase("the checkout has changed since this passed");
-                if (agrees(
-                        phrase("Check the merged result first?"), moved, new Preview.Command(command), cancellation)) {
+            } else if (landing.hasCheckoutMoved() || landing.hasChangedSinceCheck()) {
+                String command = check.get().line();
+                Phrase moved = landing.hasChangedSinceCheck()
+                        ? phrase("the task's files have changed since this passed")
+                        : phrase("the checkout has changed since this passed");
+                if (!command.isEmpty()
+                        && agrees(
+                                phrase("Check the merged result first?"),
+                                moved,
+                                new Preview.Command(command),
+                                cancellation)) {
                     return passesAfterUpdate(landing, command, cancellation)
                             ? land(commits, resolve, cancellation)
                             : new Event.TurnEnded(
@@ -200,7 +211,11 @@ final class TaskControls {
                 phrase("The checkout's changes are now in the task's tree."),
                 "The latest changes of the user's checkout were merged into your worktree, and the check was run.\n$ "
                         + command + "\n" + result.text());
-        return isClean && checked.filter(CheckResult::holds).isPresent();
+        boolean passes = isClean && checked.filter(CheckResult::holds).isPresent();
+        if (passes) {
+            landing.task().noteChecked();
+        }
+        return passes;
     }
 
     Event.TurnEnded drop(Cancellation cancellation) {

@@ -3,7 +3,7 @@ package dev.wick.os.device;
 import dev.wick.base.Cancellation;
 import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -7,7 +7,7 @@ import dev.wick.base.HeadAndTail;
 import dev.wick.base.IoFailure;
 import dev.wick.base.Json;
 import dev.wick.os.Environment;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

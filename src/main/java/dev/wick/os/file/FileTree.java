@@ -1,6 +1,7 @@
 package dev.wick.os.file;
 
 import dev.wick.os.Environment;
+import dev.wick.os.Programs;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryIteratorException;
@@ -9,14 +10,17 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -49,6 +53,8 @@ public final class FileTree {
             Pattern.compile("(?im)^\\h*+excludesfile\\h*+=\\h*+\"?([^\"\\n]*[^\"\\s])\"?\\h*+$");
 
     private final Environment environment;
+    /** As of the last strict walk of all of each, so that a walk of a part runs no program. */
+    private final Map<Path, Set<String>> trackedByTop = new HashMap<>();
 
     public FileTree(Environment environment) {
         this.environment = environment;
@@ -74,7 +80,7 @@ public final class FileTree {
         });
     }
 
-    /** Like {@link #walk}, but fails at an ignore file that is beyond the limits, rather than go on without it. */
+    /** Like {@link #walk}, but also takes the tracked files that a rule matches, and fails at an ignore file that is beyond the limits. */
     public boolean walkStrictly(Path top, Visitor visitor) throws IOException {
         return walkStrictly(top, List.of(top), visitor);
     }
@@ -103,7 +109,10 @@ public final class FileTree {
                 visitor.skipped(path);
             }
         };
-        IgnoreRules above = rulesAbove(top, refusals::add);
+        if (parts.contains(top)) {
+            trackedByTop.put(top, trackedThoughIgnored(top));
+        }
+        IgnoreRules above = rulesAbove(top, refusals::add).except(trackedByTop.getOrDefault(top, Set.of()));
         Map<Path, IgnoreRules> byFolder = new HashMap<>();
         boolean whole = true;
         for (Path part : parts) {
@@ -115,7 +124,9 @@ public final class FileTree {
                 for (Path name : top.relativize(part)) {
                     IgnoreRules outer = rules;
                     rules = byFolder.computeIfAbsent(
-                            folder, at -> outer.plus(at.resolve(IGNORE_FILE), at, refusals::add));
+                            folder,
+                            at -> (at.equals(top) ? outer : outer.inside(at))
+                                    .plus(at.resolve(IGNORE_FILE), at, refusals::add));
                     folder = folder.resolve(name);
                 }
                 whole = whole && visit(part, String.valueOf(part.getFileName()), rules, untilRefused, refusals::add);
@@ -185,7 +196,36 @@ public final class FileTree {
             return true;
         }
         return visitor.visit(path, found.get())
-                && (!found.get().isDirectory() || !visitor.enters(path) || walk(path, rules, visitor, refusals));
+                && (!found.get().isDirectory()
+                        || !visitor.enters(path)
+                        || walk(path, rules.inside(path), visitor, refusals));
+    }
+
+    private Set<String> trackedThoughIgnored(Path top) {
+        Set<String> paths = new HashSet<>();
+        Optional<Path> git = environment.program("git");
+        if (git.isEmpty() || filesAbove(top).isEmpty()) {
+            return paths;
+        }
+        List<String> line = List.of(
+                git.get().toString(),
+                "-C",
+                top.toString(),
+                "-c",
+                "core.fsmonitor=",
+                "ls-files",
+                "-z",
+                "-c",
+                "-i",
+                "--exclude-standard");
+        for (String name : Programs.run(environment, line, "", Duration.ofSeconds(10))
+                .output()
+                .split("\0", -1)) {
+            for (int end = name.length(); end > 0; end = name.lastIndexOf('/', end - 1)) {
+                paths.add(top + "/" + name.substring(0, end));
+            }
+        }
+        return paths;
     }
 
     private IgnoreRules rulesAbove(Path top, Consumer<IOException> refusals) {

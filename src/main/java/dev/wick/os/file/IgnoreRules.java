@@ -11,12 +11,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The .gitignore rules that apply in one folder. Deeper files win over higher ones, and later lines over earlier. */
 final class IgnoreRules {
-    static final IgnoreRules NONE = new IgnoreRules(null, "");
+    static final IgnoreRules NONE = new IgnoreRules(null, "", Set.of());
 
     private static final int MAX_FILE_BYTES = 2 << 20;
     /** Patterns with wildcards are tried one by one on each path, where plain ones are looked up. */
@@ -37,23 +38,30 @@ final class IgnoreRules {
     /** The absolute path, with a final slash, that anchored patterns start at. */
     private final String base;
 
+    /** In an ignored folder, which is entered only for its tracked files. */
+    private boolean isAllIgnored;
+
     private final List<Wildcard> wildcards = new ArrayList<>();
     /** The last rule without wildcards for each name or, if it is anchored, absolute path. */
     private final Map<String, Rule> plainForFiles = new HashMap<>();
 
     private final Map<String, Rule> plainForFolders = new HashMap<>();
 
-    private IgnoreRules(@Nullable IgnoreRules outer, String base) {
+    /** The absolute paths of the files that git tracks although a rule matches them, and of their folders. */
+    private final Set<String> tracked;
+
+    private IgnoreRules(@Nullable IgnoreRules outer, String base, Set<String> tracked) {
+        this.tracked = tracked;
         this.outer = outer;
         this.base = base;
     }
 
     /** Adds the rules in {@code file}, if it can be read, as those of {@code folder}. One beyond the limits is refused whole. */
     IgnoreRules plus(Path file, Path folder, Consumer<IOException> refusals) {
-        if (!Files.isRegularFile(file)) {
+        if (isAllIgnored || !Files.isRegularFile(file)) {
             return this;
         }
-        IgnoreRules inner = new IgnoreRules(this, folder.getNameCount() == 0 ? "/" : folder + "/");
+        IgnoreRules inner = new IgnoreRules(this, folder.getNameCount() == 0 ? "/" : folder + "/", tracked);
         try {
             if (Files.size(file) <= MAX_FILE_BYTES
                     && inner.addAll(TextFile.read(file).text())) {
@@ -70,8 +78,30 @@ final class IgnoreRules {
         }
     }
 
+    IgnoreRules except(Set<String> trackedPaths) {
+        return new IgnoreRules(this, base, trackedPaths);
+    }
+
+    /** Those for the content of a folder that {@link #ignores} has let through, before its own ignore file. */
+    IgnoreRules inside(Path folder) {
+        if (!tracked.contains(folder.toString())
+                || !matches(folder.toString(), String.valueOf(folder.getFileName()), true)) {
+            return this;
+        }
+        IgnoreRules inner = except(tracked);
+        inner.isAllIgnored = true;
+        return inner;
+    }
+
     /** For a path whose folders are not ignored themselves. */
     boolean ignores(String absolutePath, String name, boolean isFolder) {
+        return matches(absolutePath, name, isFolder) && !tracked.contains(absolutePath);
+    }
+
+    private boolean matches(String absolutePath, String name, boolean isFolder) {
+        if (isAllIgnored) {
+            return true;
+        }
         for (IgnoreRules rules = this; rules != null; rules = rules.outer) {
             Rule rule = rules.lastMatch(absolutePath, name, isFolder);
             if (rule.line() >= 0) {

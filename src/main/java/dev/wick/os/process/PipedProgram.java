@@ -2,6 +2,7 @@ package dev.wick.os.process;
 
 import dev.wick.base.Threads;
 import dev.wick.os.Environment;
+import dev.wick.os.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,13 +22,13 @@ public final class PipedProgram implements AutoCloseable {
     public PipedProgram(Environment environment, List<String> argv, Path folder) throws IOException {
         String tag = ProcessTree.newTag();
         ProcessBuilder builder =
-                environment.child(ProcessTree.inOwnSession(environment, argv)).directory(folder.toFile());
+                environment.child(Programs.inOwnSession(environment, argv)).directory(folder.toFile());
         builder.environment().put(ProcessTree.TAG_VARIABLE, tag);
         Process program = builder.start();
         try {
             List<String> watch = List.of("sh", "-c", WATCHDOG, Long.toString(program.pid()));
             Process watchdog = environment
-                    .child(ProcessTree.inOwnSession(environment, watch))
+                    .child(Programs.inOwnSession(environment, watch))
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
                     .start();

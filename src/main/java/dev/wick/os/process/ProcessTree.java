@@ -1,16 +1,12 @@
 package dev.wick.os.process;
 
-import dev.wick.base.Untranslated;
-import dev.wick.os.Environment;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * A command and all that it started. No one way finds them all: parentage misses orphans and the process group
@@ -23,36 +19,8 @@ record ProcessTree(Process leader, Process relay, String tag) {
 
     private static final Path PROC = Path.of("/proc");
 
-    /** For macOS, where some releases of perl die under C.UTF-8. So it starts under C, and puts the user's LC_ALL back. */
-    @Untranslated
-    private static final String SETSID_IN_PERL =
-            "setsid; $ENV{LC_ALL} = shift or delete $ENV{LC_ALL}; exec { $ARGV[0] } @ARGV; warn \"$ARGV[0]: $!\\n\"; exit 127";
-
     static String newTag() {
         return ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime());
-    }
-
-    /** Without a controlling terminal, a password prompt fails at once instead of drawing over the screen. */
-    static List<String> inOwnSession(Environment environment, List<String> command) {
-        List<String> words = new ArrayList<>();
-        Optional<Path> setsid = environment.program("setsid");
-        if (setsid.isPresent()) {
-            words.add(setsid.get().toString());
-        } else {
-            environment
-                    .program("perl")
-                    .ifPresent(perl -> words.addAll(List.of(
-                            environment.program("env").map(Path::toString).orElse("/usr/bin/env"),
-                            "LC_ALL=C",
-                            perl.toString(),
-                            "-MPOSIX",
-                            "-e",
-                            SETSID_IN_PERL,
-                            "--",
-                            environment.overridingLocale().orElse(""))));
-        }
-        words.addAll(command);
-        return words;
     }
 
     void kill() {

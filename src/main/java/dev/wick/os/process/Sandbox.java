@@ -9,6 +9,7 @@ import dev.wick.base.Phrase;
 import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
+import dev.wick.os.Programs;
 import dev.wick.os.file.SafeFiles;
 import dev.wick.os.file.Workspace;
 import java.io.IOException;

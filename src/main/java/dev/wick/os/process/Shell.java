@@ -9,6 +9,7 @@ import dev.wick.base.TerminalText;
 import dev.wick.base.Threads;
 import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
+import dev.wick.os.Programs;
 import dev.wick.os.file.Encoding;
 import dev.wick.os.file.KeptOutput;
 import dev.wick.os.file.Workspace;
@@ -296,7 +297,7 @@ public final class Shell implements AutoCloseable {
     private ProcessTree spawn(List<String> line, boolean hasInput) throws IOException {
         String tag = ProcessTree.newTag();
         ProcessBuilder shell = environment
-                .child(ProcessTree.inOwnSession(environment, line))
+                .child(Programs.inOwnSession(environment, line))
                 .directory(folder.toFile())
                 .redirectInput(
                         hasInput ? ProcessBuilder.Redirect.PIPE : ProcessBuilder.Redirect.from(new File("/dev/null")))
@@ -307,7 +308,7 @@ public final class Shell implements AutoCloseable {
         // Java closes a child's pipe when the child exits, which would kill a background server with SIGPIPE at its
         // next line of output. Reading through cat keeps the pipe open for as long as anyone writes to it.
         ProcessBuilder relay = environment
-                .child(ProcessTree.inOwnSession(environment, List.of(program("cat"))))
+                .child(Programs.inOwnSession(environment, List.of(program("cat"))))
                 .redirectError(ProcessBuilder.Redirect.DISCARD);
         try {
             List<Process> pipeline = starter.submit(() -> ProcessBuilder.startPipeline(List.of(shell, relay)))

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.wick.base.Untranslated;
 import dev.wick.os.Environment;
+import dev.wick.os.Programs;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ final class Watchdog implements AutoCloseable {
         if (process == null || !process.isAlive()) {
             String shell = environment.program("sh").map(Path::toString).orElse("/bin/sh");
             process = environment
-                    .child(ProcessTree.inOwnSession(environment, List.of(shell, "-c", SCRIPT)))
+                    .child(Programs.inOwnSession(environment, List.of(shell, "-c", SCRIPT)))
                     .directory(new File("/"))
                     .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)

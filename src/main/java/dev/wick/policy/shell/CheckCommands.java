@@ -74,6 +74,19 @@ public final class CheckCommands {
                         && part.writes().stream().allMatch(file -> file.text().startsWith("/dev/"));
     }
 
+    public static boolean setsScene(Invocation part) {
+        return part.program().matches(TABLE.get("setsScene").text())
+                || !part.assigned().isEmpty();
+    }
+
+    /** Whether running it once more beside a check changes nothing. */
+    public static boolean isRepeatable(Invocation part) {
+        return part.program()
+                        .matches(TABLE.get("setsScene").text() + "|"
+                                + TABLE.get("repeatable").text() + "|")
+                && part.writes().stream().allMatch(file -> file.text().startsWith("/dev/"));
+    }
+
     public static boolean putsFilesAside(Invocation part) {
         return part.text().matches(TABLE.get("putsFilesAside").text());
     }

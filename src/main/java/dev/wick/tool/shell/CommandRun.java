@@ -103,7 +103,7 @@ final class CommandRun {
             return told;
         }
         Optional<HiddenStatuses.Status> hidden = hiddenFailure(exit.getAsInt());
-        if (hidden.isPresent() && hidden.get().exit() == CheckResult.BROKEN_PIPE) {
+        if (hidden.isPresent() && CheckResult.isCutOff(hidden.get().exit())) {
             told = told.failing(
                     "\n[" + hidden.get().command()
                             + " did not finish, because its pipe was closed. Use tail, not head.]",
@@ -148,11 +148,15 @@ final class CommandRun {
             int status = exit.getAsInt() != 0
                     ? exit.getAsInt()
                     : all.failureInPipe().map(HiddenStatuses.Status::exit).orElse(0);
-            log.accept(new Event.CheckRan(line, status, started, !besideOthers));
+            log.accept(new Event.CheckRan(line, status, started, !besideOthers, line));
         } else if (exit.isPresent()) {
             all.check()
                     .ifPresent(check -> log.accept(new Event.CheckRan(
-                            check.command(), check.exit(), started, statuses.endsWithCheck() && !besideOthers)));
+                            check.command(),
+                            check.exit(),
+                            started,
+                            statuses.endsWithCheck() && !besideOthers,
+                            statuses.lineToRepeat(check))));
         }
         return all;
     }

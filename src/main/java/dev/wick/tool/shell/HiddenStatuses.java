@@ -98,6 +98,22 @@ final class HiddenStatuses {
         return parts.stream().skip(checks.isEmpty() ? 0 : parts.lastIndexOf(checks.get(checks.size() - 1)) + 1L);
     }
 
+    /** A line that runs {@code check} again in the same way, and fails if that does. It is "" if wick knows none. */
+    String lineToRepeat(Status check) {
+        boolean showsStatus = !isNegated
+                && !line.contains("||")
+                && (checks.size() == 1 || !line.strip().matches("(?s).*[;\\n].*"))
+                && afterChecks().allMatch(Invocation::piped);
+        if (showsStatus && parts.stream().allMatch(part -> checks.contains(part) || CheckCommands.isRepeatable(part))) {
+            return line.strip();
+        }
+        boolean standsAlone = parts.stream().noneMatch(CheckCommands::setsScene)
+                && checks.stream()
+                        .flatMap(part -> part.texts().stream())
+                        .allMatch(word -> word.matches("[\\w./=:@,+-]+"));
+        return standsAlone ? check.command() : "";
+    }
+
     /** Whether all that the line prints comes from test and build commands. */
     boolean onlyChecks() {
         return !checks.isEmpty()
@@ -142,7 +158,7 @@ final class HiddenStatuses {
         for (int at = 0; at < statuses.size() - 1 && statuses.size() <= commands.size(); at++) {
             Invocation part = commands.get(commands.size() - statuses.size() + at);
             int exit = statuses.get(at);
-            if (exit != 0 && exit != CheckResult.BROKEN_PIPE && !(exit == 1 && CheckCommands.answersWithOne(part))) {
+            if (exit != 0 && !CheckResult.isCutOff(exit) && !(exit == 1 && CheckCommands.answersWithOne(part))) {
                 return Optional.of(new Status("command " + (at + 1) + " of the pipe", exit));
             }
         }

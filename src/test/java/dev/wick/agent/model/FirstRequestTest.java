@@ -3,7 +3,7 @@ package dev.wick.agent.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.testing.Cli;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Script;

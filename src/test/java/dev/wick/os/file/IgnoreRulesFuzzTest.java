@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.wick.base.Json;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.testing.Dice;
 import dev.wick.testing.Fuzz;
 import dev.wick.testing.Scratch;

@@ -6,7 +6,7 @@ import dev.wick.base.Threads;
 import dev.wick.config.ConfigException;
 import dev.wick.config.ProjectRecord;
 import dev.wick.os.Environment;
-import dev.wick.os.process.Programs;
+import dev.wick.os.Programs;
 import dev.wick.testing.Scratch;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.wick.base.Json;
+import dev.wick.os.Programs;
 import dev.wick.os.file.FileTree;
-import dev.wick.os.process.Programs;
 import dev.wick.testing.Scratch;
 import dev.wick.testing.Tmux;
 import dev.wick.tool.Arguments;

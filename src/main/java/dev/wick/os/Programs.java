@@ -1,4 +1,4 @@
-package dev.wick.os.process;
+package dev.wick.os;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -6,12 +6,14 @@ import dev.wick.base.Cancellation;
 import dev.wick.base.IoErrors;
 import dev.wick.base.Threads;
 import dev.wick.base.Untranslated;
-import dev.wick.os.Environment;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -28,6 +30,11 @@ public final class Programs {
             return status == 0;
         }
     }
+
+    /** For macOS, where some releases of perl die under C.UTF-8. So it starts under C, and puts the user's LC_ALL back. */
+    @Untranslated
+    private static final String SETSID_IN_PERL =
+            "setsid; $ENV{LC_ALL} = shift or delete $ENV{LC_ALL}; exec { $ARGV[0] } @ARGV; warn \"$ARGV[0]: $!\\n\"; exit 127";
 
     private Programs() {}
 
@@ -71,9 +78,27 @@ public final class Programs {
         }
     }
 
-    /** The command line for a program that a signal to wick's process group does not reach. */
+    /** Without a controlling terminal, a password prompt fails at once instead of drawing over the screen. */
     public static List<String> inOwnSession(Environment environment, List<String> command) {
-        return ProcessTree.inOwnSession(environment, command);
+        List<String> words = new ArrayList<>();
+        Optional<Path> setsid = environment.program("setsid");
+        if (setsid.isPresent()) {
+            words.add(setsid.get().toString());
+        } else {
+            environment
+                    .program("perl")
+                    .ifPresent(perl -> words.addAll(List.of(
+                            environment.program("env").map(Path::toString).orElse("/usr/bin/env"),
+                            "LC_ALL=C",
+                            perl.toString(),
+                            "-MPOSIX",
+                            "-e",
+                            SETSID_IN_PERL,
+                            "--",
+                            environment.overridingLocale().orElse(""))));
+        }
+        words.addAll(command);
+        return words;
     }
 
     private static void kill(Process process) {
