@@ -147,10 +147,16 @@ public final class Outages {
 
     /** Returns false if it was cancelled, or if the user has chosen another model. */
     boolean sleepUntil(long time, Cancellation cancellation) {
+        return sleepUntil(time, () -> {}, cancellation);
+    }
+
+    /** {@code announce} runs once the wait can be ended, since the user may act on it at once. */
+    private boolean sleepUntil(long time, Runnable announce, Cancellation cancellation) {
         Cancellation own = new Cancellation();
         waits.add(own);
         Cancellation.Registration link = cancellation.onCancel(own::cancel);
         try (link) {
+            announce.run();
             for (long left = time - clock.getAsLong(); left > 0; left = time - clock.getAsLong()) {
                 if (!own.sleep(Duration.ofMillis(Math.min(left, CLOCK_MILLIS)))) {
                     return false;
@@ -165,6 +171,15 @@ public final class Outages {
     private void await(List<Down> hopeful, Cancellation cancellation) throws ProviderException {
         Down next =
                 hopeful.stream().min(Comparator.comparingLong(Down::retryAt)).orElseThrow();
+        if (!sleepUntil(next.retryAt(), () -> announceWait(next), cancellation)) {
+            show(Event.Outage.NONE);
+        }
+        if (cancellation.isCancelled()) {
+            throw ProviderException.cancelled();
+        }
+    }
+
+    private void announceWait(Down next) {
         boolean isStated = next.failure().retryAfter().compareTo(FIRST_PAUSE) > 0;
         long until = isStated ? next.retryAt() : next.hopeUntil();
         if (show(new Event.Outage("", until))) {
@@ -177,12 +192,6 @@ public final class Outages {
                             next.failure().explanation().firstLine(),
                             Phrase.sentences(
                                     plan, phrase("To end the wait, stop the turn or choose another model."))))));
-        }
-        if (!sleepUntil(next.retryAt(), cancellation)) {
-            show(Event.Outage.NONE);
-        }
-        if (cancellation.isCancelled()) {
-            throw ProviderException.cancelled();
         }
     }
 
