@@ -11,17 +11,17 @@ public final class PrivateKeys {
     @Untranslated
     private static final String NAME = "PRIVATE KEY";
 
-    /** JSON writes a line's end as two characters. */
-    private static final Pattern AFTER_LINE = Pattern.compile("(?<=\n|\\\\n)");
+    /** JSON writes a line's end as two characters, and source code has both kinds. */
+    private static final Pattern AFTER_LINE = Pattern.compile("(?<=\n)|(?<=\\\\n)(?![ \t\r\"'+,;)\\\\]*+\n)");
 
     private static final Pattern BEGIN = Pattern.compile("-----BEGIN [A-Z ]{0,20}" + NAME);
     private static final Pattern END = Pattern.compile("-----END [A-Z ]{0,20}" + NAME);
-    /** With a capital, which tells it from a hash. */
+    /** With a capital, which tells it from a hash, and not the start of a longer path. */
     private static final Pattern FULL_LINE =
-            Pattern.compile("(?<![A-Za-z0-9+/])(?=[a-z0-9+/]*+[A-Z])[A-Za-z0-9+/]{60,}+=*");
+            Pattern.compile("(?<![A-Za-z0-9+/])(?=[a-z0-9+/]*+[A-Z])[A-Za-z0-9+/]{60,}+=*+(?![._:]|-(?!----))");
 
     private static final Pattern SHORT_LINE =
-            Pattern.compile("(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{2,}+=*(?=[\\s\"'+,]*+(\\\\n)?$)");
+            Pattern.compile("(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{2,}+=*(?=(\\\\++n)?[\\s\"'+,;\\\\]*+$)");
     /** An encrypted key has these between its first line and its body. */
     private static final int MAX_HEADER_LINES = 3;
 

@@ -222,7 +222,8 @@ class SecretFilesTest {
         scratch.write(
                 "a.py",
                 "f'pg://{s.USER}:{s.PASSWORD}@h' f'pg://u:{quote(pw)}@h' docker://alpine:3.19.1-r0@sha256:ab https://h/oauth2/token\n"
-                        + "MARK = '-----BEGIN PRIVATE KEY-----'\nSUM = '" + "0123abcd".repeat(8) + "'\n");
+                        + "h/x?password={env['PW']} h/x?password=your_password\nsrc/main/java/com/example/payments/security/crypto/PemKeyLoader.java: MARK = '-----BEGIN PRIVATE KEY-----'\nSUM = '"
+                        + "0123abcd".repeat(8) + "'\n");
         assertThat(cli.results("--yolo", Script.call("read_file", "path", "a.py"))
                         .get(0))
                 .contains("SUM")
@@ -302,12 +303,15 @@ class SecretFilesTest {
                 + "\nMadeUp+End==\n-----END OPENSSH PRIVATE KEY-----\n";
         String hash = "0123abcd".repeat(8);
         scratch.write("keys/prod", key + hash);
+        scratch.write(
+                "keys/Key.java", "\"" + key.replace(line, line + "\n" + line).replace("\n", "\\n\" +\n  \"") + "\";");
         scratch.write("keys/account.json", "{\"private_key\": \"" + key.replace("\n", "\\n") + "\"}");
         List<String> results = cli.results(
                 "--accept-edits",
                 Script.call("read_file", "path", "keys/prod"),
                 Script.call("read_file", "path", "keys/prod", "offset", 3),
                 Script.bash("head -n 2 keys/prod"),
+                Script.bash("cat keys/Key.java"),
                 Script.bash("tail -n 4 keys/prod"),
                 Script.bash("grep -rn . keys"),
                 Script.call("read_file", "path", "keys/account.json"),
