@@ -204,8 +204,9 @@ class CheckpointsTest {
             Checkpoints.Recording recording = rig.begin("fix both >mine");
             scratch.write("mine", "2\n");
             if (byFileTool) {
-                scratch.write("both", "0\nmine\n");
-                other.write("main", "both", "0\nmine\ntheirs\n");
+                other.write("main", "both", "1\n");
+                scratch.write("both", "1\nmine\n");
+                other.write("main", "both", "1\nmine\ntheirs\n");
             } else {
                 other.agent("echo theirs >>both");
             }

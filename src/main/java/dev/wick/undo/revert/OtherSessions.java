@@ -5,8 +5,10 @@ import dev.wick.protocol.Event;
 import dev.wick.undo.store.Change;
 import dev.wick.undo.store.LoggedChanges;
 import dev.wick.undo.store.UndoEvents;
+import dev.wick.undo.store.Version;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -48,13 +50,13 @@ public final class OtherSessions {
         for (Change change : step.changes()) {
             List<Write> theirs = byPath.getOrDefault(change.path(), List.of()).stream()
                     .filter(write -> write.step().overlaps(step))
+                    .sorted(Comparator.comparingLong(write -> write.step().ended()))
                     .toList();
             // Of two commands that both name a file, either may have written it.
             boolean isWhollyTheirs = (!step.isSurelyOwn(change)
                             || theirs.stream()
                                     .allMatch(write -> write.step().details().exact()))
-                    && theirs.stream().anyMatch(write -> write.change().before().equals(change.before()))
-                    && theirs.stream().anyMatch(write -> write.change().after().equals(change.after()));
+                    && addUpTo(theirs, change);
             if (!isWhollyTheirs) {
                 left.add(change);
             }
@@ -63,5 +65,17 @@ public final class OtherSessions {
             }
         }
         return step.with(left, named);
+    }
+
+    /** Whether each write starts where the last ended, so that nobody else has written in between. */
+    private static boolean addUpTo(List<Write> writes, Change whole) {
+        Version version = whole.before();
+        for (Write write : writes) {
+            if (!write.change().before().equals(version)) {
+                return false;
+            }
+            version = write.change().after();
+        }
+        return version.equals(whole.after());
     }
 }
