@@ -10,6 +10,7 @@ import dev.wick.os.Environment;
 import dev.wick.os.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
@@ -156,6 +157,17 @@ record Git(Environment environment, Path folder, Cancellation cancellation) {
             return aside.run("write-tree");
         } finally {
             Files.deleteIfExists(index);
+        }
+    }
+
+    /** Makes the index that of HEAD. A file that was added by force stays in it, or it would count as ignored from then on. */
+    void unstage() throws IOException {
+        List<String> forced = list("ls-files", "-z", "-c", "-i", "--exclude-standard").stream()
+                .filter(name -> Files.exists(folder.resolve(name), LinkOption.NOFOLLOW_LINKS))
+                .toList();
+        run("reset", "-q");
+        if (!forced.isEmpty()) {
+            feed(String.join("\0", forced), "add", "-f", "--pathspec-from-file=-", "--pathspec-file-nul");
         }
     }
 

@@ -278,7 +278,7 @@ public record Landing(
             Git afterwards = task.git(record, new Cancellation());
             afterwards.run("update-ref", task.ref(), newBase);
             afterwards.run("update-ref", "--no-deref", "HEAD", newBase);
-            afterwards.run("reset", "-q");
+            afterwards.unstage();
             return merge.conflicts();
         });
     }
@@ -312,7 +312,7 @@ public record Landing(
             try {
                 Git inTree = task.git(open, cancellation);
                 inTree.run("read-tree", "--reset", "-u", landing.get("work").text());
-                inTree.run("reset", "-q");
+                inTree.unstage();
                 new FileMove(git, repository.gitFolder()).run(now, target, seenAt, uncommit, Optional.empty());
             } catch (IOException e) {
                 task.remove(open);

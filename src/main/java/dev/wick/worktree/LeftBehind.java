@@ -89,33 +89,39 @@ public record LeftBehind(List<Path> ignored, List<Path> filtered, List<String> c
     private static List<Path> ignoredIn(Git git, TaskRecord record) throws IOException {
         Path tree = git.folder();
         Set<Path> work = new TreeSet<>();
-        for (String name : record.readyAt() == 0
-                ? List.<String>of()
-                : git.list("ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")) {
+        if (record.readyAt() == 0) {
+            return List.of();
+        }
+        Set<String> names = new TreeSet<>(git.list("ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory"));
+        names.addAll(record.setUp().repositories());
+        String toolMade = "/"; // git may list a folder and then its content
+        for (String name : names) {
             record.written().stream()
                     .map(Path::of)
                     .filter(file -> file.startsWith(name) && Files.isRegularFile(tree.resolve(file)))
                     .forEach(work::add);
-            if (!isToolMade(tree, Path.of(name))) {
+            if (name.startsWith(toolMade)) {
+                continue;
+            }
+            if (isToolMade(tree, Path.of(name))) {
+                toolMade = name.endsWith("/") ? name : toolMade;
+            } else {
                 SafeFiles.filesBelow(tree.resolve(name), Long.MAX_VALUE).stream()
                         .filter(file -> hasChanged(file, record))
                         .map(tree::relativize)
-                        .filter(file -> !CheckCommands.isLeftover(file.toString()))
+                        .filter(file -> !CheckCommands.isLeftover(file.toString())
+                                && !file.endsWith(".git/index")) // git status rewrites it
                         .forEach(work::add);
             }
         }
         return List.copyOf(work);
     }
 
-    /** Whether it lies in a cache, or in a folder that a build tool has marked as its own. A name such as "build" proves nothing. */
+    /** Whether it is a cache, or a folder that a build tool has marked as its own. A name such as "build" proves nothing. */
     static boolean isToolMade(Path tree, Path name) {
-        for (Path at = name; at != null; at = at.getParent()) {
-            Path folder = tree.resolve(at);
-            if (BUILD_MARKS.stream().anyMatch(mark -> Files.exists(folder.resolve(mark)))) {
-                return true;
-            }
-        }
-        return CheckCommands.isLeftover(name.toString());
+        return CheckCommands.isLeftover(name.toString())
+                || BUILD_MARKS.stream()
+                        .anyMatch(mark -> Files.exists(tree.resolve(name).resolve(mark)));
     }
 
     private static List<Path> filteredIn(Git git, TaskRecord record, String files) throws IOException {

@@ -2,40 +2,51 @@ package dev.wick.worktree;
 
 import dev.wick.base.Json;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * The files that {@code worktree.setup} has changed, such as a lock file. One stays out of the task's work until the task changes it too.
  *
- * @param ids by path, git's id of what the set-up left there
+ * @param versions by path, git's mode and id of what the set-up left there
  */
-record SetUpChanges(Json ids) {
-    /** Adds what a set-up has changed from the tree {@code before} to {@code after}, apart from files that already held work. */
-    SetUpChanges plus(Git git, Task.Work before, String after) throws IOException {
-        Set<String> worked = git.changes(before.base(), before.work(), false).stream()
-                .map(Git.Change::path)
-                .collect(Collectors.toSet());
-        Map<String, Json> all = new LinkedHashMap<>(ids.fields());
-        for (Git.Change change : git.changes(before.files(), after, false)) {
-            if (!worked.contains(change.path())) {
-                all.put(change.path(), Json.of(change.newId()));
-            }
-        }
+record SetUpChanges(Json versions) {
+    SetUpChanges plus(List<Git.Change> changes) {
+        Map<String, Json> all = new LinkedHashMap<>(versions.fields());
+        changes.forEach(change -> all.put(change.path(), Json.of(versionOf(change))));
         return new SetUpChanges(Json.ofFields(all));
     }
 
-    /** Those in the tree {@code files} that are still as the set-up left them. */
+    /** Those in the tree {@code files} that are still as the set-up left them, and whose place no work of the task's needs. */
     List<String> pathsIn(Git git, String base, String files) throws IOException {
-        if (ids.fields().isEmpty()) {
+        if (versions.fields().isEmpty()) {
             return List.of();
         }
-        return git.changes(base, files, false).stream()
-                .filter(change -> change.newId().equals(ids.get(change.path()).text()))
-                .map(Git.Change::path)
+        List<String> paths = new ArrayList<>();
+        List<Path> work = new ArrayList<>();
+        for (Git.Change change : git.changes(base, files, false)) {
+            if (versionOf(change).equals(versions.get(change.path()).text())) {
+                paths.add(change.path());
+            } else {
+                work.add(Path.of(change.path()));
+            }
+        }
+        paths.removeIf(name -> work.stream()
+                .anyMatch(path -> path.startsWith(name) || Path.of(name).startsWith(path)));
+        return paths;
+    }
+
+    /** Those that it has cloned. git sees no change to their files. */
+    List<String> repositories() {
+        return versions.fields().keySet().stream()
+                .filter(path -> versions.get(path).text().startsWith("160000 "))
                 .toList();
+    }
+
+    private static String versionOf(Git.Change change) {
+        return change.newMode() + " " + change.newId();
     }
 }

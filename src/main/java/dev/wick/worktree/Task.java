@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -130,11 +131,21 @@ public record Task(Repository repository, Path tree) {
         boolean hasEnded = setUp.getAsBoolean();
         locked(never, record -> {
             Git git = git(record, never);
+            long seenAt = System.currentTimeMillis();
+            String after = git.snapshot(record.gitFolder());
+            // The tree of a landing that was taken back holds work already, which the set-up must not replace.
+            List<String> worked = git.changes(before.base(), before.work(), false).stream()
+                    .map(Git.Change::path)
+                    .toList();
+            String files = git.withFilesOf(after, before.files(), worked, record.gitFolder());
+            if (!files.equals(after)) {
+                new FileMove(git, record.gitFolder()).run(after, files, seenAt, Optional.empty(), Optional.empty());
+            }
             return record.saveWith(
                     "setUp",
                     record.setUp()
-                            .plus(git, before, git.snapshot(record.gitFolder()))
-                            .ids());
+                            .plus(git.changes(before.files(), files, false))
+                            .versions());
         });
         if (hasEnded) {
             noteReady();
@@ -156,7 +167,8 @@ public record Task(Repository repository, Path tree) {
     public void noteWritten(Collection<String> names) throws IOException {
         List<String> amidBuilds = names.stream()
                 .map(name -> folder().resolve(name))
-                .filter(file -> file.startsWith(tree) && LeftBehind.isToolMade(tree, tree.relativize(file)))
+                .filter(file -> Stream.iterate(file, at -> at.startsWith(tree), Path::getParent)
+                        .anyMatch(at -> LeftBehind.isToolMade(tree, tree.relativize(at))))
                 .map(file -> tree.relativize(file).toString())
                 .toList();
         if (!amidBuilds.isEmpty()) {

@@ -194,6 +194,9 @@ class TurnCheckTest {
                 "cd . && X=1 pytest -k 'a b' 2>&1 | tail -3#cd . && X=1 pytest -k 'a b' 2>&1 | tail -3",
                 "echo x >> a.py; pytest -q; echo done#pytest -q",
                 "pytest -q && git push#pytest -q",
+                "pytest u | tail -3 && pytest v | tail -3#pytest u && pytest v",
+                "pytest | grep FAILED#pytest",
+                "for d in u v; do pytest $d; done#''",
                 "cd . && echo x >> a.py && pytest#''"
             })
     void theLineThatRepeatsACheckKeepsItsFolderAndChangesNothingElse(String line, String again) {

@@ -368,8 +368,7 @@ class LandingTest {
 
     @Test
     void cachesAndMarkedBuildsKeepNoTreeButResultsDo() throws IOException {
-        user(
-                "printf 'build\\n.ruff_cache\\ntarget/*\\n!target/.keep\\n' >> .gitignore; mkdir target; touch target/.keep");
+        user("printf 'build\\n.ruff_cache\\ntarget/\\n' >> .gitignore");
         String fill =
                 "sleep 0.02; mkdir -p .ruff_cache %1$s; touch .ruff_cache/a; for n in $(seq 250); do echo > %1$s/$n; done";
         assertThat(task("one", fill.formatted("target") + "; touch target/CACHEDIR.TAG")
@@ -433,6 +432,45 @@ class LandingTest {
         Checkout.sh(scratch, task.tree(), "echo 2 > b");
         assertThat(Landing.plan(task, false, new Cancellation()).hasChangedSinceCheck())
                 .isTrue();
+    }
+
+    @Test
+    void aBuildsMarkAmongSourcesDoesNotCoverTheResultsThere() throws IOException {
+        user("echo CMakeCache.txt >> .gitignore; mkdir sim; touch sim/a.c");
+        assertThat(task("one", "sleep 0.02; touch sim/CMakeCache.txt sim/result.ini")
+                        .dropIfUnchanged())
+                .isFalse();
+    }
+
+    @Test
+    void workInWhatTheSetUpHasMadeIsNotLost() throws IOException {
+        user("ln -s a.txt data; git add data; git commit -qm two");
+        Task task = task("one", "true");
+        task.setUp(() -> Checkout.sh(scratch, task.tree(), "git clone -q ~/project lib; rm data; mkdir data; touch run")
+                .isEmpty());
+        Checkout.sh(scratch, task.tree(), "sleep 0.02; echo mine > lib/a.txt; echo new > data/new; chmod +x run");
+        assertThat(Path.of(land(task, false).replaceFirst(".* kept in (.*)\\.$", "$1"), "lib/a.txt"))
+                .hasContent("mine");
+        assertThat(scratch.read("data/new")).isEqualTo("new\n");
+        assertThat(scratch.work.resolve("run")).isExecutable();
+    }
+
+    @Test
+    void aLandingThatWasTakenBackLandsWholeAgainAfterTheSetUp() throws IOException {
+        Task task = task("one", "echo mine > conf; echo forced > keep.ini; git add -f keep.ini");
+        land(task, true);
+        Landing.takeBack(task, new Cancellation());
+        task.setUp(
+                () -> Checkout.sh(scratch, task.tree(), "echo template > conf").isEmpty());
+        land(task, true);
+        assertThat(user("git show HEAD:conf HEAD:keep.ini")).isEqualTo("mine\nforced\n");
+    }
+
+    @Test
+    void aTreeGoesThoughItHoldsANameThatIsNotUtf8() throws IOException {
+        Task task = task("one", "touch \"$(printf 'a\\377.ini')\" || true");
+        task.drop(new Cancellation());
+        assertThat(task.tree()).doesNotExist();
     }
 
     @Test

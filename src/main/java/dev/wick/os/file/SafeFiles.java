@@ -6,11 +6,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.wick.base.IoErrors;
 import dev.wick.base.IoFailure;
-import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -128,11 +129,16 @@ public final class SafeFiles {
 
     /** Deletes what it can of a folder of wick's own, without following links. */
     public static void deleteTree(Path path) {
-        File[] children = Files.isSymbolicLink(path) ? null : path.toFile().listFiles();
-        for (File child : children == null ? new File[0] : children) {
-            deleteTree(child.toPath());
+        try {
+            if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+                try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+                    children.forEach(SafeFiles::deleteTree);
+                }
+            }
+            Files.deleteIfExists(path);
+        } catch (IOException | DirectoryIteratorException stays) {
+            // A caller that cares looks whether it is gone.
         }
-        path.toFile().delete();
     }
 
     public static void createPrivateFolder(Path folder) throws IOException {

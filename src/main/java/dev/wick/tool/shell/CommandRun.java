@@ -156,7 +156,7 @@ final class CommandRun {
                             check.exit(),
                             started,
                             statuses.endsWithCheck() && !besideOthers,
-                            statuses.lineToRepeat(check))));
+                            statuses.lineToRepeat())));
         }
         return all;
     }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -25,6 +26,7 @@ final class HiddenStatuses {
     /** A function in place of a program would change what these do: a look-up of its name, or a job in the background. */
     private static final Pattern SEES_FUNCTIONS = Pattern.compile("\\b(command -[vV]|type|hash) |(?<![&>|])&(?![&>])");
 
+    private static final Pattern BRANCHES = Pattern.compile("\\|\\||[;\\n]\\s*(do|then)\\s");
     private static final Pattern NEGATION = Pattern.compile("(^|[;&|({\n])\\s*!\\s");
 
     /** The status of one command of the line. */
@@ -98,20 +100,21 @@ final class HiddenStatuses {
         return parts.stream().skip(checks.isEmpty() ? 0 : parts.lastIndexOf(checks.get(checks.size() - 1)) + 1L);
     }
 
-    /** A line that runs {@code check} again in the same way, and fails if that does. It is "" if wick knows none. */
-    String lineToRepeat(Status check) {
-        boolean showsStatus = !isNegated
-                && !line.contains("||")
-                && (checks.size() == 1 || !line.strip().matches("(?s).*[;\\n].*"))
+    /** A line that runs its checks again in the same way, and fails if one of them does. It is "" if wick knows none. */
+    String lineToRepeat() {
+        boolean isOneChain = checks.size() == 1 || !line.strip().matches("(?s).*[;|\\n].*");
+        boolean showsStatus = isOneChain
+                && !isNegated
+                && !BRANCHES.matcher(line).find()
                 && afterChecks().allMatch(Invocation::piped);
         if (showsStatus && parts.stream().allMatch(part -> checks.contains(part) || CheckCommands.isRepeatable(part))) {
             return line.strip();
         }
-        boolean standsAlone = parts.stream().noneMatch(CheckCommands::setsScene)
+        boolean standAlone = parts.stream().noneMatch(CheckCommands::setsScene)
                 && checks.stream()
                         .flatMap(part -> part.texts().stream())
                         .allMatch(word -> word.matches("[\\w./=:@,+-]+"));
-        return standsAlone ? check.command() : "";
+        return standAlone ? checks.stream().map(Invocation::text).distinct().collect(Collectors.joining(" && ")) : "";
     }
 
     /** Whether all that the line prints comes from test and build commands. */
