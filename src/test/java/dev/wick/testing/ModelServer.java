@@ -61,8 +61,11 @@ public final class ModelServer implements AutoCloseable {
                 if (request.getBody() == null || request.getMethod().equals("GET")) {
                     return error(404, "no such page").build();
                 }
-                requests.add(request);
                 Json body = Json.parseOrAbsent(request.getBody().utf8());
+                if (body.get("messages").equals(Json.of(List.of()))) {
+                    return error(400, "messages must not be empty").build();
+                }
+                requests.add(request);
                 String fault = path.endsWith("/search") ? "" : Legality.faultIn(body);
                 Function<String, MockResponse> answer =
                         answersByTask.getOrDefault(taskOf(body), answers).poll();
