@@ -211,6 +211,16 @@ class TurnCheckTest {
                 .satisfies(event -> assertThat(event.get("line").text()).isEqualTo(again));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"exec yes", "exit 120"})
+    void aTestThatItsPipeCutsOffMeetsNoGoal(String program) {
+        cli.scratch.program("pytest", program);
+        cli.server.then(Script.say("BLOCKED: no more ideas"));
+        Cli.Result result = cli.deepseek("--yolo", "--until", "pytest | head -1", "go");
+        assertThat(result.status()).isEqualTo(3);
+        assertThat(result.err()).contains("cut off by its pipe");
+    }
+
     @Test
     void aTestBeforeTheStashIsTheCheck() {
         cli.scratch.program("git", "if [ \"$*\" = stash ]; then mv fixed ..; else mv ../fixed .; fi");

@@ -147,7 +147,10 @@ final class CommandRun {
         if (exit.isPresent() && kind == Kind.CHECK) {
             int status = exit.getAsInt() != 0
                     ? exit.getAsInt()
-                    : all.failureInPipe().map(HiddenStatuses.Status::exit).orElse(0);
+                    : all.failureInPipe()
+                            .or(() -> all.check().filter(check -> CheckResult.isCutOff(check.exit())))
+                            .map(HiddenStatuses.Status::exit)
+                            .orElse(0);
             log.accept(new Event.CheckRan(line, status, started, !besideOthers, line));
         } else if (exit.isPresent()) {
             all.check()

@@ -4,7 +4,6 @@ import dev.wick.base.Untranslated;
 import dev.wick.os.process.Shell;
 import dev.wick.policy.shell.CheckCommands;
 import dev.wick.policy.shell.Invocation;
-import dev.wick.protocol.CheckResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +18,7 @@ import java.util.stream.Stream;
  */
 final class HiddenStatuses {
 
+    private static final int BROKEN_PIPE = 141;
     private static final int MAX_NOTE_BYTES = 100_000;
     private static final List<String> WRAPPERS = List.of("timeout", "env", "nice", "stdbuf");
     private static final Pattern NOTE = Pattern.compile("(?s)(\\d{1,3}) (.*)");
@@ -161,7 +161,7 @@ final class HiddenStatuses {
         for (int at = 0; at < statuses.size() - 1 && statuses.size() <= commands.size(); at++) {
             Invocation part = commands.get(commands.size() - statuses.size() + at);
             int exit = statuses.get(at);
-            if (exit != 0 && !CheckResult.isCutOff(exit) && !(exit == 1 && CheckCommands.answersWithOne(part))) {
+            if (exit != 0 && exit != BROKEN_PIPE && !(exit == 1 && CheckCommands.answersWithOne(part))) {
                 return Optional.of(new Status("command " + (at + 1) + " of the pipe", exit));
             }
         }
