@@ -138,7 +138,6 @@ final class Doctor {
     private void listTrees() {
         try {
             for (TaskRecord task : TaskRecord.all(environment)) {
-
                 if (Files.exists(task.tree())) {
                     warn(
                             tr("task"),

@@ -2,9 +2,9 @@ package dev.wick.tool;
 
 import dev.wick.os.Environment;
 import dev.wick.os.GuardedPaths;
-import dev.wick.os.Programs;
 import dev.wick.os.SecretFiles;
 import dev.wick.os.file.KeptOutput;
+import dev.wick.os.file.TrackedFiles;
 import dev.wick.os.file.Workspace;
 import dev.wick.policy.rule.Places;
 import dev.wick.policy.rule.Rules;
@@ -16,7 +16,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -212,20 +211,7 @@ public record WorkspacePlaces(
 
     @Override
     public List<String> tracked(String folder) {
-        String names = Programs.run(
-                        environment,
-                        List.of(
-                                environment.program("git").map(Path::toString).orElse("git"),
-                                "-C",
-                                folder,
-                                "-c",
-                                "core.fsmonitor=",
-                                "ls-files",
-                                "-z"),
-                        "",
-                        Duration.ofSeconds(10))
-                .output();
-        return Stream.of(names.split("\0", -1)).filter(name -> !name.isEmpty()).toList();
+        return TrackedFiles.below(folder, environment);
     }
 
     private static Entry entry(String folder, String path) {

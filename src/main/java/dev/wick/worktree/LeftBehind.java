@@ -60,8 +60,8 @@ public record LeftBehind(List<Path> ignored, List<Path> filtered, List<String> c
         for (Path file : ignored) {
             Files.move(task.tree().resolve(file), withFolder(kept.resolve(file)));
         }
-        for (Path file :
-                filtered) { // copied, or a landing that is repeated after a kill would take the file for deleted
+        // These are copied, or a landing that is repeated after a kill would take them for deleted.
+        for (Path file : filtered) {
             Files.copy(task.tree().resolve(file), withFolder(kept.resolve(file)), StandardCopyOption.COPY_ATTRIBUTES);
         }
         List<String> refs = new ArrayList<>();

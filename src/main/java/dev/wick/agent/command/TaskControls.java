@@ -150,11 +150,12 @@ final class TaskControls {
             }
             Optional<CheckResult> check = session.conversation().lastCheck();
             List<Phrase> warnings = new ArrayList<>(List.of(landing.unresolvedText()));
+            boolean isEdited = landing.hasChangedSinceCheck();
             if (check.filter(CheckResult::holds).isEmpty()) {
                 check.ifPresent(result -> result.findings().forEach(finding -> warnings.add(finding.text())));
-            } else if (landing.hasCheckoutMoved() || landing.hasChangedSinceCheck()) {
+            } else if (landing.hasCheckoutMoved() || isEdited) {
                 String command = check.get().line();
-                Phrase moved = landing.hasChangedSinceCheck()
+                Phrase moved = isEdited
                         ? phrase("the task's files have changed since this passed")
                         : phrase("the checkout has changed since this passed");
                 if (!command.isEmpty()

@@ -1,7 +1,6 @@
 package dev.wick.os.file;
 
 import dev.wick.os.Environment;
-import dev.wick.os.Programs;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.DirectoryIteratorException;
@@ -10,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -203,24 +201,10 @@ public final class FileTree {
 
     private Set<String> trackedThoughIgnored(Path top) {
         Set<String> paths = new HashSet<>();
-        Optional<Path> git = environment.program("git");
-        if (git.isEmpty() || filesAbove(top).isEmpty()) {
+        if (filesAbove(top).isEmpty()) {
             return paths;
         }
-        List<String> line = List.of(
-                git.get().toString(),
-                "-C",
-                top.toString(),
-                "-c",
-                "core.fsmonitor=",
-                "ls-files",
-                "-z",
-                "-c",
-                "-i",
-                "--exclude-standard");
-        for (String name : Programs.run(environment, line, "", Duration.ofSeconds(10))
-                .output()
-                .split("\0", -1)) {
+        for (String name : TrackedFiles.below(top.toString(), environment, "-c", "-i", "--exclude-standard")) {
             for (int end = name.length(); end > 0; end = name.lastIndexOf('/', end - 1)) {
                 paths.add(top + "/" + name.substring(0, end));
             }

@@ -102,7 +102,7 @@ public final class Providers {
 
     /**
      * Why the service refuses the backend's key, if it does. A list of models may be public or missing, so this also asks for a reply
-     * to no messages. That costs nothing: a service checks the key first, and then finds the request invalid.
+     * to no messages. A service checks the key first, and then has nothing to answer.
      */
     public Optional<Phrase> refusalOfKey(Backend backend, Cancellation cancellation) {
         try {

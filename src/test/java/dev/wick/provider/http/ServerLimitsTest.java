@@ -160,24 +160,8 @@ class ServerLimitsTest {
             server.start(InetAddress.getByName("127.0.0.1"), 0);
             server.enqueue(
                     new MockResponse.Builder().body(" ".repeat(8 << 20) + "[]").build());
-            Backend backend = new Backend(
-                    "box",
-                    Protocol.OPENAI,
-                    Backend.Dialect.STANDARD,
-                    "http://127.0.0.1:" + server.getPort(),
-                    "",
-                    Map.of(),
-                    Optional.empty(),
-                    "",
-                    "",
-                    "",
-                    false);
-            Providers providers = new Providers(
-                    new ModelTable(new Settings(Json.object(), List.of())),
-                    Optional.empty(),
-                    new Environment(Map.of()),
-                    endpoint.stallTime);
-            assertThatThrownBy(() -> providers.list(backend, endpoint.cancellation))
+            Backend backend = backendAt(server, "");
+            assertThatThrownBy(() -> providers().list(backend, endpoint.cancellation))
                     .hasMessageContainingAll("over 8 MB", "--model");
         }
     }
@@ -190,26 +174,33 @@ class ServerLimitsTest {
             server.start(InetAddress.getLoopbackAddress(), 0);
             server.enqueue(new MockResponse.Builder().code(list).body("{}").build());
             server.enqueue(new MockResponse.Builder().code(reply).body("{}").build());
-            Backend backend = new Backend(
-                    "box",
-                    Protocol.OPENAI,
-                    Backend.Dialect.STANDARD,
-                    "http://127.0.0.1:" + server.getPort(),
-                    "",
-                    Map.of(),
-                    Optional.empty(),
-                    "",
-                    "m",
-                    "",
-                    false);
-            Providers providers = new Providers(
-                    new ModelTable(new Settings(Json.object(), List.of())),
-                    Optional.empty(),
-                    new Environment(Map.of()),
-                    endpoint.stallTime);
-            assertThat(providers.refusalOfKey(backend, endpoint.cancellation).isPresent())
+            Backend backend = backendAt(server, "m");
+            assertThat(providers().refusalOfKey(backend, endpoint.cancellation).isPresent())
                     .isEqualTo(isRefused);
             assertThat(server.getRequestCount()).isEqualTo(2);
         }
+    }
+
+    private static Backend backendAt(MockWebServer server, String model) {
+        return new Backend(
+                "box",
+                Protocol.OPENAI,
+                Backend.Dialect.STANDARD,
+                "http://127.0.0.1:" + server.getPort(),
+                "",
+                Map.of(),
+                Optional.empty(),
+                "",
+                model,
+                "",
+                false);
+    }
+
+    private Providers providers() {
+        return new Providers(
+                new ModelTable(new Settings(Json.object(), List.of())),
+                Optional.empty(),
+                new Environment(Map.of()),
+                endpoint.stallTime);
     }
 }

@@ -56,7 +56,6 @@ final class WorkLog {
             linked.question().ifPresent(question -> answered(question, answered.answer(), linked.call()));
         } else if (event instanceof Event.ToolFinished finished) {
             linked.call().ifPresent(call -> finish(call, entry, finished.status()));
-
         } else if (event instanceof Event.TurnEnded ended
                 && (state.changes().isPresent() || state.check().isPresent())) {
             Optional<Event.ChangesCounted> totals = state.changes();
